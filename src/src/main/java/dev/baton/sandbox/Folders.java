@@ -36,7 +36,9 @@ public final class Folders {
     public static List<Path> list(Path folder, String glob) throws IOException {
         var matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
         try (Stream<Path> paths = Files.list(folder)) {
-            return paths.filter(path -> matcher.matches(path.getFileName())).sorted().toList();
+            return paths.filter(path -> matcher.matches(path.getFileName()))
+                    .sorted()
+                    .toList();
         }
     }
 }

@@ -47,7 +47,8 @@ public record Installation(Path home, Path base, String version) {
                 series, key -> search(key, found -> found.series().equals(key), !CONDA_SERIES.contains(key), key));
     }
 
-    private static Installation search(String wanted, Predicate<Installation> fits, boolean tryApt, String condaSeries) {
+    private static Installation search(
+            String wanted, Predicate<Installation> fits, boolean tryApt, String condaSeries) {
         List<String> failures = new ArrayList<>();
         Cache cache = Cache.ofUser();
         Map<String, Cache.Builder> packages = new LinkedHashMap<>();
@@ -77,7 +78,8 @@ public record Installation(Path home, Path base, String version) {
     }
 
     private static List<String> localHomes() {
-        Optional<Path> configured = Optional.ofNullable(System.getenv("MYSQL_HOME")).map(Path::of);
+        Optional<Path> configured =
+                Optional.ofNullable(System.getenv("MYSQL_HOME")).map(Path::of);
         Optional<Path> onPath = Programs.onPath("mysqld").map(mysqld -> mysqld.resolveSibling(".."));
         return Stream.concat(configured.stream(), onPath.stream())
                 .map(home -> home.toAbsolutePath().toString())
@@ -95,7 +97,8 @@ public record Installation(Path home, Path base, String version) {
     static Installation at(Path home) {
         String banner = Programs.run(List.of(programIn(home, "mysqld").toString(), "--no-defaults", "--version"));
         Matcher version = VERSION.matcher(banner);
-        if (!version.find() || banner.substring(version.start()).toLowerCase(Locale.ROOT).contains("mariadb")) {
+        if (!version.find()
+                || banner.substring(version.start()).toLowerCase(Locale.ROOT).contains("mariadb")) {
             throw new SandboxException("this is not MySQL: " + banner.strip());
         }
         Path link = home.resolve("base");
@@ -144,7 +147,9 @@ public record Installation(Path home, Path base, String version) {
                 .filter(option -> option.matches("--(lower-case-table-names|innodb-page-size)=\\w+"))
                 .toList();
         String name = "blank-" + version + String.join("", fixedAtCreation);
-        return Cache.ofUser().folder(name, folder -> initialize(folder.resolve("data"), fixedAtCreation)).resolve("data");
+        return Cache.ofUser()
+                .folder(name, folder -> initialize(folder.resolve("data"), fixedAtCreation))
+                .resolve("data");
     }
 
     private void initialize(Path data, List<String> options) throws IOException {

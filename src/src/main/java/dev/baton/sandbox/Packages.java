@@ -89,12 +89,24 @@ final class Packages {
         List<String> emulator = List.of();
         if (!System.getProperty("os.arch").equals("amd64")) {
             Path qemu = Programs.onPath(EMULATOR)
-                    .orElseThrow(() -> new SandboxException(EMULATOR + " (package qemu-user-static) is not on the PATH"));
-            emulator = List.of(qemu.toString(), "-L", root.resolve("x86_64-conda-linux-gnu/sysroot").toString());
+                    .orElseThrow(
+                            () -> new SandboxException(EMULATOR + " (package qemu-user-static) is not on the PATH"));
+            emulator = List.of(
+                    qemu.toString(),
+                    "-L",
+                    root.resolve("x86_64-conda-linux-gnu/sysroot").toString());
         }
         List<String> create = List.of(
-                "env", "CONDA_OVERRIDE_GLIBC=2.36", "micromamba", "create", "-y", "-q", "--prefix=" + root,
-                "--platform=linux-64", "--channel=conda-forge", "sysroot_linux-64");
+                "env",
+                "CONDA_OVERRIDE_GLIBC=2.36",
+                "micromamba",
+                "create",
+                "-y",
+                "-q",
+                "--prefix=" + root,
+                "--platform=linux-64",
+                "--channel=conda-forge",
+                "sysroot_linux-64");
         Programs.run(concat(
                 create,
                 series.equals("5.7")
@@ -107,7 +119,9 @@ final class Packages {
         Path bin = Files.createDirectory(home.resolve("bin"));
         Files.createSymbolicLink(home.resolve("base"), base);
         for (String name : PROGRAMS) {
-            String command = concat(prefix, List.of(Installation.programIn(base, name).toString())).stream()
+            String command = concat(
+                            prefix, List.of(Installation.programIn(base, name).toString()))
+                    .stream()
                     .map(word -> "'" + word.replace("'", "'\\''") + "'")
                     .collect(Collectors.joining(" "));
             Path launcher = Files.writeString(bin.resolve(name), "#!/bin/sh\nexec " + command + " \"$@\"\n");

@@ -1,0 +1,69 @@
+package dev.baton.it.harness;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Runs a baton command inside this JVM, which is quick. Signals need a {@link BatonProcess}. */
+public final class Baton {
+    static final String MAIN_CLASS = "dev.baton.cli.Main";
+
+    public record Result(int exitStatus, String out, String err) {
+        /** Fails the test, showing the output, unless the exit status is 0. */
+        public Result assertSuccess() {
+            if (exitStatus != 0) {
+                throw new AssertionError("baton failed with " + this);
+            }
+            return this;
+        }
+
+        /** Fails the test unless baton exited with 1 and printed this text, and no stack trace. */
+        public Result assertStopped(String text) {
+            String output = out + err;
+            if (exitStatus != 1 || !output.contains(text) || output.contains("\tat ")) {
+                throw new AssertionError("Expected a clear stop with '" + text + "', but got " + this);
+            }
+            return this;
+        }
+
+        @Override
+        public String toString() {
+            return "exit status " + exitStatus + "\n" + out + err;
+        }
+    }
+
+    private Baton() {}
+
+    public static Result run(String... arguments) {
+        return run(List.of(arguments));
+    }
+
+    public static Result run(List<String> arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        FutureTask<Integer> command = new FutureTask<>(() -> {
+            var run = Class.forName(MAIN_CLASS)
+                    .getDeclaredMethod("run", PrintWriter.class, PrintWriter.class, String[].class);
+            run.setAccessible(true);
+            return (Integer)
+                    run.invoke(null, new PrintWriter(out), new PrintWriter(err), arguments.toArray(String[]::new));
+        });
+        Thread thread = new Thread(command, "baton");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            return new Result(command.get(Await.TIMEOUT.toSeconds(), TimeUnit.SECONDS), out.toString(), err.toString());
+        } catch (ExecutionException e) {
+            throw new AssertionError("baton threw from " + arguments + "\n" + err, e.getCause());
+        } catch (TimeoutException | InterruptedException e) {
+            AssertionError hang = new AssertionError("baton did not end: " + arguments + "\n" + err, e);
+            hang.setStackTrace(thread.getStackTrace());
+            thread.interrupt();
+            throw hang;
+        }
+    }
+}
