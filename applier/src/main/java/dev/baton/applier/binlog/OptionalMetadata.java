@@ -1,0 +1,118 @@
+package dev.baton.applier.binlog;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Reads the fields at the end of a table map. Each lists values for the columns of certain types only. */
+final class OptionalMetadata {
+    static final int VECTOR_DIMENSIONS = 13;
+
+    private static final int SIGNEDNESS = 1;
+    private static final int DEFAULT_COLLATION = 2;
+    private static final int COLLATIONS = 3;
+    private static final int NAMES = 4;
+    private static final int SET_MEMBERS = 5;
+    private static final int ENUM_MEMBERS = 6;
+    private static final int GEOMETRY_KINDS = 7;
+    private static final int MEMBER_DEFAULT_COLLATION = 10;
+    private static final int MEMBER_COLLATIONS = 11;
+
+    private final List<WireType> types;
+    private final Map<Integer, Boolean> unsigned = new HashMap<>();
+    private final Map<Integer, Integer> collations = new HashMap<>();
+    private final Map<Integer, String> names = new HashMap<>();
+    private final Map<Integer, List<byte[]>> members = new HashMap<>();
+    private final Map<Integer, Integer> geometryKinds = new HashMap<>();
+    private final Map<Integer, Integer> dimensions = new HashMap<>();
+
+    OptionalMetadata(List<WireType> types, ByteReader in) {
+        this.types = types;
+        while (in.remaining() > 0) {
+            read(in.u8(), in.slice(in.packed()));
+        }
+    }
+
+    List<SourceColumn> columns(BitSet nullable) {
+        return IntStream.range(0, types.size())
+                .mapToObj(i -> new SourceColumn(
+                        types.get(i),
+                        nullable.get(i),
+                        unsigned.get(i),
+                        collations.get(i),
+                        names.get(i),
+                        members.get(i),
+                        geometryKinds.get(i),
+                        dimensions.getOrDefault(i, 0)))
+                .toList();
+    }
+
+    private void read(int field, ByteReader in) {
+        Predicate<ColumnType> hasCollation = type -> type.isString() || type == ColumnType.VECTOR;
+        Predicate<ColumnType> hasMembers = type -> type == ColumnType.ENUM || type == ColumnType.SET;
+        switch (field) {
+            case SIGNEDNESS -> readSignedness(in);
+            case DEFAULT_COLLATION -> readDefaultCollation(in, columnsOf(hasCollation));
+            case MEMBER_DEFAULT_COLLATION -> readDefaultCollation(in, columnsOf(hasMembers));
+            case COLLATIONS -> readEach(hasCollation, collations, () -> (int) in.packed());
+            case MEMBER_COLLATIONS -> readEach(hasMembers, collations, () -> (int) in.packed());
+            case NAMES -> readEach(type -> true, names, () -> in.text(in.packed()));
+            case SET_MEMBERS -> readEach(ColumnType.SET::equals, members, () -> readMembers(in));
+            case ENUM_MEMBERS -> readEach(ColumnType.ENUM::equals, members, () -> readMembers(in));
+            case GEOMETRY_KINDS -> readEach(ColumnType.GEOMETRY::equals, geometryKinds, () -> (int) in.packed());
+            case VECTOR_DIMENSIONS -> readEach(ColumnType.VECTOR::equals, dimensions, () -> (int) in.packed());
+            default -> {} // The source's keys and visibility play no part in applying rows.
+        }
+    }
+
+    private <T> void readEach(Predicate<ColumnType> listed, Map<Integer, T> values, Supplier<T> next) {
+        for (int column : columnsOf(listed)) {
+            values.put(column, next.get());
+        }
+    }
+
+    private void readSignedness(ByteReader in) {
+        Set<ColumnType> others = EnumSet.of(ColumnType.DECIMAL, ColumnType.FLOAT, ColumnType.DOUBLE, ColumnType.YEAR);
+        int[] numeric = columnsOf(type -> type.isInteger() || others.contains(type));
+        int bits = 0;
+        for (int i = 0; i < numeric.length; i++) {
+            bits = i % 8 == 0 ? in.u8() : bits << 1;
+            unsigned.put(numeric[i], (bits & 0x80) != 0);
+        }
+    }
+
+    private void readDefaultCollation(ByteReader in, int[] listed) {
+        int usual = (int) in.packed();
+        for (int column : listed) {
+            collations.put(column, usual);
+        }
+        while (in.remaining() > 0) {
+            long exception = in.packed();
+            if (exception < 0 || exception >= listed.length) {
+                throw ByteReader.damaged("it gives a collation to a column that it lacks");
+            }
+            collations.put(listed[(int) exception], (int) in.packed());
+        }
+    }
+
+    private static List<byte[]> readMembers(ByteReader in) {
+        List<byte[]> labels = new ArrayList<>();
+        for (long count = in.packed(); count > 0; count--) {
+            labels.add(in.bytes(in.packed()));
+        }
+        return labels;
+    }
+
+    private int[] columnsOf(Predicate<ColumnType> listed) {
+        return IntStream.range(0, types.size())
+                .filter(i -> listed.test(types.get(i).type()))
+                .toArray();
+    }
+}

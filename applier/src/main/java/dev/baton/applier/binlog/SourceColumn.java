@@ -1,0 +1,22 @@
+package dev.baton.applier.binlog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a table map tells of one column. Null stands for what the source did not log: 8.0 added signedness, collations
+ * and geometry kinds, and names and members need {@code binlog_row_metadata=FULL}.
+ *
+ * @param members of an ENUM or SET, in the column's collation
+ * @param geometryKind 0 for any, then as in WKB: 1 is POINT
+ * @param dimensions of a VECTOR, otherwise 0
+ */
+public record SourceColumn(
+        WireType wire,
+        boolean nullable,
+        @Nullable Boolean unsigned,
+        @Nullable Integer collationId,
+        @Nullable String name,
+        @Nullable List<byte[]> members,
+        @Nullable Integer geometryKind,
+        int dimensions) {}

@@ -1,0 +1,80 @@
+package dev.baton.applier.binlog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.filters.TableName;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** A table map event without its table id, so that every map of one table is the same. */
+public record TableMap(TableName name, boolean hasGeneratedKey, List<SourceColumn> columns) {
+    public static final int ID_LENGTH = 6;
+
+    private static final int FLAG_EXACT_BIT_LENGTH = 1;
+    private static final int FLAG_GENERATED_KEY = 4;
+    private static final int MAX_COLUMNS = 4096;
+
+    /** The 48-bit id in a table map or a rows event. */
+    public static long tableId(Event event) {
+        return event.body().unsigned(ID_LENGTH);
+    }
+
+    /** Reads the name alone, so that a filtered table's columns need not be readable. */
+    public static TableName parseName(Event event) {
+        ByteReader in = event.body();
+        in.skip(ID_LENGTH + 2);
+        return readName(in);
+    }
+
+    public static TableMap parse(Event event) {
+        ByteReader in = event.body();
+        in.skip(ID_LENGTH);
+        int flags = in.u16();
+        TableName name = readName(in);
+        byte[] codes = in.bytes(in.packed());
+        if (codes.length == 0 || codes.length > MAX_COLUMNS) {
+            throw ByteReader.damaged("it maps a table of " + codes.length + " columns");
+        }
+        ByteReader metadata = in.slice(in.packed());
+        List<WireType> types = new ArrayList<>();
+        for (byte code : codes) {
+            types.add(WireType.read(code & 0xFF, metadata));
+        }
+        BitSet nullable = BitSet.valueOf(in.bytes((codes.length + 7) / 8));
+        return new TableMap(name, (flags & FLAG_GENERATED_KEY) != 0, new OptionalMetadata(types, in).columns(nullable));
+    }
+
+    private static TableName readName(ByteReader in) {
+        String database = in.text(in.packed());
+        in.skip(1);
+        String table = in.text(in.packed());
+        in.skip(1);
+        return new TableName(database, table);
+    }
+
+    /** The event's body after the table id, with no more than a server needs to apply rows. */
+    public byte[] encode() {
+        ByteSink out =
+                new ByteSink().littleEndian(FLAG_EXACT_BIT_LENGTH | (hasGeneratedKey ? FLAG_GENERATED_KEY : 0), 2);
+        for (String part : List.of(name.database(), name.table())) {
+            byte[] text = part.getBytes(UTF_8);
+            out.packed(text.length).bytes(text).u8(0);
+        }
+        ByteSink metadata = new ByteSink();
+        ByteSink dimensions = new ByteSink();
+        out.packed(columns.size());
+        for (SourceColumn column : columns) {
+            column.wire().write(out, metadata);
+            if (column.wire().type() == ColumnType.VECTOR) {
+                dimensions.packed(column.dimensions());
+            }
+        }
+        out.packed(metadata.size()).bytes(metadata.toArray());
+        ColumnSet.matching(columns.size(), i -> columns.get(i).nullable()).write(out, 0, columns.size());
+        if (dimensions.size() > 0) {
+            out.u8(OptionalMetadata.VECTOR_DIMENSIONS).packed(dimensions.size()).bytes(dimensions.toArray());
+        }
+        return out.toArray();
+    }
+}

@@ -1,0 +1,6 @@
+package dev.baton.applier.schema;
+
+/** A collation of the target server, with the most bytes that a character of its character set takes. */
+public record Collation(int id, String name, String charset, int maxCharacterBytes) {
+    public static final Collation BINARY = new Collation(63, "binary", "binary", 1);
+}

@@ -1,0 +1,47 @@
+package dev.baton.applier.schema;
+
+import dev.baton.applier.binlog.WireType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of the target.
+ *
+ * @param sqlType as the server prints it: {@code int unsigned}, {@code float(5,1)}, {@code point}
+ * @param collation binary for all but text, ENUM and SET
+ * @param precision M of a FLOAT or DOUBLE (12 and 22 unless declared), or the dimensions of a VECTOR
+ * @param scale D of a FLOAT or DOUBLE, if declared
+ * @param members of an ENUM or SET, as information_schema has them: a character beyond U+FFFF reads as ?
+ * @param srid that a geometry column demands
+ */
+public record ColumnDefinition(
+        String name,
+        String sqlType,
+        WireType wire,
+        boolean unsigned,
+        boolean nullable,
+        Collation collation,
+        int precision,
+        @Nullable Integer scale,
+        List<String> members,
+        @Nullable Long srid,
+        Filling filling,
+        boolean updatesToNow) {
+
+    /** Where the value comes from when an insert gives none. */
+    public enum Filling {
+        /** NOT NULL without a default. */
+        NOTHING,
+        /** A constant default, which may be NULL. */
+        CONSTANT,
+        CURRENT_TIMESTAMP,
+        EXPRESSION,
+        AUTO_INCREMENT,
+        VIRTUAL,
+        STORED
+    }
+
+    public boolean isGenerated() {
+        return filling == Filling.VIRTUAL || filling == Filling.STORED;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.baton.applier.schema;
+
+import dev.baton.filters.TableName;
+import java.util.List;
+
+/** A foreign key. It cascades if a change to the parent changes children, by CASCADE or SET NULL. */
+public record ForeignKey(
+        TableName child,
+        List<String> childColumns,
+        TableName parent,
+        List<String> parentColumns,
+        boolean cascadesDelete,
+        boolean cascadesUpdate) {}

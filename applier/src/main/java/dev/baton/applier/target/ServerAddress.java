@@ -1,0 +1,27 @@
+package dev.baton.applier.target;
+
+import java.util.Properties;
+
+/** A MySQL server and the account to use there. */
+public record ServerAddress(String host, int port, String user, String password) {
+    public String jdbcUrl() {
+        return "jdbc:mysql://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port + "/";
+    }
+
+    /** The settings that every connection of baton's starts from. */
+    public Properties driverProperties() {
+        Properties properties = new Properties();
+        properties.setProperty("user", user);
+        properties.setProperty("password", password);
+        properties.setProperty("characterEncoding", "UTF-8");
+        properties.setProperty("connectTimeout", "10000");
+        properties.setProperty("connectionAttributes", "program_name:baton");
+        return properties;
+    }
+
+    /** Leaves out the password. */
+    @Override
+    public String toString() {
+        return "mysql://" + user + "@" + host + ":" + port;
+    }
+}

@@ -1,0 +1,186 @@
+package dev.baton.applier.target;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.jdbc.JdbcConnection;
+import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.error.ErrorNumber;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One connection that writes to the target. It sends SQL as the bytes it is given, packs queued statements into few
+ * round trips, and sets a session variable only when its value changes. For one thread at a time.
+ */
+public final class TargetSession {
+    /** For a statement that may match any number of rows. */
+    public static final long ANY_COUNT = -1;
+
+    private static final int FLUSH_SIZE = 512 << 10;
+    private static final int PACKET_OVERHEAD = 1024;
+
+    private final Connection connection;
+    private final Statement statement;
+    private final int maxStatementLength;
+    private final Map<String, String> variables = new HashMap<>();
+    private final List<Long> expectedCounts = new ArrayList<>();
+    private ByteSink queue = new ByteSink();
+    private int statementStart;
+
+    /** Takes over a connection that allows multiple statements. */
+    public TargetSession(Connection connection) throws SQLException {
+        this.connection = connection;
+        // The driver encodes SQL in this charset, in which each char is one byte. The server is not told.
+        connection
+                .unwrap(JdbcConnection.class)
+                .getPropertySet()
+                .getStringProperty(PropertyKey.characterEncoding)
+                .setValue(ISO_8859_1.name());
+        statement = connection.createStatement();
+        statement.setEscapeProcessing(false);
+        try (ResultSet limit = statement.executeQuery("SELECT @@max_allowed_packet")) {
+            limit.next();
+            maxStatementLength = limit.getInt(1) - PACKET_OVERHEAD;
+        }
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    /** The most bytes that {@code max_allowed_packet} leaves for a statement. */
+    public int maxStatementLength() {
+        return maxStatementLength;
+    }
+
+    /** Queues a SET, unless the variable already has this value. The value is an SQL expression. */
+    public void set(String variable, String value) throws SQLException {
+        if (!value.equals(variables.put(variable, value))) {
+            queue("SET @@session." + variable + "=" + value);
+        }
+    }
+
+    /** Notes that a statement has changed the variable. */
+    public void forget(String variable) {
+        variables.remove(variable);
+    }
+
+    /** Makes the server read what follows as baton writes it: names in UTF-8, and strings as bytes. */
+    public void useOwnSyntax() throws SQLException {
+        set("character_set_client", "binary");
+        set("collation_connection", "binary");
+        set("sql_mode", "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'");
+    }
+
+    /** Starts a statement. Append its text, then call {@link #end}. */
+    public ByteSink begin() {
+        if (!expectedCounts.isEmpty()) {
+            queue.u8(';');
+        }
+        statementStart = queue.size();
+        return queue;
+    }
+
+    /** The bytes appended since {@link #begin}. */
+    public int statementLength() {
+        return queue.size() - statementStart;
+    }
+
+    /** Queues the statement. If it then matches another number of rows, the flush fails with error 1032. */
+    public void end(long expectedCount) throws SQLException {
+        if (statementLength() > maxStatementLength) {
+            int length = statementLength();
+            discard();
+            throw new SQLException(
+                    "A statement of " + length + " bytes exceeds the target's max_allowed_packet",
+                    "HY000",
+                    ErrorNumber.PACKET_TOO_LARGE);
+        }
+        if (queue.size() > maxStatementLength) {
+            byte[] last = Arrays.copyOfRange(queue.array(), statementStart, queue.size());
+            queue.truncate(statementStart - 1);
+            flush();
+            queue.bytes(last);
+        }
+        expectedCounts.add(expectedCount);
+        if (queue.size() >= FLUSH_SIZE) {
+            flush();
+        }
+    }
+
+    public void queue(String sql) throws SQLException {
+        begin().text(sql);
+        end(ANY_COUNT);
+    }
+
+    /** Sends what is queued. After an error, the statements behind the failing one have not run. */
+    public void flush() throws SQLException {
+        if (expectedCounts.isEmpty()) {
+            return;
+        }
+        List<Long> expected = List.copyOf(expectedCounts);
+        String sql = new String(queue.array(), 0, queue.size(), ISO_8859_1);
+        clearQueue();
+        send(sql);
+        for (long count : expected) {
+            if (count != ANY_COUNT && count != statement.getLargeUpdateCount()) {
+                throw new SQLException("Can't find record", "HY000", ErrorNumber.ROW_NOT_FOUND);
+            }
+            statement.getMoreResults();
+        }
+    }
+
+    /** Runs one statement now, after those that are queued, and returns the rows it matched. */
+    public long execute(byte[] sql) throws SQLException {
+        flush();
+        send(new String(sql, ISO_8859_1));
+        return statement.getLargeUpdateCount();
+    }
+
+    public long execute(String sql) throws SQLException {
+        return execute(sql.getBytes(UTF_8));
+    }
+
+    /** Runs a query now, after the statements that are queued. Its result is open until the next call. */
+    public ResultSet query(byte[] sql) throws SQLException {
+        execute(sql);
+        return statement.getResultSet();
+    }
+
+    public ResultSet query(String sql) throws SQLException {
+        return query(sql.getBytes(UTF_8));
+    }
+
+    /** Drops what is queued. */
+    public void discard() {
+        clearQueue();
+        variables.clear();
+    }
+
+    private void send(String sql) throws SQLException {
+        try {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            variables.clear();
+            throw e;
+        }
+    }
+
+    private void clearQueue() {
+        expectedCounts.clear();
+        statementStart = 0;
+        if (queue.size() > 4 * FLUSH_SIZE) {
+            queue = new ByteSink();
+        }
+        queue.truncate(0);
+    }
+}
