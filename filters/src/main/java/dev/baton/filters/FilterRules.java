@@ -1,5 +1,8 @@
 package dev.baton.filters;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -7,6 +10,9 @@ import java.util.Map;
 /** The values of the seven {@code replicate-*} options for one channel, as typed and in the order given. */
 public record FilterRules(Map<Kind, List<String>> values) {
     public static final FilterRules NONE = new FilterRules(Map.of());
+
+    static final String ARROW = "->";
+    private static final String DEFAULT_CHANNEL = "default";
 
     /** One of the seven options. */
     public enum Kind {
@@ -22,9 +28,62 @@ public record FilterRules(Map<Kind, List<String>> values) {
         public String option() {
             return "replicate-" + name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
+
+        /**
+         * Checks a value as typed, with or without a {@code CHANNEL:} prefix.
+         *
+         * @throws IllegalArgumentException saying what is wrong and what to write instead
+         */
+        public void validate(String value) {
+            String rule = withoutChannel(value);
+            if (rule.contains(",")) {
+                throw refuse(value, "MySQL reads a comma as part of one name. Give the option once for each rule.");
+            }
+            if (this == REWRITE_DB) {
+                String[] sides = rule.split(ARROW, -1);
+                if (sides.length != 2 || sides[0].isBlank() || sides[1].isBlank()) {
+                    throw refuse(value, "write it as 'FROM->TO', in quotes so that the shell leaves the > alone.");
+                }
+            } else if (this == DO_DB || this == IGNORE_DB) {
+                if (rule.isEmpty()) {
+                    throw refuse(value, "it names no database.");
+                }
+            } else if (rule.indexOf('.') <= 0 || rule.indexOf('.') == rule.length() - 1) {
+                throw refuse(value, "error 3067: write it as DATABASE.TABLE, with a dot between the two.");
+            }
+        }
+
+        private IllegalArgumentException refuse(String value, String why) {
+            return new IllegalArgumentException("--" + option() + "=" + value + ": " + why);
+        }
+    }
+
+    /** For each kind, the rules with this channel's {@code CHANNEL:} prefix if there are any, else those with none. */
+    public static FilterRules forChannel(String channel, Map<Kind, List<String>> typed) {
+        Map<Kind, List<String>> resolved = new EnumMap<>(Kind.class);
+        typed.forEach((kind, values) -> {
+            List<String> own = new ArrayList<>();
+            List<String> global = new ArrayList<>();
+            for (String value : values) {
+                int colon = value.indexOf(':');
+                if (colon < 0) {
+                    global.add(value);
+                } else if (channel.equalsIgnoreCase(colon == 0 ? DEFAULT_CHANNEL : value.substring(0, colon))) {
+                    own.add(withoutChannel(value));
+                }
+            }
+            if (!own.isEmpty() || !global.isEmpty()) {
+                resolved.put(kind, List.copyOf(own.isEmpty() ? global : own));
+            }
+        });
+        return new FilterRules(Collections.unmodifiableMap(resolved));
     }
 
     public List<String> of(Kind kind) {
         return values.getOrDefault(kind, List.of());
+    }
+
+    private static String withoutChannel(String value) {
+        return value.substring(value.indexOf(':') + 1);
     }
 }

@@ -1,0 +1,49 @@
+package dev.baton.applier.statement;
+
+import dev.baton.filters.TableName;
+import java.util.List;
+import java.util.Map;
+
+/** What to do with one logged statement. */
+public sealed interface StatementPlan {
+    /** How a statement relates to the transaction around it. */
+    enum Kind {
+        /** Joins the open transaction. */
+        DML,
+        /** Creates, alters, renames or drops only temporary tables. */
+        TEMPORARY,
+        /** Commits implicitly. So may any statement that is not recognised. */
+        DDL
+    }
+
+    /**
+     * @param reason holds no statement text
+     * @param noteworthy whether the user should hear of it, because no rule of theirs asked for it
+     */
+    record Skip(String reason, boolean noteworthy) implements StatementPlan {}
+
+    /**
+     * All names are the target's.
+     *
+     * @param database the default database, or empty if none is to be selected
+     * @param settings session variable to SQL value, to be set in this order after the database is selected
+     * @param sql in the client character set of the settings; more than one only if all are repeatable
+     * @param changed the tables and views it writes or redefines; for trigger DDL, the trigger's table
+     * @param repeatable whether running it twice in a row equals running it once
+     * @param effectShowsInDefinitions whether the definitions of {@code changed} and {@code objects} tell if it ran
+     * @param objects the other objects it redefines
+     * @param temporaryCreated to be added to the open temporary tables after {@code temporaryDropped} is removed
+     */
+    record Run(
+            Kind kind,
+            String database,
+            Map<String, String> settings,
+            List<byte[]> sql,
+            List<TableName> changed,
+            boolean repeatable,
+            boolean effectShowsInDefinitions,
+            List<ObjectName> objects,
+            List<TableName> temporaryCreated,
+            List<TableName> temporaryDropped)
+            implements StatementPlan {}
+}

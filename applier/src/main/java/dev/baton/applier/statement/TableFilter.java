@@ -1,0 +1,59 @@
+package dev.baton.applier.statement;
+
+import dev.baton.applier.types.Semantics;
+import dev.baton.filters.Filter;
+import dev.baton.filters.TableName;
+import dev.baton.filters.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a table, for rows and statements alike: baton's built-in rules, then the channel's. */
+public final class TableFilter {
+    static final String ACCOUNT_SCHEMA = "mysql";
+
+    private static final String OWN_SCHEMA = "baton";
+    private static final Verdict OWN = new Verdict(false, "the baton schema holds the target's own checkpoints");
+    private static final Verdict INSTRUMENTS = new Verdict(false, "performance_schema is never replicated");
+    private static final Verdict ACCOUNTS =
+            new Verdict(false, "accounts and the mysql schema are left out without --replicate-accounts");
+
+    private final Filter filter;
+    private final boolean leavesAccountsOut;
+
+    public TableFilter(Filter filter, Semantics semantics, boolean replicateAccounts) {
+        this.filter = filter;
+        this.leavesAccountsOut = semantics == Semantics.SAFE && !replicateAccounts;
+    }
+
+    public TableName rewrite(TableName source) {
+        return filter.rewrite(source);
+    }
+
+    public Verdict decide(TableName source) {
+        TableName target = rewrite(source);
+        Verdict refusal = builtIn(source.database(), target.database());
+        return refusal != null ? refusal : filter.decide(target);
+    }
+
+    /** Whether any table of a source database is replicated. */
+    public Verdict decideDatabase(String source) {
+        String target = filter.rewrite(source);
+        Verdict refusal = builtIn(source, target);
+        return refusal != null ? refusal : filter.decideAnyTableOf(target);
+    }
+
+    Filter rules() {
+        return filter;
+    }
+
+    /** The built-in rule that keeps a source database from being written to a target database, if one does. */
+    @Nullable
+    Verdict builtIn(String source, String target) {
+        if (filter.fold(source).equals(OWN_SCHEMA) || target.equals(OWN_SCHEMA)) {
+            return OWN;
+        }
+        if (target.equals("performance_schema")) {
+            return INSTRUMENTS;
+        }
+        return leavesAccountsOut && target.equals(ACCOUNT_SCHEMA) ? ACCOUNTS : null;
+    }
+}
