@@ -2,6 +2,7 @@ package dev.baton.filters;
 
 import dev.baton.filters.FilterRules.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,6 +90,11 @@ public final class Filter {
         return !rewrites.isEmpty();
     }
 
+    /** Whether more than one database is rewritten to this one. */
+    public boolean mergesInto(String database) {
+        return Collections.frequency(rewrites.values(), database) > 1;
+    }
+
     /** Both tests, as for a rows event. */
     public Verdict decide(TableName table) {
         return decide(table.database(), List.of(table));
@@ -130,6 +136,31 @@ public final class Filter {
         }
         Verdict hit = firstHit(rule -> rule.decidesFor(database));
         return hit != null ? hit : otherTables;
+    }
+
+    /**
+     * The change to the rules that turns a table's verdict round, such as "add --replicate-do-table=a.b".
+     *
+     * @param family a pattern for the table and others like it, used where a pattern would have its way
+     */
+    public String adviceToReverse(TableName table, @Nullable String family) {
+        Verdict verdict = decide(table);
+        if (verdict.equals(DATABASE_NOT_INCLUDED)) {
+            return add(Kind.DO_DB, table.database());
+        }
+        if (verdict.equals(TABLE_NOT_INCLUDED)) {
+            return family != null ? add(Kind.WILD_DO_TABLE, family) : add(Kind.DO_TABLE, table.toString());
+        }
+        if (!verdict.applies() || verdict.reason().startsWith("--" + Kind.DO_TABLE.option())) {
+            return "remove or narrow " + verdict.reason();
+        }
+        return family != null && !hasWildDo
+                ? add(Kind.WILD_IGNORE_TABLE, family)
+                : add(Kind.IGNORE_TABLE, table.toString());
+    }
+
+    private static String add(Kind kind, String value) {
+        return "add --" + kind.option() + "='" + value.replace("'", "'\\''") + "'";
     }
 
     private @Nullable Verdict firstHit(Predicate<TableRule> test) {

@@ -35,6 +35,11 @@ public final class Wildcard {
         this.pattern = Arrays.copyOf(units, length);
     }
 
+    /** The pattern that matches only this text. */
+    public static String literal(String text) {
+        return text.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_");
+    }
+
     public boolean matches(String text) {
         return positionsAfter(text).get(pattern.length);
     }

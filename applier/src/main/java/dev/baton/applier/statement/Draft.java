@@ -1,0 +1,62 @@
+package dev.baton.applier.statement;
+
+import dev.baton.applier.statement.Statement.Trait;
+import dev.baton.applier.statement.StatementPlan.Kind;
+import dev.baton.filters.TableName;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** One statement on its way to a {@link StatementPlan.Run}. */
+final class Draft {
+    final Statement statement;
+    final Text text;
+    final SessionStatus status;
+    final Map<String, String> settings;
+
+    /** The default database on the source. */
+    final String sourceDatabase;
+
+    /** Run after the statement, or in its place if it is {@link #replaced}. */
+    final List<byte[]> further = new ArrayList<>();
+
+    final List<TableName> changed = new ArrayList<>();
+    final List<ObjectName> objects = new ArrayList<>();
+    final List<TableName> temporaryCreated = new ArrayList<>();
+    final List<TableName> temporaryDropped = new ArrayList<>();
+    Kind kind = Kind.DDL;
+    String database;
+    boolean replaced;
+    boolean repeatable;
+    boolean hiddenEffect;
+
+    Draft(byte[] sql, Dialect dialect, SessionStatus status, String sourceDatabase, String database) {
+        this.text = new Text(sql, dialect);
+        this.statement = StatementParser.parse(text.cursor(), status.updatedTables());
+        this.status = status;
+        this.settings = status.settings();
+        this.sourceDatabase = sourceDatabase;
+        this.database = database;
+        this.repeatable = statement.is(Trait.REPEATABLE);
+        this.hiddenEffect = statement.is(Trait.HIDDEN_EFFECT);
+    }
+
+    StatementPlan.Run toRun() {
+        List<byte[]> sql = new ArrayList<>(further);
+        if (!replaced) {
+            sql.add(0, text.edited());
+        }
+        return new StatementPlan.Run(
+                kind,
+                database,
+                Collections.unmodifiableMap(settings),
+                List.copyOf(sql),
+                changed.stream().distinct().toList(),
+                repeatable,
+                kind == Kind.DDL && !hiddenEffect && !(changed.isEmpty() && objects.isEmpty()),
+                List.copyOf(objects),
+                List.copyOf(temporaryCreated),
+                List.copyOf(temporaryDropped));
+    }
+}

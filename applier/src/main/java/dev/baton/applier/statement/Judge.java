@@ -1,0 +1,166 @@
+package dev.baton.applier.statement;
+
+import dev.baton.applier.statement.Statement.Form;
+import dev.baton.applier.statement.Statement.Trait;
+import dev.baton.applier.statement.StatementPlan.Skip;
+import dev.baton.filters.Filter;
+import dev.baton.filters.TableName;
+import dev.baton.filters.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies the filters to a statement. Under safe semantics each object it changes is judged alone; under native
+ * semantics only the built-in rules work that way, and MySQL's then judge the statement whole. A method that returns no
+ * {@link Skip} lets the statement run.
+ */
+final class Judge {
+    private static final Verdict NOT_BUILT_IN = new Verdict(true, "no built-in rule excludes it");
+    private static final List<TableName> GRANT_TABLES = Stream.of(
+                    "user", "db", "tables_priv", "columns_priv", "procs_priv", "proxies_priv", "role_edges",
+                    "default_roles", "global_grants", "password_history")
+            .map(table -> new TableName(TableFilter.ACCOUNT_SCHEMA, table))
+            .toList();
+
+    private final TableFilter filter;
+    private final Filter rules;
+    private final boolean safe;
+
+    Judge(TableFilter filter, boolean safe) {
+        this.filter = filter;
+        this.rules = filter.rules();
+        this.safe = safe;
+    }
+
+    /** The object that a name in the statement will mean on the target. */
+    TableName onTarget(Draft draft, Name name) {
+        TableName source = name.in(draft.sourceDatabase);
+        return safe || name.database() == null
+                ? rules.rewrite(source)
+                : new TableName(rules.fold(source.database()), rules.fold(source.table()));
+    }
+
+    /** Judges the tables a statement changes, cuts those left out where that is exact, and records the rest. */
+    @Nullable
+    Skip tables(Draft draft, List<Name> names) {
+        Form form = draft.statement.form();
+        List<TableName> tables = names.stream().map(name -> onTarget(draft, name)).toList();
+        List<Verdict> verdicts = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            verdicts.add(alone(names.get(i).in(draft.sourceDatabase).database(), tables.get(i)));
+        }
+        List<Boolean> kept = verdicts.stream().map(Verdict::applies).toList();
+        int namesPerItem = form == Form.RENAME ? 2 : 1;
+        if (form == Form.RENAME) {
+            kept = keptPairs(tables, kept);
+        }
+        if (!kept.contains(true)) {
+            return skipUnless(verdicts.get(0));
+        }
+        if (kept.contains(false)) {
+            if (form != Form.RENAME && form != Form.DROP && form != Form.MAINTENANCE) {
+                throw Remedy.mixed(tables, table -> verdicts.get(tables.indexOf(table)).applies(), rules);
+            }
+            Edits.keepItems(draft.text, names, namesPerItem, kept);
+        }
+        for (int i = 0; i < tables.size(); i++) {
+            if (kept.get(i / namesPerItem)) {
+                draft.changed.add(tables.get(i));
+            }
+        }
+        if (form == Form.DROP && draft.statement.is(Trait.TEMPORARY) && draft.repeatable) {
+            return asMysql(draft, List.of());
+        }
+        return asMysql(draft, form == Form.ALTER_AND_RENAME ? tables.subList(0, 1) : draft.changed);
+    }
+
+    /** A pair goes the way of the table it moves, which must end under a name with the same verdict. */
+    private List<Boolean> keptPairs(List<TableName> tables, List<Boolean> kept) {
+        if (!kept.contains(true) || !kept.contains(false)) {
+            return kept.subList(0, kept.size() / 2);
+        }
+        Renames renames = new Renames(tables);
+        List<TableName> crossing = new ArrayList<>();
+        for (Map.Entry<TableName, TableName> move : renames.destinations().entrySet()) {
+            if (!kept.get(tables.indexOf(move.getKey())).equals(kept.get(tables.indexOf(move.getValue())))) {
+                crossing.addAll(List.of(move.getKey(), move.getValue()));
+            }
+        }
+        if (!crossing.isEmpty()) {
+            throw Remedy.mixed(crossing, table -> kept.get(tables.indexOf(table)), rules);
+        }
+        return renames.travellers().stream().map(table -> kept.get(tables.indexOf(table))).toList();
+    }
+
+    /** For a statement that follows one table, which is in the database of {@code name}. */
+    @Nullable
+    Skip table(Draft draft, Name name, TableName table) {
+        Skip skip = skipUnless(alone(name.in(draft.sourceDatabase).database(), table));
+        return skip != null ? skip : asMysql(draft, List.of(table));
+    }
+
+    /** For a routine or an event, which no table rule names. */
+    @Nullable
+    Skip member(Draft draft, Name name) {
+        String source = name.in(draft.sourceDatabase).database();
+        if (safe) {
+            return skipUnless(filter.decideDatabase(source));
+        }
+        Skip skip = skipUnless(alone(source, onTarget(draft, name)));
+        return skip != null ? skip : asMysql(draft, List.of());
+    }
+
+    /** For CREATE, ALTER and DROP DATABASE. */
+    @Nullable
+    Skip database(String source, String target) {
+        if (safe) {
+            return skipUnless(filter.decideDatabase(source));
+        }
+        Verdict refusal = filter.builtIn(source, target);
+        return skipUnless(refusal != null ? refusal : rules.decideDatabaseStatement(rules.rewrite(source)));
+    }
+
+    @Nullable
+    Skip account(Draft draft) {
+        Statement statement = draft.statement;
+        if (safe) {
+            Verdict verdict = filter.decide(GRANT_TABLES.get(0));
+            if (!verdict.applies()) {
+                return new Skip("an account statement is left out: " + verdict.reason(), true);
+            }
+        }
+        for (Name on : statement.names()) {
+            Skip skip = null;
+            if (safe && statement.is(Trait.ON_ROUTINE)) {
+                skip = member(draft, on);
+            } else if (!on.object().equals("*")) {
+                skip = table(draft, on, onTarget(draft, on));
+            }
+            if (skip != null) {
+                return skip;
+            }
+        }
+        return asMysql(draft, statement.form() == Form.ACCOUNT ? GRANT_TABLES : List.of());
+    }
+
+    /** MySQL's verdict on the whole statement, which counts only under native semantics. */
+    @Nullable
+    Skip asMysql(Draft draft, List<TableName> changed) {
+        return safe ? null : skipUnless(rules.decide(rules.rewrite(draft.sourceDatabase), changed));
+    }
+
+    private Verdict alone(String sourceDatabase, TableName target) {
+        Verdict refusal = filter.builtIn(sourceDatabase, target.database());
+        if (refusal != null) {
+            return refusal;
+        }
+        return safe ? rules.decide(target) : NOT_BUILT_IN;
+    }
+
+    private static @Nullable Skip skipUnless(Verdict verdict) {
+        return verdict.applies() ? null : new Skip(verdict.reason(), false);
+    }
+}

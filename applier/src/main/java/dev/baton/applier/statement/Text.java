@@ -1,0 +1,77 @@
+package dev.baton.applier.statement;
+
+import java.io.ByteArrayOutputStream;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A statement's bytes and the edits to them. Edits touch only tokens, so comment marks always stay balanced. */
+final class Text {
+    private final byte[] bytes;
+    private final Dialect dialect;
+    private final BitSet cut = new BitSet();
+    private final Map<Integer, String> replacementAtStart = new HashMap<>();
+    private final Map<Integer, String> additionAtEnd = new HashMap<>();
+
+    Text(byte[] bytes, Dialect dialect) {
+        this.bytes = bytes;
+        this.dialect = dialect;
+    }
+
+    Cursor cursor() {
+        return new Cursor(bytes, dialect);
+    }
+
+    /** The same statement without the edits. */
+    Text original() {
+        return new Text(bytes, dialect);
+    }
+
+    /** Removes the tokens in a range of bytes, whatever else is done to them. */
+    void cut(int start, int end) {
+        cut.set(start, end);
+    }
+
+    void replace(Token token, String text) {
+        replacementAtStart.put(token.start(), text);
+    }
+
+    /** For a name of one part. */
+    void replace(Name name, String text) {
+        replacementAtStart.put(name.start(), text);
+    }
+
+    void replace(Token first, Token last, String text) {
+        replace(first, text);
+        cut(first.end(), last.end());
+    }
+
+    void addAfter(Token token, String text) {
+        additionAtEnd.put(token.end(), " " + text + " ");
+    }
+
+    byte[] edited() {
+        if (cut.isEmpty() && replacementAtStart.isEmpty() && additionAtEnd.isEmpty()) {
+            return bytes;
+        }
+        ByteArrayOutputStream out = new ByteArrayOutputStream(bytes.length);
+        int copied = 0;
+        for (Cursor in = cursor(); !in.atEnd(); ) {
+            Token token = in.take();
+            String replacement = cut.get(token.start()) ? " " : replacementAtStart.get(token.start());
+            if (replacement != null) {
+                out.write(bytes, copied, token.start() - copied);
+                out.writeBytes(dialect.encode(replacement));
+                copied = token.end();
+            }
+            String addition = additionAtEnd.get(token.end());
+            if (addition != null) {
+                out.write(bytes, copied, token.end() - copied);
+                out.writeBytes(dialect.encode(addition));
+                copied = token.end();
+            }
+        }
+        out.write(bytes, copied, bytes.length - copied);
+        return out.toByteArray();
+    }
+}
