@@ -5,6 +5,9 @@ import java.util.List;
 
 /** What a server knows of character sets. Its tables differ from Java's, so only Unicode is handled without it. */
 public interface Charsets {
+    /** How many characters one question covers. */
+    int PAGE = 256;
+
     /** In place of a code point: the bytes are not exactly one character. */
     int ILL_FORMED = -1;
 

@@ -74,20 +74,24 @@ public final class Temporals {
         }
     }
 
-    private static Temporal ofEpoch(long second, int micros) {
-        if (second == 0) {
-            return new Temporal(false, 0, 0, 0, 0, 0, 0, micros);
-        }
-        LocalDateTime utc = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC);
+    static Temporal of(LocalDateTime time, int micros) {
         return new Temporal(
-                false, utc.getYear(), utc.getMonthValue(), utc.getDayOfMonth(), utc.getHour(), utc.getMinute(), utc.getSecond(), micros);
+                false, time.getYear(), time.getMonthValue(), time.getDayOfMonth(), time.getHour(), time.getMinute(), time.getSecond(), micros);
+    }
+
+    /** The whole seconds of a date that exists. */
+    static LocalDateTime toDateTime(Temporal value) {
+        return LocalDateTime.of(value.year(), value.month(), value.day(), value.hour(), value.minute(), value.second());
+    }
+
+    private static Temporal ofEpoch(long second, int micros) {
+        return second == 0
+                ? new Temporal(false, 0, 0, 0, 0, 0, 0, micros)
+                : of(LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC), micros);
     }
 
     private static long epochSecond(Temporal value) {
-        return value.year() == 0
-                ? 0
-                : LocalDateTime.of(value.year(), value.month(), value.day(), value.hour(), value.minute(), value.second())
-                        .toEpochSecond(ZoneOffset.UTC);
+        return value.year() == 0 ? 0 : toDateTime(value).toEpochSecond(ZoneOffset.UTC);
     }
 
     /** From the numbers YYYYMMDD and hhmmss. */
