@@ -1,0 +1,65 @@
+package dev.baton.it.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.baton.it.harness.Topology;
+import dev.baton.sandbox.Folders;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.Executable;
+
+class DifferentialIT {
+    private static final Path FOLDER = Path.of(System.getProperty("baton.cases", "src/test/resources/cases"));
+    private static final Pattern NAMES = Pattern.compile(System.getProperty("baton.case", ""));
+    private static final String VARIANTS = System.getProperty("baton.variant", "");
+
+    @TestFactory
+    Stream<DynamicNode> endsAsANativeReplicaDoes() throws IOException {
+        Topology servers = Topology.fresh();
+        List<Case> cases = new ArrayList<>();
+        for (Path file : Folders.list(FOLDER, "*.sql")) {
+            Case testCase = Case.read(file);
+            boolean serversAreNewEnough = testCase.all(Case.Kind.SINCE, Variant.LIKE_MYSQL).stream()
+                    .allMatch(series -> servers.source().isAtLeast(series)
+                            && servers.target().isAtLeast(series));
+            if (serversAreNewEnough && NAMES.matcher(testCase.name()).find()) {
+                cases.add(testCase);
+            }
+        }
+        assertThat(cases).as("cases in %s", FOLDER).isNotEmpty();
+        return cases.stream().map(testCase -> dynamicContainer(testCase.name(), tests(testCase)));
+    }
+
+    /** The stream is lazy: the variants exist only if MySQL has passed the first test, since it is their judge. */
+    private static Stream<DynamicTest> tests(Case testCase) {
+        AtomicReference<CaseRun> run = new AtomicReference<>();
+        return Stream.concat(
+                Stream.of(named(testCase.name() + " [MySQL]", () -> run.set(new CaseRun(testCase)))),
+                Variant.ALL.stream()
+                        .filter(variant -> run.get() != null && variant.matches(VARIANTS))
+                        .map(variant -> named(
+                                testCase.name() + " [" + variant + "]",
+                                () -> run.get().check(variant))));
+    }
+
+    /** Maven's summary shows a dynamic test by number only, so the name goes into the failure too. */
+    private static DynamicTest named(String name, Executable test) {
+        return dynamicTest(name, () -> {
+            try {
+                test.execute();
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError(name + ": " + e.getMessage(), e);
+            }
+        });
+    }
+}

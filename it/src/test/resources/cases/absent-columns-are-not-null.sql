@@ -1,0 +1,23 @@
+CREATE TABLE t (id INT PRIMARY KEY DEFAULT 99, a INT DEFAULT 5, b VARCHAR(9) DEFAULT 'dflt', body BLOB, doc JSON,
+  seen TIMESTAMP(6) NULL ON UPDATE CURRENT_TIMESTAMP(6));
+CREATE TABLE unique_only (u INT NOT NULL UNIQUE, n INT, body TEXT);
+CREATE TABLE keyless (n INT, body TEXT);
+INSERT INTO t VALUES (1, 1, 'one', 'blob 1', '[1]', NULL), (2, 2, 'two', 'blob 2', '[2]', NULL), (3, 3, NULL, NULL, NULL, NULL);
+INSERT INTO unique_only VALUES (1, 1, 'text'), (2, 2, 'more');
+INSERT INTO keyless VALUES (1, 'a'), (1, 'b');
+SET binlog_row_image = MINIMAL;
+INSERT INTO t () VALUES ();
+INSERT INTO t (id, b) VALUES (4, NULL);
+UPDATE t SET a = NULL WHERE id = 1;
+UPDATE t SET b = 'changed' WHERE id = 1;
+UPDATE t SET id = 20 WHERE id = 2;
+UPDATE t SET body = 'late' WHERE id = 4;
+DELETE FROM t WHERE id = 3;
+UPDATE unique_only SET n = 5 WHERE u = 1;
+UPDATE keyless SET n = 2 WHERE body = 'b';
+SET binlog_row_image = NOBLOB;
+UPDATE t SET a = 8 WHERE id = 20;
+INSERT INTO t (id) VALUES (5);
+DELETE FROM unique_only WHERE u = 2;
+SET binlog_row_image = FULL;
+UPDATE t SET a = 6 WHERE id = 4;

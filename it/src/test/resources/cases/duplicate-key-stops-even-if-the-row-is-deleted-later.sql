@@ -1,0 +1,7 @@
+-- @setup CREATE TABLE t (id INT PRIMARY KEY, n INT)
+-- @replicas INSERT INTO t VALUES (3, 99)
+-- @error 1062
+-- @expect SELECT id, n FROM t ORDER BY id => 1, 0; 3, 99
+INSERT INTO t VALUES (1, 0);
+BEGIN; INSERT INTO t VALUES (2, 0); INSERT INTO t VALUES (3, 0); COMMIT;
+DELETE FROM t WHERE id = 3;

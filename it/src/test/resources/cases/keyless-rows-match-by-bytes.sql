@@ -1,0 +1,14 @@
+CREATE TABLE words (w VARCHAR(9) COLLATE utf8mb4_general_ci, t TEXT COLLATE utf8mb4_bin, KEY (w));
+INSERT INTO words VALUES ('e', 'x'), ('E', 'x'), ('é', 'x'), ('e ', 'x'), ('e', 'x '), ('e', NULL), (NULL, NULL), ('e', '');
+DELETE FROM words WHERE HEX(w) = 'C3A9';
+UPDATE words SET t = 'found' WHERE HEX(w) = '6520';
+UPDATE words SET w = 'padded' WHERE HEX(t) = '7820';
+DELETE FROM words WHERE w IS NULL;
+CREATE TABLE reals (f FLOAT, d DOUBLE);
+INSERT INTO reals VALUES (0e0, 0e0), (0e0, -0e0), (0.3, 0.3e0), (0.3, 0.30000000000000004e0), (16777216, 1), (16777218, 1);
+DELETE FROM reals WHERE CAST(d AS CHAR) = '-0';
+UPDATE reals SET f = 1 WHERE d > 0.3e0 AND d < 1;
+DELETE FROM reals WHERE f > 16777217;
+CREATE TABLE documents (j JSON);
+INSERT INTO documents VALUES ('1'), ('1.0'), ('"1"'), ('null'), (NULL), ('{"a": [1]}');
+DELETE FROM documents WHERE JSON_TYPE(j) IN ('DOUBLE', 'NULL');

@@ -1,0 +1,3 @@
+-- @source CREATE TABLE t (id INT PRIMARY KEY)
+-- @error 1146
+INSERT INTO t VALUES (1);

@@ -1,0 +1,11 @@
+-- @replicas SET GLOBAL sql_mode = 'TRADITIONAL'
+SET sql_mode = 'ALLOW_INVALID_DATES', time_zone = '+00:00';
+CREATE TABLE t (d DATE, a DATETIME, b DATETIME(1), c DATETIME(4), e DATETIME(6), ts TIMESTAMP(3) NULL, y YEAR, n INT);
+INSERT INTO t (e, ts, y, n) VALUES ('0000-00-00', '0000-00-00', 0, 1), ('0000-00-00 00:00:00.000001', '1970-01-01 00:00:01', 2000, 2),
+  ('0000-01-01', '2038-01-19 03:14:07.999', 2155, 3), ('1582-10-10 12:00:00', NULL, 1901, 4), ('2030-00-00', NULL, NULL, 5),
+  ('2030-04-31 23:59:59', NULL, 69, 6), ('2030-07-00', NULL, 70, 7), ('9999-12-31 23:59:59.4', NULL, NULL, 8), (NULL, NULL, NULL, 9);
+UPDATE t SET d = e, a = e, b = e, c = e;
+UPDATE t SET n = -n;
+CREATE TABLE keyed (d DATE, y YEAR, n INT, PRIMARY KEY (d, y));
+INSERT INTO keyed VALUES ('0000-00-00', 0, 1), ('0000-00-00', 2000, 2), ('2030-02-30', 0, 3), ('2030-03-02', 0, 4);
+DELETE FROM keyed WHERE n IN (1, 3);

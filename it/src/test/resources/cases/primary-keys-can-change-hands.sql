@@ -1,0 +1,21 @@
+CREATE TABLE numbers (id INT PRIMARY KEY, n INT);
+CREATE TABLE words (w VARCHAR(9) COLLATE utf8mb4_general_ci PRIMARY KEY, n INT);
+CREATE TABLE prefixes (w VARCHAR(9) COLLATE utf8mb4_bin, n INT, PRIMARY KEY (w(2)));
+INSERT INTO numbers VALUES (1, 1), (2, 2), (3, 3);
+INSERT INTO words VALUES ('a', 1), ('e', 2);
+INSERT INTO prefixes VALUES ('abz', 1);
+ALTER TABLE numbers COMMENT 'ends the batch';
+UPDATE numbers SET id = id + 1 ORDER BY id DESC;
+INSERT INTO numbers VALUES (1, 4);
+UPDATE numbers SET id = -id;
+UPDATE numbers SET id = 5 + id;
+DELETE FROM numbers WHERE id = 2;
+INSERT INTO numbers VALUES (2, 5), (9, 9);
+DELETE FROM numbers WHERE id = 9;
+-- Keys that differ in bytes can be one key to the index.
+DELETE FROM words WHERE w = 'a';
+INSERT INTO words VALUES ('A', 3);
+UPDATE words SET w = 'É ' WHERE w = 'e';
+UPDATE words SET n = n + 1;
+DELETE FROM prefixes;
+INSERT INTO prefixes VALUES ('aba', 2);

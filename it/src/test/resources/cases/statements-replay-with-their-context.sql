@@ -1,0 +1,11 @@
+CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, at DATETIME(6), ts TIMESTAMP(6) NULL, v VARBINARY(80));
+INSERT INTO t (v) VALUES ('as a row');
+SET binlog_format = STATEMENT, time_zone = '-07:00', auto_increment_increment = 5, auto_increment_offset = 2;
+INSERT INTO t (at, ts) VALUES (NOW(6), '2030-01-01 00:00:00.5'), (NOW(), NOW(6));
+INSERT INTO t (v) VALUES (LAST_INSERT_ID()), (RAND()), (RAND()), (CONNECTION_ID());
+SET @text = _latin1 X'E9', @whole = 18446744073709551615, @exact = -1.250, @real = 1e-7, @nothing = NULL, @`odd``name` = 'q';
+INSERT INTO t (v) VALUES (@text), (CHARSET(@text)), (@whole), (@exact), (@real), (@nothing), (@`odd``name`);
+SET lc_time_names = 'de_DE', sql_mode = 'PIPES_AS_CONCAT';
+INSERT INTO t (v) VALUES (MONTHNAME('2030-03-01') || '!');
+SET binlog_format = ROW;
+UPDATE t SET v = 'a row again' WHERE id = 1;

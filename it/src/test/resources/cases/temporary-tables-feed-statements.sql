@@ -1,0 +1,7 @@
+CREATE TABLE t (id INT PRIMARY KEY, n INT);
+SET binlog_format = STATEMENT;
+CREATE TEMPORARY TABLE scratch (id INT PRIMARY KEY);
+INSERT INTO scratch VALUES (1), (2);
+INSERT INTO t SELECT id, id * 10 FROM scratch;
+DROP TEMPORARY TABLE scratch;
+UPDATE t SET n = n + 1;

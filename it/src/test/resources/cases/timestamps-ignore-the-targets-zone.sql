@@ -1,0 +1,14 @@
+-- In this zone the clock goes back an hour at 1900000800, and forward at 1890000000.
+-- @setup USE mysql; REPLACE INTO time_zone VALUES (9001, 'N'); REPLACE INTO time_zone_name VALUES ('Test/Seasons', 9001);
+--   REPLACE INTO time_zone_transition_type VALUES (9001, 0, 3600, 0, 'WIN'), (9001, 1, 7200, 1, 'SUM');
+--   REPLACE INTO time_zone_transition VALUES (9001, 1890000000, 1), (9001, 1900000800, 0)
+-- @replicas SET GLOBAL time_zone = 'Test/Seasons'
+-- @expect SELECT UNIX_TIMESTAMP(k) FROM keyed => 1899999000
+SET time_zone = '+00:00';
+CREATE TABLE t (id INT PRIMARY KEY, a TIMESTAMP NULL, b TIMESTAMP(2) NULL, c TIMESTAMP(6) NULL, wall DATETIME);
+INSERT INTO t (id, c) VALUES (1, FROM_UNIXTIME(1899999000.25)), (2, FROM_UNIXTIME(1900002600.25)),
+  (3, FROM_UNIXTIME(1)), (4, FROM_UNIXTIME(2147483647.000001)), (5, FROM_UNIXTIME(1890005400));
+UPDATE t SET a = c, b = c, wall = c;
+CREATE TABLE keyed (k TIMESTAMP NOT NULL DEFAULT '2001-01-01' PRIMARY KEY);
+INSERT INTO keyed SELECT a FROM t WHERE id <= 2;
+DELETE FROM keyed ORDER BY k DESC LIMIT 1;

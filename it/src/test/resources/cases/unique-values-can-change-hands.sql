@@ -1,0 +1,12 @@
+CREATE TABLE seats (id INT PRIMARY KEY, seat INT UNIQUE, mail VARCHAR(20) UNIQUE);
+INSERT INTO seats VALUES (1, 1, 'a'), (2, 2, 'b'), (3, 3, 'c'), (4, 4, 'd');
+ALTER TABLE seats COMMENT 'ends the batch';
+UPDATE seats SET seat = NULL WHERE id = 3;
+UPDATE seats SET seat = 3 WHERE id = 2;
+UPDATE seats SET seat = 2 WHERE id = 1;
+UPDATE seats SET seat = 1 WHERE id = 3;
+DELETE FROM seats WHERE id = 4;
+INSERT INTO seats VALUES (0, 4, 'D');
+UPDATE seats SET seat = seat + 1 ORDER BY seat DESC;
+REPLACE INTO seats VALUES (7, 3, 'B');
+INSERT INTO seats VALUES (8, 3, 'z') ON DUPLICATE KEY UPDATE mail = 'a';

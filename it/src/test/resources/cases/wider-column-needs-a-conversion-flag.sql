@@ -1,0 +1,4 @@
+-- @source CREATE TABLE t (id INT PRIMARY KEY, n INT)
+-- @replicas CREATE TABLE t (id INT PRIMARY KEY, n BIGINT)
+-- @error 13146
+INSERT INTO t VALUES (1, NULL);
