@@ -3,7 +3,7 @@ package dev.baton.applier.binlog;
 /** Which server wrote a log. A file tells only the server id, so the UUID may be empty. */
 public record SourceIdentity(String uuid, long serverId) {
     public boolean isSameServer(SourceIdentity other) {
-        return uuid.isEmpty() || other.uuid.isEmpty() ? serverId == other.serverId : uuid.equals(other.uuid);
+        return (uuid.isEmpty() || other.uuid.isEmpty()) ? serverId == other.serverId : uuid.equals(other.uuid);
     }
 
     @Override

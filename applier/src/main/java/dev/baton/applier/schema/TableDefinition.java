@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param foreignKeys those of which it is the child, the parent or both
  * @param hasChecks whether a CHECK constraint or an index on an expression can refuse a row
  * @param hasTriggers as far as the account can see
+ * @param hasGeneratedKey whether its first column is a generated invisible primary key
  */
 public record TableDefinition(
         TableName name,
@@ -20,9 +21,8 @@ public record TableDefinition(
         List<UniqueKey> uniqueKeys,
         List<ForeignKey> foreignKeys,
         boolean hasChecks,
-        boolean hasTriggers) {
-
-    public static final String GENERATED_KEY_COLUMN = "my_row_id";
+        boolean hasTriggers,
+        boolean hasGeneratedKey) {
 
     /** The column's index, or -1. */
     public int indexOf(String column) {
