@@ -26,14 +26,26 @@ public record RowsEvent(Event event, long tableId, int flags, RowKind kind) {
         return (flags & FLAG_STATEMENT_END) != 0;
     }
 
-    /** Hands over each row's image before and after. The images are slices of the event. */
-    public void forEachRow(RowLayout layout, BiConsumer<Row, Row> consumer) {
-        byte[] bytes = event.bytes();
+    /** False for an event that is only there to end its statement. */
+    public boolean hasRows() {
+        ByteReader in = afterHeader();
+        long bitmapLength = (in.packed() + 7) / 8;
+        return in.remaining() > bitmapLength * (kind == RowKind.UPDATE ? 2 : 1);
+    }
+
+    private ByteReader afterHeader() {
         ByteReader in = event.body();
         in.skip(TableMap.ID_LENGTH + 2);
         if (event.type() >= EventType.WRITE_ROWS) {
             in.skip(in.u16() - 2L);
         }
+        return in;
+    }
+
+    /** Hands over each row's image before and after. The images are slices of the event. */
+    public void forEachRow(RowLayout layout, BiConsumer<Row, Row> consumer) {
+        byte[] bytes = event.bytes();
+        ByteReader in = afterHeader();
         if (in.packed() != layout.size()) {
             throw ByteReader.damaged("its column count is not that of its table map");
         }

@@ -37,6 +37,11 @@ public final class StopException extends RuntimeException {
         return where != null ? this : new StopException(errorNumber, why, remedy, place, getCause());
     }
 
+    /** Names what the stop concerns, for code that could not know. */
+    public StopException about(String subject) {
+        return new StopException(errorNumber, subject + ": " + why, remedy, where, getCause());
+    }
+
     public StopException causedBy(Throwable cause) {
         return new StopException(errorNumber, why, remedy, where, cause);
     }
