@@ -75,7 +75,8 @@ final class DatabaseRewriter {
                 possibleTables.add(in.nameOf(last));
             }
             String first = in.nameOf(parts.get(0));
-            if (parts.size() > 1 && isRewritten(first, rules)) {
+            boolean number = parts.get(0).type() == Token.Type.WORD && first.chars().allMatch(Character::isDigit);
+            if (parts.size() > 1 && !number && isRewritten(first, rules)) {
                 boolean surely = parts.size() > 2 || in.at("(") || (inTablePlace && !last.is("*"));
                 qualifiers.add(new Qualifier(parts.get(0), first, surely));
             }

@@ -11,7 +11,7 @@ final class Edits {
 
     /** After this suffix a client may not insert the rows that follow. */
     static void cutStartTransaction(Text text) {
-        for (Cursor in = text.cursor(); !in.atEnd(); in.take()) {
+        for (Cursor in = text.cursor(); !in.atEnd() && !in.at("SELECT"); in.take()) {
             if (in.at("START", "TRANSACTION")) {
                 text.cut(in.current().start(), in.following().end());
             }

@@ -4,6 +4,7 @@ import com.mysql.cj.CharsetMapping;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.target.Sql;
 import dev.baton.applier.types.Decimals;
@@ -71,15 +72,13 @@ public final class StatementContext {
     private static String decimal(ByteReader in) {
         int precision = in.u8();
         int scale = in.u8();
-        if (scale > precision || in.remaining() < packedSize(precision - scale) + packedSize(scale)) {
+        if (precision == 0
+                || scale > precision
+                || in.remaining() < WireType.decimalLength(precision - scale) + WireType.decimalLength(scale)) {
             throw ByteReader.damaged("its decimal is shorter than its precision");
         }
         String text = Decimals.read(in.bytes(in.remaining()), 0, precision, scale).toPlainString();
         return scale > 0 ? text : text + ".";
-    }
-
-    private static int packedSize(int digits) {
-        return digits / 9 * 4 + (digits % 9 + 1) / 2;
     }
 
     private static String unsigned(ByteReader in) {
