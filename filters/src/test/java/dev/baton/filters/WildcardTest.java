@@ -54,7 +54,8 @@ class WildcardTest {
     @Test
     @Timeout(10)
     void neverBacktracks() {
-        assertThat(new Wildcard("%a".repeat(100) + "b", false).matches("a".repeat(5_000))).isFalse();
+        assertThat(new Wildcard("%a".repeat(100) + "b", false).matches("a".repeat(5_000)))
+                .isFalse();
     }
 
     private static String randomText(Random random, String alphabet) {

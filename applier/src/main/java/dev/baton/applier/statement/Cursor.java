@@ -128,7 +128,11 @@ final class Cursor {
         Token first = parts.get(0);
         return parts.size() == 1
                 ? new Name(null, nameOf(first), first.start(), first.end())
-                : new Name(nameOf(first), nameOf(parts.get(1)), first.start(), parts.get(1).end());
+                : new Name(
+                        nameOf(first),
+                        nameOf(parts.get(1)),
+                        first.start(),
+                        parts.get(1).end());
     }
 
     List<Name> names() {

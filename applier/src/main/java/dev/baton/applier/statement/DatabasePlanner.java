@@ -83,7 +83,9 @@ final class DatabasePlanner {
         List<TargetObject> dropped = all.stream()
                 .filter(object -> !safe || isReplicated(database, object))
                 .toList();
-        dropped.stream().filter(DatabasePlanner::isTable).forEach(o -> draft.changed.add(new TableName(database, o.name())));
+        dropped.stream()
+                .filter(DatabasePlanner::isTable)
+                .forEach(o -> draft.changed.add(new TableName(database, o.name())));
         if (dropped.size() == all.size()) {
             return null;
         }
@@ -104,7 +106,8 @@ final class DatabasePlanner {
 
     private boolean isReplicated(String database, TargetObject object) {
         return !isTable(object)
-                || rules.decide(new TableName(database, rules.fold(object.name()))).applies();
+                || rules.decide(new TableName(database, rules.fold(object.name())))
+                        .applies();
     }
 
     private static boolean isTable(TargetObject object) {

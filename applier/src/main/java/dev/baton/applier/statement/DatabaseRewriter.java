@@ -20,8 +20,8 @@ final class DatabaseRewriter {
             "INTO", "INSERT", "REPLACE", "REFERENCES", "TRUNCATE", "CALL", "EXISTS", "VIEW", "TO", "RENAME", "TRIGGER");
     private static final Set<String> BEFORE_TABLES =
             Set.of("FROM", "JOIN", "UPDATE", "DELETE", "USING", "TABLE", "TABLES");
-    private static final Set<String> AFTER_TABLES = Set.of(
-            "SELECT", "SET", "WHERE", "GROUP", "ORDER", "HAVING", "LIMIT", "VALUES", "WINDOW", "DUPLICATE", ";");
+    private static final Set<String> AFTER_TABLES =
+            Set.of("SELECT", "SET", "WHERE", "GROUP", "ORDER", "HAVING", "LIMIT", "VALUES", "WINDOW", "DUPLICATE", ";");
     private static final Set<String> FUNCTIONS_WITH_FROM = Set.of("EXTRACT", "TRIM", "SUBSTRING", "SUBSTR");
 
     /** What one level of brackets is in the middle of. */
@@ -75,7 +75,8 @@ final class DatabaseRewriter {
                 possibleTables.add(in.nameOf(last));
             }
             String first = in.nameOf(parts.get(0));
-            boolean number = parts.get(0).type() == Token.Type.WORD && first.chars().allMatch(Character::isDigit);
+            boolean number =
+                    parts.get(0).type() == Token.Type.WORD && first.chars().allMatch(Character::isDigit);
             if (parts.size() > 1 && !number && isRewritten(first, rules)) {
                 boolean surely = parts.size() > 2 || in.at("(") || (inTablePlace && !last.is("*"));
                 qualifiers.add(new Qualifier(parts.get(0), first, surely));

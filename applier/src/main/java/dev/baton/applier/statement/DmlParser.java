@@ -14,8 +14,20 @@ final class DmlParser {
     private static final Set<String> SUBQUERY = Set.of("SELECT", "WITH", "VALUES", "TABLE");
     private static final Set<String> AFTER_TABLES = Set.of("SET", "WHERE");
     private static final Set<String> NOT_AN_ALIAS = Set.of(
-            "SET", "WHERE", "ON", "USING", "JOIN", "INNER", "CROSS", "LEFT", "RIGHT", "NATURAL", "STRAIGHT_JOIN", "USE",
-            "IGNORE", "FORCE");
+            "SET",
+            "WHERE",
+            "ON",
+            "USING",
+            "JOIN",
+            "INNER",
+            "CROSS",
+            "LEFT",
+            "RIGHT",
+            "NATURAL",
+            "STRAIGHT_JOIN",
+            "USE",
+            "IGNORE",
+            "FORCE");
 
     /** One entry of a table list. A subquery has no table. */
     private record Reference(@Nullable Name table, @Nullable String alias) {}
@@ -117,7 +129,8 @@ final class DmlParser {
                     || (bothQualified && !table.in("").database().equalsIgnoreCase(qualifier.database()))) {
                 continue;
             }
-            if (label.equals(qualifier.object()) && table.in("").database().equals(qualifier.in("").database())) {
+            if (label.equals(qualifier.object())
+                    && table.in("").database().equals(qualifier.in("").database())) {
                 return table;
             }
             if (found.equals(qualifier) || label.equals(qualifier.object())) {

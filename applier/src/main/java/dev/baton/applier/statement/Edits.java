@@ -78,9 +78,13 @@ final class Edits {
         int lastKept = kept.lastIndexOf(true);
         for (int item = 0; item < lastKept; item++) {
             if (!kept.get(item)) {
-                text.cut(names.get(item * namesPerItem).start(), names.get((item + 1) * namesPerItem).start());
+                text.cut(
+                        names.get(item * namesPerItem).start(),
+                        names.get((item + 1) * namesPerItem).start());
             }
         }
-        text.cut(names.get((lastKept + 1) * namesPerItem - 1).end(), names.get(names.size() - 1).end());
+        text.cut(
+                names.get((lastKept + 1) * namesPerItem - 1).end(),
+                names.get(names.size() - 1).end());
     }
 }

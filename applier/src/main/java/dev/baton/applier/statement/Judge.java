@@ -20,8 +20,16 @@ import org.jspecify.annotations.Nullable;
 final class Judge {
     private static final Verdict NOT_BUILT_IN = new Verdict(true, "no built-in rule excludes it");
     private static final List<TableName> GRANT_TABLES = Stream.of(
-                    "user", "db", "tables_priv", "columns_priv", "procs_priv", "proxies_priv", "role_edges",
-                    "default_roles", "global_grants", "password_history")
+                    "user",
+                    "db",
+                    "tables_priv",
+                    "columns_priv",
+                    "procs_priv",
+                    "proxies_priv",
+                    "role_edges",
+                    "default_roles",
+                    "global_grants",
+                    "password_history")
             .map(table -> new TableName(TableFilter.ACCOUNT_SCHEMA, table))
             .toList();
 
@@ -47,7 +55,8 @@ final class Judge {
     @Nullable
     Skip tables(Draft draft, List<Name> names) {
         Form form = draft.statement.form();
-        List<TableName> tables = names.stream().map(name -> onTarget(draft, name)).toList();
+        List<TableName> tables =
+                names.stream().map(name -> onTarget(draft, name)).toList();
         List<Verdict> verdicts = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
             verdicts.add(alone(names.get(i).in(draft.sourceDatabase).database(), tables.get(i)));
@@ -62,7 +71,8 @@ final class Judge {
         }
         if (kept.contains(false)) {
             if (form != Form.RENAME && form != Form.DROP && form != Form.MAINTENANCE) {
-                throw Remedy.mixed(tables, table -> verdicts.get(tables.indexOf(table)).applies(), rules);
+                throw Remedy.mixed(
+                        tables, table -> verdicts.get(tables.indexOf(table)).applies(), rules);
             }
             Edits.keepItems(draft.text, names, namesPerItem, kept);
         }
@@ -92,7 +102,9 @@ final class Judge {
         if (!crossing.isEmpty()) {
             throw Remedy.mixed(crossing, table -> kept.get(tables.indexOf(table)), rules);
         }
-        return renames.travellers().stream().map(table -> kept.get(tables.indexOf(table))).toList();
+        return renames.travellers().stream()
+                .map(table -> kept.get(tables.indexOf(table)))
+                .toList();
     }
 
     /** For a statement that follows one table, which is in the database of {@code name}. */

@@ -23,8 +23,10 @@ final class Remedy {
                 .findFirst()
                 .orElse(tables.get(0));
         boolean keep = replicated.test(main);
-        List<TableName> others =
-                tables.stream().filter(t -> replicated.test(t) != keep).distinct().toList();
+        List<TableName> others = tables.stream()
+                .filter(t -> replicated.test(t) != keep)
+                .distinct()
+                .toList();
         String names = others.stream().map(TableName::toString).collect(Collectors.joining(", "));
         String why = "One statement changes " + main + ", which is " + (keep ? "replicated" : "filtered out") + ", and "
                 + names + ", which " + (others.size() == 1 ? "is" : "are") + " not. It cannot be applied in part.";

@@ -77,7 +77,8 @@ public final class StatementContext {
                 || in.remaining() < WireType.decimalLength(precision - scale) + WireType.decimalLength(scale)) {
             throw ByteReader.damaged("its decimal is shorter than its precision");
         }
-        String text = Decimals.read(in.bytes(in.remaining()), 0, precision, scale).toPlainString();
+        String text =
+                Decimals.read(in.bytes(in.remaining()), 0, precision, scale).toPlainString();
         return scale > 0 ? text : text + ".";
     }
 

@@ -12,8 +12,25 @@ final class StatementParser {
     private static final Set<String> TABLE_WORDS = Set.of("TABLE", "TABLES");
     private static final Set<String> LOG_OPTIONS = Set.of("NO_WRITE_TO_BINLOG", "LOCAL");
     private static final Set<String> OBJECT_OPTIONS = Set.of(
-            "ALGORITHM", "=", "UNDEFINED", "MERGE", "TEMPTABLE", "SQL", "SECURITY", "INVOKER", "UNIQUE", "FULLTEXT",
-            "SPATIAL", "ONLINE", "OFFLINE", "IGNORE", "AGGREGATE", "JSON", "RELATIONAL", "DUALITY", "MATERIALIZED",
+            "ALGORITHM",
+            "=",
+            "UNDEFINED",
+            "MERGE",
+            "TEMPTABLE",
+            "SQL",
+            "SECURITY",
+            "INVOKER",
+            "UNIQUE",
+            "FULLTEXT",
+            "SPATIAL",
+            "ONLINE",
+            "OFFLINE",
+            "IGNORE",
+            "AGGREGATE",
+            "JSON",
+            "RELATIONAL",
+            "DUALITY",
+            "MATERIALIZED",
             "EXTERNAL");
     private static final Set<String> DATABASE_OPTIONS =
             Set.of("DEFAULT", "CHARACTER", "CHAR", "CHARSET", "COLLATE", "ENCRYPTION", "READ");
@@ -62,7 +79,9 @@ final class StatementParser {
         }
         boolean create = verb.equals("CREATE");
         boolean drop = verb.equals("DROP");
-        if (!create && !drop && Set.of("VIEW", "PROCEDURE", "FUNCTION", "DATABASE", "SCHEMA").contains(object)) {
+        if (!create
+                && !drop
+                && Set.of("VIEW", "PROCEDURE", "FUNCTION", "DATABASE", "SCHEMA").contains(object)) {
             traits.add(Trait.REPEATABLE);
         }
         return switch (object) {

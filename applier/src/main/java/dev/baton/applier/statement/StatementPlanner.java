@@ -75,12 +75,11 @@ public final class StatementPlanner {
         if (load == null) {
             return sql;
         }
-        String duplicates =
-                switch (load.duplicates()) {
-                    case 1 -> " IGNORE";
-                    case 2 -> " REPLACE";
-                    default -> "";
-                };
+        String duplicates = switch (load.duplicates()) {
+            case 1 -> " IGNORE";
+            case 2 -> " REPLACE";
+            default -> "";
+        };
         String name = dialect.string(Objects.requireNonNull(file, "LOAD DATA needs a file"));
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         out.write(sql, 0, load.clauseStart());

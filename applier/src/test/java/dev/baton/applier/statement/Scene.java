@@ -42,14 +42,16 @@ final class Scene implements TargetObjects {
         for (String option : options.split(" ", -1)) {
             String[] sides = option.split("=", 2);
             if (sides.length == 2) {
-                var kind = FilterRules.Kind.valueOf(sides[0].toUpperCase(Locale.ROOT).replace('-', '_'));
+                var kind = FilterRules.Kind.valueOf(
+                        sides[0].toUpperCase(Locale.ROOT).replace('-', '_'));
                 rules.computeIfAbsent(kind, k -> new ArrayList<>()).add(sides[1]);
             }
         }
     }
 
     static Event event(int type, byte[] body) {
-        ByteSink out = new ByteSink().littleEndian(1_700_000_000, 4).u8(type).zeros(14).bytes(body);
+        ByteSink out =
+                new ByteSink().littleEndian(1_700_000_000, 4).u8(type).zeros(14).bytes(body);
         return new Event(out.toArray(), new FormatDescription(90700, 0, false, 42, false), "log", 4);
     }
 
@@ -85,7 +87,9 @@ final class Scene implements TargetObjects {
             return "skip";
         }
         String text = run.sql().stream().map(bytes -> new String(bytes, UTF_8)).collect(Collectors.joining("; "));
-        return text.equals(sql) ? "same" : text.replaceAll(" +", " ").replaceAll(" ([,;)])", "$1").strip();
+        return text.equals(sql)
+                ? "same"
+                : text.replaceAll(" +", " ").replaceAll(" ([,;)])", "$1").strip();
     }
 
     @Override

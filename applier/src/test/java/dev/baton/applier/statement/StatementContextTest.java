@@ -22,7 +22,10 @@ class StatementContextTest {
     void aUserVariableKeepsItsType(int type, String hex, int flags, String value) {
         byte[] bytes = HexFormat.of().parseHex(hex);
         ByteSink body = new ByteSink().littleEndian(3, 4).text("a`b").u8(0).u8(type);
-        body.littleEndian(Scene.LATIN1, 4).littleEndian(bytes.length, 4).bytes(bytes).u8(flags);
+        body.littleEndian(Scene.LATIN1, 4)
+                .littleEndian(bytes.length, 4)
+                .bytes(bytes)
+                .u8(flags);
         assertThat(sql(EventType.USER_VAR, body)).isEqualTo("SET @`a``b`=" + value);
     }
 

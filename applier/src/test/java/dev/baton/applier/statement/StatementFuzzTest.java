@@ -95,7 +95,11 @@ class StatementFuzzTest {
 
     private static List<String> column(String resource, int index) throws IOException {
         try (InputStream in = Objects.requireNonNull(StatementFuzzTest.class.getResourceAsStream(resource))) {
-            return new String(in.readAllBytes(), ISO_8859_1).lines().skip(1).map(line -> line.split("\\|", -1)[index]).toList();
+            return new String(in.readAllBytes(), ISO_8859_1)
+                    .lines()
+                    .skip(1)
+                    .map(line -> line.split("\\|", -1)[index])
+                    .toList();
         }
     }
 

@@ -88,8 +88,10 @@ class StatementPlannerTest {
     @Test
     void tracksTemporaryTables() {
         Scene scene = new Scene("");
-        assertThat(scene.run("CREATE TEMPORARY TABLE a (i INT)").temporaryCreated()).containsExactly(A);
-        assertThat(scene.run("DROP /*!40005 TEMPORARY */ TABLE IF EXISTS a").temporaryDropped()).containsExactly(A);
+        assertThat(scene.run("CREATE TEMPORARY TABLE a (i INT)").temporaryCreated())
+                .containsExactly(A);
+        assertThat(scene.run("DROP /*!40005 TEMPORARY */ TABLE IF EXISTS a").temporaryDropped())
+                .containsExactly(A);
         scene.temporaryTables = Set.of(A);
         Run rename = scene.run("ALTER TABLE a RENAME TO b");
         assertThat(rename.kind()).isEqualTo(Kind.TEMPORARY);
@@ -123,7 +125,9 @@ class StatementPlannerTest {
         Scene scene = new Scene("rewrite-db=café->thé").clientCollation(Scene.LATIN1);
         Run run = (Run) scene.plan("TRUNCATE café.a".getBytes(ISO_8859_1));
         assertThat(run.sql()).containsExactly("TRUNCATE `thé`.a".getBytes(ISO_8859_1));
-        assertThatThrownBy(() -> new Scene("rewrite-db=a->表").clientCollation(Scene.LATIN1).outcome("TRUNCATE a.a"))
+        assertThatThrownBy(() -> new Scene("rewrite-db=a->表")
+                        .clientCollation(Scene.LATIN1)
+                        .outcome("TRUNCATE a.a"))
                 .hasMessageContaining("latin1");
     }
 
@@ -155,7 +159,14 @@ class StatementPlannerTest {
     @Test
     void settingsComeFromTheEventAndAbsentOnesHaveTheirDefaults() {
         Scene scene = new Scene("").sqlMode(0x10000000 | 0x80 | 0x20);
-        scene.status.u8(0).littleEndian(1 << 26, 4).u8(12).u8(2).text("a\0b\0").u8(13).littleEndian(42, 3);
+        scene.status
+                .u8(0)
+                .littleEndian(1 << 26, 4)
+                .u8(12)
+                .u8(2)
+                .text("a\0b\0")
+                .u8(13)
+                .littleEndian(42, 3);
         scene.status.u8(200).u8(7);
         Run run = scene.run("DELETE FROM a");
         assertThat(run.settings())
