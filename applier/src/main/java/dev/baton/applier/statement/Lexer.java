@@ -2,7 +2,6 @@ package dev.baton.applier.statement;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.baton.applier.statement.Token.Type;
 import java.util.Locale;
 
 /**
@@ -29,31 +28,31 @@ final class Lexer {
         int start = position;
         int first = at(start);
         if (first < 0) {
-            return new Token(Type.END, text.length, text.length, "");
+            return new Token(Token.Type.END, text.length, text.length, "");
         }
         if (first == '`' || first == '"' || first == '\'') {
             boolean name = first == '`' || (first == '"' && dialect.ansiQuotes());
             skipQuoted(first, !name && dialect.backslashEscapes());
-            return new Token(name ? Type.QUOTED_NAME : Type.STRING, start, position, "");
+            return new Token(name ? Token.Type.QUOTED_NAME : Token.Type.STRING, start, position, "");
         }
         if (isWordPart(first)) {
             while (isWordPart(at(position))) {
                 skipCharacter();
             }
             boolean inDottedName = at(position) == '.' || (start > 1 && at(start - 1) == '.' && !endsNumber(start - 1));
-            return new Token(Type.WORD, start, position, inDottedName ? "" : key(start));
+            return new Token(Token.Type.WORD, start, position, inDottedName ? "" : key(start));
         }
         position++;
         while (first == '@' && (isWordPart(at(position)) || at(position) == '.')) {
             skipCharacter();
         }
-        return new Token(Type.OTHER, start, position, key(start));
+        return new Token(Token.Type.OTHER, start, position, key(start));
     }
 
     /** The name that a word or a quoted name stands for. */
     String name(Token token) {
         String spelling = dialect.decode(text, token.start(), token.end());
-        if (token.type() != Type.QUOTED_NAME || spelling.length() < 2) {
+        if (token.type() != Token.Type.QUOTED_NAME || spelling.length() < 2) {
             return spelling;
         }
         String quote = spelling.substring(0, 1);
