@@ -14,8 +14,7 @@ public record NativeReplica(Server server) {
             "do-db", "ignore-db", "do-table", "ignore-table", "wild-do-table", "wild-ignore-table", "rewrite-db");
     private static final List<String> SETTINGS = List.of("replica-type-conversions", "replica-exec-mode");
 
-    /** Points the replica at the start of the source's binary log, without starting it. */
-    public void pointAt(Server source) {
+    private void pointAt(Server source) {
         Host.Address address = source.addressForPeers();
         server.run("""
                 CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'root',
@@ -27,12 +26,12 @@ public record NativeReplica(Server server) {
     }
 
     /**
-     * Starts replicating from the start of the source's binary log.
+     * Points the replica at the start of the source's binary log, without starting it.
      *
      * @param options baton's options, as {@code --name=value}. The filters, type conversions and exec mode among them
      *     are given to the replica, and the others are left out.
      */
-    public void follow(Server source, List<String> options) {
+    public void configure(Server source, List<String> options) {
         pointAt(source);
         List<String> filters = new ArrayList<>();
         for (String filter : FILTERS) {
@@ -49,8 +48,13 @@ public record NativeReplica(Server server) {
                             "SET GLOBAL %s = %s".formatted(setting.replace('-', '_'), Session.quoteText(value)));
                 }
             }
-            session.execute("START REPLICA");
         }
+    }
+
+    /** Does {@link #configure}, and starts replicating. */
+    public void follow(Server source, List<String> options) {
+        configure(source, options);
+        server.run("START REPLICA");
     }
 
     /** The columns of {@code SHOW REPLICA STATUS}. */
@@ -84,8 +88,7 @@ public record NativeReplica(Server server) {
     /** GTIDs come first: with worker threads, the applied file position is updated only now and then. */
     private boolean hasApplied(Position end, Map<String, String> status) {
         if (status.get("Auto_Position").equals("1")) {
-            return server.value("SELECT GTID_SUBSET('" + end.gtids() + "', @@global.gtid_executed)")
-                    .equals("1");
+            return server.hasExecuted(end.gtids());
         }
         return end.isReachedAt(status.get("Relay_Source_Log_File"), Long.parseLong(status.get("Exec_Source_Log_Pos")));
     }

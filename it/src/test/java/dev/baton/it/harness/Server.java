@@ -133,6 +133,11 @@ public final class Server implements AutoCloseable {
                 status.get("Executed_Gtid_Set").replace("\n", ""));
     }
 
+    public boolean hasExecuted(String gtids) {
+        return value("SELECT GTID_SUBSET('" + gtids + "', @@global.gtid_executed)")
+                .equals("1");
+    }
+
     /** Waits until the query, whose table may not exist yet, gives this {@link #value}. */
     public void awaitValue(String query, String expected) {
         Await.until(query + " gives " + expected, () -> {

@@ -1,0 +1,221 @@
+package dev.baton.it.bench;
+
+import dev.baton.sandbox.Installation;
+import dev.baton.sandbox.Programs;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** Runs the named workloads and prints Markdown tables. Progress goes to stderr. */
+@Command(name = "it/bench", mixinStandardHelpOptions = true, showDefaultValues = true, sortOptions = false)
+public final class Bench implements Callable<Integer> {
+    /** @param timing empty if no worker count finished within the limit */
+    private record NativeResult(int workers, Optional<Timing> timing) {}
+
+    @Parameters(paramLabel = "WORKLOAD", arity = "1..*", description = "Names from docs/testing.md, or all")
+    private List<String> names = new ArrayList<>();
+
+    @Mixin
+    private Settings settings = new Settings();
+
+    private final Map<Workload.Job, NativeResult> nativeResults = new HashMap<>();
+    private final Map<Workload, Timing> batonResults = new HashMap<>();
+
+    public static void main(String[] arguments) {
+        Locale.setDefault(Locale.ROOT);
+        System.exit(new CommandLine(new Bench()).execute(arguments));
+    }
+
+    static void progress(String text) {
+        System.err.println("bench: " + text);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Map<String, Workload> workloads = Workload.all(settings.scale);
+        List<String> known = new ArrayList<>(workloads.keySet());
+        known.addAll(List.of("fetch", "latency"));
+        List<String> chosen = names.equals(List.of("all")) ? known : names;
+        if (!known.containsAll(chosen) || settings.runs < 1 || settings.scale <= 0) {
+            progress("name workloads from " + known + ", and keep --runs and --scale above 0");
+            return 2;
+        }
+        if (chosen.contains("latency") && settings.noNative && settings.rate == 0) {
+            progress("latency with --no-native needs a --rate");
+            return 2;
+        }
+        Programs.run(settings.baton("--help")); // the launcher's first run may build
+        System.out.printf(
+                "MySQL %s, %d %s cores, scale %s, median of %d. Times in seconds.%n",
+                Installation.find().version(),
+                Runtime.getRuntime().availableProcessors(),
+                System.getProperty("os.arch"),
+                settings.scale,
+                settings.runs);
+        List<String> applied = chosen.stream().filter(workloads::containsKey).toList();
+        if (!applied.isEmpty()) {
+            header(
+                    "Workload",
+                    "baton",
+                    "Native",
+                    "Workers",
+                    "Ratio",
+                    "baton's CPU",
+                    "Server's CPU, baton",
+                    "Server's CPU, native");
+        }
+        for (String name : applied) {
+            apply(name, workloads.get(name));
+        }
+        Workload.Job writeOnly = workloads.get("write-only").job();
+        if (chosen.contains("fetch")) {
+            fetch(writeOnly);
+        }
+        if (chosen.contains("latency")) {
+            latency(writeOnly);
+        }
+        return 0;
+    }
+
+    private void apply(String name, Workload workload) throws IOException {
+        Timing baton = timeBaton(name, workload);
+        String wall = "-";
+        String workers = "-";
+        String ratio = "-";
+        String cpu = "-";
+        if (workload.distant()) {
+            double local = timeBaton(name + ", without the delay", Workload.of(workload.job()))
+                    .wall();
+            ratio = "%+.0f%% on %.2f locally".formatted(100 * (baton.wall() / local - 1), local);
+        } else if (!settings.noNative) {
+            NativeResult result = timeNative(workload.job());
+            double seconds = result.timing().map(Timing::wall).orElse(settings.nativeLimit);
+            String bound = result.timing().isPresent() ? "" : "over ";
+            wall = bound + number(seconds);
+            ratio = bound + number(seconds / baton.wall()) + "x";
+            workers = result.timing().isPresent() ? Integer.toString(result.workers()) : "-";
+            cpu = result.timing().map(timing -> number(timing.serverCpu())).orElse("-");
+        }
+        row(name, number(baton.wall()), wall, workers, ratio, number(baton.batonCpu()), number(baton.serverCpu()), cpu);
+    }
+
+    private Timing timeBaton(String name, Workload workload) throws IOException {
+        if (!batonResults.containsKey(workload)) {
+            try (Backlog backlog = new Backlog(workload.job(), settings)) {
+                batonResults.put(
+                        workload, median(name + ", baton", new ArrayList<>(), () -> backlog.applyWithBaton(workload)));
+            }
+        }
+        return batonResults.get(workload);
+    }
+
+    /** The most workers go first: they tend to win, and the best time so far cuts the other trials short. */
+    private NativeResult timeNative(Workload.Job job) throws IOException {
+        if (nativeResults.containsKey(job)) {
+            return nativeResults.get(job);
+        }
+        List<Integer> counts =
+                settings.workers.stream().sorted(Comparator.reverseOrder()).toList();
+        NativeResult best = new NativeResult(counts.get(0), Optional.empty());
+        try (Backlog backlog = new Backlog(job, settings)) {
+            for (int workers : counts) {
+                Optional<Timing> trial = backlog.applyNatively(
+                        workers, best.timing().map(Timing::wall).orElse(settings.nativeLimit));
+                progress("native, " + workers + " workers: "
+                        + trial.map(Timing::toString).orElse("abandoned"));
+                best = trial.isPresent() ? new NativeResult(workers, trial) : best;
+            }
+            if (best.timing().isPresent()) {
+                int workers = best.workers();
+                Timing median = median(
+                        "native, " + workers + " workers",
+                        new ArrayList<>(List.of(best.timing().get())),
+                        () -> backlog.applyNatively(workers, Double.MAX_VALUE).orElseThrow());
+                best = new NativeResult(workers, Optional.of(median));
+            }
+        }
+        nativeResults.put(job, best);
+        return best;
+    }
+
+    private void fetch(Workload.Job job) throws IOException {
+        try (Backlog backlog = new Backlog(job, settings)) {
+            double megabytes = backlog.bytes() / 1e6;
+            header("Fetching %.0f MB".formatted(megabytes), "Seconds", "MB/s");
+            double baton = median("fetch, baton", new ArrayList<>(), backlog::fetchWithBaton)
+                    .wall();
+            row("baton", number(baton), number(megabytes / baton));
+            if (!settings.noNative) {
+                double mysql = median("fetch, native", new ArrayList<>(), backlog::fetchNatively)
+                        .wall();
+                row("native", number(mysql), number(megabytes / mysql));
+            }
+        }
+    }
+
+    private void latency(Workload.Job job) throws IOException {
+        int rate = settings.rate;
+        int workers = settings.workers.get(0);
+        if (rate == 0) {
+            NativeResult top = timeNative(job);
+            double seconds = top.timing().map(Timing::wall).orElse(settings.nativeLimit);
+            rate = (int) Math.ceil(Workload.writeOnly(settings.scale).transactions() / seconds / 2);
+            workers = top.workers();
+        }
+        header("Latency in ms", "Idle, p50", "Idle, p99", rate + " a second, p50", rate + " a second, p99");
+        try (Latency servers = new Latency(settings)) {
+            row("baton", servers.ofBaton(rate));
+        }
+        if (!settings.noNative) {
+            try (Latency servers = new Latency(settings)) {
+                row("native, " + workers + " workers", servers.ofNative(rate, workers));
+            }
+        }
+    }
+
+    private interface Trial {
+        Timing run() throws IOException;
+    }
+
+    private Timing median(String what, List<Timing> runs, Trial trial) throws IOException {
+        while (runs.size() < settings.runs) {
+            Timing timing = trial.run();
+            progress(what + ": " + timing);
+            runs.add(timing);
+        }
+        return Timing.median(runs);
+    }
+
+    private static void header(String... titles) {
+        System.out.println();
+        row(titles);
+        System.out.println("|---".repeat(titles.length) + "|");
+    }
+
+    private static void row(String name, Latency.Result result) {
+        row(
+                name,
+                number(result.idle().p50()),
+                number(result.idle().p99()),
+                number(result.loaded().p50()),
+                number(result.loaded().p99()));
+    }
+
+    private static void row(String... cells) {
+        System.out.println("| " + String.join(" | ", cells) + " |");
+    }
+
+    private static String number(double value) {
+        return "%.2f".formatted(value);
+    }
+}

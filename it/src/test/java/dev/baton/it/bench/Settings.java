@@ -1,0 +1,73 @@
+package dev.baton.it.bench;
+
+import dev.baton.sandbox.Cache;
+import dev.baton.sandbox.Installation;
+import dev.baton.sandbox.Programs;
+import dev.baton.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The benchmark's options, and the two things they shape: the target server and baton's command line. */
+final class Settings {
+    @Option(names = "--runs", description = "Runs to take the median of")
+    int runs = 3;
+
+    @Option(names = "--workers", split = ",", description = "Worker counts to try on the native replica")
+    List<Integer> workers = new ArrayList<>(List.of(4, 16, 64));
+
+    @Option(names = "--scale", description = "Multiplies the rows and transactions of every workload")
+    double scale = 1;
+
+    @Option(names = "--no-native", description = "Time baton only")
+    boolean noNative;
+
+    @Option(names = "--native-limit", paramLabel = "SECONDS", description = "Give up on a native run after this long")
+    double nativeLimit = 900;
+
+    @Option(
+            names = "--rate",
+            description = "Transactions a second under latency; 0 is half the native replica's top rate")
+    int rate;
+
+    @Option(names = "--baton-option", description = "One more option for baton apply or run")
+    List<String> batonOptions = new ArrayList<>();
+
+    @Option(names = "--java-option", description = "One more option for baton's JVM, such as a profiler's")
+    List<String> javaOptions = new ArrayList<>();
+
+    @Option(names = "--server-option", description = "One more option for the target's mysqld")
+    List<String> serverOptions = new ArrayList<>();
+
+    @Option(names = "--work", description = "Where recorded workloads are kept between runs")
+    Path work = Cache.ofUser().root().resolve("bench");
+
+    @Option(names = "--launcher", description = "The baton launcher to time")
+    Path launcher = Path.of(System.getProperty("baton.launcher", "./baton"));
+
+    /** A durable server with its binary log on, and room to keep all its data in memory. */
+    Sandbox startTarget(Path data) {
+        List<String> options = new ArrayList<>(List.of(
+                "--innodb-flush-log-at-trx-commit=1",
+                "--sync-binlog=1",
+                "--innodb-buffer-pool-size=2G",
+                "--innodb-redo-log-capacity=1G",
+                "--replica-preserve-commit-order=ON"));
+        options.addAll(serverOptions);
+        return Sandbox.start(Installation.find(), options, data);
+    }
+
+    /** Of the JVM's variables, only {@code _JAVA_OPTIONS} overrides what the launcher passes. */
+    List<String> baton(String... arguments) {
+        String java = "_JAVA_OPTIONS=-Xmx256m " + String.join(" ", javaOptions);
+        List<String> command = new ArrayList<>(List.of("env", java, launcher.toString()));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+
+    /** Otherwise a timed run's first fsync would pay for the files that were copied for it. */
+    static void flushDisks() {
+        Programs.run(List.of("sync"));
+    }
+}
