@@ -1,0 +1,146 @@
+package dev.baton.relay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one channel. The numbered files are the truth: the index and the head can be derived from them. */
+record RelayFolder(Path path) {
+    static final String INFO = "relay.info";
+    static final String HEAD = "relay.head";
+
+    private static final String INDEX = "relay.index";
+    private static final String DRAFT_PREFIX = "relay-draft-";
+    private static final Pattern NUMBERED = Pattern.compile("relay\\.(\\d{6,18})");
+    private static final int HEAD_READS = 20;
+
+    static String name(long number) {
+        String digits = Long.toString(number);
+        return "relay." + "0".repeat(Math.max(0, 6 - digits.length())) + digits;
+    }
+
+    /** The number of the relay file with this name, or -1. */
+    static long number(Path file) {
+        Matcher name = NUMBERED.matcher(String.valueOf(file.getFileName()));
+        return name.matches() ? Long.parseLong(name.group(1)) : -1;
+    }
+
+    static StopException damaged(String why) {
+        return new StopException(
+                ErrorNumber.RELAY_LOG_READ_FAILED,
+                why,
+                "Move the channel's relay folder aside. 'baton run' then fetches what the target lacks from the source.");
+    }
+
+    StopException failure(IOException cause) {
+        return new StopException(
+                        "Cannot use the relay log in " + path + ": " + cause + ".",
+                        "Check the folder's permissions and the disk's free space.")
+                .causedBy(cause);
+    }
+
+    Path file(long number) {
+        return path.resolve(name(number));
+    }
+
+    /** 0 if there is no such file. */
+    long size(long number) {
+        return file(number).toFile().length();
+    }
+
+    NavigableSet<Long> numbers() throws IOException {
+        NavigableSet<Long> numbers = new TreeSet<>();
+        if (Files.isDirectory(path)) {
+            try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+                entries.forEach(entry -> numbers.add(number(entry)));
+            }
+        }
+        numbers.remove(-1L);
+        return numbers;
+    }
+
+    /** Relay files hold the source's rows, so only their owner may look inside. */
+    void create() throws IOException {
+        Files.createDirectories(path);
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+    }
+
+    @Nullable
+    RelayInfo info() throws IOException {
+        Path file = path.resolve(INFO);
+        return Files.isDirectory(path) && !Files.notExists(file) ? RelayInfo.read(file) : null;
+    }
+
+    /** The head as last written, which after a power loss may be wrong either way. */
+    @Nullable
+    Head storedHead() throws IOException {
+        try {
+            for (int attempt = 0; attempt < HEAD_READS; attempt++) {
+                Head head = Head.decode(Files.readAllBytes(path.resolve(HEAD)));
+                if (head != null) {
+                    return head;
+                }
+            }
+            return null;
+        } catch (NoSuchFileException e) {
+            return null;
+        }
+    }
+
+    /** Rotation and purge may run in two processes. Whichever writes last looks again, so the index ends up right. */
+    void writeIndex() throws IOException {
+        NavigableSet<Long> written;
+        do {
+            written = numbers();
+            StringBuilder lines = new StringBuilder();
+            written.forEach(number -> lines.append("./").append(name(number)).append('\n'));
+            replace(INDEX, lines.toString().getBytes(UTF_8), false);
+        } while (!written.equals(numbers()));
+    }
+
+    /** Makes a file appear whole or not at all, and survive a power loss. */
+    void writeDurably(String name, byte[] content) throws IOException {
+        replace(name, content, true);
+        try (FileChannel folder = FileChannel.open(path)) {
+            folder.force(true);
+        }
+    }
+
+    private void replace(String name, byte[] content, boolean sync) throws IOException {
+        Path draft = Files.createTempFile(path, DRAFT_PREFIX, "-" + name);
+        try {
+            try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+                out.write(content);
+                if (sync) {
+                    out.getFD().sync();
+                }
+            }
+            Files.move(draft, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    /** Oldest first, so that a crash leaves no hole. */
+    void deleteBefore(long number) throws IOException {
+        for (long old : numbers().headSet(number)) {
+            Files.deleteIfExists(file(old));
+        }
+        writeIndex();
+    }
+}

@@ -1,0 +1,258 @@
+package dev.baton.relay;
+
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.error.StopException;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One channel's relay log. One {@link RelayWriter} appends to it, and any number of threads and processes read it.
+ * Every method is thread-safe, and reports a disk failure as a {@link StopException}.
+ */
+public final class RelayLog implements Closeable {
+    private static final Duration START_POLL = Duration.ofMillis(100);
+
+    private final RelayFolder files;
+    private final Changes changes = new Changes();
+
+    /** Set while the writer works through this object, which spares readers the disk. */
+    private volatile @Nullable Head ownHead;
+
+    private volatile long newestSeen;
+
+    /** The oldest file at the last purge, and where the one after it starts. Guarded by this. */
+    private long oldestKept;
+
+    private @Nullable Boundary nextPurge;
+
+    private RelayLog(Path folder) {
+        files = new RelayFolder(folder);
+    }
+
+    /** The channels that have a relay log in the folder, sorted. */
+    public static List<String> channelsIn(Path relayDir) {
+        if (!Files.isDirectory(relayDir)) {
+            return List.of();
+        }
+        try (Stream<Path> entries = Files.list(relayDir)) {
+            return entries.filter(entry -> Files.exists(entry.resolve(RelayFolder.INFO)))
+                    .map(entry -> String.valueOf(entry.getFileName()))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new RelayFolder(relayDir).failure(e);
+        }
+    }
+
+    /** Creates nothing. */
+    public static RelayLog open(Path relayDir, String channel) {
+        if (channel.isEmpty() || channel.contains("/") || channel.equals(".") || channel.equals("..")) {
+            throw new IllegalArgumentException("'" + channel + "' cannot be the name of a channel's folder");
+        }
+        return new RelayLog(relayDir.resolve(channel));
+    }
+
+    public Path folder() {
+        return files.path();
+    }
+
+    /** Whether it has a start position. Until then it has no source and nothing to read. */
+    public boolean isStarted() {
+        try {
+            return files.info() != null && !files.numbers().isEmpty();
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+
+    /** Returns once the log is started, {@link #wake} is called, or the time is up. */
+    public void awaitStarted(Duration timeout) throws InterruptedException {
+        long seen = changes.count();
+        Duration left = timeout;
+        // The folder may not exist yet, so there is nothing to watch.
+        while (!isStarted() && changes.count() == seen && left.compareTo(Duration.ZERO) > 0) {
+            changes.await(seen, left.compareTo(START_POLL) < 0 ? left : START_POLL);
+            left = left.minus(START_POLL);
+        }
+    }
+
+    /** Where the last whole transaction ends, in the source's terms. */
+    public Position received() {
+        return head().received().position();
+    }
+
+    /** The server that was last fetched from. */
+    public SourceIdentity source() {
+        try {
+            RelayInfo info = files.info();
+            if (info == null) {
+                throw notStarted(files);
+            }
+            return info.source();
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+
+    public long sizeBytes() {
+        try {
+            return files.numbers().stream().mapToLong(files::size).sum();
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+
+    /** Its cursors end once {@code finished} was true and they have read all that was published by then. */
+    public EventLog reader(BooleanSupplier finished) {
+        return new RelayReader(this, this::head, finished);
+    }
+
+    /** Its cursors end at what is published now. */
+    public EventLog readerUntilNow() {
+        Head now = head();
+        return new RelayReader(this, () -> now, () -> true);
+    }
+
+    /** Makes waiting cursors look again. */
+    public void wake() {
+        changes.signal();
+    }
+
+    /** Whether the log reaches the checkpoint, and has every transaction from there on. */
+    public boolean holds(Position checkpoint) {
+        return canCatchUpWith(checkpoint) && head().received().includes(checkpoint);
+    }
+
+    /** Whether nothing is missing between the checkpoint and the log's end. The checkpoint may lie beyond that end. */
+    public boolean canCatchUpWith(Position checkpoint) {
+        try {
+            OptionalLong first = isStarted() ? fileFor(checkpoint) : OptionalLong.empty();
+            if (first.isEmpty()) {
+                return false;
+            }
+            NavigableSet<Long> rest = numbers().tailSet(first.getAsLong(), true);
+            return rest.size() == rest.last() - first.getAsLong() + 1;
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+
+    /** Deletes the files that hold nothing after the position. It touches the disk only when there is a new file. */
+    public synchronized void purgeBefore(Position committed) {
+        if (oldestKept != 0 && (nextPurge == null ? newestSeen <= oldestKept : !nextPurge.precedes(committed))) {
+            return;
+        }
+        try {
+            NavigableSet<Long> numbers = numbers();
+            oldestKept = fileFor(committed).orElse(numbers.first());
+            if (oldestKept > numbers.first()) {
+                files.deleteBefore(oldestKept);
+                changes.signal();
+            }
+            Long next = numbers.higher(oldestKept);
+            nextPurge = next == null || next > newestSeen ? null : startOf(next);
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+
+    /** The newest file that starts at or before the position. */
+    OptionalLong fileFor(Position position) throws IOException {
+        OptionalLong found = OptionalLong.empty();
+        long newest = head().file();
+        for (long number : numbers().headSet(newest, true)) {
+            Boundary start = startOf(number);
+            if (!start.precedes(position)) {
+                break;
+            }
+            if (found.isEmpty() || start.isWithin(position)) {
+                found = OptionalLong.of(number);
+            }
+        }
+        return found;
+    }
+
+    Boundary startOf(long number) throws IOException {
+        try {
+            return RelayFile.startOf(files.file(number));
+        } catch (EOFException e) {
+            throw RelayFolder.damaged(e.getMessage() + ".");
+        }
+    }
+
+    /** Never empty. */
+    NavigableSet<Long> numbers() throws IOException {
+        NavigableSet<Long> numbers = files.numbers();
+        if (numbers.isEmpty()) {
+            throw notStarted(files);
+        }
+        return numbers;
+    }
+
+    private Head head() {
+        Head head = ownHead;
+        if (head == null) {
+            try {
+                head = files.storedHead();
+                if (head == null
+                        || files.size(head.file()) < head.offset()
+                        || Files.exists(files.file(head.file() + 1))) {
+                    head = Tail.find(files).head();
+                }
+            } catch (IOException e) {
+                throw files.failure(e);
+            }
+            newestSeen = head.file();
+        }
+        return head;
+    }
+
+    /** @param head null when the writer is done */
+    void publish(@Nullable Head head) {
+        if (head != null) {
+            newestSeen = head.file();
+        }
+        ownHead = head;
+        changes.signal();
+    }
+
+    void watchOtherWriter() throws IOException {
+        if (ownHead == null) {
+            changes.watch(folder());
+        }
+    }
+
+    RelayFolder files() {
+        return files;
+    }
+
+    Changes changes() {
+        return changes;
+    }
+
+    static StopException notStarted(RelayFolder files) {
+        return new StopException(
+                "There is no relay log in " + files.path() + ".", "Start one with 'baton fetch' or 'baton run'.");
+    }
+
+    @Override
+    public void close() {
+        try {
+            changes.close();
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.baton.relay;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** A relay log as the SQL stage sees it. */
+final class RelayReader implements EventLog {
+    private final RelayLog log;
+    private final Supplier<Head> head;
+    private final BooleanSupplier finished;
+
+    RelayReader(RelayLog log, Supplier<Head> head, BooleanSupplier finished) {
+        this.log = log;
+        this.head = head;
+        this.finished = finished;
+    }
+
+    Head head() {
+        return head.get();
+    }
+
+    boolean isFinished() {
+        return finished.getAsBoolean();
+    }
+
+    @Override
+    public SourceIdentity source() {
+        return log.source();
+    }
+
+    @Override
+    public Position start() throws IOException {
+        return log.startOf(log.numbers().first()).position();
+    }
+
+    @Override
+    public Cursor open(Position position) throws IOException {
+        long number = log.fileFor(position)
+                .orElseThrow(() -> new StopException(
+                        ErrorNumber.RELAY_LOG_READ_FAILED,
+                        "The target is at " + position + ", but the relay log in " + log.folder()
+                                + " no longer holds what follows.",
+                        "Use 'baton run', which fetches it from the source again."));
+        return new RelayCursor(this, log, number, null);
+    }
+
+    @Override
+    public Cursor openAfter(Event event) throws IOException {
+        return new RelayCursor(this, log, RelayFolder.number(Path.of(event.file())), event);
+    }
+}

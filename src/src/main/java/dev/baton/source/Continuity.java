@@ -1,0 +1,69 @@
+package dev.baton.source;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.relay.Boundary;
+import dev.baton.relay.RelayWriter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides whether a server's log goes on where a channel stands. */
+final class Continuity {
+    static final String LOST_REMEDY = "The source lost transactions that baton has received, in a crash, a restore or"
+            + " a reset of its logs. Use a source that has them, or load the target afresh as a new channel.";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Continuity.class);
+
+    private Continuity() {}
+
+    /** Another server may take over only by GTID, and only if it has some of the channel's transactions. */
+    static void checkServer(SourceIdentity known, Boundary place, Source source) {
+        if (known.isSameServer(source.identity())) {
+            return;
+        }
+        GtidSet received = place.position().gtids();
+        if (place.byOffset() || !source.hasGtidsOn() || !received.overlaps(source.executed())) {
+            throw new StopException(
+                    "This channel replicates " + known + ", but the source is now another server, "
+                            + source.identity() + ", and no GTIDs show that it continues the same history.",
+                    "Point the channel at its own source, or give this server a new channel name.");
+        }
+        LOG.info("The source changed from {} to {}, which shares its history.", known, source.identity());
+        GtidSet lacking = received.minus(source.executed());
+        if (!lacking.isEmpty()) {
+            LOG.warn("The new source lacks transactions that baton has received: {}", lacking);
+        }
+    }
+
+    /** Whether the stream opens in the very file that the relay log ends in. A reset reuses names, but not times. */
+    static boolean isSameFile(RelayWriter relay, EventStream.Opening opening) {
+        Event known = relay.format();
+        return opening.place().file().equals(relay.received().position().file())
+                && opening.format().timestamp() == known.timestamp()
+                && opening.format().serverId() == known.serverId();
+    }
+
+    /**
+     * For a stream that opens in another file. The source's own check misses a loss once it has given the lost numbers
+     * to new transactions.
+     */
+    static void checkNothingLost(RelayWriter relay, EventStream.Opening opening, boolean byGtids) {
+        String file = opening.place().file();
+        if (!byGtids) {
+            throw lost("The source's " + file + " is not the file of that name that baton was reading.");
+        }
+        Gtid last = relay.lastGtid();
+        GtidSet previous = opening.previousGtids();
+        if (last != null && previous != null && !previous.contains(last)) {
+            throw lost("baton has received " + last + ", but the source's logs before " + file + " no longer have it.");
+        }
+    }
+
+    private static StopException lost(String why) {
+        return new StopException(ErrorNumber.SOURCE_CANNOT_SEND_LOG, why, LOST_REMEDY);
+    }
+}

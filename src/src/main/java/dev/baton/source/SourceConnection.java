@@ -1,0 +1,67 @@
+package dev.baton.source;
+
+import dev.baton.applier.binlog.ByteReader;
+import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.target.ServerAddress;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A logged-in connection. Closing its socket, from any thread, ends it at once. */
+final class SourceConnection {
+    private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
+
+    /** Many heartbeats long. */
+    private static final int READ_TIMEOUT_MILLIS = 30_000;
+
+    private static final int COM_QUERY = 0x03;
+    private static final int NULL_VALUE = 0xFB;
+    private static final int LONGEST_END_PACKET = 8;
+
+    private final Packets packets;
+
+    SourceConnection(Socket socket, ServerAddress address) throws IOException {
+        socket.setTcpNoDelay(true);
+        socket.connect(new InetSocketAddress(address.host(), address.port()), CONNECT_TIMEOUT_MILLIS);
+        socket.setSoTimeout(CONNECT_TIMEOUT_MILLIS);
+        packets = new Packets(socket, Login.perform(socket, address));
+        socket.setSoTimeout(READ_TIMEOUT_MILLIS);
+    }
+
+    Packets packets() {
+        return packets;
+    }
+
+    void execute(String statement) throws IOException {
+        send(statement);
+        packets.receive();
+    }
+
+    /** The values of the only row, with empty text for NULL. */
+    List<String> queryRow(String query) throws IOException {
+        send(query);
+        while (!isEnd(packets.receive())) {
+            // The column count and definitions are of no interest.
+        }
+        List<String> values = new ArrayList<>();
+        for (byte[] row = packets.receive(); !isEnd(row); row = packets.receive()) {
+            ByteReader in = new ByteReader(row, 0, row.length);
+            while (in.remaining() > 0) {
+                boolean isNull = (row[in.position()] & 0xFF) == NULL_VALUE;
+                long length = in.packed();
+                values.add(isNull ? "" : in.text(length));
+            }
+        }
+        return values;
+    }
+
+    private void send(String sql) throws IOException {
+        packets.send(new ByteSink().u8(COM_QUERY).text(sql));
+    }
+
+    private static boolean isEnd(byte[] message) {
+        return (message[0] & 0xFF) == Packets.END_MARKER && message.length <= LONGEST_END_PACKET;
+    }
+}
