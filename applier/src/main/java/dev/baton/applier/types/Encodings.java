@@ -20,13 +20,17 @@ final class Encodings {
     Encoding of(Collation collation) {
         return byCharset.computeIfAbsent(collation.charset(), charset -> switch (charset) {
             case "binary" -> RawBytes.BINARY;
-            case "utf8", "utf8mb3", "utf8mb4" -> new Utf8(collation.maxCharacterBytes());
+            case "ascii", "utf8", "utf8mb3", "utf8mb4" -> new Utf8(collation.maxCharacterBytes());
             case "ucs2" -> WideUnicode.UCS2;
             case "utf16" -> WideUnicode.UTF16;
             case "utf16le" -> WideUnicode.UTF16LE;
             case "utf32" -> WideUnicode.UTF32;
             default -> new TableEncoding(server, collation);
         });
+    }
+
+    static boolean takesAnyBytes(Collation collation) {
+        return collation.maxCharacterBytes() == 1 && !collation.charset().equals("ascii");
     }
 
     /** Needs none of the charset's tables. */

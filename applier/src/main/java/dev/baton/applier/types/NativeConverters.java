@@ -5,6 +5,7 @@ import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +47,12 @@ record NativeConverters(Set<TypeConversion> flags, Encodings encodings) {
             return Geometries.converter(source, target, Semantics.NATIVE);
         }
         Integer collation = source.collationId();
-        boolean mayBeIllFormed = target.collation().maxCharacterBytes() > 1
-                && (collation == null || collation != target.collation().id());
-        return to.type() == ColumnType.BLOB && mayBeIllFormed ? strings(from, target) : null;
+        if (collation != null && collation == target.collation().id()) {
+            return null;
+        }
+        boolean mayBeCut = to.type() == ColumnType.BLOB && !Encodings.takesAnyBytes(target.collation());
+        boolean mayEndInSpaces = to.type() == ColumnType.CHAR && collation != null && collation == Collation.BINARY.id();
+        return mayBeCut || mayEndInSpaces ? strings(from, target) : null;
     }
 
     private ValueConverter strings(WireType from, ColumnDefinition target) {

@@ -21,9 +21,7 @@ record NativeStrings(WireType from, StringColumn to) implements ValueConverter {
             to.stripPadding(out, content);
         }
         boolean whole = out.size() - content >= end - start;
-        ColumnType type = to.wire().type();
-        boolean intoLongerChar = type == ColumnType.CHAR && from.size() < to.wire().size();
-        if (from.type() == type && (type == ColumnType.BLOB || intoLongerChar)) {
+        if (copiesUnchecked()) {
             long limit = content + StringColumn.maxBytes(to.wire());
             whole &= out.size() <= limit;
             out.truncate((int) Math.min(out.size(), limit));
@@ -31,5 +29,14 @@ record NativeStrings(WireType from, StringColumn to) implements ValueConverter {
             whole &= to.fit(out, content);
         }
         return to.end(out, content) && whole;
+    }
+
+    /** MySQL counts a source CHAR's bytes as so many characters, and checks nothing if the target has that many. */
+    private boolean copiesUnchecked() {
+        if (from.type() != to.wire().type() || from.type() == ColumnType.VARCHAR) {
+            return false;
+        }
+        boolean singleByte = to.maxCharacters() == to.wire().size();
+        return from.type() == ColumnType.BLOB || from.equals(to.wire()) || singleByte || from.size() <= to.maxCharacters();
     }
 }

@@ -43,10 +43,9 @@ record SafeConverters(Set<TypeConversion> flags, Encodings encodings) {
 
     private @Nullable ValueConverter strings(SourceColumn source, ColumnDefinition target) {
         Integer collation = source.collationId();
-        // In a single-byte charset any bytes are text, so there is nothing to hold an unknown one to.
         if (source.wire().equals(target.wire())
                 && (collation == null
-                        ? target.collation().maxCharacterBytes() == 1
+                        ? Encodings.takesAnyBytes(target.collation())
                         : encodings.sameCharset(collation, target.collation()))) {
             return null;
         }

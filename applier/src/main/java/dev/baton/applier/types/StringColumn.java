@@ -41,6 +41,10 @@ final class StringColumn {
         return encoding;
     }
 
+    long maxCharacters() {
+        return maxCharacters;
+    }
+
     /** Starts a value, and returns where its content is to be appended. */
     int begin(ByteSink out) {
         out.reserve(wire.prefixLength());

@@ -2,7 +2,7 @@ package dev.baton.applier.types;
 
 import dev.baton.applier.binlog.ByteSink;
 
-/** utf8mb3 and utf8mb4. */
+/** UTF-8 up to some length of a character: ascii, utf8mb3 and utf8mb4. */
 record Utf8(int maxBytes) implements Encoding {
     @Override
     public int length(byte[] text, int at, int end) {
