@@ -45,6 +45,6 @@ record SafeStrings(WireType from, @Nullable Encoding encoding, StringColumn to) 
         }
         boolean sizedForUtf8 = from.type() == ColumnType.BLOB || from.size() % 3 == 0 || from.size() % 4 == 0;
         return (sizedForUtf8 && to.encoding() instanceof Utf8)
-                || (to.encoding().extendsAscii() && Encoding.asciiEnd(source, start, end) == end);
+                || (to.encoding().unit() == 1 && Encoding.asciiEnd(source, start, end) == end);
     }
 }

@@ -102,7 +102,7 @@ class ColumnRulesTest {
     /** 2001-02-03 04:05:06 and -838:59:59. */
     @ParameterizedTest
     @CsvSource({
-        "OLD_DATETIME, DATETIME, fa7e90fd32120000, 9967c64146",
+        "OLD_DATETIME, DATETIME, fa4a0bfd32120000, 9967c64146",
         "OLD_TIMESTAMP, TIMESTAMP, 72837b3a, 3a7b8372",
         "OLD_TIME, TIME, 590a80, 4b9105"
     })
