@@ -129,7 +129,7 @@ public record Installation(Path home, Path base, String version) {
 
     /** The start of every mysqld command line. */
     List<String> mysqld(Path data) {
-        return new ArrayList<>(List.of(
+        List<String> command = new ArrayList<>(List.of(
                 program("mysqld").toString(),
                 "--no-defaults",
                 "--user=" + System.getProperty("user.name"),
@@ -138,6 +138,12 @@ public record Installation(Path home, Path base, String version) {
                 "--innodb-use-native-aio=0", // emulators and many containers lack it
                 "--character-set-server=utf8mb4",
                 "--collation-server=" + (isBefore8() ? "utf8mb4_general_ci" : "utf8mb4_0900_ai_ci")));
+        // Some builds do not find their own messages, and then log empty lines.
+        Path messages = base.resolve("share/mysql");
+        if (Files.exists(messages.resolve("english/errmsg.sys"))) {
+            command.add("--lc-messages-dir=" + messages);
+        }
+        return command;
     }
 
     /** An initialized data directory that suits these server options. Copy it; never start a server on it. */
