@@ -4,6 +4,12 @@ import java.util.UUID;
 
 /** A global transaction identifier. The tag is empty if there is none. */
 public record Gtid(UUID uuid, String tag, long number) {
+    /** Reads what {@link #toString} writes. */
+    public static Gtid parse(String text) {
+        String[] parts = text.split(":", -1);
+        return new Gtid(UUID.fromString(parts[0]), parts.length > 2 ? parts[1] : "", Long.parseLong(parts[parts.length - 1]));
+    }
+
     @Override
     public String toString() {
         return uuid + (tag.isEmpty() ? "" : ":" + tag) + ":" + number;

@@ -117,6 +117,12 @@ public final class GtidSet {
         return content.contains(gtid);
     }
 
+    /** The highest number among the untagged GTIDs of the UUID, or 0. */
+    public long lastNumberOf(UUID uuid) {
+        Map.Entry<Long, Long> last = content.rangesOf(new Origin(uuid, "")).lastEntry();
+        return last == null ? 0 : last.getValue();
+    }
+
     public boolean containsAll(GtidSet other) {
         return other.minus(this).isEmpty();
     }

@@ -1,5 +1,7 @@
 package dev.baton.applier.binlog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +60,11 @@ public record QueryEvent(
                 }
             }
             return NONE;
+        }
+
+        /** What follows the keywords: a savepoint's name or an XA transaction's id. */
+        public String argument(QueryEvent query) {
+            return new String(query.sql, text.length(), query.sql.length - text.length(), UTF_8);
         }
 
         private boolean matches(byte[] bytes, int start, int length) {

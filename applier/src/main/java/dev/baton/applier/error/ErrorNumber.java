@@ -2,6 +2,11 @@ package dev.baton.applier.error;
 
 /** The MySQL error numbers that baton raises or acts on. */
 public final class ErrorNumber {
+    /** The range of the errors that a statement can end with. */
+    public static final int FIRST = 1000;
+
+    public static final int LAST = 10_000;
+
     public static final int ROW_NOT_FOUND = 1032;
     public static final int DATABASE_ACCESS_DENIED = 1044;
     public static final int NULL_NOT_ALLOWED = 1048;
@@ -17,6 +22,7 @@ public final class ErrorNumber {
     public static final int XA_UNKNOWN_XID = 1397;
     public static final int ROW_IS_REFERENCED = 1451;
     public static final int NO_PARENT_ROW = 1452;
+    public static final int INCIDENT_FOR_CLIENTS = 1590;
     public static final int CORRUPT_EVENT = 1610;
     public static final int JSON_DIFF_FAILED = 3648;
     public static final int XA_FILTERED = 3898;

@@ -13,4 +13,9 @@ import java.util.List;
  * @param distinct whether no two of them touch the same row or unique value, so that any order will do
  */
 public record RowRun(
-        TargetTable table, RowKind kind, int flags, long timestamp, List<RowChange> changes, boolean distinct) {}
+        TargetTable table, RowKind kind, int flags, long timestamp, List<RowChange> changes, boolean distinct) {
+
+    public RowRun only(RowChange change) {
+        return new RowRun(table, kind, flags, timestamp, List.of(change), false);
+    }
+}

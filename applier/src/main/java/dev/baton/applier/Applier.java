@@ -1,0 +1,226 @@
+package dev.baton.applier;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.checkpoint.Checkpoint;
+import dev.baton.applier.checkpoint.SourceSessions;
+import dev.baton.applier.commit.BatchFailure;
+import dev.baton.applier.commit.BatchLimits;
+import dev.baton.applier.commit.Commit;
+import dev.baton.applier.commit.Destination;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.replay.Attempt;
+import dev.baton.applier.replay.Context;
+import dev.baton.applier.replay.Plans;
+import dev.baton.applier.replay.SourceCheck;
+import dev.baton.applier.replay.Spool;
+import dev.baton.applier.replay.TemporaryTables;
+import dev.baton.applier.target.Lane;
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.target.TargetErrors;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The SQL stage of one channel. After any error it reads the checkpoint on the target again and goes on from there, so
+ * it never has to know whether a commit arrived.
+ */
+public final class Applier implements AutoCloseable {
+    /** Where a channel stands on the target, and whose log that is a place in. */
+    public record Resume(SourceIdentity source, Position position) {}
+
+    private final Context context;
+    private final Destination destination;
+    private final CountDownLatch stop = new CountDownLatch(1);
+    private final Retries retries;
+    private final BatchLimits limits;
+    private volatile @Nullable Commit lastCommit;
+    private final AtomicLong transactions = new AtomicLong();
+    private final AtomicLong rows = new AtomicLong();
+
+    private Applier(Destination destination, Spool spool) {
+        this.destination = destination;
+        context = new Context(destination, new Plans(destination), new TemporaryTables(), spool);
+        retries = new Retries(destination.options().channel(), stop);
+        limits = new BatchLimits(destination.options().preserveGtids());
+    }
+
+    /** Connects, checks that the options can work there, and creates the {@code baton} schema if it is missing. */
+    public static Applier connect(ServerAddress target, ApplierOptions options) {
+        Spool spool = new Spool();
+        try {
+            return new Applier(Destination.open(target, options, spool.folder()), spool);
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Setting up at " + target, e);
+        }
+    }
+
+    /** Empty for a new channel. */
+    public Optional<Resume> resumePoint() {
+        try {
+            return Optional.ofNullable(destination.store().peek(destination.lanes().main()))
+                    .map(checkpoint -> new Resume(checkpoint.source(), checkpoint.position()));
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Reading the checkpoint", e);
+        }
+    }
+
+    public String targetUuid() {
+        return destination.target().facts().uuid();
+    }
+
+    /**
+     * Takes the channel over and applies the log until it ends or {@link #stop} is called.
+     *
+     * @param listener is told the checkpoint at the start and after each commit, by one thread at a time
+     * @throws StopException with all before the transaction at fault committed
+     */
+    public void run(EventLog log, Consumer<Progress> listener) {
+        try {
+            Checkpoint first = takeOver(log);
+            listener.accept(new Progress(first.position(), 0, 0, 0));
+            boolean done = false;
+            while (!done && !isStopping()) {
+                done = attempt(log, first, listener);
+            }
+        } catch (CancellationException e) {
+            destination.lanes().rollback();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Taking over the channel", e);
+        } catch (IOException e) {
+            throw new StopException(
+                            ErrorNumber.RELAY_LOG_READ_FAILED,
+                            "The log cannot be read further: " + e.getMessage() + ".",
+                            "Every whole transaction before that is on the target. Get the file again, and run the"
+                                    + " same command.")
+                    .causedBy(e);
+        }
+    }
+
+    private Checkpoint takeOver(EventLog log) throws SQLException, IOException {
+        Lane lane = destination.lanes().main();
+        Checkpoint known = destination.store().peek(lane);
+        if (known != null) {
+            SourceCheck.verify(destination.options().channel(), known, log);
+        }
+        Checkpoint ifNew =
+                known != null ? known : new Checkpoint(log.source(), 1, 0, log.start(), 0, SourceSessions.NONE, null);
+        lock(lane);
+        Checkpoint owned = destination.store().takeOver(lane, ifNew);
+        destination.store().unlock(lane);
+        return owned;
+    }
+
+    private void lock(Lane lane) throws SQLException {
+        if (!destination.store().lock(lane, this::isStopping)) {
+            throw new CancellationException();
+        }
+    }
+
+    /** Returns false if another attempt is to follow. */
+    private boolean attempt(EventLog log, Checkpoint first, Consumer<Progress> listener)
+            throws IOException, InterruptedException {
+        try {
+            Attempt.Start start = recover(log, first, listener);
+            Event lastEvent = start.lastEvent();
+            try (EventLog.Cursor cursor =
+                            lastEvent == null ? log.open(start.checkpoint().position()) : log.openAfter(lastEvent);
+                    Attempt attempt = new Attempt(context, start, this::isStopping)) {
+                attempt.run(cursor);
+            }
+            return true;
+        } catch (BatchFailure failure) {
+            if (!pausedAfterPassing(failure.getCause()) && !limits.shrinkAfter(failure)) {
+                throw ownerOrElse(first, failure.asStop());
+            }
+        } catch (StopException e) {
+            if (!pausedAfterPassing(e.getCause())) {
+                throw ownerOrElse(first, e);
+            }
+        } catch (SQLException e) {
+            if (!pausedAfterPassing(e)) {
+                throw TargetErrors.stop("Reading the checkpoint", e);
+            }
+        }
+        return false;
+    }
+
+    /** To a process that has been replaced, its checkpoint is a missing row. That is then the cause to report. */
+    private StopException ownerOrElse(Checkpoint first, StopException stop) {
+        if (stop.errorNumber() == ErrorNumber.ROW_NOT_FOUND) {
+            try {
+                destination.store().reread(destination.lanes().main(), first.epoch());
+            } catch (SQLException e) {
+                stop.addSuppressed(e);
+            }
+        }
+        return stop;
+    }
+
+    private boolean pausedAfterPassing(@Nullable Throwable cause) throws InterruptedException {
+        destination.lanes().rollback();
+        if (!(cause instanceof SQLException e) || !TargetErrors.isTransient(e)) {
+            return false;
+        }
+        if (!retries.pauseAfter(e)) {
+            throw TargetErrors.stop("Each of many tries to apply the next transaction", e);
+        }
+        return true;
+    }
+
+    private Attempt.Start recover(EventLog log, Checkpoint first, Consumer<Progress> listener) throws SQLException {
+        Lane lane = destination.lanes().main();
+        lock(lane);
+        Checkpoint checkpoint = destination.store().reread(lane, first.epoch());
+        destination.store().unlock(lane);
+        Commit last = lastCommit;
+        boolean known = last != null && last.checkpoint().sequence() == checkpoint.sequence();
+        // The operator's answer is about the intent that was there at the start, and no later one.
+        boolean answered = checkpoint.sequence() == first.sequence() && first.intent() != null;
+        return new Attempt.Start(
+                checkpoint,
+                last != null && known ? last.lastEvent() : null,
+                log.source(),
+                answered ? destination.options().inDoubt() : ApplierOptions.InDoubt.STOP,
+                limits,
+                commit -> listener.accept(record(commit)));
+    }
+
+    private Progress record(Commit commit) {
+        lastCommit = commit;
+        if (commit.transactions() > 0) {
+            retries.onProgress();
+        }
+        return new Progress(
+                commit.checkpoint().position(),
+                transactions.addAndGet(commit.transactions()),
+                rows.addAndGet(commit.rows()),
+                commit.sourceCommitMicros());
+    }
+
+    /** Makes {@link #run} return soon, with whole transactions committed. For any thread. */
+    public void stop() {
+        stop.countDown();
+    }
+
+    private boolean isStopping() {
+        return stop.getCount() == 0;
+    }
+
+    @Override
+    public void close() {
+        destination.close();
+        context.spool().close();
+    }
+}

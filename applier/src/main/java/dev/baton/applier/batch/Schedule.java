@@ -1,0 +1,199 @@
+package dev.baton.applier.batch;
+
+import dev.baton.applier.batch.Change.Shape;
+import dev.baton.applier.batch.Change.Slot;
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.plan.RowChange;
+import dev.baton.applier.plan.RowRun;
+import dev.baton.applier.plan.TargetTable;
+import dev.baton.filters.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Row changes, folded and reordered so that they end in the same state as in the source's order, and fail if that
+ * would. Two changes of one row, with equal flags and no barrier between them, fold like this:
+ *
+ * <pre>
+ * first \ then   INSERT                       UPDATE that changes no key     DELETE
+ * INSERT         both stay (1062)             one INSERT                     both stay (may be 1062)
+ * UPDATE         both stay (1062)             one UPDATE                     both stay
+ * DELETE         one UPDATE, if in place      both stay (1032)               both stay (1032)
+ * </pre>
+ *
+ * Tables with foreign keys share one group of {@link Waves}; every other table has its own.
+ */
+final class Schedule {
+    private static final TableName RELATED_TABLES = new TableName("", "");
+
+    private record Table(TableRules rules, Waves waves) {}
+
+    private final boolean keepsOrder;
+    private final Map<TableName, Waves> groups = new LinkedHashMap<>();
+    private final IdentityHashMap<TargetTable, Table> tables = new IdentityHashMap<>();
+    private final Map<Shape, Slot> slots = new HashMap<>();
+    private final Footprint footprint = new Footprint();
+
+    /** @param keepsOrder for when a change may fail to happen and the next still run, as under IDEMPOTENT */
+    Schedule(boolean keepsOrder) {
+        this.keepsOrder = keepsOrder;
+    }
+
+    void add(RowRun run) {
+        Table table = tables.computeIfAbsent(run.table(), this::newTable);
+        RowChange first = run.changes().get(0);
+        Slot slot = slot(new Shape(
+                table.rules,
+                run.kind(),
+                run.flags(),
+                first.before().columns(),
+                first.after().columns(),
+                table.rules.usesClock() ? run.timestamp() : 0));
+        if (slot.scans() || keepsOrder) {
+            addWhole(table, slot, run);
+        } else {
+            for (RowChange rows : run.changes()) {
+                addRow(table, new Change(slot, rows, run.timestamp()));
+            }
+        }
+    }
+
+    private Table newTable(TargetTable table) {
+        TableName group = table.definition().foreignKeys().isEmpty() ? table.name() : RELATED_TABLES;
+        return new Table(new TableRules(table), groups.computeIfAbsent(group, unused -> new Waves()));
+    }
+
+    private Slot slot(Shape shape) {
+        return slots.computeIfAbsent(
+                shape, unused -> new Slot(shape, slots.size(), shape.rules().scans(shape.kind(), shape.before())));
+    }
+
+    /** The target scans the table once for each event, so the source's event stays in one piece. */
+    private void addWhole(Table table, Slot slot, RowRun run) {
+        footprint.clear();
+        if (keepsOrder || table.rules.hasRowKey()) {
+            footprint.markUnknown();
+        } else {
+            run.changes().forEach(rows -> table.rules.trace(run.kind(), run.flags(), rows, footprint));
+        }
+        int wave = table.waves.place(footprint);
+        for (RowChange rows : run.changes()) {
+            Change change = new Change(slot, rows, run.timestamp());
+            change.wave = wave;
+            change.barrier = true;
+            table.waves.add(change);
+        }
+    }
+
+    private void addRow(Table table, Change change) {
+        footprint.clear();
+        table.rules.trace(change.kind(), change.shape().flags(), change.rows, footprint);
+        change.barrier = footprint.isUnknown();
+        if (change.barrier || !table.rules.hasRowKey()) {
+            change.wave = table.waves.place(footprint);
+            table.waves.add(change);
+            return;
+        }
+        change.order = table.rules.order(change.kind());
+        change.row = footprint.resource(0);
+        change.keepsKey = footprint.size() == 1;
+        Waves.Use row = table.waves.use(change.row);
+        if (change.keepsKey && row.last != null && fold(table, row, row.last, change)) {
+            return;
+        }
+        change.previous = row.last;
+        change.wave = table.waves.place(footprint);
+        row.last = change;
+        table.waves.add(change);
+    }
+
+    private boolean fold(Table table, Waves.Use row, Change last, Change next) {
+        if (last.kind() != RowKind.DELETE || next.kind() != RowKind.INSERT) {
+            return overwrite(table, last, next);
+        }
+        if (!table.rules.replacesInPlace(next.rows.after()) || !follows(table, last, next, next.rows.after())) {
+            return false;
+        }
+        Shape insert = next.shape();
+        last.slot = slot(new Shape(
+                table.rules, RowKind.UPDATE, insert.flags(), last.shape().before(), insert.after(), insert.timestamp()));
+        last.rows = new RowChange(last.rows.before(), next.rows.after());
+        if (last.previous != null && overwrite(table, last.previous, last)) {
+            last.cancelled = true;
+            row.last = last.previous;
+        }
+        return true;
+    }
+
+    /** Lets an insert or update write what the next update would have. */
+    private static boolean overwrite(Table table, Change last, Change next) {
+        boolean covers = next.kind() == RowKind.UPDATE
+                && last.kind() != RowKind.DELETE
+                && next.shape().after().equals(last.shape().after())
+                && next.rows.after().jsonDiffs().isEmpty()
+                && last.rows.after().jsonDiffs().isEmpty();
+        if (covers && table.rules.folds() && follows(table, last, next, next.rows.before())) {
+            last.rows = new RowChange(last.rows.before(), next.rows.after());
+            return true;
+        }
+        return false;
+    }
+
+    private static boolean follows(Table table, Change last, Change next, Row nextKey) {
+        return table.waves.isOpen(last)
+                && last.shape().rules().equals(table.rules)
+                && last.shape().flags() == next.shape().flags()
+                && table.rules.sameRow(last.keyImage(), nextKey);
+    }
+
+    /**
+     * Sorts the changes into runs.
+     *
+     * @param earlier a schedule that another connection may still be writing, or null if none may go early
+     * @param early gets the runs that share no row and no lock with it
+     */
+    void emit(@Nullable Schedule earlier, List<Step> early, List<Step> late) {
+        groups.forEach((name, waves) -> {
+            Waves other = earlier == null ? null : earlier.groups.get(name);
+            List<Change> free = new ArrayList<>();
+            List<Change> bound = new ArrayList<>();
+            for (Change change : waves.sorted()) {
+                boolean goesEarly = earlier != null
+                        && change.wave == 0
+                        && change.keepsKey
+                        && change.shape().rules().rowsStandAlone()
+                        && (other == null || !other.mayTouch(change.row));
+                (goesEarly ? free : bound).add(change);
+            }
+            cutIntoRuns(free, early);
+            cutIntoRuns(bound, late);
+        });
+    }
+
+    private static void cutIntoRuns(List<Change> changes, List<Step> steps) {
+        int next = 0;
+        while (next < changes.size()) {
+            Change first = changes.get(next);
+            List<RowChange> rows = new ArrayList<>();
+            for (; next < changes.size() && joins(first, changes.get(next)); next++) {
+                rows.add(changes.get(next).rows);
+            }
+            Shape shape = first.shape();
+            boolean distinct = !first.barrier && shape.rules().hasRowKey();
+            steps.add(new Step.Rows(
+                    new RowRun(shape.rules().table(), shape.kind(), shape.flags(), first.timestamp, rows, distinct)));
+        }
+    }
+
+    /** A scan applies an event's rows in the table's order, so only rows found by key can span waves. */
+    private static boolean joins(Change first, Change next) {
+        return first.slot.number() == next.slot.number()
+                && (first.wave == next.wave || (first.barrier && next.barrier && !first.slot.scans()));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.baton.applier.checkpoint;
+
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.target.Lane;
+import dev.baton.applier.target.Sql;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** Keeps the events of prepared XA transactions on the target, until the source commits or rolls them back. */
+public final class PreparedXaStore {
+    public static final int PART_SIZE = 256 << 10;
+
+    private final String channel;
+
+    public PreparedXaStore(String channel) {
+        this.channel = Sql.text(channel);
+    }
+
+    public Step store(String xid, int part, byte[] events) {
+        return new Step.Own("INSERT INTO baton.prepared_xa VALUES (" + channel + ", " + Sql.text(xid) + ", " + part
+                + ", " + Sql.bytes(events) + ")");
+    }
+
+    public Step forget(String xid) {
+        return new Step.Own("DELETE FROM baton.prepared_xa WHERE " + rowsOf(xid));
+    }
+
+    /** Copies what was stored, and returns false if there is nothing. */
+    public boolean load(Lane lane, String xid, OutputStream out) throws SQLException, IOException {
+        for (int part = 0; ; part++) {
+            ResultSet row = lane.session()
+                    .query("SELECT events FROM baton.prepared_xa WHERE " + rowsOf(xid) + " AND part = " + part);
+            if (!row.next()) {
+                return part > 0;
+            }
+            out.write(row.getBytes(1));
+        }
+    }
+
+    private String rowsOf(String xid) {
+        return "channel = " + channel + " AND xid = " + Sql.text(xid);
+    }
+}

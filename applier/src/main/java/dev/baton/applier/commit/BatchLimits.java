@@ -1,0 +1,53 @@
+package dev.baton.applier.commit;
+
+import java.time.Duration;
+
+/**
+ * How much goes into one batch. After a failure fewer transactions do, and fewer again, until the one at fault is
+ * applied alone and event by event. So all before it commits, and the error names its event.
+ */
+public final class BatchLimits {
+    /** Worth handing to a target that has nothing to do. */
+    private static final long SMALL = 256 << 10;
+
+    private static final long LARGEST = 32 << 20;
+    private static final int SHARE_OF_HEAP = 8;
+    private static final int SHRINK = 4;
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
+    private final long maxWeight = Math.min(LARGEST, Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP);
+    private final int ceiling;
+    private int maxTransactions;
+
+    public BatchLimits(boolean oneAtATime) {
+        ceiling = oneAtATime ? 1 : Integer.MAX_VALUE;
+        maxTransactions = ceiling;
+    }
+
+    /** Returns false if there is no smaller step left to try. */
+    public boolean shrinkAfter(BatchFailure failure) {
+        boolean wasCareful = isCareful();
+        maxTransactions = failure.transactions() <= 1 ? 0 : Math.max(1, failure.transactions() / SHRINK);
+        return !wasCareful;
+    }
+
+    void onSubmit() {
+        maxTransactions = (int) Math.min(ceiling, Math.max(1, 2L * maxTransactions));
+    }
+
+    /** Whether the next transaction is to be applied event by event. */
+    boolean isCareful() {
+        return maxTransactions == 0;
+    }
+
+    /** @param weight about the memory that the batch takes, in bytes */
+    boolean isFull(int transactions, long weight, long nanosOpen, int batchesUnderWay) {
+        long enough = batchesUnderWay == 0 ? SMALL : batchesUnderWay == 1 ? maxWeight / 4 : maxWeight;
+        return transactions >= maxTransactions || weight >= enough || nanosOpen >= LONGEST_WAIT.toNanos();
+    }
+
+    /** A transaction that is heavier than this goes to the target in parts. */
+    long partWeight() {
+        return maxWeight / 4;
+    }
+}

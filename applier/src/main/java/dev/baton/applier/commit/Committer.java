@@ -1,0 +1,285 @@
+package dev.baton.applier.commit;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.batch.Batch;
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.checkpoint.CheckpointStore;
+import dev.baton.applier.checkpoint.Intent;
+import dev.baton.applier.checkpoint.OriginMarker;
+import dev.baton.applier.target.Lane;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes transactions step by step and gets each onto the target, in one of three ways.
+ *
+ * <ul>
+ *   <li>Collected: held until it ends, then batched with its neighbours.
+ *   <li>In parts: too large to hold, so it streams through one open commit.
+ *   <li>Direct: each step runs at once, for what cannot be retried and for finding an error's event.
+ * </ul>
+ */
+public final class Committer implements AutoCloseable {
+    /** What a row's objects take beyond its bytes. */
+    private static final int ROW_WEIGHT = 200;
+
+    /** Bookkeeping of other batons is committed only after so much of it, so that the relay log can be purged. */
+    private static final int QUIET_TRANSACTIONS = 10_000;
+
+    private enum Mode {
+        COLLECTED,
+        IN_PARTS,
+        DIRECT
+    }
+
+    private final ApplierOptions options;
+    private final Lanes lanes;
+    private final Frontier frontier;
+    private final BatchLimits limits;
+    private final Pipeline pipeline;
+
+    private Batch batch;
+    private String batchOrigin = "";
+    private long batchWeight;
+    private long batchStarted;
+    private boolean worthCommitting;
+
+    private final List<Step> held = new ArrayList<>();
+    private Mode mode = Mode.COLLECTED;
+    private String origin = "";
+    private @Nullable Gtid preservedGtid;
+    private long heldWeight;
+    private long rows;
+    private boolean opened;
+    private boolean declared;
+
+    public Committer(
+            ApplierOptions options,
+            Lanes lanes,
+            CheckpointStore store,
+            Frontier frontier,
+            BatchLimits limits,
+            Consumer<Commit> onCommit) {
+        this.options = options;
+        this.lanes = lanes;
+        this.frontier = frontier;
+        this.limits = limits;
+        pipeline = new Pipeline(lanes, store, onCommit);
+        batch = newBatch();
+    }
+
+    private Batch newBatch() {
+        return new Batch(options.execMode() == ApplierOptions.ExecMode.IDEMPOTENT);
+    }
+
+    /** @param gtid under which the target is to log the transaction, or null for one of its own */
+    public void begin(@Nullable Gtid gtid) throws SQLException {
+        preservedGtid = null;
+        if (gtid != null || limits.isCareful()) {
+            settle();
+        }
+        mode = limits.isCareful() ? Mode.DIRECT : Mode.COLLECTED;
+        preservedGtid = gtid;
+    }
+
+    /** Says on which server the open transaction was first made. It holds until it is set again. */
+    public void setOrigin(String uuid) {
+        origin = uuid;
+    }
+
+    /** Whether no change is waiting to be handed to the target. */
+    public boolean isEmpty() {
+        return batch.isEmpty() && held.isEmpty();
+    }
+
+    public boolean isDirect() {
+        return mode == Mode.DIRECT;
+    }
+
+    /** Whether the open transaction has any step yet. */
+    boolean hasSteps() {
+        return opened || !held.isEmpty();
+    }
+
+    /** Adds a step of the open transaction, which came from so many bytes of the log. */
+    public void add(Step step, int bytes) throws SQLException {
+        int count = step instanceof Step.Rows change ? change.run().changes().size() : 0;
+        rows += count;
+        if (mode == Mode.DIRECT) {
+            Lane lane = open();
+            lane.flush();
+            lane.write(step);
+            lane.flush();
+            return;
+        }
+        held.add(step);
+        heldWeight += bytes + (count + 1L) * ROW_WEIGHT;
+        if (heldWeight > limits.partWeight()) {
+            sendPart();
+        }
+    }
+
+    private void sendPart() throws SQLException {
+        if (mode == Mode.COLLECTED) {
+            settle();
+            mode = Mode.IN_PARTS;
+        }
+        if (!held.isEmpty()) {
+            Batch part = newBatch();
+            held.forEach(part::add);
+            held.clear();
+            heldWeight = 0;
+            open();
+            pipeline.submitPart(part);
+        }
+    }
+
+    /** From here on the open transaction's steps run at once, with all before them committed or written. */
+    public void goDirect() throws SQLException {
+        sendPart();
+        pipeline.drain();
+        mode = Mode.DIRECT;
+    }
+
+    private Lane open() throws SQLException {
+        if (!opened) {
+            // A declared thread needs no marker, and the target may refuse a non-transactional write behind one.
+            pipeline.open(Lanes.MAIN, opening(declared ? null : marker(origin, 0)));
+            opened = true;
+        }
+        return lanes.main();
+    }
+
+    private Pipeline.Opening opening(@Nullable OriginMarker marker) {
+        return new Pipeline.Opening(preservedGtid, marker, frontier.sequence() + 1);
+    }
+
+    private OriginMarker marker(String uuid, long thread) {
+        return new OriginMarker(options.channel(), uuid, thread);
+    }
+
+    /** Hands over the GTID that the open transaction was to be logged under, to a statement that commits by itself. */
+    @Nullable
+    Gtid takePreservedGtid() {
+        Gtid gtid = preservedGtid;
+        preservedGtid = null;
+        return gtid;
+    }
+
+    /**
+     * Commits, apart from the direct transaction, that it is about to do something which cannot be rolled back.
+     *
+     * @param intent null to withdraw it
+     * @param thread the id under which the target will log that
+     */
+    void declare(@Nullable Intent intent, long thread) throws SQLException {
+        frontier.setIntent(intent);
+        pipeline.open(Lanes.SIDE, new Pipeline.Opening(null, marker(origin, thread), frontier.sequence() + 1));
+        pipeline.commit(lanes.side(), frontier.nextCommit());
+        declared = intent != null;
+    }
+
+    /** Undoes the open transaction's steps, as the source did. It still ends with {@link #end}. */
+    public void rollBack() throws SQLException {
+        goDirect();
+        lanes.main().rollback();
+        opened = false;
+    }
+
+    public void end(TransactionEnd end) throws SQLException {
+        if (mode == Mode.COLLECTED) {
+            collect(end);
+        } else {
+            goDirect();
+            Lane lane = open();
+            frontier.advance(end, rows);
+            if (declared) {
+                lane.write(new Step.Own(marker(origin, 0).sql(Lanes.MAIN, frontier.sequence() + 1)));
+            }
+            pipeline.commit(lane, frontier.nextCommit());
+            limits.onSubmit();
+        }
+        forgetTransaction();
+    }
+
+    private void collect(TransactionEnd end) {
+        if (!batch.isEmpty() && !held.isEmpty() && !origin.equals(batchOrigin)) {
+            submit();
+        }
+        if (frontier.uncommittedTransactions() == 0) {
+            batchStarted = System.nanoTime();
+        }
+        if (batch.isEmpty()) {
+            batchOrigin = origin;
+        }
+        for (Step step : held) {
+            if (!(step instanceof Step.Savepoint)) {
+                batch.add(step);
+            }
+        }
+        batchWeight += heldWeight;
+        frontier.advance(end, rows);
+        int count = frontier.uncommittedTransactions();
+        worthCommitting |= !end.quiet() || !held.isEmpty() || preservedGtid != null || count >= QUIET_TRANSACTIONS;
+        if (worthCommitting && limits.isFull(count, batchWeight, System.nanoTime() - batchStarted, pipeline.load())) {
+            submit();
+        }
+    }
+
+    private void submit() {
+        Pipeline.Opening opening = opening(marker(batchOrigin, 0));
+        Batch full = batch;
+        batch = newBatch();
+        batchWeight = 0;
+        worthCommitting = false;
+        pipeline.submit(full, opening, frontier.nextCommit());
+        limits.onSubmit();
+    }
+
+    /** Takes note of a rotate event between transactions. */
+    public void rotate(Event event, String file, long offset) {
+        worthCommitting |= frontier.rotate(event, file, offset);
+    }
+
+    /** Commits all whole transactions that are worth it, and waits for that. */
+    public void settle() {
+        if (worthCommitting) {
+            submit();
+        }
+        pipeline.drain();
+    }
+
+    /** Drops the open transaction, and commits all before it. */
+    public void abandon() {
+        pipeline.drain();
+        if (mode != Mode.COLLECTED) {
+            lanes.rollback();
+            // Its checkpoint may be the very thing that failed.
+            worthCommitting = false;
+        } else {
+            worthCommitting |= frontier.uncommittedTransactions() > 0;
+        }
+        forgetTransaction();
+        settle();
+    }
+
+    private void forgetTransaction() {
+        held.clear();
+        heldWeight = 0;
+        rows = 0;
+        opened = false;
+        declared = false;
+        preservedGtid = null;
+        mode = Mode.COLLECTED;
+    }
+
+    @Override
+    public void close() {
+        pipeline.close();
+    }
+}

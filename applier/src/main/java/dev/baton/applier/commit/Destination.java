@@ -1,0 +1,79 @@
+package dev.baton.applier.commit;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.checkpoint.BatonSchema;
+import dev.baton.applier.checkpoint.CheckpointStore;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.target.Lane;
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.target.ServerCharsets;
+import dev.baton.applier.target.ServerObjects;
+import dev.baton.applier.target.Target;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A channel's hold on its target: all that outlasts one attempt at applying. */
+public record Destination(
+        ApplierOptions options,
+        Target target,
+        ServerCharsets charsets,
+        ServerObjects objects,
+        Lanes lanes,
+        CheckpointStore store,
+        boolean writesRowImages)
+        implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Destination.class);
+
+    public static Destination open(ServerAddress address, ApplierOptions options, Path loadFolder) throws SQLException {
+        Target target = new Target(address, loadFolder);
+        try {
+            if (options.preserveGtids() && !target.facts().setsGtids()) {
+                throw new StopException(
+                        "--preserve-gtids cannot set GTIDs on the target.",
+                        "Turn its gtid_mode on, and grant baton's account REPLICATION_APPLIER or"
+                                + " SESSION_VARIABLES_ADMIN.");
+            }
+            boolean rowImages = writesRowImages(options.writer(), target);
+            BatonSchema.create(target);
+            ServerCharsets charsets = new ServerCharsets(target.pool());
+            Lane.Style style = new Lane.Style(rowImages, options.execMode() == ApplierOptions.ExecMode.IDEMPOTENT);
+            return new Destination(
+                    options,
+                    target,
+                    charsets,
+                    new ServerObjects(target, charsets),
+                    new Lanes(target, style),
+                    new CheckpointStore(options.channel()),
+                    rowImages);
+        } catch (SQLException | RuntimeException e) {
+            target.close();
+            throw e;
+        }
+    }
+
+    private static boolean writesRowImages(ApplierOptions.Writer writer, Target target) throws SQLException {
+        if (writer == ApplierOptions.Writer.SQL) {
+            return false;
+        }
+        if (target.permitsRowImages()) {
+            return true;
+        }
+        if (writer == ApplierOptions.Writer.ROWS) {
+            throw new StopException(
+                    ErrorNumber.PRIVILEGE_NEEDED,
+                    "--writer=rows needs REPLICATION_APPLIER on the target.",
+                    "Grant it to baton's account, or use --writer=sql.");
+        }
+        LOG.info("Writing SQL, since the account lacks REPLICATION_APPLIER for row images");
+        return false;
+    }
+
+    @Override
+    public void close() {
+        lanes.close();
+        target.close();
+    }
+}

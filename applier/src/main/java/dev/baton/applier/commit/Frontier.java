@@ -1,0 +1,119 @@
+package dev.baton.applier.commit;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.FormatDescription;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.checkpoint.Checkpoint;
+import dev.baton.applier.checkpoint.Intent;
+import dev.baton.applier.checkpoint.SourceSessions;
+import dev.baton.applier.error.StopException;
+import org.jspecify.annotations.Nullable;
+
+/** The place up to which transactions have been taken on: the checkpoint, plus all that is on its way there. */
+public final class Frontier {
+    private final SourceIdentity source;
+    private final long epoch;
+    private final GtidSet.Builder gtids;
+    private long sequence;
+    private Position place;
+    private long fileCreated;
+    private SourceSessions sessions;
+    private @Nullable Intent intent;
+    private @Nullable Event lastEvent;
+    private int transactions;
+    private long rows;
+    private long sourceCommitMicros;
+
+    public Frontier(Checkpoint checkpoint, @Nullable Event lastEvent, SourceIdentity source) {
+        // A file knows less about its server than a relay log did.
+        this.source = source.uuid().isEmpty() && source.isSameServer(checkpoint.source()) ? checkpoint.source() : source;
+        this.lastEvent = lastEvent;
+        epoch = checkpoint.epoch();
+        sequence = checkpoint.sequence();
+        place = checkpoint.position();
+        gtids = place.gtids().toBuilder();
+        fileCreated = checkpoint.fileCreated();
+        sessions = checkpoint.sessions();
+        intent = checkpoint.intent();
+    }
+
+    /** Whether the transaction whose first event ends at this place has been taken on before. */
+    public boolean covers(@Nullable Gtid gtid, String file, long offset, FormatDescription format) {
+        if (gtid != null) {
+            return gtids.contains(gtid);
+        }
+        boolean covered = place.reaches(file, offset);
+        long age = fileCreated - format.fileCreated();
+        boolean fits = file.equals(place.file())
+                ? age == 0
+                : (covered ? age >= 0 : (age < 0 || place.filesUntil(file).isPresent()));
+        if (fileCreated != 0 && !fits) {
+            throw new StopException(
+                    file + " does not belong to the log that this channel has applied up to " + place.file() + ":"
+                            + place.offset() + ".",
+                    "Apply another server's log, or one that was reset, under another channel name.");
+        }
+        return covered;
+    }
+
+    /** Whether events of this format come from another file than the last transaction did. */
+    public boolean isOtherFile(FormatDescription format) {
+        return format.fileCreated() != fileCreated;
+    }
+
+    /** What an earlier attempt at the next transaction has declared. */
+    @Nullable
+    Intent intent() {
+        return intent;
+    }
+
+    void setIntent(@Nullable Intent declared) {
+        intent = declared;
+    }
+
+    long sequence() {
+        return sequence;
+    }
+
+    int uncommittedTransactions() {
+        return transactions;
+    }
+
+    void advance(TransactionEnd end, long rowCount) {
+        if (end.gtid() != null) {
+            gtids.add(end.gtid());
+        }
+        place = new Position(place.gtids(), end.file(), end.offset());
+        fileCreated = end.lastEvent().format().fileCreated();
+        sessions = end.sessions();
+        lastEvent = end.lastEvent();
+        sourceCommitMicros = end.sourceCommitMicros();
+        intent = null;
+        transactions++;
+        rows += rowCount;
+    }
+
+    /** Follows the source into a later file, so that it may purge the earlier one. Returns whether it did. */
+    boolean rotate(Event event, String file, long offset) {
+        if (place.filesUntil(file).orElse(0) <= 0 || !gtids.build().isEmpty()) {
+            return false;
+        }
+        place = new Position(place.gtids(), file, offset);
+        fileCreated = 0;
+        lastEvent = event;
+        return true;
+    }
+
+    /** The next commit, which covers all that has been taken on. */
+    Commit nextCommit() {
+        Position position = new Position(gtids.build(), place.file(), place.offset());
+        Checkpoint checkpoint = new Checkpoint(source, epoch, ++sequence, position, fileCreated, sessions, intent);
+        Commit commit = new Commit(checkpoint, lastEvent, transactions, rows, sourceCommitMicros);
+        transactions = 0;
+        rows = 0;
+        return commit;
+    }
+}

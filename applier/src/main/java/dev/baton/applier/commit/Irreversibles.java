@@ -1,0 +1,168 @@
+package dev.baton.applier.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.ApplierOptions.InDoubt;
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.checkpoint.CheckpointStore;
+import dev.baton.applier.checkpoint.Intent;
+import dev.baton.applier.checkpoint.Intent.Evidence;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.statement.StatementPlan;
+import dev.baton.applier.target.Lane;
+import dev.baton.applier.target.ServerObjects;
+import dev.baton.applier.target.Target;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does exactly once what cannot commit with the checkpoint: DDL, and writes to non-transactional tables. An intent is
+ * committed first and stays until the transaction's own commit, so that a later attempt knows what to ask.
+ */
+public final class Irreversibles {
+    private final Target target;
+    private final ServerObjects objects;
+    private final Lanes lanes;
+    private final CheckpointStore store;
+    private final Frontier frontier;
+    private final Committer committer;
+    private final UUID gtidUuid;
+    private final boolean preservesGtids;
+    private final BooleanSupplier stopping;
+    private final InDoubt answer;
+    private boolean begun;
+    private boolean alreadyWritten;
+
+    /** @param answer what the operator said about the intent that is in doubt */
+    public Irreversibles(
+            Destination destination,
+            Frontier frontier,
+            Committer committer,
+            BooleanSupplier stopping,
+            InDoubt answer) {
+        this.target = destination.target();
+        this.objects = destination.objects();
+        this.lanes = destination.lanes();
+        this.store = destination.store();
+        this.frontier = frontier;
+        this.committer = committer;
+        this.stopping = stopping;
+        this.answer = answer;
+        preservesGtids = destination.options().preserveGtids();
+        gtidUuid = UUID.nameUUIDFromBytes(
+                (target.facts().uuid() + destination.options().channel()).getBytes(UTF_8));
+    }
+
+    /**
+     * Runs DDL, unless an earlier attempt has.
+     *
+     * @param wholeTransaction false if rows follow it, as in CREATE TABLE ... SELECT
+     */
+    public void runDdl(Step.Replay statement, boolean wholeTransaction) throws SQLException {
+        if (committer.hasSteps() || begun) {
+            throw new StopException(
+                    "A statement that commits by itself stands in the middle of a transaction.",
+                    "baton cannot apply that exactly once. Filter out what the statement changes.");
+        }
+        Lane lane = begin();
+        Gtid preserved = wholeTransaction ? committer.takePreservedGtid() : null;
+        Intent earlier = frontier.intent();
+        Intent intent = earlier != null ? earlier : newIntent(statement.plan(), preserved);
+        long thread = statement.usesTemporaryTables() ? statement.query().threadId() : lane.threadId();
+        boolean done = earlier != null && hasRun(earlier, statement.plan());
+        committer.declare(intent, thread);
+        if (done) {
+            return;
+        }
+        Gtid gtid = intent.evidence() == Evidence.GTID ? Gtid.parse(intent.value()) : null;
+        List<byte[]> texts = statement.plan().sql();
+        try {
+            for (int i = 0; i < texts.size(); i++) {
+                lane.replayAlone(statement, texts.get(i), i == texts.size() - 1 ? gtid : null);
+            }
+        } catch (SQLException e) {
+            if (!TargetErrors.isConnectionLoss(e)) {
+                lane.rollback();
+                committer.declare(null, 0);
+            }
+            throw e;
+        }
+    }
+
+    private Intent newIntent(StatementPlan.Run statement, @Nullable Gtid preserved) throws SQLException {
+        if (preserved != null) {
+            return new Intent(Evidence.GTID, preserved.toString());
+        } else if (statement.repeatable()) {
+            return new Intent(Evidence.REPEATABLE, "");
+        } else if (target.facts().setsGtids()) {
+            long number = target.executedGtids().lastNumberOf(gtidUuid) + 1;
+            return new Intent(Evidence.GTID, new Gtid(gtidUuid, "", number).toString());
+        }
+        return new Intent(Evidence.DEFINITIONS, objects.digest(statement));
+    }
+
+    private boolean hasRun(Intent intent, StatementPlan.Run statement) throws SQLException {
+        String what = "whether this statement has run";
+        return switch (intent.evidence()) {
+            case GTID -> target.executedGtids().contains(Gtid.parse(intent.value()));
+            case REPEATABLE -> false;
+            case DEFINITIONS ->
+                !objects.digest(statement).equals(intent.value())
+                        || (!statement.effectShowsInDefinitions() && operatorSaysApplied(what));
+            case NONE -> operatorSaysApplied(what);
+        };
+    }
+
+    /** Prepares for a write that no rollback undoes. Returns false if it is known to be on the target already. */
+    public boolean beforeLastingWrite(TableName table, @Nullable Long thread) throws SQLException {
+        if (preservesGtids) {
+            throw new StopException(
+                    table + " is not transactional on the target, so its changes cannot share a GTID with the"
+                            + " checkpoint.",
+                    "Convert it to InnoDB, filter it out, or run without --preserve-gtids.");
+        }
+        if (!begun) {
+            Lane lane = begin();
+            alreadyWritten = frontier.intent() != null
+                    && operatorSaysApplied("how much of this transaction the non-transactional " + table + " holds");
+            committer.declare(new Intent(Evidence.NONE, ""), thread == null ? lane.threadId() : thread);
+        }
+        committer.goDirect();
+        return !alreadyWritten;
+    }
+
+    private boolean operatorSaysApplied(String question) {
+        if (answer == InDoubt.STOP) {
+            throw new StopException(
+                    "baton was interrupted here before, and the target cannot tell " + question + ".",
+                    "Compare it with the source. Go on with --in-doubt=applied if the change is there, or undo any"
+                            + " part of it and go on with --in-doubt=retry.");
+        }
+        return answer == InDoubt.APPLIED;
+    }
+
+    private Lane begin() throws SQLException {
+        committer.goDirect();
+        if (!store.lock(lanes.main(), stopping)) {
+            throw new CancellationException();
+        }
+        begun = true;
+        return lanes.main();
+    }
+
+    /** To be called once the transaction has committed or been dropped. */
+    public void afterTransaction() throws SQLException {
+        if (begun) {
+            begun = false;
+            alreadyWritten = false;
+            store.unlock(lanes.main());
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package dev.baton.applier.commit;
+
+import dev.baton.applier.batch.Batch;
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.checkpoint.CheckpointStore;
+import dev.baton.applier.checkpoint.OriginMarker;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.target.Lane;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes batches while the next one is decoded. Two can be under way: the later first writes the rows that it does not
+ * share with the earlier, then waits for that one's commit, writes the rest and commits. So commits keep their order.
+ */
+final class Pipeline implements AutoCloseable {
+    /** The server cannot see that the later batch waits for the earlier, so a deadlock through them is found by time. */
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    /** What a lane starts a transaction with. The marker is left out where nothing may come before the changes. */
+    record Opening(@Nullable Gtid gtid, @Nullable OriginMarker marker, long sequence) {}
+
+    @FunctionalInterface
+    private interface Work {
+        void run(Lane lane) throws SQLException, InterruptedException;
+    }
+
+    private record Flight(int lane, @Nullable Batch batch, CompletableFuture<@Nullable Void> done) {}
+
+    private final Lanes lanes;
+    private final CheckpointStore store;
+    private final Consumer<Commit> onCommit;
+    private final ExecutorService threads = Executors.newFixedThreadPool(2, task -> new Thread(task, "writer"));
+    private final Deque<Flight> flights = new ArrayDeque<>();
+
+    Pipeline(Lanes lanes, CheckpointStore store, Consumer<Commit> onCommit) {
+        this.lanes = lanes;
+        this.store = store;
+        this.onCommit = onCommit;
+    }
+
+    /** How many batches are being written. */
+    int load() {
+        while (!flights.isEmpty() && flights.getFirst().done.isDone()) {
+            awaitOldest();
+        }
+        return flights.size();
+    }
+
+    /** Starts to write whole transactions, as soon as a lane is free. */
+    void submit(Batch batch, Opening opening, Commit commit) {
+        if (load() == 2) {
+            awaitOldest();
+        }
+        Flight ahead = flights.peekLast();
+        int number = ahead == null ? Lanes.MAIN : 1 - ahead.lane;
+        start(number, batch, commit.transactions(), lane -> {
+            Batch.Steps steps = batch.steps(ahead == null ? null : ahead.batch);
+            if (ahead == null) {
+                open(number, opening);
+            } else {
+                writeEarly(number, opening, steps.early(), ahead.done);
+            }
+            write(lane, steps.late());
+            commit(lane, commit);
+        });
+    }
+
+    private void writeEarly(int number, Opening opening, List<Step> early, CompletableFuture<@Nullable Void> ahead)
+            throws SQLException, InterruptedException {
+        Lane lane = lanes.get(number);
+        long start = System.nanoTime();
+        open(number, opening);
+        write(lane, early);
+        lane.flush();
+        try {
+            ahead.get(PATIENCE.toNanos() + (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            lane.rollback();
+            ahead.join();
+            open(number, opening);
+            write(lane, early);
+        } catch (ExecutionException e) {
+            throw new CompletionException(e.getCause());
+        }
+    }
+
+    /** Starts to write a part of the one transaction that is open on the main lane. */
+    void submitPart(Batch part) {
+        drain();
+        start(Lanes.MAIN, null, 1, lane -> {
+            write(lane, part.steps(null).late());
+            lane.flush();
+        });
+    }
+
+    private void start(int number, @Nullable Batch batch, int transactions, Work work) {
+        Runnable task = () -> {
+            boolean written = false;
+            try {
+                work.run(lanes.get(number));
+                written = true;
+            } catch (SQLException | StopException e) {
+                throw new BatchFailure(transactions, e);
+            } catch (InterruptedException e) {
+                throw new CompletionException(e);
+            } finally {
+                if (!written) {
+                    // At once, since the other lane may be waiting for these locks.
+                    lanes.rollback(number);
+                }
+            }
+        };
+        flights.add(new Flight(number, batch, CompletableFuture.runAsync(task, threads)));
+    }
+
+    void open(int number, Opening opening) throws SQLException {
+        Lane lane = lanes.get(number);
+        lane.begin(opening.gtid);
+        if (opening.marker != null) {
+            lane.write(new Step.Own(opening.marker.sql(number, opening.sequence)));
+        }
+    }
+
+    private static void write(Lane lane, List<Step> steps) throws SQLException {
+        for (Step step : steps) {
+            lane.write(step);
+        }
+    }
+
+    void commit(Lane lane, Commit commit) throws SQLException {
+        store.advance(lane, commit.checkpoint());
+        lane.commit();
+        onCommit.accept(commit);
+    }
+
+    /** Waits until all is written. Both lanes are then the caller's. */
+    void drain() {
+        while (!flights.isEmpty()) {
+            awaitOldest();
+        }
+    }
+
+    private void awaitOldest() {
+        try {
+            flights.removeFirst().done.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        }
+    }
+
+    /** Waits for what is under way, whatever becomes of it. */
+    @Override
+    public void close() {
+        for (Flight flight : flights) {
+            flight.done.exceptionally(failure -> null).join();
+        }
+        threads.shutdown();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.baton.applier.plan;
+
+import dev.baton.applier.types.ValueConverter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a target column gets its values.
+ *
+ * @param source the source column's index
+ * @param converter null if the bytes are copied
+ * @param forNull what stands in for NULL, or null if NULL is passed on
+ * @param refusesNull whether a NULL would be stored as something else
+ * @param allowsLoss whether an altered value is stored; if not, it stops replication
+ */
+record ColumnFeed(
+        int source,
+        @Nullable ValueConverter converter,
+        byte @Nullable [] forNull,
+        boolean refusesNull,
+        boolean allowsLoss) {
+
+    boolean copies() {
+        return converter == null && forNull == null && (!refusesNull || allowsLoss);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.baton.applier.plan;
+
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.types.Semantics;
+import java.util.Arrays;
+
+/** Decides which source column feeds which target column. */
+final class ColumnPairing {
+    static final int UNPAIRED = -1;
+
+    /** Table maps tell of a generated invisible key from this version on. */
+    private static final int GENERATED_KEYS_LOGGED = 80030;
+
+    private final Semantics semantics;
+    private final ColumnPatterns ignored;
+
+    ColumnPairing(Semantics semantics, ColumnPatterns ignored) {
+        this.semantics = semantics;
+        this.ignored = ignored;
+    }
+
+    /** For each target column the source column's index, or {@link #UNPAIRED}. */
+    int[] pair(TableMap source, int sourceVersion, TableDefinition target) {
+        boolean named = source.columns().get(0).name() != null;
+        if (!named && ignored.coversAnyOf(source.name())) {
+            throw new StopException(
+                    "--ignore-column names a column of " + source.name() + ", but the source logs no column names.",
+                    "Run SET PERSIST binlog_row_metadata = FULL on the source. What it has logged so far stays"
+                            + " without names.");
+        }
+        boolean sourceKey = sourceVersion >= GENERATED_KEYS_LOGGED
+                ? source.hasGeneratedKey()
+                : target.hasGeneratedKey()
+                        && source.columns().size() >= target.columns().size();
+        int shift = (target.hasGeneratedKey() ? 1 : 0) - (sourceKey ? 1 : 0);
+        int[] sources = new int[target.columns().size()];
+        Arrays.fill(sources, UNPAIRED);
+        for (int column = 0; column < source.columns().size(); column++) {
+            String name = source.columns().get(column).name();
+            if (name != null && ignored.covers(source.name(), name)) {
+                continue;
+            }
+            int place = name != null && semantics == Semantics.SAFE ? target.indexOf(name) : column + shift;
+            if (place >= 0 && place < sources.length) {
+                sources[place] = column;
+            } else if (semantics == Semantics.SAFE && !(sourceKey && column == 0)) {
+                throw leftOver(source, column, target);
+            }
+        }
+        return sources;
+    }
+
+    private static StopException leftOver(TableMap source, int column, TableDefinition target) {
+        String name = source.columns().get(column).name();
+        String why = "Column " + (name == null ? String.valueOf(column + 1) : name) + " of the source's "
+                + source.name() + " has no place in the target's " + target.name() + ", so its values would be lost.";
+        return new StopException(
+                why,
+                name == null
+                        ? "Add the column on the target, or drop its values as MySQL does with --semantics=native."
+                                + " With binlog_row_metadata=FULL on the source, --ignore-column can name it."
+                        : "Add the column on the target, or leave it out with --ignore-column=" + source.name() + "."
+                                + name + ".");
+    }
+}

@@ -1,0 +1,32 @@
+package dev.baton.applier.plan;
+
+import dev.baton.filters.TableName;
+import dev.baton.filters.Wildcard;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The patterns over {@code db.table.column} of one option. */
+public final class ColumnPatterns {
+    private final List<Wildcard> tables = new ArrayList<>();
+    private final List<Wildcard> columns = new ArrayList<>();
+
+    /** Column names never heed case; the others heed it unless {@code ignoreCase}. */
+    public ColumnPatterns(List<String> patterns, boolean ignoreCase) {
+        for (String pattern : patterns) {
+            int dot = pattern.lastIndexOf('.');
+            tables.add(new Wildcard(dot < 0 ? pattern : pattern.substring(0, dot), ignoreCase));
+            columns.add(new Wildcard(pattern.substring(dot + 1), true));
+        }
+    }
+
+    boolean coversAnyOf(TableName table) {
+        return tables.stream().anyMatch(pattern -> pattern.matches(table.toString()));
+    }
+
+    boolean covers(TableName table, String column) {
+        return IntStream.range(0, tables.size())
+                .anyMatch(i -> tables.get(i).matches(table.toString())
+                        && columns.get(i).matches(column));
+    }
+}

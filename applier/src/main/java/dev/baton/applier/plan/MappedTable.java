@@ -1,0 +1,51 @@
+package dev.baton.applier.plan;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.statement.TableFilter;
+import dev.baton.filters.TableName;
+import dev.baton.filters.Verdict;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** A table map with its verdict. It is planned only when rows need it, as a native replica opens tables then. */
+public final class MappedTable {
+    private final Event event;
+    private final TableName source;
+    private final TableName target;
+    private final Verdict verdict;
+    private @Nullable RowConverter converter;
+
+    /** Plans a table that has passed the filters. */
+    @FunctionalInterface
+    public interface Planning {
+        TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException;
+    }
+
+    public MappedTable(Event event, TableFilter filter) {
+        this.event = event;
+        source = TableMap.parseName(event);
+        target = filter.rewrite(source);
+        verdict = filter.decide(source);
+    }
+
+    public TableName source() {
+        return source;
+    }
+
+    public TableName target() {
+        return target;
+    }
+
+    public Verdict verdict() {
+        return verdict;
+    }
+
+    RowConverter open(Planning planning) throws SQLException {
+        if (converter == null) {
+            converter = new RowConverter(
+                    planning.plan(TableMap.parse(event), event.format().version(), target));
+        }
+        return converter;
+    }
+}

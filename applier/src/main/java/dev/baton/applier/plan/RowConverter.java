@@ -1,0 +1,161 @@
+package dev.baton.applier.plan;
+
+import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.binlog.Cells;
+import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.binlog.RowsEvent;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.UniqueKey;
+import dev.baton.filters.TableName;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out a table plan: turns the source's rows into the target's. For one thread. */
+public final class RowConverter {
+    private static final int KEPT_FLAGS = RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS
+            | RowsEvent.FLAG_NO_UNIQUE_CHECKS
+            | RowsEvent.FLAG_SQL_LAYER_FOREIGN_KEYS;
+    private static final int MAX_PROJECTIONS = 256;
+
+    private final TablePlan plan;
+    private final boolean identity;
+    private final Cells cells;
+    private final Projection whole;
+    private final Map<ColumnSet, Projection> partial = new HashMap<>();
+
+    public RowConverter(TablePlan plan) {
+        this.plan = plan;
+        identity = plan.isIdentity();
+        cells = new Cells(plan.sourceLayout());
+        whole = new Projection(plan.target().fed());
+    }
+
+    /** The event's changes for the target, or null if none of them concerns it. */
+    public @Nullable RowRun convert(RowsEvent event) {
+        List<RowChange> changes = new ArrayList<>(1);
+        event.forEachRow(plan.sourceLayout(), (before, after) -> {
+            Row newAfter = convert(after, false);
+            if (event.kind() != RowKind.UPDATE || !newAfter.columns().isEmpty()) {
+                changes.add(new RowChange(convert(before, true), newAfter));
+            }
+        });
+        if (changes.isEmpty()) {
+            return null;
+        }
+        if (event.kind() != RowKind.INSERT && changes.get(0).before().columns().isEmpty()) {
+            throw new StopException(
+                    ErrorNumber.ROW_NOT_FOUND,
+                    "The source names a row of " + plan.target().name() + " by columns that the target lacks.",
+                    "Give the target the source's key, and log with binlog_row_image=FULL.");
+        }
+        return new RowRun(
+                plan.target(), event.kind(), event.flags() & KEPT_FLAGS, event.event().timestamp(), changes, false);
+    }
+
+    private Row convert(Row row, boolean isBefore) {
+        if (row.columns().isEmpty()) {
+            return row;
+        }
+        Projection projection = project(row.columns());
+        ColumnSet diffs = row.jsonDiffs().isEmpty() ? ColumnSet.NONE : project(row.jsonDiffs()).columns;
+        if (identity) {
+            return new Row(projection.columns, diffs, row.bytes(), row.start(), row.end());
+        }
+        cells.load(row);
+        ByteSink out = new ByteSink(row.length() + 2 * Long.BYTES);
+        out.zeros((projection.feeds.length + 7) / 8);
+        for (int rank = 0; rank < projection.feeds.length; rank++) {
+            ColumnFeed feed = projection.feeds[rank];
+            int column = projection.columns.get(rank);
+            // Of a before image, only the values that find the row need be exact.
+            if (!append(feed, column, rank, out)
+                    && !feed.allowsLoss()
+                    && (!isBefore || projection.lookup.contains(column))) {
+                throw loss(feed, column);
+            }
+        }
+        return new Row(projection.columns, diffs, out.array(), 0, out.size());
+    }
+
+    /** Returns whether the value has kept its meaning. */
+    private boolean append(ColumnFeed feed, int column, int rank, ByteSink out) {
+        int source = feed.source();
+        if (cells.isNull(source)) {
+            if (feed.forNull() == null) {
+                Cells.setNullBit(out, 0, rank);
+            } else {
+                out.bytes(feed.forNull());
+            }
+            return !feed.refusesNull();
+        }
+        if (feed.converter() == null) {
+            out.bytes(cells.bytes(), cells.start(source), cells.end(source));
+            return true;
+        }
+        try {
+            return feed.converter().convert(cells.bytes(), cells.contentStart(source), cells.end(source), out);
+        } catch (StopException e) {
+            throw e.about("Column " + definition(column).name() + " of " + plan.target().name());
+        }
+    }
+
+    private StopException loss(ColumnFeed feed, int index) {
+        ColumnDefinition column = definition(index);
+        TableName table = plan.target().name();
+        String accept = ", or accept the loss with --allow-loss=" + table + "." + column.name() + ".";
+        String subject = "Column " + column.name() + " of " + table;
+        if (cells.isNull(feed.source())) {
+            return new StopException(
+                    ErrorNumber.NULL_NOT_ALLOWED,
+                    subject + " is NOT NULL on the target, and a row has NULL there.",
+                    "Allow NULL on the target" + accept);
+        }
+        return new StopException(
+                subject + " is " + column.sqlType() + " on the target, which cannot hold one of the source's values"
+                        + " unchanged.",
+                "Give the target's column the source's type" + accept);
+    }
+
+    private ColumnDefinition definition(int column) {
+        return plan.target().definition().columns().get(column);
+    }
+
+    private Projection project(ColumnSet sourceColumns) {
+        if (sourceColumns.size() == plan.sourceLayout().size()) {
+            return whole;
+        }
+        if (partial.size() > MAX_PROJECTIONS) {
+            partial.clear();
+        }
+        ColumnSet fed = plan.target().fed();
+        return partial.computeIfAbsent(
+                sourceColumns,
+                present -> new Projection(ColumnSet.matching(
+                        plan.target().layout().size(),
+                        column -> fed.contains(column)
+                                && present.contains(plan.feed(column).source()))));
+    }
+
+    /** The target's columns that one shape of source image feeds. */
+    private final class Projection {
+        final ColumnSet columns;
+        final ColumnFeed[] feeds;
+        final ColumnSet lookup;
+
+        Projection(ColumnSet columns) {
+            this.columns = columns;
+            feeds = new ColumnFeed[columns.size()];
+            Arrays.setAll(feeds, rank -> plan.feed(columns.get(rank)));
+            UniqueKey key = plan.target().definition().lookupKey(columns);
+            lookup = key == null ? columns : ColumnSet.of(key.columns());
+        }
+    }
+}

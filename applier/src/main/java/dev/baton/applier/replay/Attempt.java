@@ -1,0 +1,231 @@
+package dev.baton.applier.replay;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.GtidEvent;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.checkpoint.Checkpoint;
+import dev.baton.applier.checkpoint.SourceSessions;
+import dev.baton.applier.commit.BatchLimits;
+import dev.baton.applier.commit.Commit;
+import dev.baton.applier.commit.Committer;
+import dev.baton.applier.commit.Destination;
+import dev.baton.applier.commit.Frontier;
+import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.commit.TransactionEnd;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.target.TargetErrors;
+import java.io.Closeable;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a log from a checkpoint on, until it ends, a stop is asked for, or something fails. */
+public final class Attempt implements Closeable {
+    private static final Duration STOP_CHECK = Duration.ofMillis(250);
+
+    private enum Treatment {
+        APPLY,
+        /** The checkpoint covers it. */
+        SKIP,
+        /** The target has it, and the checkpoint does not say so yet. */
+        RECORD
+    }
+
+    private final Context context;
+    private final BooleanSupplier stopping;
+    private final Frontier frontier;
+    private final Committer committer;
+    private final Irreversibles irreversibles;
+    private final Origins origins;
+    private final TargetGtids targetGtids;
+    private final Dispatcher dispatcher;
+    private final TransactionTracker tracker;
+    private Treatment treatment = Treatment.SKIP;
+    private boolean sourceRestarted;
+    private long pausedNanos;
+
+    /**
+     * Where an attempt starts and how it reports.
+     *
+     * @param lastEvent the event at the checkpoint, if it is known
+     * @param inDoubt the operator's answer about the checkpoint's intent
+     */
+    public record Start(
+            Checkpoint checkpoint,
+            @Nullable Event lastEvent,
+            SourceIdentity source,
+            ApplierOptions.InDoubt inDoubt,
+            BatchLimits limits,
+            Consumer<Commit> onCommit) {}
+
+    public Attempt(Context context, Start start, BooleanSupplier stopping) throws SQLException {
+        this.context = context;
+        this.stopping = stopping;
+        Destination destination = context.destination();
+        Checkpoint checkpoint = start.checkpoint;
+        boolean preserves = context.options().preserveGtids();
+        context.plans().clear();
+        context.temporaryTables().resume(checkpoint.sessions().temporaryTables(), destination.lanes().main());
+        targetGtids = new TargetGtids(destination.target(), preserves, start.source);
+        frontier = new Frontier(checkpoint, start.lastEvent, start.source);
+        committer = new Committer(
+                context.options(), destination.lanes(), destination.store(), frontier, start.limits, start.onCommit);
+        irreversibles = new Irreversibles(destination, frontier, committer, stopping, start.inDoubt);
+        origins = new Origins(
+                start.source.uuid(), destination.target().facts().uuid(), preserves, checkpoint.sessions().claims());
+        dispatcher = new Dispatcher(context, origins, committer, irreversibles);
+        Position position = checkpoint.position();
+        tracker = new TransactionTracker(new Position(GtidSet.EMPTY, position.file(), position.offset()));
+    }
+
+    /** Whatever ends it, every whole transaction that was read before is committed first. */
+    public void run(EventLog.Cursor cursor) throws SQLException, IOException, InterruptedException {
+        try {
+            read(cursor);
+        } catch (StopException | IOException e) {
+            committer.abandon();
+            throw e;
+        }
+        committer.abandon();
+    }
+
+    private void read(EventLog.Cursor cursor) throws SQLException, IOException, InterruptedException {
+        while (!stopping.getAsBoolean()) {
+            Event event = cursor.poll();
+            if (event != null) {
+                acceptAt(event);
+            } else if (cursor.ended()) {
+                requireWholeTransaction();
+                return;
+            } else {
+                committer.settle();
+                long start = System.nanoTime();
+                cursor.await(STOP_CHECK);
+                pausedNanos += System.nanoTime() - start;
+            }
+        }
+    }
+
+    private void requireWholeTransaction() {
+        if (tracker.inTransaction() && treatment != Treatment.SKIP) {
+            throw new StopException(
+                            "The log ends inside a transaction, of which nothing was applied.",
+                            "Apply the whole file once it is complete, with any that continue it. All before this"
+                                    + " transaction is on the target and will be skipped.")
+                    .at(place());
+        }
+    }
+
+    private void acceptAt(Event event) throws SQLException, IOException {
+        try {
+            accept(event);
+        } catch (StopException e) {
+            throw e.at(place(event));
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Applying a transaction", e).at(place(event));
+        }
+    }
+
+    private String place() {
+        Gtid gtid = tracker.gtid();
+        return tracker.file() + ":" + tracker.offset() + (gtid == null ? "" : ", transaction " + gtid);
+    }
+
+    private String place(Event event) {
+        return "the event that ends at " + place() + " (" + event.location() + ")";
+    }
+
+    private void accept(Event event) throws SQLException, IOException {
+        boolean wasOpen = tracker.inTransaction();
+        TransactionTracker.Part part = tracker.accept(event);
+        if (part == TransactionTracker.Part.OUTSIDE) {
+            acceptOutside(event);
+            return;
+        }
+        if (part.starts()) {
+            if (wasOpen) {
+                dropOpenTransaction();
+            }
+            begin(event);
+        }
+        if (treatment == Treatment.APPLY) {
+            dispatcher.accept(event);
+        }
+        if (part.ends() && treatment != Treatment.SKIP) {
+            end(event);
+        }
+    }
+
+    private void acceptOutside(Event event) throws SQLException {
+        if (event.type() == EventType.FORMAT_DESCRIPTION) {
+            if (event.format().serverStarted() && !event.hasFlag(Event.FLAG_RELAY_LOG | Event.FLAG_ARTIFICIAL)) {
+                sourceRestarted = true;
+                tracker.abandon();
+                dropOpenTransaction();
+            }
+        } else if (event.type() == EventType.ROTATE && !tracker.inTransaction()) {
+            committer.rotate(event, tracker.file(), tracker.offset());
+        } else if (event.hasFlag(Event.FLAG_IGNORABLE) && event.type() != EventType.PREVIOUS_GTIDS) {
+            Dispatcher.requireIgnorable(event);
+        }
+    }
+
+    /** The source never finished it, or sends it again. */
+    private void dropOpenTransaction() throws SQLException {
+        committer.abandon();
+        irreversibles.afterTransaction();
+    }
+
+    private void begin(Event event) throws SQLException, IOException {
+        Gtid gtid = tracker.gtid();
+        boolean restarted = sourceRestarted && frontier.isOtherFile(event.format());
+        sourceRestarted = false;
+        if (frontier.covers(gtid, tracker.file(), tracker.offset(), event.format())) {
+            treatment = Treatment.SKIP;
+            return;
+        }
+        if (restarted) {
+            committer.settle();
+            context.temporaryTables().dropAll(context.destination().lanes().main());
+            origins.forgetThreads();
+        }
+        if (committer.isEmpty()) {
+            context.plans().clearIfStale(pausedNanos);
+        }
+        pausedNanos = 0;
+        treatment = targetGtids.hasAlready(gtid) ? Treatment.RECORD : Treatment.APPLY;
+        committer.begin(treatment == Treatment.APPLY && context.options().preserveGtids() ? gtid : null);
+        GtidEvent start = tracker.gtidEvent();
+        dispatcher.startTransaction(start == null ? event.format().version() : start.originalVersion());
+    }
+
+    private void end(Event event) throws SQLException {
+        GtidEvent start = tracker.gtidEvent();
+        committer.end(new TransactionEnd(
+                tracker.gtid(),
+                tracker.file(),
+                tracker.offset(),
+                event,
+                start == null ? TimeUnit.SECONDS.toMicros(event.timestamp()) : start.commitMicros(),
+                new SourceSessions(context.temporaryTables().open(), origins.claims()),
+                treatment == Treatment.RECORD || origins.isMarked()));
+        irreversibles.afterTransaction();
+    }
+
+    @Override
+    public void close() throws IOException {
+        committer.close();
+        dispatcher.close();
+    }
+}

@@ -1,0 +1,11 @@
+package dev.baton.applier.replay;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.commit.Destination;
+
+/** What a channel's attempts at applying have in common. */
+public record Context(Destination destination, Plans plans, TemporaryTables temporaryTables, Spool spool) {
+    ApplierOptions options() {
+        return destination.options();
+    }
+}

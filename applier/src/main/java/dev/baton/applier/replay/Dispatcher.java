@@ -1,0 +1,173 @@
+package dev.baton.applier.replay;
+
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.ByteReader;
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventReader;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.Payload;
+import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.commit.Committer;
+import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.target.Sql;
+import java.io.Closeable;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.function.IntPredicate;
+
+/** Hands each event of a transaction to what handles its kind. A kind that nothing handles stops the channel. */
+final class Dispatcher implements Closeable {
+    private final Context context;
+    private final Origins origins;
+    private final Committer committer;
+    private final RowsHandler rows;
+    private final StatementHandler statements;
+    private final XaHandler xa;
+    private int version;
+    private boolean afterBegin;
+
+    Dispatcher(Context context, Origins origins, Committer committer, Irreversibles irreversibles) {
+        this.context = context;
+        this.origins = origins;
+        this.committer = committer;
+        rows = new RowsHandler(context.options(), context.plans(), origins, committer, irreversibles);
+        statements = new StatementHandler(context, committer, irreversibles);
+        xa = new XaHandler(context, committer);
+    }
+
+    /** @param originalVersion of the server that first ran the transaction */
+    void startTransaction(int originalVersion) throws IOException {
+        version = originalVersion;
+        afterBegin = false;
+        origins.startTransaction();
+        committer.setOrigin(origins.origin());
+        rows.endStatement();
+        statements.forgetPreparation();
+        xa.close();
+    }
+
+    void accept(Event event) throws SQLException, IOException {
+        int type = event.type();
+        if (xa.isActive() && type != EventType.XA_PREPARE) {
+            holdBack(event);
+        } else if (EventType.isRows(type)) {
+            rows.rows(event, true);
+        } else if (type == EventType.TABLE_MAP) {
+            rows.tableMap(event, false);
+        } else if (type == EventType.QUERY || type == EventType.EXECUTE_LOAD_QUERY) {
+            query(event);
+        } else if (type != EventType.XID && !EventType.isGtid(type)) {
+            acceptRare(event);
+        }
+    }
+
+    private void acceptRare(Event event) throws SQLException, IOException {
+        switch (event.type()) {
+            case EventType.INTVAR, EventType.RAND, EventType.USER_VAR -> statements.prepare(event);
+            case EventType.BEGIN_LOAD_QUERY, EventType.APPEND_BLOCK, EventType.DELETE_FILE -> statements.loadBlock(event);
+            case EventType.XA_PREPARE -> xa.prepare(event, this::accept);
+            case EventType.TRANSACTION_PAYLOAD -> decompress(event);
+            case EventType.INCIDENT -> incident();
+            case EventType.ROWS_QUERY, EventType.IGNORABLE, EventType.TRANSACTION_CONTEXT, EventType.VIEW_CHANGE -> {}
+            default -> requireIgnorable(event);
+        }
+    }
+
+    static void requireIgnorable(Event event) {
+        if (!event.hasFlag(Event.FLAG_IGNORABLE) || event.type() > event.format().typeCount()) {
+            throw new StopException(
+                    ErrorNumber.RELAY_LOG_READ_FAILED,
+                    "The log holds an event of type " + event.type() + ", which baton does not know.",
+                    "Use a baton that supports the source's version of MySQL.");
+        }
+    }
+
+    private void incident() {
+        IntPredicate skips = context.options().skipErrors();
+        if (!skips.test(ErrorNumber.INCIDENT) && !skips.test(ErrorNumber.INCIDENT_FOR_CLIENTS)) {
+            throw new StopException(
+                    ErrorNumber.INCIDENT,
+                    "The source reports an incident: it made changes that are missing from its log.",
+                    "Bring the target in line with the source, then pass the incident with --replica-skip-errors="
+                            + ErrorNumber.INCIDENT + ".");
+        }
+    }
+
+    private void decompress(Event payload) throws SQLException, IOException {
+        try (EventReader events = Payload.open(payload)) {
+            for (Event event = events.next(); event != null; event = events.next()) {
+                if (event.type() == EventType.TRANSACTION_PAYLOAD) {
+                    throw ByteReader.damaged("it is compressed twice");
+                }
+                accept(event);
+            }
+        }
+    }
+
+    private void query(Event event) throws SQLException, IOException {
+        rows.endStatement();
+        origins.see(event);
+        committer.setOrigin(origins.origin());
+        QueryEvent.Control control = control(event);
+        if (control == QueryEvent.Control.BEGIN) {
+            afterBegin = true;
+        } else if (!origins.isEcho() && control != QueryEvent.Control.COMMIT) {
+            statement(QueryEvent.parse(event), control);
+        }
+    }
+
+    private void statement(QueryEvent query, QueryEvent.Control control) throws SQLException, IOException {
+        switch (control) {
+            case NONE -> statements.statement(query, version, !afterBegin);
+            case ROLLBACK -> committer.rollBack();
+            case SAVEPOINT -> committer.add(new Step.Savepoint(savepoint(control.argument(query))), 0);
+            case ROLLBACK_TO -> {
+                committer.goDirect();
+                committer.add(new Step.Own("ROLLBACK TO " + Sql.name(savepoint(control.argument(query)))), 0);
+            }
+            case XA_START -> {
+                afterBegin = true;
+                xa.start(control.argument(query), query.event().format());
+            }
+            case XA_COMMIT -> {
+                afterBegin = true;
+                xa.commit(control.argument(query), this::accept);
+            }
+            case XA_ROLLBACK -> xa.rollBack(control.argument(query));
+            case BEGIN, COMMIT, XA_END -> {}
+        }
+    }
+
+    private static QueryEvent.Control control(Event event) {
+        return event.type() == EventType.QUERY ? QueryEvent.Control.of(event) : QueryEvent.Control.NONE;
+    }
+
+    /** The source quotes the name as its session's sql_mode asks. */
+    private static String savepoint(String quoted) {
+        String quote = quoted.isEmpty() ? "" : quoted.substring(0, 1);
+        return quoted.length() >= 2 && (quote.equals("`") || quote.equals("\""))
+                ? quoted.substring(1, quoted.length() - 1).replace(quote + quote, quote)
+                : quoted;
+    }
+
+    /** Keeps an XA transaction's event for its commit. Until then only the filters see it. */
+    private void holdBack(Event event) throws SQLException, IOException {
+        xa.hold(event);
+        int type = event.type();
+        if (type == EventType.TABLE_MAP) {
+            xa.noteVerdict(rows.tableMap(event, true));
+        } else if (EventType.isRows(type)) {
+            rows.rows(event, false);
+        } else if ((type == EventType.QUERY || type == EventType.EXECUTE_LOAD_QUERY)
+                && control(event) == QueryEvent.Control.NONE) {
+            xa.noteVerdict(statements.passesFilters(QueryEvent.parse(event), version));
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        xa.close();
+    }
+}

@@ -1,0 +1,114 @@
+package dev.baton.applier.replay;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.commit.Destination;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.ColumnPatterns;
+import dev.baton.applier.plan.MappedTable;
+import dev.baton.applier.plan.TableMaps;
+import dev.baton.applier.plan.TablePlan;
+import dev.baton.applier.plan.TablePlanner;
+import dev.baton.applier.schema.Catalog;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.statement.StatementPlan;
+import dev.baton.applier.statement.TableFilter;
+import dev.baton.applier.target.Grants;
+import dev.baton.applier.types.ColumnRules;
+import dev.baton.filters.Filter;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Plans tables against the target's definitions, and forgets both when they may be out of date. */
+public final class Plans implements MappedTable.Planning {
+    /** Someone else may alter the target. After such a pause, or at this age, definitions are read again. */
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
+    private static final Duration AGE = Duration.ofSeconds(10);
+
+    /** Under load, planning takes no more than one part in so many of the time. */
+    private static final int WORK_PER_PLANNING = 100;
+
+    private final Destination destination;
+    private final TableFilter filter;
+    private final Catalog catalog;
+    private final TablePlanner planner;
+    private final TableMaps maps;
+    private @Nullable Grants grants;
+    private long cleared = System.nanoTime();
+    private long planningNanos;
+
+    public Plans(Destination destination) {
+        this.destination = destination;
+        ApplierOptions options = destination.options();
+        boolean ignoreCase = destination.target().facts().ignoresCase();
+        filter = new TableFilter(
+                new Filter(options.filters(), ignoreCase), options.semantics(), options.replicateAccounts());
+        catalog = new Catalog(destination.target().pool(), destination.charsets()::collation, ignoreCase);
+        planner = new TablePlanner(
+                options.semantics(),
+                new ColumnRules(options.semantics(), options.conversions(), destination.charsets()),
+                new ColumnPatterns(options.ignoredColumns(), ignoreCase),
+                new ColumnPatterns(options.allowedLoss(), ignoreCase));
+        maps = new TableMaps(filter);
+    }
+
+    TableFilter filter() {
+        return filter;
+    }
+
+    MappedTable of(Event tableMap) {
+        return maps.of(tableMap);
+    }
+
+    @Override
+    public TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException {
+        long start = System.nanoTime();
+        TablePlan plan = planner.plan(source, sourceVersion, catalog.require(target));
+        if (!destination.writesRowImages()) {
+            grants = grants == null ? new Grants(destination.target()) : grants;
+            if (!grants.seesTriggersOf(target)) {
+                throw new StopException(
+                        "baton's account cannot see whether " + target + " has triggers, which SQL would fire again.",
+                        "Grant it TRIGGER on the table, or REPLICATION_APPLIER so that it can write row images.");
+            }
+        }
+        planningNanos += System.nanoTime() - start;
+        return plan;
+    }
+
+    /** A table that the statement may write and that no rollback restores, or null. */
+    @Nullable
+    TableName lastingTableOf(StatementPlan.Run statement, Set<TableName> temporary) throws SQLException {
+        boolean indirect = statement.changed().isEmpty();
+        for (TableName name : statement.changed()) {
+            TableDefinition table = temporary.contains(name) ? null : catalog.find(name);
+            if (table != null && !table.transactional()) {
+                return name;
+            }
+            indirect |= table == null ? !temporary.contains(name) : table.hasTriggers();
+        }
+        // A trigger, a view or a function may write anywhere.
+        return indirect ? catalog.anyNonTransactionalTable() : null;
+    }
+
+    /** @param pausedNanos how long nothing has come from the log */
+    void clearIfStale(long pausedNanos) {
+        long age = System.nanoTime() - cleared;
+        if (pausedNanos > PAUSE.toNanos() || age > Math.max(AGE.toNanos(), WORK_PER_PLANNING * planningNanos)) {
+            clear();
+        }
+    }
+
+    void clear() {
+        catalog.clear();
+        maps.clear();
+        grants = null;
+        cleared = System.nanoTime();
+        planningNanos = 0;
+    }
+}

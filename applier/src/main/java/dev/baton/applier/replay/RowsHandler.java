@@ -1,0 +1,135 @@
+package dev.baton.applier.replay;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.RowsEvent;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.checkpoint.OriginMarker;
+import dev.baton.applier.commit.Committer;
+import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.MappedTable;
+import dev.baton.applier.plan.RowChange;
+import dev.baton.applier.plan.RowRun;
+import dev.baton.applier.plan.TablesToLock;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.applier.types.Semantics;
+import java.sql.SQLException;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns table maps and rows events into steps. */
+final class RowsHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(RowsHandler.class);
+
+    private final ApplierOptions options;
+    private final Plans plans;
+    private final Origins origins;
+    private final Committer committer;
+    private final Irreversibles irreversibles;
+    private final TablesToLock tables;
+    private @Nullable Event markerMap;
+
+    RowsHandler(
+            ApplierOptions options, Plans plans, Origins origins, Committer committer, Irreversibles irreversibles) {
+        this.options = options;
+        this.plans = plans;
+        this.origins = origins;
+        this.committer = committer;
+        this.irreversibles = irreversibles;
+        tables = new TablesToLock(options.semantics(), options.skipErrors(), plans);
+    }
+
+    /** Returns whether the table passes the filters. */
+    boolean tableMap(Event event, boolean xaActive) {
+        MappedTable table = plans.of(event);
+        long id = TableMap.tableId(event);
+        if (table.source().equals(OriginMarker.TABLE)) {
+            markerMap = event;
+        }
+        return switch (tables.checkTableMap(id, table, xaActive)) {
+            case OK_TO_PROCESS, SAME_ID_MAPPING_SAME_TABLE -> true;
+            case FILTERED_OUT, FILTERED_WITH_XA_ACTIVE -> false;
+            case SAME_ID_MAPPING_DIFFERENT_TABLE ->
+                throw new StopException(
+                        ErrorNumber.REPLICA_FATAL,
+                        "Table id " + id + " is mapped to " + table.source() + " and to another table in one statement.",
+                        "The log is damaged. Get it from the source again.");
+        };
+    }
+
+    /** @param applies false if the rows are to be passed over for now */
+    void rows(Event event, boolean applies) throws SQLException {
+        RowsEvent rows = RowsEvent.parse(event);
+        if (markerMap != null && rows.tableId() == TableMap.tableId(markerMap)) {
+            OriginMarker marker = OriginMarker.read(markerMap, rows);
+            if (marker != null) {
+                origins.see(marker);
+                committer.setOrigin(origins.origin());
+            }
+        }
+        RowRun run = applies && !origins.isEcho() ? tables.convert(rows) : null;
+        if (rows.endsStatement()) {
+            endStatement();
+        }
+        if (run == null) {
+            return;
+        }
+        TableDefinition table = run.table().definition();
+        if (table.transactional() || irreversibles.beforeLastingWrite(table.name(), null)) {
+            write(run, event.bytes().length);
+        }
+    }
+
+    void endStatement() {
+        tables.clear();
+        markerMap = null;
+    }
+
+    private void write(RowRun run, int bytes) throws SQLException {
+        try {
+            if (committer.isDirect() && maySkipRows()) {
+                writeRowByRow(run);
+            } else {
+                committer.add(new Step.Rows(run), bytes);
+            }
+        } catch (SQLException e) {
+            throw TargetErrors.stop(action(run), e);
+        }
+    }
+
+    private boolean maySkipRows() {
+        return IntStream.range(ErrorNumber.FIRST, ErrorNumber.LAST).anyMatch(options.skipErrors());
+    }
+
+    private void writeRowByRow(RowRun run) throws SQLException {
+        for (RowChange change : run.changes()) {
+            try {
+                committer.add(new Step.Rows(run.only(change)), 0);
+            } catch (SQLException e) {
+                if (TargetErrors.isTransient(e) || !options.skipErrors().test(e.getErrorCode())) {
+                    throw e;
+                }
+                LOG.warn("Skipped error {}: {} failed: {}", e.getErrorCode(), action(run), TargetErrors.reason(e));
+                if (options.semantics() == Semantics.NATIVE) {
+                    return; // MySQL gives up the rest of the event.
+                }
+            }
+        }
+    }
+
+    private static String action(RowRun run) {
+        String verb =
+                switch (run.kind()) {
+                    case INSERT -> "Inserting a row into ";
+                    case UPDATE -> "Updating a row of ";
+                    case DELETE -> "Deleting a row from ";
+                };
+        return verb + run.table().name();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.baton.applier.replay;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.GtidEvent;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.checkpoint.Checkpoint;
+import dev.baton.applier.error.StopException;
+import java.io.IOException;
+
+/** Refuses another source under a known channel name. */
+public final class SourceCheck {
+    private SourceCheck() {}
+
+    /** A server that shares GTIDs with the checkpoint has taken over from the old source, and passes. */
+    public static void verify(String channel, Checkpoint checkpoint, EventLog log) throws IOException {
+        if (!checkpoint.source().isSameServer(log.source())
+                && !sharesHistory(checkpoint.position(), log)) {
+            throw new StopException(
+                    "Channel " + channel + " on this target belongs to source " + checkpoint.source()
+                            + ", and this log is from " + log.source() + ".",
+                    "Give this source a channel name of its own.");
+        }
+    }
+
+    private static boolean sharesHistory(Position applied, EventLog log) throws IOException {
+        if (applied.gtids().isEmpty()) {
+            return false;
+        }
+        try (EventLog.Cursor cursor = log.open(applied)) {
+            for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
+                if (event.type() == EventType.PREVIOUS_GTIDS
+                        && GtidSet.decode(event.body()).overlaps(applied.gtids())) {
+                    return true;
+                }
+                if (EventType.isGtid(event.type())) {
+                    Gtid gtid = GtidEvent.parse(event).gtid();
+                    return gtid != null && applied.gtids().contains(gtid);
+                }
+            }
+            return false;
+        }
+    }
+}

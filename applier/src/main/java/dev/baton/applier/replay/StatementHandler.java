@@ -1,0 +1,161 @@
+package dev.baton.applier.replay;
+
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.ByteReader;
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.commit.Committer;
+import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.statement.StatementContext;
+import dev.baton.applier.statement.StatementPlan;
+import dev.baton.applier.statement.StatementPlanner;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.filters.TableName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns statements, and the events that prepare them, into steps. */
+final class StatementHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(StatementHandler.class);
+    private static final String LOAD_FILE = "load-";
+
+    private final Context context;
+    private final Committer committer;
+    private final Irreversibles irreversibles;
+    private final StatementPlanner planner;
+    private final List<Event> preparation = new ArrayList<>();
+
+    StatementHandler(Context context, Committer committer, Irreversibles irreversibles) {
+        this.context = context;
+        this.committer = committer;
+        this.irreversibles = irreversibles;
+        planner = new StatementPlanner(
+                context.plans().filter(), context.options().semantics(), context.destination().objects());
+    }
+
+    /** Takes an INTVAR, RAND or USER_VAR event, which is for the next statement. */
+    void prepare(Event event) {
+        preparation.add(event);
+    }
+
+    void forgetPreparation() {
+        preparation.clear();
+    }
+
+    /** Takes an event that starts, extends or discards the file of a LOAD DATA. */
+    void loadBlock(Event event) throws IOException {
+        ByteReader body = event.body();
+        Path file = context.spool().file(LOAD_FILE + body.unsigned(4));
+        if (event.type() != EventType.APPEND_BLOCK) {
+            Files.deleteIfExists(file);
+        }
+        if (event.type() != EventType.DELETE_FILE) {
+            Files.write(file, body.bytes(body.remaining()), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        }
+    }
+
+    boolean passesFilters(QueryEvent query, int version) throws IOException {
+        return plan(query, version, loadFile(query)) instanceof StatementPlan.Run;
+    }
+
+    /** @param wholeTransaction whether no BEGIN came before it */
+    void statement(QueryEvent query, int version, boolean wholeTransaction) throws SQLException, IOException {
+        Path loadFile = loadFile(query);
+        StatementPlan plan = plan(query, version, loadFile);
+        if (plan instanceof StatementPlan.Run run) {
+            List<String> sets = preparation.stream()
+                    .map(event -> StatementContext.sql(event, context.destination().objects()))
+                    .toList();
+            boolean temporary = !run.temporaryCreated().isEmpty()
+                    || !context.temporaryTables().of(query.threadId()).isEmpty();
+            boolean ran = !needsLostTable(query, run) && run(new Step.Replay(query, run, sets, temporary), wholeTransaction);
+            context.temporaryTables().update(query.threadId(), run, ran);
+        } else if (plan instanceof StatementPlan.Skip skip && skip.noteworthy()) {
+            LOG.info("Left out the statement at {}: {}", query.event().location(), skip.reason());
+        }
+        preparation.clear();
+        if (loadFile != null) {
+            Files.deleteIfExists(loadFile);
+        }
+    }
+
+    private @Nullable Path loadFile(QueryEvent query) throws IOException {
+        return query.load() == null ? null : context.spool().file(LOAD_FILE + query.load().fileId());
+    }
+
+    private StatementPlan plan(QueryEvent query, int version, @Nullable Path loadFile) {
+        return planner.plan(
+                query,
+                version,
+                context.temporaryTables().of(query.threadId()),
+                loadFile == null ? null : loadFile.toString());
+    }
+
+    /** Stops, or returns true if the operator has said to pass over what needs temporary tables that are gone. */
+    private boolean needsLostTable(QueryEvent query, StatementPlan.Run plan) {
+        TableName lost = context.temporaryTables().lostBy(query.threadId());
+        if (lost == null || !query.event().hasFlag(Event.FLAG_THREAD_SPECIFIC)) {
+            return false;
+        }
+        if (plan.kind() == StatementPlan.Kind.TEMPORARY
+                && plan.temporaryCreated().isEmpty()
+                && plan.temporaryDropped().contains(lost)) {
+            return true;
+        }
+        return switch (context.options().inDoubt()) {
+            case APPLIED -> true;
+            case RETRY -> false;
+            case STOP ->
+                throw new StopException(
+                        "This statement may need the temporary table " + lost + ", which the target lost when baton's"
+                                + " connection ended.",
+                        "Make its changes by hand and go on with --in-doubt=applied, or run it regardless with"
+                                + " --in-doubt=retry. A source with binlog_format=ROW logs no temporary tables.");
+        };
+    }
+
+    /** Returns false if an error was skipped. */
+    private boolean run(Step.Replay statement, boolean wholeTransaction) throws SQLException {
+        StatementPlan.Run plan = statement.plan();
+        try {
+            if (plan.kind() == StatementPlan.Kind.DDL) {
+                context.plans().clear();
+                irreversibles.runDdl(statement, wholeTransaction);
+            } else if (mayRun(statement)) {
+                committer.add(statement, statement.query().event().bytes().length);
+            }
+            return true;
+        } catch (SQLException e) {
+            String action = plan.changed().isEmpty()
+                    ? "A statement"
+                    : "A statement that changes " + plan.changed().get(0);
+            if (TargetErrors.isTransient(e) || !context.options().skipErrors().test(e.getErrorCode())) {
+                throw TargetErrors.stop(action, e);
+            }
+            LOG.warn("Skipped error {}: {} failed: {}", e.getErrorCode(), action, TargetErrors.reason(e));
+            return false;
+        }
+    }
+
+    private boolean mayRun(Step.Replay statement) throws SQLException {
+        QueryEvent query = statement.query();
+        if (statement.usesTemporaryTables() || query.load() != null) {
+            committer.goDirect();
+        }
+        TableName lasting = statement.plan().kind() == StatementPlan.Kind.DML
+                ? context.plans().lastingTableOf(statement.plan(), context.temporaryTables().of(query.threadId()))
+                : null;
+        return lasting == null
+                || irreversibles.beforeLastingWrite(lasting, statement.usesTemporaryTables() ? query.threadId() : null);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.baton.applier.replay;
+
+import dev.baton.applier.checkpoint.SourceSessions.TemporaryTable;
+import dev.baton.applier.statement.StatementPlan;
+import dev.baton.applier.target.Lane;
+import dev.baton.applier.target.Sql;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The source's temporary tables. On the target they live and die with the main lane's connection. */
+public final class TemporaryTables {
+    private Set<TemporaryTable> open = Set.of();
+    private final Set<TemporaryTable> present = new HashSet<>();
+    private @Nullable Lane connection;
+
+    /** Goes on from a checkpoint. What it lists and this connection did not create is lost. */
+    void resume(Set<TemporaryTable> listed, Lane lane) {
+        if (!lane.equals(connection)) {
+            present.clear();
+            connection = lane;
+        }
+        open = listed;
+    }
+
+    
+
+    Set<TemporaryTable> open() {
+        return open;
+    }
+
+    Set<TableName> of(long thread) {
+        return open.stream()
+                .filter(table -> table.thread() == thread)
+                .map(TemporaryTable::name)
+                .collect(Collectors.toSet());
+    }
+
+    /** One of the thread's tables that the target no longer has, or null. */
+    @Nullable
+    TableName lostBy(long thread) {
+        return of(thread).stream()
+                .filter(name -> !present.contains(new TemporaryTable(thread, name)))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** @param ran false if the statement was passed over, so that what it creates is missing on the target */
+    void update(long thread, StatementPlan.Run statement, boolean ran) {
+        Set<TemporaryTable> changed = new HashSet<>(open);
+        for (TableName name : statement.temporaryDropped()) {
+            changed.remove(new TemporaryTable(thread, name));
+        }
+        present.retainAll(changed);
+        for (TableName name : statement.temporaryCreated()) {
+            changed.add(new TemporaryTable(thread, name));
+            if (ran) {
+                present.add(new TemporaryTable(thread, name));
+            }
+        }
+        open = Set.copyOf(changed);
+    }
+
+    /** Drops them all, as a restart of the source has. */
+    void dropAll(Lane lane) throws SQLException {
+        for (TemporaryTable table : present) {
+            lane.session()
+                    .execute("SET pseudo_thread_id = " + table.thread() + "; DROP TEMPORARY TABLE IF EXISTS "
+                            + Sql.name(table.name()) + "; SET pseudo_thread_id = CONNECTION_ID()");
+        }
+        present.clear();
+        open = Set.of();
+    }
+}

@@ -1,0 +1,134 @@
+package dev.baton.applier.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.binlog.ColumnType;
+import dev.baton.applier.binlog.WireType;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.ColumnDefinition.Filling;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** Turns a row of information_schema.COLUMNS into a column definition. */
+final class ColumnReader {
+    static final String FIELDS = "COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, CHARACTER_OCTET_LENGTH,"
+            + " NUMERIC_PRECISION, NUMERIC_SCALE, DATETIME_PRECISION, COLLATION_NAME,"
+            + " COLUMN_DEFAULT IS NULL AS NO_DEFAULT, COLUMN_DEFAULT LIKE 'CURRENT_TIMESTAMP%' AS DEFAULT_NOW,"
+            + " EXTRA, SRS_ID";
+
+    private ColumnReader() {}
+
+    static ColumnDefinition read(ResultSet row, Function<String, Collation> collations) throws SQLException {
+        String dataType = row.getString("DATA_TYPE");
+        String sqlType = new String(row.getBytes("COLUMN_TYPE"), UTF_8);
+        boolean listsMembers = dataType.equals("enum") || dataType.equals("set");
+        List<String> members = listsMembers ? members(sqlType) : List.of();
+        WireType wire = wireType(dataType, row, members.size());
+        String collation = row.getString("COLLATION_NAME");
+        boolean real = wire.type() == ColumnType.FLOAT || wire.type() == ColumnType.DOUBLE;
+        int vectorDimensions = wire.type() == ColumnType.VECTOR ? row.getInt("CHARACTER_OCTET_LENGTH") / 4 : 0;
+        return new ColumnDefinition(
+                row.getString("COLUMN_NAME"),
+                sqlType,
+                wire,
+                !listsMembers && sqlType.contains(" unsigned"),
+                row.getString("IS_NULLABLE").equals("YES"),
+                collation == null ? Collation.BINARY : collations.apply(collation),
+                real ? row.getInt("NUMERIC_PRECISION") : vectorDimensions,
+                real ? row.getObject("NUMERIC_SCALE", Integer.class) : null,
+                members,
+                row.getObject("SRS_ID", Long.class),
+                filling(row),
+                row.getString("EXTRA").contains("on update"));
+    }
+
+    /** Whether the row describes the column that {@code sql_generate_invisible_primary_key} adds. */
+    static boolean isGeneratedKey(ResultSet row) throws SQLException {
+        return row.getString("COLUMN_NAME").equalsIgnoreCase("my_row_id")
+                && row.getString("DATA_TYPE").equals("bigint")
+                && row.getString("EXTRA").equals("auto_increment INVISIBLE");
+    }
+
+    private static Filling filling(ResultSet row) throws SQLException {
+        String extra = row.getString("EXTRA");
+        if (extra.contains("auto_increment")) {
+            return Filling.AUTO_INCREMENT;
+        } else if (extra.contains("VIRTUAL GENERATED")) {
+            return Filling.VIRTUAL;
+        } else if (extra.contains("STORED GENERATED")) {
+            return Filling.STORED;
+        } else if (extra.contains("DEFAULT_GENERATED")) {
+            return row.getBoolean("DEFAULT_NOW") ? Filling.CURRENT_TIMESTAMP : Filling.EXPRESSION;
+        }
+        boolean none = row.getBoolean("NO_DEFAULT") && row.getString("IS_NULLABLE").equals("NO");
+        return none ? Filling.NOTHING : Filling.CONSTANT;
+    }
+
+    private static WireType wireType(String dataType, ResultSet row, int members) throws SQLException {
+        return switch (dataType) {
+            case "tinyint", "smallint", "mediumint", "int", "bigint", "date", "year" ->
+                new WireType(named(dataType), 0);
+            case "time", "datetime", "timestamp" -> new WireType(named(dataType), row.getInt("DATETIME_PRECISION"));
+            case "float" -> new WireType(ColumnType.FLOAT, Float.BYTES);
+            case "double" -> new WireType(ColumnType.DOUBLE, Double.BYTES);
+            case "decimal" ->
+                new WireType(ColumnType.DECIMAL, row.getInt("NUMERIC_PRECISION"), row.getInt("NUMERIC_SCALE"));
+            case "bit" -> new WireType(ColumnType.BIT, row.getInt("NUMERIC_PRECISION"));
+            case "char", "binary" -> new WireType(ColumnType.CHAR, row.getInt("CHARACTER_OCTET_LENGTH"));
+            case "varchar", "varbinary" -> new WireType(ColumnType.VARCHAR, row.getInt("CHARACTER_OCTET_LENGTH"));
+            case "tinyblob", "tinytext" -> new WireType(ColumnType.BLOB, 1);
+            case "blob", "text" -> new WireType(ColumnType.BLOB, 2);
+            case "mediumblob", "mediumtext" -> new WireType(ColumnType.BLOB, 3);
+            case "longblob", "longtext" -> new WireType(ColumnType.BLOB, 4);
+            case "enum" -> new WireType(ColumnType.ENUM, members < 256 ? 1 : 2);
+            case "set" -> new WireType(ColumnType.SET, members > 32 ? 8 : (members + 7) / 8);
+            case "json", "vector" -> new WireType(named(dataType), 4);
+            case "geometry",
+                    "point",
+                    "linestring",
+                    "polygon",
+                    "multipoint",
+                    "multilinestring",
+                    "multipolygon",
+                    "geomcollection",
+                    "geometrycollection" -> new WireType(ColumnType.GEOMETRY, 4);
+            default ->
+                throw new StopException(
+                        "Column " + row.getString("COLUMN_NAME") + " of " + row.getString("TABLE_NAME")
+                                + " has the type " + dataType + " on the target, which baton does not know.",
+                        "Change its type, or filter the table out.");
+        };
+    }
+
+    private static ColumnType named(String dataType) {
+        return ColumnType.valueOf(dataType.toUpperCase(Locale.ROOT));
+    }
+
+    /** Reads the labels of {@code enum('a','it''s')}. */
+    private static List<String> members(String sqlType) {
+        List<String> members = new ArrayList<>();
+        StringBuilder label = new StringBuilder();
+        int at = sqlType.indexOf('\'') + 1;
+        while (at < sqlType.length()) {
+            char next = sqlType.charAt(at++);
+            if (next == '\\') {
+                char escaped = sqlType.charAt(at++);
+                int known = "0nr".indexOf(escaped);
+                label.append(known < 0 ? escaped : "\0\n\r".charAt(known));
+            } else if (next != '\'') {
+                label.append(next);
+            } else if (sqlType.charAt(at) == '\'') {
+                label.append(sqlType.charAt(at++));
+            } else {
+                members.add(label.toString());
+                label.setLength(0);
+                at = sqlType.charAt(at) == ',' ? at + 2 : sqlType.length();
+            }
+        }
+        return List.copyOf(members);
+    }
+}

@@ -1,0 +1,205 @@
+package dev.baton.applier.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the definitions of one table, or of all in a database, from the target's information_schema. */
+final class DefinitionReader {
+    private static final String TABLE_QUERIES = """
+            SELECT TABLE_NAME, ENGINE FROM information_schema.TABLES
+              WHERE TABLE_TYPE = 'BASE TABLE' AND %1$s;
+            SELECT TABLE_NAME, %2$s FROM information_schema.COLUMNS WHERE %1$s ORDER BY ORDINAL_POSITION;
+            SELECT TABLE_NAME, INDEX_NAME, NON_UNIQUE, SEQ_IN_INDEX, COLUMN_NAME, SUB_PART, IS_VISIBLE
+              FROM information_schema.STATISTICS WHERE %1$s;
+            SELECT TABLE_NAME FROM information_schema.TABLE_CONSTRAINTS WHERE CONSTRAINT_TYPE = 'CHECK' AND %1$s;
+            SELECT EVENT_OBJECT_TABLE AS TABLE_NAME FROM information_schema.TRIGGERS WHERE %3$s;
+            SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, DELETE_RULE, UPDATE_RULE
+              FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE (%4$s) OR (%5$s)""";
+    private static final int SCOPES_IN_QUERIES = 7;
+    private static final String FOREIGN_KEY_COLUMNS = """
+            SELECT CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME
+              FROM information_schema.KEY_COLUMN_USAGE
+              WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND REFERENCED_TABLE_NAME IS NOT NULL
+              ORDER BY ORDINAL_POSITION""";
+
+    private final Connection connection;
+    private final Function<String, Collation> collations;
+    private final boolean ignoreCase;
+    private final Map<TableName, Draft> drafts = new HashMap<>();
+    private final Map<TableName, Map<String, ForeignKeyDraft>> foreignKeysByChild = new HashMap<>();
+
+    DefinitionReader(Connection connection, Function<String, Collation> collations, boolean ignoreCase) {
+        this.connection = connection;
+        this.collations = collations;
+        this.ignoreCase = ignoreCase;
+    }
+
+    /** Reads the one table, or with null all of the database. A reader serves one call. */
+    Map<TableName, TableDefinition> read(String database, @Nullable String table) throws SQLException {
+        String scope = table == null ? "%s = ?" : "%s = ? AND %s = ?";
+        String sql = TABLE_QUERIES.formatted(
+                scope.formatted("TABLE_SCHEMA", "TABLE_NAME"),
+                ColumnReader.FIELDS,
+                scope.formatted("EVENT_OBJECT_SCHEMA", "EVENT_OBJECT_TABLE"),
+                scope.formatted("CONSTRAINT_SCHEMA", "TABLE_NAME"),
+                scope.formatted("UNIQUE_CONSTRAINT_SCHEMA", "REFERENCED_TABLE_NAME"));
+        List<String> arguments = new ArrayList<>();
+        for (int i = 0; i < SCOPES_IN_QUERIES; i++) {
+            arguments.addAll(table == null ? List.of(database) : List.of(database, table));
+        }
+        Queries.forEachRow(
+                connection,
+                sql,
+                arguments,
+                row -> draft(database, row).engine = row.getString("ENGINE"),
+                row -> draft(database, row).addColumn(row),
+                row -> draft(database, row).addKeyPart(row),
+                row -> draft(database, row).hasChecks = true,
+                row -> draft(database, row).hasTriggers = true,
+                this::addForeignKey);
+        for (TableName child : foreignKeysByChild.keySet()) {
+            readForeignKeysOf(child);
+        }
+        Map<TableName, TableDefinition> definitions = new HashMap<>();
+        drafts.forEach((name, draft) -> {
+            if (draft.engine != null) {
+                definitions.put(name, draft.build(name));
+            }
+        });
+        return definitions;
+    }
+
+    private Draft draft(String database, ResultSet row) throws SQLException {
+        return drafts.computeIfAbsent(name(database, row.getString("TABLE_NAME")), unused -> new Draft());
+    }
+
+    private TableName name(String database, String table) {
+        return ignoreCase
+                ? new TableName(database.toLowerCase(Locale.ROOT), table.toLowerCase(Locale.ROOT))
+                : new TableName(database, table);
+    }
+
+    private void addForeignKey(ResultSet row) throws SQLException {
+        foreignKeysByChild
+                .computeIfAbsent(name(row.getString(1), row.getString(2)), unused -> new TreeMap<>())
+                .put(row.getString(3), new ForeignKeyDraft(cascades(row.getString(4)), cascades(row.getString(5))));
+    }
+
+    private static boolean cascades(String rule) {
+        return !rule.equals("RESTRICT") && !rule.equals("NO ACTION");
+    }
+
+    private void readForeignKeysOf(TableName child) throws SQLException {
+        Map<String, ForeignKeyDraft> keys = requireNonNull(foreignKeysByChild.get(child));
+        Queries.forEachRow(connection, FOREIGN_KEY_COLUMNS, List.of(child.database(), child.table()), row -> {
+            ForeignKeyDraft key = keys.get(row.getString(1));
+            if (key != null) {
+                key.childColumns.add(row.getString(2));
+                key.parent = name(row.getString(3), row.getString(4));
+                key.parentColumns.add(row.getString(5));
+            }
+        });
+        for (ForeignKeyDraft draft : keys.values()) {
+            if (draft.parent != null) {
+                ForeignKey key = new ForeignKey(
+                        child, draft.childColumns, draft.parent, draft.parentColumns, draft.onDelete, draft.onUpdate);
+                Stream.of(child, draft.parent)
+                        .distinct()
+                        .map(drafts::get)
+                        .filter(Objects::nonNull)
+                        .forEach(table -> table.foreignKeys.add(key));
+            }
+        }
+    }
+
+    private static final class ForeignKeyDraft {
+        final boolean onDelete;
+        final boolean onUpdate;
+        final List<String> childColumns = new ArrayList<>();
+        final List<String> parentColumns = new ArrayList<>();
+
+        @Nullable
+        TableName parent;
+
+        ForeignKeyDraft(boolean onDelete, boolean onUpdate) {
+            this.onDelete = onDelete;
+            this.onUpdate = onUpdate;
+        }
+    }
+
+    private static final class KeyDraft {
+        final Map<Integer, Integer> columns = new TreeMap<>();
+        boolean hasPrefix;
+        boolean hasExpression;
+        boolean visible;
+    }
+
+    private final class Draft {
+        final List<ColumnDefinition> columns = new ArrayList<>();
+        final Map<String, Integer> columnIndexes = new HashMap<>();
+        final Map<String, KeyDraft> keys = new LinkedHashMap<>();
+        final List<ForeignKey> foreignKeys = new ArrayList<>();
+
+        @Nullable
+        String engine;
+
+        boolean hasChecks;
+        boolean hasTriggers;
+        boolean hasGeneratedKey;
+
+        void addColumn(ResultSet row) throws SQLException {
+            if (engine != null) {
+                hasGeneratedKey |= columns.isEmpty() && ColumnReader.isGeneratedKey(row);
+                columnIndexes.put(row.getString("COLUMN_NAME"), columns.size());
+                columns.add(ColumnReader.read(row, collations));
+            }
+        }
+
+        void addKeyPart(ResultSet row) throws SQLException {
+            Integer column = columnIndexes.get(row.getString("COLUMN_NAME"));
+            hasChecks |= column == null;
+            if (row.getBoolean("NON_UNIQUE")) {
+                return;
+            }
+            KeyDraft key = keys.computeIfAbsent(row.getString("INDEX_NAME"), unused -> new KeyDraft());
+            key.visible = row.getString("IS_VISIBLE").equals("YES");
+            key.hasPrefix |= row.getObject("SUB_PART") != null;
+            key.hasExpression |= column == null;
+            if (column != null) {
+                key.columns.put(row.getInt("SEQ_IN_INDEX"), column);
+            }
+        }
+
+        TableDefinition build(TableName name) {
+            List<UniqueKey> uniqueKeys = new ArrayList<>();
+            keys.forEach((keyName, key) -> uniqueKeys.add(new UniqueKey(
+                    keyName, List.copyOf(key.columns.values()), key.hasPrefix, key.hasExpression, key.visible)));
+            uniqueKeys.sort(Comparator.comparing(key -> !key.isPrimary()));
+            return new TableDefinition(
+                    name,
+                    "InnoDB".equals(engine),
+                    List.copyOf(columns),
+                    List.copyOf(uniqueKeys),
+                    List.copyOf(foreignKeys),
+                    hasChecks,
+                    hasTriggers,
+                    hasGeneratedKey);
+        }
+    }
+}

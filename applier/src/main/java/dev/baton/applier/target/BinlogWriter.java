@@ -1,0 +1,119 @@
+package dev.baton.applier.target;
+
+import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.EventHeader;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.FormatDescription;
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.plan.RowChange;
+import dev.baton.applier.plan.RowRun;
+import dev.baton.applier.plan.TargetTable;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.Base64;
+import java.util.IdentityHashMap;
+import java.util.List;
+
+/** The {@code rows} writer: sends row images in BINLOG statements, so the server's own row applier stores them. */
+final class BinlogWriter implements RowWriter {
+    private static final int STATEMENT_SIZE = 384 << 10;
+
+    /** Without a key the server scans the table once for each event, so few large ones are best. */
+    private static final int SCAN_SIZE = 4 << 20;
+
+    private static final int EVENT_OVERHEAD = 32 << 10;
+    private static final int GENERATED_KEYS_UNDERSTOOD = 80030;
+    private static final int MAX_ENCODERS = 10_000;
+
+    private final TargetSession session;
+    private final long serverId;
+    private final int maxEventBytes;
+    private final IdentityHashMap<TargetTable, RowEncoder> encoders = new IdentityHashMap<>();
+    private ByteSink events = new ByteSink();
+    private boolean hasGeneratedKey;
+
+    BinlogWriter(TargetSession session, long serverId, boolean idempotent) throws SQLException {
+        this.session = session;
+        this.serverId = serverId;
+        int room = session.maxStatementLength() / 4 * 3;
+        maxEventBytes = room - Math.min(EVENT_OVERHEAD, room / 4);
+        session.execute(preamble());
+        if (idempotent) {
+            session.execute("SET rbr_exec_mode = IDEMPOTENT");
+        }
+    }
+
+    /** What a connection must run before it sends row images. */
+    static String preamble() {
+        // A format description always ends in a checksum.
+        byte[] format = new EventHeader(0, EventType.FORMAT_DESCRIPTION, 0, 0, 0)
+                .build(FormatDescription.ownBody(false), true);
+        return "BINLOG '" + Base64.getEncoder().encodeToString(format) + "'; SET gtid_next = AUTOMATIC";
+    }
+
+    @Override
+    public void write(RowRun run) throws SQLException {
+        if (encoders.size() > MAX_ENCODERS) {
+            encoders.clear();
+        }
+        RowEncoder encoder = encoders.computeIfAbsent(run.table(), table -> new RowEncoder(table, serverId));
+        List<RowChange> changes = run.changes();
+        Row firstBefore = changes.get(0).before();
+        ColumnSet before = encoder.neededBefore(firstBefore.columns(), false);
+        ColumnSet after = changes.get(0).after().columns();
+        boolean scans = run.kind() != RowKind.INSERT && run.table().definition().lookupKey(before) == null;
+        int limit = Math.min(scans ? SCAN_SIZE : STATEMENT_SIZE, maxEventBytes);
+        boolean diffs = false;
+        for (RowChange change : changes) {
+            diffs |= !change.after().jsonDiffs().isEmpty();
+        }
+        for (int next = 0; next < changes.size(); ) {
+            RowChange first = changes.get(next);
+            if (events.size() + length(first) > limit) {
+                finish();
+            }
+            // A row near max_allowed_packet may still fit as its key and the columns that change.
+            boolean shrinks = length(first) > maxEventBytes;
+            ColumnSet sentBefore = shrinks ? encoder.neededBefore(firstBefore.columns(), true) : before;
+            ColumnSet sentAfter = shrinks && run.kind() == RowKind.UPDATE ? encoder.changedColumns(first) : after;
+            int start = encoder.begin(run, diffs, sentBefore, sentAfter, events);
+            // An insert of no columns takes no bytes, so each needs an event of its own.
+            boolean alone = shrinks || length(first) == 0;
+            do {
+                encoder.append(changes.get(next++), diffs, sentBefore, sentAfter, events);
+            } while (!alone && next < changes.size() && events.size() + length(changes.get(next)) <= limit);
+            EventHeader.finish(events, start);
+            hasGeneratedKey |= run.table().definition().hasGeneratedKey();
+        }
+    }
+
+    private static long length(RowChange change) {
+        return (long) change.before().length() + change.after().length();
+    }
+
+    @Override
+    public void finish() throws SQLException {
+        if (events.size() == 0) {
+            return;
+        }
+        ByteBuffer encoded = Base64.getEncoder().encode(ByteBuffer.wrap(events.array(), 0, events.size()));
+        events = events.size() > 2 * SCAN_SIZE ? new ByteSink() : events;
+        events.truncate(0);
+        session.useOwnSyntax();
+        // Defaults of the target's own columns use these, and a replayed statement may have changed them.
+        session.set("time_zone", "DEFAULT");
+        session.set("auto_increment_increment", "DEFAULT");
+        session.set("auto_increment_offset", "DEFAULT");
+        if (hasGeneratedKey) {
+            session.queue("SET immediate_server_version = " + GENERATED_KEYS_UNDERSTOOD);
+            hasGeneratedKey = false;
+        }
+        session.begin().text("BINLOG '").bytes(encoded.array(), 0, encoded.limit()).u8('\'');
+        session.end(TargetSession.ANY_COUNT);
+        session.forget("timestamp");
+        session.forget("foreign_key_checks");
+        session.forget("unique_checks");
+    }
+}

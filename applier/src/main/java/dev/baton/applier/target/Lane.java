@@ -1,0 +1,144 @@
+package dev.baton.applier.target;
+
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.target.sql.SqlWriter;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection on which transactions are written to the target. For one thread at a time. */
+public final class Lane implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
+
+    /** How lanes write rows. */
+    public record Style(boolean rowImages, boolean idempotent) {}
+
+    private final Target target;
+    private final Style style;
+    private final TargetSession session;
+    private final StatementRunner statements;
+    private final long threadId;
+    private RowWriter writer;
+    private boolean ownsGtid;
+
+    public Lane(Target target, Style style) throws SQLException {
+        this.target = target;
+        this.style = style;
+        session = target.openSession();
+        statements = new StatementRunner(session);
+        try {
+            // Gap locks would let one lane block another on rows that they do not share.
+            session.queue("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+            ResultSet id = session.query("SELECT CONNECTION_ID()");
+            id.next();
+            threadId = id.getLong(1);
+            writer = newWriter();
+        } catch (SQLException e) {
+            target.closeSession(session);
+            throw e;
+        }
+    }
+
+    private RowWriter newWriter() throws SQLException {
+        return style.rowImages
+                ? new BinlogWriter(session, target.facts().serverId(), style.idempotent)
+                : new SqlWriter(session, style.idempotent);
+    }
+
+    /** The id under which the target logs this connection's statements. */
+    public long threadId() {
+        return threadId;
+    }
+
+    /** The session, ready for a statement of baton's own behind all that has been written. */
+    public TargetSession session() throws SQLException {
+        writer.finish();
+        session.useOwnSyntax();
+        return session;
+    }
+
+    /** Makes the target log the next transaction or DDL under this GTID, and skip it if it already has. */
+    private void useGtid(@Nullable Gtid gtid) throws SQLException {
+        if (gtid != null || ownsGtid) {
+            session.queue("SET gtid_next = '" + (gtid == null ? "AUTOMATIC" : gtid) + "'");
+        }
+        ownsGtid = gtid != null;
+    }
+
+    public void begin(@Nullable Gtid gtid) throws SQLException {
+        useGtid(gtid);
+        session.queue("START TRANSACTION");
+    }
+
+    /** Writes or queues the step. An error may surface as late as {@link #flush}. */
+    public void write(Step step) throws SQLException {
+        if (step instanceof Step.Rows rows) {
+            writer.write(rows.run());
+        } else if (step instanceof Step.Replay statement) {
+            writer.finish();
+            for (byte[] sql : statement.plan().sql()) {
+                statements.prepare(statement);
+                statements.run(statement, sql);
+            }
+        } else if (step instanceof Step.Savepoint savepoint) {
+            session().queue("SAVEPOINT " + Sql.name(savepoint.name()));
+        } else {
+            session().queue(((Step.Own) step).sql());
+        }
+    }
+
+    /** Runs one text of a statement that commits by itself, under the GTID if there is one. */
+    public void replayAlone(Step.Replay statement, byte[] sql, @Nullable Gtid gtid) throws SQLException {
+        statements.prepare(statement);
+        useGtid(gtid);
+        try {
+            statements.run(statement, sql);
+        } finally {
+            useGtid(null);
+        }
+        session.flush();
+    }
+
+    public void flush() throws SQLException {
+        writer.finish();
+        session.flush();
+    }
+
+    /** COMMIT travels alone, so that it is never sent before the row counts ahead of it have been checked. */
+    public void commit() throws SQLException {
+        flush();
+        session.execute("COMMIT");
+        useGtid(null);
+    }
+
+    /** Undoes the open transaction, and drops what is queued. */
+    public void rollback() throws SQLException {
+        session.discard();
+        session.execute("ROLLBACK");
+        if (target.facts().setsGtids()) {
+            session.execute("SET gtid_next = AUTOMATIC");
+        }
+        ownsGtid = false;
+        statements.reset();
+        writer = newWriter();
+    }
+
+    /** Rolls back, and returns whether the connection is still good. */
+    public boolean tryRollback() {
+        try {
+            rollback();
+            return true;
+        } catch (SQLException e) {
+            LOG.debug("A connection to the target is gone", e);
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        target.closeSession(session);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.baton.applier.target;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.baton.applier.binlog.FormatDescription;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.Queries;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Properties;
+import javax.sql.DataSource;
+
+/** The target server: a pool of connections to it, and what it and the account allow. */
+public final class Target implements AutoCloseable {
+    /** baton's own schema. */
+    public static final String SCHEMA = "baton";
+
+    private static final int OLDEST_VERSION = 80000;
+    private static final int POOL_SIZE = 5;
+    private static final Duration CONNECTION_WAIT = Duration.ofSeconds(3);
+
+    private final ServerAddress address;
+    private final HikariDataSource pool;
+    private final Facts facts;
+
+    /**
+     * @param ignoresCase whether {@code lower_case_table_names} is not 0
+     * @param setsGtids whether baton may choose a transaction's GTID
+     */
+    public record Facts(int version, String uuid, long serverId, boolean ignoresCase, boolean setsGtids) {}
+
+    /** @param loadFolder the only place from which LOAD DATA LOCAL may read */
+    public Target(ServerAddress address, Path loadFolder) throws SQLException {
+        this.address = address;
+        Properties driver = address.driverProperties();
+        driver.setProperty("allowMultiQueries", "true");
+        driver.setProperty("allowLoadLocalInfileInPath", loadFolder.toString());
+        driver.setProperty("useLocalSessionState", "true");
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("target");
+        config.setJdbcUrl(address.jdbcUrl());
+        config.setDataSourceProperties(driver);
+        config.setMaximumPoolSize(POOL_SIZE);
+        config.setMinimumIdle(0);
+        config.setConnectionTimeout(CONNECTION_WAIT.toMillis());
+        config.setValidationTimeout(CONNECTION_WAIT.toMillis() / 2);
+        // Older servers skip the comment. Without it, a hidden key could be missing from a definition.
+        config.setConnectionInitSql("SET sql_mode = '', sql_select_limit = 18446744073709551615, sql_safe_updates = 0,"
+                + " completion_type = NO_CHAIN, max_join_size = 18446744073709551615"
+                + " /*!80030 , show_gipk_in_create_table_and_information_schema = ON */");
+        pool = start(config);
+        try (Connection connection = pool.getConnection()) {
+            facts = readFacts(connection);
+        } catch (SQLException | RuntimeException e) {
+            pool.close();
+            throw e;
+        }
+    }
+
+    private static HikariDataSource start(HikariConfig config) throws SQLException {
+        try {
+            return new HikariDataSource(config);
+        } catch (com.zaxxer.hikari.pool.HikariPool.PoolInitializationException e) {
+            throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getMessage(), e);
+        }
+    }
+
+    private static Facts readFacts(Connection connection) throws SQLException {
+        String versionText = Queries.strings(connection, "SELECT @@version").get(0);
+        int version = FormatDescription.parseVersion(versionText);
+        if (version < OLDEST_VERSION) {
+            throw new StopException("The target runs MySQL " + versionText + ".", "baton needs 8.0 or later there.");
+        }
+        String sql = "SELECT @@server_uuid, @@server_id, @@lower_case_table_names <> 0, @@gtid_mode <> 'OFF',"
+                + " @@log_bin AND @@binlog_format = 'STATEMENT'";
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery(sql)) {
+            row.next();
+            if (row.getBoolean(5)) {
+                throw new StopException(
+                        "The target has binlog_format=STATEMENT, in which it cannot log row changes.",
+                        "Run SET PERSIST binlog_format = ROW there.");
+            }
+            boolean setsGtids = row.getBoolean(4) && permits(connection, "SET gtid_next = AUTOMATIC");
+            return new Facts(version, row.getString(1), row.getLong(2), row.getBoolean(3), setsGtids);
+        }
+    }
+
+    /** Runs a harmless statement to learn whether the account has the privilege for it. */
+    static boolean permits(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+            return true;
+        } catch (SQLException e) {
+            if (e.getErrorCode() == ErrorNumber.PRIVILEGE_NEEDED) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    public Facts facts() {
+        return facts;
+    }
+
+    /** Connections for reading, with their settings as the driver left them. */
+    public DataSource pool() {
+        return pool;
+    }
+
+    /** Whether the account may send row images in BINLOG statements. */
+    public boolean permitsRowImages() throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            return permits(connection, "SET gtid_next = AUTOMATIC") && permits(connection, BinlogWriter.preamble());
+        }
+    }
+
+    public GtidSet executedGtids() throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            return GtidSet.parse(
+                    Queries.strings(connection, "SELECT @@global.gtid_executed").get(0));
+        }
+    }
+
+    /** A connection for writing. It never returns to the pool, since its session is changed beyond repair. */
+    TargetSession openSession() throws SQLException {
+        Connection connection = pool.getConnection();
+        try {
+            return new TargetSession(connection);
+        } catch (SQLException e) {
+            pool.evictConnection(connection);
+            throw e;
+        }
+    }
+
+    void closeSession(TargetSession session) {
+        pool.evictConnection(session.connection());
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+
+    @Override
+    public String toString() {
+        return address.toString();
+    }
+}

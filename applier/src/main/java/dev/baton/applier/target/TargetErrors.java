@@ -1,0 +1,94 @@
+package dev.baton.applier.target;
+
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+
+/** Tells passing errors of the target from lasting ones, and words the lasting ones. */
+public final class TargetErrors {
+    private static final int SHUTTING_DOWN = 1053;
+    private static final int TOO_MANY_CONNECTIONS = 1040;
+    private static final int ACCESS_DENIED = 1045;
+    private static final int TABLE_ACCESS_DENIED = 1142;
+    private static final int OPTION_PREVENTS_STATEMENT = 1290;
+    private static final int UNKNOWN_TIME_ZONE = 1298;
+    private static final int INTERRUPTED = 1317;
+    private static final int UNSAFE_ROUTINE = 1418;
+    private static final int ROUTINE_NEEDS_SUPER = 1419;
+    private static final int READ_ONLY_MODE = 1836;
+    private static final int LOCAL_FILES_DISABLED = 3948;
+    private static final int IDLE_TOO_LONG = 4031;
+
+    /** The server quotes the row's values in these. */
+    private static final Pattern QUOTED_VALUE = Pattern.compile("(?s)(Duplicate entry|value:) '.*'(?= for )");
+
+    private TargetErrors() {}
+
+    public static boolean isConnectionLoss(SQLException e) {
+        int number = e.getErrorCode();
+        if (e instanceof java.sql.SQLTransientConnectionException && e.getCause() instanceof SQLException cause) {
+            return isConnectionLoss(cause);
+        }
+        return number != ErrorNumber.PACKET_TOO_LARGE
+                && (number == SHUTTING_DOWN
+                        || number == TOO_MANY_CONNECTIONS
+                        || number == IDLE_TOO_LONG
+                        || e instanceof java.sql.SQLTransientConnectionException
+                        || (e.getSQLState() != null && e.getSQLState().startsWith("08")));
+    }
+
+    /** Whether the same work may succeed a little later. */
+    public static boolean isTransient(SQLException e) {
+        return switch (e.getErrorCode()) {
+            case ErrorNumber.DEADLOCK, ErrorNumber.LOCK_WAIT_TIMEOUT, INTERRUPTED, READ_ONLY_MODE -> true;
+            case OPTION_PREVENTS_STATEMENT -> String.valueOf(e.getMessage()).contains("read-only");
+            default -> isConnectionLoss(e);
+        };
+    }
+
+    /** @param action what failed, as the subject of a sentence */
+    public static StopException stop(String action, SQLException e) {
+        return new StopException(e.getErrorCode(), action + " failed on the target: " + reason(e) + ".", remedy(e))
+                .causedBy(e);
+    }
+
+    public static String reason(SQLException e) {
+        String message = String.valueOf(e.getMessage());
+        if (isConnectionLoss(e)) {
+            Throwable root = e;
+            while (root.getCause() != null) {
+                root = root.getCause();
+            }
+            message = String.valueOf(root.getMessage()).lines().findFirst().orElse("");
+        }
+        return QUOTED_VALUE.matcher(message).replaceFirst("$1").strip().replaceFirst("\\.$", "");
+    }
+
+    private static String remedy(SQLException e) {
+        return switch (e.getErrorCode()) {
+            case ErrorNumber.ROW_NOT_FOUND, ErrorNumber.DUPLICATE_KEY, ErrorNumber.JSON_DIFF_FAILED ->
+                "The target's rows differ from the source's. Repair them, or pass over such rows with"
+                        + " --replica-skip-errors=" + e.getErrorCode() + ".";
+            case ErrorNumber.NO_PARENT_ROW, ErrorNumber.ROW_IS_REFERENCED ->
+                "Repair the related rows on the target, or drop the foreign key if its other table is filtered out.";
+            case ErrorNumber.UNKNOWN_ERROR ->
+                "The target's error log has the reason. Most often baton's account lacks INSERT, UPDATE or DELETE"
+                        + " on the table.";
+            case ErrorNumber.PACKET_TOO_LARGE -> "Raise max_allowed_packet on the target.";
+            case ACCESS_DENIED -> "Check the user and password in --target.";
+            case ErrorNumber.DATABASE_ACCESS_DENIED, TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED ->
+                "Grant baton's account that privilege.";
+            case OPTION_PREVENTS_STATEMENT, READ_ONLY_MODE ->
+                "A read_only target needs CONNECTION_ADMIN for baton's account, and super_read_only must be off.";
+            case UNKNOWN_TIME_ZONE -> "Load the time zone tables on the target with mysql_tzinfo_to_sql.";
+            case UNSAFE_ROUTINE, ROUTINE_NEEDS_SUPER ->
+                "Run SET PERSIST log_bin_trust_function_creators = ON on the target.";
+            case LOCAL_FILES_DISABLED -> "Run SET PERSIST local_infile = ON on the target.";
+            default ->
+                isConnectionLoss(e)
+                        ? "Check that the target is running, and its host and port in --target."
+                        : "Remove the cause on the target, or filter the object out.";
+        };
+    }
+}
