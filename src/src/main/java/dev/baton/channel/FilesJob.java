@@ -1,0 +1,37 @@
+package dev.baton.channel;
+
+import dev.baton.relay.LogFiles;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Applies binlog files. It has no relay folder, and so no status. */
+public final class FilesJob implements Job {
+    private final String channel;
+    private final List<Path> files;
+    private final TargetLink target;
+
+    public FilesJob(ApplyPlan plan, List<Path> files) {
+        channel = plan.options().channel();
+        this.files = List.copyOf(files);
+        target = new TargetLink(plan);
+    }
+
+    @Override
+    public String channel() {
+        return channel;
+    }
+
+    @Override
+    public void run(Outcomes outcomes) {
+        LogFiles log = new LogFiles(files);
+        try (target) {
+            target.connect();
+            target.apply(log, outcomes);
+        }
+    }
+
+    @Override
+    public void stop() {
+        target.stop();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.baton.channel;
+
+import java.io.IOException;
+
+/** One channel's work in this process. */
+public interface Job {
+    String channel();
+
+    /** Blocks until the work is done or stopped. It throws a stop that ends all of it, and reports the others. */
+    void run(Outcomes outcomes) throws IOException, InterruptedException;
+
+    /** Does the chores that must not hold up replication. Another thread calls it a few times a second. */
+    default void tend() {}
+
+    /** Makes {@link #run} return soon, also if it has not begun. For any thread. */
+    void stop();
+}

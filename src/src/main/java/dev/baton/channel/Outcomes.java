@@ -1,0 +1,58 @@
+package dev.baton.channel;
+
+import dev.baton.applier.Progress;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.error.StopException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import org.slf4j.LoggerFactory;
+
+/** Tells the user how each stage ended. Thread-safe. */
+public final class Outcomes {
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final String commandLine;
+    private volatile boolean anyStop;
+
+    /** The command line is the one to go on with after a stop. */
+    public Outcomes(PrintWriter out, PrintWriter err, String commandLine) {
+        this.out = out;
+        this.err = err;
+        this.commandLine = commandLine;
+    }
+
+    public boolean anyStop() {
+        return anyStop;
+    }
+
+    void fetched(String channel, Position end) {
+        out.println("Channel " + channel + ": fetched up to " + end + ".");
+    }
+
+    void applied(String channel, Progress progress) {
+        out.println("Channel " + channel + ": applied " + progress.transactions() + " transactions with "
+                + progress.rows() + " row changes, up to " + progress.committed() + ".");
+    }
+
+    /** The subject is what has stopped, such as "Channel default". */
+    void stopped(String subject, StopException stop) {
+        anyStop = true;
+        err.println(subject + " stopped: " + stop.getMessage() + "\n  Then go on with: " + commandLine);
+        err.flush();
+    }
+
+    /** Describes any failure as a stop. Only one that is baton's own fault has its stack trace logged. */
+    static StopException asStop(Throwable failure) {
+        if (failure instanceof StopException stop) {
+            return stop;
+        }
+        if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+            return new StopException(
+                    "Cannot use a file: " + failure + ".", "Check the path, its permissions and the disk's free space.");
+        }
+        LoggerFactory.getLogger(Outcomes.class).error("Internal error", failure);
+        return new StopException(
+                "baton failed with " + failure.getClass().getName() + ".", "Report this, with the log's stack trace.");
+    }
+}

@@ -1,0 +1,140 @@
+package dev.baton.channel;
+
+import dev.baton.applier.Applier;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.error.StopException;
+import dev.baton.relay.RelayLog;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one or both stages of a channel around its relay log. A failure during the start ends the channel. After that,
+ * the SQL stage still applies what a stopped IO stage has fetched, and the IO stage outlives a stopped SQL stage unless
+ * the run is only until caught up.
+ */
+public final class RelayJob implements Job {
+    private static final Duration START_POLL = Duration.ofMillis(200);
+
+    private final Path relayDir;
+    private final String channel;
+    private final @Nullable FetchPlan fetchPlan;
+    private final @Nullable ApplyPlan applyPlan;
+    private final boolean untilCaughtUp;
+    private final List<StageRunner> stages = new CopyOnWriteArrayList<>();
+    private volatile boolean stopped;
+    private volatile boolean fetchEnded;
+
+    /** A stage without a plan is left to another process. */
+    public RelayJob(
+            Path relayDir,
+            String channel,
+            @Nullable FetchPlan fetchPlan,
+            @Nullable ApplyPlan applyPlan,
+            boolean untilCaughtUp) {
+        this.relayDir = relayDir;
+        this.channel = channel;
+        this.fetchPlan = fetchPlan;
+        this.applyPlan = applyPlan;
+        this.untilCaughtUp = untilCaughtUp;
+    }
+
+    @Override
+    public String channel() {
+        return channel;
+    }
+
+    @Override
+    public void run(Outcomes outcomes) throws IOException, InterruptedException {
+        try (RelayLog relay = RelayLog.open(relayDir, channel);
+                IoRunner io = fetchPlan == null ? null : enlist(new IoRunner(channel, fetchPlan, relay));
+                SqlRunner sql = applyPlan == null ? null : enlist(new SqlRunner(applyPlan, relay))) {
+            start(io, sql);
+            while (io == null && !untilCaughtUp && !stopped && !relay.isStarted()) {
+                relay.awaitStarted(START_POLL);
+            }
+            if (stopped) {
+                return;
+            }
+            if (io != null && sql != null) {
+                runBoth(relay, io, sql, outcomes);
+            } else if (sql != null) {
+                sql.complete(
+                        () -> sql.apply(untilCaughtUp ? relay.readerUntilNow() : relay.reader(() -> false), outcomes),
+                        channel,
+                        outcomes);
+            } else if (io != null && io.complete(io::fetch, channel, outcomes)) {
+                outcomes.fetched(channel, relay.received());
+            }
+        }
+    }
+
+    private void start(@Nullable IoRunner io, @Nullable SqlRunner sql) {
+        Optional<Applier.Resume> checkpoint = Optional.empty();
+        StageRunner starting = sql;
+        try {
+            if (fetchPlan != null && applyPlan != null) {
+                Loops.refuse(fetchPlan.source(), applyPlan);
+            }
+            if (sql != null && !stopped) {
+                checkpoint = sql.connect();
+            }
+            starting = io;
+            if (io != null && !stopped) {
+                io.start(checkpoint);
+            }
+        } catch (StopException e) {
+            if (starting != null) {
+                starting.fail(e);
+            }
+            throw e;
+        }
+    }
+
+    private void runBoth(RelayLog relay, IoRunner io, SqlRunner sql, Outcomes outcomes)
+            throws IOException, InterruptedException {
+        FutureTask<Boolean> fetching = new FutureTask<>(() -> {
+            try {
+                return io.complete(io::fetch, channel, outcomes);
+            } finally {
+                fetchEnded = true;
+                relay.wake();
+            }
+        });
+        new Thread(fetching, channel + "-io").start();
+        EventLog log = relay.reader(() -> fetchEnded);
+        if (!sql.complete(() -> sql.apply(log, outcomes), channel, outcomes) && untilCaughtUp) {
+            io.stop();
+        }
+        try {
+            fetching.get();
+        } catch (ExecutionException e) {
+            throw new IOException(e.getCause());
+        }
+    }
+
+    private <T extends StageRunner> T enlist(T stage) {
+        stages.add(stage);
+        if (stopped) {
+            stage.stop();
+        }
+        return stage;
+    }
+
+    @Override
+    public void tend() {
+        stages.forEach(StageRunner::tend);
+    }
+
+    @Override
+    public void stop() {
+        stopped = true;
+        stages.forEach(StageRunner::stop);
+    }
+}

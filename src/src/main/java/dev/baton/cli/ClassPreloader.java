@@ -1,0 +1,62 @@
+package dev.baton.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.net.URI;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Loads the classes that a run against real servers would, so that the launcher can archive them without one. */
+public final class ClassPreloader {
+    private static final Pattern WANTED = Pattern.compile("(dev/baton|com/mysql/cj(?!/x|/protocol/x)|com/zaxxer"
+            + "|org/slf4j|com/github/benmanes/caffeine/cache(?!/[A-Z]+\\b)|com/github/shyiko|com/fasterxml"
+            + "|sun/security|com/sun/crypto|javax/(crypto|net|security|sql)|sun/nio/(ch|fs)|sun/net(?!/www)"
+            + "|java/(sql|security|net|nio|math|time|util/(concurrent|stream|regex|zip)))/[^-]*\\.class");
+
+    private ClassPreloader() {}
+
+    /** The argument is the folder that holds baton.jar and lib. */
+    public static void main(String[] args) throws IOException {
+        PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+        Path home = Path.of(args[0]);
+        // Only running code gets its lambdas archived. This stops at the jar, which is no binary log.
+        Main.run(nowhere, nowhere, "apply", "--target=mysql://nobody@localhost", home.resolve("baton.jar").toString());
+        Main.run(nowhere, nowhere, "status", "--json", "--relay-dir=" + home);
+        for (String module : List.of("java.base", "java.sql", "jdk.crypto.ec")) {
+            load(FileSystems.getFileSystem(URI.create("jrt:/")).getPath("modules", module));
+        }
+        try (Stream<Path> files = Files.walk(home)) {
+            for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).toList()) {
+                try (FileSystem contents = FileSystems.newFileSystem(jar)) {
+                    load(contents.getPath("/"));
+                }
+            }
+        }
+    }
+
+    private static void load(Path root) throws IOException {
+        if (!Files.exists(root)) {
+            return;
+        }
+        try (Stream<Path> files = Files.walk(root)) {
+            files.map(file -> root.relativize(file).toString())
+                    .filter(WANTED.asMatchPredicate())
+                    .forEach(ClassPreloader::load);
+        }
+    }
+
+    private static void load(String file) {
+        String name = file.substring(0, file.lastIndexOf('.')).replace('/', '.');
+        try {
+            Class.forName(name, false, ClassPreloader.class.getClassLoader());
+        } catch (ClassNotFoundException | LinkageError e) {
+            System.err.println("Left out, as it needs a library that baton does not use: " + name);
+        }
+    }
+}

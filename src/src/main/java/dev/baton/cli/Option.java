@@ -1,0 +1,122 @@
+package dev.baton.cli;
+
+import dev.baton.filters.FilterRules.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Every option, for the command line and the configuration file alike. */
+enum Option {
+    CONFIG(Scope.COMMAND, "FILE", "Read options from a my.cnf-style file."),
+    RELAY_DIR(Scope.PROCESS, "DIR", "The folder that holds each channel's relay log and status."),
+    CHANNEL(Scope.COMMAND, "NAME", "Only this channel. Repeatable."),
+    JSON(Scope.COMMAND, Option.FLAG, "Print JSON."),
+    UNTIL_CAUGHT_UP(Scope.PROCESS, Option.FLAG, "Exit once all that was there at the start is done."),
+
+    SOURCE(Scope.FETCH, "[NAME=]URL", "A source, as mysql://user[:password]@host[:port]. One for each channel."),
+    START(Scope.FETCH, "WHERE", "Where a new channel starts: earliest, latest, gtids:SET or FILE:POS."),
+    SERVER_ID(Scope.FETCH, "ID", "The id under which to register at the source. Default: automatic."),
+    MAX_RELAY_LOG_SIZE(Scope.FETCH, "SIZE", "Start a new relay file at this size. Default: 128M."),
+    RELAY_LOG_SPACE_LIMIT(Scope.FETCH, "SIZE", "Pause fetching at this total size. Default: 0, no limit."),
+
+    TARGET(Scope.APPLY, "URL", "The target, as mysql://user[:password]@host[:port]."),
+    REPLICATE_DO_DB(Kind.DO_DB, "DB", "Replicate only this database."),
+    REPLICATE_IGNORE_DB(Kind.IGNORE_DB, "DB", "Leave this database out."),
+    REPLICATE_DO_TABLE(Kind.DO_TABLE, "DB.TABLE", "Replicate only this table."),
+    REPLICATE_IGNORE_TABLE(Kind.IGNORE_TABLE, "DB.TABLE", "Leave this table out."),
+    REPLICATE_WILD_DO_TABLE(Kind.WILD_DO_TABLE, "PATTERN", "Replicate only tables that match."),
+    REPLICATE_WILD_IGNORE_TABLE(Kind.WILD_IGNORE_TABLE, "PATTERN", "Leave out tables that match."),
+    REPLICATE_REWRITE_DB(Kind.REWRITE_DB, "FROM->TO", "Apply one database's changes to another."),
+    REPLICATE_ACCOUNTS(Scope.APPLY, Option.FLAG, "Also replicate account statements and rows of mysql.*."),
+    SEMANTICS(Scope.APPLY, "MODE", "safe (default), or native for MySQL's result with its traps."),
+    REPLICA_TYPE_CONVERSIONS(Scope.APPLY, "LIST", "Any of ALL_LOSSY, ALL_NON_LOSSY, ALL_SIGNED, ALL_UNSIGNED."),
+    ALLOW_LOSS(Scope.APPLY, "DB.TABLE.COLUMN", "Let conversions alter this target column's values. Repeatable."),
+    IGNORE_COLUMN(Scope.APPLY, "DB.TABLE.COLUMN", "This source column needs no place on the target. Repeatable."),
+    REPLICA_EXEC_MODE(Scope.APPLY, "MODE", "STRICT (default) or IDEMPOTENT."),
+    REPLICA_SKIP_ERRORS(Scope.APPLY, "LIST", "Error numbers to go on after, ddl_exist_errors, all or off."),
+    PRESERVE_GTIDS(Scope.APPLY, Option.FLAG, "Commit each transaction alone, under its source GTID."),
+    WRITER(Scope.APPLY, "WRITER", "How rows reach the target: auto (default), rows or sql."),
+    IN_DOUBT(Scope.COMMAND, "ANSWER", "Whether a change that a crash left in doubt is there: applied or retry."),
+    RELAY_LOG_PURGE(Scope.APPLY, Option.FLAG, "Delete relay files once they are applied. Default: ON.");
+
+    /** The label of an option that is on when it has no value. */
+    static final String FLAG = "ON|OFF";
+
+    /** What an option governs, which decides where it may stand. */
+    enum Scope {
+        /** One call, so never a file. */
+        COMMAND,
+        PROCESS,
+        /** A channel's IO stage. */
+        FETCH,
+        /** A channel's SQL stage. */
+        APPLY
+    }
+
+    private final Scope scope;
+    private final String label;
+    private final String description;
+    private final @Nullable Kind filter;
+
+    Option(Scope scope, String label, String description) {
+        this(scope, label, description, null);
+    }
+
+    Option(Kind filter, String label, String description) {
+        this(Scope.APPLY, "[CHANNEL:]" + label, description + " Repeatable.", filter);
+    }
+
+    Option(Scope scope, String label, String description, @Nullable Kind filter) {
+        this.scope = scope;
+        this.label = label;
+        this.description = description;
+        this.filter = filter;
+    }
+
+    /** Finds an option by any of its names, with dashes or underscores. */
+    static @Nullable Option named(String name) {
+        String typed = "--" + name.toLowerCase(Locale.ROOT).replace('_', '-');
+        for (Option option : values()) {
+            if (option.spellings().contains(typed)) {
+                return option;
+            }
+        }
+        return null;
+    }
+
+    /** The name, then the one that MySQL used before 8.0.26. */
+    List<String> spellings() {
+        List<String> spellings = new ArrayList<>(List.of(toString()));
+        if (toString().startsWith("--replica-")) {
+            spellings.add(toString().replace("--replica-", "--slave-"));
+        }
+        return spellings;
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    String label() {
+        return label;
+    }
+
+    String description() {
+        return description;
+    }
+
+    boolean isFlag() {
+        return label.equals(FLAG);
+    }
+
+    @Nullable
+    Kind filter() {
+        return filter;
+    }
+
+    @Override
+    public String toString() {
+        return "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

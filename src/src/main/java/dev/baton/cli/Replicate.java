@@ -1,0 +1,140 @@
+package dev.baton.cli;
+
+import dev.baton.applier.types.Semantics;
+import dev.baton.channel.ApplyPlan;
+import dev.baton.channel.FilesJob;
+import dev.baton.channel.Job;
+import dev.baton.channel.Outcomes;
+import dev.baton.channel.RelayJob;
+import dev.baton.channel.Supervisor;
+import dev.baton.channel.UsageException;
+import dev.baton.relay.RelayLog;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** The commands run, fetch and apply: turns their options into one job for each channel. */
+final class Replicate {
+    /** How long an apply waits for a fetch that was started along with it. */
+    private static final Duration FETCH_HEAD_START = Duration.ofSeconds(10);
+
+    private static final Duration CHANNEL_POLL = Duration.ofMillis(50);
+
+    private final Arguments arguments;
+    private final Settings settings;
+    private final Outcomes outcomes;
+    private final boolean untilCaughtUp;
+    private final Set<String> started = new HashSet<>();
+
+    Replicate(Arguments arguments, Settings settings, PrintWriter out, PrintWriter err) {
+        this.arguments = arguments;
+        this.settings = settings;
+        outcomes = new Outcomes(out, err, arguments.toRepeat());
+        untilCaughtUp = settings.isOn(Option.UNTIL_CAUGHT_UP) || !arguments.files().isEmpty();
+    }
+
+    int run(Consumer<Supervisor> onStart) {
+        Supervisor supervisor = new Supervisor(outcomes);
+        onStart.accept(supervisor);
+        if (arguments.command() != Command.APPLY) {
+            runJobs(supervisor, sourceJobs());
+        } else if (!arguments.files().isEmpty()) {
+            runJobs(supervisor, List.of(filesJob()));
+        } else {
+            applyRelayLogs(supervisor);
+        }
+        // A replica that was meant to run on has done its duty when it is told to end.
+        boolean dismissed = supervisor.wasStopped() && !untilCaughtUp;
+        return outcomes.anyStop() && !dismissed ? Main.STOPPED : Main.DONE;
+    }
+
+    private void runJobs(Supervisor supervisor, List<Job> jobs) {
+        supervisor.run(() -> jobs.stream().filter(job -> started.add(job.channel())).toList());
+    }
+
+    private List<Job> sourceJobs() {
+        var sources = settings.sources();
+        List<Job> jobs = new ArrayList<>();
+        sources.forEach((channel, source) -> {
+            ApplyPlan applyPlan = arguments.command() == Command.RUN ? settings.applyPlan(channel) : null;
+            if (applyPlan != null && applyPlan.options().semantics() == Semantics.SAFE) {
+                refuseStrayOptions(sources.keySet());
+            }
+            jobs.add(new RelayJob(
+                    settings.relayDir(), channel, settings.fetchPlan(channel, source), applyPlan, untilCaughtUp));
+        });
+        return jobs;
+    }
+
+    /** MySQL drops the rules of a channel that does not exist, so a misspelt name replicates what was to stay out. */
+    private void refuseStrayOptions(Set<String> channels) {
+        for (String mentioned : settings.mentionedChannels()) {
+            if (!channels.contains(mentioned)) {
+                throw new UsageException("A filter or section is for channel '" + mentioned
+                        + "', which has no --source. The channels are: " + String.join(", ", channels) + ".");
+            }
+        }
+    }
+
+    private Job filesJob() {
+        if (settings.isOnCommandLine(Option.RELAY_DIR)) {
+            throw new UsageException("baton apply takes --relay-dir or files, not both.");
+        }
+        Set<String> chosen = settings.chosenChannels();
+        if (chosen.size() > 1) {
+            throw new UsageException("Files belong to one channel. Give --channel once.");
+        }
+        ApplyPlan plan = settings.applyPlan(chosen.stream().findFirst().orElse(Settings.DEFAULT_CHANNEL));
+        List<Path> files = new ArrayList<>();
+        for (String name : arguments.files()) {
+            if (!Files.isRegularFile(Path.of(name))) {
+                throw new UsageException("'" + name + "' is no file. For a relay folder, use --relay-dir.");
+            }
+            files.add(Path.of(name));
+        }
+        return new FilesJob(plan, files);
+    }
+
+    /** Unless it runs only until caught up, it also takes on the channels that appear later. */
+    private void applyRelayLogs(Supervisor supervisor) {
+        Path relayDir = settings.relayDir();
+        Set<String> chosen = settings.chosenChannels();
+        if (settings.mentionedChannels().isEmpty()) {
+            // Shows a wrong option at once, also while there is no channel yet.
+            settings.applyPlan(Settings.DEFAULT_CHANNEL);
+        }
+        long deadline = System.nanoTime() + (untilCaughtUp ? 0 : FETCH_HEAD_START.toNanos());
+        List<String> known = RelayLog.channelsIn(relayDir);
+        while ((known.isEmpty() || !known.containsAll(chosen)) && !supervisor.wasStopped()) {
+            if (System.nanoTime() - deadline >= 0) {
+                throw noSuchChannel(relayDir, known);
+            }
+            LockSupport.parkNanos(CHANNEL_POLL.toNanos());
+            known = RelayLog.channelsIn(relayDir);
+        }
+        supervisor.run(() -> {
+            List<Job> jobs = new ArrayList<>();
+            boolean looks = started.isEmpty() || (!untilCaughtUp && chosen.isEmpty());
+            for (String channel : looks ? RelayLog.channelsIn(relayDir) : List.<String>of()) {
+                if ((chosen.isEmpty() || chosen.contains(channel)) && started.add(channel)) {
+                    jobs.add(new RelayJob(relayDir, channel, null, settings.applyPlan(channel), untilCaughtUp));
+                }
+            }
+            return jobs;
+        });
+    }
+
+    static UsageException noSuchChannel(Path relayDir, List<String> known) {
+        return new UsageException(
+                known.isEmpty()
+                        ? "There is no relay log in " + relayDir + ". Start one with baton run or baton fetch."
+                        : "There is no such channel in " + relayDir + ". It has: " + String.join(", ", known) + ".");
+    }
+}

@@ -1,0 +1,194 @@
+package dev.baton.cli;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.ApplierOptions.ExecMode;
+import dev.baton.applier.ApplierOptions.InDoubt;
+import dev.baton.applier.ApplierOptions.Writer;
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.types.Semantics;
+import dev.baton.applier.types.TypeConversion;
+import dev.baton.channel.ApplyPlan;
+import dev.baton.channel.FetchPlan;
+import dev.baton.channel.UsageException;
+import dev.baton.filters.FilterRules;
+import dev.baton.filters.FilterRules.Kind;
+import dev.baton.source.FetchOptions;
+import dev.baton.source.Start;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * The options of one call, and what they mean for each channel. The command line beats a channel's section, which beats
+ * {@code [baton]}. Repeatable options add up.
+ */
+final class Settings {
+    static final String DEFAULT_CHANNEL = "default";
+
+    private static final String ANY_CHANNEL = "";
+    private static final long DEFAULT_RELAY_FILE_SIZE = 128L << 20;
+
+    /** In rising order of precedence. */
+    private final List<Setting> settings = new ArrayList<>();
+
+    Settings(List<Setting> commandLine) {
+        for (Setting setting : commandLine) {
+            if (setting.option() == Option.CONFIG) {
+                settings.addAll(ConfigFile.read(setting.parse(Settings::path)));
+            }
+        }
+        settings.addAll(commandLine);
+    }
+
+    boolean isOn(Option option) {
+        return last(option, ANY_CHANNEL, Values::flag).orElse(false);
+    }
+
+    boolean isOnCommandLine(Option option) {
+        return settings.stream()
+                .anyMatch(setting -> setting.option() == option && setting.origin().isEmpty());
+    }
+
+    Path relayDir() {
+        return last(Option.RELAY_DIR, ANY_CHANNEL, Settings::path).orElseThrow(() -> missing(Option.RELAY_DIR));
+    }
+
+    /** Those that {@code --channel} names. */
+    Set<String> chosenChannels() {
+        return new LinkedHashSet<>(all(Option.CHANNEL, ANY_CHANNEL, Values::channel));
+    }
+
+    /** Those that a section or a filter's prefix is for. */
+    Set<String> mentionedChannels() {
+        Set<String> channels = new LinkedHashSet<>();
+        for (Setting setting : settings) {
+            int colon = setting.option().filter() == null ? -1 : setting.value().indexOf(':');
+            if (!setting.channel().isEmpty()) {
+                channels.add(setting.channel());
+            } else if (colon >= 0) {
+                channels.add(colon == 0 ? DEFAULT_CHANNEL : setting.value().substring(0, colon).toLowerCase(Locale.ROOT));
+            }
+        }
+        return channels;
+    }
+
+    /** Each channel's source. The command line may replace one that the file gives. */
+    Map<String, ServerAddress> sources() {
+        Map<String, ServerAddress> sources = new LinkedHashMap<>();
+        Set<String> seen = new LinkedHashSet<>();
+        for (Setting setting : settings) {
+            if (setting.option() == Option.SOURCE) {
+                Map.Entry<String, ServerAddress> source = setting.parse(text -> source(text, setting.channel()));
+                if (!seen.add(source.getKey() + " " + setting.origin().isEmpty())) {
+                    throw new UsageException("Channel " + source.getKey()
+                            + " has two sources. Give each a name of its own, as in --source NAME=URL.");
+                }
+                sources.put(source.getKey(), source.getValue());
+            }
+        }
+        if (sources.isEmpty()) {
+            throw missing(Option.SOURCE);
+        }
+        return sources;
+    }
+
+    FetchPlan fetchPlan(String channel, ServerAddress source) {
+        FetchOptions options = new FetchOptions(
+                last(Option.SERVER_ID, channel, Values::serverId).orElse(0L),
+                last(Option.MAX_RELAY_LOG_SIZE, channel, text -> Values.relayFileSize(text, DEFAULT_RELAY_FILE_SIZE))
+                        .orElse(DEFAULT_RELAY_FILE_SIZE),
+                last(Option.RELAY_LOG_SPACE_LIMIT, channel, Values::size).orElse(0L),
+                isOn(Option.UNTIL_CAUGHT_UP));
+        return new FetchPlan(source, last(Option.START, channel, Start::parse).orElse(null), options);
+    }
+
+    ApplyPlan applyPlan(String channel) {
+        ApplierOptions options = new ApplierOptions(
+                channel,
+                filters(channel),
+                choice(Option.SEMANTICS, channel, Semantics.values()).orElse(Semantics.SAFE),
+                last(Option.REPLICA_TYPE_CONVERSIONS, channel, Settings::conversions).orElse(Set.of()),
+                all(Option.ALLOW_LOSS, channel, Values::columnPattern),
+                all(Option.IGNORE_COLUMN, channel, Values::columnPattern),
+                choice(Option.WRITER, channel, Writer.values()).orElse(Writer.AUTO),
+                choice(Option.REPLICA_EXEC_MODE, channel, ExecMode.values()).orElse(ExecMode.STRICT),
+                last(Option.REPLICA_SKIP_ERRORS, channel, Values::errors).orElse(number -> false),
+                last(Option.REPLICATE_ACCOUNTS, channel, Values::flag).orElse(false),
+                last(Option.PRESERVE_GTIDS, channel, Values::flag).orElse(false),
+                choice(Option.IN_DOUBT, channel, InDoubt.APPLIED, InDoubt.RETRY).orElse(InDoubt.STOP));
+        boolean purge = last(Option.RELAY_LOG_PURGE, channel, Values::flag).orElse(true);
+        return new ApplyPlan(
+                last(Option.TARGET, channel, Urls::parse).orElseThrow(() -> missing(Option.TARGET)), options, purge);
+    }
+
+    private FilterRules filters(String channel) {
+        Map<Kind, List<String>> typed = new EnumMap<>(Kind.class);
+        for (Setting setting : settings) {
+            Kind kind = setting.option().filter();
+            if (kind != null) {
+                String prefix = setting.channel().isEmpty() ? "" : setting.channel() + ":";
+                typed.computeIfAbsent(kind, unused -> new ArrayList<>()).add(setting.parse(text -> {
+                    kind.validate(prefix + text);
+                    return prefix + text;
+                }));
+            }
+        }
+        return FilterRules.forChannel(channel, typed);
+    }
+
+    @SafeVarargs
+    private <E extends Enum<E>> Optional<E> choice(Option option, String channel, E... choices) {
+        return last(option, channel, text -> Values.choice(text, choices));
+    }
+
+    private <T> Optional<T> last(Option option, String channel, Function<String, T> parser) {
+        List<T> values = all(option, channel, parser);
+        return values.isEmpty() ? Optional.empty() : Optional.of(values.get(values.size() - 1));
+    }
+
+    private <T> List<T> all(Option option, String channel, Function<String, T> parser) {
+        List<T> values = new ArrayList<>();
+        for (Setting setting : settings) {
+            if (setting.option() == option && (setting.channel().isEmpty() || setting.channel().equals(channel))) {
+                values.add(setting.parse(parser));
+            }
+        }
+        return values;
+    }
+
+    private static Map.Entry<String, ServerAddress> source(String text, String section) {
+        if (section.isEmpty() && text.matches("(?s)[^:@]*=.*")) {
+            int equals = text.indexOf('=');
+            return Map.entry(Values.channel(text.substring(0, equals)), Urls.parse(text.substring(equals + 1)));
+        }
+        return Map.entry(section.isEmpty() ? DEFAULT_CHANNEL : section, Urls.parse(text));
+    }
+
+    private static Set<TypeConversion> conversions(String text) {
+        Set<TypeConversion> conversions = EnumSet.noneOf(TypeConversion.class);
+        for (String item : Values.list(text)) {
+            conversions.add(Values.choice(item, TypeConversion.values()));
+        }
+        return conversions;
+    }
+
+    private static Path path(String text) {
+        if (text.isEmpty()) {
+            throw new IllegalArgumentException("the path is empty.");
+        }
+        return Path.of(text);
+    }
+
+    private static UsageException missing(Option option) {
+        return new UsageException("Missing " + option + "=" + option.label() + ". " + option.description());
+    }
+}
