@@ -1,0 +1,108 @@
+package dev.baton.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Every mistake here is found before any server is asked. */
+class UsageTest {
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    @TempDir
+    Path folder;
+
+    private int run(String line) {
+        String expanded = line.replace("RUN", "run --source=mysql://u@127.0.0.1:1 APPLY --relay-dir=DIR")
+                .replace("APPLY", "--target=mysql://u@127.0.0.1:1")
+                .replace("DIR", folder.toString());
+        return Main.run(new PrintWriter(out), new PrintWriter(err), expanded.split(" "));
+    }
+
+    private void assertRefused(String line, String message) {
+        assertThat(run(line)).as(err::toString).isEqualTo(Main.WRONG_USAGE);
+        assertThat(err.toString()).contains(message).doesNotContain("s3cret").doesNotContain("Exception");
+        assertThat(out.toString()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            frobnicate                                       | 'frobnicate' is no command
+            mysql://u:s3cret@db                              | is no command
+            run --relay-dir=DIR                              | Missing --source
+            run --source=mysql://u@db --relay-dir=DIR        | Missing --target
+            fetch --source=mysql://u@db                      | Missing --relay-dir
+            fetch --source=mysql://u:s3cret@db/shop          | with no database
+            fetch --source=u:s3cret@db                       | write the URL as
+            fetch --source=mysql://u:s3cret%@db              | %25
+            fetch --source=mysql://u:s3cret@db:65536         | the port must be
+            fetch --source=../up=mysql://u:s3cret@db         | is not a channel name
+            fetch mysql://u:s3cret@db                        | does not take
+            fetch --password=s3cret                          | does not take '--password'
+            fetch -ps3cret                                   | does not take '-p'
+            fetch --writer=sql                               | does not take '--writer'
+            fetch --start --source=mysql://u:s3cret@db       | --start
+            fetch --source=mysql://u@db --relay-dir=DIR      | --start=gtids:SET
+            RUN --source=mysql://u:s3cret@db                 | has two sources
+            RUN --start=copy                                 | earliest, latest
+            RUN --start=gtids:nonsense                       | --start:
+            RUN --start=mysql://u:s3cret@db                  | --start:
+            RUN --writer=fast                                | one of auto, rows, sql
+            RUN --in-doubt=stop                              | one of applied, retry
+            RUN --replica-skip-errors=1062,x                 | 'x' is not an error number
+            RUN --replica-type-conversions=LOSSY             | all_lossy
+            RUN --max-relay-log-size=1                       | from 4K to 1G
+            RUN --relay-log-space-limit=99999999999T         | is not a size
+            RUN --server-id=4294967296                       | from 1 to 4294967295
+            RUN --relay-log-purge=maybe                      | ON or OFF
+            RUN --allow-loss=shop.orders                     | DATABASE.TABLE.COLUMN
+            RUN --replicate-do-table=orders                  | DATABASE.TABLE
+            RUN --replicate-ignore-db=eu:secrets             | channel 'eu', which has no --source
+            RUN --config=DIR/none.cnf                        | there is no file
+            apply APPLY mysql://u:s3cret@db                  | is no file
+            apply APPLY --relay-dir=DIR binlog.000001        | not both
+            apply APPLY --relay-dir=DIR --until-caught-up    | There is no relay log
+            status --relay-dir=DIR                           | There is no relay log
+            """)
+    void aMistakeOnTheCommandLineIsNamed(String line, String message) {
+        assertRefused(line, message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            [mysqld]~port=1                         | has no [baton] or [channel.NAME] section
+            writer=sql~[baton]                      | stands before any section
+            [baton]~wirter=sql                      | [baton]: 'wirter' starts a line that sets no option
+            [baton]~target: mysql://u:s3cret@db     | 'target' starts a line
+            [baton]~writer=fast                     | [baton]: --writer: 'fast'
+            [baton]~in-doubt=applied                | Give it on the command line
+            [channel.a]~relay-dir=x                 | Move it to [baton]
+            [channel a]~writer=sql                  | [channel.NAME]
+            [channel.a]~source=mysql://u:s3cret@db/x | [channel.a]: --source: write the URL
+            """)
+    void aMistakeInTheFileIsNamed(String lines, String message) throws IOException {
+        Files.writeString(folder.resolve("my.cnf"), lines.replace('~', '\n'));
+
+        assertRefused("RUN --config=DIR/my.cnf", message);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void helpListsExactlyTheCommandsOptions(Command command) {
+        assertThat(run(command + " --help")).isEqualTo(Main.DONE);
+
+        for (Option option : Option.values()) {
+            assertThat(out.toString().matches("(?s).*\n +" + option + "[=\\[].*"))
+                    .as("%s in %s", option, out)
+                    .isEqualTo(command.takes(option));
+        }
+    }
+}
