@@ -123,9 +123,8 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
                 spec.addOption(OptionSpec.builder(option.toString())
                         .type(List.class)
                         .auxiliaryTypes(String.class)
-                        .arity("1")
-                        .hideParamSyntax(option.isFlag())
-                        .paramLabel(option.isFlag() ? "[=" + option.label() + "]" : option.label())
+                        .arity(option.isFlag() ? "0..1" : "1")
+                        .paramLabel(option.label())
                         .description(option.description())
                         .build());
             }
