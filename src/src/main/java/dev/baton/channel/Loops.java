@@ -30,14 +30,17 @@ final class Loops {
                         "The source and the target are the same server: both have server_uuid " + target + ".",
                         "Check --source and --target. If one is a copy of the other, delete its auto.cnf and restart it.");
             }
-            if (!plan.options().preserveGtids() && column(toSource, UPSTREAM_UUIDS).contains(target)) {
+            if (!plan.options().preserveGtids()
+                    && column(toSource, UPSTREAM_UUIDS).contains(target)) {
                 throw new StopException(
                         "The source is a native replica of the target, so each change would circle for ever.",
                         "Add --preserve-gtids, or remove that channel from the source with RESET REPLICA ALL.");
             }
         } catch (SQLException e) {
             LoggerFactory.getLogger(Loops.class)
-                    .info("Could not check whether the source replicates from the target (error {}).", e.getErrorCode());
+                    .info(
+                            "Could not check whether the source replicates from the target (error {}).",
+                            e.getErrorCode());
         }
     }
 

@@ -49,7 +49,8 @@ public final class Outcomes {
         }
         if (failure instanceof IOException || failure instanceof UncheckedIOException) {
             return new StopException(
-                    "Cannot use a file: " + failure + ".", "Check the path, its permissions and the disk's free space.");
+                    "Cannot use a file: " + failure + ".",
+                    "Check the path, its permissions and the disk's free space.");
         }
         LoggerFactory.getLogger(Outcomes.class).error("Internal error", failure);
         return new StopException(

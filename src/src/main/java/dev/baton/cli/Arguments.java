@@ -51,7 +51,8 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
                 settings.add(new Setting(option, value, "", ""));
             }
         }
-        return Optional.of(new Arguments(command, settings, result.matchedPositionalValue(0, List.of()), List.of(args)));
+        return Optional.of(
+                new Arguments(command, settings, result.matchedPositionalValue(0, List.of()), List.of(args)));
     }
 
     /** The same call for a shell, without passwords, and without an answer that was meant for an earlier stop. */
@@ -95,7 +96,10 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
             int equals = argument.contains("=") ? argument.indexOf('=') : argument.length();
             Option option = argument.startsWith("--") ? Option.named(argument.substring(2, equals)) : null;
             boolean bare = equals == argument.length();
-            normalized.add(option == null ? argument : option + (bare && option.isFlag() ? "=ON" : argument.substring(equals)));
+            normalized.add(
+                    option == null
+                            ? argument
+                            : option + (bare && option.isFlag() ? "=ON" : argument.substring(equals)));
         }
         try {
             return parser.parseArgs(normalized.toArray(String[]::new));

@@ -26,13 +26,19 @@ public final class ClassPreloader {
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         Path home = Path.of(args[0]);
         // Only running code gets its lambdas archived. This stops at the jar, which is no binary log.
-        Main.run(nowhere, nowhere, "apply", "--target=mysql://nobody@localhost", home.resolve("baton.jar").toString());
+        Main.run(
+                nowhere,
+                nowhere,
+                "apply",
+                "--target=mysql://nobody@localhost",
+                home.resolve("baton.jar").toString());
         Main.run(nowhere, nowhere, "status", "--json", "--relay-dir=" + home);
         for (String module : List.of("java.base", "java.sql", "jdk.crypto.ec")) {
             load(FileSystems.getFileSystem(URI.create("jrt:/")).getPath("modules", module));
         }
         try (Stream<Path> files = Files.walk(home)) {
-            for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).toList()) {
+            for (Path jar :
+                    files.filter(file -> file.toString().endsWith(".jar")).toList()) {
                 try (FileSystem contents = FileSystems.newFileSystem(jar)) {
                     load(contents.getPath("/"));
                 }

@@ -33,7 +33,8 @@ final class Demo {
                 Connection toSource = source.connect();
                 Connection toTarget = target.connect()) {
             createSchema(toSource, toTarget);
-            String start = "--start=gtids:" + query(toSource, "SELECT @@gtid_executed").get(0);
+            String start =
+                    "--start=gtids:" + query(toSource, "SELECT @@gtid_executed").get(0);
             runWorkload(toSource);
             // The sandbox deletes its folder however this process ends.
             Path relayDir = target.dataDirectory().resolveSibling("relay");
@@ -67,7 +68,8 @@ final class Demo {
         for (int id = 1; id <= ORDERS; id++) {
             execute(
                     source,
-                    "INSERT INTO shop.orders VALUES (%d, 'café %d', %d, %d * 1.25)".formatted(id, id % 7, 255 - id % 200, id),
+                    "INSERT INTO shop.orders VALUES (%d, 'café %d', %d, %d * 1.25)"
+                            .formatted(id, id % 7, 255 - id % 200, id),
                     "INSERT INTO shop.sessions VALUES (" + id + ")");
         }
         execute(
@@ -84,8 +86,9 @@ final class Demo {
         actual.stream().limit(3).forEach(row -> out.println("  " + row));
         out.println("shop.orders:   " + expected.size() + " rows on the source, " + actual.size() + " on the target, "
                 + (expected.equals(actual) ? "all equal." : "NOT equal."));
-        out.println("shop.sessions: " + query(source, "SELECT id FROM shop.sessions").size()
-                + " rows on the source, " + sessions + " on the target, which filters it out.");
+        out.println("shop.sessions: "
+                + query(source, "SELECT id FROM shop.sessions").size() + " rows on the source, " + sessions
+                + " on the target, which filters it out.");
         boolean right = expected.equals(actual) && sessions == 0;
         out.println(right ? "The target is right." : "The target is wrong.");
         return right ? Main.DONE : Main.STOPPED;

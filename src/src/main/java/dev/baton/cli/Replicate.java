@@ -37,7 +37,8 @@ final class Replicate {
         this.arguments = arguments;
         this.settings = settings;
         outcomes = new Outcomes(out, err, arguments.toRepeat());
-        untilCaughtUp = settings.isOn(Option.UNTIL_CAUGHT_UP) || !arguments.files().isEmpty();
+        untilCaughtUp =
+                settings.isOn(Option.UNTIL_CAUGHT_UP) || !arguments.files().isEmpty();
     }
 
     int run(Consumer<Supervisor> onStart) {
@@ -56,7 +57,8 @@ final class Replicate {
     }
 
     private void runJobs(Supervisor supervisor, List<Job> jobs) {
-        supervisor.run(() -> jobs.stream().filter(job -> started.add(job.channel())).toList());
+        supervisor.run(
+                () -> jobs.stream().filter(job -> started.add(job.channel())).toList());
     }
 
     private List<Job> sourceJobs() {

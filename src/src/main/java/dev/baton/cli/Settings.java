@@ -55,7 +55,8 @@ final class Settings {
 
     boolean isOnCommandLine(Option option) {
         return settings.stream()
-                .anyMatch(setting -> setting.option() == option && setting.origin().isEmpty());
+                .anyMatch(setting ->
+                        setting.option() == option && setting.origin().isEmpty());
     }
 
     Path relayDir() {
@@ -75,7 +76,10 @@ final class Settings {
             if (!setting.channel().isEmpty()) {
                 channels.add(setting.channel());
             } else if (colon >= 0) {
-                channels.add(colon == 0 ? DEFAULT_CHANNEL : setting.value().substring(0, colon).toLowerCase(Locale.ROOT));
+                channels.add(
+                        colon == 0
+                                ? DEFAULT_CHANNEL
+                                : setting.value().substring(0, colon).toLowerCase(Locale.ROOT));
             }
         }
         return channels;
@@ -116,7 +120,8 @@ final class Settings {
                 channel,
                 filters(channel),
                 choice(Option.SEMANTICS, channel, Semantics.values()).orElse(Semantics.SAFE),
-                last(Option.REPLICA_TYPE_CONVERSIONS, channel, Settings::conversions).orElse(Set.of()),
+                last(Option.REPLICA_TYPE_CONVERSIONS, channel, Settings::conversions)
+                        .orElse(Set.of()),
                 all(Option.ALLOW_LOSS, channel, Values::columnPattern),
                 all(Option.IGNORE_COLUMN, channel, Values::columnPattern),
                 choice(Option.WRITER, channel, Writer.values()).orElse(Writer.AUTO),
@@ -158,7 +163,8 @@ final class Settings {
     private <T> List<T> all(Option option, String channel, Function<String, T> parser) {
         List<T> values = new ArrayList<>();
         for (Setting setting : settings) {
-            if (setting.option() == option && (setting.channel().isEmpty() || setting.channel().equals(channel))) {
+            if (setting.option() == option
+                    && (setting.channel().isEmpty() || setting.channel().equals(channel))) {
                 values.add(setting.parse(parser));
             }
         }

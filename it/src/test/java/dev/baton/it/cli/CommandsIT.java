@@ -47,7 +47,9 @@ class CommandsIT {
     @Test
     void theDemoShowsThatTheTargetIsRightAndLeavesNothingRunning() {
         try (BatonProcess demo = BatonProcess.start("demo")) {
-            Await.until("the demo has a server", () -> demo.process().descendants().findAny().isPresent());
+            Await.until(
+                    "the demo has a server",
+                    () -> demo.process().descendants().findAny().isPresent());
             List<ProcessHandle> children = demo.process().descendants().toList();
 
             assertThat(demo.await().assertSuccess().out()).contains("900 on the target, all equal", "target is right");
@@ -62,7 +64,9 @@ class CommandsIT {
         try (BatonProcess baton = BatonProcess.start(servers.runCommand(relayDir))) {
             awaitStatus("Executed_Gtid_Set", end.gtids());
             awaitStatus("Retrieved_Gtid_Set", end.gtids());
-            assertThat(Baton.run("status", relayOption, "--json").assertSuccess().out())
+            assertThat(Baton.run("status", relayOption, "--json")
+                            .assertSuccess()
+                            .out())
                     .contains(
                             "\"Channel_Name\" : \"default\"",
                             "\"Replica_IO_Running\" : \"Yes\"",
@@ -85,8 +89,9 @@ class CommandsIT {
 
     @Test
     void aStoppedSqlStageLeavesTheProcessFetchingAndShowsNoPassword() throws IOException {
-        source.runUnlogged(SHOP + "INSERT INTO shop.t VALUES (1, '');"
-                + "CREATE USER repl IDENTIFIED BY 's3cret@%'; GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO repl");
+        source.runUnlogged(
+                SHOP + "INSERT INTO shop.t VALUES (1, '');"
+                        + "CREATE USER repl IDENTIFIED BY 's3cret@%'; GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO repl");
         target.runUnlogged(SHOP);
         source.run("DELETE FROM shop.t");
         List<String> command = servers.runCommand(relayDir);
@@ -117,7 +122,12 @@ class CommandsIT {
         source.run(SHOP);
         try (BatonProcess apply = BatonProcess.start("apply", targetOption, relayOption);
                 BatonProcess fetch = BatonProcess.start(
-                        "fetch", "--source", source.url(), relayOption, "--start=earliest", "--max-relay-log-size=4K")) {
+                        "fetch",
+                        "--source",
+                        source.url(),
+                        relayOption,
+                        "--start=earliest",
+                        "--max-relay-log-size=4K")) {
             for (int id = 1; id <= 5; id++) {
                 source.run("INSERT INTO shop.t VALUES (" + id + ", REPEAT('x', 5000))");
             }
@@ -137,7 +147,8 @@ class CommandsIT {
         Stream<String> files =
                 Folders.list(relayDir.resolve("default"), "relay.0*").stream().map(Path::toString);
 
-        Baton.run(Stream.concat(Stream.of("apply", targetOption), files).toList()).assertSuccess();
+        Baton.run(Stream.concat(Stream.of("apply", targetOption), files).toList())
+                .assertSuccess();
 
         assertThat(target.value(IDS)).isEqualTo("1; 2");
     }
@@ -180,7 +191,8 @@ class CommandsIT {
                 [channel.us]
                 source = %s
                 replicate-do-db = extra
-                """.formatted(target.url(), relayDir, Sandbox.freePort(), source.url(), second.url()));
+                """.formatted(
+                        target.url(), relayDir, Sandbox.freePort(), source.url(), second.url()));
 
         Baton.run("run", "--config=" + config, "--until-caught-up").assertStopped("Channel down stopped");
 
@@ -200,7 +212,9 @@ class CommandsIT {
         try (Server follower = Server.start(Topology.TARGET_SERIES, List.of("--performance-schema=1"))) {
             NativeReplica replica = new NativeReplica(follower);
             replica.follow(target, List.of());
-            Await.until("it has connected", () -> !replica.status().get("Source_UUID").isEmpty());
+            Await.until(
+                    "it has connected",
+                    () -> !replica.status().get("Source_UUID").isEmpty());
             String[] ring = {"run", "--source=" + follower.url(), targetOption, relayOption, "--start=earliest"};
 
             Baton.run(ring).assertStopped("--preserve-gtids");
@@ -217,7 +231,10 @@ class CommandsIT {
 
         servers.catchUp().assertSuccess();
 
-        Await.until("its threads end", () -> Thread.getAllStackTraces().keySet().stream()
-                .allMatch(thread -> before.contains(thread) || thread.getName().startsWith("ForkJoinPool.commonPool")));
+        Await.until(
+                "its threads end",
+                () -> Thread.getAllStackTraces().keySet().stream()
+                        .allMatch(thread ->
+                                before.contains(thread) || thread.getName().startsWith("ForkJoinPool.commonPool")));
     }
 }

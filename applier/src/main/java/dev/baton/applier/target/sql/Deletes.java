@@ -32,7 +32,8 @@ final class Deletes {
     }
 
     void write() throws SQLException {
-        boolean maySkip = statements.idempotent() && !table.definition().foreignKeys().isEmpty();
+        boolean maySkip =
+                statements.idempotent() && !table.definition().foreignKeys().isEmpty();
         if (key != null && run.distinct() && run.changes().size() > 1 && !maySkip) {
             deleteTogether(key);
             return;

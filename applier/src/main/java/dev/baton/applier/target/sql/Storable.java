@@ -41,13 +41,15 @@ final class Storable {
                     refuseIf(characters == INVALID, "bytes that are invalid in its character set");
                     refuseIf(
                             wire.type() != ColumnType.BLOB
-                                    && characters > wire.size() / column.collation().maxCharacterBytes(),
+                                    && characters
+                                            > wire.size() / column.collation().maxCharacterBytes(),
                             "more characters than its length");
                 }
             }
             case ENUM ->
                 refuseIf(
-                        littleEndian(bytes, start, end - start) > column.members().size(),
+                        littleEndian(bytes, start, end - start)
+                                > column.members().size(),
                         "an index beyond its members");
             case SET ->
                 refuseIf(
@@ -57,7 +59,9 @@ final class Storable {
             case DECIMAL ->
                 refuseIf(
                         column.unsigned()
-                                && Decimals.read(bytes, start, wire.size(), wire.scale()).signum() < 0,
+                                && Decimals.read(bytes, start, wire.size(), wire.scale())
+                                                .signum()
+                                        < 0,
                         "a negative number");
             case TIME, DATETIME, TIMESTAMP -> refuseIf(hasHiddenDigit(bytes, start, end), "a hidden fraction digit");
             case GEOMETRY -> refuseIf(start == end, EMPTY_GEOMETRY);

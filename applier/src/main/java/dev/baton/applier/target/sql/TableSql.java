@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's columns, prepared for writing SQL, and the condition that finds a row in it. For one thread. */
 final class TableSql {
-    static final String USE_ROWS_WRITER = "Use --writer=rows, for which the target's account needs REPLICATION_APPLIER.";
+    static final String USE_ROWS_WRITER =
+            "Use --writer=rows, for which the target's account needs REPLICATION_APPLIER.";
 
     private final TableDefinition definition;
     private final String name;
@@ -39,7 +40,8 @@ final class TableSql {
         for (int i = 0; i < definition.columns().size(); i++) {
             columns.add(new ColumnSql(table.name(), i, definition.columns().get(i)));
         }
-        writable = ColumnSet.matching(columns.size(), i -> !definition.columns().get(i).isGenerated());
+        writable = ColumnSet.matching(
+                columns.size(), i -> !definition.columns().get(i).isGenerated());
         enums = writable(column -> column.type() == ColumnType.ENUM);
         before = new Cells(table.layout());
         after = new Cells(table.layout());

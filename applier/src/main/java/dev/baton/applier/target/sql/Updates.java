@@ -141,7 +141,8 @@ final class Updates {
 
     /** Ends with a comma, or before the first assignment. */
     private ByteSink beginUpdate(String hint) {
-        ByteSink out = statements.begin().text("UPDATE ").text(hint).text(table.name()).text(" SET ");
+        ByteSink out =
+                statements.begin().text("UPDATE ").text(hint).text(table.name()).text(" SET ");
         for (ColumnSql column : kept) {
             out.text(column.name() + "=" + column.name() + ",");
         }
