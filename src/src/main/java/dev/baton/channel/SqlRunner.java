@@ -11,7 +11,6 @@ import java.util.Optional;
 final class SqlRunner extends StageRunner {
     private final ApplyPlan plan;
     private final TargetLink target;
-    private volatile boolean applying;
 
     SqlRunner(ApplyPlan plan, RelayLog relay) throws IOException {
         super(Stage.SQL, relay);
@@ -27,18 +26,16 @@ final class SqlRunner extends StageRunner {
     }
 
     void apply(EventLog log, Outcomes outcomes) {
-        applying = true;
         target.apply(log, outcomes);
     }
 
     @Override
     void observe() {
-        status.setRunning(applying ? StatusFile.YES : StatusFile.CONNECTING);
         Progress progress = target.progress();
         if (progress != null) {
+            status.setRunning(StatusFile.YES);
             status.setPosition(progress.committed());
-            // A checkpoint that this run has not built on could be another source's, which says nothing of this log.
-            if (plan.purgesRelayLog() && applying && target.isOf(relay.source())) {
+            if (plan.purgesRelayLog()) {
                 relay.purgeBefore(progress.committed());
             }
         }

@@ -3,7 +3,6 @@ package dev.baton.channel;
 import dev.baton.applier.Applier;
 import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.EventLog;
-import dev.baton.applier.binlog.SourceIdentity;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +11,6 @@ final class TargetLink implements AutoCloseable {
     private final ApplyPlan plan;
     private volatile @Nullable Applier applier;
     private volatile @Nullable Progress progress;
-
-    /** Whose log the progress is in, until this run has committed. */
-    private volatile @Nullable SourceIdentity resumedSource;
-
     private volatile boolean stopped;
 
     TargetLink(ApplyPlan plan) {
@@ -26,37 +21,23 @@ final class TargetLink implements AutoCloseable {
     Optional<Applier.Resume> connect() {
         Applier connected = Applier.connect(plan.target(), plan.options());
         applier = connected;
-        Optional<Applier.Resume> checkpoint = connected.resumePoint();
-        if (checkpoint.isPresent()) {
-            resumedSource = checkpoint.get().source();
-            progress = new Progress(checkpoint.get().position(), 0, 0, 0);
-        }
-        return checkpoint;
+        return connected.resumePoint();
     }
 
     void apply(EventLog log, Outcomes outcomes) {
         Applier connected = applier;
         if (connected != null && !stopped) {
-            connected.run(log, committed -> {
-                progress = committed;
-                resumedSource = null;
-            });
+            connected.run(log, committed -> progress = committed);
         }
         if (progress != null) {
             outcomes.applied(plan.options().channel(), progress);
         }
     }
 
-    /** Null until the channel has a checkpoint. */
+    /** Null until the applier has taken the channel over. */
     @Nullable
     Progress progress() {
         return progress;
-    }
-
-    /** Whether the progress is known to be a place in this source's log. */
-    boolean isOf(SourceIdentity source) {
-        SourceIdentity resumed = resumedSource;
-        return resumed == null || resumed.isSameServer(source);
     }
 
     void stop() {
