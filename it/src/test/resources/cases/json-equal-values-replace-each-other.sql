@@ -1,0 +1,10 @@
+CREATE TABLE t (id INT PRIMARY KEY, n INT, j JSON);
+CREATE TABLE keyless (n INT, j JSON);
+INSERT INTO t VALUES (1, 0, '[1]'), (2, 0, '{"a": 2}'), (3, 0, '3');
+INSERT INTO keyless VALUES (0, '1'), (0, '1.0'), (0, '[1]');
+ALTER TABLE t COMMENT 'ends the batch';
+REPLACE INTO t VALUES (1, 0, '[1.0]'), (2, 0, '{"a": 2.0}');
+UPDATE keyless SET n = 1 WHERE JSON_TYPE(j) = 'DOUBLE';
+UPDATE keyless SET j = '7' WHERE JSON_TYPE(j) = 'INTEGER';
+SET binlog_row_image = MINIMAL;
+REPLACE INTO t VALUES (3, 0, '3.0');

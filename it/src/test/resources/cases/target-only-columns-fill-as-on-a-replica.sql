@@ -1,0 +1,15 @@
+-- @since 8.0
+-- @source CREATE TABLE t (id INT PRIMARY KEY, n INT)
+-- @replicas SET GLOBAL time_zone = '+05:00';
+--   CREATE TABLE t (id INT PRIMARY KEY, n INT, i INT NOT NULL, s VARCHAR(5) NOT NULL, e ENUM('x', 'y') NOT NULL,
+--   d DATE NOT NULL, y YEAR NOT NULL, b BLOB NOT NULL, c CHAR(3) DEFAULT 'abc', x INT DEFAULT (n + 1),
+--   today DATETIME DEFAULT (NOW()), made DATETIME(3) DEFAULT CURRENT_TIMESTAMP(3),
+--   touched TIMESTAMP DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP, twice INT AS (n * 2) STORED)
+-- @unlike-source
+SET timestamp = 1700000000.5;
+INSERT INTO t VALUES (1, 1), (2, 2);
+SET timestamp = 1700000100;
+INSERT INTO t VALUES (3, 3);
+CREATE TABLE ends_the_batch (id INT);
+SET timestamp = 1700000200;
+UPDATE t SET n = n + 1;
