@@ -17,6 +17,7 @@ final class Appender implements Closeable {
     private int buffered;
     private long written;
     private long whole;
+    private boolean sealed;
 
     /** Cuts whatever lies beyond the offset. */
     Appender(RelayFolder folder, long number, long offset, LogState state) throws IOException {
@@ -86,6 +87,9 @@ final class Appender implements Closeable {
 
     /** Drops the open transaction. */
     void abandon() throws IOException {
+        if (sealed) {
+            return; // The next file may exist already. If not, the next start cuts the seal.
+        }
         state.tracker().abandon();
         if (whole >= written) {
             buffered = (int) (whole - written);
@@ -102,6 +106,7 @@ final class Appender implements Closeable {
 
     /** Ends the file with the name of the next one. */
     void seal() throws IOException {
+        sealed = true;
         RotateEvent next = new RotateEvent(RelayFolder.name(number + 1), 4);
         writeRotate(next, state.format().serverId(), Event.FLAG_RELAY_LOG);
         flush();

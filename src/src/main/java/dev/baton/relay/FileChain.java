@@ -33,7 +33,7 @@ final class FileChain {
             if (end.byOffset() || next.anonymous()) {
                 checkNames(files.get(i - 1), closed, next);
             }
-            Position start = next.isRelay() ? end.position() : next.start();
+            Position start = next.isRelay() && next.origin() == null ? end.position() : next.start();
             // MySQL splits a transaction over two relay files when it reconnects. No reader may start in the second.
             if (!state.tracker().inTransaction()) {
                 entries.add(new Entry(i, new Boundary(start, end.byOffset())));

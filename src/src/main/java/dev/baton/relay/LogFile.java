@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param serverId the source's, or 0 if a relay file does not tell
  * @param anonymous whether GTIDs cannot show that nothing is missing ahead of it
  */
-record LogFile(Path path, Event format, GtidSet gtids, @Nullable RotateEvent origin, long serverId, boolean anonymous) {
+record LogFile(
+        Path path, Event format, GtidSet gtids, @Nullable RotateEvent origin, long serverId, boolean anonymous) {
     private static final String GZIP_SUFFIX = ".gz";
     private static final int GZIP_BUFFER_SIZE = 64 << 10;
 

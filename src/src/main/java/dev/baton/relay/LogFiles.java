@@ -66,12 +66,16 @@ public final class LogFiles implements EventLog {
         Position start = first.start();
         GtidSet missing = start.gtids().minus(position.gtids());
         OptionalLong distance = position.filesUntil(start.file());
-        if (missing.isEmpty() && position.file().isEmpty()) {
+        if (entries.get(0).start().precedes(position)
+                || (missing.isEmpty() && position.file().isEmpty())) {
             return;
         }
         if (missing.isEmpty() && distance.orElse(0) == 1 && start.offset() == EventReader.MAGIC_LENGTH) {
-            LOG.warn("Without GTIDs, nothing shows whether {} ends at offset {}. Going on with {}.",
-                    position.file(), position.offset(), first.path());
+            LOG.warn(
+                    "Without GTIDs, nothing shows whether {} ends at offset {}. Going on with {}.",
+                    position.file(),
+                    position.offset(),
+                    first.path());
             return;
         }
         throw new StopException(

@@ -13,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -27,6 +28,7 @@ record RelayFolder(Path path) {
     private static final String INDEX = "relay.index";
     private static final String DRAFT_PREFIX = "relay-draft-";
     private static final Pattern NUMBERED = Pattern.compile("relay\\.(\\d{6,18})");
+    private static final Duration DRAFT_LIFE = Duration.ofMinutes(1);
     private static final int HEAD_READS = 20;
 
     static String name(long number) {
@@ -133,6 +135,17 @@ record RelayFolder(Path path) {
             Files.move(draft, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
+        }
+    }
+
+    /** Deletes what crashes left half written. A recent draft may belong to a process that is purging. */
+    void deleteStaleDrafts() throws IOException {
+        try (DirectoryStream<Path> drafts = Files.newDirectoryStream(path, DRAFT_PREFIX + "*")) {
+            for (Path draft : drafts) {
+                if (System.currentTimeMillis() - draft.toFile().lastModified() > DRAFT_LIFE.toMillis()) {
+                    Files.deleteIfExists(draft);
+                }
+            }
         }
     }
 

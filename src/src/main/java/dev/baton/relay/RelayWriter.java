@@ -64,6 +64,7 @@ public final class RelayWriter implements AutoCloseable {
 
     private void recover() throws IOException {
         RelayInfo info = folder.info();
+        folder.deleteStaleDrafts();
         headFile = new RandomAccessFile(folder.path().resolve(RelayFolder.HEAD).toFile(), "rw");
         if (folder.numbers().isEmpty()) {
             return;

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param damage set if what follows is more than a torn tail: it had been published, or is there but is wrong
  */
-record Tail(long file, long offset, LogState state, @Nullable String damage) {
+record Tail(
+        long file, long offset, LogState state, @Nullable String damage) {
     static Tail find(RelayFolder folder) throws IOException {
         NavigableSet<Long> numbers = folder.numbers();
         for (long number : numbers.descendingSet()) {

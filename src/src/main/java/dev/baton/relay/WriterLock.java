@@ -26,7 +26,8 @@ final class WriterLock implements Closeable {
         if (HELD_HERE.add(real)) {
             boolean locked = false;
             try {
-                RandomAccessFile file = new RandomAccessFile(real.resolve("relay.lock").toFile(), "rw");
+                RandomAccessFile file =
+                        new RandomAccessFile(real.resolve("relay.lock").toFile(), "rw");
                 locked = file.getChannel().tryLock() != null;
                 if (locked) {
                     return new WriterLock(real, file);

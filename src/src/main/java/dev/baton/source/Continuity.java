@@ -28,8 +28,8 @@ final class Continuity {
         GtidSet received = place.position().gtids();
         if (place.byOffset() || !source.hasGtidsOn() || !received.overlaps(source.executed())) {
             throw new StopException(
-                    "This channel replicates " + known + ", but the source is now another server, "
-                            + source.identity() + ", and no GTIDs show that it continues the same history.",
+                    "This channel replicates " + known + ", but the source is now another server, " + source.identity()
+                            + ", and no GTIDs show that it continues the same history.",
                     "Point the channel at its own source, or give this server a new channel name.");
         }
         LOG.info("The source changed from {} to {}, which shares its history.", known, source.identity());

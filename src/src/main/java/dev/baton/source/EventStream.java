@@ -43,7 +43,8 @@ final class EventStream {
      *
      * @param previousGtids those before the file; null if the stream starts in its middle
      */
-    record Opening(RotateEvent place, Event format, @Nullable GtidSet previousGtids) {}
+    record Opening(
+            RotateEvent place, Event format, @Nullable GtidSet previousGtids) {}
 
     private EventStream(Source source, long replicaId, ByteSink request) throws IOException {
         // The checksum setting covers only the first event. Servers know either the old or the new names.

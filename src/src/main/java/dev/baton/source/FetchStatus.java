@@ -12,4 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param clockDifference this machine's clock minus the source's, when it connected
  */
 public record FetchStatus(
-        boolean connected, @Nullable String lastError, @Nullable Instant lastHeartbeat, Duration clockDifference) {}
+        boolean connected,
+        @Nullable String lastError,
+        @Nullable Instant lastHeartbeat,
+        Duration clockDifference) {}

@@ -20,9 +20,7 @@ import org.slf4j.LoggerFactory;
 /** The IO stage of one channel. Call {@link #start}, then {@link #run}; the other methods are for any thread. */
 public final class Fetcher {
     private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
-    private static final long FIRST_BACK_OFF_MILLIS = 100;
-    private static final long LONGEST_BACK_OFF_MILLIS = 5_000;
-    private static final Duration PATIENCE_UNTIL_CAUGHT_UP = Duration.ofSeconds(30);
+    private static final Duration PATIENCE_UNTIL_CAUGHT_UP = Duration.ofSeconds(20);
     private static final Duration PURGE_POLL = Duration.ofMillis(100);
     private static final String UNREACHABLE_REMEDY = "Check the source's host and port, and that it is running.";
 
@@ -103,7 +101,10 @@ public final class Fetcher {
         }
         goal = goal == null ? next.sourceEnd() : goal;
         session = next;
-        LOG.info("Fetching from {} at {}", dialer.address(), relayWriter.received().position());
+        LOG.info(
+                "Fetching from {} at {}",
+                dialer.address(),
+                relayWriter.received().position());
     }
 
     /** Fetches until it has caught up, if that is asked for, or is stopped. Reconnects as often as it takes. */
@@ -131,11 +132,9 @@ public final class Fetcher {
     }
 
     private void fetch(RelayWriter relayWriter) throws InterruptedException {
-        long backOff = FIRST_BACK_OFF_MILLIS;
-        long progressNanos = System.nanoTime();
+        BackOff backOff = new BackOff();
         while (!isStopped()) {
             Boundary before = relayWriter.received();
-            long attemptNanos = System.nanoTime();
             try {
                 if (session == null) {
                     connect(relayWriter, null);
@@ -143,18 +142,14 @@ public final class Fetcher {
                 copy(relayWriter);
                 return;
             } catch (IOException e) {
-                boolean lasted = session != null && System.nanoTime() - attemptNanos > PATIENCE_UNTIL_CAUGHT_UP.toNanos();
                 String error = disconnect(relayWriter, e);
-                boolean progressed = !relayWriter.received().equals(before);
-                backOff = progressed || lasted ? FIRST_BACK_OFF_MILLIS : Math.min(2 * backOff, LONGEST_BACK_OFF_MILLIS);
-                progressNanos = progressed ? System.nanoTime() : progressNanos;
-                boolean outOfPatience = System.nanoTime() - progressNanos > PATIENCE_UNTIL_CAUGHT_UP.toNanos();
-                if (options.untilCaughtUp() && outOfPatience && !isStopped()) {
+                Duration pause = backOff.afterFailure(!relayWriter.received().equals(before));
+                if (stopRequest.await(pause.toMillis(), TimeUnit.MILLISECONDS)) {
+                    return;
+                }
+                if (options.untilCaughtUp() && backOff.hasFailedFor(PATIENCE_UNTIL_CAUGHT_UP)) {
                     throw new StopException(error, UNREACHABLE_REMEDY).causedBy(e);
                 }
-            }
-            if (stopRequest.await(backOff, TimeUnit.MILLISECONDS)) {
-                return;
             }
         }
     }
@@ -184,7 +179,8 @@ public final class Fetcher {
     private void awaitSpace(RelayWriter relayWriter) throws InterruptedException {
         while (!isStopped() && relayWriter.exceeds(options.relayLogSpaceLimit() - options.fileSize())) {
             if (!warnedOfSpace) {
-                LOG.warn("The relay log in {} is at --relay-log-space-limit, so fetching waits for the SQL stage.",
+                LOG.warn(
+                        "The relay log in {} is at --relay-log-space-limit, so fetching waits for the SQL stage.",
                         relay.folder());
                 warnedOfSpace = true;
             }

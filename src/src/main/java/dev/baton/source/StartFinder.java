@@ -65,7 +65,8 @@ final class StartFinder {
         String name = opening.place().file();
         GtidSet before = opening.previousGtids() == null ? GtidSet.EMPTY : opening.previousGtids();
         TransactionTracker tracker = new TransactionTracker(new Position(before.union(source.purged()), name, 0));
-        long reached = offset == EventReader.MAGIC_LENGTH ? offset : opening.format().endPosition();
+        long reached =
+                offset == EventReader.MAGIC_LENGTH ? offset : opening.format().endPosition();
         while (reached < offset) {
             Event event = stream.next();
             stream.copy(event, (bytes, length) -> {});

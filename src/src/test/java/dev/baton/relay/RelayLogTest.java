@@ -134,7 +134,8 @@ class RelayLogTest {
                         List<Long> held = new ArrayList<>(read(applier.readerUntilNow(), checkpoint));
                         held.removeAll(numbers(1, applied));
                         assertThat(held).isEqualTo(numbers(applied + 1, ends.size() - 1));
-                        assertThat(log.fileFor(checkpoint)).hasValue(log.numbers().first());
+                        assertThat(log.fileFor(checkpoint))
+                                .hasValue(log.numbers().first());
                     }
                     default -> ends.add(source.commitTo(writer, random.nextInt(600)));
                 }

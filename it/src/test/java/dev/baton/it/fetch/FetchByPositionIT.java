@@ -41,6 +41,13 @@ class FetchByPositionIT extends FetchContract {
     }
 
     @Test
+    void refusesASourceWithoutABinaryLog() {
+        try (Server unlogged = Server.start(Topology.SOURCE_SERIES, List.of("--skip-log-bin"))) {
+            assertStops(() -> catchUp(unlogged, relay, EARLIEST), "error 1236", "log_bin");
+        }
+    }
+
+    @Test
     void followsASourceThatTurnsGtidsOnAndOff() throws IOException {
         List<String> modes = List.of("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON", "ON_PERMISSIVE", "OFF_PERMISSIVE", "OFF");
         for (String mode : modes) {

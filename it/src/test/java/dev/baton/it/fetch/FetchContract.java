@@ -68,8 +68,8 @@ abstract class FetchContract {
         Logs.commit(source, 20);
         long[] budgets = {100_000, 100_000, 30_000, 400_000, 600_000, 20_000, 20_000};
         int[] next = {0};
-        try (CuttingProxy proxy = new CuttingProxy(
-                source, () -> next[0] < budgets.length ? budgets[next[0]++] : Long.MAX_VALUE)) {
+        try (CuttingProxy proxy =
+                new CuttingProxy(source, () -> next[0] < budgets.length ? budgets[next[0]++] : Long.MAX_VALUE)) {
             Fetching.start(proxy.address(), relay, UNTIL_CAUGHT_UP, EARLIEST).awaitEnd();
             assertThat(proxy.cuts()).isGreaterThanOrEqualTo(4);
         }
@@ -209,6 +209,16 @@ abstract class FetchContract {
         assertStops(() -> catchUp(source, relay, foreign), "another server");
         FetchOptions sameId = new FetchOptions(relay.source().serverId(), 1 << 20, 0, true);
         assertStops(() -> Fetching.start(address(source), relay, sameId, null), "error 13117", "--server-id");
+    }
+
+    @Test
+    void stopsWhenAnotherReplicaTakesItsServerId() {
+        FetchOptions options = new FetchOptions(77, 1 << 20, 0, false);
+        Fetching first = Fetching.start(address(source), relay, options, EARLIEST);
+        first.awaitAllOf(source);
+        try (Fetching unused = Fetching.start(address(source), RelayLog.open(relayDir, "twin"), options, EARLIEST)) {
+            assertStops(first::awaitEnd, "error 1236", "its own --server-id");
+        }
     }
 
     @Test
