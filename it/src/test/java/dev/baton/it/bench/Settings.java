@@ -58,9 +58,8 @@ final class Settings {
         return Sandbox.start(Installation.find(), options, data);
     }
 
-    /** Of the JVM's variables, only {@code _JAVA_OPTIONS} overrides what the launcher passes. */
     List<String> baton(String... arguments) {
-        String java = "_JAVA_OPTIONS=-Xmx256m " + String.join(" ", javaOptions);
+        String java = "BATON_JAVA_OPTS=-Xmx256m " + String.join(" ", javaOptions);
         List<String> command = new ArrayList<>(List.of("env", java, launcher.toString()));
         command.addAll(List.of(arguments));
         return command;

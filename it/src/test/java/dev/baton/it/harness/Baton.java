@@ -1,5 +1,6 @@
 package dev.baton.it.harness;
 
+import dev.baton.cli.Main;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -10,8 +11,6 @@ import java.util.concurrent.TimeoutException;
 
 /** Runs a baton command inside this JVM, which is quick. Signals need a {@link BatonProcess}. */
 public final class Baton {
-    static final String MAIN_CLASS = "dev.baton.cli.Main";
-
     public record Result(int exitStatus, String out, String err) {
         /** Fails the test, showing the output, unless the exit status is 0. */
         public Result assertSuccess() {
@@ -45,13 +44,8 @@ public final class Baton {
     public static Result run(List<String> arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        FutureTask<Integer> command = new FutureTask<>(() -> {
-            var run = Class.forName(MAIN_CLASS)
-                    .getDeclaredMethod("run", PrintWriter.class, PrintWriter.class, String[].class);
-            run.setAccessible(true);
-            return (Integer)
-                    run.invoke(null, new PrintWriter(out), new PrintWriter(err), arguments.toArray(String[]::new));
-        });
+        FutureTask<Integer> command = new FutureTask<>(
+                () -> Main.run(new PrintWriter(out), new PrintWriter(err), arguments.toArray(String[]::new)));
         Thread thread = new Thread(command, "baton");
         thread.setDaemon(true);
         thread.start();

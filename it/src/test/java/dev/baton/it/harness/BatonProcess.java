@@ -1,5 +1,6 @@
 package dev.baton.it.harness;
 
+import dev.baton.cli.Main;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ public final class BatonProcess implements AutoCloseable {
                 "-XX:-UsePerfData", // its file would outlive a kill -9
                 "-cp",
                 System.getProperty("java.class.path"),
-                Baton.MAIN_CLASS));
+                Main.class.getName()));
         command.addAll(arguments);
         return startCommand(command);
     }
