@@ -112,6 +112,8 @@ final class BinlogWriter implements RowWriter {
         }
         session.begin().text("BINLOG '").bytes(encoded.array(), 0, encoded.limit()).u8('\'');
         session.end(TargetSession.ANY_COUNT);
+        // Nothing may follow in the same packet: applying rows makes the server forget that more results are to come.
+        session.flush();
         session.forget("timestamp");
         session.forget("foreign_key_checks");
         session.forget("unique_checks");
