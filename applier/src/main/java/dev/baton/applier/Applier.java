@@ -67,7 +67,8 @@ public final class Applier implements AutoCloseable {
     /** Empty for a new channel. */
     public Optional<Resume> resumePoint() {
         try {
-            return Optional.ofNullable(destination.store().peek(destination.lanes().main()))
+            return Optional.ofNullable(
+                            destination.store().peek(destination.lanes().main()))
                     .map(checkpoint -> new Resume(checkpoint.source(), checkpoint.position()));
         } catch (SQLException e) {
             throw TargetErrors.stop("Reading the checkpoint", e);

@@ -38,7 +38,9 @@ final class Retries {
     boolean pauseAfter(SQLException e) throws InterruptedException {
         int count = failures.incrementAndGet();
         firstFailure = count == 1 ? System.nanoTime() : firstFailure;
-        if (TargetErrors.isConnectionLoss(e) ? System.nanoTime() - firstFailure > MAX_OUTAGE.toNanos() : count > MAX_TRIES) {
+        if (TargetErrors.isConnectionLoss(e)
+                ? System.nanoTime() - firstFailure > MAX_OUTAGE.toNanos()
+                : count > MAX_TRIES) {
             return false;
         }
         LOG.warn("Channel {} will try the target again: {}", channel, TargetErrors.reason(e));

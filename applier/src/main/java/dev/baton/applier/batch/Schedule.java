@@ -122,7 +122,12 @@ final class Schedule {
         }
         Shape insert = next.shape();
         last.slot = slot(new Shape(
-                table.rules, RowKind.UPDATE, insert.flags(), last.shape().before(), insert.after(), insert.timestamp()));
+                table.rules,
+                RowKind.UPDATE,
+                insert.flags(),
+                last.shape().before(),
+                insert.after(),
+                insert.timestamp()));
         last.rows = new RowChange(last.rows.before(), next.rows.after());
         if (last.previous != null && overwrite(table, last.previous, last)) {
             last.cancelled = true;

@@ -92,7 +92,9 @@ final class TableRules {
         boolean missing = columns.contains(-1);
         long salt = (long) key.parent().hashCode() << 32 ^ key.parentColumns().hashCode();
         references.add(new Reference(
-                new KeyColumns(table.definition(), missing ? List.of() : columns, salt, false, missing), asParent, key));
+                new KeyColumns(table.definition(), missing ? List.of() : columns, salt, false, missing),
+                asParent,
+                key));
     }
 
     TargetTable table() {
@@ -116,7 +118,9 @@ final class TableRules {
 
     /** Whether a delete and an insert of this image equal an update: nothing cascades or falls back to a default. */
     boolean replacesInPlace(Row inserted) {
-        return folds && rowsStandAlone() && inserted.columns().size() == table.layout().size();
+        return folds
+                && rowsStandAlone()
+                && inserted.columns().size() == table.layout().size();
     }
 
     private boolean isFedWhole() {

@@ -7,7 +7,8 @@ public record Gtid(UUID uuid, String tag, long number) {
     /** Reads what {@link #toString} writes. */
     public static Gtid parse(String text) {
         String[] parts = text.split(":", -1);
-        return new Gtid(UUID.fromString(parts[0]), parts.length > 2 ? parts[1] : "", Long.parseLong(parts[parts.length - 1]));
+        return new Gtid(
+                UUID.fromString(parts[0]), parts.length > 2 ? parts[1] : "", Long.parseLong(parts[parts.length - 1]));
     }
 
     @Override

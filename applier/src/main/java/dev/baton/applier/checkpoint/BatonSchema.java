@@ -12,9 +12,8 @@ public final class BatonSchema {
     /** Of the tables below. Each checkpoint row carries it. */
     static final int FORMAT_VERSION = 1;
 
-    private static final List<String> DEFINITIONS = List.of(
-            "CREATE DATABASE IF NOT EXISTS baton CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
-            """
+    private static final List<String> DEFINITIONS =
+            List.of("CREATE DATABASE IF NOT EXISTS baton CHARACTER SET utf8mb4 COLLATE utf8mb4_bin", """
             CREATE TABLE IF NOT EXISTS baton.checkpoint (
               channel VARCHAR(64) NOT NULL PRIMARY KEY,
               format_version INT NOT NULL,
@@ -28,8 +27,7 @@ public final class BatonSchema {
               source_file_created BIGINT NOT NULL,
               source_sessions MEDIUMTEXT NOT NULL,
               intent VARCHAR(255)
-            ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""",
-            """
+            ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""", """
             CREATE TABLE IF NOT EXISTS baton.origin (
               channel VARCHAR(64) NOT NULL,
               lane TINYINT NOT NULL,
@@ -37,8 +35,7 @@ public final class BatonSchema {
               thread_id BIGINT NOT NULL,
               sequence_number BIGINT NOT NULL,
               PRIMARY KEY (channel, lane)
-            ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""",
-            """
+            ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""", """
             CREATE TABLE IF NOT EXISTS baton.prepared_xa (
               channel VARCHAR(64) NOT NULL,
               xid VARCHAR(300) NOT NULL,

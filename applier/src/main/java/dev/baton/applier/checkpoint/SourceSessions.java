@@ -44,7 +44,8 @@ public record SourceSessions(Set<TemporaryTable> temporaryTables, Set<Claim> cla
 
     String encode() {
         StringJoiner lines = new StringJoiner("\n");
-        temporaryTables.forEach(table -> lines.add(line(TEMPORARY, table.thread, table.name.database(), table.name.table())));
+        temporaryTables.forEach(
+                table -> lines.add(line(TEMPORARY, table.thread, table.name.database(), table.name.table())));
         claims.forEach(claim -> lines.add(line(CLAIM, claim.thread, claim.channel, claim.origin)));
         return lines.toString();
     }

@@ -18,7 +18,9 @@ public final class BatchFailure extends RuntimeException {
     }
 
     public StopException asStop() {
-        return getCause() instanceof SQLException e ? TargetErrors.stop("Writing the checkpoint", e) : (StopException) requireNonNull(getCause());
+        return getCause() instanceof SQLException e
+                ? TargetErrors.stop("Writing the checkpoint", e)
+                : (StopException) requireNonNull(getCause());
     }
 
     int transactions() {

@@ -29,7 +29,8 @@ public final class Frontier {
 
     public Frontier(Checkpoint checkpoint, @Nullable Event lastEvent, SourceIdentity source) {
         // A file knows less about its server than a relay log did.
-        this.source = source.uuid().isEmpty() && source.isSameServer(checkpoint.source()) ? checkpoint.source() : source;
+        this.source =
+                source.uuid().isEmpty() && source.isSameServer(checkpoint.source()) ? checkpoint.source() : source;
         this.lastEvent = lastEvent;
         epoch = checkpoint.epoch();
         sequence = checkpoint.sequence();

@@ -42,11 +42,7 @@ public final class Irreversibles {
 
     /** @param answer what the operator said about the intent that is in doubt */
     public Irreversibles(
-            Destination destination,
-            Frontier frontier,
-            Committer committer,
-            BooleanSupplier stopping,
-            InDoubt answer) {
+            Destination destination, Frontier frontier, Committer committer, BooleanSupplier stopping, InDoubt answer) {
         this.target = destination.target();
         this.objects = destination.objects();
         this.lanes = destination.lanes();
@@ -75,7 +71,7 @@ public final class Irreversibles {
         Gtid preserved = wholeTransaction ? committer.takePreservedGtid() : null;
         Intent earlier = frontier.intent();
         Intent intent = earlier != null ? earlier : newIntent(statement.plan(), preserved);
-        long thread = statement.usesTemporaryTables() ? statement.query().threadId() : lane.threadId();
+        long thread = statement.threadOn(lane.threadId());
         boolean done = earlier != null && hasRun(earlier, statement.plan());
         committer.declare(intent, thread);
         if (done) {
@@ -121,7 +117,7 @@ public final class Irreversibles {
     }
 
     /** Prepares for a write that no rollback undoes. Returns false if it is known to be on the target already. */
-    public boolean beforeLastingWrite(TableName table, @Nullable Long thread) throws SQLException {
+    public boolean beforeLastingWrite(TableName table, Step.@Nullable Replay statement) throws SQLException {
         if (preservesGtids) {
             throw new StopException(
                     table + " is not transactional on the target, so its changes cannot share a GTID with the"
@@ -132,7 +128,9 @@ public final class Irreversibles {
             Lane lane = begin();
             alreadyWritten = frontier.intent() != null
                     && operatorSaysApplied("how much of this transaction the non-transactional " + table + " holds");
-            committer.declare(new Intent(Evidence.NONE, ""), thread == null ? lane.threadId() : thread);
+            committer.declare(
+                    new Intent(Evidence.NONE, ""),
+                    statement == null ? lane.threadId() : statement.threadOn(lane.threadId()));
         }
         committer.goDirect();
         return !alreadyWritten;

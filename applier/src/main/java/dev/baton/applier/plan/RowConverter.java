@@ -57,7 +57,12 @@ public final class RowConverter {
                     "Give the target the source's key, and log with binlog_row_image=FULL.");
         }
         return new RowRun(
-                plan.target(), event.kind(), event.flags() & KEPT_FLAGS, event.event().timestamp(), changes, false);
+                plan.target(),
+                event.kind(),
+                event.flags() & KEPT_FLAGS,
+                event.event().timestamp(),
+                changes,
+                false);
     }
 
     private Row convert(Row row, boolean isBefore) {
@@ -103,7 +108,8 @@ public final class RowConverter {
         try {
             return feed.converter().convert(cells.bytes(), cells.contentStart(source), cells.end(source), out);
         } catch (StopException e) {
-            throw e.about("Column " + definition(column).name() + " of " + plan.target().name());
+            throw e.about("Column " + definition(column).name() + " of "
+                    + plan.target().name());
         }
     }
 

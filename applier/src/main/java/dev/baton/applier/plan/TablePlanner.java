@@ -45,7 +45,8 @@ public final class TablePlanner {
                 target.columns().stream().map(ColumnDefinition::wire).toList());
         return new TablePlan(
                 new RowLayout(source.columns().stream().map(SourceColumn::wire).toList()),
-                new TargetTable(target, layout, feeds.size() == layout.size() ? layout.all() : ColumnSet.of(feeds.keySet())),
+                new TargetTable(
+                        target, layout, feeds.size() == layout.size() ? layout.all() : ColumnSet.of(feeds.keySet())),
                 Map.copyOf(feeds));
     }
 

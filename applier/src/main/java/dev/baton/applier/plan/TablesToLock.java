@@ -79,7 +79,9 @@ public final class TablesToLock {
         try {
             entry.table.open(planning);
         } catch (StopException e) {
-            if (e.errorNumber() == StopException.UNNUMBERED || e.getCause() != null || !skipErrors.test(e.errorNumber())) {
+            if (e.errorNumber() == StopException.UNNUMBERED
+                    || e.getCause() != null
+                    || !skipErrors.test(e.errorNumber())) {
                 throw e;
             }
             LOG.warn("Skipped error {}: rows for {} were left out", e.errorNumber(), entry.table.target());

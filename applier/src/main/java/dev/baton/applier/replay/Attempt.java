@@ -76,14 +76,20 @@ public final class Attempt implements Closeable {
         Checkpoint checkpoint = start.checkpoint;
         boolean preserves = context.options().preserveGtids();
         context.plans().clear();
-        context.temporaryTables().resume(checkpoint.sessions().temporaryTables(), destination.lanes().main());
+        context.temporaryTables()
+                .resume(
+                        checkpoint.sessions().temporaryTables(),
+                        destination.lanes().main());
         targetGtids = new TargetGtids(destination.target(), preserves, start.source);
         frontier = new Frontier(checkpoint, start.lastEvent, start.source);
         committer = new Committer(
                 context.options(), destination.lanes(), destination.store(), frontier, start.limits, start.onCommit);
         irreversibles = new Irreversibles(destination, frontier, committer, stopping, start.inDoubt);
         origins = new Origins(
-                start.source.uuid(), destination.target().facts().uuid(), preserves, checkpoint.sessions().claims());
+                start.source.uuid(),
+                destination.target().facts().uuid(),
+                preserves,
+                checkpoint.sessions().claims());
         dispatcher = new Dispatcher(context, origins, committer, irreversibles);
         Position position = checkpoint.position();
         tracker = new TransactionTracker(new Position(GtidSet.EMPTY, position.file(), position.offset()));

@@ -66,7 +66,8 @@ final class Dispatcher implements Closeable {
     private void acceptRare(Event event) throws SQLException, IOException {
         switch (event.type()) {
             case EventType.INTVAR, EventType.RAND, EventType.USER_VAR -> statements.prepare(event);
-            case EventType.BEGIN_LOAD_QUERY, EventType.APPEND_BLOCK, EventType.DELETE_FILE -> statements.loadBlock(event);
+            case EventType.BEGIN_LOAD_QUERY, EventType.APPEND_BLOCK, EventType.DELETE_FILE ->
+                statements.loadBlock(event);
             case EventType.XA_PREPARE -> xa.prepare(event, this::accept);
             case EventType.TRANSACTION_PAYLOAD -> decompress(event);
             case EventType.INCIDENT -> incident();
@@ -76,7 +77,8 @@ final class Dispatcher implements Closeable {
     }
 
     static void requireIgnorable(Event event) {
-        if (!event.hasFlag(Event.FLAG_IGNORABLE) || event.type() > event.format().typeCount()) {
+        if (!event.hasFlag(Event.FLAG_IGNORABLE)
+                || event.type() > event.format().typeCount()) {
             throw new StopException(
                     ErrorNumber.RELAY_LOG_READ_FAILED,
                     "The log holds an event of type " + event.type() + ", which baton does not know.",

@@ -58,7 +58,8 @@ final class RowsHandler {
             case SAME_ID_MAPPING_DIFFERENT_TABLE ->
                 throw new StopException(
                         ErrorNumber.REPLICA_FATAL,
-                        "Table id " + id + " is mapped to " + table.source() + " and to another table in one statement.",
+                        "Table id " + id + " is mapped to " + table.source()
+                                + " and to another table in one statement.",
                         "The log is damaged. Get it from the source again.");
         };
     }
@@ -124,12 +125,11 @@ final class RowsHandler {
     }
 
     private static String action(RowRun run) {
-        String verb =
-                switch (run.kind()) {
-                    case INSERT -> "Inserting a row into ";
-                    case UPDATE -> "Updating a row of ";
-                    case DELETE -> "Deleting a row from ";
-                };
+        String verb = switch (run.kind()) {
+            case INSERT -> "Inserting a row into ";
+            case UPDATE -> "Updating a row of ";
+            case DELETE -> "Deleting a row from ";
+        };
         return verb + run.table().name();
     }
 }

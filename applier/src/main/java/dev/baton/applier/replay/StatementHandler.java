@@ -40,7 +40,9 @@ final class StatementHandler {
         this.committer = committer;
         this.irreversibles = irreversibles;
         planner = new StatementPlanner(
-                context.plans().filter(), context.options().semantics(), context.destination().objects());
+                context.plans().filter(),
+                context.options().semantics(),
+                context.destination().objects());
     }
 
     /** Takes an INTVAR, RAND or USER_VAR event, which is for the next statement. */
@@ -74,11 +76,13 @@ final class StatementHandler {
         StatementPlan plan = plan(query, version, loadFile);
         if (plan instanceof StatementPlan.Run run) {
             List<String> sets = preparation.stream()
-                    .map(event -> StatementContext.sql(event, context.destination().objects()))
+                    .map(event ->
+                            StatementContext.sql(event, context.destination().objects()))
                     .toList();
             boolean temporary = !run.temporaryCreated().isEmpty()
                     || !context.temporaryTables().of(query.threadId()).isEmpty();
-            boolean ran = !needsLostTable(query, run) && run(new Step.Replay(query, run, sets, temporary), wholeTransaction);
+            boolean ran =
+                    !needsLostTable(query, run) && run(new Step.Replay(query, run, sets, temporary), wholeTransaction);
             context.temporaryTables().update(query.threadId(), run, ran);
         } else if (plan instanceof StatementPlan.Skip skip && skip.noteworthy()) {
             LOG.info("Left out the statement at {}: {}", query.event().location(), skip.reason());
@@ -90,7 +94,9 @@ final class StatementHandler {
     }
 
     private @Nullable Path loadFile(QueryEvent query) throws IOException {
-        return query.load() == null ? null : context.spool().file(LOAD_FILE + query.load().fileId());
+        return query.load() == null
+                ? null
+                : context.spool().file(LOAD_FILE + query.load().fileId());
     }
 
     private StatementPlan plan(QueryEvent query, int version, @Nullable Path loadFile) {
@@ -153,9 +159,10 @@ final class StatementHandler {
             committer.goDirect();
         }
         TableName lasting = statement.plan().kind() == StatementPlan.Kind.DML
-                ? context.plans().lastingTableOf(statement.plan(), context.temporaryTables().of(query.threadId()))
+                ? context.plans()
+                        .lastingTableOf(
+                                statement.plan(), context.temporaryTables().of(query.threadId()))
                 : null;
-        return lasting == null
-                || irreversibles.beforeLastingWrite(lasting, statement.usesTemporaryTables() ? query.threadId() : null);
+        return lasting == null || irreversibles.beforeLastingWrite(lasting, statement);
     }
 }

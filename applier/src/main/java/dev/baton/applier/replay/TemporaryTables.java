@@ -4,6 +4,7 @@ import dev.baton.applier.checkpoint.SourceSessions.TemporaryTable;
 import dev.baton.applier.statement.StatementPlan;
 import dev.baton.applier.target.Lane;
 import dev.baton.applier.target.Sql;
+import dev.baton.applier.target.TargetSession;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -25,8 +26,6 @@ public final class TemporaryTables {
         }
         open = listed;
     }
-
-    
 
     Set<TemporaryTable> open() {
         return open;
@@ -67,9 +66,9 @@ public final class TemporaryTables {
     /** Drops them all, as a restart of the source has. */
     void dropAll(Lane lane) throws SQLException {
         for (TemporaryTable table : present) {
-            lane.session()
-                    .execute("SET pseudo_thread_id = " + table.thread() + "; DROP TEMPORARY TABLE IF EXISTS "
-                            + Sql.name(table.name()) + "; SET pseudo_thread_id = CONNECTION_ID()");
+            TargetSession session = lane.session();
+            session.actAs(table.thread());
+            session.execute("DROP TEMPORARY TABLE IF EXISTS " + Sql.name(table.name()));
         }
         present.clear();
         open = Set.of();

@@ -27,8 +27,10 @@ public final class Catalog {
     private final DataSource pool;
     private final Function<String, Collation> collations;
     private final boolean ignoreCase;
-    private final Cache<TableName, TableDefinition> definitions =
-            Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_CACHED_TABLES).build();
+    private final Cache<TableName, TableDefinition> definitions = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumSize(MAX_CACHED_TABLES)
+            .build();
     private final Map<String, Integer> misses = new HashMap<>();
     private final Map<String, Integer> tableCounts = new HashMap<>();
     private @Nullable List<TableName> nonTransactional;
@@ -78,7 +80,11 @@ public final class Catalog {
                       AND TABLE_SCHEMA NOT IN ('mysql', 'performance_schema') LIMIT 1""";
             List<TableName> found = new ArrayList<>();
             try (Connection connection = pool.getConnection()) {
-                Queries.forEachRow(connection, sql, List.of(), row -> found.add(new TableName(row.getString(1), row.getString(2))));
+                Queries.forEachRow(
+                        connection,
+                        sql,
+                        List.of(),
+                        row -> found.add(new TableName(row.getString(1), row.getString(2))));
             }
             nonTransactional = found;
         }

@@ -64,7 +64,8 @@ final class ColumnReader {
         } else if (extra.contains("DEFAULT_GENERATED")) {
             return row.getBoolean("DEFAULT_NOW") ? Filling.CURRENT_TIMESTAMP : Filling.EXPRESSION;
         }
-        boolean none = row.getBoolean("NO_DEFAULT") && row.getString("IS_NULLABLE").equals("NO");
+        boolean none =
+                row.getBoolean("NO_DEFAULT") && row.getString("IS_NULLABLE").equals("NO");
         return none ? Filling.NOTHING : Filling.CONSTANT;
     }
 

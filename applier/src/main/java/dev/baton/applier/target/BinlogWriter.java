@@ -48,8 +48,8 @@ final class BinlogWriter implements RowWriter {
     /** What a connection must run before it sends row images. */
     static String preamble() {
         // A format description always ends in a checksum.
-        byte[] format = new EventHeader(0, EventType.FORMAT_DESCRIPTION, 0, 0, 0)
-                .build(FormatDescription.ownBody(false), true);
+        byte[] format =
+                new EventHeader(0, EventType.FORMAT_DESCRIPTION, 0, 0, 0).build(FormatDescription.ownBody(false), true);
         return "BINLOG '" + Base64.getEncoder().encodeToString(format) + "'; SET gtid_next = AUTOMATIC";
     }
 
@@ -110,7 +110,10 @@ final class BinlogWriter implements RowWriter {
             session.queue("SET immediate_server_version = " + GENERATED_KEYS_UNDERSTOOD);
             hasGeneratedKey = false;
         }
-        session.begin().text("BINLOG '").bytes(encoded.array(), 0, encoded.limit()).u8('\'');
+        session.begin()
+                .text("BINLOG '")
+                .bytes(encoded.array(), 0, encoded.limit())
+                .u8('\'');
         session.end(TargetSession.ANY_COUNT);
         // Nothing may follow in the same packet: applying rows makes the server forget that more results are to come.
         session.flush();

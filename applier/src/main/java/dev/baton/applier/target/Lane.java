@@ -3,7 +3,6 @@ package dev.baton.applier.target;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.target.sql.SqlWriter;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -20,7 +19,7 @@ public final class Lane implements AutoCloseable {
     private final Style style;
     private final TargetSession session;
     private final StatementRunner statements;
-    private final long threadId;
+
     private RowWriter writer;
     private boolean ownsGtid;
 
@@ -32,9 +31,7 @@ public final class Lane implements AutoCloseable {
         try {
             // Gap locks would let one lane block another on rows that they do not share.
             session.queue("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
-            ResultSet id = session.query("SELECT CONNECTION_ID()");
-            id.next();
-            threadId = id.getLong(1);
+            session.flush();
             writer = newWriter();
         } catch (SQLException e) {
             target.closeSession(session);
@@ -48,9 +45,8 @@ public final class Lane implements AutoCloseable {
                 : new SqlWriter(session, style.idempotent);
     }
 
-    /** The id under which the target logs this connection's statements. */
     public long threadId() {
-        return threadId;
+        return session.threadId();
     }
 
     /** The session, ready for a statement of baton's own behind all that has been written. */
@@ -122,7 +118,7 @@ public final class Lane implements AutoCloseable {
             session.execute("SET gtid_next = AUTOMATIC");
         }
         ownsGtid = false;
-        statements.reset();
+
         writer = newWriter();
     }
 

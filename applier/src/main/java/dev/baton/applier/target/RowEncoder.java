@@ -57,7 +57,8 @@ final class RowEncoder {
             mapped.add(new SourceColumn(column.wire(), true, null, null, null, null, null, column.precision()));
         }
         tableMap = new TableMap(table.name(), definition.hasGeneratedKey() && firstColumn == 0, mapped).encode();
-        hasComputedValues = definition.hasChecks() || definition.columns().stream().anyMatch(ColumnDefinition::isGenerated);
+        hasComputedValues =
+                definition.hasChecks() || definition.columns().stream().anyMatch(ColumnDefinition::isGenerated);
         before = new Cells(table.layout());
         after = new Cells(table.layout());
     }
@@ -81,12 +82,11 @@ final class RowEncoder {
     int begin(RowRun run, boolean jsonDiffs, ColumnSet beforeColumns, ColumnSet afterColumns, ByteSink out) {
         int mapStart = header(run, EventType.TABLE_MAP, out);
         EventHeader.finish(out.bytes(tableMap), mapStart);
-        int type =
-                switch (run.kind()) {
-                    case INSERT -> EventType.WRITE_ROWS;
-                    case UPDATE -> jsonDiffs ? EventType.PARTIAL_UPDATE_ROWS : EventType.UPDATE_ROWS;
-                    case DELETE -> EventType.DELETE_ROWS;
-                };
+        int type = switch (run.kind()) {
+            case INSERT -> EventType.WRITE_ROWS;
+            case UPDATE -> jsonDiffs ? EventType.PARTIAL_UPDATE_ROWS : EventType.UPDATE_ROWS;
+            case DELETE -> EventType.DELETE_ROWS;
+        };
         int start = header(run, type, out);
         out.littleEndian(run.flags() | RowsEvent.FLAG_STATEMENT_END, 2).littleEndian(EMPTY_EXTRA_LENGTH, 2);
         out.packed(endColumn - firstColumn);
@@ -109,7 +109,8 @@ final class RowEncoder {
         appendImage(change.before(), beforeColumns, out);
         if (jsonDiffs) {
             ColumnSet json = table.layout().jsonColumns();
-            int mappedJson = (int) IntStream.range(0, endColumn).filter(json::contains).count();
+            int mappedJson =
+                    (int) IntStream.range(0, endColumn).filter(json::contains).count();
             out.packed(RowsEvent.OPTION_JSON_DIFFS);
             ColumnSet.matching(mappedJson, rank -> change.after().jsonDiffs().contains(json.get(rank)))
                     .write(out, 0, mappedJson);

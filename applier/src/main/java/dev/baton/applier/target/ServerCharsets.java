@@ -59,7 +59,8 @@ public final class ServerCharsets implements Charsets {
 
     @Override
     public List<byte[]> characters(String charset, int first) {
-        return convertPage("utf32", charset, i -> new ByteSink(4).bigEndian(first + i, 4).toArray());
+        return convertPage(
+                "utf32", charset, i -> new ByteSink(4).bigEndian(first + i, 4).toArray());
     }
 
     private List<byte[]> convertPage(String from, String to, IntFunction<byte[]> text) {
@@ -81,7 +82,8 @@ public final class ServerCharsets implements Charsets {
     private synchronized Collation find(Predicate<Collation> wanted, String label) {
         if (collations.isEmpty()) {
             collations.addAll(query(
-                    COLLATIONS, row -> new Collation(row.getInt(1), row.getString(2), row.getString(3), row.getInt(4))));
+                    COLLATIONS,
+                    row -> new Collation(row.getInt(1), row.getString(2), row.getString(3), row.getInt(4))));
         }
         return collations.stream()
                 .filter(wanted)

@@ -24,7 +24,6 @@ final class StatementRunner {
     private final TargetSession session;
     private String selected = "";
     private boolean databaseMissing;
-    private boolean usedOtherThread;
 
     StatementRunner(TargetSession session) {
         this.session = session;
@@ -44,9 +43,6 @@ final class StatementRunner {
             if (statement.plan().kind() == StatementPlan.Kind.DDL) {
                 selected = "";
             }
-            if (statement.usesTemporaryTables()) {
-                session.queue("SET pseudo_thread_id = CONNECTION_ID()");
-            }
         }
         QueryEvent.Load load = statement.query().load();
         if (load != null && load.duplicates() == 0 && expected == 0) {
@@ -57,21 +53,15 @@ final class StatementRunner {
         }
     }
 
-    /** Goes back to the connection's own thread id, in case the SET for that was dropped from the queue. */
-    void reset() throws SQLException {
-        if (usedOtherThread) {
-            session.execute("SET pseudo_thread_id = CONNECTION_ID()");
-            usedOtherThread = false;
-        }
-    }
-
     private static boolean isLockError(int number) {
         return number == ErrorNumber.LOCK_WAIT_TIMEOUT || number == ErrorNumber.DEADLOCK;
     }
 
     /** Gives the session the statement's settings. */
     void prepare(Step.Replay statement) throws SQLException {
-        String database = statement.plan().database().isEmpty() ? NO_DATABASE : statement.plan().database();
+        String database = statement.plan().database().isEmpty()
+                ? NO_DATABASE
+                : statement.plan().database();
         if (!database.equals(selected) || !statement.context().isEmpty()) {
             session.useOwnSyntax();
             select(database);
@@ -80,14 +70,12 @@ final class StatementRunner {
             session.queue(set);
         }
         for (Map.Entry<String, String> setting : statement.plan().settings().entrySet()) {
-            if (!PRIVILEGED.contains(setting.getKey()) || needsChange(statement, setting.getKey(), setting.getValue())) {
+            if (!PRIVILEGED.contains(setting.getKey())
+                    || needsChange(statement, setting.getKey(), setting.getValue())) {
                 session.set(setting.getKey(), setting.getValue());
             }
         }
-        if (statement.usesTemporaryTables()) {
-            usedOtherThread = true;
-            session.queue("SET pseudo_thread_id = " + statement.query().threadId());
-        }
+        session.actAs(statement.threadOn(session.threadId()));
         session.flush();
     }
 

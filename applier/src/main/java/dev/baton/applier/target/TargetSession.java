@@ -31,10 +31,12 @@ public final class TargetSession {
     private final Connection connection;
     private final Statement statement;
     private final int maxStatementLength;
+    private final long threadId;
     private final Map<String, String> variables = new HashMap<>();
     private final List<Long> expectedCounts = new ArrayList<>();
     private ByteSink queue = new ByteSink();
     private int statementStart;
+    private boolean actsAsOthers;
 
     /** Takes over a connection that allows multiple statements. */
     public TargetSession(Connection connection) throws SQLException {
@@ -47,9 +49,24 @@ public final class TargetSession {
                 .setValue(ISO_8859_1.name());
         statement = connection.createStatement();
         statement.setEscapeProcessing(false);
-        try (ResultSet limit = statement.executeQuery("SELECT @@max_allowed_packet")) {
-            limit.next();
-            maxStatementLength = limit.getInt(1) - PACKET_OVERHEAD;
+        try (ResultSet facts = statement.executeQuery("SELECT @@max_allowed_packet, CONNECTION_ID()")) {
+            facts.next();
+            maxStatementLength = facts.getInt(1) - PACKET_OVERHEAD;
+            threadId = facts.getLong(2);
+        }
+    }
+
+    /** The id under which the target logs this connection's statements. */
+    public long threadId() {
+        return threadId;
+    }
+
+    /** Takes on a source connection's id, which CONNECTION_ID() returns and temporary tables belong to. */
+    public void actAs(long thread) throws SQLException {
+        // Setting it takes a privilege, even to the value it has.
+        actsAsOthers |= thread != threadId;
+        if (actsAsOthers) {
+            set("pseudo_thread_id", Long.toString(thread));
         }
     }
 
@@ -76,6 +93,7 @@ public final class TargetSession {
 
     /** Makes the server read what follows as baton writes it: names in UTF-8, and strings as bytes. */
     public void useOwnSyntax() throws SQLException {
+        actAs(threadId);
         set("character_set_client", "binary");
         set("collation_connection", "binary");
         set("sql_mode", "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'");

@@ -50,7 +50,8 @@ public final class ColumnRules {
         Integer collation = source.collationId();
         String sourceType = TypeNames.of(source, collation == null ? null : charsets.collation(collation));
         String remedy = "Give the target's column the source's type";
-        TypeConversion flag = verdict == Compatibility.NARROWING ? TypeConversion.ALL_LOSSY : TypeConversion.ALL_NON_LOSSY;
+        TypeConversion flag =
+                verdict == Compatibility.NARROWING ? TypeConversion.ALL_LOSSY : TypeConversion.ALL_NON_LOSSY;
         return new ColumnPlan.Refused(
                 "is " + sourceType + " on the source but " + TypeNames.of(target) + " on the target",
                 verdict == Compatibility.UNRELATED

@@ -19,7 +19,8 @@ enum Compatibility {
     NARROWING,
     UNRELATED;
 
-    private static final Set<ColumnType> FRACTIONAL = EnumSet.of(ColumnType.DECIMAL, ColumnType.FLOAT, ColumnType.DOUBLE);
+    private static final Set<ColumnType> FRACTIONAL =
+            EnumSet.of(ColumnType.DECIMAL, ColumnType.FLOAT, ColumnType.DOUBLE);
     private static final Map<ColumnType, ColumnType> OLD_LAYOUTS = Map.of(
             ColumnType.TIME, ColumnType.OLD_TIME,
             ColumnType.DATETIME, ColumnType.OLD_DATETIME,
@@ -79,7 +80,9 @@ enum Compatibility {
     /** A TEXT target counts as if its limit were in characters. */
     private static long nominalBytes(ColumnDefinition target) {
         long bytes = StringColumn.maxBytes(target.wire());
-        return target.wire().type() == ColumnType.BLOB ? bytes * target.collation().maxCharacterBytes() : bytes;
+        return target.wire().type() == ColumnType.BLOB
+                ? bytes * target.collation().maxCharacterBytes()
+                : bytes;
     }
 
     private static Compatibility compare(long source, long target, Compatibility onTie) {

@@ -35,6 +35,7 @@ final class Encodings {
 
     /** Needs none of the charset's tables. */
     boolean sameCharset(int collationId, Collation other) {
-        return collationId == other.id() || server.collation(collationId).charset().equals(other.charset());
+        return collationId == other.id()
+                || server.collation(collationId).charset().equals(other.charset());
     }
 }

@@ -39,6 +39,13 @@ record Fractions(WireType from, WireType to) implements ValueConverter {
 
     private static Temporal withMicros(Temporal value, int micros) {
         return new Temporal(
-                value.negative(), value.year(), value.month(), value.day(), value.hour(), value.minute(), value.second(), micros);
+                value.negative(),
+                value.year(),
+                value.month(),
+                value.day(),
+                value.hour(),
+                value.minute(),
+                value.second(),
+                micros);
     }
 }

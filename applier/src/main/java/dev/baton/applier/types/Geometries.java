@@ -15,7 +15,14 @@ import org.jspecify.annotations.Nullable;
 record Geometries(int kind, @Nullable Long srid, boolean replacesSrid) implements ValueConverter {
     /** In the order of their numbers in WKB. */
     static final List<String> KINDS = List.of(
-            "GEOMETRY", "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON", "GEOMCOLLECTION");
+            "GEOMETRY",
+            "POINT",
+            "LINESTRING",
+            "POLYGON",
+            "MULTIPOINT",
+            "MULTILINESTRING",
+            "MULTIPOLYGON",
+            "GEOMCOLLECTION");
 
     private static final int ANY = 0;
     private static final int FIRST_MULTI = 4;

@@ -32,7 +32,8 @@ final class IntoDecimal implements ValueConverter {
     }
 
     private BigDecimal store(BigDecimal value, ByteSink out) {
-        BigDecimal stored = value.setScale(to.scale(), RoundingMode.HALF_UP).min(max).max(min);
+        BigDecimal stored =
+                value.setScale(to.scale(), RoundingMode.HALF_UP).min(max).max(min);
         Decimals.write(stored, to.size(), to.scale(), out);
         return stored;
     }

@@ -33,7 +33,10 @@ final class IntoReal implements ValueConverter {
             BigDecimal value = Decimals.read(source, start, from.size(), from.scale());
             double stored = fit(value.doubleValue());
             Reals.write(to, stored, out);
-            return new BigDecimal(stored).setScale(from.scale(), RoundingMode.HALF_UP).compareTo(value) == 0
+            return new BigDecimal(stored)
+                                    .setScale(from.scale(), RoundingMode.HALF_UP)
+                                    .compareTo(value)
+                            == 0
                     || Reals.shortest(stored).compareTo(value) == 0;
         }
         double value = Reals.read(from, source, start);

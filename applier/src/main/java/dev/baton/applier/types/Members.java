@@ -29,11 +29,13 @@ final class Members implements ValueConverter {
 
     /** Keeps each number that is within the target's list. */
     static ValueConverter byPosition(ColumnDefinition target) {
-        return new Members(target.wire(), IntStream.range(0, target.members().size()).toArray());
+        return new Members(
+                target.wire(), IntStream.range(0, target.members().size()).toArray());
     }
 
     /** Keeps each name. Returns null if that changes no byte. */
-    static @Nullable ValueConverter byName(WireType from, List<byte[]> names, Encoding encoding, ColumnDefinition target) {
+    static @Nullable ValueConverter byName(
+            WireType from, List<byte[]> names, Encoding encoding, ColumnDefinition target) {
         List<String> members = target.members();
         Map<String, Integer> unambiguous = new HashMap<>();
         for (int i = 0; i < members.size(); i++) {

@@ -51,7 +51,8 @@ record NativeConverters(Set<TypeConversion> flags, Encodings encodings) {
             return null;
         }
         boolean mayBeCut = to.type() == ColumnType.BLOB && !Encodings.takesAnyBytes(target.collation());
-        boolean mayEndInSpaces = to.type() == ColumnType.CHAR && collation != null && collation == Collation.BINARY.id();
+        boolean mayEndInSpaces =
+                to.type() == ColumnType.CHAR && collation != null && collation == Collation.BINARY.id();
         return mayBeCut || mayEndInSpaces ? strings(from, target) : null;
     }
 

@@ -37,6 +37,9 @@ record NativeStrings(WireType from, StringColumn to) implements ValueConverter {
             return false;
         }
         boolean singleByte = to.maxCharacters() == to.wire().size();
-        return from.type() == ColumnType.BLOB || from.equals(to.wire()) || singleByte || from.size() <= to.maxCharacters();
+        return from.type() == ColumnType.BLOB
+                || from.equals(to.wire())
+                || singleByte
+                || from.size() <= to.maxCharacters();
     }
 }

@@ -17,7 +17,8 @@ final class Reals {
 
     static double read(WireType wire, byte[] bytes, int offset) {
         long bits = ByteReader.littleEndian(bytes, offset, wire.fixedLength());
-        double value = wire.type() == ColumnType.FLOAT ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
+        double value =
+                wire.type() == ColumnType.FLOAT ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
         if (!Double.isFinite(value)) {
             throw ByteReader.damaged("it holds a " + wire.type() + " that is no number");
         }
@@ -25,7 +26,8 @@ final class Reals {
     }
 
     static void write(WireType wire, double value, ByteSink out) {
-        long bits = wire.type() == ColumnType.FLOAT ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value);
+        long bits =
+                wire.type() == ColumnType.FLOAT ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value);
         out.littleEndian(bits, wire.fixedLength());
     }
 

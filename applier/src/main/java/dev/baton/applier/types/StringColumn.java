@@ -53,7 +53,8 @@ final class StringColumn {
 
     /** Cuts the content to the whole, well-formed characters that fit. Returns whether that was all of it. */
     boolean fit(ByteSink out, int start) {
-        int end = encoding.wellFormedEnd(out.array(), start, (int) Math.min(out.size(), start + maxBytes), maxCharacters);
+        int end =
+                encoding.wellFormedEnd(out.array(), start, (int) Math.min(out.size(), start + maxBytes), maxCharacters);
         boolean whole = end == out.size();
         out.truncate(end);
         return whole;

@@ -36,7 +36,14 @@ public final class Temporals {
                 int rest = (int) packed;
                 int micros = (int) bigEndian(bytes, offset + 5, fraction) * STEP[fraction];
                 yield new Temporal(
-                        false, months / 13, months % 13, rest >> 17 & 31, rest >> 12 & 31, rest >> 6 & 63, rest & 63, micros);
+                        false,
+                        months / 13,
+                        months % 13,
+                        rest >> 17 & 31,
+                        rest >> 12 & 31,
+                        rest >> 6 & 63,
+                        rest & 63,
+                        micros);
             }
             case TIMESTAMP ->
                 ofEpoch(bigEndian(bytes, offset, 4), (int) bigEndian(bytes, offset + 4, fraction) * STEP[fraction]);
@@ -76,7 +83,14 @@ public final class Temporals {
 
     static Temporal of(LocalDateTime time, int micros) {
         return new Temporal(
-                false, time.getYear(), time.getMonthValue(), time.getDayOfMonth(), time.getHour(), time.getMinute(), time.getSecond(), micros);
+                false,
+                time.getYear(),
+                time.getMonthValue(),
+                time.getDayOfMonth(),
+                time.getHour(),
+                time.getMinute(),
+                time.getSecond(),
+                micros);
     }
 
     /** The whole seconds of a date that exists. */
@@ -97,7 +111,14 @@ public final class Temporals {
     /** From the numbers YYYYMMDD and hhmmss. */
     private static Temporal ofDigits(boolean negative, int date, int clock) {
         return new Temporal(
-                negative, date / 10_000, date / 100 % 100, date % 100, clock / 10_000, clock / 100 % 100, clock % 100, 0);
+                negative,
+                date / 10_000,
+                date / 100 % 100,
+                date % 100,
+                clock / 10_000,
+                clock / 100 % 100,
+                clock % 100,
+                0);
     }
 
     private static long digits(Temporal value) {

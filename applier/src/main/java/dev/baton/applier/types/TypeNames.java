@@ -28,7 +28,8 @@ final class TypeNames {
         return switch (wire.type()) {
             case YEAR -> "YEAR";
             case VECTOR -> "VECTOR(" + source.dimensions() + ")";
-            case GEOMETRY -> Geometries.KINDS.get(kind != null && kind > 0 && kind < Geometries.KINDS.size() ? kind : 0);
+            case GEOMETRY ->
+                Geometries.KINDS.get(kind != null && kind > 0 && kind < Geometries.KINDS.size() ? kind : 0);
             default -> of(wire, collation) + (Boolean.TRUE.equals(source.unsigned()) ? " UNSIGNED" : "");
         };
     }

@@ -115,8 +115,12 @@ class BatchPropertyTest {
         for (int i = 0; i < tries; i++) {
             ModelTable table = tables.get(random.nextInt(tables.size()));
             List<Map<Integer, Object>> rows = source.rows(table);
-            RowKind kind = rows.isEmpty() ? RowKind.INSERT : List.of(RowKind.INSERT, RowKind.INSERT, RowKind.UPDATE, RowKind.UPDATE, RowKind.DELETE).get(random.nextInt(5));
-            Map<Integer, Object> before = new HashMap<>(kind == RowKind.INSERT ? Map.of() : rows.get(random.nextInt(rows.size())));
+            RowKind kind = rows.isEmpty()
+                    ? RowKind.INSERT
+                    : List.of(RowKind.INSERT, RowKind.INSERT, RowKind.UPDATE, RowKind.UPDATE, RowKind.DELETE)
+                            .get(random.nextInt(5));
+            Map<Integer, Object> before =
+                    new HashMap<>(kind == RowKind.INSERT ? Map.of() : rows.get(random.nextInt(rows.size())));
             Map<Integer, Object> after = kind == RowKind.DELETE ? Map.of() : randomRow(table, random);
             if (kind == RowKind.UPDATE) {
                 after.keySet().retainAll(Set.of(random.nextBoolean() ? AMOUNT : random.nextInt(4)));
@@ -159,7 +163,8 @@ class BatchPropertyTest {
             }
             for (RowChange change : changes) {
                 Map<Integer, Object> before = decode(run.table(), change.before());
-                if (database.apply(table, run.kind(), run.flags() == 0, before, decode(run.table(), change.after())) != ModelDatabase.OK) {
+                if (database.apply(table, run.kind(), run.flags() == 0, before, decode(run.table(), change.after()))
+                        != ModelDatabase.OK) {
                     return Optional.empty();
                 }
             }
@@ -167,7 +172,8 @@ class BatchPropertyTest {
         return Optional.of(database.dump());
     }
 
-    private static Step step(ModelTable table, RowKind kind, int flags, Map<Integer, Object> before, Map<Integer, Object> after) {
+    private static Step step(
+            ModelTable table, RowKind kind, int flags, Map<Integer, Object> before, Map<Integer, Object> after) {
         List<RowChange> changes = List.of(new RowChange(encode(before), encode(after)));
         return new Step.Rows(new RowRun(TARGETS.get(table.ordinal()), kind, flags, 0, changes, false));
     }
@@ -213,6 +219,8 @@ class BatchPropertyTest {
     }
 
     private static long rowCount(List<Step> steps) {
-        return steps.stream().mapToLong(step -> ((Step.Rows) step).run().changes().size()).sum();
+        return steps.stream()
+                .mapToLong(step -> ((Step.Rows) step).run().changes().size())
+                .sum();
     }
 }

@@ -54,7 +54,12 @@ final class ModelDatabase {
     }
 
     /** Returns MySQL's error number, and changes nothing unless that is {@link #OK}. */
-    int apply(ModelTable table, RowKind kind, boolean checksKeys, Map<Integer, Object> before, Map<Integer, Object> after) {
+    int apply(
+            ModelTable table,
+            RowKind kind,
+            boolean checksKeys,
+            Map<Integer, Object> before,
+            Map<Integer, Object> after) {
         Map<Integer, Object> old = kind == RowKind.INSERT ? null : find(table, before);
         if (kind != RowKind.INSERT && old == null) {
             return ErrorNumber.ROW_NOT_FOUND;
@@ -67,7 +72,10 @@ final class ModelDatabase {
                 return error;
             }
         }
-        if (table == ModelTable.PARENT && checksKeys && old != null && (next == null || !next.get(ID).equals(old.get(ID)))) {
+        if (table == ModelTable.PARENT
+                && checksKeys
+                && old != null
+                && (next == null || !next.get(ID).equals(old.get(ID)))) {
             if (!matching(ModelTable.RESTRICTED_CHILD, REF, old.get(ID)).isEmpty()) {
                 return ErrorNumber.ROW_IS_REFERENCED;
             }
@@ -98,7 +106,9 @@ final class ModelDatabase {
         boolean refers = table.isChild()
                 && checksKeys
                 && next.get(REF) != null
-                && (old == null || !next.get(REF).equals(old.get(REF)) || !next.get(ID).equals(old.get(ID)));
+                && (old == null
+                        || !next.get(REF).equals(old.get(REF))
+                        || !next.get(ID).equals(old.get(ID)));
         return refers && matching(ModelTable.PARENT, ID, next.get(REF)).isEmpty() ? ErrorNumber.NO_PARENT_ROW : OK;
     }
 
@@ -118,6 +128,8 @@ final class ModelDatabase {
 
     /** Names compare without case and accents. */
     private static Object weight(int column, Object value) {
-        return column == NAME && value != null ? ((String) value).toLowerCase(Locale.ROOT).replace('é', 'e') : value;
+        return column == NAME && value != null
+                ? ((String) value).toLowerCase(Locale.ROOT).replace('é', 'e')
+                : value;
     }
 }

@@ -72,7 +72,8 @@ enum ModelTable {
                         child == CASCADED_CHILD,
                         child == CASCADED_CHILD))
                 .toList();
-        RowLayout layout = new RowLayout(columns.stream().map(ColumnDefinition::wire).toList());
+        RowLayout layout =
+                new RowLayout(columns.stream().map(ColumnDefinition::wire).toList());
         return new TargetTable(
                 new TableDefinition(tableName(), true, columns, keys, foreignKeys, this == CHECKED, false, false),
                 layout,

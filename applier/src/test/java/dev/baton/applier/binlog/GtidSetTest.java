@@ -59,7 +59,8 @@ class GtidSetTest {
     private static Set<Gtid> someGtids(Random random) {
         Set<Gtid> gtids = new LinkedHashSet<>();
         for (int count = random.nextInt(30); count > 0; count--) {
-            gtids.add(new Gtid(random.nextBoolean() ? FIRST : SECOND, random.nextInt(9) == 0 ? "t" : "", 1 + random.nextInt(12)));
+            gtids.add(new Gtid(
+                    random.nextBoolean() ? FIRST : SECOND, random.nextInt(9) == 0 ? "t" : "", 1 + random.nextInt(12)));
         }
         return gtids;
     }

@@ -25,7 +25,8 @@ class BinaryFormsTest {
     @CsvSource({"1234567890.1234, 14, 4, 810dfb38d204d2", "-1234567890.1234, 14, 4, 7ef204c72dfb2d", "0.00, 2, 2, 80"})
     void knowsDecimalBytes(BigDecimal value, int precision, int scale, String hex) {
         assertThat(HexFormat.of().formatHex(decimal(value, precision, scale))).isEqualTo(hex);
-        assertThat(Decimals.read(HexFormat.of().parseHex(hex), 0, precision, scale)).isEqualTo(value);
+        assertThat(Decimals.read(HexFormat.of().parseHex(hex), 0, precision, scale))
+                .isEqualTo(value);
     }
 
     @Test
@@ -56,7 +57,8 @@ class BinaryFormsTest {
             int digits = random.nextInt(7);
             int step = (int) Math.pow(10, 6 - digits);
             int micros = random.nextInt(1_000_000) / step * step;
-            LocalDateTime instant = LocalDateTime.ofEpochSecond(1 + random.nextInt(Integer.MAX_VALUE), 0, ZoneOffset.UTC);
+            LocalDateTime instant =
+                    LocalDateTime.ofEpochSecond(1 + random.nextInt(Integer.MAX_VALUE), 0, ZoneOffset.UTC);
             int year = random.nextInt(10_000);
             int month = random.nextInt(13);
             int day = random.nextInt(32);
@@ -67,7 +69,10 @@ class BinaryFormsTest {
             roundTrip(ColumnType.DATE, 0, new Temporal(false, year, month, day, 0, 0, 0, 0));
             roundTrip(ColumnType.TIME, digits, new Temporal(negative, 0, 0, 0, hour, minute, second, micros));
             roundTrip(ColumnType.OLD_TIME, 0, new Temporal(negative, 0, 0, 0, hour, minute, second, 0));
-            roundTrip(ColumnType.DATETIME, digits, new Temporal(false, year, month, day, hour % 24, minute, second, micros));
+            roundTrip(
+                    ColumnType.DATETIME,
+                    digits,
+                    new Temporal(false, year, month, day, hour % 24, minute, second, micros));
             roundTrip(ColumnType.OLD_DATETIME, 0, new Temporal(false, year, month, day, hour % 24, minute, second, 0));
             roundTrip(ColumnType.TIMESTAMP, digits, Temporals.of(instant, micros));
             roundTrip(ColumnType.OLD_TIMESTAMP, 0, Temporals.of(instant, 0));

@@ -34,9 +34,10 @@ class ColumnRulesTest {
     void aRefusalNamesBothTypesAndTheFlagThatHelps() {
         ColumnRules strict = new ColumnRules(Semantics.SAFE, Set.of(), new Columns());
         assertThat(strict.plan(logged(column(varchar(30), UTF8MB3)), column(varchar(40), UTF8MB4)))
-                .isEqualTo(new ColumnPlan.Refused(
-                        "is VARCHAR(10) CHARACTER SET utf8mb3 on the source but VARCHAR(10) CHARACTER SET utf8mb4 on the target",
-                        "Give the target's column the source's type, or add ALL_NON_LOSSY to --replica-type-conversions."));
+                .isEqualTo(
+                        new ColumnPlan.Refused(
+                                "is VARCHAR(10) CHARACTER SET utf8mb3 on the source but VARCHAR(10) CHARACTER SET utf8mb4 on the target",
+                                "Give the target's column the source's type, or add ALL_NON_LOSSY to --replica-type-conversions."));
         assertThat(safe.plan(bare(varchar(30)), column(TINYINT, false)))
                 .isEqualTo(new ColumnPlan.Refused(
                         "is VARCHAR(30 bytes) on the source but TINYINT on the target",
@@ -69,10 +70,12 @@ class ColumnRulesTest {
         assertThat(convert(safe, bare(TINYINT), wider, "7f")).isEqualTo("7f00");
         assertThat(convert(safe, bare(TINYINT), wider, "c8")).isEqualTo("c8ff lost");
         assertThat(convert(safe, bare(TINYINT), column(SMALLINT, true), "c8")).isEqualTo("c800 lost");
-        assertThat(convert(Columns.rules(Semantics.SAFE, TypeConversion.ALL_SIGNED), bare(TINYINT), wider, "c8")).isEqualTo("c8ff");
+        assertThat(convert(Columns.rules(Semantics.SAFE, TypeConversion.ALL_SIGNED), bare(TINYINT), wider, "c8"))
+                .isEqualTo("c8ff");
         ColumnRules toldUnsigned = Columns.rules(Semantics.SAFE, TypeConversion.ALL_UNSIGNED);
         assertThat(convert(toldUnsigned, bare(TINYINT), wider, "c8")).isEqualTo("c800");
-        assertThat(convert(toldUnsigned, logged(column(TINYINT, false)), wider, "c8")).isEqualTo("c8ff");
+        assertThat(convert(toldUnsigned, logged(column(TINYINT, false)), wider, "c8"))
+                .isEqualTo("c8ff");
     }
 
     @ParameterizedTest
@@ -85,14 +88,17 @@ class ColumnRulesTest {
         "40, 6161616161616161616161, 61616161616161616161 lost"
     })
     void textInAnUnloggedCharsetMustBeEvidentlyTheTargets(int sourceBytes, String value, String expected) {
-        assertThat(convert(safe, bare(varchar(sourceBytes)), column(varchar(40), UTF8MB4), value)).isEqualTo(expected);
+        assertThat(convert(safe, bare(varchar(sourceBytes)), column(varchar(40), UTF8MB4), value))
+                .isEqualTo(expected);
     }
 
     @Test
     void namesThatTheCatalogCannotSpellMatchOnlyInPlace() {
-        List<byte[]> names = Stream.of("😀", "a").map(name -> name.getBytes(UTF_8)).toList();
+        List<byte[]> names =
+                Stream.of("😀", "a").map(name -> name.getBytes(UTF_8)).toList();
         SourceColumn source = new SourceColumn(ENUM, true, null, UTF8MB4.id(), "c", names, null, 0);
-        assertThat(safe.plan(source, column(ENUM, UTF8MB4, "?", "a", "b"))).isEqualTo(new ColumnPlan.Accepted(null, true));
+        assertThat(safe.plan(source, column(ENUM, UTF8MB4, "?", "a", "b")))
+                .isEqualTo(new ColumnPlan.Accepted(null, true));
         ColumnDefinition reordered = column(ENUM, UTF8MB4, "a", "?");
         assertThat(convert(safe, source, reordered, "00")).isEqualTo("00");
         assertThat(convert(safe, source, reordered, "01")).isEqualTo("00 lost");
@@ -110,17 +116,28 @@ class ColumnRulesTest {
         for (Semantics semantics : Semantics.values()) {
             ColumnRules rules = new ColumnRules(semantics, Set.of(), new Columns());
             WireType oldWire = new WireType(old, 0);
-            assertThat(convert(rules, bare(oldWire), column(new WireType(current, 0), false), oldHex)).isEqualTo(hex);
-            assertThat(convert(rules, bare(oldWire), column(new WireType(current, 3), false), oldHex)).isEqualTo(hex + "0000");
-            assertThat(convert(rules, bare(new WireType(current, 0)), column(oldWire, false), hex)).isEqualTo(oldHex);
-            assertThat(rules.plan(bare(new WireType(current, 1)), column(oldWire, false))).isInstanceOf(ColumnPlan.Refused.class);
+            assertThat(convert(rules, bare(oldWire), column(new WireType(current, 0), false), oldHex))
+                    .isEqualTo(hex);
+            assertThat(convert(rules, bare(oldWire), column(new WireType(current, 3), false), oldHex))
+                    .isEqualTo(hex + "0000");
+            assertThat(convert(rules, bare(new WireType(current, 0)), column(oldWire, false), hex))
+                    .isEqualTo(oldHex);
+            assertThat(rules.plan(bare(new WireType(current, 1)), column(oldWire, false)))
+                    .isInstanceOf(ColumnPlan.Refused.class);
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"INT, 0, 00000000", "DECIMAL, 4, 8000", "TIME, 2, 80000000", "DATETIME, 0, 8000000000", "VARCHAR, 300, 0000"})
+    @CsvSource({
+        "INT, 0, 00000000",
+        "DECIMAL, 4, 8000",
+        "TIME, 2, 80000000",
+        "DATETIME, 0, 8000000000",
+        "VARCHAR, 300, 0000"
+    })
     void knowsZeroValues(ColumnType type, int size, String hex) {
-        assertThat(HexFormat.of().formatHex(ColumnRules.zeroValue(column(new WireType(type, size), false)))).isEqualTo(hex);
+        assertThat(HexFormat.of().formatHex(ColumnRules.zeroValue(column(new WireType(type, size), false))))
+                .isEqualTo(hex);
     }
 
     private static WireType varchar(int bytes) {

@@ -64,7 +64,8 @@ final class Columns implements Charsets {
     }
 
     static SourceColumn logged(ColumnDefinition column) {
-        return new SourceColumn(column.wire(), true, column.unsigned(), column.collation().id(), null, null, null, 0);
+        return new SourceColumn(
+                column.wire(), true, column.unsigned(), column.collation().id(), null, null, null, 0);
     }
 
     static ColumnDefinition column(WireType wire, boolean unsigned) {
@@ -76,9 +77,25 @@ final class Columns implements Charsets {
     }
 
     static ColumnDefinition column(
-            WireType wire, boolean unsigned, Collation collation, int precision, @Nullable Integer scale, List<String> members) {
+            WireType wire,
+            boolean unsigned,
+            Collation collation,
+            int precision,
+            @Nullable Integer scale,
+            List<String> members) {
         return new ColumnDefinition(
-                "c", wire.type().name(), wire, unsigned, true, collation, precision, scale, members, null, ColumnDefinition.Filling.CONSTANT, false);
+                "c",
+                wire.type().name(),
+                wire,
+                unsigned,
+                true,
+                collation,
+                precision,
+                scale,
+                members,
+                null,
+                ColumnDefinition.Filling.CONSTANT,
+                false);
     }
 
     static Result convert(ColumnRules rules, SourceColumn source, ColumnDefinition target, byte[] value) {
@@ -91,8 +108,7 @@ final class Columns implements Charsets {
         ByteSink out = new ByteSink().u8(' ');
         boolean same = converter.convert(row, 1, row.length - 1, out);
         int content = 1 + target.wire().prefixLength();
-        long announced = target.wire().fixedLength()
-                + ByteReader.littleEndian(out.array(), 1, content - 1);
+        long announced = target.wire().fixedLength() + ByteReader.littleEndian(out.array(), 1, content - 1);
         if (announced != out.size() - content) {
             throw new AssertionError("The value's length is not that of its frame");
         }

@@ -23,22 +23,40 @@ import org.junit.jupiter.api.Test;
 class SafePropertiesTest {
     private static final int TRIALS = 5000;
     private static final Map<String, String> JAVA_CHARSETS = Map.of(
-            "ascii", "US-ASCII", "utf8mb3", "UTF-8", "utf8mb4", "UTF-8", "ucs2", "UTF-16BE", "utf16", "UTF-16BE", "utf16le", "UTF-16LE", "utf32", "UTF-32BE");
+            "ascii",
+            "US-ASCII",
+            "utf8mb3",
+            "UTF-8",
+            "utf8mb4",
+            "UTF-8",
+            "ucs2",
+            "UTF-16BE",
+            "utf16",
+            "UTF-16BE",
+            "utf16le",
+            "UTF-16LE",
+            "utf32",
+            "UTF-32BE");
 
     private final Random random = new Random(2);
     private final ColumnRules safe = Columns.rules(Semantics.SAFE);
 
     @Test
     void integersAreClampedToTheNearestValue() {
-        List<ColumnType> types = List.of(ColumnType.TINYINT, ColumnType.SMALLINT, ColumnType.MEDIUMINT, ColumnType.INT, ColumnType.BIGINT);
+        List<ColumnType> types = List.of(
+                ColumnType.TINYINT, ColumnType.SMALLINT, ColumnType.MEDIUMINT, ColumnType.INT, ColumnType.BIGINT);
         for (int i = 0; i < TRIALS; i++) {
             ColumnDefinition from = column(new WireType(pick(types), 0), random.nextBoolean());
             ColumnDefinition to = column(new WireType(pick(types), 0), random.nextBoolean());
-            byte[] value = new ByteSink().littleEndian(random.nextLong() >> random.nextInt(64), from.wire().fixedLength()).toArray();
+            byte[] value = new ByteSink()
+                    .littleEndian(
+                            random.nextLong() >> random.nextInt(64), from.wire().fixedLength())
+                    .toArray();
             Result result = convert(safe, logged(from), to, value);
 
             BigInteger span = BigInteger.ONE.shiftLeft(8 * to.wire().fixedLength());
-            BigInteger min = to.unsigned() ? BigInteger.ZERO : span.shiftRight(1).negate();
+            BigInteger min =
+                    to.unsigned() ? BigInteger.ZERO : span.shiftRight(1).negate();
             BigInteger nearest = integer(from, value).max(min).min(min.add(span).subtract(BigInteger.ONE));
             assertThat(integer(to, result.bytes())).isEqualTo(nearest);
             assertThat(result.same()).isEqualTo(nearest.equals(integer(from, value)));
@@ -51,9 +69,11 @@ class SafePropertiesTest {
             WireType from = drawDecimalType();
             ColumnDefinition to = column(drawDecimalType(), random.nextBoolean());
             BigDecimal value = BinaryFormsTest.drawDecimal(random, from.size(), from.scale());
-            Result result = convert(safe, logged(column(from, false)), to, BinaryFormsTest.decimal(value, from.size(), from.scale()));
+            Result result = convert(
+                    safe, logged(column(from, false)), to, BinaryFormsTest.decimal(value, from.size(), from.scale()));
 
-            BigDecimal stored = Decimals.read(result.bytes(), 0, to.wire().size(), to.wire().scale());
+            BigDecimal stored =
+                    Decimals.read(result.bytes(), 0, to.wire().size(), to.wire().scale());
             assertThat(result.same()).isEqualTo(stored.compareTo(value) == 0);
             assertThat(to.unsigned() && stored.signum() < 0).isFalse();
         }
@@ -65,9 +85,11 @@ class SafePropertiesTest {
         for (int i = 0; i < TRIALS; i++) {
             WireType wire = pick(List.of(new WireType(ColumnType.FLOAT, 4), new WireType(ColumnType.DOUBLE, 8)));
             int scale = random.nextInt(31);
-            ColumnDefinition real = column(wire, random.nextBoolean(), Collation.BINARY, scale + 1 + random.nextInt(20), scale, List.of());
+            ColumnDefinition real = column(
+                    wire, random.nextBoolean(), Collation.BINARY, scale + 1 + random.nextInt(20), scale, List.of());
             byte[] input = BinaryFormsTest.decimal(BinaryFormsTest.drawDecimal(random, 50, 30), 60, 30);
-            byte[] held = convert(safe, logged(column(decimal, false)), real, input).bytes();
+            byte[] held =
+                    convert(safe, logged(column(decimal, false)), real, input).bytes();
 
             assertThat(convert(safe, logged(real), real, held)).hasToString(new Result(held, true).toString());
         }
@@ -100,7 +122,8 @@ class SafePropertiesTest {
             byte[] stored = convert(safe, logged(from), to, noise).bytes();
 
             if (!to.collation().charset().equals("ucs2")) { // MySQL's takes lone surrogates, and Java's does not.
-                assertThat(holdable(to, new String(stored, charset(to))).getBytes(charset(to))).isEqualTo(stored);
+                assertThat(holdable(to, new String(stored, charset(to))).getBytes(charset(to)))
+                        .isEqualTo(stored);
             }
         }
     }
@@ -110,7 +133,10 @@ class SafePropertiesTest {
         int maxBytes = column.collation().maxCharacterBytes();
         int highest = maxBytes == 1 ? 0x7F : maxBytes < 4 ? 0xFFFF : Character.MAX_CODE_POINT;
         int[] kept = text.codePoints()
-                .limit(column.wire().type() == ColumnType.BLOB ? Long.MAX_VALUE : column.wire().size() / maxBytes)
+                .limit(
+                        column.wire().type() == ColumnType.BLOB
+                                ? Long.MAX_VALUE
+                                : column.wire().size() / maxBytes)
                 .map(c -> c > highest ? '?' : c)
                 .toArray();
         String held = new String(kept, 0, kept.length);
@@ -120,7 +146,9 @@ class SafePropertiesTest {
     private ColumnDefinition drawTextColumn(int characters) {
         Collation collation = pick(Columns.COLLATIONS.subList(0, JAVA_CHARSETS.size()));
         ColumnType type = pick(List.of(ColumnType.CHAR, ColumnType.VARCHAR, ColumnType.BLOB));
-        return column(new WireType(type, type == ColumnType.BLOB ? 2 : characters * collation.maxCharacterBytes()), collation);
+        return column(
+                new WireType(type, type == ColumnType.BLOB ? 2 : characters * collation.maxCharacterBytes()),
+                collation);
     }
 
     private WireType drawDecimalType() {
