@@ -12,6 +12,7 @@ import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.UniqueKey;
 import dev.baton.applier.target.TargetSession;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -98,23 +99,39 @@ final class Inserts {
     }
 
     /**
-     * As a replica does under IDEMPOTENT: deletes each conflicting row, except that it updates the one that conflicts
-     * in the last key, if no other table refers to this one.
+     * As a replica does under IDEMPOTENT: deletes each conflicting row, and takes the columns that the image lacks from
+     * the last of them. That one is therefore overwritten instead, unless its deletion has to cascade.
      */
     private void replace(RowChange change, int flags) throws SQLException {
-        List<UniqueKey> keys = table.definition().uniqueKeys();
         boolean checks = (flags & RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS) == 0;
-        boolean cascades = (flags & RowsEvent.FLAG_SQL_LAYER_FOREIGN_KEYS) == 0;
+        boolean cascades = checks && (flags & RowsEvent.FLAG_SQL_LAYER_FOREIGN_KEYS) == 0 && isReferenced();
         Cells cells = table.loadAfter(change.after());
-        statements.checkForeignKeys(checks && cascades);
-        for (int i = 0; i < keys.size() - (isReferenced() ? 0 : 1); i++) {
-            if (canConflict(keys.get(i), cells)) {
-                table.lookup(statements.begin().text("DELETE FROM " + table.name() + " WHERE "), cells, keys.get(i));
-                statements.end(TargetSession.ANY_COUNT);
+        List<UniqueKey> keys = new ArrayList<>(table.definition().uniqueKeys());
+        keys.removeIf(key -> !canConflict(key, cells));
+        UniqueKey overwritten = null;
+        if (!cascades && !table.isCoveredBy(image)) {
+            while (overwritten == null && !keys.isEmpty()) {
+                UniqueKey last = keys.remove(keys.size() - 1);
+                overwritten = keys.isEmpty() || conflicts(last, cells) ? last : null;
             }
+        }
+        statements.checkForeignKeys(cascades);
+        for (UniqueKey key : keys) {
+            ByteSink out = statements.begin().text("DELETE FROM " + table.name() + " WHERE ");
+            table.lookup(out, cells, key);
+            if (overwritten != null) {
+                table.lookup(out.text(" AND NOT ("), cells, overwritten);
+                out.u8(')');
+            }
+            statements.end(TargetSession.ANY_COUNT);
         }
         statements.checkForeignKeys(checks);
         writeAll(List.of(change), "INSERT ", given.isEmpty() ? "" : onDuplicateKey());
+    }
+
+    private boolean conflicts(UniqueKey key, Cells cells) throws SQLException {
+        table.lookup(statements.begin().text("SELECT 1 FROM " + table.name() + " WHERE "), cells, key);
+        return statements.findsRow();
     }
 
     private boolean isReferenced() {

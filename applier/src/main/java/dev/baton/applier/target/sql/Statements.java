@@ -80,6 +80,13 @@ final class Statements {
         }
     }
 
+    /** Runs the statement now, as a query. */
+    boolean findsRow() throws SQLException {
+        try (ResultSet rows = session.query(text.toArray())) {
+            return rows.next();
+        }
+    }
+
     /** Runs one row's statements now, so that an error is known to be theirs. IDEMPOTENT skips the row on some. */
     void alone(Work work) throws SQLException {
         session.flush();
