@@ -3,6 +3,7 @@ package dev.baton.applier;
 import dev.baton.applier.target.TargetErrors;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -45,7 +46,9 @@ final class Retries {
         }
         LOG.warn("Channel {} will try the target again: {}", channel, TargetErrors.reason(e));
         long pause = Math.min(LONGEST_PAUSE.toMillis(), FIRST_PAUSE.toMillis() << Math.min(count, MAX_TRIES));
-        boolean unused = stop.await(pause, TimeUnit.MILLISECONDS);
+        if (stop.await(pause, TimeUnit.MILLISECONDS)) {
+            throw new CancellationException();
+        }
         return true;
     }
 }

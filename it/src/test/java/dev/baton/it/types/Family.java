@@ -20,14 +20,16 @@ enum Family {
     GEOMETRY,
     OTHER;
 
-    private static final List<String> CHARSETS =
-            words("binary binary utf8mb4 utf8mb4 utf8mb3 latin1 ascii cp1251 gbk sjis ujis gb18030 ucs2 utf16 utf16le utf32");
+    private static final List<String> CHARSETS = words(
+            "binary binary utf8mb4 utf8mb4 utf8mb3 latin1 ascii cp1251 gbk sjis ujis gb18030 ucs2 utf16 utf16le utf32");
 
     /** Draws the families with the most rules most often. */
     static Family draw(Random random) {
         return pick(
                 random,
-                random.nextInt(5) < 3 ? List.of(STRING, STRING, STRING, FRACTIONAL, FRACTIONAL, INTEGER) : List.of(values()));
+                random.nextInt(5) < 3
+                        ? List.of(STRING, STRING, STRING, FRACTIONAL, FRACTIONAL, INTEGER)
+                        : List.of(values()));
     }
 
     static <T> T pick(Random random, List<T> choices) {
@@ -43,8 +45,7 @@ enum Family {
             case ENUM -> members(pick(random, List.of(1, 3, 255, 256, 300)));
             case SET -> members(pick(random, List.of(1, 3, 8, 9, 17, 32, 33, 64)));
             case TIME, DATETIME, TIMESTAMP -> this + "(" + random.nextInt(7) + ") NULL";
-            case GEOMETRY ->
-                pick(random, words("GEOMETRY GEOMETRY POINT LINESTRING MULTIPOINT GEOMETRYCOLLECTION"));
+            case GEOMETRY -> pick(random, words("GEOMETRY GEOMETRY POINT LINESTRING MULTIPOINT GEOMETRYCOLLECTION"));
             case OTHER -> pick(random, words("DATE YEAR JSON"));
         };
     }
@@ -59,16 +60,36 @@ enum Family {
                 words("0 -0e0 0.1 -0.004 0.5 2.5 -1.005 1.126 2.675e0 999.995 16777217 1234567890.0123456789 2e23"
                         + " -0.333333333333333333333333333333 1e-50 3.5e38 -1e300 9007199254740993");
             case STRING ->
-                List.of("''", "'a'", "'ab  '", "'a b cdefghijklmn'", "'é€😀'", "'日本語のテキスト'", "X'61E962'", "X'6100'",
-                        "X'00610020'", "X'0000006100000020'", "X'C3A9C3'", "X'D800DC00D800'", "X'8130813081'",
-                        "REPEAT('é', 128)", "REPEAT('a', 300)");
+                List.of(
+                        "''",
+                        "'a'",
+                        "'ab  '",
+                        "'a b cdefghijklmn'",
+                        "'é€😀'",
+                        "'日本語のテキスト'",
+                        "X'61E962'",
+                        "X'6100'",
+                        "X'00610020'",
+                        "X'0000006100000020'",
+                        "X'C3A9C3'",
+                        "X'D800DC00D800'",
+                        "X'8130813081'",
+                        "REPEAT('é', 128)",
+                        "REPEAT('a', 300)");
             case ENUM -> words("0 1 2 3 4 255 256 300");
             case SET -> words("0 1 5 128 256 65537 4294967296 9223372036854775809");
             case TIME -> words("0 '-00:00:00.000001' '-00:00:01.987654' '03:04:59.999999' '-838:59:59'");
             case DATETIME, TIMESTAMP ->
-                List.of("0", "'1970-01-01 00:00:01.05'", "'2021-02-31 23:59:59.987654'", "'2038-01-19 03:14:07.444444'");
+                List.of(
+                        "0",
+                        "'1970-01-01 00:00:01.05'",
+                        "'2021-02-31 23:59:59.987654'",
+                        "'2038-01-19 03:14:07.444444'");
             case GEOMETRY -> geometries(type);
-            case OTHER -> type.equals("JSON") ? List.of("'null'", "'[1, 2.0]'", "CAST(1.50 AS JSON)") : words("0 2155 '2020-00-10'");
+            case OTHER ->
+                type.equals("JSON")
+                        ? List.of("'null'", "'[1, 2.0]'", "CAST(1.50 AS JSON)")
+                        : words("0 2155 '2020-00-10'");
         };
     }
 
