@@ -93,18 +93,6 @@ enum Family {
         };
     }
 
-    /** An expression over column c that shows all that is stored. */
-    String readBack(String type) {
-        return switch (this) {
-            case INTEGER, OTHER -> "CAST(c AS CHAR)";
-            case FRACTIONAL -> type.startsWith("DECIMAL") ? "CAST(c AS CHAR)" : "CAST(c AS DOUBLE)";
-            case BIT, ENUM, SET -> "CAST(c AS UNSIGNED)";
-            case STRING, GEOMETRY -> "HEX(c)";
-            case TIME -> "TIME_FORMAT(c, '%H:%i:%s.%f')";
-            case DATETIME, TIMESTAMP -> "DATE_FORMAT(c, '%Y-%m-%d %H:%i:%s.%f')";
-        };
-    }
-
     private static String drawSign(Random random) {
         return random.nextInt(3) == 0 ? " UNSIGNED" : "";
     }

@@ -6,15 +6,24 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A table whose column c has one type on the source and another on the target. */
-record TypePair(String table, Family sourceFamily, String sourceType, Family targetFamily, String targetType) {
+/**
+ * A table whose column c has one type on the source and another on the target.
+ *
+ * @param values SQL expressions, one for each row
+ */
+record TypePair(String table, String sourceType, String targetType, List<String> values) {
     static TypePair draw(String table, Random random) {
         Family source = Family.draw(random);
         Family target = random.nextInt(30) == 0 ? Family.draw(random) : source;
-        String srid = target == Family.GEOMETRY && random.nextBoolean() ? " SRID 4326" : "";
-        TypePair pair = new TypePair(table, source, source.drawType(random), target, target.drawType(random) + srid);
-        // Given a part of a UTF-16 or UTF-32 unit, MySQL's replica fills it up from uninitialized memory.
-        return unit(pair.sourceType) < unit(pair.targetType) ? draw(table, random) : pair;
+        String sourceType = source.drawType(random);
+        String targetType = target.drawType(random) + (target == Family.GEOMETRY && random.nextBoolean() ? " SRID 4326" : "");
+        // Given part of a UTF-16 or UTF-32 unit, MySQL's replica fills it up with stray bytes.
+        if (unit(sourceType) < unit(targetType)) {
+            return draw(table, random);
+        }
+        List<String> values = new ArrayList<>(source.values(sourceType));
+        values.add("NULL");
+        return new TypePair(table, sourceType, targetType, values);
     }
 
     private static int unit(String type) {
@@ -24,20 +33,31 @@ record TypePair(String table, Family sourceFamily, String sourceType, Family tar
         return type.contains("utf16") || type.contains("ucs2") ? 2 : 1;
     }
 
+    String name() {
+        return PairTables.DATABASE + "." + table;
+    }
+
     String create(String type) {
-        return "CREATE TABLE %s (id INT PRIMARY KEY, c %s)".formatted(table, type);
+        return "CREATE TABLE %s (id INT PRIMARY KEY, c %s)".formatted(name(), type);
     }
 
     String insert() {
-        List<String> values = new ArrayList<>(sourceFamily.values(sourceType));
-        values.add("NULL");
         return IntStream.range(0, values.size())
                 .mapToObj(i -> "(" + i + ", " + values.get(i) + ")")
-                .collect(Collectors.joining(", ", "INSERT INTO " + table + " VALUES ", ""));
+                .collect(Collectors.joining(", ", "INSERT INTO " + name() + " VALUES ", ""));
     }
 
+    /** Shows all that the target stores, also what it does not usually print. */
     String select() {
-        return "SELECT %s FROM %s ORDER BY id".formatted(targetFamily.readBack(targetType), table);
+        String expression = switch (targetType.replaceFirst("\\W.*", "")) {
+            case "TINYINT", "SMALLINT", "MEDIUMINT", "INT", "BIGINT", "DECIMAL", "DATE", "JSON" -> "CAST(c AS CHAR)";
+            case "FLOAT", "DOUBLE" -> "CAST(c AS DOUBLE)";
+            case "BIT", "ENUM", "SET", "YEAR" -> "CAST(c AS UNSIGNED)";
+            case "TIME" -> "TIME_FORMAT(c, '%H:%i:%s.%f')";
+            case "DATETIME", "TIMESTAMP" -> "DATE_FORMAT(c, '%Y-%m-%d %H:%i:%s.%f')";
+            default -> "HEX(c)";
+        };
+        return "SELECT %s FROM %s ORDER BY id".formatted(expression, name());
     }
 
     @Override
