@@ -109,27 +109,34 @@ final class ColumnReader {
         return ColumnType.valueOf(dataType.toUpperCase(Locale.ROOT));
     }
 
-    /** Reads the labels of {@code enum('a','it''s')}. */
+    /** Reads the labels of {@code enum('a','it''s')}. A binary one that is not UTF-8 keeps the form {@code x'ff'}. */
     private static List<String> members(String sqlType) {
         List<String> members = new ArrayList<>();
-        StringBuilder label = new StringBuilder();
-        int at = sqlType.indexOf('\'') + 1;
-        while (at < sqlType.length()) {
-            char next = sqlType.charAt(at++);
+        int at = sqlType.indexOf('(');
+        while (sqlType.charAt(at) != ')') {
+            StringBuilder label = new StringBuilder();
+            boolean hex = sqlType.charAt(at + 1) == 'x';
+            at = readQuoted(sqlType, sqlType.indexOf('\'', at) + 1, label);
+            members.add(hex ? "x'" + label + "'" : label.toString());
+        }
+        return List.copyOf(members);
+    }
+
+    /** Returns where the text goes on after the closing quote. */
+    private static int readQuoted(String text, int start, StringBuilder label) {
+        for (int at = start; ; ) {
+            char next = text.charAt(at++);
             if (next == '\\') {
-                char escaped = sqlType.charAt(at++);
+                char escaped = text.charAt(at++);
                 int known = "0nr".indexOf(escaped);
                 label.append(known < 0 ? escaped : "\0\n\r".charAt(known));
             } else if (next != '\'') {
                 label.append(next);
-            } else if (sqlType.charAt(at) == '\'') {
-                label.append(sqlType.charAt(at++));
+            } else if (text.charAt(at) == '\'') {
+                label.append(text.charAt(at++));
             } else {
-                members.add(label.toString());
-                label.setLength(0);
-                at = sqlType.charAt(at) == ',' ? at + 2 : sqlType.length();
+                return at;
             }
         }
-        return List.copyOf(members);
     }
 }

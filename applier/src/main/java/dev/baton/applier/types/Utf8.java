@@ -3,7 +3,20 @@ package dev.baton.applier.types;
 import dev.baton.applier.binlog.ByteSink;
 
 /** UTF-8 up to some length of a character: ascii, utf8mb3 and utf8mb4. */
-record Utf8(int maxBytes) implements Encoding {
+public record Utf8(int maxBytes) implements Encoding {
+    /** The number of characters, or {@link Charsets#ILL_FORMED}. */
+    public int count(byte[] text, int start, int end) {
+        int count = 0;
+        for (int at = start; at < end; count++) {
+            int length = length(text, at, end);
+            if (length == 0) {
+                return Charsets.ILL_FORMED;
+            }
+            at += length;
+        }
+        return count;
+    }
+
     @Override
     public int length(byte[] text, int at, int end) {
         if (text[at] >= 0) {
