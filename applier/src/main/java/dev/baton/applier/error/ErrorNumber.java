@@ -13,6 +13,7 @@ public final class ErrorNumber {
     public static final int UNKNOWN_DATABASE = 1049;
     public static final int DUPLICATE_KEY = 1062;
     public static final int UNKNOWN_ERROR = 1105;
+    public static final int TABLE_ACCESS_DENIED = 1142;
     public static final int NO_SUCH_TABLE = 1146;
     public static final int PACKET_TOO_LARGE = 1153;
     public static final int LOCK_WAIT_TIMEOUT = 1205;
@@ -20,6 +21,7 @@ public final class ErrorNumber {
     public static final int PRIVILEGE_NEEDED = 1227;
     public static final int SOURCE_CANNOT_SEND_LOG = 1236;
     public static final int XA_UNKNOWN_XID = 1397;
+    public static final int DEFINITION_CHANGED = 1412;
     public static final int ROW_IS_REFERENCED = 1451;
     public static final int NO_PARENT_ROW = 1452;
     public static final int INCIDENT_FOR_CLIENTS = 1590;

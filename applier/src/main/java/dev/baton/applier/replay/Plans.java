@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans tables against the target's definitions, and forgets both when they may be out of date. */
 public final class Plans implements MappedTable.Planning {
-    /** Someone else may alter the target. After such a pause, or at this age, definitions are read again. */
+    /**
+     * Each commit checks that its tables are unaltered, but cannot see a new trigger or another table's new foreign key.
+     * So definitions are read again after such a pause, or at this age.
+     */
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
     private static final Duration AGE = Duration.ofSeconds(10);

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ public final class Catalog {
     private static final int BULK_ADVANTAGE = 40;
 
     private static final int FEW_MISSES = 8;
+    private static final Set<Integer> NOT_THERE = Set.of(ErrorNumber.NO_SUCH_TABLE, ErrorNumber.UNKNOWN_DATABASE, ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED);
 
     private final DataSource pool;
     private final Function<String, Collation> collations;
@@ -32,7 +34,7 @@ public final class Catalog {
             .maximumSize(MAX_CACHED_TABLES)
             .build();
     private final Map<String, Integer> misses = new HashMap<>();
-    private final Map<String, Integer> tableCounts = new HashMap<>();
+    private final Map<String, List<TableName>> unread = new HashMap<>();
     private @Nullable List<TableName> nonTransactional;
 
     public Catalog(DataSource pool, Function<String, Collation> collations, boolean ignoreCase) {
@@ -47,12 +49,24 @@ public final class Catalog {
         if (known != null) {
             return known;
         }
+        List<TableName> all = allIfWorthIt(name.database());
+        if (!all.isEmpty()) {
+            read(all);
+        }
+        if (!definitions.asMap().containsKey(name)) {
+            read(List.of(name));
+        }
+        return definitions.getIfPresent(name);
+    }
+
+    /** Reads nothing if one of the tables is missing, or hidden from the account. */
+    private void read(List<TableName> tables) throws SQLException {
         try (Connection connection = pool.getConnection()) {
-            boolean whole = paysToReadWhole(connection, name.database());
-            Map<TableName, TableDefinition> read = new DefinitionReader(connection, collations, ignoreCase)
-                    .read(name.database(), whole ? null : name.table());
-            read.forEach(definitions.asMap()::putIfAbsent);
-            return read.get(name);
+            new DefinitionReader(connection, collations, ignoreCase).read(tables).forEach(definitions.asMap()::putIfAbsent);
+        } catch (SQLException e) {
+            if (!NOT_THERE.contains(e.getErrorCode())) {
+                throw e;
+            }
         }
     }
 
@@ -94,24 +108,19 @@ public final class Catalog {
     public void clear() {
         definitions.invalidateAll();
         misses.clear();
-        tableCounts.clear();
+        unread.clear();
         nonTransactional = null;
     }
 
-    private boolean paysToReadWhole(Connection connection, String database) throws SQLException {
+    /** All of the database's tables, once so many have been missed that reading them together pays. */
+    private List<TableName> allIfWorthIt(String database) throws SQLException {
         int missed = misses.merge(database, 1, Integer::sum);
         if (missed == FEW_MISSES) {
-            String count = "SELECT COUNT(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?";
-            tableCounts.put(
-                    database,
-                    Integer.valueOf(Queries.strings(connection, count, database).get(0)));
+            String sql = "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE' AND TABLE_SCHEMA = ?";
+            unread.put(database, strings(sql, database).stream().map(table -> new TableName(database, table)).toList());
         }
-        Integer tables = tableCounts.get(database);
-        if (tables == null || missed * BULK_ADVANTAGE < tables) {
-            return false;
-        }
-        tableCounts.remove(database);
-        return true;
+        List<TableName> tables = unread.getOrDefault(database, List.of());
+        return missed * BULK_ADVANTAGE >= tables.size() && unread.remove(database) != null ? tables : List.of();
     }
 
     private List<String> strings(String sql, String... arguments) throws SQLException {

@@ -6,6 +6,7 @@ import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -50,8 +51,29 @@ final class DefinitionReader {
         this.ignoreCase = ignoreCase;
     }
 
-    /** Reads the one table, or with null all of the database. A reader serves one call. */
-    Map<TableName, TableDefinition> read(String database, @Nullable String table) throws SQLException {
+    /** Reads one table, or all of a database. A reader serves one call. */
+    Map<TableName, TableDefinition> read(List<TableName> tables) throws SQLException {
+        List<String> fingerprints;
+        try (Statement show = connection.createStatement()) {
+            show.setEscapeProcessing(false);
+            fingerprints = Fingerprints.of(tables, sql -> {
+                show.execute(sql);
+                return show;
+            });
+        }
+        readDrafts(tables.get(0).database(), tables.size() == 1 ? tables.get(0).table() : null);
+        Map<TableName, TableDefinition> definitions = new HashMap<>();
+        for (int i = 0; i < tables.size(); i++) {
+            TableName name = name(tables.get(i).database(), tables.get(i).table());
+            Draft draft = drafts.get(name);
+            if (draft != null && draft.engine != null) {
+                definitions.put(name, draft.build(name, fingerprints.get(i)));
+            }
+        }
+        return definitions;
+    }
+
+    private void readDrafts(String database, @Nullable String table) throws SQLException {
         String scope = table == null ? "%s = ?" : "%s = ? AND %s = ?";
         String sql = TABLE_QUERIES.formatted(
                 scope.formatted("TABLE_SCHEMA", "TABLE_NAME"),
@@ -76,13 +98,7 @@ final class DefinitionReader {
         for (TableName child : foreignKeysByChild.keySet()) {
             readForeignKeysOf(child);
         }
-        Map<TableName, TableDefinition> definitions = new HashMap<>();
-        drafts.forEach((name, draft) -> {
-            if (draft.engine != null) {
-                definitions.put(name, draft.build(name));
-            }
-        });
-        return definitions;
+        
     }
 
     private Draft draft(String database, ResultSet row) throws SQLException {
@@ -186,7 +202,7 @@ final class DefinitionReader {
             }
         }
 
-        TableDefinition build(TableName name) {
+        TableDefinition build(TableName name, String fingerprint) {
             List<UniqueKey> uniqueKeys = new ArrayList<>();
             keys.forEach((keyName, key) -> uniqueKeys.add(new UniqueKey(
                     keyName, List.copyOf(key.columns.values()), key.hasPrefix, key.hasExpression, key.visible)));
@@ -198,8 +214,7 @@ final class DefinitionReader {
                     List.copyOf(uniqueKeys),
                     List.copyOf(foreignKeys),
                     hasChecks,
-                    hasTriggers,
-                    hasGeneratedKey);
+                    hasTriggers, hasGeneratedKey, fingerprint);
         }
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasChecks whether a CHECK constraint or an index on an expression can refuse a row
  * @param hasTriggers as far as the account can see
  * @param hasGeneratedKey whether its first column is a generated invisible primary key
+ * @param fingerprint taken before the rest was read; see {@link Fingerprints}
  */
 public record TableDefinition(
         TableName name,
@@ -22,7 +23,8 @@ public record TableDefinition(
         List<ForeignKey> foreignKeys,
         boolean hasChecks,
         boolean hasTriggers,
-        boolean hasGeneratedKey) {
+        boolean hasGeneratedKey,
+        String fingerprint) {
 
     /** The column's index, or -1. */
     public int indexOf(String column) {

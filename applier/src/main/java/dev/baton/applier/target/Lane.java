@@ -2,8 +2,15 @@ package dev.baton.applier.target;
 
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.schema.Fingerprints;
+import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.target.sql.SqlWriter;
+import dev.baton.filters.TableName;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,6 +27,7 @@ public final class Lane implements AutoCloseable {
     private final TargetSession session;
     private final StatementRunner statements;
 
+    private final Map<TableName, String> written = new LinkedHashMap<>();
     private RowWriter writer;
     private boolean ownsGtid;
 
@@ -72,6 +80,10 @@ public final class Lane implements AutoCloseable {
     /** Writes or queues the step. An error may surface as late as {@link #flush}. */
     public void write(Step step) throws SQLException {
         if (step instanceof Step.Rows rows) {
+            TableDefinition table = rows.run().table().definition();
+            if (table.transactional()) {
+                written.put(table.name(), table.fingerprint());
+            }
             writer.write(rows.run());
         } else if (step instanceof Step.Replay statement) {
             writer.finish();
@@ -105,14 +117,29 @@ public final class Lane implements AutoCloseable {
 
     /** COMMIT travels alone, so that it is never sent before the row counts ahead of it have been checked. */
     public void commit() throws SQLException {
+        requireSameDefinitions();
         flush();
         session.execute("COMMIT");
         useGtid(null);
     }
 
+    /** Someone may have altered a table since it was planned. Having written to it, this transaction now holds it still. */
+    private void requireSameDefinitions() throws SQLException {
+        if (written.isEmpty()) {
+            return;
+        }
+        session().set("time_zone", "'+00:00'");
+        List<String> current = Fingerprints.of(List.copyOf(written.keySet()), session::queryAll);
+        if (!current.equals(List.copyOf(written.values()))) {
+            throw new SQLException("A table was altered meanwhile", "HY000", ErrorNumber.DEFINITION_CHANGED);
+        }
+        written.clear();
+    }
+
     /** Undoes the open transaction, and drops what is queued. */
     public void rollback() throws SQLException {
         session.discard();
+        written.clear();
         session.execute("ROLLBACK");
         if (target.facts().setsGtids()) {
             session.execute("SET gtid_next = AUTOMATIC");

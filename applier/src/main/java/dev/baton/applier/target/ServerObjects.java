@@ -2,6 +2,7 @@ package dev.baton.applier.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.schema.Fingerprints;
 import dev.baton.applier.schema.Queries;
 import dev.baton.applier.statement.ObjectName;
 import dev.baton.applier.statement.StatementPlan;
@@ -101,7 +102,6 @@ public final class ServerObjects implements TargetObjects {
             }
             return "absent";
         }
-        // The counter moves with rows, and with a restart.
-        return fields.toString().replaceFirst(" AUTO_INCREMENT=\\d+", "");
+        return Fingerprints.withoutCounter(fields.toString());
     }
 }

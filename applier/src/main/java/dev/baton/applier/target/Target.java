@@ -51,7 +51,7 @@ public final class Target implements AutoCloseable {
         config.setConnectionTimeout(CONNECTION_WAIT.toMillis());
         config.setValidationTimeout(CONNECTION_WAIT.toMillis() / 2);
         // Older servers skip the comment. Without it, a hidden key could be missing from a definition.
-        config.setConnectionInitSql("SET sql_mode = '', sql_select_limit = 18446744073709551615, sql_safe_updates = 0,"
+        config.setConnectionInitSql("SET sql_mode = '', time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_safe_updates = 0,"
                 + " completion_type = NO_CHAIN, max_join_size = 18446744073709551615"
                 + " /*!80030 , show_gipk_in_create_table_and_information_schema = ON */");
         pool = start(config);

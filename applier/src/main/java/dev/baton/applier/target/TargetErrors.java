@@ -10,7 +10,7 @@ public final class TargetErrors {
     private static final int SHUTTING_DOWN = 1053;
     private static final int TOO_MANY_CONNECTIONS = 1040;
     private static final int ACCESS_DENIED = 1045;
-    private static final int TABLE_ACCESS_DENIED = 1142;
+    
     private static final int OPTION_PREVENTS_STATEMENT = 1290;
     private static final int UNKNOWN_TIME_ZONE = 1298;
     private static final int INTERRUPTED = 1317;
@@ -41,7 +41,7 @@ public final class TargetErrors {
     /** Whether the same work may succeed a little later. */
     public static boolean isTransient(SQLException e) {
         return switch (e.getErrorCode()) {
-            case ErrorNumber.DEADLOCK, ErrorNumber.LOCK_WAIT_TIMEOUT, INTERRUPTED, READ_ONLY_MODE -> true;
+            case ErrorNumber.DEADLOCK, ErrorNumber.LOCK_WAIT_TIMEOUT, ErrorNumber.DEFINITION_CHANGED, INTERRUPTED, READ_ONLY_MODE -> true;
             case OPTION_PREVENTS_STATEMENT -> String.valueOf(e.getMessage()).contains("read-only");
             default -> isConnectionLoss(e);
         };
@@ -77,7 +77,7 @@ public final class TargetErrors {
                         + " on the table.";
             case ErrorNumber.PACKET_TOO_LARGE -> "Raise max_allowed_packet on the target.";
             case ACCESS_DENIED -> "Check the user and password in --target.";
-            case ErrorNumber.DATABASE_ACCESS_DENIED, TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED ->
+            case ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED ->
                 "Grant baton's account that privilege.";
             case OPTION_PREVENTS_STATEMENT, READ_ONLY_MODE ->
                 "A read_only target needs CONNECTION_ADMIN for baton's account, and super_read_only must be off.";

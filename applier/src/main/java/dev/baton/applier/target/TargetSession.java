@@ -178,6 +178,12 @@ public final class TargetSession {
         return query(sql.getBytes(UTF_8));
     }
 
+    /** Runs several queries now, and returns the statement that holds their results. */
+    Statement queryAll(String sql) throws SQLException {
+        execute(sql);
+        return statement;
+    }
+
     /** Drops what is queued. */
     public void discard() {
         clearQueue();

@@ -75,7 +75,7 @@ enum ModelTable {
         RowLayout layout =
                 new RowLayout(columns.stream().map(ColumnDefinition::wire).toList());
         return new TargetTable(
-                new TableDefinition(tableName(), true, columns, keys, foreignKeys, this == CHECKED, false, false),
+                new TableDefinition(tableName(), true, columns, keys, foreignKeys, this == CHECKED, false, false, ""),
                 layout,
                 layout.all());
     }

@@ -1,0 +1,52 @@
+package dev.baton.applier.schema;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.baton.applier.target.Sql;
+import dev.baton.filters.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+
+/** The text of SHOW CREATE TABLE, which is cheap to get and tells whether someone has altered a table. */
+public final class Fingerprints {
+    /** So many statements fit any max_allowed_packet. */
+    private static final int TABLES_PER_TRIP = 200;
+
+    private static final Pattern COUNTER = Pattern.compile("(?m)^(\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+");
+
+    /** Runs SQL and returns the statement that holds its results. */
+    @FunctionalInterface
+    public interface Runner {
+        Statement run(String sql) throws SQLException;
+    }
+
+    private Fingerprints() {}
+
+    /** One for each table. The session's time zone must be UTC, since TIMESTAMP defaults are shown in it. */
+    public static List<String> of(List<TableName> tables, Runner runner) throws SQLException {
+        List<String> fingerprints = new ArrayList<>();
+        for (int start = 0; start < tables.size(); start += TABLES_PER_TRIP) {
+            List<TableName> some = tables.subList(start, Math.min(start + TABLES_PER_TRIP, tables.size()));
+            StringJoiner sql = new StringJoiner(";");
+            some.forEach(table -> sql.add("SHOW CREATE TABLE " + Sql.name(table)));
+            Statement results = runner.run(sql.toString());
+            for (int i = 0; i < some.size(); i++) {
+                ResultSet row = results.getResultSet();
+                row.next();
+                fingerprints.add(withoutCounter(new String(row.getBytes(2), ISO_8859_1)));
+                results.getMoreResults();
+            }
+        }
+        return fingerprints;
+    }
+
+    /** The next AUTO_INCREMENT value moves with rows, so it is no part of a definition. */
+    public static String withoutCounter(String definition) {
+        return COUNTER.matcher(definition).replaceFirst("$1");
+    }
+}
