@@ -3,16 +3,24 @@ package dev.baton.applier.target.sql;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.types.Temporal;
+import java.util.HexFormat;
 
 /** Appends SQL literals, for a session that reads strings as bytes and backslashes as escapes. */
 final class Literals {
     private Literals() {}
 
+    /** Only ASCII is sent as it is: other bytes in a running statement make everyone's queries of PROCESSLIST fail. */
     static void string(ByteSink out, byte[] bytes, int start, int end) {
+        int literal = out.size();
         out.u8('\'');
         int copied = start;
         for (int i = start; i < end; i++) {
             byte next = bytes[i];
+            if (next < 0) {
+                out.truncate(literal);
+                out.text(" X'").text(HexFormat.of().formatHex(bytes, start, end)).u8('\'');
+                return;
+            }
             if (next == '\'' || next == '\\' || next == 0) {
                 out.bytes(bytes, copied, i).u8('\\').u8(next == 0 ? '0' : next);
                 copied = i + 1;
