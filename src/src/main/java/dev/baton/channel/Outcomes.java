@@ -52,6 +52,9 @@ public final class Outcomes {
                     "Cannot use a file: " + failure + ".",
                     "Check the path, its permissions and the disk's free space.");
         }
+        if (failure instanceof OutOfMemoryError) {
+            return new StopException("baton ran out of memory.", "Give it more, as with BATON_JAVA_OPTS=-Xmx2g.");
+        }
         LoggerFactory.getLogger(Outcomes.class).error("Internal error", failure);
         return new StopException(
                 "baton failed with " + failure.getClass().getName() + ".", "Report this, with the log's stack trace.");

@@ -16,8 +16,11 @@ import java.util.stream.Stream;
 public final class ClassPreloader {
     private static final Pattern WANTED = Pattern.compile("(dev/baton|com/mysql/cj(?!/x|/protocol/x)|com/zaxxer"
             + "|org/slf4j|com/github/benmanes/caffeine/cache(?!/[A-Z]+\\b)|com/github/shyiko|com/fasterxml"
-            + "|sun/security|com/sun/crypto|javax/(crypto|net|security|sql)|sun/nio/(ch|fs)|sun/net(?!/www)"
-            + "|java/(sql|security|net|nio|math|time|util/(concurrent|stream|regex|zip)))/[^-]*\\.class");
+            + "|java|javax|jdk/net|jdk/internal/(event|logger|reflect)|com/sun/crypto"
+            + "|sun/(net(?!/www)|nio|security|util/logging))/[^-]*\\.class");
+
+    private static final List<String> MODULES =
+            List.of("java.base", "java.logging", "java.sql", "jdk.crypto.ec", "jdk.net");
 
     private ClassPreloader() {}
 
@@ -33,7 +36,7 @@ public final class ClassPreloader {
                 "--target=mysql://nobody@localhost",
                 home.resolve("baton.jar").toString());
         Main.run(nowhere, nowhere, "status", "--json", "--relay-dir=" + home);
-        for (String module : List.of("java.base", "java.sql", "jdk.crypto.ec")) {
+        for (String module : MODULES) {
             load(FileSystems.getFileSystem(URI.create("jrt:/")).getPath("modules", module));
         }
         try (Stream<Path> files = Files.walk(home)) {

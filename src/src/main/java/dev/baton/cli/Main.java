@@ -87,6 +87,10 @@ public final class Main {
     /** The JVM would exit with 143 after SIGTERM. Only a halt from within the hook changes that. */
     private static void stopOnSignal(Supervisor supervisor, CompletableFuture<Integer> exitStatus) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (exitStatus.isDone()) {
+                // An ordinary exit, whose other hooks may finish.
+                return;
+            }
             supervisor.stop();
             Runtime.getRuntime()
                     .halt(exitStatus
