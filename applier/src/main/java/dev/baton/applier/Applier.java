@@ -157,14 +157,12 @@ public final class Applier implements AutoCloseable {
         return false;
     }
 
-    /** To a process that has been replaced, its checkpoint is a missing row. That is then the cause to report. */
+    /** A process that has been replaced trips over its successor's work. The takeover is then the cause to report. */
     private StopException ownerOrElse(Checkpoint first, StopException stop) {
-        if (stop.errorNumber() == ErrorNumber.ROW_NOT_FOUND) {
-            try {
-                destination.store().reread(destination.lanes().main(), first.epoch());
-            } catch (SQLException e) {
-                stop.addSuppressed(e);
-            }
+        try {
+            destination.store().reread(destination.lanes().main(), first.epoch());
+        } catch (SQLException e) {
+            stop.addSuppressed(e);
         }
         return stop;
     }
@@ -187,8 +185,8 @@ public final class Applier implements AutoCloseable {
         destination.store().unlock(lane);
         Commit last = lastCommit;
         boolean known = last != null && last.checkpoint().sequence() == checkpoint.sequence();
-        // The operator's answer is about the intent that was there at the start, and no later one.
-        boolean answered = checkpoint.sequence() == first.sequence() && first.intent() != null;
+        // The operator's answer is about the transaction that was next at the start, and no later one.
+        boolean answered = checkpoint.sequence() == first.sequence();
         return new Attempt.Start(
                 checkpoint,
                 last != null && known ? last.lastEvent() : null,

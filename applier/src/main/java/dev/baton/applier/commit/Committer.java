@@ -45,6 +45,7 @@ public final class Committer implements AutoCloseable {
 
     private Batch batch;
     private String batchOrigin = "";
+    private int batchTransactions;
     private long batchWeight;
     private long batchStarted;
     private boolean worthCommitting;
@@ -102,7 +103,7 @@ public final class Committer implements AutoCloseable {
     }
 
     /** Whether the open transaction has any step yet. */
-    boolean hasSteps() {
+    public boolean hasSteps() {
         return opened || !held.isEmpty();
     }
 
@@ -192,7 +193,7 @@ public final class Committer implements AutoCloseable {
     }
 
     public void end(TransactionEnd end) throws SQLException {
-        if (mode == Mode.COLLECTED) {
+        if (mode == Mode.COLLECTED || isBookkeeping(end)) {
             collect(end);
         } else {
             goDirect();
@@ -207,7 +208,13 @@ public final class Committer implements AutoCloseable {
         forgetTransaction();
     }
 
+    /** Such a transaction only rides along with others, and does not count when a failed batch is narrowed down. */
+    private boolean isBookkeeping(TransactionEnd end) {
+        return end.quiet() && !hasSteps() && preservedGtid == null && frontier.intent() == null;
+    }
+
     private void collect(TransactionEnd end) {
+        boolean counts = !isBookkeeping(end);
         if (!batch.isEmpty() && !held.isEmpty() && !origin.equals(batchOrigin)) {
             submit();
         }
@@ -224,9 +231,10 @@ public final class Committer implements AutoCloseable {
         }
         batchWeight += heldWeight;
         frontier.advance(end, rows);
-        int count = frontier.uncommittedTransactions();
-        worthCommitting |= !end.quiet() || !held.isEmpty() || preservedGtid != null || count >= QUIET_TRANSACTIONS;
-        if (worthCommitting && limits.isFull(count, batchWeight, System.nanoTime() - batchStarted, pipeline.load())) {
+        batchTransactions += counts ? 1 : 0;
+        worthCommitting |= counts || frontier.uncommittedTransactions() >= QUIET_TRANSACTIONS;
+        if (worthCommitting
+                && limits.isFull(batchTransactions, batchWeight, System.nanoTime() - batchStarted, pipeline.load())) {
             submit();
         }
     }
@@ -235,9 +243,11 @@ public final class Committer implements AutoCloseable {
         Pipeline.Opening opening = opening(marker(batchOrigin, 0));
         Batch full = batch;
         batch = newBatch();
+        int transactions = batchTransactions;
+        batchTransactions = 0;
         batchWeight = 0;
         worthCommitting = false;
-        pipeline.submit(full, opening, frontier.nextCommit());
+        pipeline.submit(full, transactions, opening, frontier.nextCommit());
         limits.onSubmit();
     }
 

@@ -1,5 +1,6 @@
 package dev.baton.applier.commit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.ApplierOptions.InDoubt;
@@ -36,11 +37,12 @@ public final class Irreversibles {
     private final UUID gtidUuid;
     private final boolean preservesGtids;
     private final BooleanSupplier stopping;
-    private final InDoubt answer;
+    private InDoubt answer;
     private boolean begun;
+    private boolean writing;
     private boolean alreadyWritten;
 
-    /** @param answer what the operator said about the intent that is in doubt */
+    /** @param answer what the operator said about the first transaction */
     public Irreversibles(
             Destination destination, Frontier frontier, Committer committer, BooleanSupplier stopping, InDoubt answer) {
         this.target = destination.target();
@@ -78,7 +80,9 @@ public final class Irreversibles {
             return;
         }
         Gtid gtid = intent.evidence() == Evidence.GTID ? Gtid.parse(intent.value()) : null;
-        List<byte[]> texts = statement.plan().sql();
+        List<byte[]> texts = preservesGtids && !wholeTransaction
+                ? harmlessAtTheSource(statement.plan())
+                : statement.plan().sql();
         try {
             for (int i = 0; i < texts.size(); i++) {
                 lane.replayAlone(statement, texts.get(i), i == texts.size() - 1 ? gtid : null);
@@ -90,6 +94,19 @@ public final class Irreversibles {
             }
             throw e;
         }
+    }
+
+    /**
+     * The rows of a CREATE TABLE ... SELECT keep the source's GTID, so its CREATE needs another. A source that is a
+     * native replica of the target will therefore run that again.
+     */
+    private List<byte[]> harmlessAtTheSource(StatementPlan.Run create) throws SQLException {
+        if (create.changed().isEmpty() || objects.exists(create.changed().get(0))) {
+            return create.sql();
+        }
+        String text = new String(create.sql().get(0), ISO_8859_1);
+        return List.of(text.replaceFirst("^CREATE TABLE (?!IF NOT EXISTS )", "CREATE TABLE IF NOT EXISTS ")
+                .getBytes(ISO_8859_1));
     }
 
     private Intent newIntent(StatementPlan.Run statement, @Nullable Gtid preserved) throws SQLException {
@@ -124,16 +141,33 @@ public final class Irreversibles {
                             + " checkpoint.",
                     "Convert it to InnoDB, filter it out, or run without --preserve-gtids.");
         }
-        if (!begun) {
+        if (!writing) {
             Lane lane = begin();
-            alreadyWritten = frontier.intent() != null
+            Intent earlier = frontier.intent();
+            alreadyWritten = earlier != null
+                    && earlier.evidence() == Evidence.NONE
                     && operatorSaysApplied("how much of this transaction the non-transactional " + table + " holds");
             committer.declare(
                     new Intent(Evidence.NONE, ""),
                     statement == null ? lane.threadId() : statement.threadOn(lane.threadId()));
+            writing = true;
         }
         committer.goDirect();
         return !alreadyWritten;
+    }
+
+    /** Whether the open transaction has made a write that no rollback undoes. */
+    public boolean hasWrittenForGood() {
+        return writing;
+    }
+
+    /** What the operator has said about the open transaction. */
+    public InDoubt answer() {
+        return answer;
+    }
+
+    public void forgetAnswer() {
+        answer = InDoubt.STOP;
     }
 
     private boolean operatorSaysApplied(String question) {
@@ -159,6 +193,7 @@ public final class Irreversibles {
     public void afterTransaction() throws SQLException {
         if (begun) {
             begun = false;
+            writing = false;
             alreadyWritten = false;
             store.unlock(lanes.main());
         }

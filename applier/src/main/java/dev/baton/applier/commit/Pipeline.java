@@ -61,13 +61,13 @@ final class Pipeline implements AutoCloseable {
     }
 
     /** Starts to write whole transactions, as soon as a lane is free. */
-    void submit(Batch batch, Opening opening, Commit commit) {
+    void submit(Batch batch, int transactions, Opening opening, Commit commit) {
         if (load() == 2) {
             awaitOldest();
         }
         Flight ahead = flights.peekLast();
         int number = ahead == null ? Lanes.MAIN : 1 - ahead.lane;
-        start(number, batch, commit.transactions(), lane -> {
+        start(number, batch, transactions, lane -> {
             Batch.Steps steps = batch.steps(ahead == null ? null : ahead.batch);
             if (ahead == null) {
                 open(number, opening);

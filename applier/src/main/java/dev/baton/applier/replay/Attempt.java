@@ -107,12 +107,15 @@ public final class Attempt implements Closeable {
     }
 
     private void read(EventLog.Cursor cursor) throws SQLException, IOException, InterruptedException {
-        while (!stopping.getAsBoolean()) {
+        // To leave in the middle of what cannot be rolled back would put it in doubt.
+        while (!stopping.getAsBoolean() || irreversibles.hasWrittenForGood()) {
             Event event = cursor.poll();
             if (event != null) {
                 acceptAt(event);
             } else if (cursor.ended()) {
                 requireWholeTransaction();
+                return;
+            } else if (stopping.getAsBoolean()) {
                 return;
             } else {
                 committer.settle();
@@ -218,6 +221,10 @@ public final class Attempt implements Closeable {
 
     private void end(Event event) throws SQLException {
         GtidEvent start = tracker.gtidEvent();
+        boolean quiet = treatment == Treatment.RECORD || origins.isMarked();
+        if (!quiet || committer.hasSteps()) {
+            irreversibles.forgetAnswer();
+        }
         committer.end(new TransactionEnd(
                 tracker.gtid(),
                 tracker.file(),
@@ -225,7 +232,8 @@ public final class Attempt implements Closeable {
                 event,
                 start == null ? TimeUnit.SECONDS.toMicros(event.timestamp()) : start.commitMicros(),
                 new SourceSessions(context.temporaryTables().open(), origins.claims()),
-                treatment == Treatment.RECORD || origins.isMarked()));
+                quiet));
+        context.temporaryTables().afterTransaction();
         irreversibles.afterTransaction();
     }
 

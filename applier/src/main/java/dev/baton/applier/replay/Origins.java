@@ -66,8 +66,9 @@ final class Origins {
         claims = Set.of();
     }
 
+    /** The origin to mark a commit with. Never the target, to which a baton that reads there must not see a ring. */
     String origin() {
-        return origin;
+        return isEcho() ? source : origin;
     }
 
     /** Whether a baton wrote the transaction. */

@@ -118,7 +118,7 @@ final class StatementHandler {
                 && plan.temporaryDropped().contains(lost)) {
             return true;
         }
-        return switch (context.options().inDoubt()) {
+        return switch (irreversibles.answer()) {
             case APPLIED -> true;
             case RETRY -> false;
             case STOP ->
@@ -157,6 +157,7 @@ final class StatementHandler {
         QueryEvent query = statement.query();
         if (statement.usesTemporaryTables() || query.load() != null) {
             committer.goDirect();
+            context.temporaryTables().beforeUse(query.threadId());
         }
         TableName lasting = statement.plan().kind() == StatementPlan.Kind.DML
                 ? context.plans()

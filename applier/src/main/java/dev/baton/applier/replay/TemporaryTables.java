@@ -6,6 +6,7 @@ import dev.baton.applier.target.Lane;
 import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.TargetSession;
 import dev.baton.filters.TableName;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
@@ -16,15 +17,39 @@ import org.jspecify.annotations.Nullable;
 public final class TemporaryTables {
     private Set<TemporaryTable> open = Set.of();
     private final Set<TemporaryTable> present = new HashSet<>();
+    private final Set<Long> threadsInTransaction = new HashSet<>();
     private @Nullable Lane connection;
 
     /** Goes on from a checkpoint. What it lists and this connection did not create is lost. */
-    void resume(Set<TemporaryTable> listed, Lane lane) {
+    void resume(Set<TemporaryTable> listed, Lane lane) throws SQLException {
         if (!lane.equals(connection)) {
             present.clear();
             connection = lane;
         }
         open = listed;
+        for (TemporaryTable table : Set.copyOf(present)) {
+            // A rollback neither drops a table nor restores a non-transactional one.
+            if (!listed.contains(table) || (threadsInTransaction.contains(table.thread()) && !isInnoDb(table, lane))) {
+                drop(table, lane);
+            }
+        }
+        afterTransaction();
+    }
+
+    private static boolean isInnoDb(TemporaryTable table, Lane lane) throws SQLException {
+        TargetSession session = lane.session();
+        session.actAs(table.thread());
+        ResultSet definition = session.query("SHOW CREATE TABLE " + Sql.name(table.name()));
+        return definition.next() && definition.getString(2).contains("\n) ENGINE=InnoDB");
+    }
+
+    /** Notes that the open transaction may change the thread's tables. */
+    void beforeUse(long thread) {
+        threadsInTransaction.add(thread);
+    }
+
+    void afterTransaction() {
+        threadsInTransaction.clear();
     }
 
     Set<TemporaryTable> open() {
@@ -65,12 +90,16 @@ public final class TemporaryTables {
 
     /** Drops them all, as a restart of the source has. */
     void dropAll(Lane lane) throws SQLException {
-        for (TemporaryTable table : present) {
-            TargetSession session = lane.session();
-            session.actAs(table.thread());
-            session.execute("DROP TEMPORARY TABLE IF EXISTS " + Sql.name(table.name()));
+        for (TemporaryTable table : Set.copyOf(present)) {
+            drop(table, lane);
         }
-        present.clear();
         open = Set.of();
+    }
+
+    private void drop(TemporaryTable table, Lane lane) throws SQLException {
+        TargetSession session = lane.session();
+        session.actAs(table.thread());
+        session.execute("DROP TEMPORARY TABLE IF EXISTS " + Sql.name(table.name()));
+        present.remove(table);
     }
 }

@@ -105,9 +105,9 @@ public final class Lane implements AutoCloseable {
         try {
             statements.run(statement, sql);
         } finally {
+            // Only queued: an error from this method must mean that the statement itself failed.
             useGtid(null);
         }
-        session.flush();
     }
 
     public void flush() throws SQLException {

@@ -90,6 +90,13 @@ public final class ServerObjects implements TargetObjects {
         return UUID.nameUUIDFromBytes(definitions.toString().getBytes(UTF_8)).toString();
     }
 
+    public boolean exists(TableName table) throws SQLException {
+        String sql = "SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+        try (Connection connection = target.pool().getConnection()) {
+            return !Queries.strings(connection, sql, table.database(), table.table()).isEmpty();
+        }
+    }
+
     private static String definition(Statement show, String object) throws SQLException {
         StringJoiner fields = new StringJoiner("\t");
         try (ResultSet row = show.executeQuery("SHOW CREATE " + object)) {

@@ -66,6 +66,9 @@ public final class TargetErrors {
     }
 
     private static String remedy(SQLException e) {
+        if (e.getCause() instanceof OutOfMemoryError) {
+            return "Give baton more memory, such as with BATON_JAVA_OPTS=-Xmx2g.";
+        }
         return switch (e.getErrorCode()) {
             case ErrorNumber.ROW_NOT_FOUND, ErrorNumber.DUPLICATE_KEY, ErrorNumber.JSON_DIFF_FAILED ->
                 "The target's rows differ from the source's. Repair them, or pass over such rows with"
