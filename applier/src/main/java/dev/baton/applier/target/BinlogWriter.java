@@ -79,12 +79,18 @@ final class BinlogWriter implements RowWriter {
             ColumnSet sentBefore = shrinks ? encoder.neededBefore(firstBefore.columns(), true) : before;
             ColumnSet sentAfter = shrinks && run.kind() == RowKind.UPDATE ? encoder.changedColumns(first) : after;
             int start = encoder.begin(run, diffs, sentBefore, sentAfter, events);
+            // The server stores an empty geometry, but raises an error that keeps its event out of the binary log.
+            boolean raises = encoder.hasEmptyGeometry(first);
             // An insert of no columns takes no bytes, so each needs an event of its own.
-            boolean alone = shrinks || length(first) == 0;
+            boolean alone = shrinks || raises || length(first) == 0;
             do {
                 encoder.append(changes.get(next++), diffs, sentBefore, sentAfter, events);
-            } while (!alone && next < changes.size() && events.size() + length(changes.get(next)) <= limit);
+            } while (!alone && next < changes.size() && events.size() + length(changes.get(next)) <= limit && !encoder.hasEmptyGeometry(changes.get(next)));
             EventHeader.finish(events, start);
+            if (raises) {
+                // The next event clears that error. One that made the row fail ends the statement before it.
+                encoder.appendIdleEvent(run, events);
+            }
             hasGeneratedKey |= run.table().definition().hasGeneratedKey();
         }
     }

@@ -3,6 +3,7 @@ package dev.baton.applier.target;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.EventHeader;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Row;
@@ -34,6 +35,7 @@ final class RowEncoder {
     private final int endColumn;
     private final byte[] tableMap;
     private final boolean hasComputedValues;
+    private final ColumnSet geometries;
     private final Cells before;
     private final Cells after;
 
@@ -59,6 +61,7 @@ final class RowEncoder {
         tableMap = new TableMap(table.name(), definition.hasGeneratedKey() && firstColumn == 0, mapped).encode();
         hasComputedValues =
                 definition.hasChecks() || definition.columns().stream().anyMatch(ColumnDefinition::isGenerated);
+        geometries = ColumnSet.matching(endColumn, column -> definition.columns().get(column).wire().type() == ColumnType.GEOMETRY);
         before = new Cells(table.layout());
         after = new Cells(table.layout());
     }
@@ -76,6 +79,21 @@ final class RowEncoder {
         ColumnSet changed = ColumnSet.matching(
                 endColumn, column -> after.has(column) && !(before.has(column) && before.sameValue(column, after)));
         return changed.isEmpty() ? neededBefore(change.after().columns(), true) : changed;
+    }
+
+    boolean hasEmptyGeometry(RowChange change) {
+        return !geometries.isEmpty() && (hasEmptyGeometry(change.before()) || hasEmptyGeometry(change.after()));
+    }
+
+    private boolean hasEmptyGeometry(Row image) {
+        after.load(image);
+        for (int rank = 0; rank < geometries.size(); rank++) {
+            int column = geometries.get(rank);
+            if (after.has(column) && !after.isNull(column) && after.contentStart(column) == after.end(column)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Appends the table map and the start of a rows event, and returns where that starts. */
@@ -97,6 +115,14 @@ final class RowEncoder {
             afterColumns.write(out, firstColumn, endColumn);
         }
         return start;
+    }
+
+    /** Appends an event that does nothing: it inserts one NULL into a table that is not mapped. */
+    void appendIdleEvent(RowRun run, ByteSink out) {
+        int start = new EventHeader(run.timestamp(), EventType.WRITE_ROWS, serverId, 0, 0).begin(out);
+        out.littleEndian(TABLE_ID + 1, TableMap.ID_LENGTH);
+        out.littleEndian(RowsEvent.FLAG_STATEMENT_END, 2).littleEndian(EMPTY_EXTRA_LENGTH, 2);
+        EventHeader.finish(out.packed(1).u8(1).u8(1), start);
     }
 
     private int header(RowRun run, int type, ByteSink out) {

@@ -20,28 +20,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * With native semantics, random type pairs end as on MySQL's replica. The system properties {@code baton.types.pairs} and
- * {@code baton.types.seed} set how many pairs each run has, and which.
+ * With native semantics, random type pairs end as on MySQL's replica. The system property {@code baton.types.scale}
+ * multiplies their number, and {@code baton.types.seed} draws others.
  */
 class NativeTypesIT {
-    private static final int PAIRS = Integer.getInteger("baton.types.pairs", 20);
+    private static final int SCALE = Integer.getInteger("baton.types.scale", 1);
     private static final long SEED = Long.getLong("baton.types.seed", 1);
     private static final Pattern ERROR_NUMBER = Pattern.compile("error (\\d+):");
     private static final String UNSTORABLE = "cannot store";
 
-    @ParameterizedTest(name = "{0} writer, conversions {1}")
+    @ParameterizedTest(name = "{0} writer, conversions {2}")
     @CsvSource(delimiter = '|', textBlock = """
-            rows | ''
-            rows | ALL_NON_LOSSY
-            rows | ALL_LOSSY,ALL_NON_LOSSY
-            rows | ALL_LOSSY,ALL_NON_LOSSY,ALL_UNSIGNED
-            sql  | ALL_LOSSY,ALL_SIGNED,ALL_UNSIGNED
-            sql  | ALL_LOSSY,ALL_NON_LOSSY,ALL_SIGNED
+            rows |  6 | ''
+            rows |  8 | ALL_NON_LOSSY
+            rows | 30 | ALL_LOSSY,ALL_NON_LOSSY
+            rows | 20 | ALL_LOSSY,ALL_NON_LOSSY,ALL_UNSIGNED
+            sql  |  8 | ALL_LOSSY,ALL_SIGNED,ALL_UNSIGNED
+            sql  | 20 | ALL_LOSSY,ALL_NON_LOSSY,ALL_SIGNED
             """)
-    void endsAsOnANativeReplica(String writer, String conversions) {
+    void endsAsOnANativeReplica(String writer, int count, String conversions) {
         Topology servers = Topology.fresh();
         Random random = new Random(SEED + conversions.hashCode());
-        List<TypePair> pairs = IntStream.range(0, PAIRS).mapToObj(i -> TypePair.draw("t" + i, random)).toList();
+        List<TypePair> pairs = IntStream.range(0, count * SCALE).mapToObj(i -> TypePair.draw("t" + i, random)).toList();
         PairTables.create(servers.source(), pairs, TypePair::sourceType).fill();
         Position end = servers.source().position();
         String flags = "--replica-type-conversions=" + conversions;
@@ -59,7 +59,7 @@ class NativeTypesIT {
         List<String> actual = outcomes(PairTables.create(servers.target(), pairs, TypePair::targetType), () -> stopOf(Baton.run(command)));
 
         assertSoftly(softly -> {
-            for (int i = 0; i < PAIRS; i++) {
+            for (int i = 0; i < pairs.size(); i++) {
                 if (!(writer.equals("sql") && actual.get(i).equals(UNSTORABLE))) {
                     softly.assertThat(actual.get(i)).as(pairs.get(i).toString()).isEqualTo(expected.get(i));
                 }

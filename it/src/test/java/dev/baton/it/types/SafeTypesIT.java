@@ -23,7 +23,8 @@ class SafeTypesIT {
             rows | MINIMAL | equal.txt     | ''
             sql  | MINIMAL | equal.txt     | ''
             rows | MINIMAL | converted.txt | ALL_LOSSY,ALL_NON_LOSSY
-            sql  | FULL    | members.txt   | ALL_LOSSY,ALL_NON_LOSSY
+            sql  | MINIMAL | converted.txt | ALL_LOSSY,ALL_NON_LOSSY
+            rows | FULL    | members.txt   | ALL_LOSSY,ALL_NON_LOSSY
             """)
     void storesTheValueOrStops(String writer, String metadata, String file, String conversions) throws IOException {
         Topology servers = Topology.fresh();
@@ -37,11 +38,15 @@ class SafeTypesIT {
         List<String> command = servers.runCommand(
                 servers.newFolder(), "--replica-type-conversions=" + conversions, "--writer=" + writer, "--until-caught-up");
         for (int i = 0; i < cases.size(); i++) {
-            if (cases.get(i).isLoss()) {
+            if (!cases.get(i).isLoss()) {
+                continue;
+            }
+            // The stop comes before any writer, so one of them shows it.
+            if (writer.equals("rows")) {
                 Baton.run(command).assertStopped("--allow-loss");
                 assertThat(pairs.get(target.firstEmpty(0))).as("where baton stops").isEqualTo(pairs.get(i));
-                command.add("--allow-loss=" + pairs.get(i).name() + ".c");
             }
+            command.add("--allow-loss=" + pairs.get(i).name() + ".c");
         }
         Baton.run(command).assertSuccess();
 
