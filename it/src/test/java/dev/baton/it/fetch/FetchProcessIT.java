@@ -51,14 +51,11 @@ class FetchProcessIT {
 
     @Test
     void killsOfFetchLoseAndRepeatNothingWhileApplyReadsBesideIt() throws IOException {
+        Fetching.catchUp(source, relay, Fetching.EARLIEST);
         AtomicBoolean enough = new AtomicBoolean();
-        CompletableFuture<Void> load = CompletableFuture.runAsync(() -> {
-            while (!enough.get()) {
-                Logs.commit(source, 2);
-                source.run("INSERT INTO d.t (v) SELECT v FROM d.t LIMIT 60; DO SLEEP(0.02)");
-            }
-        });
         try (BatonProcess applying = BatonProcess.start(apply(relayDir, "--relay-log-purge=OFF"))) {
+            target.awaitValue(CHECKSUM, source.value(CHECKSUM));
+            CompletableFuture<Void> load = CompletableFuture.runAsync(() -> writeUntil(enough));
             for (int kill = 1; kill <= 5; kill++) {
                 long size = relay.sizeBytes() + 77_000L * kill;
                 try (BatonProcess fetching = BatonProcess.start(fetch(relayDir, "--start=earliest"))) {
@@ -69,6 +66,7 @@ class FetchProcessIT {
             enough.set(true);
             load.join();
             Baton.run(fetch(relayDir, "--until-caught-up")).assertSuccess();
+            assertThat(applying.process().isAlive()).as(applying.log()).isTrue();
             target.awaitValue(CHECKSUM, source.value(CHECKSUM));
             applying.terminate().assertSuccess();
         } finally {
@@ -76,6 +74,13 @@ class FetchProcessIT {
         }
         Logs.assertSameEvents(relay, source);
         Logs.verifyWithMysqlbinlog(relay);
+    }
+
+    private void writeUntil(AtomicBoolean enough) {
+        while (!enough.get()) {
+            Logs.commit(source, 2);
+            source.run("INSERT INTO d.t (v) SELECT v FROM d.t LIMIT 60; DO SLEEP(0.05)");
+        }
     }
 
     @Test
