@@ -54,7 +54,18 @@ final class RowsHandler {
         }
         return switch (tables.checkTableMap(id, table, xaActive)) {
             case OK_TO_PROCESS, SAME_ID_MAPPING_SAME_TABLE -> true;
-            case FILTERED_OUT, FILTERED_WITH_XA_ACTIVE -> false;
+            case FILTERED_OUT -> false;
+            case FILTERED_WITH_XA_ACTIVE -> {
+                // MySQL's replica reports this and goes on.
+                if (options.semantics() == Semantics.NATIVE) {
+                    LOG.warn(
+                            "error {}: {} is filtered out inside an XA transaction at {}",
+                            ErrorNumber.XA_FILTERED,
+                            table.source(),
+                            event.location());
+                }
+                yield false;
+            }
             case SAME_ID_MAPPING_DIFFERENT_TABLE ->
                 throw new StopException(
                         ErrorNumber.REPLICA_FATAL,
