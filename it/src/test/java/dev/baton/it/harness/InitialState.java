@@ -39,7 +39,7 @@ record InitialState(Set<String> accounts, Set<List<String>> settings) {
                 session.execute("DROP USER " + account);
             }
         }
-        session.execute(server.isAtLeast("8.4") ? "RESET BINARY LOGS AND GTIDS" : "RESET MASTER");
+        session.execute(server.resetLogSql());
     }
 
     private static void endOtherConnections(Session session) {

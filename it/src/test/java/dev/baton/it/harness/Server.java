@@ -176,6 +176,15 @@ public final class Server implements AutoCloseable {
         });
     }
 
+    /** Forgets the binary logs and GTIDs, and keeps the data. */
+    public void resetLog() {
+        run(resetLogSql());
+    }
+
+    String resetLogSql() {
+        return isAtLeast("8.4") ? "RESET BINARY LOGS AND GTIDS" : "RESET MASTER";
+    }
+
     /** Shuts down cleanly. */
     public void stop() {
         dropShared();

@@ -1,6 +1,7 @@
 package dev.baton.it.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Dump;
@@ -28,18 +29,23 @@ record Trial(String name, List<String> options, String script, boolean endsLikeS
         Baton.Result result = replicate(servers);
         Optional<NativeReplica.Stop> stop = replica.awaitOrStop(servers.source().position());
         int error = stop.map(NativeReplica.Stop::errorNumber).orElse(0);
+        Dump expected = replica.server().dump();
         try {
-            Dump expected = replica.server().dump();
-            if (endsLikeSource) {
-                assertThat(stop).as("the native replica's stop").isEmpty();
-                expected.assertEqualTo(servers.source().dump(), "The native replica differs from the source");
-            }
-            if (error == 0) {
-                result.assertSuccess();
-            } else {
-                result.assertStopped("error " + error);
-            }
-            servers.target().dump().assertEqualTo(expected, "baton's target differs from the native replica");
+            assertAll(
+                    () -> {
+                        if (error == 0) {
+                            result.assertSuccess();
+                        } else {
+                            result.assertStopped("error " + error);
+                        }
+                    },
+                    () -> servers.target().dump().assertEqualTo(expected, "baton differs from the native replica"),
+                    () -> {
+                        if (endsLikeSource) {
+                            assertThat(stop).as("the native replica's stop").isEmpty();
+                            expected.assertEqualTo(servers.source().dump(), "MySQL's replica differs from the source");
+                        }
+                    });
         } catch (AssertionError e) {
             throw new AssertionError("%s %s: %s\nReplay: %s".formatted(name, options, e.getMessage(), save(error)), e);
         }
