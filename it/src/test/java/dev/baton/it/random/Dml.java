@@ -14,7 +14,8 @@ record Dml(Dice dice, List<Table> tables) {
         return switch (dice.between(0, 19)) {
             case 0, 1, 2 -> List.of(insert("INSERT", table, 1));
             case 3, 4 -> List.of(insert("INSERT IGNORE", table, dice.between(2, 5)));
-            case 5, 6 -> List.of(insert("REPLACE", table, dice.between(1, 3)));
+            // MySQL 9.7 keeps the children of a replaced row, but logs a delete that cascades or fails on its replica.
+            case 5, 6 -> List.of(insert(table.referenced ? "INSERT IGNORE" : "REPLACE", table, dice.between(1, 3)));
             case 7 ->
                 List.of(insert("INSERT", table, dice.between(1, 3)) + " ON DUPLICATE KEY UPDATE "
                         + assignments(table.columns, ""));

@@ -114,6 +114,7 @@ final class Schema {
         if (parent.uniqueKeys.isEmpty() || parent.partitioned) {
             return;
         }
+        parent.referenced = true;
         List<Column> key = dice.pick(parent.uniqueKeys);
         List<Column> own = new ArrayList<>();
         boolean nullable = parent.equals(table) || dice.percent(80);

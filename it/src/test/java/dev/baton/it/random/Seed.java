@@ -81,6 +81,7 @@ final class Seed {
 
     private Schema createTables(Transcript source, int count, boolean drifts) {
         source.require(Workload.SESSION);
+        source.require(Workload.OWN_TABLE);
         boolean hasVectors = servers.source().isAtLeast("9.0") && servers.target().isAtLeast("9.0");
         Schema schema = new Schema(dice, source, hasVectors, drifts);
         for (int i = 0; i < count; i++) {

@@ -19,6 +19,7 @@ final class Table {
     final List<Column> payload = new ArrayList<>();
 
     boolean partitioned;
+    boolean referenced;
 
     Table(String name) {
         this.name = name;

@@ -6,6 +6,8 @@ final class Workload {
     static final String SESSION = "SET time_zone = '+00:00', timestamp = 1700000000,"
             + " sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO'";
 
+    static final String OWN_TABLE = "CREATE TABLE xa_marks (n INT)";
+
     private final Dice dice;
     private final Dml dml;
     private final Transcript source;
@@ -73,6 +75,8 @@ final class Workload {
     private void runXa() {
         String id = " 'x" + transactions + "'";
         source.require("XA START" + id);
+        // A native replica stops with error 3898 at an XA transaction that has no rows.
+        source.require("INSERT INTO xa_marks VALUES (" + transactions + ")");
         fillTransaction();
         source.require("XA END" + id);
         if (dice.percent(25)) {

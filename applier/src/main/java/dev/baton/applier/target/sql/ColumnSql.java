@@ -103,7 +103,8 @@ final class ColumnSql {
 
     /** Appends a condition that holds only for the very same bytes. */
     void matchExactly(ByteSink out, Cells cells) {
-        if (cells.isNull(index)) {
+        // A VECTOR refuses comparison even with NULL.
+        if (cells.isNull(index) && type() != ColumnType.VECTOR) {
             matchKey(out, cells);
             return;
         }
