@@ -2,6 +2,8 @@ package dev.baton.applier.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -99,6 +101,28 @@ final class DefinitionReader {
             readForeignKeysOf(child);
         }
         
+    }
+
+    /** The server's order decides which key finds a row, and information_schema does not show it. */
+    private void sortAsTheServerDoes(TableName table, List<UniqueKey> keys) throws SQLException {
+        keys.sort(Comparator.comparing(key -> !key.isPrimary()));
+        if (keys.stream().filter(key -> !key.isPrimary()).count() < 2) {
+            return;
+        }
+        List<String> order = new ArrayList<>();
+        try (Statement show = connection.createStatement()) {
+            show.setEscapeProcessing(false);
+            ResultSet parts = show.executeQuery("SHOW INDEX FROM " + Sql.name(table));
+            while (parts.next()) {
+                order.add(parts.getString("Key_name"));
+            }
+        } catch (SQLException e) {
+            // Another channel may drop one table while the whole database is being read.
+            if (e.getErrorCode() != ErrorNumber.NO_SUCH_TABLE) {
+                throw e;
+            }
+        }
+        keys.sort(Comparator.comparingInt(key -> order.indexOf(key.name())));
     }
 
     private Draft draft(String database, ResultSet row) throws SQLException {
@@ -202,11 +226,11 @@ final class DefinitionReader {
             }
         }
 
-        TableDefinition build(TableName name, String fingerprint) {
+        TableDefinition build(TableName name, String fingerprint) throws SQLException {
             List<UniqueKey> uniqueKeys = new ArrayList<>();
             keys.forEach((keyName, key) -> uniqueKeys.add(new UniqueKey(
                     keyName, List.copyOf(key.columns.values()), key.hasPrefix, key.hasExpression, key.visible)));
-            uniqueKeys.sort(Comparator.comparing(key -> !key.isPrimary()));
+            sortAsTheServerDoes(name, uniqueKeys);
             return new TableDefinition(
                     name,
                     "InnoDB".equals(engine),

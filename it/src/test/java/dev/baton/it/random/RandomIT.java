@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Even seeds start from equal replicas and odd ones from drifted replicas. Any eight in a row cover every mode. */
 class RandomIT {
-    private static final String SKIP_ERRORS = "--replica-skip-errors=1032,1062,1452";
+    static final String SKIP_ERRORS = "--replica-skip-errors=1032,1062,1452";
     private static final List<String> DRIFT_MODES = List.of(
             "--replica-exec-mode=STRICT", "--replica-exec-mode=IDEMPOTENT", "--replica-exec-mode=STRICT", SKIP_ERRORS);
     private static final Map<String, Integer> OUTCOMES = new TreeMap<>();

@@ -48,6 +48,8 @@ final class Seed {
 
     /** Short logs for replicas whose rows or constraints differ from the source's. Returns how each ended. */
     List<Integer> checkDriftedReplicas(List<String> mode) throws IOException {
+        // After a skipped error MySQL drops the rest of the event, which only native semantics copy.
+        int first = mode.contains(RandomIT.SKIP_ERRORS) ? 2 : 0;
         List<Integer> errors = new ArrayList<>();
         try (Session sourceSession = unlogged(servers.source());
                 Session replicaSession = unlogged(replica.server());
@@ -69,7 +71,7 @@ final class Seed {
                         + directive("source", source.take())
                         + directive("replicas", ownSchema + drifted)
                         + writeShortLog(dml);
-                Trial trial = new Trial("seed" + number + "_" + round, options(dice.between(0, 3), mode), script, false);
+                Trial trial = new Trial("seed" + number + "_" + round, options(dice.between(first, 3), mode), script, false);
                 errors.add(trial.check(servers, replica));
                 replica.server().run("STOP REPLICA; RESET REPLICA ALL");
                 replica.server().resetLog();
