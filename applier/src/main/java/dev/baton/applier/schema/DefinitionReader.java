@@ -100,7 +100,6 @@ final class DefinitionReader {
         for (TableName child : foreignKeysByChild.keySet()) {
             readForeignKeysOf(child);
         }
-        
     }
 
     /** The server's order decides which key finds a row, and information_schema does not show it. */
@@ -238,7 +237,9 @@ final class DefinitionReader {
                     List.copyOf(uniqueKeys),
                     List.copyOf(foreignKeys),
                     hasChecks,
-                    hasTriggers, hasGeneratedKey, fingerprint);
+                    hasTriggers,
+                    hasGeneratedKey,
+                    fingerprint);
         }
     }
 }

@@ -210,7 +210,8 @@ final class Schema {
         Column old = dice.pick(table.payload);
         boolean drops = dice.percent(40);
         Column changed = new Column(newName("c"), old.is(Family.INTEGER) ? Type.counter() : old.type(), true, "");
-        if (server.attempt(alter + (drops ? "DROP " + old.name() : "CHANGE " + old.name() + " " + changed.definition()))) {
+        if (server.attempt(
+                alter + (drops ? "DROP " + old.name() : "CHANGE " + old.name() + " " + changed.definition()))) {
             table.columns.remove(old);
             table.payload.remove(old);
             if (!drops) {

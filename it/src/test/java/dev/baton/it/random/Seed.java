@@ -71,7 +71,8 @@ final class Seed {
                         + directive("source", source.take())
                         + directive("replicas", ownSchema + drifted)
                         + writeShortLog(dml);
-                Trial trial = new Trial("seed" + number + "_" + round, options(dice.between(first, 3), mode), script, false);
+                Trial trial =
+                        new Trial("seed" + number + "_" + round, options(dice.between(first, 3), mode), script, false);
                 errors.add(trial.check(servers, replica));
                 replica.server().run("STOP REPLICA; RESET REPLICA ALL");
                 replica.server().resetLog();
@@ -84,7 +85,8 @@ final class Seed {
     private Schema createTables(Transcript source, int count, boolean drifts) {
         source.require(Workload.SESSION);
         source.require(Workload.OWN_TABLE);
-        boolean hasVectors = servers.source().isAtLeast("9.0") && servers.target().isAtLeast("9.0");
+        boolean hasVectors =
+                servers.source().isAtLeast("9.0") && servers.target().isAtLeast("9.0");
         Schema schema = new Schema(dice, source, hasVectors, drifts);
         for (int i = 0; i < count; i++) {
             schema.createTable();

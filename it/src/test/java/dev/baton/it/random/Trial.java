@@ -58,8 +58,8 @@ record Trial(String name, List<String> options, String script, boolean endsLikeS
         String source = "--source=" + name + "=" + servers.source().url();
         Baton.run("fetch", source, relayDir, "--start=earliest", "--until-caught-up")
                 .assertSuccess();
-        List<String> apply = new ArrayList<>(
-                List.of("apply", "--target=" + servers.target().url(), relayDir, "--until-caught-up"));
+        List<String> apply =
+                new ArrayList<>(List.of("apply", "--target=" + servers.target().url(), relayDir, "--until-caught-up"));
         apply.addAll(options);
         return Baton.run(apply);
     }
