@@ -136,7 +136,8 @@ record Dml(Dice dice, List<Table> tables) {
         String from = one.name + " a STRAIGHT_JOIN " + other.name + " b";
         String where = " WHERE a.%s <=> %s AND b.%s <=> %s"
                 .formatted(left.name(), left.value(dice), right.name(), right.value(dice));
-        return dice.percent(40)
+        // MySQL 9.7 can log a row twice if such a delete cascades.
+        return dice.percent(40) && !one.referenced && !other.referenced
                 ? "DELETE a, b FROM " + from + where
                 : "UPDATE " + from + " SET " + assignments(plainColumns(one), "a.") + ", "
                         + assignments(plainColumns(other), "b.") + where;

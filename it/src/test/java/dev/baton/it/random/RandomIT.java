@@ -42,7 +42,7 @@ class RandomIT {
         } else {
             String mode = DRIFT_MODES.get(variant);
             NativeReplica replica = mode.equals(SKIP_ERRORS) ? skippingReplica() : servers.nativeReplica();
-            new Seed(seed, servers, replica).checkDriftedReplicas(List.of(mode)).forEach(error -> count(mode, error));
+            new Seed(seed, servers, replica).checkDriftedReplicas(List.of(mode)).forEach(outcome -> count(mode, outcome));
         }
     }
 
@@ -56,8 +56,8 @@ class RandomIT {
         return new NativeReplica(skippingServer);
     }
 
-    private static void count(String mode, int error) {
-        OUTCOMES.merge(mode + (error == 0 ? ", no stop" : ", error " + error), 1, Integer::sum);
+    private static void count(String mode, String outcome) {
+        OUTCOMES.merge(mode + ", " + outcome, 1, Integer::sum);
     }
 
     @AfterAll

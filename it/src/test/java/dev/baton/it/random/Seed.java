@@ -29,7 +29,7 @@ final class Seed {
     }
 
     /** One long log of DML and DDL, for replicas that start equal to the source. */
-    int checkEqualReplicas(int variant) throws IOException {
+    String checkEqualReplicas(int variant) throws IOException {
         String script;
         try (Session session = servers.source().session()) {
             session.execute("USE app");
@@ -47,10 +47,10 @@ final class Seed {
     }
 
     /** Short logs for replicas whose rows or constraints differ from the source's. Returns how each ended. */
-    List<Integer> checkDriftedReplicas(List<String> mode) throws IOException {
+    List<String> checkDriftedReplicas(List<String> mode) throws IOException {
         // After a skipped error MySQL drops the rest of the event, which only native semantics copy.
         int first = mode.contains(RandomIT.SKIP_ERRORS) ? 2 : 0;
-        List<Integer> errors = new ArrayList<>();
+        List<String> outcomes = new ArrayList<>();
         try (Session sourceSession = unlogged(servers.source());
                 Session replicaSession = unlogged(replica.server());
                 Session targetSession = unlogged(servers.target())) {
@@ -73,13 +73,13 @@ final class Seed {
                         + writeShortLog(dml);
                 Trial trial =
                         new Trial("seed" + number + "_" + round, options(dice.between(first, 3), mode), script, false);
-                errors.add(trial.check(servers, replica));
+                outcomes.add(trial.check(servers, replica));
                 replica.server().run("STOP REPLICA; RESET REPLICA ALL");
                 replica.server().resetLog();
                 servers.source().resetLog();
             }
         }
-        return errors;
+        return outcomes;
     }
 
     private Schema createTables(Transcript source, int count, boolean drifts) {

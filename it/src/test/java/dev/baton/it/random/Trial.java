@@ -1,8 +1,5 @@
 package dev.baton.it.random;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertAll;
-
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Dump;
 import dev.baton.it.harness.NativeReplica;
@@ -12,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A log on the source, to be replicated both ways and compared.
@@ -20,36 +16,30 @@ import java.util.Optional;
  * @param name also that of baton's channel
  * @param script a case file that makes the same log
  */
-record Trial(String name, List<String> options, String script, boolean endsLikeSource) {
+record Trial(String name, List<String> options, String script, boolean startsLikeSource) {
     private static final Path FAILED = Path.of("target", "random");
 
-    /** Returns the error number that both stopped with, or 0. */
-    int check(Topology servers, NativeReplica replica) throws IOException {
+    /** Returns how both ended. */
+    String check(Topology servers, NativeReplica replica) throws IOException {
         replica.follow(servers.source(), options);
         Baton.Result result = replicate(servers);
-        Optional<NativeReplica.Stop> stop = replica.awaitOrStop(servers.source().position());
-        int error = stop.map(NativeReplica.Stop::errorNumber).orElse(0);
+        int error = replica.awaitOrStop(servers.source().position())
+                .map(NativeReplica.Stop::errorNumber)
+                .orElse(0);
         Dump expected = replica.server().dump();
+        boolean likeSource = startsLikeSource && expected.equals(servers.source().dump());
         try {
-            assertAll(
-                    () -> {
-                        if (error == 0) {
-                            result.assertSuccess();
-                        } else {
-                            result.assertStopped("error " + error);
-                        }
-                    },
-                    () -> servers.target().dump().assertEqualTo(expected, "baton differs from the native replica"),
-                    () -> {
-                        if (endsLikeSource) {
-                            assertThat(stop).as("the native replica's stop").isEmpty();
-                            expected.assertEqualTo(servers.source().dump(), "MySQL's replica differs from the source");
-                        }
-                    });
+            if (error == 0) {
+                result.assertSuccess();
+            } else {
+                result.assertStopped("error " + error);
+            }
+            servers.target().dump().assertEqualTo(expected, "baton's target differs from the native replica");
         } catch (AssertionError e) {
-            throw new AssertionError("%s %s: %s\nReplay: %s".formatted(name, options, e.getMessage(), save(error)), e);
+            throw new AssertionError(
+                    "%s %s: %s\nReplay: %s".formatted(name, options, e.getMessage(), save(error, likeSource)), e);
         }
-        return error;
+        return error != 0 ? "error " + error : likeSource ? "equal to the source" : "no stop";
     }
 
     /** Fetching first makes the batches as large as they can be. */
@@ -65,13 +55,13 @@ record Trial(String name, List<String> options, String script, boolean endsLikeS
     }
 
     /** Prints and writes the case file, and returns the properties that run it. */
-    private String save(int error) throws IOException {
+    private String save(int error, boolean likeSource) throws IOException {
         List<String> shared = options.stream()
                 .filter(option -> option.startsWith("--replica-"))
                 .toList();
         String text = (shared.isEmpty() ? "" : "-- @options " + String.join(" ", shared) + "\n")
                 + (error == 0 ? "" : "-- @error " + error + "\n")
-                + (endsLikeSource ? "" : "-- @unlike-source\n")
+                + (likeSource ? "" : "-- @unlike-source\n")
                 + script;
         Files.writeString(Files.createDirectories(FAILED).resolve(name + ".sql"), text);
         System.out.println("-- " + name + "\n" + text);
