@@ -114,6 +114,11 @@ public final class Applier implements AutoCloseable {
         Checkpoint known = destination.store().peek(lane);
         if (known != null) {
             SourceCheck.verify(destination.options().channel(), known, log);
+        } else if (log.isPurged()) {
+            throw new StopException(
+                    "The target has no checkpoint for channel " + destination.options().channel()
+                            + ", but its relay log has been applied before and its start is purged.",
+                    "Check --target. To feed a new target, use a new --relay-dir with the --start that suits it.");
         }
         Checkpoint ifNew =
                 known != null ? known : new Checkpoint(log.source(), 1, 0, log.start(), 0, SourceSessions.NONE, null);

@@ -47,6 +47,11 @@ public final class LogFiles implements EventLog {
     }
 
     @Override
+    public boolean isPurged() {
+        return false;
+    }
+
+    @Override
     public Cursor open(Position position) throws IOException {
         for (int i = entries.size() - 1; i >= 0; i--) {
             if (entries.get(i).start().isWithin(position)) {

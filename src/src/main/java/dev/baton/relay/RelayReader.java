@@ -42,6 +42,11 @@ final class RelayReader implements EventLog {
     }
 
     @Override
+    public boolean isPurged() throws IOException {
+        return log.numbers().first() > 1;
+    }
+
+    @Override
     public Cursor open(Position position) throws IOException {
         long number = log.fileFor(position)
                 .orElseThrow(() -> new StopException(

@@ -12,6 +12,9 @@ public interface EventLog {
     /** Where the oldest event that is still held stands. A channel with no checkpoint starts here. */
     Position start() throws IOException;
 
+    /** Whether the log once began earlier, so that a channel which starts now would miss something. */
+    boolean isPurged() throws IOException;
+
     /**
      * Reads from the start of a file that lies at or before the position. The reader skips what it already has.
      * Stops replication if the log no longer holds, or never held, the transactions right after the position.

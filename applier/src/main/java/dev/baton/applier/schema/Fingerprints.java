@@ -1,6 +1,6 @@
 package dev.baton.applier.schema;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
@@ -38,7 +38,7 @@ public final class Fingerprints {
             for (int i = 0; i < some.size(); i++) {
                 ResultSet row = results.getResultSet();
                 row.next();
-                fingerprints.add(withoutCounter(new String(row.getBytes(2), ISO_8859_1)));
+                fingerprints.add(withoutCounter(new String(row.getBytes(2), UTF_8)));
                 results.getMoreResults();
             }
         }

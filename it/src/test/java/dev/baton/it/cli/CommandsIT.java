@@ -58,6 +58,20 @@ class CommandsIT {
     }
 
     @Test
+    void aPurgedRelayLogDoesNotFeedANewTarget() {
+        source.run(SHOP);
+        for (int id = 0; id < 4; id++) {
+            source.run("INSERT INTO shop.t VALUES (" + id + ", REPEAT('x', 5000))");
+        }
+        List<String> command = servers.runCommand(relayDir, "--max-relay-log-size=4K", "--until-caught-up");
+        Baton.run(command).assertSuccess();
+        target.runUnlogged("DROP DATABASE baton; DELETE FROM shop.t");
+
+        Baton.run(command).assertStopped("its start is purged");
+        assertThat(target.value("SELECT COUNT(*) FROM shop.t")).isEqualTo("0");
+    }
+
+    @Test
     void statusFollowsARunThroughSigtermAndACrash() {
         source.run(SHOP + "INSERT INTO shop.t VALUES (1, '')");
         Position end = source.position();

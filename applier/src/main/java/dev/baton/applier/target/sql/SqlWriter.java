@@ -27,17 +27,20 @@ public final class SqlWriter implements RowWriter {
 
     private final TargetSession session;
     private final Statements statements;
+    private final Zones zones;
     private final Map<TargetTable, TableSql> tables = new IdentityHashMap<>();
 
     public SqlWriter(TargetSession session, boolean idempotent) {
         this.session = session;
         statements = new Statements(session, idempotent);
+        zones = new Zones(session);
     }
 
     @Override
     public void write(RowRun run) throws SQLException {
         if (tables.size() > MAX_TABLES) {
             tables.clear();
+            zones.clear();
         }
         TableSql table = tables.computeIfAbsent(run.table(), TableSql::new);
         prepareSession(run);
@@ -73,6 +76,9 @@ public final class SqlWriter implements RowWriter {
             computes |= column.isGenerated();
         }
         session.useOwnSyntax();
+        if ((readsClock || computes) && sendsInstants) {
+            zones.requireSameInUtc(run.table());
+        }
         statements.checkForeignKeys((run.flags() & RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS) == 0);
         session.set("unique_checks", (run.flags() & RowsEvent.FLAG_NO_UNIQUE_CHECKS) == 0 ? "1" : "0");
         session.set("auto_increment_increment", "DEFAULT");
