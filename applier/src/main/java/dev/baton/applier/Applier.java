@@ -111,6 +111,7 @@ public final class Applier implements AutoCloseable {
 
     private Checkpoint takeOver(EventLog log) throws SQLException, IOException {
         Lane lane = destination.lanes().main();
+        lock(lane);
         Checkpoint known = destination.store().peek(lane);
         if (known != null) {
             SourceCheck.verify(destination.options().channel(), known, log);
@@ -122,7 +123,6 @@ public final class Applier implements AutoCloseable {
         }
         Checkpoint ifNew =
                 known != null ? known : new Checkpoint(log.source(), 1, 0, log.start(), 0, SourceSessions.NONE, null);
-        lock(lane);
         Checkpoint owned = destination.store().takeOver(lane, ifNew);
         destination.store().unlock(lane);
         return owned;

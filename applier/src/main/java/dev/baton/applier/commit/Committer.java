@@ -164,12 +164,17 @@ public final class Committer implements AutoCloseable {
         return new OriginMarker(options.channel(), uuid, thread);
     }
 
-    /** Hands over the GTID that the open transaction was to be logged under, to a statement that commits by itself. */
+    /** The GTID that the open transaction is to be logged under, or null for one of the target's own. */
     @Nullable
-    Gtid takePreservedGtid() {
-        Gtid gtid = preservedGtid;
-        preservedGtid = null;
-        return gtid;
+    Gtid preservedGtid() {
+        return preservedGtid;
+    }
+
+    /** Notes that a statement which commits by itself has run under this GTID. */
+    void onGtidUsed(@Nullable Gtid gtid) {
+        if (gtid != null && gtid.equals(preservedGtid)) {
+            preservedGtid = null;
+        }
     }
 
     /**

@@ -70,16 +70,21 @@ public final class Irreversibles {
                     "baton cannot apply that exactly once. Filter out what the statement changes.");
         }
         Lane lane = begin();
-        Gtid preserved = wholeTransaction ? committer.takePreservedGtid() : null;
+        Gtid preserved = wholeTransaction ? committer.preservedGtid() : null;
         Intent earlier = frontier.intent();
         Intent intent = earlier != null ? earlier : newIntent(statement.plan(), preserved);
         long thread = statement.threadOn(lane.threadId());
         boolean done = earlier != null && hasRun(earlier, statement.plan());
         committer.declare(intent, thread);
-        if (done) {
-            return;
-        }
         Gtid gtid = intent.evidence() == Evidence.GTID ? Gtid.parse(intent.value()) : null;
+        if (!done) {
+            replay(lane, statement, wholeTransaction, gtid);
+        }
+        committer.onGtidUsed(gtid);
+    }
+
+    private void replay(Lane lane, Step.Replay statement, boolean wholeTransaction, @Nullable Gtid gtid)
+            throws SQLException {
         List<byte[]> texts = preservesGtids && !wholeTransaction
                 ? harmlessAtTheSource(statement.plan())
                 : statement.plan().sql();

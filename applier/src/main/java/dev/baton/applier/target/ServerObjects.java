@@ -93,7 +93,8 @@ public final class ServerObjects implements TargetObjects {
     public boolean exists(TableName table) throws SQLException {
         String sql = "SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
         try (Connection connection = target.pool().getConnection()) {
-            return !Queries.strings(connection, sql, table.database(), table.table()).isEmpty();
+            return !Queries.strings(connection, sql, table.database(), table.table())
+                    .isEmpty();
         }
     }
 

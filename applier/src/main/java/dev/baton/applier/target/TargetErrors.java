@@ -10,7 +10,7 @@ public final class TargetErrors {
     private static final int SHUTTING_DOWN = 1053;
     private static final int TOO_MANY_CONNECTIONS = 1040;
     private static final int ACCESS_DENIED = 1045;
-    
+
     private static final int OPTION_PREVENTS_STATEMENT = 1290;
     private static final int UNKNOWN_TIME_ZONE = 1298;
     private static final int INTERRUPTED = 1317;
@@ -41,7 +41,11 @@ public final class TargetErrors {
     /** Whether the same work may succeed a little later. */
     public static boolean isTransient(SQLException e) {
         return switch (e.getErrorCode()) {
-            case ErrorNumber.DEADLOCK, ErrorNumber.LOCK_WAIT_TIMEOUT, ErrorNumber.DEFINITION_CHANGED, INTERRUPTED, READ_ONLY_MODE -> true;
+            case ErrorNumber.DEADLOCK,
+                    ErrorNumber.LOCK_WAIT_TIMEOUT,
+                    ErrorNumber.DEFINITION_CHANGED,
+                    INTERRUPTED,
+                    READ_ONLY_MODE -> true;
             case OPTION_PREVENTS_STATEMENT -> String.valueOf(e.getMessage()).contains("read-only");
             default -> isConnectionLoss(e);
         };
