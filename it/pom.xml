@@ -41,4 +41,65 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>old-servers</id>
+      <properties>
+        <it.test>SeriesIT,DifferentialIT</it.test>
+        <baton.variant>safe</baton.variant>
+        <baton.case>^(ddl-runs|decimals|enums|foreign|generated-col|json-scalars|keyless-rows|partial|statements|temporary|times-|triggers|xa)</baton.case>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <baton.variant>${baton.variant}</baton.variant>
+                <baton.case>${baton.case}</baton.case>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <id>default</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertyVariables>
+                    <baton.source>8.4</baton.source>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>8.0-to-8.4</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertyVariables>
+                    <baton.source>8.0</baton.source>
+                    <baton.target>8.4</baton.target>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>5.7-to-8.0</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertyVariables>
+                    <baton.source>5.7</baton.source>
+                    <baton.target>8.0</baton.target>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
