@@ -85,7 +85,10 @@ final class BinlogWriter implements RowWriter {
             boolean alone = shrinks || raises || length(first) == 0;
             do {
                 encoder.append(changes.get(next++), diffs, sentBefore, sentAfter, events);
-            } while (!alone && next < changes.size() && events.size() + length(changes.get(next)) <= limit && !encoder.hasEmptyGeometry(changes.get(next)));
+            } while (!alone
+                    && next < changes.size()
+                    && events.size() + length(changes.get(next)) <= limit
+                    && !encoder.hasEmptyGeometry(changes.get(next)));
             EventHeader.finish(events, start);
             if (raises) {
                 // The next event clears that error. One that made the row fail ends the statement before it.

@@ -61,7 +61,8 @@ final class RowEncoder {
         tableMap = new TableMap(table.name(), definition.hasGeneratedKey() && firstColumn == 0, mapped).encode();
         hasComputedValues =
                 definition.hasChecks() || definition.columns().stream().anyMatch(ColumnDefinition::isGenerated);
-        geometries = ColumnSet.matching(endColumn, column -> definition.columns().get(column).wire().type() == ColumnType.GEOMETRY);
+        geometries = ColumnSet.matching(
+                endColumn, column -> definition.columns().get(column).wire().type() == ColumnType.GEOMETRY);
         before = new Cells(table.layout());
         after = new Cells(table.layout());
     }

@@ -42,7 +42,9 @@ class CharsetsIT {
         List<String> stored = target.stored();
         assertSoftly(softly -> {
             for (int i = 0; i < pairs.size(); i++) {
-                softly.assertThat(stored.get(i).equals(expected.get(i))).as(pairs.get(i).toString()).isTrue();
+                softly.assertThat(stored.get(i).equals(expected.get(i)))
+                        .as(pairs.get(i).toString())
+                        .isTrue();
             }
         });
     }

@@ -41,7 +41,9 @@ class NativeTypesIT {
     void endsAsOnANativeReplica(String writer, int count, String conversions) {
         Topology servers = Topology.fresh();
         Random random = new Random(SEED + conversions.hashCode());
-        List<TypePair> pairs = IntStream.range(0, count * SCALE).mapToObj(i -> TypePair.draw("t" + i, random)).toList();
+        List<TypePair> pairs = IntStream.range(0, count * SCALE)
+                .mapToObj(i -> TypePair.draw("t" + i, random))
+                .toList();
         PairTables.create(servers.source(), pairs, TypePair::sourceType).fill();
         Position end = servers.source().position();
         String flags = "--replica-type-conversions=" + conversions;
@@ -55,8 +57,10 @@ class NativeTypesIT {
             return replica.awaitOrStop(end).map(stop -> describe(stop.errorNumber()));
         });
 
-        List<String> command = servers.runCommand(servers.newFolder(), flags, "--semantics=native", "--writer=" + writer, "--until-caught-up");
-        List<String> actual = outcomes(PairTables.create(servers.target(), pairs, TypePair::targetType), () -> stopOf(Baton.run(command)));
+        List<String> command = servers.runCommand(
+                servers.newFolder(), flags, "--semantics=native", "--writer=" + writer, "--until-caught-up");
+        List<String> actual = outcomes(
+                PairTables.create(servers.target(), pairs, TypePair::targetType), () -> stopOf(Baton.run(command)));
 
         assertSoftly(softly -> {
             for (int i = 0; i < pairs.size(); i++) {

@@ -36,7 +36,10 @@ class SafeTypesIT {
         PairTables target = PairTables.create(servers.target(), pairs, TypePair::targetType);
 
         List<String> command = servers.runCommand(
-                servers.newFolder(), "--replica-type-conversions=" + conversions, "--writer=" + writer, "--until-caught-up");
+                servers.newFolder(),
+                "--replica-type-conversions=" + conversions,
+                "--writer=" + writer,
+                "--until-caught-up");
         for (int i = 0; i < cases.size(); i++) {
             if (!cases.get(i).isLoss()) {
                 continue;
@@ -44,7 +47,9 @@ class SafeTypesIT {
             // The stop comes before any writer, so one of them shows it.
             if (writer.equals("rows")) {
                 Baton.run(command).assertStopped("--allow-loss");
-                assertThat(pairs.get(target.firstEmpty(0))).as("where baton stops").isEqualTo(pairs.get(i));
+                assertThat(pairs.get(target.firstEmpty(0)))
+                        .as("where baton stops")
+                        .isEqualTo(pairs.get(i));
             }
             command.add("--allow-loss=" + pairs.get(i).name() + ".c");
         }
@@ -53,7 +58,9 @@ class SafeTypesIT {
         List<String> stored = target.stored();
         assertSoftly(softly -> {
             for (int i = 0; i < cases.size(); i++) {
-                softly.assertThat(stored.get(i)).as(pairs.get(i).toString()).isEqualTo(cases.get(i).stored());
+                softly.assertThat(stored.get(i))
+                        .as(pairs.get(i).toString())
+                        .isEqualTo(cases.get(i).stored());
             }
         });
     }

@@ -16,7 +16,8 @@ record TypePair(String table, String sourceType, String targetType, List<String>
         Family source = Family.draw(random);
         Family target = random.nextInt(30) == 0 ? Family.draw(random) : source;
         String sourceType = source.drawType(random);
-        String targetType = target.drawType(random) + (target == Family.GEOMETRY && random.nextBoolean() ? " SRID 4326" : "");
+        String targetType =
+                target.drawType(random) + (target == Family.GEOMETRY && random.nextBoolean() ? " SRID 4326" : "");
         // Given part of a UTF-16 or UTF-32 unit, MySQL's replica fills it up with stray bytes.
         if (unit(sourceType) < unit(targetType)) {
             return draw(table, random);
