@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.checkpoint.CheckpointStore;
 import dev.baton.applier.checkpoint.Intent;
 import dev.baton.applier.checkpoint.OriginMarker;
+import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.target.Lane;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -122,6 +123,24 @@ public final class Committer implements AutoCloseable {
         heldWeight += bytes + (count + 1L) * ROW_WEIGHT;
         if (heldWeight > limits.partWeight()) {
             sendPart();
+        }
+    }
+
+    /**
+     * Makes the open transaction run with this {@code explicit_defaults_for_timestamp}. If it has already begun on the
+     * target with another, it fails in a way that has it tried again.
+     */
+    public void useTimestampDefaults(String value) throws SQLException {
+        if (value.equals(lanes.timestampDefaults())) {
+            return;
+        }
+        settle();
+        lanes.setTimestampDefaults(value);
+        if (opened) {
+            throw new SQLException(
+                    "A statement needs explicit_defaults_for_timestamp=" + value + " from the start of its transaction",
+                    "HY000",
+                    ErrorNumber.DEFINITION_CHANGED);
         }
     }
 

@@ -13,6 +13,7 @@ public final class Lanes implements AutoCloseable {
     private final Target target;
     private final Lane.Style style;
     private final @Nullable Lane[] lanes = new Lane[2];
+    private volatile @Nullable String timestampDefaults;
 
     public Lanes(Target target, Lane.Style style) {
         this.target = target;
@@ -25,6 +26,16 @@ public final class Lanes implements AutoCloseable {
 
     public Lane side() throws SQLException {
         return get(SIDE);
+    }
+
+    /** The {@code explicit_defaults_for_timestamp} that transactions open with, once a statement has asked for one. */
+    @Nullable
+    String timestampDefaults() {
+        return timestampDefaults;
+    }
+
+    void setTimestampDefaults(String value) {
+        timestampDefaults = value;
     }
 
     Lane get(int number) throws SQLException {

@@ -129,6 +129,10 @@ final class Pipeline implements AutoCloseable {
 
     void open(int number, Opening opening) throws SQLException {
         Lane lane = lanes.get(number);
+        String timestampDefaults = lanes.timestampDefaults();
+        if (timestampDefaults != null) {
+            lane.presetTimestampDefaults(timestampDefaults);
+        }
         lane.begin(opening.gtid);
         if (opening.marker != null) {
             lane.write(new Step.Own(opening.marker.sql(number, opening.sequence)));

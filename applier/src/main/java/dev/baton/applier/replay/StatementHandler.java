@@ -134,6 +134,11 @@ final class StatementHandler {
     private boolean run(Step.Replay statement, boolean wholeTransaction) throws SQLException {
         StatementPlan.Run plan = statement.plan();
         try {
+            // As on a native replica, it also holds for later statements that were logged without it.
+            String timestampDefaults = plan.settings().get(StatementPlan.TIMESTAMP_DEFAULTS);
+            if (timestampDefaults != null) {
+                committer.useTimestampDefaults(timestampDefaults);
+            }
             if (plan.kind() == StatementPlan.Kind.DDL) {
                 context.plans().clear();
                 irreversibles.runDdl(statement, wholeTransaction);

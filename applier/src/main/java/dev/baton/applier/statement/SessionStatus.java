@@ -69,7 +69,7 @@ final class SessionStatus {
             case 11 -> account = Sql.name(in.text(in.u8())) + "@" + Sql.name(in.text(in.u8()));
             case 12 -> skipDatabaseNames(in);
             case 13 -> microseconds = in.unsigned(3);
-            case 16 -> optional.put("explicit_defaults_for_timestamp", Integer.toString(in.u8()));
+            case 16 -> optional.put(StatementPlan.TIMESTAMP_DEFAULTS, Integer.toString(in.u8()));
             case 17 -> in.skip(8);
             case 18 -> utf8mb4Collation = in.u16();
             case 19 -> optional.put("sql_require_primary_key", Integer.toString(in.u8()));

@@ -6,6 +6,9 @@ import java.util.Map;
 
 /** What to do with one logged statement. */
 public sealed interface StatementPlan {
+    /** The one setting that a server refuses to set inside a transaction, even to the value it has. */
+    String TIMESTAMP_DEFAULTS = "explicit_defaults_for_timestamp";
+
     /** How a statement relates to the transaction around it. */
     enum Kind {
         /** Joins the open transaction. */

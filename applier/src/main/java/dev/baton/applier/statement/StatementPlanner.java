@@ -189,7 +189,7 @@ public final class StatementPlanner {
             DatabaseRewriter.rewrite(text, statement.names(), rules);
         }
         if (safe && originalVersion < FIRST_WITH_EXPLICIT_TIMESTAMP_DEFAULTS) {
-            draft.settings.putIfAbsent("explicit_defaults_for_timestamp", "0");
+            draft.settings.putIfAbsent(StatementPlan.TIMESTAMP_DEFAULTS, "0");
         }
         switch (statement.form()) {
             case DML -> keepDefaultDatabase(draft);

@@ -5,6 +5,7 @@ import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.schema.Fingerprints;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.statement.StatementPlan;
 import dev.baton.applier.target.sql.SqlWriter;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
@@ -70,6 +71,11 @@ public final class Lane implements AutoCloseable {
             session.queue("SET gtid_next = '" + (gtid == null ? "AUTOMATIC" : gtid) + "'");
         }
         ownsGtid = gtid != null;
+    }
+
+    /** For the next transaction, inside which it cannot be set. */
+    public void presetTimestampDefaults(String value) throws SQLException {
+        session.set(StatementPlan.TIMESTAMP_DEFAULTS, value);
     }
 
     public void begin(@Nullable Gtid gtid) throws SQLException {

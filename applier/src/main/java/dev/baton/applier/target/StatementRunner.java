@@ -70,8 +70,7 @@ final class StatementRunner {
             session.queue(set);
         }
         for (Map.Entry<String, String> setting : statement.plan().settings().entrySet()) {
-            if (!PRIVILEGED.contains(setting.getKey())
-                    || needsChange(statement, setting.getKey(), setting.getValue())) {
+            if (needsSet(statement, setting.getKey(), setting.getValue())) {
                 session.set(setting.getKey(), setting.getValue());
             }
         }
@@ -79,7 +78,14 @@ final class StatementRunner {
         session.flush();
     }
 
-    private boolean needsChange(Step.Replay statement, String variable, String value) throws SQLException {
+    private boolean needsSet(Step.Replay statement, String variable, String value) throws SQLException {
+        if (variable.equals(StatementPlan.TIMESTAMP_DEFAULTS)) {
+            // Other statements run in a transaction, which was opened with it.
+            return statement.plan().kind() == StatementPlan.Kind.DDL;
+        }
+        if (!PRIVILEGED.contains(variable)) {
+            return true;
+        }
         if (statement.plan().kind() == StatementPlan.Kind.DML) {
             return false;
         }
