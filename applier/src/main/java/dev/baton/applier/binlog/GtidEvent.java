@@ -24,8 +24,9 @@ public record GtidEvent(@Nullable Gtid gtid, long commitMicros, int originalVers
         Gtid gtid = new Gtid(in.uuid(), "", in.unsigned(8));
         long micros = event.timestamp() * 1_000_000;
         long version = 0;
-        if (in.remaining() > LOGICAL_CLOCK_LENGTH) {
-            in.skip(LOGICAL_CLOCK_LENGTH);
+        // 5.6 ends before the clock, and 5.7 right after it.
+        in.skip(Math.min(in.remaining(), LOGICAL_CLOCK_LENGTH));
+        if (in.remaining() > 0) {
             micros = in.unsigned(7);
             in.skip((micros & ORIGINAL_TIME_FOLLOWS) != 0 ? 7 : 0);
             micros &= ~ORIGINAL_TIME_FOLLOWS;
