@@ -9,6 +9,7 @@ public final class ErrorNumber {
 
     public static final int ROW_NOT_FOUND = 1032;
     public static final int DATABASE_ACCESS_DENIED = 1044;
+    public static final int ACCESS_DENIED = 1045;
     public static final int NULL_NOT_ALLOWED = 1048;
     public static final int UNKNOWN_DATABASE = 1049;
     public static final int DUPLICATE_KEY = 1062;

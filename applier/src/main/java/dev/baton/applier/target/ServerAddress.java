@@ -1,9 +1,14 @@
 package dev.baton.applier.target;
 
 import java.util.Properties;
+import java.util.Set;
 
 /** A MySQL server and the account to use there. */
 public record ServerAddress(String host, int port, String user, String password) {
+    static boolean isLoopback(String host) {
+        return Set.of("localhost", "127.0.0.1", "::1").contains(host);
+    }
+
     public String jdbcUrl() {
         return "jdbc:mysql://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port + "/";
     }

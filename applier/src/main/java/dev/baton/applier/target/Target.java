@@ -1,6 +1,5 @@
 package dev.baton.applier.target;
 
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.GtidSet;
@@ -12,8 +11,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
-import java.util.Properties;
 import javax.sql.DataSource;
 
 /** The target server: a pool of connections to it, and what it and the account allow. */
@@ -22,8 +19,6 @@ public final class Target implements AutoCloseable {
     public static final String SCHEMA = "baton";
 
     private static final int OLDEST_VERSION = 80000;
-    private static final int POOL_SIZE = 5;
-    private static final Duration CONNECTION_WAIT = Duration.ofSeconds(3);
 
     private final ServerAddress address;
     private final HikariDataSource pool;
@@ -38,36 +33,12 @@ public final class Target implements AutoCloseable {
     /** @param loadFolder the only place from which LOAD DATA LOCAL may read */
     public Target(ServerAddress address, Path loadFolder) throws SQLException {
         this.address = address;
-        Properties driver = address.driverProperties();
-        driver.setProperty("allowMultiQueries", "true");
-        driver.setProperty("allowLoadLocalInfileInPath", loadFolder.toString());
-        driver.setProperty("useLocalSessionState", "true");
-        HikariConfig config = new HikariConfig();
-        config.setPoolName("target");
-        config.setJdbcUrl(address.jdbcUrl());
-        config.setDataSourceProperties(driver);
-        config.setMaximumPoolSize(POOL_SIZE);
-        config.setMinimumIdle(0);
-        config.setConnectionTimeout(CONNECTION_WAIT.toMillis());
-        config.setValidationTimeout(CONNECTION_WAIT.toMillis() / 2);
-        // Older servers skip the comment. Without it, a hidden key could be missing from a definition.
-        config.setConnectionInitSql("SET sql_mode = '', time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_safe_updates = 0,"
-                + " completion_type = NO_CHAIN, max_join_size = 18446744073709551615"
-                + " /*!80030 , show_gipk_in_create_table_and_information_schema = ON */");
-        pool = start(config);
+        pool = Pools.start(address, loadFolder);
         try (Connection connection = pool.getConnection()) {
             facts = readFacts(connection);
         } catch (SQLException | RuntimeException e) {
             pool.close();
             throw e;
-        }
-    }
-
-    private static HikariDataSource start(HikariConfig config) throws SQLException {
-        try {
-            return new HikariDataSource(config);
-        } catch (com.zaxxer.hikari.pool.HikariPool.PoolInitializationException e) {
-            throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getMessage(), e);
         }
     }
 

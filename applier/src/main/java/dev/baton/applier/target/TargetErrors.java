@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 public final class TargetErrors {
     private static final int SHUTTING_DOWN = 1053;
     private static final int TOO_MANY_CONNECTIONS = 1040;
-    private static final int ACCESS_DENIED = 1045;
+    
 
     private static final int OPTION_PREVENTS_STATEMENT = 1290;
     private static final int UNKNOWN_TIME_ZONE = 1298;
@@ -83,7 +83,7 @@ public final class TargetErrors {
                 "The target's error log has the reason. Most often baton's account lacks INSERT, UPDATE or DELETE"
                         + " on the table.";
             case ErrorNumber.PACKET_TOO_LARGE -> "Raise max_allowed_packet on the target.";
-            case ACCESS_DENIED -> "Check the user and password in --target.";
+            case ErrorNumber.ACCESS_DENIED -> "Check the user and password in --target.";
             case ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED ->
                 "Grant baton's account that privilege.";
             case OPTION_PREVENTS_STATEMENT, READ_ONLY_MODE ->
