@@ -18,8 +18,10 @@ record TypePair(String table, String sourceType, String targetType, List<String>
         String sourceType = source.drawType(random);
         String targetType =
                 target.drawType(random) + (target == Family.GEOMETRY && random.nextBoolean() ? " SRID 4326" : "");
-        // Given part of a UTF-16 or UTF-32 unit, MySQL's replica fills it up with stray bytes.
-        if (unit(sourceType) < unit(targetType)) {
+        // Two results of MySQL's cannot be had: a code unit filled up with stray bytes, and TEXT cut in a character.
+        boolean narrowsText = sourceType.matches("(LONG)?TEXT.*") && targetType.startsWith("TINYTEXT");
+        boolean singleByte = targetType.matches(".*(binary|latin1|ascii|cp1251)");
+        if (unit(sourceType) < unit(targetType) || (narrowsText && !singleByte)) {
             return draw(table, random);
         }
         List<String> values = new ArrayList<>(source.values(sourceType));
