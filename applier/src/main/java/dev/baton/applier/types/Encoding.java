@@ -25,7 +25,7 @@ interface Encoding {
         if (unit() == 1) {
             at = asciiEnd(text, start, (int) Math.min(end, start + maxCharacters));
         }
-        for (long count = at - start; at < end && count < maxCharacters; count++) {
+        for (long count = (long) at - start; at < end && count < maxCharacters; count++) {
             int length = length(text, at, end);
             if (length == 0) {
                 break;
