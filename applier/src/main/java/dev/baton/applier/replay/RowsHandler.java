@@ -128,7 +128,10 @@ final class RowsHandler {
                     throw e;
                 }
                 LOG.warn("Skipped error {}: {} failed: {}", e.getErrorCode(), action(run), TargetErrors.reason(e));
-                if (options.semantics() == Semantics.NATIVE) {
+                // A scan learns that a row is missing only at its end, when it has applied all the others.
+                boolean missedByScan = e.getErrorCode() == ErrorNumber.ROW_NOT_FOUND
+                        && run.table().definition().lookupKey(change.before().columns()) == null;
+                if (options.semantics() == Semantics.NATIVE && !missedByScan) {
                     return; // MySQL gives up the rest of the event.
                 }
             }

@@ -12,17 +12,19 @@ final class Schema {
     private final Transcript server;
     private final boolean hasVectors;
     private final boolean drifts;
+    private final int primaryKeyChance;
     private final int foreignKeyChance;
     private final List<Table> tables = new ArrayList<>();
     private final List<String> replicaChanges = new ArrayList<>();
     private int names;
 
     /** @param drifts whether each server is filled on its own, so that none may make up key values */
-    Schema(Dice dice, Transcript server, boolean hasVectors, boolean drifts) {
+    Schema(Dice dice, Transcript server, boolean hasVectors, boolean drifts, int primaryKeyChance) {
         this.dice = dice;
         this.server = server;
         this.hasVectors = hasVectors;
         this.drifts = drifts;
+        this.primaryKeyChance = primaryKeyChance;
         foreignKeyChance = dice.pick(List.of(0, 30, 80));
     }
 
@@ -60,7 +62,8 @@ final class Schema {
         List<String> parts = new ArrayList<>();
         dice.some(table.columns.size(), table.columns).forEach(column -> parts.add(column.definition()));
         parts.addAll(clauses);
-        table.partitioned = dice.percent(15);
+        // A native replica can fail to find the rows of a partitioned table that has no key.
+        table.partitioned = dice.percent(15) && hasPrimaryKey;
         String partitions = table.partitioned
                 ? " PARTITION BY KEY (" + table.handle.get(0).name() + ") PARTITIONS 2"
                 : dice.maybe(10, " ROW_FORMAT = " + dice.pick("REDUNDANT", "COMPACT"));
@@ -71,7 +74,7 @@ final class Schema {
 
     /** Returns whether there is a primary key. */
     private boolean addKeys(Table table, List<String> clauses, List<String> replicaClauses) {
-        boolean primary = dice.percent(75);
+        boolean primary = dice.percent(primaryKeyChance);
         if (primary && !drifts && dice.percent(15)) {
             table.handle.add(add(table, new Column(newName("k"), Type.counter(), false, " AUTO_INCREMENT")));
             table.uniqueKeys.add(table.handle);

@@ -13,6 +13,8 @@ final class Seed {
     /** A batch that fails anywhere is replayed in order, which hides a wrong fold. So logs are short, and many. */
     private static final int ROUNDS = 5;
 
+    private static final int PRIMARY_KEY_CHANCE = 75;
+
     private final long number;
     private final Dice dice;
     private final Topology servers;
@@ -34,7 +36,7 @@ final class Seed {
         try (Session session = servers.source().session()) {
             session.execute("USE app");
             Transcript source = new Transcript(session);
-            Schema schema = createTables(source, dice.between(2, 4), false);
+            Schema schema = createTables(source, dice.between(2, 4), false, PRIMARY_KEY_CHANCE);
             Workload workload = new Workload(dice, new Dml(dice, schema.tables()), source, true);
             for (int stretch = dice.between(1, 4); stretch > 0; stretch--) {
                 workload.run(dice.between(10, 90));
@@ -48,14 +50,16 @@ final class Seed {
 
     /** Short logs for replicas whose rows or constraints differ from the source's. Returns how each ended. */
     List<String> checkDriftedReplicas(List<String> mode) throws IOException {
-        // After a skipped error MySQL drops the rest of the event, which only native semantics copy.
-        int first = mode.contains(RandomIT.SKIP_ERRORS) ? 2 : 0;
+        // After a skipped error MySQL drops the rest of the event, which only native semantics copy. Without a
+        // primary key, which rows those are depends on the order of its scan.
+        boolean skips = mode.contains(RandomIT.SKIP_ERRORS);
+        int first = skips ? 2 : 0;
         List<String> outcomes = new ArrayList<>();
         try (Session sourceSession = unlogged(servers.source());
                 Session replicaSession = unlogged(replica.server());
                 Session targetSession = unlogged(servers.target())) {
             Transcript source = new Transcript(sourceSession);
-            Schema schema = createTables(source, dice.between(1, 3), true);
+            Schema schema = createTables(source, dice.between(1, 3), true, skips ? 100 : PRIMARY_KEY_CHANCE);
             String setup = source.take();
             replicaSession.run(setup);
             Transcript replicas = new Transcript(replicaSession);
@@ -82,12 +86,12 @@ final class Seed {
         return outcomes;
     }
 
-    private Schema createTables(Transcript source, int count, boolean drifts) {
+    private Schema createTables(Transcript source, int count, boolean drifts, int primaryKeyChance) {
         source.require(Workload.SESSION);
         source.require(Workload.OWN_TABLE);
         boolean hasVectors =
                 servers.source().isAtLeast("9.0") && servers.target().isAtLeast("9.0");
-        Schema schema = new Schema(dice, source, hasVectors, drifts);
+        Schema schema = new Schema(dice, source, hasVectors, drifts, primaryKeyChance);
         for (int i = 0; i < count; i++) {
             schema.createTable();
         }
