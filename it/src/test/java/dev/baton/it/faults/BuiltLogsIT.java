@@ -105,6 +105,17 @@ class BuiltLogsIT extends OnSharedServers {
                 .toArray();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--writer=rows", "--writer=sql"})
+    void loggedRollbacksUndoTheirRows(String writer) throws IOException {
+        log.transaction(1).begin().map(1, "a").insertLast(1, 2).query("SAVEPOINT `a``; b`");
+        log.map(1, "a").insertLast(1, 3).query("ROLLBACK TO `a``; b`");
+        log.map(1, "a").insertLast(1, 4).commit();
+        log.begin().map(1, "a").insertLast(1, 5).query("ROLLBACK").transaction(6);
+        apply(writer).assertSuccess();
+        assertRows("1; 2; 4; 6", "");
+    }
+
     @Test
     void incidentStopsUntilItIsSkipped() throws IOException {
         ByteSink lostEvents = new ByteSink().littleEndian(1, 2).u8(0);

@@ -77,14 +77,11 @@ class TransactionsIT extends OnSharedServers {
 
     @ParameterizedTest
     @ValueSource(strings = {"--writer=rows", "--writer=sql", "--preserve-gtids"})
-    void loggedRollbackToASavepointUndoesWhatFollowsIt(String option) {
-        // The source logs the rollback, and the rows before it, only after a non-transactional write.
+    void savepointsLeaveTheirTransactionWhole(String option) {
         source.run("""
-                USE app; CREATE TABLE plain (n INT) ENGINE = MyISAM; BEGIN; INSERT INTO plain VALUES (1);
-                INSERT INTO t (n) VALUES (1); SAVEPOINT `a``; b`; INSERT INTO t (n) VALUES (2); UPDATE t SET n = 0;
-                ROLLBACK TO `a``; b`; SAVEPOINT unused; INSERT INTO t (n) VALUES (3); COMMIT; DROP TABLE plain""");
-        assertThat(source.value("SHOW BINLOG EVENTS")).contains("ROLLBACK TO");
-        link.assertCatchesUp(option, "--replicate-ignore-table=app.plain");
+                USE app; BEGIN; INSERT INTO t (n) VALUES (1); SAVEPOINT `a``; b`; UPDATE t SET n = 0;
+                ROLLBACK TO `a``; b`; SAVEPOINT unused; INSERT INTO t (n) VALUES (3); COMMIT""");
+        link.assertCatchesUp(option);
     }
 
     @Test
