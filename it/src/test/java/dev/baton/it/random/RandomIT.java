@@ -42,7 +42,9 @@ class RandomIT {
         } else {
             String mode = DRIFT_MODES.get(variant);
             NativeReplica replica = mode.equals(SKIP_ERRORS) ? skippingReplica() : servers.nativeReplica();
-            new Seed(seed, servers, replica).checkDriftedReplicas(List.of(mode)).forEach(outcome -> count(mode, outcome));
+            new Seed(seed, servers, replica)
+                    .checkDriftedReplicas(List.of(mode))
+                    .forEach(outcome -> count(mode, outcome));
         }
     }
 

@@ -27,7 +27,8 @@ record Trial(String name, List<String> options, String script, boolean startsLik
                 .map(NativeReplica.Stop::errorNumber)
                 .orElse(0);
         Dump expected = replica.server().dump();
-        boolean likeSource = startsLikeSource && expected.equals(servers.source().dump());
+        boolean likeSource =
+                startsLikeSource && expected.equals(servers.source().dump());
         try {
             if (error == 0) {
                 result.assertSuccess();
