@@ -33,13 +33,10 @@ record NativeStrings(WireType from, StringColumn to) implements ValueConverter {
 
     /** MySQL counts a source CHAR's bytes as so many characters, and checks nothing if the target has that many. */
     private boolean copiesUnchecked() {
-        if (from.type() != to.wire().type() || from.type() == ColumnType.VARCHAR) {
+        if (from.type() != ColumnType.CHAR || to.wire().type() != ColumnType.CHAR) {
             return false;
         }
         boolean singleByte = to.maxCharacters() == to.wire().size();
-        return from.type() == ColumnType.BLOB
-                || from.equals(to.wire())
-                || singleByte
-                || from.size() <= to.maxCharacters();
+        return from.equals(to.wire()) || singleByte || from.size() <= to.maxCharacters();
     }
 }

@@ -92,7 +92,8 @@ class NativeTypesIT {
             return Optional.empty();
         }
         Matcher error = ERROR_NUMBER.matcher(result.err());
-        if (result.err().contains(UNSTORABLE)) {
+        // Outside UTF-8 it is the server that refuses invalid bytes.
+        if (result.err().contains(UNSTORABLE) || result.err().contains("error 1366:")) {
             return Optional.of(UNSTORABLE);
         }
         return Optional.of(error.find() ? describe(Integer.parseInt(error.group(1))) : result.toString());
