@@ -50,7 +50,7 @@ final class BinaryJson {
     private BinaryJson(byte[] bytes, int start, int end) {
         this.bytes = bytes;
         this.end = end;
-        unclaimed = end - start;
+        unclaimed = (long) end - start;
     }
 
     /** The server reads a value of no bytes as JSON's null. */
