@@ -65,7 +65,7 @@ public final class Temporals {
         int fraction = fractionLength(wire);
         int steps = value.micros() / STEP[fraction];
         int sign = value.negative() ? -1 : 1;
-        long clock = value.hour() << 12 | value.minute() << 6 | value.second();
+        long clock = (long) value.hour() << 12 | value.minute() << 6 | value.second();
         switch (wire.type()) {
             case DATE -> out.littleEndian(value.year() << 9 | value.month() << 5 | value.day(), 3);
             case TIME -> out.bigEndian(timeBias(fraction) + sign * (clock << (8 * fraction) | steps), 3 + fraction);

@@ -98,7 +98,7 @@ final class Storable {
         int length = (wire.size() + 1) / 2;
         long fraction = bigEndian(bytes, end - length, length);
         boolean negativeTime = wire.type() == ColumnType.TIME && bytes[start] >= 0;
-        return (negativeTime && fraction != 0 ? (1L << 8 * length) - fraction : fraction) % 10 != 0;
+        return (negativeTime && fraction != 0 ? (1L << (8 * length)) - fraction : fraction) % 10 != 0;
     }
 
     private static void refuseIf(boolean unstorable, String kind) {
