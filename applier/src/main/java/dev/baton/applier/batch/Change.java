@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** A row change with its place in a schedule. Folding rewrites it. */
 final class Change {
     /** What the changes of one run have in common. The timestamp is 0 unless the table uses the clock. */
-    record Shape(TableRules rules, RowKind kind, int flags, ColumnSet before, ColumnSet after, long timestamp) {}
+    record Shape(TableRules rules, RowKind kind, int flags, ColumnSet before, ColumnSet after, long timestamp) {
+        boolean is(RowKind otherKind, int otherFlags, ColumnSet otherBefore, ColumnSet otherAfter, long time) {
+            return kind == otherKind && flags == otherFlags && timestamp == time && before.equals(otherBefore) && after.equals(otherAfter);
+        }
+    }
 
     /** A shape, numbered in order of appearance so that changes can be sorted by it. */
     record Slot(Shape shape, int number, boolean scans) {}

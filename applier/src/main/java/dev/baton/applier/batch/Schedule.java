@@ -2,6 +2,7 @@ package dev.baton.applier.batch;
 
 import dev.baton.applier.batch.Change.Shape;
 import dev.baton.applier.batch.Change.Slot;
+import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.plan.RowChange;
@@ -32,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class Schedule {
     private static final TableName RELATED_TABLES = new TableName("", "");
 
-    private record Table(TableRules rules, Waves waves) {}
+    /** @param recent the last slot of each kind of change, which spares most of them a look-up */
+    private record Table(TableRules rules, Waves waves, @Nullable Slot[] recent) {}
 
     private final boolean keepsOrder;
     private final Map<TableName, Waves> groups = new LinkedHashMap<>();
@@ -46,15 +48,19 @@ final class Schedule {
     }
 
     void add(RowRun run) {
-        Table table = tables.computeIfAbsent(run.table(), this::newTable);
+        Table table = tables.get(run.table());
+        if (table == null) {
+            table = newTable(run.table());
+            tables.put(run.table(), table);
+        }
         RowChange first = run.changes().get(0);
-        Slot slot = slot(new Shape(
-                table.rules,
+        Slot slot = slot(
+                table,
                 run.kind(),
                 run.flags(),
                 first.before().columns(),
                 first.after().columns(),
-                table.rules.usesClock() ? run.timestamp() : 0));
+                table.rules.usesClock() ? run.timestamp() : 0);
         if (slot.scans() || keepsOrder) {
             addWhole(table, slot, run);
         } else {
@@ -66,12 +72,18 @@ final class Schedule {
 
     private Table newTable(TargetTable table) {
         TableName group = table.definition().foreignKeys().isEmpty() ? table.name() : RELATED_TABLES;
-        return new Table(new TableRules(table), groups.computeIfAbsent(group, unused -> new Waves()));
+        return new Table(new TableRules(table), groups.computeIfAbsent(group, unused -> new Waves()), new Slot[RowKind.values().length]);
     }
 
-    private Slot slot(Shape shape) {
-        return slots.computeIfAbsent(
-                shape, unused -> new Slot(shape, slots.size(), shape.rules().scans(shape.kind(), shape.before())));
+    private Slot slot(Table table, RowKind kind, int flags, ColumnSet before, ColumnSet after, long timestamp) {
+        Slot slot = table.recent[kind.ordinal()];
+        if (slot == null || !slot.shape().is(kind, flags, before, after, timestamp)) {
+            slot = slots.computeIfAbsent(
+                    new Shape(table.rules, kind, flags, before, after, timestamp),
+                    shape -> new Slot(shape, slots.size(), table.rules.scans(kind, before)));
+            table.recent[kind.ordinal()] = slot;
+        }
+        return slot;
     }
 
     /** The target scans the table once for each event, so the source's event stays in one piece. */
@@ -103,17 +115,17 @@ final class Schedule {
         change.order = table.rules.order(change.kind());
         change.row = footprint.resource(0);
         change.keepsKey = footprint.size() == 1;
-        Waves.Use row = table.waves.use(change.row);
-        if (change.keepsKey && row.last != null && fold(table, row, row.last, change)) {
+        Change last = table.waves.openChangeOf(change.row);
+        if (change.keepsKey && last != null && fold(table, last, change)) {
             return;
         }
-        change.previous = row.last;
+        change.previous = last;
         change.wave = table.waves.place(footprint);
-        row.last = change;
+        table.waves.setLastChange(change.row, change);
         table.waves.add(change);
     }
 
-    private boolean fold(Table table, Waves.Use row, Change last, Change next) {
+    private boolean fold(Table table, Change last, Change next) {
         if (last.kind() != RowKind.DELETE || next.kind() != RowKind.INSERT) {
             return overwrite(table, last, next);
         }
@@ -121,17 +133,16 @@ final class Schedule {
             return false;
         }
         Shape insert = next.shape();
-        last.slot = slot(new Shape(
-                table.rules,
+        last.slot = slot(table,
                 RowKind.UPDATE,
                 insert.flags(),
                 last.shape().before(),
                 insert.after(),
-                insert.timestamp()));
+                insert.timestamp());
         last.rows = new RowChange(last.rows.before(), next.rows.after());
         if (last.previous != null && overwrite(table, last.previous, last)) {
             last.cancelled = true;
-            row.last = last.previous;
+            table.waves.setLastChange(last.row, last.previous);
         }
         return true;
     }
@@ -151,8 +162,7 @@ final class Schedule {
     }
 
     private static boolean follows(Table table, Change last, Change next, Row nextKey) {
-        return table.waves.isOpen(last)
-                && last.shape().rules().equals(table.rules)
+        return last.shape().rules().equals(table.rules)
                 && last.shape().flags() == next.shape().flags()
                 && table.rules.sameRow(last.keyImage(), nextKey);
     }

@@ -1,9 +1,7 @@
 package dev.baton.applier.batch;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,17 +9,8 @@ import org.jspecify.annotations.Nullable;
  * with, so changes of one wave commute: any order of them ends in the same state, and fails if the source's order does.
  */
 final class Waves {
-    /** The last waves in which a resource was taken and released, and for a row its last change. */
-    static final class Use {
-        int taken = -1;
-        int released = -1;
-
-        @Nullable
-        Change last;
-    }
-
     private final List<Change> changes = new ArrayList<>();
-    private final Map<Long, Use> uses = new HashMap<>();
+    private final Resources resources = new Resources();
     private int floor;
     private int top = -1;
 
@@ -33,19 +22,10 @@ final class Waves {
         }
         int wave = floor;
         for (int i = 0; i < footprint.size(); i++) {
-            Use use = uses.get(footprint.resource(i));
-            if (use != null) {
-                int mode = footprint.mode(i);
-                wave = Math.max(wave, (mode & Footprint.TAKES) != 0 ? use.released + 1 : 0);
-                wave = Math.max(wave, (mode & Footprint.RELEASES) != 0 ? use.taken + 1 : 0);
-            }
+            wave = Math.max(wave, resources.firstFreeWave(footprint.resource(i), footprint.mode(i)));
         }
         for (int i = 0; i < footprint.size(); i++) {
-            Use use = use(footprint.resource(i));
-            int mode = footprint.mode(i);
-            use.taken = (mode & Footprint.TAKES) != 0 ? Math.max(use.taken, wave) : use.taken;
-            use.released = (mode & Footprint.RELEASES) != 0 ? Math.max(use.released, wave) : use.released;
-            use.last = null;
+            resources.use(footprint.resource(i), footprint.mode(i), wave);
         }
         top = Math.max(top, wave);
         return wave;
@@ -55,17 +35,19 @@ final class Waves {
         changes.add(change);
     }
 
-    Use use(long resource) {
-        return uses.computeIfAbsent(resource, unused -> new Use());
+    /** The last change to the row, unless a barrier has come since: a later change can be folded into it. */
+    @Nullable
+    Change openChangeOf(long row) {
+        Change last = resources.lastChange(row);
+        return last != null && last.wave >= floor ? last : null;
     }
 
-    /** Whether no barrier has come since the change, so that a later one can still be folded into it. */
-    boolean isOpen(Change change) {
-        return change.wave >= floor;
+    void setLastChange(long row, Change change) {
+        resources.setLastChange(row, change);
     }
 
     boolean mayTouch(long resource) {
-        return floor > 0 || uses.containsKey(resource);
+        return floor > 0 || resources.contains(resource);
     }
 
     /** The changes in the order in which to apply them. */

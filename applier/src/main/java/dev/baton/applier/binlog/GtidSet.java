@@ -198,7 +198,18 @@ public final class GtidSet {
         return text.toString();
     }
 
-    private record Origin(UUID uuid, String tag) {}
+    /** Its methods are spelt out, since a record's own are slow until fully compiled, and these run per transaction. */
+    private record Origin(UUID uuid, String tag) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Origin origin && uuid.equals(origin.uuid) && tag.equals(origin.tag);
+        }
+
+        @Override
+        public int hashCode() {
+            return uuid.hashCode() ^ tag.hashCode();
+        }
+    }
 
     /** A set that grows one transaction at a time. */
     public static final class Builder {

@@ -2,7 +2,6 @@ package dev.baton.applier.binlog;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 
 /** A WRITE, UPDATE, DELETE or PARTIAL_UPDATE rows event, v1 or v2. */
 public record RowsEvent(Event event, long tableId, int flags, RowKind kind) {
@@ -42,8 +41,9 @@ public record RowsEvent(Event event, long tableId, int flags, RowKind kind) {
         return in;
     }
 
-    /** Hands over each row's image before and after. The images are slices of the event. */
-    public void forEachRow(RowLayout layout, BiConsumer<Row, Row> consumer) {
+    /** For each row in turn its image before and its image after. They are slices of the event. */
+    public List<Row> images(RowLayout layout) {
+        List<Row> images = new ArrayList<>(2);
         byte[] bytes = event.bytes();
         ByteReader in = afterHeader();
         if (in.packed() != layout.size()) {
@@ -56,10 +56,10 @@ public record RowsEvent(Event event, long tableId, int flags, RowKind kind) {
         }
         // An insert of no columns takes no bytes, and stands for one row of defaults.
         for (boolean more = first.isEmpty() || in.remaining() > 0; more; more = in.remaining() > 0) {
-            Row before = kind == RowKind.INSERT ? Row.NONE : layout.read(bytes, in, first, ColumnSet.NONE);
-            Row after = kind == RowKind.DELETE ? Row.NONE : layout.read(bytes, in, second, readJsonDiffs(layout, in));
-            consumer.accept(before, after);
+            images.add(kind == RowKind.INSERT ? Row.NONE : layout.read(bytes, in, first, ColumnSet.NONE));
+            images.add(kind == RowKind.DELETE ? Row.NONE : layout.read(bytes, in, second, readJsonDiffs(layout, in)));
         }
+        return images;
     }
 
     private ColumnSet readJsonDiffs(RowLayout layout, ByteReader in) {

@@ -11,6 +11,9 @@ import java.util.List;
 public record TableMap(TableName name, boolean hasGeneratedKey, List<SourceColumn> columns) {
     public static final int ID_LENGTH = 6;
 
+    /** Where the part of the event starts that is the same in every map of one table. */
+    public static final int CONTENT_OFFSET = Event.HEADER_LENGTH + ID_LENGTH;
+
     private static final int FLAG_EXACT_BIT_LENGTH = 1;
     private static final int FLAG_GENERATED_KEY = 4;
     private static final int MAX_COLUMNS = 4096;

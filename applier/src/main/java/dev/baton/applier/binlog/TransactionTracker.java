@@ -140,10 +140,7 @@ public final class TransactionTracker {
         return current == null ? null : current.gtid();
     }
 
-    /** Whether a whole transaction with this GTID has passed, or lies before the start. */
-    public boolean hasPassed(Gtid gtid) {
-        return gtids.contains(gtid);
-    }
+    
 
     /** The source's file that is being read. */
     public String file() {

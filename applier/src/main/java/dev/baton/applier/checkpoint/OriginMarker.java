@@ -23,11 +23,15 @@ import org.jspecify.annotations.Nullable;
  * @param thread if not 0, the connection whose next statements have this origin but cannot share a commit with it
  */
 public record OriginMarker(String channel, String origin, long thread) {
-    public static final TableName TABLE = new TableName(Target.SCHEMA, "origin");
+    
 
     private static final int CHANNEL = 0;
     private static final int ORIGIN = 2;
     private static final int THREAD = 3;
+
+    public static boolean isIn(TableName table) {
+        return table.database().equals(Target.SCHEMA) && table.table().equals("origin");
+    }
 
     /** The sequence makes the row change, so that it is logged. Each lane has a row, so that none waits. */
     public String sql(int lane, long sequence) {
@@ -41,7 +45,7 @@ public record OriginMarker(String channel, String origin, long thread) {
                 .map(SourceColumn::wire)
                 .toList());
         Cells cells = new Cells(layout);
-        rows.forEachRow(layout, (before, after) -> cells.load(after));
+        rows.images(layout).forEach(cells::load);
         if (!IntStream.of(CHANNEL, ORIGIN, THREAD).allMatch(column -> cells.has(column) && !cells.isNull(column))) {
             return null;
         }

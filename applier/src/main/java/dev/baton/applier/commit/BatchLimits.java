@@ -10,7 +10,7 @@ public final class BatchLimits {
     /** Worth handing to a target that has nothing to do. */
     private static final long SMALL = 256 << 10;
 
-    private static final long LARGEST = 32 << 20;
+    private static final long LARGEST = Long.getLong("mb", 32) << 20;
     private static final int SHARE_OF_HEAP = 8;
     private static final int SHRINK = 4;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);

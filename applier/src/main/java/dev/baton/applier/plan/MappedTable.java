@@ -6,6 +6,7 @@ import dev.baton.applier.statement.TableFilter;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Verdict;
 import java.sql.SQLException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A table map with its verdict. It is planned only when rows need it, as a native replica opens tables then. */
@@ -27,6 +28,10 @@ public final class MappedTable {
         source = TableMap.parseName(event);
         target = filter.rewrite(source);
         verdict = filter.decide(source);
+    }
+
+    boolean isDescribedBy(Event other) {
+        return Arrays.equals(event.bytes(), TableMap.CONTENT_OFFSET, event.bodyEnd(), other.bytes(), TableMap.CONTENT_OFFSET, other.bodyEnd());
     }
 
     public TableName source() {

@@ -35,18 +35,21 @@ public final class RowConverter {
         this.plan = plan;
         identity = plan.isIdentity();
         cells = new Cells(plan.sourceLayout());
-        whole = new Projection(plan.target().fed());
+        ColumnSet fed = plan.target().fed();
+        // The very same set lets an image pass untouched, with no comparison.
+        whole = new Projection(fed.equals(plan.sourceLayout().all()) ? plan.sourceLayout().all() : fed);
     }
 
     /** The event's changes for the target, or null if none of them concerns it. */
     public @Nullable RowRun convert(RowsEvent event) {
-        List<RowChange> changes = new ArrayList<>(1);
-        event.forEachRow(plan.sourceLayout(), (before, after) -> {
-            Row newAfter = convert(after, false);
-            if (event.kind() != RowKind.UPDATE || !newAfter.columns().isEmpty()) {
-                changes.add(new RowChange(convert(before, true), newAfter));
+        List<Row> images = event.images(plan.sourceLayout());
+        List<RowChange> changes = new ArrayList<>(images.size() / 2);
+        for (int i = 0; i < images.size(); i += 2) {
+            Row after = convert(images.get(i + 1), false);
+            if (event.kind() != RowKind.UPDATE || !after.columns().isEmpty()) {
+                changes.add(new RowChange(convert(images.get(i), true), after));
             }
-        });
+        }
         if (changes.isEmpty()) {
             return null;
         }
@@ -72,7 +75,9 @@ public final class RowConverter {
         Projection projection = project(row.columns());
         ColumnSet diffs = row.jsonDiffs().isEmpty() ? ColumnSet.NONE : project(row.jsonDiffs()).columns;
         if (identity) {
-            return new Row(projection.columns, diffs, row.bytes(), row.start(), row.end());
+            return projection.columns.equals(row.columns())
+                    ? row
+                    : new Row(projection.columns, diffs, row.bytes(), row.start(), row.end());
         }
         cells.load(row);
         ByteSink out = new ByteSink(row.length() + 2 * Long.BYTES);

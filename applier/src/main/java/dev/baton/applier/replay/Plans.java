@@ -64,8 +64,8 @@ public final class Plans implements MappedTable.Planning {
         return filter;
     }
 
-    MappedTable of(Event tableMap) {
-        return maps.of(tableMap);
+    MappedTable of(long id, Event tableMap) {
+        return maps.of(id, tableMap);
     }
 
     @Override

@@ -47,9 +47,9 @@ final class RowsHandler {
 
     /** Returns whether the table passes the filters. */
     boolean tableMap(Event event, boolean xaActive) {
-        MappedTable table = plans.of(event);
         long id = TableMap.tableId(event);
-        if (table.source().equals(OriginMarker.TABLE)) {
+        MappedTable table = plans.of(id, event);
+        if (!table.verdict().applies() && OriginMarker.isIn(table.source())) {
             markerMap = event;
         }
         return switch (tables.checkTableMap(id, table, xaActive)) {

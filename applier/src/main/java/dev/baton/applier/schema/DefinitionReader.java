@@ -3,6 +3,7 @@ package dev.baton.applier.schema;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.target.RawQuery;
 import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
@@ -55,14 +56,7 @@ final class DefinitionReader {
 
     /** Reads one table, or all of a database. A reader serves one call. */
     Map<TableName, TableDefinition> read(List<TableName> tables) throws SQLException {
-        List<String> fingerprints;
-        try (Statement show = connection.createStatement()) {
-            show.setEscapeProcessing(false);
-            fingerprints = Fingerprints.of(tables, sql -> {
-                show.execute(sql);
-                return show;
-            });
-        }
+        List<String> fingerprints = Fingerprints.of(tables, new RawQuery(connection)::run);
         readDrafts(tables.get(0).database(), tables.size() == 1 ? tables.get(0).table() : null);
         Map<TableName, TableDefinition> definitions = new HashMap<>();
         for (int i = 0; i < tables.size(); i++) {

@@ -6,7 +6,6 @@ import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -17,12 +16,12 @@ public final class Fingerprints {
     /** So many statements fit any max_allowed_packet. */
     private static final int TABLES_PER_TRIP = 200;
 
-    private static final Pattern COUNTER = Pattern.compile("(?m)^(\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+");
+    private static final Pattern COUNTER = Pattern.compile("(\n\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+");
 
-    /** Runs SQL and returns the statement that holds its results. */
+    /** Runs several queries and returns their results. */
     @FunctionalInterface
     public interface Runner {
-        Statement run(String sql) throws SQLException;
+        List<? extends ResultSet> run(String sql) throws SQLException;
     }
 
     private Fingerprints() {}
@@ -34,12 +33,10 @@ public final class Fingerprints {
             List<TableName> some = tables.subList(start, Math.min(start + TABLES_PER_TRIP, tables.size()));
             StringJoiner sql = new StringJoiner(";");
             some.forEach(table -> sql.add("SHOW CREATE TABLE " + Sql.name(table)));
-            Statement results = runner.run(sql.toString());
-            for (int i = 0; i < some.size(); i++) {
-                ResultSet row = results.getResultSet();
+            for (ResultSet row : runner.run(sql.toString())) {
                 row.next();
                 fingerprints.add(withoutCounter(new String(row.getBytes(2), UTF_8)));
-                results.getMoreResults();
+                
             }
         }
         return fingerprints;

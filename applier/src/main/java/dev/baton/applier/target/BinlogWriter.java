@@ -10,7 +10,6 @@ import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.plan.RowChange;
 import dev.baton.applier.plan.RowRun;
 import dev.baton.applier.plan.TargetTable;
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Base64;
 import java.util.IdentityHashMap;
@@ -25,12 +24,15 @@ final class BinlogWriter implements RowWriter {
 
     private static final int EVENT_OVERHEAD = 32 << 10;
     private static final int GENERATED_KEYS_UNDERSTOOD = 80030;
+    private static final int BASE64_GROUPS = 2048;
     private static final int MAX_ENCODERS = 10_000;
 
     private final TargetSession session;
     private final long serverId;
     private final int maxEventBytes;
     private final IdentityHashMap<TargetTable, RowEncoder> encoders = new IdentityHashMap<>();
+    private final byte[] plain = new byte[3 * BASE64_GROUPS];
+    private final byte[] encoded = new byte[4 * BASE64_GROUPS];
     private ByteSink events = new ByteSink();
     private boolean hasGeneratedKey;
 
@@ -107,9 +109,7 @@ final class BinlogWriter implements RowWriter {
         if (events.size() == 0) {
             return;
         }
-        ByteBuffer encoded = Base64.getEncoder().encode(ByteBuffer.wrap(events.array(), 0, events.size()));
-        events = events.size() > 2 * SCAN_SIZE ? new ByteSink() : events;
-        events.truncate(0);
+        
         session.useOwnSyntax();
         // Defaults of the target's own columns use these, and a replayed statement may have changed them.
         session.set("time_zone", "DEFAULT");
@@ -119,15 +119,26 @@ final class BinlogWriter implements RowWriter {
             session.queue("SET immediate_server_version = " + GENERATED_KEYS_UNDERSTOOD);
             hasGeneratedKey = false;
         }
-        session.begin()
-                .text("BINLOG '")
-                .bytes(encoded.array(), 0, encoded.limit())
-                .u8('\'');
+        appendBase64(session.begin().text("BINLOG '")).u8('\'');
+        events = events.size() > 2 * SCAN_SIZE ? new ByteSink() : events;
+        events.truncate(0);
         session.end(TargetSession.ANY_COUNT);
         // Nothing may follow in the same packet: applying rows makes the server forget that more results are to come.
         session.flush();
         session.forget("timestamp");
         session.forget("foreign_key_checks");
         session.forget("unique_checks");
+    }
+
+    /** In pieces, since the encoder takes only whole arrays and would allocate one for each statement. */
+    private ByteSink appendBase64(ByteSink out) {
+        out.truncate(out.reserve(events.size() / 3 * 4 + Long.BYTES));
+        for (int start = 0; start < events.size(); start += plain.length) {
+            int length = Math.min(plain.length, events.size() - start);
+            byte[] piece = length == plain.length ? plain : new byte[length];
+            System.arraycopy(events.array(), start, piece, 0, length);
+            out.bytes(encoded, 0, Base64.getEncoder().encode(piece, encoded));
+        }
+        return out;
     }
 }

@@ -1,16 +1,13 @@
 package dev.baton.applier.target;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.mysql.cj.conf.PropertyKey;
-import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.result.ResultSetInternalMethods;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.error.ErrorNumber;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -29,7 +26,7 @@ public final class TargetSession {
     private static final int PACKET_OVERHEAD = 1024;
 
     private final Connection connection;
-    private final Statement statement;
+    private final RawQuery raw;
     private final int maxStatementLength;
     private final long threadId;
     private final Map<String, String> variables = new HashMap<>();
@@ -41,19 +38,11 @@ public final class TargetSession {
     /** Takes over a connection that allows multiple statements. */
     public TargetSession(Connection connection) throws SQLException {
         this.connection = connection;
-        // The driver encodes SQL in this charset, in which each char is one byte. The server is not told.
-        connection
-                .unwrap(JdbcConnection.class)
-                .getPropertySet()
-                .getStringProperty(PropertyKey.characterEncoding)
-                .setValue(ISO_8859_1.name());
-        statement = connection.createStatement();
-        statement.setEscapeProcessing(false);
-        try (ResultSet facts = statement.executeQuery("SELECT @@max_allowed_packet, CONNECTION_ID()")) {
-            facts.next();
-            maxStatementLength = facts.getInt(1) - PACKET_OVERHEAD;
-            threadId = facts.getLong(2);
-        }
+        raw = new RawQuery(connection);
+        ResultSet facts = raw.run("SELECT @@max_allowed_packet, CONNECTION_ID()").get(0);
+        facts.next();
+        maxStatementLength = facts.getInt(1) - PACKET_OVERHEAD;
+        threadId = facts.getLong(2);
     }
 
     /** The id under which the target logs this connection's statements. */
@@ -145,43 +134,42 @@ public final class TargetSession {
         if (expectedCounts.isEmpty()) {
             return;
         }
-        List<Long> expected = List.copyOf(expectedCounts);
-        String sql = new String(queue.array(), 0, queue.size(), ISO_8859_1);
-        clearQueue();
-        send(sql);
-        for (long count : expected) {
-            if (count != ANY_COUNT && count != statement.getLargeUpdateCount()) {
-                throw new SQLException("Can't find record", "HY000", ErrorNumber.ROW_NOT_FOUND);
+        try {
+            List<ResultSetInternalMethods> results = send(queue.array(), queue.size());
+            for (int i = 0; i < expectedCounts.size(); i++) {
+                if (expectedCounts.get(i) != ANY_COUNT && expectedCounts.get(i) != results.get(i).getUpdateCount()) {
+                    throw new SQLException("Can't find record", "HY000", ErrorNumber.ROW_NOT_FOUND);
+                }
             }
-            statement.getMoreResults();
+        } finally {
+            clearQueue();
         }
     }
 
     /** Runs one statement now, after those that are queued, and returns the rows it matched. */
     public long execute(byte[] sql) throws SQLException {
         flush();
-        send(new String(sql, ISO_8859_1));
-        return statement.getLargeUpdateCount();
+        return send(sql, sql.length).get(0).getUpdateCount();
     }
 
     public long execute(String sql) throws SQLException {
         return execute(sql.getBytes(UTF_8));
     }
 
-    /** Runs a query now, after the statements that are queued. Its result is open until the next call. */
+    /** Runs a query now, after the statements that are queued. */
     public ResultSet query(byte[] sql) throws SQLException {
-        execute(sql);
-        return statement.getResultSet();
+        flush();
+        return send(sql, sql.length).get(0);
     }
 
     public ResultSet query(String sql) throws SQLException {
         return query(sql.getBytes(UTF_8));
     }
 
-    /** Runs several queries now, and returns the statement that holds their results. */
-    Statement queryAll(String sql) throws SQLException {
-        execute(sql);
-        return statement;
+    /** Runs several queries now, after the statements that are queued. */
+    List<? extends ResultSet> queryAll(String sql) throws SQLException {
+        flush();
+        return raw.run(sql);
     }
 
     /** Drops what is queued. */
@@ -190,9 +178,9 @@ public final class TargetSession {
         variables.clear();
     }
 
-    private void send(String sql) throws SQLException {
+    private List<ResultSetInternalMethods> send(byte[] sql, int length) throws SQLException {
         try {
-            statement.execute(sql);
+            return raw.run(sql, length);
         } catch (SQLException e) {
             variables.clear();
             throw e;
