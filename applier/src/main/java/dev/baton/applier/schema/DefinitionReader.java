@@ -178,7 +178,7 @@ final class DefinitionReader {
 
     private static final class KeyDraft {
         final Map<Integer, Integer> columns = new TreeMap<>();
-        boolean hasPrefix;
+        final Map<Integer, Integer> prefixes = new HashMap<>();
         boolean hasExpression;
         boolean visible;
     }
@@ -212,17 +212,20 @@ final class DefinitionReader {
             }
             KeyDraft key = keys.computeIfAbsent(row.getString("INDEX_NAME"), unused -> new KeyDraft());
             key.visible = row.getString("IS_VISIBLE").equals("YES");
-            key.hasPrefix |= row.getObject("SUB_PART") != null;
+            
             key.hasExpression |= column == null;
             if (column != null) {
                 key.columns.put(row.getInt("SEQ_IN_INDEX"), column);
+            }
+            if (column != null && row.getObject("SUB_PART") != null) {
+                key.prefixes.put(column, row.getInt("SUB_PART"));
             }
         }
 
         TableDefinition build(TableName name, String fingerprint) throws SQLException {
             List<UniqueKey> uniqueKeys = new ArrayList<>();
             keys.forEach((keyName, key) -> uniqueKeys.add(new UniqueKey(
-                    keyName, List.copyOf(key.columns.values()), key.hasPrefix, key.hasExpression, key.visible)));
+                    keyName, List.copyOf(key.columns.values()), Map.copyOf(key.prefixes), key.hasExpression, key.visible)));
             sortAsTheServerDoes(name, uniqueKeys);
             return new TableDefinition(
                     name,

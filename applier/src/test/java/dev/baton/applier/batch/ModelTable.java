@@ -13,6 +13,7 @@ import dev.baton.applier.schema.UniqueKey;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The shapes of table that have rules of their own. Each has the columns id, ref, name and amount. */
@@ -60,7 +61,7 @@ enum ModelTable {
                 column("amount", integer, true));
         List<UniqueKey> keys = new ArrayList<>();
         for (int column : uniqueColumns()) {
-            keys.add(new UniqueKey(keys.isEmpty() ? "PRIMARY" : "u", List.of(column), false, false, true));
+            keys.add(new UniqueKey(keys.isEmpty() ? "PRIMARY" : "u", List.of(column), Map.of(), false, true));
         }
         List<ForeignKey> foreignKeys = Stream.of(RESTRICTED_CHILD, CASCADED_CHILD)
                 .filter(child -> this == child || this == PARENT)

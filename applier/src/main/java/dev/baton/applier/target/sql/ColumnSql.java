@@ -101,6 +101,17 @@ final class ColumnSql {
         sought(out, cells);
     }
 
+    /** Appends a condition that compares the first characters, as an index on a prefix does. */
+    void matchPrefix(ByteSink out, Cells cells, int characters) {
+        ByteSink start = new ByteSink().text("LEFT(CONVERT(");
+        sought(start, cells);
+        start.text(" USING " + Sql.name(definition.collation().charset()) + ") COLLATE "
+                + Sql.name(definition.collation().name()) + "," + characters + ")");
+        out.text("LEFT(" + name + "," + characters + ")<=>").bytes(start.toArray());
+        // This half lets the server use the index.
+        out.text(" AND " + name + " LIKE CONCAT(RTRIM(").bytes(start.toArray()).text("),_ascii'%') ESCAPE ''");
+    }
+
     /** Appends a condition that holds only for the very same bytes. */
     void matchExactly(ByteSink out, Cells cells) {
         // A VECTOR refuses comparison even with NULL.

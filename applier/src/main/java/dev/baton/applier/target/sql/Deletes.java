@@ -57,7 +57,7 @@ final class Deletes {
     private void deleteTogether(UniqueKey by) throws SQLException {
         ColumnSql first = table.column(by.columns().get(0));
         ColumnType type = first.type();
-        boolean listed = by.columns().size() == 1 && (type.isInteger() || type.isString());
+        boolean listed = by.columns().size() == 1 && by.prefixes().isEmpty() && (type.isInteger() || type.isString());
         RowList rows = listed
                 ? new RowList(statements, head + first.name() + " IN (", ",", ")", MAX_LISTED, 1)
                 : new RowList(statements, head, " OR ", "", MAX_ALTERNATIVES, 1);

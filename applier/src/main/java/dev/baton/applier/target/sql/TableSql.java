@@ -101,7 +101,14 @@ final class TableSql {
             return;
         }
         for (int i = 0; i < key.columns().size(); i++) {
-            column(key.columns().get(i)).matchKey(i == 0 ? out : out.text(" AND "), image);
+            int index = key.columns().get(i);
+            Integer prefix = key.prefixes().get(index);
+            out.text(i == 0 ? "" : " AND ");
+            if (prefix == null || image.isNull(index)) {
+                column(index).matchKey(out, image);
+            } else {
+                column(index).matchPrefix(out, image, prefix);
+            }
         }
     }
 
