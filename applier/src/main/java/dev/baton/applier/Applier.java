@@ -117,7 +117,8 @@ public final class Applier implements AutoCloseable {
             SourceCheck.verify(destination.options().channel(), known, log);
         } else if (log.isPurged()) {
             throw new StopException(
-                    "The target has no checkpoint for channel " + destination.options().channel()
+                    "The target has no checkpoint for channel "
+                            + destination.options().channel()
                             + ", but its relay log has been applied before and its start is purged.",
                     "Check --target. To feed a new target, use a new --relay-dir with the --start that suits it.");
         }

@@ -34,7 +34,8 @@ final class Schedule {
     private static final TableName RELATED_TABLES = new TableName("", "");
 
     /** @param recent the last slot of each kind of change, which spares most of them a look-up */
-    private record Table(TableRules rules, Waves waves, @Nullable Slot[] recent) {}
+    private record Table(
+            TableRules rules, Waves waves, @Nullable Slot[] recent) {}
 
     private final boolean keepsOrder;
     private final Map<TableName, Waves> groups = new LinkedHashMap<>();
@@ -72,7 +73,10 @@ final class Schedule {
 
     private Table newTable(TargetTable table) {
         TableName group = table.definition().foreignKeys().isEmpty() ? table.name() : RELATED_TABLES;
-        return new Table(new TableRules(table), groups.computeIfAbsent(group, unused -> new Waves()), new Slot[RowKind.values().length]);
+        return new Table(
+                new TableRules(table),
+                groups.computeIfAbsent(group, unused -> new Waves()),
+                new Slot[RowKind.values().length]);
     }
 
     private Slot slot(Table table, RowKind kind, int flags, ColumnSet before, ColumnSet after, long timestamp) {
@@ -133,12 +137,8 @@ final class Schedule {
             return false;
         }
         Shape insert = next.shape();
-        last.slot = slot(table,
-                RowKind.UPDATE,
-                insert.flags(),
-                last.shape().before(),
-                insert.after(),
-                insert.timestamp());
+        last.slot =
+                slot(table, RowKind.UPDATE, insert.flags(), last.shape().before(), insert.after(), insert.timestamp());
         last.rows = new RowChange(last.rows.before(), next.rows.after());
         if (last.previous != null && overwrite(table, last.previous, last)) {
             last.cancelled = true;

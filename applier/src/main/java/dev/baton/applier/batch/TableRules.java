@@ -81,7 +81,8 @@ final class TableRules {
 
     private KeyColumns columnsOf(UniqueKey key) {
         long salt = (long) table.name().hashCode() << 32 ^ key.name().hashCode();
-        return new KeyColumns(table.definition(), key.columns(), salt, !key.prefixes().isEmpty(), key.hasExpression());
+        return new KeyColumns(
+                table.definition(), key.columns(), salt, !key.prefixes().isEmpty(), key.hasExpression());
     }
 
     private void addReference(ForeignKey key, TableName side, List<String> names, boolean asParent) {

@@ -140,8 +140,6 @@ public final class TransactionTracker {
         return current == null ? null : current.gtid();
     }
 
-    
-
     /** The source's file that is being read. */
     public String file() {
         return file;

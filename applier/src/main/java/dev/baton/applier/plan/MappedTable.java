@@ -31,7 +31,13 @@ public final class MappedTable {
     }
 
     boolean isDescribedBy(Event other) {
-        return Arrays.equals(event.bytes(), TableMap.CONTENT_OFFSET, event.bodyEnd(), other.bytes(), TableMap.CONTENT_OFFSET, other.bodyEnd());
+        return Arrays.equals(
+                event.bytes(),
+                TableMap.CONTENT_OFFSET,
+                event.bodyEnd(),
+                other.bytes(),
+                TableMap.CONTENT_OFFSET,
+                other.bodyEnd());
     }
 
     public TableName source() {

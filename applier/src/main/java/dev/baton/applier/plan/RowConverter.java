@@ -37,7 +37,8 @@ public final class RowConverter {
         cells = new Cells(plan.sourceLayout());
         ColumnSet fed = plan.target().fed();
         // The very same set lets an image pass untouched, with no comparison.
-        whole = new Projection(fed.equals(plan.sourceLayout().all()) ? plan.sourceLayout().all() : fed);
+        whole = new Projection(
+                fed.equals(plan.sourceLayout().all()) ? plan.sourceLayout().all() : fed);
     }
 
     /** The event's changes for the target, or null if none of them concerns it. */

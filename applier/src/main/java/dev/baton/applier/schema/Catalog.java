@@ -24,7 +24,11 @@ public final class Catalog {
     private static final int BULK_ADVANTAGE = 40;
 
     private static final int FEW_MISSES = 8;
-    private static final Set<Integer> NOT_THERE = Set.of(ErrorNumber.NO_SUCH_TABLE, ErrorNumber.UNKNOWN_DATABASE, ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED);
+    private static final Set<Integer> NOT_THERE = Set.of(
+            ErrorNumber.NO_SUCH_TABLE,
+            ErrorNumber.UNKNOWN_DATABASE,
+            ErrorNumber.DATABASE_ACCESS_DENIED,
+            ErrorNumber.TABLE_ACCESS_DENIED);
 
     private final DataSource pool;
     private final Function<String, Collation> collations;
@@ -62,7 +66,9 @@ public final class Catalog {
     /** Reads nothing if one of the tables is missing, or hidden from the account. */
     private void read(List<TableName> tables) throws SQLException {
         try (Connection connection = pool.getConnection()) {
-            new DefinitionReader(connection, collations, ignoreCase).read(tables).forEach(definitions.asMap()::putIfAbsent);
+            new DefinitionReader(connection, collations, ignoreCase)
+                    .read(tables)
+                    .forEach(definitions.asMap()::putIfAbsent);
         } catch (SQLException e) {
             if (!NOT_THERE.contains(e.getErrorCode())) {
                 throw e;
@@ -116,8 +122,13 @@ public final class Catalog {
     private List<TableName> allIfWorthIt(String database) throws SQLException {
         int missed = misses.merge(database, 1, Integer::sum);
         if (missed == FEW_MISSES) {
-            String sql = "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE' AND TABLE_SCHEMA = ?";
-            unread.put(database, strings(sql, database).stream().map(table -> new TableName(database, table)).toList());
+            String sql =
+                    "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE' AND TABLE_SCHEMA = ?";
+            unread.put(
+                    database,
+                    strings(sql, database).stream()
+                            .map(table -> new TableName(database, table))
+                            .toList());
         }
         List<TableName> tables = unread.getOrDefault(database, List.of());
         return missed * BULK_ADVANTAGE >= tables.size() && unread.remove(database) != null ? tables : List.of();

@@ -212,7 +212,7 @@ final class DefinitionReader {
             }
             KeyDraft key = keys.computeIfAbsent(row.getString("INDEX_NAME"), unused -> new KeyDraft());
             key.visible = row.getString("IS_VISIBLE").equals("YES");
-            
+
             key.hasExpression |= column == null;
             if (column != null) {
                 key.columns.put(row.getInt("SEQ_IN_INDEX"), column);
@@ -225,7 +225,11 @@ final class DefinitionReader {
         TableDefinition build(TableName name, String fingerprint) throws SQLException {
             List<UniqueKey> uniqueKeys = new ArrayList<>();
             keys.forEach((keyName, key) -> uniqueKeys.add(new UniqueKey(
-                    keyName, List.copyOf(key.columns.values()), Map.copyOf(key.prefixes), key.hasExpression, key.visible)));
+                    keyName,
+                    List.copyOf(key.columns.values()),
+                    Map.copyOf(key.prefixes),
+                    key.hasExpression,
+                    key.visible)));
             sortAsTheServerDoes(name, uniqueKeys);
             return new TableDefinition(
                     name,

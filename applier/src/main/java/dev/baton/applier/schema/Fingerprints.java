@@ -36,7 +36,6 @@ public final class Fingerprints {
             for (ResultSet row : runner.run(sql.toString())) {
                 row.next();
                 fingerprints.add(withoutCounter(new String(row.getBytes(2), UTF_8)));
-                
             }
         }
         return fingerprints;

@@ -9,7 +9,8 @@ import java.util.Map;
  * @param columns in the key's order, without its expressions
  * @param prefixes for each column of which it covers only the start, how many characters that is
  */
-public record UniqueKey(String name, List<Integer> columns, Map<Integer, Integer> prefixes, boolean hasExpression, boolean visible) {
+public record UniqueKey(
+        String name, List<Integer> columns, Map<Integer, Integer> prefixes, boolean hasExpression, boolean visible) {
     public boolean isPrimary() {
         return name.equals("PRIMARY");
     }

@@ -109,7 +109,7 @@ final class BinlogWriter implements RowWriter {
         if (events.size() == 0) {
             return;
         }
-        
+
         session.useOwnSyntax();
         // Defaults of the target's own columns use these, and a replayed statement may have changed them.
         session.set("time_zone", "DEFAULT");

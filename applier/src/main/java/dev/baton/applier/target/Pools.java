@@ -23,7 +23,6 @@ final class Pools {
               completion_type = NO_CHAIN, max_join_size = 18446744073709551615
               /*!80030 , show_gipk_in_create_table_and_information_schema = ON */""";
 
-    
     private static final int SECURE_TRANSPORT_REQUIRED = 3159;
 
     private Pools() {}
@@ -43,7 +42,8 @@ final class Pools {
     }
 
     /** Null if the server or the account demands TLS, or if the port only forwards to another machine. */
-    private static @Nullable HikariDataSource startIfLocal(ServerAddress address, Properties driver) throws SQLException {
+    private static @Nullable HikariDataSource startIfLocal(ServerAddress address, Properties driver)
+            throws SQLException {
         Properties plain = new Properties();
         plain.putAll(driver);
         plain.setProperty("sslMode", "DISABLED");
@@ -60,7 +60,8 @@ final class Pools {
         }
         boolean local = false;
         try (Connection connection = pool.getConnection()) {
-            local = ServerAddress.isLoopback(Queries.strings(connection, "SELECT SUBSTRING_INDEX(USER(), '@', -1)").get(0));
+            local = ServerAddress.isLoopback(Queries.strings(connection, "SELECT SUBSTRING_INDEX(USER(), '@', -1)")
+                    .get(0));
         } finally {
             if (!local) {
                 pool.close();

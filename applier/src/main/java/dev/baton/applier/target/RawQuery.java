@@ -41,7 +41,8 @@ public final class RawQuery {
     public List<ResultSetInternalMethods> run(byte[] sql, int length) throws SQLException {
         try {
             packet.setPosition(0);
-            messages.buildComQuery(packet, session, new byte[0]).writeBytes(StringLengthDataType.STRING_FIXED, sql, 0, length);
+            messages.buildComQuery(packet, session, new byte[0])
+                    .writeBytes(StringLengthDataType.STRING_FIXED, sql, 0, length);
             List<ResultSetInternalMethods> all = new ArrayList<>();
             Resultset result = session.execSQL(null, "", -1, packet, false, results, null, false);
             for (; result != null; result = result.getNextResultset()) {

@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 public final class TargetErrors {
     private static final int SHUTTING_DOWN = 1053;
     private static final int TOO_MANY_CONNECTIONS = 1040;
-    
 
     private static final int OPTION_PREVENTS_STATEMENT = 1290;
     private static final int UNKNOWN_TIME_ZONE = 1298;

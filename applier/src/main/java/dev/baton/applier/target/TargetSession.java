@@ -39,7 +39,8 @@ public final class TargetSession {
     public TargetSession(Connection connection) throws SQLException {
         this.connection = connection;
         raw = new RawQuery(connection);
-        ResultSet facts = raw.run("SELECT @@max_allowed_packet, CONNECTION_ID()").get(0);
+        ResultSet facts =
+                raw.run("SELECT @@max_allowed_packet, CONNECTION_ID()").get(0);
         facts.next();
         maxStatementLength = facts.getInt(1) - PACKET_OVERHEAD;
         threadId = facts.getLong(2);
@@ -137,7 +138,8 @@ public final class TargetSession {
         try {
             List<ResultSetInternalMethods> results = send(queue.array(), queue.size());
             for (int i = 0; i < expectedCounts.size(); i++) {
-                if (expectedCounts.get(i) != ANY_COUNT && expectedCounts.get(i) != results.get(i).getUpdateCount()) {
+                if (expectedCounts.get(i) != ANY_COUNT
+                        && expectedCounts.get(i) != results.get(i).getUpdateCount()) {
                     throw new SQLException("Can't find record", "HY000", ErrorNumber.ROW_NOT_FOUND);
                 }
             }

@@ -18,7 +18,9 @@ final class Literals {
             byte next = bytes[i];
             if (next < 0) {
                 out.truncate(literal);
-                out.text(" X'").text(HexFormat.of().formatHex(bytes, start, end)).u8('\'');
+                out.text(" X'")
+                        .text(HexFormat.of().formatHex(bytes, start, end))
+                        .u8('\'');
                 return;
             }
             if (next == '\'' || next == '\\' || next == 0) {

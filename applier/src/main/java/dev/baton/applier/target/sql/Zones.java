@@ -37,7 +37,8 @@ final class Zones {
         for (int i = 0; i < definition.columns().size(); i++) {
             ColumnDefinition column = definition.columns().get(i);
             boolean computed = column.isGenerated()
-                    || (column.filling() == ColumnDefinition.Filling.EXPRESSION && !table.fed().contains(i));
+                    || (column.filling() == ColumnDefinition.Filling.EXPRESSION
+                            && !table.fed().contains(i));
             if (computed && dependsOnZone(definition, column) && !serverIsInUtc()) {
                 throw new StopException(
                         "Column " + column.name() + " of " + table.name() + " is computed in the target's time zone,"
