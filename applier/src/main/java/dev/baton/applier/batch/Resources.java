@@ -33,7 +33,7 @@ final class Resources {
         count += entries[2 * slot] == VACANT ? 1 : 0;
         long waves = entries[2 * slot + 1];
         long toTake = Math.max(waves >>> Integer.SIZE, (mode & Footprint.RELEASES) != 0 ? wave + 1L : 0);
-        long toRelease = Math.max((int) waves, (mode & Footprint.TAKES) != 0 ? wave + 1L : 0);
+        long toRelease = Math.max(waves & Integer.MAX_VALUE, (mode & Footprint.TAKES) != 0 ? wave + 1L : 0);
         entries[2 * slot] = stored(resource);
         entries[2 * slot + 1] = toTake << Integer.SIZE | toRelease;
         lastChanges[slot] = null;

@@ -10,6 +10,7 @@ import dev.baton.applier.plan.RowRun;
 import dev.baton.applier.plan.TargetTable;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -34,8 +35,7 @@ final class Schedule {
     private static final TableName RELATED_TABLES = new TableName("", "");
 
     /** @param recent the last slot of each kind of change, which spares most of them a look-up */
-    private record Table(
-            TableRules rules, Waves waves, @Nullable Slot[] recent) {}
+    private record Table(TableRules rules, Waves waves, Map<RowKind, Slot> recent) {}
 
     private final boolean keepsOrder;
     private final Map<TableName, Waves> groups = new LinkedHashMap<>();
@@ -76,16 +76,16 @@ final class Schedule {
         return new Table(
                 new TableRules(table),
                 groups.computeIfAbsent(group, unused -> new Waves()),
-                new Slot[RowKind.values().length]);
+                new EnumMap<>(RowKind.class));
     }
 
     private Slot slot(Table table, RowKind kind, int flags, ColumnSet before, ColumnSet after, long timestamp) {
-        Slot slot = table.recent[kind.ordinal()];
+        Slot slot = table.recent.get(kind);
         if (slot == null || !slot.shape().is(kind, flags, before, after, timestamp)) {
             slot = slots.computeIfAbsent(
                     new Shape(table.rules, kind, flags, before, after, timestamp),
                     shape -> new Slot(shape, slots.size(), table.rules.scans(kind, before)));
-            table.recent[kind.ordinal()] = slot;
+            table.recent.put(kind, slot);
         }
         return slot;
     }

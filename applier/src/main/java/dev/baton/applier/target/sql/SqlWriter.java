@@ -14,7 +14,6 @@ import dev.baton.applier.target.TargetSession;
 import java.sql.SQLException;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Writes rows as plain SQL, for accounts that may not send BINLOG statements.
@@ -28,7 +27,7 @@ public final class SqlWriter implements RowWriter {
     private final TargetSession session;
     private final Statements statements;
     private final Zones zones;
-    private final Map<TargetTable, TableSql> tables = new IdentityHashMap<>();
+    private final IdentityHashMap<TargetTable, TableSql> tables = new IdentityHashMap<>();
 
     public SqlWriter(TargetSession session, boolean idempotent) {
         this.session = session;
