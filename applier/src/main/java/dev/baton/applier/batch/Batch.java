@@ -9,15 +9,21 @@ public final class Batch {
     /** A batch's steps in order: those that can be written before the batch ahead commits, and the rest. */
     public record Steps(List<Step> early, List<Step> late) {}
 
-    private final boolean keepsOrder;
+    /**
+     * @param keepsOrder for when a change may fail to happen and the next still run, as under IDEMPOTENT
+     * @param trimsBefore whether the writer needs no more of a before image than finds the row
+     */
+    public record Style(boolean keepsOrder, boolean trimsBefore) {}
+
+    private final Style style;
     private final List<Step> settled = new ArrayList<>();
     private Schedule rows;
+    private long settledWeight;
     private boolean empty = true;
 
-    /** @param keepsOrder whether each table's changes must stay unfolded and in the source's order */
-    public Batch(boolean keepsOrder) {
-        this.keepsOrder = keepsOrder;
-        rows = new Schedule(keepsOrder);
+    public Batch(Style style) {
+        this.style = style;
+        rows = new Schedule(style);
     }
 
     public void add(Step step) {
@@ -25,10 +31,16 @@ public final class Batch {
             rows.add(change.run());
         } else {
             rows.emit(null, settled, settled);
-            rows = new Schedule(keepsOrder);
+            settledWeight += rows.weight() + step.weight();
+            rows = new Schedule(style);
             settled.add(step);
         }
         empty = false;
+    }
+
+    /** About the memory that it takes, in bytes. */
+    public long weight() {
+        return settledWeight + rows.weight();
     }
 
     public boolean isEmpty() {

@@ -3,30 +3,31 @@ package dev.baton.applier.batch;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
-import dev.baton.applier.plan.RowChange;
 import org.jspecify.annotations.Nullable;
 
-/** A row change with its place in a schedule. Folding rewrites it. */
+/** A row change with its place in a schedule. Folding rewrites it. There are many, so each is a single object. */
 final class Change {
+    /** With its share of the lists and tables that lead to it. */
+    static final int WEIGHT = 150;
+
     /** What the changes of one run have in common. The timestamp is 0 unless the table uses the clock. */
     record Shape(TableRules rules, RowKind kind, int flags, ColumnSet before, ColumnSet after, long timestamp) {
         boolean is(RowKind otherKind, int otherFlags, ColumnSet otherBefore, ColumnSet otherAfter, long time) {
-            return kind == otherKind
-                    && flags == otherFlags
-                    && timestamp == time
-                    && before.equals(otherBefore)
-                    && after.equals(otherAfter);
+            return kind == otherKind && flags == otherFlags && timestamp == time && before.equals(otherBefore) && after.equals(otherAfter);
         }
     }
 
-    /** A shape, numbered in order of appearance so that changes can be sorted by it. */
-    record Slot(Shape shape, int number, boolean scans) {}
+    /**
+     * A shape, numbered in order of appearance so that changes can be sorted by it.
+     *
+     * @param keptBefore the columns of the before image that the writer gets
+     */
+    record Slot(Shape shape, int number, boolean scans, ColumnSet keptBefore) {}
 
     Slot slot;
-    RowChange rows;
     int wave;
     long order;
-    long timestamp;
+    final long timestamp;
 
     /** The hash of its row, if {@link #keepsKey}. */
     long row;
@@ -43,10 +44,40 @@ final class Change {
     @Nullable
     Change previous;
 
-    Change(Slot slot, RowChange rows, long timestamp) {
+    private final byte[] before;
+    private final int beforeStart;
+    private final int beforeEnd;
+    private byte[] after = Row.NONE.bytes();
+    private int afterStart;
+    private int afterEnd;
+    private ColumnSet jsonDiffs = ColumnSet.NONE;
+
+    Change(Slot slot, Row keptBefore, Row keptAfter, long timestamp) {
         this.slot = slot;
-        this.rows = rows;
         this.timestamp = timestamp;
+        before = keptBefore.bytes();
+        beforeStart = keptBefore.start();
+        beforeEnd = keptBefore.end();
+        setAfter(keptAfter);
+    }
+
+    void setAfter(Row image) {
+        after = image.bytes();
+        afterStart = image.start();
+        afterEnd = image.end();
+        jsonDiffs = image.jsonDiffs();
+    }
+
+    Row before() {
+        return new Row(slot.keptBefore, ColumnSet.NONE, before, beforeStart, beforeEnd);
+    }
+
+    Row after() {
+        return new Row(slot.shape.after, jsonDiffs, after, afterStart, afterEnd);
+    }
+
+    boolean hasJsonDiffs() {
+        return !jsonDiffs.isEmpty();
     }
 
     Shape shape() {
@@ -59,7 +90,7 @@ final class Change {
 
     /** An image with the key that the row has after this change. */
     Row keyImage() {
-        return keepsKey && kind() != RowKind.INSERT ? rows.before() : rows.after();
+        return keepsKey && kind() != RowKind.INSERT ? before() : after();
     }
 
     static int compare(Change one, Change other) {

@@ -67,8 +67,8 @@ final class Resources {
     private void grow() {
         long[] oldEntries = entries;
         @Nullable Change[] oldChanges = lastChanges;
-        entries = new long[4 * oldEntries.length];
-        lastChanges = new Change[4 * oldChanges.length];
+        entries = new long[2 * oldEntries.length];
+        lastChanges = new Change[2 * oldChanges.length];
         for (int old = 0; old < oldChanges.length; old++) {
             if (oldEntries[2 * old] != VACANT) {
                 int slot = find(oldEntries[2 * old]);

@@ -2,6 +2,7 @@ package dev.baton.applier.batch;
 
 import dev.baton.applier.batch.Change.Shape;
 import dev.baton.applier.batch.Change.Slot;
+import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
@@ -35,17 +36,18 @@ final class Schedule {
     private static final TableName RELATED_TABLES = new TableName("", "");
 
     /** @param recent the last slot of each kind of change, which spares most of them a look-up */
-    private record Table(TableRules rules, Waves waves, Map<RowKind, Slot> recent) {}
+    private record Table(TableRules rules, Cells cells, Waves waves, Map<RowKind, Slot> recent) {}
 
-    private final boolean keepsOrder;
+    private final Batch.Style style;
+    private final Arena images = new Arena();
     private final Map<TableName, Waves> groups = new LinkedHashMap<>();
     private final IdentityHashMap<TargetTable, Table> tables = new IdentityHashMap<>();
     private final Map<Shape, Slot> slots = new HashMap<>();
     private final Footprint footprint = new Footprint();
+    private long changeCount;
 
-    /** @param keepsOrder for when a change may fail to happen and the next still run, as under IDEMPOTENT */
-    Schedule(boolean keepsOrder) {
-        this.keepsOrder = keepsOrder;
+    Schedule(Batch.Style style) {
+        this.style = style;
     }
 
     void add(RowRun run) {
@@ -62,11 +64,11 @@ final class Schedule {
                 first.before().columns(),
                 first.after().columns(),
                 table.rules.usesClock() ? run.timestamp() : 0);
-        if (slot.scans() || keepsOrder) {
+        if (slot.scans() || style.keepsOrder()) {
             addWhole(table, slot, run);
         } else {
             for (RowChange rows : run.changes()) {
-                addRow(table, new Change(slot, rows, run.timestamp()));
+                addRow(table, slot, rows, run.timestamp());
             }
         }
     }
@@ -74,7 +76,7 @@ final class Schedule {
     private Table newTable(TargetTable table) {
         TableName group = table.definition().foreignKeys().isEmpty() ? table.name() : RELATED_TABLES;
         return new Table(
-                new TableRules(table),
+                new TableRules(table), new Cells(table.layout()),
                 groups.computeIfAbsent(group, unused -> new Waves()),
                 new EnumMap<>(RowKind.class));
     }
@@ -84,7 +86,7 @@ final class Schedule {
         if (slot == null || !slot.shape().is(kind, flags, before, after, timestamp)) {
             slot = slots.computeIfAbsent(
                     new Shape(table.rules, kind, flags, before, after, timestamp),
-                    shape -> new Slot(shape, slots.size(), table.rules.scans(kind, before)));
+                    shape -> new Slot(shape, slots.size(), table.rules.scans(kind, before), style.trimsBefore() ? table.rules.table().neededBefore(before) : before));
             table.recent.put(kind, slot);
         }
         return slot;
@@ -93,27 +95,28 @@ final class Schedule {
     /** The target scans the table once for each event, so the source's event stays in one piece. */
     private void addWhole(Table table, Slot slot, RowRun run) {
         footprint.clear();
-        if (keepsOrder || table.rules.hasRowKey()) {
+        if (style.keepsOrder() || table.rules.hasRowKey()) {
             footprint.markUnknown();
         } else {
             run.changes().forEach(rows -> table.rules.trace(run.kind(), run.flags(), rows, footprint));
         }
         int wave = table.waves.place(footprint);
         for (RowChange rows : run.changes()) {
-            Change change = new Change(slot, rows, run.timestamp());
+            Change change = keep(table, slot, rows, run.timestamp());
             change.wave = wave;
             change.barrier = true;
-            table.waves.add(change);
+            add(table, change);
         }
     }
 
-    private void addRow(Table table, Change change) {
+    private void addRow(Table table, Slot slot, RowChange rows, long timestamp) {
         footprint.clear();
-        table.rules.trace(change.kind(), change.shape().flags(), change.rows, footprint);
+        table.rules.trace(slot.shape().kind(), slot.shape().flags(), rows, footprint);
+        Change change = keep(table, slot, rows, timestamp);
         change.barrier = footprint.isUnknown();
         if (change.barrier || !table.rules.hasRowKey()) {
             change.wave = table.waves.place(footprint);
-            table.waves.add(change);
+            add(table, change);
             return;
         }
         change.order = table.rules.order(change.kind());
@@ -126,20 +129,37 @@ final class Schedule {
         change.previous = last;
         change.wave = table.waves.place(footprint);
         table.waves.setLastChange(change.row, change);
+        add(table, change);
+    }
+
+    private Change keep(Table table, Slot slot, RowChange rows, long timestamp) {
+        Row before = slot.keptBefore().size() == rows.before().columns().size()
+                ? images.keep(rows.before())
+                : images.keep(table.cells.load(rows.before()), slot.keptBefore());
+        return new Change(slot, before, images.keep(rows.after()), timestamp);
+    }
+
+    private void add(Table table, Change change) {
         table.waves.add(change);
+        changeCount++;
+    }
+
+    /** About the memory that it takes, in bytes. */
+    long weight() {
+        return images.size() + changeCount * Change.WEIGHT;
     }
 
     private boolean fold(Table table, Change last, Change next) {
         if (last.kind() != RowKind.DELETE || next.kind() != RowKind.INSERT) {
             return overwrite(table, last, next);
         }
-        if (!table.rules.replacesInPlace(next.rows.after()) || !follows(table, last, next, next.rows.after())) {
+        if (!table.rules.replacesInPlace(next.after()) || !follows(table, last, next, next.after())) {
             return false;
         }
         Shape insert = next.shape();
         last.slot =
                 slot(table, RowKind.UPDATE, insert.flags(), last.shape().before(), insert.after(), insert.timestamp());
-        last.rows = new RowChange(last.rows.before(), next.rows.after());
+        last.setAfter(next.after());
         if (last.previous != null && overwrite(table, last.previous, last)) {
             last.cancelled = true;
             table.waves.setLastChange(last.row, last.previous);
@@ -152,10 +172,10 @@ final class Schedule {
         boolean covers = next.kind() == RowKind.UPDATE
                 && last.kind() != RowKind.DELETE
                 && next.shape().after().equals(last.shape().after())
-                && next.rows.after().jsonDiffs().isEmpty()
-                && last.rows.after().jsonDiffs().isEmpty();
-        if (covers && table.rules.folds() && follows(table, last, next, next.rows.before())) {
-            last.rows = new RowChange(last.rows.before(), next.rows.after());
+                && !next.hasJsonDiffs()
+                && !last.hasJsonDiffs();
+        if (covers && table.rules.folds() && follows(table, last, next, next.before())) {
+            last.setAfter(next.after());
             return true;
         }
         return false;
@@ -186,29 +206,8 @@ final class Schedule {
                         && (other == null || !other.mayTouch(change.row));
                 (goesEarly ? free : bound).add(change);
             }
-            cutIntoRuns(free, early);
-            cutIntoRuns(bound, late);
+            Runs.cut(free, early);
+            Runs.cut(bound, late);
         });
-    }
-
-    private static void cutIntoRuns(List<Change> changes, List<Step> steps) {
-        int next = 0;
-        while (next < changes.size()) {
-            Change first = changes.get(next);
-            List<RowChange> rows = new ArrayList<>();
-            for (; next < changes.size() && joins(first, changes.get(next)); next++) {
-                rows.add(changes.get(next).rows);
-            }
-            Shape shape = first.shape();
-            boolean distinct = !first.barrier && shape.rules().hasRowKey();
-            steps.add(new Step.Rows(
-                    new RowRun(shape.rules().table(), shape.kind(), shape.flags(), first.timestamp, rows, distinct)));
-        }
-    }
-
-    /** A scan applies an event's rows in the table's order, so only rows found by key can span waves. */
-    private static boolean joins(Change first, Change next) {
-        return first.slot.number() == next.slot.number()
-                && (first.wave == next.wave || (first.barrier && next.barrier && !first.slot.scans()));
     }
 }

@@ -8,8 +8,25 @@ import java.util.List;
 
 /** Something to do on the target, inside a transaction. */
 public sealed interface Step {
+    /** What the objects of a step, or of one of its rows, take beyond their bytes. */
+    int OVERHEAD = 200;
+
+    /** About the memory that it keeps alive, in bytes. */
+    default long weight() {
+        return OVERHEAD;
+    }
+
     /** Row changes. */
-    record Rows(RowRun run) implements Step {}
+    record Rows(RowRun run) implements Step {
+        @Override
+        public long weight() {
+            long weight = OVERHEAD;
+            for (int i = 0; i < run.changes().size(); i++) {
+                weight += OVERHEAD + run.changes().get(i).length();
+            }
+            return weight;
+        }
+    }
 
     /**
      * One of the source's statements.
@@ -19,6 +36,12 @@ public sealed interface Step {
      */
     record Replay(QueryEvent query, StatementPlan.Run plan, List<String> context, boolean usesTemporaryTables)
             implements Step {
+
+        @Override
+        public long weight() {
+            // The event, the logged text and the planned one; then the settings.
+            return 3L * query.event().bytes().length + 10 * OVERHEAD + context.stream().mapToLong(String::length).sum();
+        }
 
         /** The thread id under which it runs on a connection with this id. */
         public long threadOn(long connection) {
@@ -32,5 +55,10 @@ public sealed interface Step {
     record Savepoint(String name) implements Step {}
 
     /** A statement that baton wrote. */
-    record Own(String sql) implements Step {}
+    record Own(String sql) implements Step {
+        @Override
+        public long weight() {
+            return OVERHEAD + (long) sql.length();
+        }
+    }
 }

@@ -56,6 +56,10 @@ public record TableMap(TableName name, boolean hasGeneratedKey, List<SourceColum
         return new TableName(database, table);
     }
 
+    public RowLayout layout() {
+        return new RowLayout(columns.stream().map(SourceColumn::wire).toList());
+    }
+
     /** The event's body after the table id, with no more than a server needs to apply rows. */
     public byte[] encode() {
         ByteSink out =

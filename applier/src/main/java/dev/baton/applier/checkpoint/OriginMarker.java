@@ -7,7 +7,6 @@ import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.RowLayout;
 import dev.baton.applier.binlog.RowsEvent;
-import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.Target;
@@ -40,9 +39,7 @@ public record OriginMarker(String channel, String origin, long thread) {
 
     /** The marker that the event writes, or null if it writes none. */
     public static @Nullable OriginMarker read(Event tableMap, RowsEvent rows) {
-        RowLayout layout = new RowLayout(TableMap.parse(tableMap).columns().stream()
-                .map(SourceColumn::wire)
-                .toList());
+        RowLayout layout = TableMap.parse(tableMap).layout();
         Cells cells = new Cells(layout);
         rows.images(layout).forEach(cells::load);
         if (!IntStream.of(CHANNEL, ORIGIN, THREAD).allMatch(column -> cells.has(column) && !cells.isNull(column))) {

@@ -10,8 +10,8 @@ public final class BatchLimits {
     /** Worth handing to a target that has nothing to do. */
     private static final long SMALL = 256 << 10;
 
-    private static final long LARGEST = Long.getLong("mb", 32) << 20;
-    private static final int SHARE_OF_HEAP = 8;
+    private static final long LARGEST = 64 << 20;
+    private static final int SHARE_OF_HEAP = Integer.getInteger("share", 6);
     private static final int SHRINK = 4;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
@@ -42,7 +42,7 @@ public final class BatchLimits {
 
     /** @param weight about the memory that the batch takes, in bytes */
     boolean isFull(int transactions, long weight, long nanosOpen, int batchesUnderWay) {
-        long enough = batchesUnderWay == 0 ? SMALL : batchesUnderWay == 1 ? maxWeight / 4 : maxWeight;
+        long enough = batchesUnderWay == 0 ? SMALL : batchesUnderWay == 1 ? maxWeight / Integer.getInteger("one", 4) : maxWeight;
         return transactions >= maxTransactions || weight >= enough || nanosOpen >= LONGEST_WAIT.toNanos();
     }
 

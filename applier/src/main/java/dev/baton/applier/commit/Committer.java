@@ -26,8 +26,7 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class Committer implements AutoCloseable {
-    /** What a row's objects take beyond its bytes. */
-    private static final int ROW_WEIGHT = 200;
+    
 
     /** Bookkeeping of other batons is committed only after so much of it, so that the relay log can be purged. */
     private static final int QUIET_TRANSACTIONS = 10_000;
@@ -47,7 +46,7 @@ public final class Committer implements AutoCloseable {
     private Batch batch;
     private String batchOrigin = "";
     private int batchTransactions;
-    private long batchWeight;
+    
     private long batchStarted;
     private boolean worthCommitting;
 
@@ -76,7 +75,7 @@ public final class Committer implements AutoCloseable {
     }
 
     private Batch newBatch() {
-        return new Batch(options.execMode() == ApplierOptions.ExecMode.IDEMPOTENT);
+        return new Batch(new Batch.Style(lanes.style().idempotent(), lanes.style().rowImages()));
     }
 
     /** @param gtid under which the target is to log the transaction, or null for one of its own */
@@ -108,10 +107,9 @@ public final class Committer implements AutoCloseable {
         return opened || !held.isEmpty();
     }
 
-    /** Adds a step of the open transaction, which came from so many bytes of the log. */
-    public void add(Step step, int bytes) throws SQLException {
-        int count = step instanceof Step.Rows change ? change.run().changes().size() : 0;
-        rows += count;
+    /** Adds a step of the open transaction. */
+    public void add(Step step) throws SQLException {
+        rows += step instanceof Step.Rows change ? change.run().changes().size() : 0;
         if (mode == Mode.DIRECT) {
             Lane lane = open();
             lane.flush();
@@ -120,7 +118,7 @@ public final class Committer implements AutoCloseable {
             return;
         }
         held.add(step);
-        heldWeight += bytes + (count + 1L) * ROW_WEIGHT;
+        heldWeight += step.weight();
         if (heldWeight > limits.partWeight()) {
             sendPart();
         }
@@ -253,12 +251,12 @@ public final class Committer implements AutoCloseable {
                 batch.add(step);
             }
         }
-        batchWeight += heldWeight;
+        
         frontier.advance(end, rows);
         batchTransactions += counts ? 1 : 0;
         worthCommitting |= counts || frontier.uncommittedTransactions() >= QUIET_TRANSACTIONS;
         if (worthCommitting
-                && limits.isFull(batchTransactions, batchWeight, System.nanoTime() - batchStarted, pipeline.load())) {
+                && limits.isFull(batchTransactions, batch.weight(), System.nanoTime() - batchStarted, pipeline.load())) {
             submit();
         }
     }
@@ -269,7 +267,7 @@ public final class Committer implements AutoCloseable {
         batch = newBatch();
         int transactions = batchTransactions;
         batchTransactions = 0;
-        batchWeight = 0;
+        
         worthCommitting = false;
         pipeline.submit(full, transactions, opening, frontier.nextCommit());
         limits.onSubmit();

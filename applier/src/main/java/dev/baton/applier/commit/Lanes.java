@@ -20,6 +20,10 @@ public final class Lanes implements AutoCloseable {
         this.style = style;
     }
 
+    Lane.Style style() {
+        return style;
+    }
+
     public Lane main() throws SQLException {
         return get(MAIN);
     }

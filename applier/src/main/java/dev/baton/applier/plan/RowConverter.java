@@ -9,7 +9,6 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.ColumnDefinition;
-import dev.baton.applier.schema.UniqueKey;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -166,8 +165,7 @@ public final class RowConverter {
             this.columns = columns;
             feeds = new ColumnFeed[columns.size()];
             Arrays.setAll(feeds, rank -> plan.feed(columns.get(rank)));
-            UniqueKey key = plan.target().definition().lookupKey(columns);
-            lookup = key == null ? columns : ColumnSet.of(key.columns());
+            lookup = plan.target().keyOf(columns);
         }
     }
 }

@@ -44,7 +44,7 @@ public final class TablePlanner {
         RowLayout layout = new RowLayout(
                 target.columns().stream().map(ColumnDefinition::wire).toList());
         return new TablePlan(
-                new RowLayout(source.columns().stream().map(SourceColumn::wire).toList()),
+                source.layout(),
                 new TargetTable(
                         target, layout, feeds.size() == layout.size() ? layout.all() : ColumnSet.of(feeds.keySet())),
                 Map.copyOf(feeds));

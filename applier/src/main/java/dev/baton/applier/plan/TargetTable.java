@@ -2,7 +2,9 @@ package dev.baton.applier.plan;
 
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.RowLayout;
+import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.UniqueKey;
 import dev.baton.filters.TableName;
 
 /**
@@ -13,5 +15,17 @@ import dev.baton.filters.TableName;
 public record TargetTable(TableDefinition definition, RowLayout layout, ColumnSet fed) {
     public TableName name() {
         return definition.name();
+    }
+
+    /** The columns of such a before image that the server needs: with a key it compares no others. */
+    public ColumnSet neededBefore(ColumnSet image) {
+        boolean computes = definition.hasChecks() || definition.columns().stream().anyMatch(ColumnDefinition::isGenerated);
+        return computes ? image : keyOf(image);
+    }
+
+    /** The columns that find the row: those of its key, or else all. */
+    public ColumnSet keyOf(ColumnSet image) {
+        UniqueKey key = definition.lookupKey(image);
+        return key == null ? image : ColumnSet.of(key.columns());
     }
 }

@@ -124,10 +124,10 @@ final class Dispatcher implements Closeable {
         switch (control) {
             case NONE -> statements.statement(query, version, !afterBegin);
             case ROLLBACK -> committer.rollBack();
-            case SAVEPOINT -> committer.add(new Step.Savepoint(savepoint(control.argument(query))), 0);
+            case SAVEPOINT -> committer.add(new Step.Savepoint(savepoint(control.argument(query))));
             case ROLLBACK_TO -> {
                 committer.goDirect();
-                committer.add(new Step.Own("ROLLBACK TO " + Sql.name(savepoint(control.argument(query)))), 0);
+                committer.add(new Step.Own("ROLLBACK TO " + Sql.name(savepoint(control.argument(query)))));
             }
             case XA_START -> {
                 afterBegin = true;

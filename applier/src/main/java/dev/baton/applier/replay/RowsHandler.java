@@ -94,7 +94,7 @@ final class RowsHandler {
         }
         TableDefinition table = run.table().definition();
         if (table.transactional() || irreversibles.beforeLastingWrite(table.name(), null)) {
-            write(run, event.bytes().length);
+            write(run);
         }
     }
 
@@ -103,12 +103,12 @@ final class RowsHandler {
         markerMap = null;
     }
 
-    private void write(RowRun run, int bytes) throws SQLException {
+    private void write(RowRun run) throws SQLException {
         try {
             if (committer.isDirect() && maySkipRows()) {
                 writeRowByRow(run);
             } else {
-                committer.add(new Step.Rows(run), bytes);
+                committer.add(new Step.Rows(run));
             }
         } catch (SQLException e) {
             throw TargetErrors.stop(action(run), e);
@@ -122,7 +122,7 @@ final class RowsHandler {
     private void writeRowByRow(RowRun run) throws SQLException {
         for (RowChange change : run.changes()) {
             try {
-                committer.add(new Step.Rows(run.only(change)), 0);
+                committer.add(new Step.Rows(run.only(change)));
             } catch (SQLException e) {
                 if (TargetErrors.isTransient(e) || !options.skipErrors().test(e.getErrorCode())) {
                     throw e;

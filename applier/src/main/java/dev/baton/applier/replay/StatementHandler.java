@@ -143,7 +143,7 @@ final class StatementHandler {
                 context.plans().clear();
                 irreversibles.runDdl(statement, wholeTransaction);
             } else if (mayRun(statement)) {
-                committer.add(statement, statement.query().event().bytes().length);
+                committer.add(statement);
             }
             return true;
         } catch (SQLException e) {

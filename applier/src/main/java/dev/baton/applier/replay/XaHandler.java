@@ -91,11 +91,11 @@ final class XaHandler implements Closeable {
                     "The filters leave nothing of an XA transaction, which MySQL's replica cannot prepare.",
                     "Use --semantics=safe, which can.");
         }
-        committer.add(store.forget(xid), 0);
+        committer.add(store.forget(xid));
         try (InputStream in = Files.newInputStream(context.spool().file(FILE))) {
             byte[] part = in.readNBytes(PreparedXaStore.PART_SIZE);
             for (int number = 0; part.length > 0; number++) {
-                committer.add(store.store(xid, number, part), 2 * part.length);
+                committer.add(store.store(xid, number, part));
                 part = in.readNBytes(PreparedXaStore.PART_SIZE);
             }
         }
@@ -113,11 +113,11 @@ final class XaHandler implements Closeable {
             }
         }
         replay(replayer);
-        committer.add(store.forget(preparedXid), 0);
+        committer.add(store.forget(preparedXid));
     }
 
     void rollBack(String preparedXid) throws SQLException {
-        committer.add(store.forget(preparedXid), 0);
+        committer.add(store.forget(preparedXid));
     }
 
     private void replay(Replayer replayer) throws SQLException, IOException {

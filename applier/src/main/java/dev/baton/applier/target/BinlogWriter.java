@@ -63,34 +63,34 @@ final class BinlogWriter implements RowWriter {
         RowEncoder encoder = encoders.computeIfAbsent(run.table(), table -> new RowEncoder(table, serverId));
         List<RowChange> changes = run.changes();
         Row firstBefore = changes.get(0).before();
-        ColumnSet before = encoder.neededBefore(firstBefore.columns(), false);
+        ColumnSet before = run.table().neededBefore(firstBefore.columns());
         ColumnSet after = changes.get(0).after().columns();
         boolean scans = run.kind() != RowKind.INSERT && run.table().definition().lookupKey(before) == null;
         int limit = Math.min(scans ? SCAN_SIZE : STATEMENT_SIZE, maxEventBytes);
-        boolean diffs = false;
-        for (RowChange change : changes) {
-            diffs |= !change.after().jsonDiffs().isEmpty();
-        }
+        boolean diffs = !run.table().layout().jsonColumns().isEmpty()
+                && changes.stream().anyMatch(change -> !change.after().jsonDiffs().isEmpty());
         for (int next = 0; next < changes.size(); ) {
             RowChange first = changes.get(next);
-            if (events.size() + length(first) > limit) {
+            if (events.size() + first.length() > limit) {
                 finish();
             }
             // A row near max_allowed_packet may still fit as its key and the columns that change.
-            boolean shrinks = length(first) > maxEventBytes;
-            ColumnSet sentBefore = shrinks ? encoder.neededBefore(firstBefore.columns(), true) : before;
+            boolean shrinks = first.length() > maxEventBytes;
+            ColumnSet sentBefore = shrinks ? run.table().keyOf(before) : before;
             ColumnSet sentAfter = shrinks && run.kind() == RowKind.UPDATE ? encoder.changedColumns(first) : after;
             int start = encoder.begin(run, diffs, sentBefore, sentAfter, events);
             // The server stores an empty geometry, but raises an error that keeps its event out of the binary log.
             boolean raises = encoder.hasEmptyGeometry(first);
             // An insert of no columns takes no bytes, so each needs an event of its own.
-            boolean alone = shrinks || raises || length(first) == 0;
-            do {
-                encoder.append(changes.get(next++), diffs, sentBefore, sentAfter, events);
-            } while (!alone
-                    && next < changes.size()
-                    && events.size() + length(changes.get(next)) <= limit
-                    && !encoder.hasEmptyGeometry(changes.get(next)));
+            boolean alone = shrinks || raises || first.length() == 0;
+            encoder.append(first, diffs, sentBefore, sentAfter, events);
+            for (next++; !alone && next < changes.size(); next++) {
+                RowChange change = changes.get(next);
+                if (events.size() + change.length() > limit || encoder.hasEmptyGeometry(change)) {
+                    break;
+                }
+                encoder.append(change, diffs, sentBefore, sentAfter, events);
+            }
             EventHeader.finish(events, start);
             if (raises) {
                 // The next event clears that error. One that made the row fail ends the statement before it.
@@ -100,9 +100,7 @@ final class BinlogWriter implements RowWriter {
         }
     }
 
-    private static long length(RowChange change) {
-        return (long) change.before().length() + change.after().length();
-    }
+    
 
     @Override
     public void finish() throws SQLException {

@@ -17,7 +17,6 @@ import dev.baton.applier.plan.RowRun;
 import dev.baton.applier.plan.TargetTable;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.schema.UniqueKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -34,7 +33,7 @@ final class RowEncoder {
     private final int firstColumn;
     private final int endColumn;
     private final byte[] tableMap;
-    private final boolean hasComputedValues;
+    
     private final ColumnSet geometries;
     private final Cells before;
     private final Cells after;
@@ -59,19 +58,14 @@ final class RowEncoder {
             mapped.add(new SourceColumn(column.wire(), true, null, null, null, null, null, column.precision()));
         }
         tableMap = new TableMap(table.name(), definition.hasGeneratedKey() && firstColumn == 0, mapped).encode();
-        hasComputedValues =
-                definition.hasChecks() || definition.columns().stream().anyMatch(ColumnDefinition::isGenerated);
+        
         geometries = ColumnSet.matching(
                 endColumn, column -> definition.columns().get(column).wire().type() == ColumnType.GEOMETRY);
         before = new Cells(table.layout());
         after = new Cells(table.layout());
     }
 
-    /** The columns of a before image that the server needs: with a key it compares no others. */
-    ColumnSet neededBefore(ColumnSet columns, boolean mustShrink) {
-        UniqueKey key = table.definition().lookupKey(columns);
-        return key == null || (hasComputedValues && !mustShrink) ? columns : ColumnSet.of(key.columns());
-    }
+    
 
     /** The columns of the after image that differ from the before image, or all if none does. */
     ColumnSet changedColumns(RowChange change) {
@@ -79,7 +73,7 @@ final class RowEncoder {
         after.load(change.after());
         ColumnSet changed = ColumnSet.matching(
                 endColumn, column -> after.has(column) && !(before.has(column) && before.sameValue(column, after)));
-        return changed.isEmpty() ? neededBefore(change.after().columns(), true) : changed;
+        return changed.isEmpty() ? table.keyOf(change.after().columns()) : changed;
     }
 
     boolean hasEmptyGeometry(RowChange change) {

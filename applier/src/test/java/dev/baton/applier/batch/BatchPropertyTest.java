@@ -52,8 +52,9 @@ class BatchPropertyTest {
             List<Step> first = changes(source, tables, random, 40);
             List<Step> second = changes(source, tables, random, 40);
 
-            Batch ahead = batchOf(first);
-            Batch.Steps behind = batchOf(second).steps(ahead);
+            boolean trims = random.nextBoolean();
+            Batch ahead = batchOf(first, trims);
+            Batch.Steps behind = batchOf(second, trims).steps(ahead);
             // The worst overlap: the later batch's early rows come before all of the earlier batch.
             List<Step> folded = concat(behind.early(), concat(ahead.steps(null).late(), behind.late()));
             List<Step> unfolded = concat(first, second);
@@ -81,7 +82,7 @@ class BatchPropertyTest {
             }
         }
 
-        List<Step> folded = batchOf(steps).steps(null).late();
+        List<Step> folded = batchOf(steps, true).steps(null).late();
 
         assertThat(rowCount(folded)).isOne();
         RowRun run = ((Step.Rows) folded.get(0)).run();
@@ -208,8 +209,8 @@ class BatchPropertyTest {
         return values;
     }
 
-    private static Batch batchOf(List<Step> steps) {
-        Batch batch = new Batch(false);
+    private static Batch batchOf(List<Step> steps, boolean trims) {
+        Batch batch = new Batch(new Batch.Style(false, trims));
         steps.forEach(batch::add);
         return batch;
     }

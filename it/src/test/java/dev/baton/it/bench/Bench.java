@@ -44,7 +44,7 @@ public final class Bench implements Callable<Integer> {
     public Integer call() throws IOException {
         Map<String, Workload> workloads = Workload.all(settings.scale);
         List<String> known = new ArrayList<>(workloads.keySet());
-        known.addAll(List.of("fetch", "latency"));
+        known.addAll(List.of("fetch", "decode", "latency"));
         List<String> chosen = names.equals(List.of("all")) ? known : names;
         if (!known.containsAll(chosen) || settings.runs < 1 || settings.scale <= 0) {
             progress("name workloads from " + known + ", and keep --runs and --scale above 0");
@@ -80,6 +80,9 @@ public final class Bench implements Callable<Integer> {
         Workload.Job writeOnly = workloads.get("write-only").job();
         if (chosen.contains("fetch")) {
             fetch(writeOnly);
+        }
+        if (chosen.contains("decode")) {
+            decode(Recording.of(writeOnly.load(), settings.work));
         }
         if (chosen.contains("latency")) {
             latency(writeOnly);
@@ -161,6 +164,13 @@ public final class Bench implements Callable<Integer> {
                 row("native", number(mysql), number(megabytes / mysql));
             }
         }
+    }
+
+    private void decode(Recording recording) throws IOException {
+        double megabytes = recording.logBytes() / 1e6;
+        double seconds = median("decode", new ArrayList<>(), new Decoding(recording.logFiles())::run).wall();
+        header("Decoding %.0f MB".formatted(megabytes), "Seconds", "MB/s");
+        row("baton", number(seconds), number(megabytes / seconds));
     }
 
     private void latency(Workload.Job job) throws IOException {

@@ -48,10 +48,14 @@ record Recording(Path folder) {
         return new Cache(folder).folder("converted", this::widenColumns).resolve("start");
     }
 
+    List<Path> logFiles() throws IOException {
+        return Folders.list(log(), "binlog.[0-9]*").stream().sorted().toList();
+    }
+
     long logBytes() {
         try {
             long bytes = 0;
-            for (Path file : Folders.list(log(), "binlog.[0-9]*")) {
+            for (Path file : logFiles()) {
                 bytes += Files.size(file);
             }
             return bytes;

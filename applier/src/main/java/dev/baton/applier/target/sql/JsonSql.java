@@ -145,7 +145,7 @@ final class JsonSql {
         switch (value.typeCode()) {
             case DECIMAL -> out.text(decimal(bytes));
             case DATE -> temporal(out.text("DATE"), ColumnType.DATE, bytes);
-            case TIME -> temporal(out.text("TIME"), ColumnType.TIME, bytes);
+            case TIME -> time(out, unpack(ColumnType.TIME, bytes));
             case DATETIME -> temporal(out.text("TIMESTAMP"), ColumnType.DATETIME, bytes);
             case TIMESTAMP -> {
                 temporal(out.text(TYPED_START + "TIMESTAMP"), ColumnType.TIMESTAMP, bytes);
@@ -194,23 +194,36 @@ final class JsonSql {
                 + Math.min(precision, 65) + "," + scale + "))";
     }
 
-    /** From the lowest bit: 24 of microseconds, 6 of seconds, 6 of minutes, then the hours and the date. */
+    /** Some servers take a TIME into JSON with 32 hours as 24. For those the hours are raised, or the statement fails. */
+    private static void time(ByteSink out, Temporal time) {
+        if (time.hour() < 32) {
+            Literals.temporal(out.text("TIME"), ColumnType.TIME, time);
+            return;
+        }
+        int raised = time.hour() / 24 * 32 + time.hour() % 24;
+        out.text("CAST(IF(CAST(CAST('32:00:00' AS TIME) AS JSON)=CAST(TIME'24:00:00' AS JSON),");
+        Literals.temporal(out, ColumnType.TIME, new Temporal(time.negative(), 0, 0, 0, raised, time.minute(), time.second(), time.micros()));
+        Literals.temporal(out.u8(','), ColumnType.TIME, time);
+        out.text(") AS TIME(6))");
+    }
+
     private static void temporal(ByteSink out, ColumnType type, byte[] bytes) {
+        Literals.temporal(out, type, unpack(type, bytes));
+    }
+
+    /** From the lowest bit: 24 of microseconds, 6 of seconds, 6 of minutes, then the hours and the date. */
+    private static Temporal unpack(ColumnType type, byte[] bytes) {
         long packed = new ByteReader(bytes, 0, bytes.length).unsigned(Long.BYTES);
         long size = Math.abs(packed);
         int months = (int) (size >> 46);
         int hours = (int) (size >> 36) & (type == ColumnType.TIME ? 1023 : 31);
-        Literals.temporal(
-                out,
-                type,
-                new Temporal(
-                        packed < 0,
+        return new Temporal(packed < 0,
                         months / 13,
                         months % 13,
                         (int) (size >> 41 & 31),
                         hours,
                         (int) (size >> 30 & 63),
                         (int) (size >> 24 & 63),
-                        (int) (size & 0xFFFFFF)));
+                        (int) (size & 0xFFFFFF));
     }
 }
