@@ -35,7 +35,7 @@ final class Change {
     /** Whether its row is known, and has the same key before and after. */
     boolean keepsKey;
 
-    /** Whether it must keep its place between all earlier and all later changes of its tables. */
+    /** Whether its place is bound to the source's order, so that it may share a row or a value with its neighbours. */
     boolean barrier;
 
     boolean cancelled;

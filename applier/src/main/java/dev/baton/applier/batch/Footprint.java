@@ -15,10 +15,14 @@ final class Footprint {
     private int[] modes = new int[8];
     private int size;
     private boolean unknown;
+    private boolean trailing;
+    private boolean plain;
 
     void clear() {
         size = 0;
         unknown = false;
+        trailing = false;
+        plain = false;
     }
 
     void add(long resource, int mode) {
@@ -33,6 +37,24 @@ final class Footprint {
     /** The change may conflict with anything in its tables. */
     void markUnknown() {
         unknown = true;
+    }
+
+    /** The change must follow all earlier ones of its tables. A later one need follow it only if they conflict. */
+    void markTrailing() {
+        trailing = true;
+    }
+
+    boolean isTrailing() {
+        return trailing;
+    }
+
+    /** Notes whether the change alters no more than its own row, by what has been added so far. */
+    void settle() {
+        plain = size == 1;
+    }
+
+    boolean isPlain() {
+        return plain;
     }
 
     boolean isUnknown() {

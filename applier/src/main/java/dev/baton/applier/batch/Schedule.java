@@ -113,7 +113,7 @@ final class Schedule {
         footprint.clear();
         table.rules.trace(slot.shape().kind(), slot.shape().flags(), rows, footprint);
         Change change = keep(table, slot, rows, timestamp);
-        change.barrier = footprint.isUnknown();
+        change.barrier = footprint.isUnknown() || footprint.isTrailing();
         if (change.barrier || !table.rules.hasRowKey()) {
             change.wave = table.waves.place(footprint);
             add(table, change);
@@ -121,9 +121,9 @@ final class Schedule {
         }
         change.order = table.rules.order(change.kind());
         change.row = footprint.resource(0);
-        change.keepsKey = footprint.size() == 1;
+        change.keepsKey = footprint.isPlain();
         Change last = table.waves.openChangeOf(change.row);
-        if (change.keepsKey && last != null && fold(table, last, change)) {
+        if (change.keepsKey && last != null && table.waves.firstFreeWave(footprint, 1) <= last.wave && fold(table, last, change)) {
             return;
         }
         change.previous = last;

@@ -167,10 +167,33 @@ final class TableRules {
                 int mode = reference.asParent ? Footprint.RELEASES : Footprint.TAKES;
                 traceKey(reference.columns, kind, mode, mode, footprint);
                 if (reference.asParent && cascades(reference.key, kind, flags)) {
-                    footprint.markUnknown();
+                    traceCascade(reference.key, kind, flags, footprint);
                 }
             }
         }
+        footprint.settle();
+        for (int i = 0; i < references.size() && kind == RowKind.UPDATE; i++) {
+            if (!references.get(i).asParent && hasLoggedDeletes(references.get(i).key, flags)) {
+                // The parent's delete takes this row along, so even an update that keeps the parent depends on it.
+                references.get(i).columns.trace(before, Footprint.TAKES, footprint);
+            }
+        }
+    }
+
+    /**
+     * A cascade changes rows that no image names. But where the source has logged its own deletes of the children, it
+     * finds only those that the target has in excess, and a later change can meet these only through the parent's key.
+     */
+    private static void traceCascade(ForeignKey key, RowKind kind, int flags, Footprint footprint) {
+        if (kind == RowKind.DELETE && hasLoggedDeletes(key, flags)) {
+            footprint.markTrailing();
+        } else {
+            footprint.markUnknown();
+        }
+    }
+
+    private static boolean hasLoggedDeletes(ForeignKey key, int flags) {
+        return key.cascadesDelete() && !key.childIsParent() && (flags & RowsEvent.FLAG_SQL_LAYER_FOREIGN_KEYS) != 0;
     }
 
     private static boolean cascades(ForeignKey key, RowKind kind, int flags) {

@@ -20,14 +20,20 @@ final class Waves {
             floor = ++top + 1;
             return top;
         }
-        int wave = floor;
-        for (int i = 0; i < footprint.size(); i++) {
-            wave = Math.max(wave, resources.firstFreeWave(footprint.resource(i), footprint.mode(i)));
-        }
+        int wave = footprint.isTrailing() ? top + 1 : firstFreeWave(footprint, 0);
         for (int i = 0; i < footprint.size(); i++) {
             resources.use(footprint.resource(i), footprint.mode(i), wave);
         }
         top = Math.max(top, wave);
+        return wave;
+    }
+
+    /** The first wave after all that conflict with the footprint's resources from the given one on. */
+    int firstFreeWave(Footprint footprint, int firstResource) {
+        int wave = floor;
+        for (int i = firstResource; i < footprint.size(); i++) {
+            wave = Math.max(wave, resources.firstFreeWave(footprint.resource(i), footprint.mode(i)));
+        }
         return wave;
     }
 

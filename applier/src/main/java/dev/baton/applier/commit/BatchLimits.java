@@ -11,7 +11,7 @@ public final class BatchLimits {
     private static final long SMALL = 256 << 10;
 
     private static final long LARGEST = 64 << 20;
-    private static final int SHARE_OF_HEAP = Integer.getInteger("share", 6);
+    private static final int SHARE_OF_HEAP = 6;
     private static final int SHRINK = 4;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
@@ -42,7 +42,7 @@ public final class BatchLimits {
 
     /** @param weight about the memory that the batch takes, in bytes */
     boolean isFull(int transactions, long weight, long nanosOpen, int batchesUnderWay) {
-        long enough = batchesUnderWay == 0 ? SMALL : batchesUnderWay == 1 ? maxWeight / Integer.getInteger("one", 4) : maxWeight;
+        long enough = batchesUnderWay == 0 ? SMALL : maxWeight;
         return transactions >= maxTransactions || weight >= enough || nanosOpen >= LONGEST_WAIT.toNanos();
     }
 

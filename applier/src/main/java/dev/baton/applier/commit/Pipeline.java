@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -67,12 +68,15 @@ final class Pipeline implements AutoCloseable {
         }
         Flight ahead = flights.peekLast();
         int number = ahead == null ? Lanes.MAIN : 1 - ahead.lane;
+        CompletableFuture<@Nullable Void> aheadDone = ahead == null ? null : ahead.done;
+        // Let go once it has been compared, so that it does not outlive its commit.
+        AtomicReference<@Nullable Batch> aheadBatch = new AtomicReference<>(ahead == null ? null : ahead.batch);
         start(number, batch, transactions, lane -> {
-            Batch.Steps steps = batch.steps(ahead == null ? null : ahead.batch);
-            if (ahead == null) {
+            Batch.Steps steps = batch.steps(aheadBatch.getAndSet(null));
+            if (aheadDone == null) {
                 open(number, opening);
             } else {
-                writeEarly(number, opening, steps.early(), ahead.done);
+                writeEarly(number, opening, steps.early(), aheadDone);
             }
             write(lane, steps.late());
             commit(lane, commit);

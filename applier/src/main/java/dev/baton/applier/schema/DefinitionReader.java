@@ -33,8 +33,11 @@ final class DefinitionReader {
               FROM information_schema.STATISTICS WHERE %1$s;
             SELECT TABLE_NAME FROM information_schema.TABLE_CONSTRAINTS WHERE CONSTRAINT_TYPE = 'CHECK' AND %1$s;
             SELECT EVENT_OBJECT_TABLE AS TABLE_NAME FROM information_schema.TRIGGERS WHERE %3$s;
-            SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, DELETE_RULE, UPDATE_RULE
-              FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE (%4$s) OR (%5$s)""";
+            SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, DELETE_RULE, UPDATE_RULE,
+                EXISTS (SELECT 1 FROM information_schema.REFERENTIAL_CONSTRAINTS AS further
+                  WHERE further.UNIQUE_CONSTRAINT_SCHEMA = own.CONSTRAINT_SCHEMA
+                  AND further.REFERENCED_TABLE_NAME = own.TABLE_NAME)
+              FROM information_schema.REFERENTIAL_CONSTRAINTS AS own WHERE (%4$s) OR (%5$s)""";
     private static final int SCOPES_IN_QUERIES = 7;
     private static final String FOREIGN_KEY_COLUMNS = """
             SELECT CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME
@@ -131,7 +134,7 @@ final class DefinitionReader {
     private void addForeignKey(ResultSet row) throws SQLException {
         foreignKeysByChild
                 .computeIfAbsent(name(row.getString(1), row.getString(2)), unused -> new TreeMap<>())
-                .put(row.getString(3), new ForeignKeyDraft(cascades(row.getString(4)), cascades(row.getString(5))));
+                .put(row.getString(3), new ForeignKeyDraft(cascades(row.getString(4)), cascades(row.getString(5)), row.getBoolean(6)));
     }
 
     private static boolean cascades(String rule) {
@@ -151,7 +154,7 @@ final class DefinitionReader {
         for (ForeignKeyDraft draft : keys.values()) {
             if (draft.parent != null) {
                 ForeignKey key = new ForeignKey(
-                        child, draft.childColumns, draft.parent, draft.parentColumns, draft.onDelete, draft.onUpdate);
+                        child, draft.childColumns, draft.parent, draft.parentColumns, draft.onDelete, draft.onUpdate, draft.childIsParent);
                 Stream.of(child, draft.parent)
                         .distinct()
                         .map(drafts::get)
@@ -164,13 +167,15 @@ final class DefinitionReader {
     private static final class ForeignKeyDraft {
         final boolean onDelete;
         final boolean onUpdate;
+        final boolean childIsParent;
         final List<String> childColumns = new ArrayList<>();
         final List<String> parentColumns = new ArrayList<>();
 
         @Nullable
         TableName parent;
 
-        ForeignKeyDraft(boolean onDelete, boolean onUpdate) {
+        ForeignKeyDraft(boolean onDelete, boolean onUpdate, boolean childIsParent) {
+            this.childIsParent = childIsParent;
             this.onDelete = onDelete;
             this.onUpdate = onUpdate;
         }

@@ -29,11 +29,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * A folded batch must succeed exactly when its changes succeed in the source's order, and end in the same state. A batch
- * that fails is replayed in that order, so the error is then the same too.
+ * A folded batch may succeed only when its changes succeed in the source's order, and must end in the same state. A batch
+ * that fails is replayed in that order, so the error is the same too; that must not be needed while the target's rows
+ * are the source's.
  */
 class BatchPropertyTest {
-    private static final int SEEDS = 3000;
+    private static final int SEEDS = 10_000;
     private static final List<String> NAMES = List.of("a", "A", "b", "c", "d", "e", "E", "é");
     private static final List<TargetTable> TARGETS =
             Stream.of(ModelTable.values()).map(ModelTable::target).toList();
@@ -47,10 +48,11 @@ class BatchPropertyTest {
             Random random = new Random(seed);
             List<ModelTable> tables = someTables(random);
             ModelDatabase source = new ModelDatabase(false);
-            changes(source, tables, random, 30);
+            changes(source, tables, random, 30, false);
             ModelDatabase target = drifted(source, tables, random);
-            List<Step> first = changes(source, tables, random, 40);
-            List<Step> second = changes(source, tables, random, 40);
+            boolean differs = !target.dump().equals(source.dump());
+            List<Step> first = changes(source, tables, random, 40, seed % 2 == 0);
+            List<Step> second = changes(source, tables, random, 40, seed % 2 == 0);
 
             boolean trims = random.nextBoolean();
             Batch ahead = batchOf(first, trims);
@@ -58,7 +60,9 @@ class BatchPropertyTest {
             // The worst overlap: the later batch's early rows come before all of the earlier batch.
             List<Step> folded = concat(behind.early(), concat(ahead.steps(null).late(), behind.late()));
             List<Step> unfolded = concat(first, second);
-            assertThat(outcome(target, folded)).as("seed %d", seed).isEqualTo(outcome(target, unfolded));
+            if (!differs || outcome(target, folded).isPresent()) {
+                assertThat(outcome(target, folded)).as("seed %d", seed).isEqualTo(outcome(target, unfolded));
+            }
 
             failing += outcome(target, unfolded).isEmpty() ? 1 : 0;
             rowsBefore += rowCount(unfolded);
@@ -110,7 +114,7 @@ class BatchPropertyTest {
     }
 
     /** Changes the source at random, and returns what it would log. */
-    private static List<Step> changes(ModelDatabase source, List<ModelTable> tables, Random random, int tries) {
+    private static List<Step> changes(ModelDatabase source, List<ModelTable> tables, Random random, int tries, boolean logsCascades) {
         List<Step> log = new ArrayList<>();
         boolean minimal = random.nextInt(4) == 0;
         for (int i = 0; i < tries; i++) {
@@ -133,8 +137,15 @@ class BatchPropertyTest {
                 before.keySet().retainAll(table.uniqueColumns().subList(0, 1));
             }
             boolean checksKeys = random.nextInt(20) != 0;
+            int flags = logsCascades ? RowsEvent.FLAG_SQL_LAYER_FOREIGN_KEYS : 0;
+            int unchecked = flags | RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS;
+            List<Map<Integer, Object>> children = new ArrayList<>(source.rows(ModelTable.CASCADED_CHILD));
             if (source.apply(table, kind, checksKeys, before, after) == ModelDatabase.OK) {
-                log.add(step(table, kind, checksKeys ? 0 : RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS, before, after));
+                children.removeAll(source.rows(ModelTable.CASCADED_CHILD));
+                if (logsCascades && table == ModelTable.PARENT) {
+                    children.forEach(child -> log.add(step(ModelTable.CASCADED_CHILD, RowKind.DELETE, unchecked, child, Map.of())));
+                }
+                log.add(step(table, kind, checksKeys ? flags : unchecked, before, after));
             }
         }
         return log;
@@ -164,7 +175,7 @@ class BatchPropertyTest {
             }
             for (RowChange change : changes) {
                 Map<Integer, Object> before = decode(run.table(), change.before());
-                if (database.apply(table, run.kind(), run.flags() == 0, before, decode(run.table(), change.after()))
+                if (database.apply(table, run.kind(), (run.flags() & RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS) == 0, before, decode(run.table(), change.after()))
                         != ModelDatabase.OK) {
                     return Optional.empty();
                 }
