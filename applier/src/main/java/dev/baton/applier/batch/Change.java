@@ -13,7 +13,11 @@ final class Change {
     /** What the changes of one run have in common. The timestamp is 0 unless the table uses the clock. */
     record Shape(TableRules rules, RowKind kind, int flags, ColumnSet before, ColumnSet after, long timestamp) {
         boolean is(RowKind otherKind, int otherFlags, ColumnSet otherBefore, ColumnSet otherAfter, long time) {
-            return kind == otherKind && flags == otherFlags && timestamp == time && before.equals(otherBefore) && after.equals(otherAfter);
+            return kind == otherKind
+                    && flags == otherFlags
+                    && timestamp == time
+                    && before.equals(otherBefore)
+                    && after.equals(otherAfter);
         }
     }
 

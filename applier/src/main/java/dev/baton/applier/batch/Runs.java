@@ -20,7 +20,13 @@ final class Runs {
             }
             Change.Shape shape = first.shape();
             boolean distinct = !first.barrier && shape.rules().hasRowKey();
-            steps.add(new Step.Rows(new RowRun(shape.rules().table(), shape.kind(), shape.flags(), first.timestamp, view(changes, start, next), distinct)));
+            steps.add(new Step.Rows(new RowRun(
+                    shape.rules().table(),
+                    shape.kind(),
+                    shape.flags(),
+                    first.timestamp,
+                    view(changes, start, next),
+                    distinct)));
         }
     }
 

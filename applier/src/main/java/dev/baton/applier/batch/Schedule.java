@@ -76,7 +76,8 @@ final class Schedule {
     private Table newTable(TargetTable table) {
         TableName group = table.definition().foreignKeys().isEmpty() ? table.name() : RELATED_TABLES;
         return new Table(
-                new TableRules(table), new Cells(table.layout()),
+                new TableRules(table),
+                new Cells(table.layout()),
                 groups.computeIfAbsent(group, unused -> new Waves()),
                 new EnumMap<>(RowKind.class));
     }
@@ -86,7 +87,11 @@ final class Schedule {
         if (slot == null || !slot.shape().is(kind, flags, before, after, timestamp)) {
             slot = slots.computeIfAbsent(
                     new Shape(table.rules, kind, flags, before, after, timestamp),
-                    shape -> new Slot(shape, slots.size(), table.rules.scans(kind, before), style.trimsBefore() ? table.rules.table().neededBefore(before) : before));
+                    shape -> new Slot(
+                            shape,
+                            slots.size(),
+                            table.rules.scans(kind, before),
+                            style.trimsBefore() ? table.rules.table().neededBefore(before) : before));
             table.recent.put(kind, slot);
         }
         return slot;
@@ -123,7 +128,10 @@ final class Schedule {
         change.row = footprint.resource(0);
         change.keepsKey = footprint.isPlain();
         Change last = table.waves.openChangeOf(change.row);
-        if (change.keepsKey && last != null && table.waves.firstFreeWave(footprint, 1) <= last.wave && fold(table, last, change)) {
+        if (change.keepsKey
+                && last != null
+                && table.waves.firstFreeWave(footprint, 1) <= last.wave
+                && fold(table, last, change)) {
             return;
         }
         change.previous = last;

@@ -40,7 +40,9 @@ public sealed interface Step {
         @Override
         public long weight() {
             // The event, the logged text and the planned one; then the settings.
-            return 3L * query.event().bytes().length + 10 * OVERHEAD + context.stream().mapToLong(String::length).sum();
+            return 3L * query.event().bytes().length
+                    + 10 * OVERHEAD
+                    + context.stream().mapToLong(String::length).sum();
         }
 
         /** The thread id under which it runs on a connection with this id. */

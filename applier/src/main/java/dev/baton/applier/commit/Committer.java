@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class Committer implements AutoCloseable {
-    
 
     /** Bookkeeping of other batons is committed only after so much of it, so that the relay log can be purged. */
     private static final int QUIET_TRANSACTIONS = 10_000;
@@ -46,7 +45,7 @@ public final class Committer implements AutoCloseable {
     private Batch batch;
     private String batchOrigin = "";
     private int batchTransactions;
-    
+
     private long batchStarted;
     private boolean worthCommitting;
 
@@ -75,7 +74,8 @@ public final class Committer implements AutoCloseable {
     }
 
     private Batch newBatch() {
-        return new Batch(new Batch.Style(lanes.style().idempotent(), lanes.style().rowImages()));
+        return new Batch(
+                new Batch.Style(lanes.style().idempotent(), lanes.style().rowImages()));
     }
 
     /** @param gtid under which the target is to log the transaction, or null for one of its own */
@@ -251,12 +251,13 @@ public final class Committer implements AutoCloseable {
                 batch.add(step);
             }
         }
-        
+
         frontier.advance(end, rows);
         batchTransactions += counts ? 1 : 0;
         worthCommitting |= counts || frontier.uncommittedTransactions() >= QUIET_TRANSACTIONS;
         if (worthCommitting
-                && limits.isFull(batchTransactions, batch.weight(), System.nanoTime() - batchStarted, pipeline.load())) {
+                && limits.isFull(
+                        batchTransactions, batch.weight(), System.nanoTime() - batchStarted, pipeline.load())) {
             submit();
         }
     }
@@ -267,7 +268,7 @@ public final class Committer implements AutoCloseable {
         batch = newBatch();
         int transactions = batchTransactions;
         batchTransactions = 0;
-        
+
         worthCommitting = false;
         pipeline.submit(full, transactions, opening, frontier.nextCommit());
         limits.onSubmit();

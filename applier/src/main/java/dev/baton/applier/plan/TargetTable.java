@@ -19,7 +19,8 @@ public record TargetTable(TableDefinition definition, RowLayout layout, ColumnSe
 
     /** The columns of such a before image that the server needs: with a key it compares no others. */
     public ColumnSet neededBefore(ColumnSet image) {
-        boolean computes = definition.hasChecks() || definition.columns().stream().anyMatch(ColumnDefinition::isGenerated);
+        boolean computes =
+                definition.hasChecks() || definition.columns().stream().anyMatch(ColumnDefinition::isGenerated);
         return computes ? image : keyOf(image);
     }
 

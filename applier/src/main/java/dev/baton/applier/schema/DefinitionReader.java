@@ -134,7 +134,9 @@ final class DefinitionReader {
     private void addForeignKey(ResultSet row) throws SQLException {
         foreignKeysByChild
                 .computeIfAbsent(name(row.getString(1), row.getString(2)), unused -> new TreeMap<>())
-                .put(row.getString(3), new ForeignKeyDraft(cascades(row.getString(4)), cascades(row.getString(5)), row.getBoolean(6)));
+                .put(
+                        row.getString(3),
+                        new ForeignKeyDraft(cascades(row.getString(4)), cascades(row.getString(5)), row.getBoolean(6)));
     }
 
     private static boolean cascades(String rule) {
@@ -154,7 +156,13 @@ final class DefinitionReader {
         for (ForeignKeyDraft draft : keys.values()) {
             if (draft.parent != null) {
                 ForeignKey key = new ForeignKey(
-                        child, draft.childColumns, draft.parent, draft.parentColumns, draft.onDelete, draft.onUpdate, draft.childIsParent);
+                        child,
+                        draft.childColumns,
+                        draft.parent,
+                        draft.parentColumns,
+                        draft.onDelete,
+                        draft.onUpdate,
+                        draft.childIsParent);
                 Stream.of(child, draft.parent)
                         .distinct()
                         .map(drafts::get)

@@ -14,4 +14,5 @@ public record ForeignKey(
         TableName parent,
         List<String> parentColumns,
         boolean cascadesDelete,
-        boolean cascadesUpdate, boolean childIsParent) {}
+        boolean cascadesUpdate,
+        boolean childIsParent) {}

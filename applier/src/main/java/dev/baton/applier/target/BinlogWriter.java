@@ -68,7 +68,8 @@ final class BinlogWriter implements RowWriter {
         boolean scans = run.kind() != RowKind.INSERT && run.table().definition().lookupKey(before) == null;
         int limit = Math.min(scans ? SCAN_SIZE : STATEMENT_SIZE, maxEventBytes);
         boolean diffs = !run.table().layout().jsonColumns().isEmpty()
-                && changes.stream().anyMatch(change -> !change.after().jsonDiffs().isEmpty());
+                && changes.stream()
+                        .anyMatch(change -> !change.after().jsonDiffs().isEmpty());
         for (int next = 0; next < changes.size(); ) {
             RowChange first = changes.get(next);
             if (events.size() + first.length() > limit) {
@@ -99,8 +100,6 @@ final class BinlogWriter implements RowWriter {
             hasGeneratedKey |= run.table().definition().hasGeneratedKey();
         }
     }
-
-    
 
     @Override
     public void finish() throws SQLException {

@@ -33,7 +33,7 @@ final class RowEncoder {
     private final int firstColumn;
     private final int endColumn;
     private final byte[] tableMap;
-    
+
     private final ColumnSet geometries;
     private final Cells before;
     private final Cells after;
@@ -58,14 +58,12 @@ final class RowEncoder {
             mapped.add(new SourceColumn(column.wire(), true, null, null, null, null, null, column.precision()));
         }
         tableMap = new TableMap(table.name(), definition.hasGeneratedKey() && firstColumn == 0, mapped).encode();
-        
+
         geometries = ColumnSet.matching(
                 endColumn, column -> definition.columns().get(column).wire().type() == ColumnType.GEOMETRY);
         before = new Cells(table.layout());
         after = new Cells(table.layout());
     }
-
-    
 
     /** The columns of the after image that differ from the before image, or all if none does. */
     ColumnSet changedColumns(RowChange change) {

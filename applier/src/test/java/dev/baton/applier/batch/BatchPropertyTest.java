@@ -114,7 +114,8 @@ class BatchPropertyTest {
     }
 
     /** Changes the source at random, and returns what it would log. */
-    private static List<Step> changes(ModelDatabase source, List<ModelTable> tables, Random random, int tries, boolean logsCascades) {
+    private static List<Step> changes(
+            ModelDatabase source, List<ModelTable> tables, Random random, int tries, boolean logsCascades) {
         List<Step> log = new ArrayList<>();
         boolean minimal = random.nextInt(4) == 0;
         for (int i = 0; i < tries; i++) {
@@ -143,7 +144,8 @@ class BatchPropertyTest {
             if (source.apply(table, kind, checksKeys, before, after) == ModelDatabase.OK) {
                 children.removeAll(source.rows(ModelTable.CASCADED_CHILD));
                 if (logsCascades && table == ModelTable.PARENT) {
-                    children.forEach(child -> log.add(step(ModelTable.CASCADED_CHILD, RowKind.DELETE, unchecked, child, Map.of())));
+                    children.forEach(child ->
+                            log.add(step(ModelTable.CASCADED_CHILD, RowKind.DELETE, unchecked, child, Map.of())));
                 }
                 log.add(step(table, kind, checksKeys ? flags : unchecked, before, after));
             }
@@ -175,7 +177,12 @@ class BatchPropertyTest {
             }
             for (RowChange change : changes) {
                 Map<Integer, Object> before = decode(run.table(), change.before());
-                if (database.apply(table, run.kind(), (run.flags() & RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS) == 0, before, decode(run.table(), change.after()))
+                if (database.apply(
+                                table,
+                                run.kind(),
+                                (run.flags() & RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS) == 0,
+                                before,
+                                decode(run.table(), change.after()))
                         != ModelDatabase.OK) {
                     return Optional.empty();
                 }

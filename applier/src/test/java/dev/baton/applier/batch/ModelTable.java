@@ -71,7 +71,8 @@ enum ModelTable {
                         PARENT.tableName(),
                         List.of("id"),
                         child == CASCADED_CHILD,
-                        child == CASCADED_CHILD, false))
+                        child == CASCADED_CHILD,
+                        false))
                 .toList();
         RowLayout layout =
                 new RowLayout(columns.stream().map(ColumnDefinition::wire).toList());

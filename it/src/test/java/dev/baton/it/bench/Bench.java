@@ -168,7 +168,8 @@ public final class Bench implements Callable<Integer> {
 
     private void decode(Recording recording) throws IOException {
         double megabytes = recording.logBytes() / 1e6;
-        double seconds = median("decode", new ArrayList<>(), new Decoding(recording.logFiles())::run).wall();
+        double seconds = median("decode", new ArrayList<>(), new Decoding(recording.logFiles())::run)
+                .wall();
         header("Decoding %.0f MB".formatted(megabytes), "Seconds", "MB/s");
         row("baton", number(seconds), number(megabytes / seconds));
     }

@@ -23,8 +23,10 @@ import java.util.Map;
 /** Reads, verifies, filters and cuts a log into row images on one thread, with no target. */
 final class Decoding {
     private final List<Path> files;
-    private final TableFilter filter =
-            new TableFilter(new Filter(new FilterRules(Map.of(FilterRules.Kind.WILD_IGNORE_TABLE, List.of("other.%"))), false), Semantics.SAFE, false);
+    private final TableFilter filter = new TableFilter(
+            new Filter(new FilterRules(Map.of(FilterRules.Kind.WILD_IGNORE_TABLE, List.of("other.%"))), false),
+            Semantics.SAFE,
+            false);
     private final Map<MappedTable, RowLayout> layouts = new HashMap<>();
 
     Decoding(List<Path> files) {

@@ -80,12 +80,14 @@ final class Latency implements AutoCloseable {
     private Result measure(int rate) {
         target.awaitChangesOf(source);
         int warmUp = Math.max(1, seconds / 4);
+        // Idle comes first, since after the load the target is busy flushing for a long time.
+        probe(warmUp);
+        Percentiles idle = probe(seconds);
         CompletableFuture<Void> running = Clients.inBackground(() -> load.runAtRate(source, rate, warmUp + seconds));
         probe(warmUp);
         Percentiles loaded = probe(seconds);
         running.join();
         target.awaitChangesOf(source);
-        Percentiles idle = probe(seconds);
         if (!Tables.checksums(target).equals(Tables.checksums(source))) {
             throw new IllegalStateException("The run does not count: the checksums differ");
         }

@@ -202,7 +202,10 @@ final class JsonSql {
         }
         int raised = time.hour() / 24 * 32 + time.hour() % 24;
         out.text("CAST(IF(CAST(CAST('32:00:00' AS TIME) AS JSON)=CAST(TIME'24:00:00' AS JSON),");
-        Literals.temporal(out, ColumnType.TIME, new Temporal(time.negative(), 0, 0, 0, raised, time.minute(), time.second(), time.micros()));
+        Literals.temporal(
+                out,
+                ColumnType.TIME,
+                new Temporal(time.negative(), 0, 0, 0, raised, time.minute(), time.second(), time.micros()));
         Literals.temporal(out.u8(','), ColumnType.TIME, time);
         out.text(") AS TIME(6))");
     }
@@ -217,13 +220,14 @@ final class JsonSql {
         long size = Math.abs(packed);
         int months = (int) (size >> 46);
         int hours = (int) (size >> 36) & (type == ColumnType.TIME ? 1023 : 31);
-        return new Temporal(packed < 0,
-                        months / 13,
-                        months % 13,
-                        (int) (size >> 41 & 31),
-                        hours,
-                        (int) (size >> 30 & 63),
-                        (int) (size >> 24 & 63),
-                        (int) (size & 0xFFFFFF));
+        return new Temporal(
+                packed < 0,
+                months / 13,
+                months % 13,
+                (int) (size >> 41 & 31),
+                hours,
+                (int) (size >> 30 & 63),
+                (int) (size >> 24 & 63),
+                (int) (size & 0xFFFFFF));
     }
 }
