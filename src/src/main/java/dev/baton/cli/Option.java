@@ -37,7 +37,7 @@ enum Option {
     REPLICA_SKIP_ERRORS(Scope.APPLY, "LIST", "Error numbers to go on after, ddl_exist_errors, all or off."),
     PRESERVE_GTIDS(Scope.APPLY, Option.FLAG, "Commit each transaction alone, under its source GTID."),
     WRITER(Scope.APPLY, "WRITER", "How rows reach the target: auto (default), rows or sql."),
-    IN_DOUBT(Scope.COMMAND, "ANSWER", "Whether a change that a crash left in doubt is there: applied or retry."),
+    IN_DOUBT(Scope.COMMAND, "ANSWER", "Whether the change that a stop asked about is on the target: applied or retry."),
     RELAY_LOG_PURGE(Scope.APPLY, Option.FLAG, "Delete relay files once they are applied. Default: ON.");
 
     /** The label of an option that is on when it has no value. */

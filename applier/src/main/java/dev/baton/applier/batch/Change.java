@@ -3,6 +3,7 @@ package dev.baton.applier.batch;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A row change with its place in a schedule. Folding rewrites it. There are many, so each is a single object. */
@@ -11,11 +12,25 @@ final class Change {
     static final int WEIGHT = 150;
 
     /** What the changes of one run have in common. The timestamp is 0 unless the table uses the clock. */
-    record Shape(TableRules rules, RowKind kind, int flags, ColumnSet before, ColumnSet after, long timestamp) {
-        boolean is(RowKind otherKind, int otherFlags, ColumnSet otherBefore, ColumnSet otherAfter, long time) {
+    record Shape(
+            TableRules rules,
+            RowKind kind,
+            int flags,
+            ColumnSet before,
+            ColumnSet after,
+            long timestamp,
+            @Nullable String zone) {
+        boolean is(
+                RowKind otherKind,
+                int otherFlags,
+                ColumnSet otherBefore,
+                ColumnSet otherAfter,
+                long time,
+                @Nullable String otherZone) {
             return kind == otherKind
                     && flags == otherFlags
                     && timestamp == time
+                    && Objects.equals(zone, otherZone)
                     && before.equals(otherBefore)
                     && after.equals(otherAfter);
         }

@@ -25,6 +25,7 @@ final class Runs {
                     shape.kind(),
                     shape.flags(),
                     first.timestamp,
+                    shape.zone(),
                     view(changes, start, next),
                     distinct)));
         }

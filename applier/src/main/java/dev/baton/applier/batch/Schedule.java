@@ -63,7 +63,8 @@ final class Schedule {
                 run.flags(),
                 first.before().columns(),
                 first.after().columns(),
-                table.rules.usesClock() ? run.timestamp() : 0);
+                table.rules.usesClock() ? run.timestamp() : 0,
+                run.zone());
         if (slot.scans() || style.keepsOrder()) {
             addWhole(table, slot, run);
         } else {
@@ -82,11 +83,18 @@ final class Schedule {
                 new EnumMap<>(RowKind.class));
     }
 
-    private Slot slot(Table table, RowKind kind, int flags, ColumnSet before, ColumnSet after, long timestamp) {
+    private Slot slot(
+            Table table,
+            RowKind kind,
+            int flags,
+            ColumnSet before,
+            ColumnSet after,
+            long timestamp,
+            @Nullable String zone) {
         Slot slot = table.recent.get(kind);
-        if (slot == null || !slot.shape().is(kind, flags, before, after, timestamp)) {
+        if (slot == null || !slot.shape().is(kind, flags, before, after, timestamp, zone)) {
             slot = slots.computeIfAbsent(
-                    new Shape(table.rules, kind, flags, before, after, timestamp),
+                    new Shape(table.rules, kind, flags, before, after, timestamp, zone),
                     shape -> new Slot(
                             shape,
                             slots.size(),
@@ -165,8 +173,14 @@ final class Schedule {
             return false;
         }
         Shape insert = next.shape();
-        last.slot =
-                slot(table, RowKind.UPDATE, insert.flags(), last.shape().before(), insert.after(), insert.timestamp());
+        last.slot = slot(
+                table,
+                RowKind.UPDATE,
+                insert.flags(),
+                last.shape().before(),
+                insert.after(),
+                insert.timestamp(),
+                insert.zone());
         last.setAfter(next.after());
         if (last.previous != null && overwrite(table, last.previous, last)) {
             last.cancelled = true;

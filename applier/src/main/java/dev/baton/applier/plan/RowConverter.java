@@ -26,6 +26,7 @@ public final class RowConverter {
 
     private final TablePlan plan;
     private final boolean identity;
+    private final boolean computes;
     private final Cells cells;
     private final Projection whole;
     private final Map<ColumnSet, Projection> partial = new HashMap<>();
@@ -33,6 +34,8 @@ public final class RowConverter {
     public RowConverter(TablePlan plan) {
         this.plan = plan;
         identity = plan.isIdentity();
+        computes = plan.target().evaluatesRows()
+                || plan.target().fed().size() < plan.target().layout().size();
         cells = new Cells(plan.sourceLayout());
         ColumnSet fed = plan.target().fed();
         // The very same set lets an image pass untouched, with no comparison.
@@ -41,7 +44,7 @@ public final class RowConverter {
     }
 
     /** The event's changes for the target, or null if none of them concerns it. */
-    public @Nullable RowRun convert(RowsEvent event) {
+    public @Nullable RowRun convert(RowsEvent event, String zone) {
         List<Row> images = event.images(plan.sourceLayout());
         List<RowChange> changes = new ArrayList<>(images.size() / 2);
         for (int i = 0; i < images.size(); i += 2) {
@@ -64,6 +67,7 @@ public final class RowConverter {
                 event.kind(),
                 event.flags() & KEPT_FLAGS,
                 event.event().timestamp(),
+                computes ? zone : null,
                 changes,
                 false);
     }

@@ -19,9 +19,12 @@ public record TargetTable(TableDefinition definition, RowLayout layout, ColumnSe
 
     /** The columns of such a before image that the server needs: with a key it compares no others. */
     public ColumnSet neededBefore(ColumnSet image) {
-        boolean computes =
-                definition.hasChecks() || definition.columns().stream().anyMatch(ColumnDefinition::isGenerated);
-        return computes ? image : keyOf(image);
+        return evaluatesRows() ? image : keyOf(image);
+    }
+
+    /** Whether the target works out expressions over each row. */
+    boolean evaluatesRows() {
+        return definition.hasChecks() || definition.columns().stream().anyMatch(ColumnDefinition::isGenerated);
     }
 
     /** The columns that find the row: those of its key, or else all. */

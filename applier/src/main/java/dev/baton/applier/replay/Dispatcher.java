@@ -112,11 +112,13 @@ final class Dispatcher implements Closeable {
         rows.endStatement();
         origins.see(event);
         committer.setOrigin(origins.origin());
+        QueryEvent query = QueryEvent.parse(event);
+        rows.see(query);
         QueryEvent.Control control = control(event);
         if (control == QueryEvent.Control.BEGIN) {
             afterBegin = true;
         } else if (!origins.isEcho() && control != QueryEvent.Control.COMMIT) {
-            statement(QueryEvent.parse(event), control);
+            statement(query, control);
         }
     }
 

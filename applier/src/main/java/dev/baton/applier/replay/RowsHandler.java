@@ -3,6 +3,7 @@ package dev.baton.applier.replay;
 import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.checkpoint.OriginMarker;
@@ -15,9 +16,12 @@ import dev.baton.applier.plan.RowChange;
 import dev.baton.applier.plan.RowRun;
 import dev.baton.applier.plan.TablesToLock;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.statement.StatementContext;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.types.Semantics;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,6 +38,8 @@ final class RowsHandler {
     private final Irreversibles irreversibles;
     private final TablesToLock tables;
     private @Nullable Event markerMap;
+    private byte[] lastStatus = {};
+    private String zone = RowRun.TARGETS_ZONE;
 
     RowsHandler(
             ApplierOptions options, Plans plans, Origins origins, Committer committer, Irreversibles irreversibles) {
@@ -85,7 +91,7 @@ final class RowsHandler {
                 committer.setOrigin(origins.origin());
             }
         }
-        RowRun run = applies && !origins.isEcho() ? tables.convert(rows) : null;
+        RowRun run = applies && !origins.isEcho() ? tables.convert(rows, zone) : null;
         if (rows.endsStatement()) {
             endStatement();
         }
@@ -95,6 +101,14 @@ final class RowsHandler {
         TableDefinition table = run.table().definition();
         if (table.transactional() || irreversibles.beforeLastingWrite(table.name(), null)) {
             write(run);
+        }
+    }
+
+    /** As on a native replica, the last time zone that a statement or a BEGIN was logged with holds for rows too. */
+    void see(QueryEvent query) {
+        if (!Arrays.equals(query.status(), lastStatus)) {
+            lastStatus = query.status();
+            zone = Objects.requireNonNullElse(StatementContext.timeZone(query), zone);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.baton.applier.replay;
 
+import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
@@ -73,7 +74,7 @@ final class StatementHandler {
     /** @param wholeTransaction whether no BEGIN came before it */
     void statement(QueryEvent query, int version, boolean wholeTransaction) throws SQLException, IOException {
         Path loadFile = loadFile(query);
-        StatementPlan plan = plan(query, version, loadFile);
+        StatementPlan plan = planOrPass(query, version, loadFile);
         if (plan instanceof StatementPlan.Run run) {
             List<String> sets = preparation.stream()
                     .map(event ->
@@ -97,6 +98,18 @@ final class StatementHandler {
         return query.load() == null
                 ? null
                 : context.spool().file(LOAD_FILE + query.load().fileId());
+    }
+
+    /** A statement that baton refuses is one that the operator can make by hand. */
+    private StatementPlan planOrPass(QueryEvent query, int version, @Nullable Path loadFile) {
+        try {
+            return plan(query, version, loadFile);
+        } catch (StopException refusal) {
+            if (refusal.getCause() != null || irreversibles.answer() != ApplierOptions.InDoubt.APPLIED) {
+                throw refusal;
+            }
+            return new StatementPlan.Skip("--in-doubt=applied says that the target has its change", true);
+        }
     }
 
     private StatementPlan plan(QueryEvent query, int version, @Nullable Path loadFile) {

@@ -77,7 +77,7 @@ final class DatabasePlanner {
         if (safe && rules.mergesInto(database)) {
             throw new StopException(
                     "DROP DATABASE would drop " + database + ", which several source databases are rewritten to.",
-                    "Drop that source database's tables on the target by hand, then skip this transaction.");
+                    "Drop that source database's tables on the target by hand, then go on with --in-doubt=applied.");
         }
         List<TargetObject> all = target.objectsOf(database);
         List<TargetObject> dropped = all.stream()

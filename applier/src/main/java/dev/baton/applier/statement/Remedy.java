@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What to tell the user about a statement that cannot be replayed. */
 final class Remedy {
-    static final String BY_HAND = "Make the same change on the target by hand, then skip this transaction.";
+    static final String BY_HAND = "Make the same change on the target by hand, then go on with --in-doubt=applied.";
 
     private Remedy() {}
 

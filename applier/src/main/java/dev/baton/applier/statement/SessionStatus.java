@@ -109,6 +109,11 @@ final class SessionStatus {
         return account;
     }
 
+    @Nullable
+    String timeZone() {
+        return optional.get("time_zone");
+    }
+
     int serverCollation() {
         return serverCollation;
     }

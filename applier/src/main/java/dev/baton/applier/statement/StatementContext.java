@@ -4,14 +4,21 @@ import com.mysql.cj.CharsetMapping;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.target.Sql;
 import dev.baton.applier.types.Decimals;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the events that prepare a session for the next statement into SQL. */
 public final class StatementContext {
     private StatementContext() {}
+
+    /** As SQL, or null if the statement was logged without one. */
+    public static @Nullable String timeZone(QueryEvent query) {
+        return new SessionStatus(query, 0).timeZone();
+    }
 
     /** The SET for an INTVAR, RAND or USER_VAR event. */
     public static String sql(Event event, TargetObjects target) {

@@ -62,7 +62,7 @@ public final class StatementPlanner {
                     query.errorNumber(),
                     "A statement was interrupted on the source, so how much of it took effect there is unknown.",
                     "Make " + (draft.changed.isEmpty() ? "what it changes" : draft.changed)
-                            + " on the target equal to the source, then skip this transaction.");
+                            + " on the target equal to the source, then go on with --in-doubt=applied.");
         }
         classify(draft, temporaryTables);
         edit(draft, originalVersion);

@@ -35,6 +35,7 @@ final class BinlogWriter implements RowWriter {
     private final byte[] encoded = new byte[4 * BASE64_GROUPS];
     private ByteSink events = new ByteSink();
     private boolean hasGeneratedKey;
+    private String zone = RowRun.TARGETS_ZONE;
 
     BinlogWriter(TargetSession session, long serverId, boolean idempotent) throws SQLException {
         this.session = session;
@@ -59,6 +60,10 @@ final class BinlogWriter implements RowWriter {
     public void write(RowRun run) throws SQLException {
         if (encoders.size() > MAX_ENCODERS) {
             encoders.clear();
+        }
+        if (run.zone() != null && !run.zone().equals(zone)) {
+            finish();
+            zone = run.zone();
         }
         RowEncoder encoder = encoders.computeIfAbsent(run.table(), table -> new RowEncoder(table, serverId));
         List<RowChange> changes = run.changes();
@@ -109,7 +114,7 @@ final class BinlogWriter implements RowWriter {
 
         session.useOwnSyntax();
         // Defaults of the target's own columns use these, and a replayed statement may have changed them.
-        session.set("time_zone", "DEFAULT");
+        session.set("time_zone", zone);
         session.set("auto_increment_increment", "DEFAULT");
         session.set("auto_increment_offset", "DEFAULT");
         if (hasGeneratedKey) {

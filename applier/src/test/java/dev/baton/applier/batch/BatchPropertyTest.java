@@ -194,7 +194,7 @@ class BatchPropertyTest {
     private static Step step(
             ModelTable table, RowKind kind, int flags, Map<Integer, Object> before, Map<Integer, Object> after) {
         List<RowChange> changes = List.of(new RowChange(encode(before), encode(after)));
-        return new Step.Rows(new RowRun(TARGETS.get(table.ordinal()), kind, flags, 0, changes, false));
+        return new Step.Rows(new RowRun(TARGETS.get(table.ordinal()), kind, flags, 0, null, changes, false));
     }
 
     private static Row encode(Map<Integer, Object> values) {

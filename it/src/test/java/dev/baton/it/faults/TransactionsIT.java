@@ -63,6 +63,21 @@ class TransactionsIT extends OnSharedServers {
     }
 
     @Test
+    void aRefusedStatementCanBeMadeByHand() {
+        String filter = "--replicate-do-table=osc.t";
+        source.run("""
+                CREATE DATABASE osc; USE osc; CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE _t_gho (id INT PRIMARY KEY, n INT);
+                RENAME TABLE t TO _t_del, _t_gho TO t; INSERT INTO t VALUES (1, 2); RENAME TABLE t TO _t_old, _t_del TO t""");
+
+        link.catchUp(filter).assertStopped("--in-doubt=applied");
+
+        target.runUnlogged("ALTER TABLE osc.t ADD n INT");
+
+        link.catchUp(filter, "--in-doubt=applied").assertStopped("--in-doubt=applied");
+        assertThat(target.value("SELECT n FROM osc.t")).isEqualTo("2");
+    }
+
+    @Test
     void largeXaTransactionWaitsOnTheTarget() {
         prepare(
                 "large",

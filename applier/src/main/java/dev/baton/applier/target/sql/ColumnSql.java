@@ -108,8 +108,10 @@ final class ColumnSql {
         start.text(" USING " + Sql.name(definition.collation().charset()) + ") COLLATE "
                 + Sql.name(definition.collation().name()) + "," + characters + ")");
         out.text("LEFT(" + name + "," + characters + ")<=>").bytes(start.toArray());
-        // This half lets the server use the index.
-        out.text(" AND " + name + " LIKE CONCAT(RTRIM(").bytes(start.toArray()).text("),_ascii'%') ESCAPE ''");
+        // This half lets the server use the index. It may match more, so wildcards in the value do no harm.
+        out.text(" AND " + name + " LIKE CONCAT(REPLACE(RTRIM(")
+                .bytes(start.toArray())
+                .text("),_ascii'!',_ascii'_'),_ascii'%') ESCAPE _ascii'!'");
     }
 
     /** Appends a condition that holds only for the very same bytes. */

@@ -27,17 +27,17 @@ final class Inserts {
     /** The start of each row: its parenthesis, and the values of the columns that the image lacks. */
     private final byte[] rowStart;
 
-    Inserts(Statements statements, TableSql table, ColumnSet image) {
+    Inserts(Statements statements, TableSql table, RowRun run) {
         this.statements = statements;
         this.table = table;
-        this.image = image;
+        image = run.changes().get(0).after().columns();
         given = table.writable(column -> image.contains(column.index()));
         StringJoiner names = new StringJoiner(",");
         StringJoiner filled = new StringJoiner(",");
         // These come first, since a replica computes default expressions before the image's values are in place.
         for (ColumnSql column : table.writable(column -> !image.contains(column.index()))) {
             names.add(column.name());
-            filled.add(filling(column));
+            filled.add(filling(column, Zones.of(run)));
         }
         given.forEach(column -> names.add(column.name()));
         into = "INTO " + table.name() + " (" + names + ") VALUES ";
@@ -46,10 +46,10 @@ final class Inserts {
                 .toArray();
     }
 
-    private static String filling(ColumnSql column) {
+    private static String filling(ColumnSql column, String zone) {
         Filling filling = column.definition().filling();
         if (filling == Filling.CURRENT_TIMESTAMP && column.type() == ColumnType.DATETIME) {
-            return "CONVERT_TZ(UTC_TIMESTAMP(),'+00:00',@@global.time_zone)";
+            return "CONVERT_TZ(UTC_TIMESTAMP(),'+00:00'," + zone + ")";
         }
         return filling == Filling.NOTHING ? column.zero() : filling == Filling.AUTO_INCREMENT ? "NULL" : "DEFAULT";
     }

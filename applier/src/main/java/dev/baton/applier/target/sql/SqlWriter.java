@@ -44,8 +44,7 @@ public final class SqlWriter implements RowWriter {
         TableSql table = tables.computeIfAbsent(run.table(), TableSql::new);
         prepareSession(run);
         switch (run.kind()) {
-            case INSERT ->
-                new Inserts(statements, table, run.changes().get(0).after().columns()).write(run);
+            case INSERT -> new Inserts(statements, table, run).write(run);
             case UPDATE -> new Updates(statements, table, run).write();
             case DELETE -> new Deletes(statements, table, run).write();
         }
@@ -76,14 +75,14 @@ public final class SqlWriter implements RowWriter {
         }
         session.useOwnSyntax();
         if ((readsClock || computes) && sendsInstants) {
-            zones.requireSameInUtc(run.table());
+            zones.requireSameInUtc(run);
         }
         statements.checkForeignKeys((run.flags() & RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS) == 0);
         session.set("unique_checks", (run.flags() & RowsEvent.FLAG_NO_UNIQUE_CHECKS) == 0 ? "1" : "0");
         session.set("auto_increment_increment", "DEFAULT");
         session.set("auto_increment_offset", "DEFAULT");
         session.set("timestamp", readsClock ? Long.toString(run.timestamp()) : "DEFAULT");
-        // A replica computes in the server's zone. But only UTC has a different text for every instant.
-        session.set("time_zone", (readsClock || computes) && !sendsInstants ? "DEFAULT" : "'+00:00'");
+        // A replica computes in the run's zone. But only UTC has a different text for every instant.
+        session.set("time_zone", (readsClock || computes) && !sendsInstants ? Zones.of(run) : "'+00:00'");
     }
 }

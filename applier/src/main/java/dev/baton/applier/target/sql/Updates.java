@@ -66,7 +66,7 @@ final class Updates {
 
     /** Sends the changes that can share statements, and returns the others. */
     private List<RowChange> overwrite() throws SQLException {
-        Inserts inserts = new Inserts(statements, table, image);
+        Inserts inserts = new Inserts(statements, table, run);
         RowList rows = inserts.overwrites();
         List<RowChange> others = new ArrayList<>();
         for (RowChange change : run.changes()) {
