@@ -57,6 +57,9 @@ record Workload(Job job, List<String> batonOptions, boolean distant) {
         all.put("filtered", of(new Job(tenTables, Twist.FILTERED)));
         all.put("converted", of(new Job(writeOnly.load(), Twist.CONVERTED)));
         all.put("many-tables", of(new Loads.ManyTables(scaled(2_000, scale), scaled(100_000, scale))));
+        all.put(
+                "long-backlog",
+                of(new Sysbench("oltp_write_only", "uniform", 4, scaled(250_000, scale), scaled(1_000_000, scale))));
         all.put("distant", new Workload(writeOnly, List.of(), true));
         return all;
     }
