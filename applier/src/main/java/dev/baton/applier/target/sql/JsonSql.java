@@ -155,6 +155,10 @@ final class JsonSql {
             case BLOB -> typed(out, bytes, "BLOB");
             case BINARY -> typed(out, bytes, "BINARY(" + bytes.length + ")");
             case BIT -> {
+                // 5.7 gives this type to every hexadecimal literal.
+                if (bytes.length == 0 || bytes.length > Long.BYTES) {
+                    throw new UnstorableException("a JSON value of SQL type BIT and " + bytes.length + " bytes");
+                }
                 Literals.unsigned(out.text(TYPED_START), ByteReader.bigEndian(bytes, 0, bytes.length));
                 endTyped(out, "BIT(" + 8 * bytes.length + ")");
             }
