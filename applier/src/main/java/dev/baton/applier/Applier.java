@@ -42,7 +42,6 @@ public final class Applier implements AutoCloseable {
     private final Destination destination;
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Retries retries;
-    private final BatchLimits limits;
     private volatile @Nullable Commit lastCommit;
     private final AtomicLong transactions = new AtomicLong();
     private final AtomicLong rows = new AtomicLong();
@@ -51,7 +50,6 @@ public final class Applier implements AutoCloseable {
         this.destination = destination;
         context = new Context(destination, new Plans(destination), new TemporaryTables(), spool);
         retries = new Retries(destination.options().channel(), stop);
-        limits = new BatchLimits(destination.options().preserveGtids());
     }
 
     /** Connects, checks that the options can work there, and creates the {@code baton} schema if it is missing. */
@@ -86,12 +84,12 @@ public final class Applier implements AutoCloseable {
      * @throws StopException with all before the transaction at fault committed
      */
     public void run(EventLog log, Consumer<Progress> listener) {
-        try {
+        try (BatchLimits limits = new BatchLimits(destination.options().preserveGtids())) {
             Checkpoint first = takeOver(log);
             listener.accept(new Progress(first.position(), 0, 0, 0));
             boolean done = false;
             while (!done && !isStopping()) {
-                done = attempt(log, first, listener);
+                done = attempt(log, first, limits, listener);
             }
         } catch (CancellationException e) {
             destination.lanes().rollback();
@@ -136,10 +134,10 @@ public final class Applier implements AutoCloseable {
     }
 
     /** Returns false if another attempt is to follow. */
-    private boolean attempt(EventLog log, Checkpoint first, Consumer<Progress> listener)
+    private boolean attempt(EventLog log, Checkpoint first, BatchLimits limits, Consumer<Progress> listener)
             throws IOException, InterruptedException {
         try {
-            Attempt.Start start = recover(log, first, listener);
+            Attempt.Start start = recover(log, first, limits, listener);
             Event lastEvent = start.lastEvent();
             try (EventLog.Cursor cursor =
                             lastEvent == null ? log.open(start.checkpoint().position()) : log.openAfter(lastEvent);
@@ -184,7 +182,8 @@ public final class Applier implements AutoCloseable {
         return true;
     }
 
-    private Attempt.Start recover(EventLog log, Checkpoint first, Consumer<Progress> listener) throws SQLException {
+    private Attempt.Start recover(EventLog log, Checkpoint first, BatchLimits limits, Consumer<Progress> listener)
+            throws SQLException {
         Lane lane = destination.lanes().main();
         lock(lane);
         Checkpoint checkpoint = destination.store().reread(lane, first.epoch());

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param thread if not 0, the connection whose next statements have this origin but cannot share a commit with it
  */
 public record OriginMarker(String channel, String origin, long thread) {
-
     private static final int CHANNEL = 0;
     private static final int ORIGIN = 2;
     private static final int THREAD = 3;

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class Committer implements AutoCloseable {
-
     /** Bookkeeping of other batons is committed only after so much of it, so that the relay log can be purged. */
     private static final int QUIET_TRANSACTIONS = 10_000;
 
@@ -45,7 +44,6 @@ public final class Committer implements AutoCloseable {
     private Batch batch;
     private String batchOrigin = "";
     private int batchTransactions;
-
     private long batchStarted;
     private boolean worthCommitting;
 
@@ -268,7 +266,6 @@ public final class Committer implements AutoCloseable {
         batch = newBatch();
         int transactions = batchTransactions;
         batchTransactions = 0;
-
         worthCommitting = false;
         pipeline.submit(full, transactions, opening, frontier.nextCommit());
         limits.onSubmit();

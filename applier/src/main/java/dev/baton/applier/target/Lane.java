@@ -27,7 +27,6 @@ public final class Lane implements AutoCloseable {
     private final Style style;
     private final TargetSession session;
     private final StatementRunner statements;
-
     private final Map<TableName, String> written = new LinkedHashMap<>();
     private RowWriter writer;
     private boolean ownsGtid;
@@ -151,7 +150,6 @@ public final class Lane implements AutoCloseable {
             session.execute("SET gtid_next = AUTOMATIC");
         }
         ownsGtid = false;
-
         writer = newWriter();
     }
 

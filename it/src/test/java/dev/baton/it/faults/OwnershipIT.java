@@ -78,6 +78,17 @@ class OwnershipIT extends OnSharedServers {
         link.assertEqual();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"NONE", "SSL"})
+    void accountWithAPasswordGetsInWhetherOrNotItNeedsTls(String requirement) {
+        target.run(
+                "CREATE USER guarded IDENTIFIED BY 'secret' REQUIRE " + requirement + "; GRANT ALL ON *.* TO guarded");
+
+        catchUpAs("guarded:wrong", "--writer=rows").assertStopped("error 1045");
+        catchUpAs("guarded:secret", "--writer=rows").assertSuccess();
+        link.assertEqual();
+    }
+
     private void createAccount(String privileges) {
         try (Session session = target.session()) {
             session.execute("CREATE USER limited", "GRANT " + privileges + " ON *.* TO limited");
@@ -85,8 +96,12 @@ class OwnershipIT extends OnSharedServers {
     }
 
     private Baton.Result catchUpAsAccount(String option) {
+        return catchUpAs("limited", option);
+    }
+
+    private Baton.Result catchUpAs(String account, String option) {
         return Baton.run(link.command(option, "--until-caught-up").stream()
-                .map(argument -> argument.replace("--target=mysql://root@", "--target=mysql://limited@"))
+                .map(argument -> argument.replace("--target=mysql://root@", "--target=mysql://" + account + "@"))
                 .toList());
     }
 }
