@@ -1,14 +1,11 @@
 package dev.baton.channel;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.Queries;
 import dev.baton.applier.target.ServerAddress;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Properties;
 import org.slf4j.LoggerFactory;
 
@@ -24,14 +21,14 @@ final class Loops {
     static void refuse(ServerAddress source, ApplyPlan plan) {
         try (Connection toSource = connect(source);
                 Connection toTarget = connect(plan.target())) {
-            String target = column(toTarget, OWN_UUID).get(0);
-            if (column(toSource, OWN_UUID).contains(target)) {
+            String target = Queries.strings(toTarget, OWN_UUID).get(0);
+            if (Queries.strings(toSource, OWN_UUID).contains(target)) {
                 throw new StopException(
                         "The source and the target are the same server: both have server_uuid " + target + ".",
                         "Check --source and --target. If one is a copy of the other, delete its auto.cnf and restart it.");
             }
             if (!plan.options().preserveGtids()
-                    && column(toSource, UPSTREAM_UUIDS).contains(target)) {
+                    && Queries.strings(toSource, UPSTREAM_UUIDS).contains(target)) {
                 throw new StopException(
                         "The source is a native replica of the target, so each change would circle for ever.",
                         "Add --preserve-gtids, or remove that channel from the source with RESET REPLICA ALL.");
@@ -48,16 +45,5 @@ final class Loops {
         Properties properties = server.driverProperties();
         properties.setProperty("socketTimeout", properties.getProperty("connectTimeout"));
         return DriverManager.getConnection(server.jdbcUrl(), properties);
-    }
-
-    private static List<String> column(Connection connection, String query) throws SQLException {
-        List<String> values = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(query)) {
-            while (result.next()) {
-                values.add(result.getString(1));
-            }
-        }
-        return values;
     }
 }

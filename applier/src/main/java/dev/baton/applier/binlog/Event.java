@@ -22,7 +22,6 @@ public record Event(byte[] bytes, FormatDescription format, String file, long of
 
     public static final int FLAG_FILE_OPEN = 0x01;
     public static final int FLAG_THREAD_SPECIFIC = 0x04;
-    public static final int FLAG_SUPPRESS_USE = 0x08;
     public static final int FLAG_ARTIFICIAL = 0x20;
     public static final int FLAG_RELAY_LOG = 0x40;
     public static final int FLAG_IGNORABLE = 0x80;

@@ -37,6 +37,7 @@ final class RowsHandler {
     private final Committer committer;
     private final Irreversibles irreversibles;
     private final TablesToLock tables;
+    private final boolean maySkipRows;
     private @Nullable Event markerMap;
     private byte[] lastStatus = {};
     private String zone = RowRun.TARGETS_ZONE;
@@ -49,6 +50,7 @@ final class RowsHandler {
         this.committer = committer;
         this.irreversibles = irreversibles;
         tables = new TablesToLock(options.semantics(), options.skipErrors(), plans);
+        maySkipRows = IntStream.range(ErrorNumber.FIRST, ErrorNumber.LAST).anyMatch(options.skipErrors());
     }
 
     /** Returns whether the table passes the filters. */
@@ -119,7 +121,7 @@ final class RowsHandler {
 
     private void write(RowRun run) throws SQLException {
         try {
-            if (committer.isDirect() && maySkipRows()) {
+            if (committer.isDirect() && maySkipRows) {
                 writeRowByRow(run);
             } else {
                 committer.add(new Step.Rows(run));
@@ -127,10 +129,6 @@ final class RowsHandler {
         } catch (SQLException e) {
             throw TargetErrors.stop(action(run), e);
         }
-    }
-
-    private boolean maySkipRows() {
-        return IntStream.range(ErrorNumber.FIRST, ErrorNumber.LAST).anyMatch(options.skipErrors());
     }
 
     private void writeRowByRow(RowRun run) throws SQLException {

@@ -3,21 +3,14 @@ package dev.baton.it.faults;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Server;
+import dev.baton.it.harness.Topology;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** One channel, which keeps its relay folder from one run of baton to the next. */
 record Link(Server source, Server target, Path relayDir) {
     List<String> command(String... options) {
-        List<String> arguments = new ArrayList<>(List.of(
-                "run",
-                "--source=" + source.url(),
-                "--target=" + target.url(),
-                "--relay-dir=" + relayDir,
-                "--start=earliest"));
-        arguments.addAll(List.of(options));
-        return arguments;
+        return Topology.runCommand(source, target, relayDir, options);
     }
 
     BatonProcess start(String... options) {

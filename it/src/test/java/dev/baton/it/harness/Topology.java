@@ -85,6 +85,11 @@ public final class Topology {
 
     /** The arguments of a {@code baton run} from the start of the source's log to the target. */
     public List<String> runCommand(Path relayDir, String... options) {
+        return runCommand(source, target, relayDir, options);
+    }
+
+    /** The same between any two servers. */
+    public static List<String> runCommand(Server source, Server target, Path relayDir, String... options) {
         List<String> arguments = new ArrayList<>(List.of(
                 "run",
                 "--source=" + source.url(),
