@@ -4,7 +4,6 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.Queries;
 import dev.baton.applier.target.ServerAddress;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Properties;
 import org.slf4j.LoggerFactory;
@@ -42,8 +41,8 @@ final class Loops {
     }
 
     private static Connection connect(ServerAddress server) throws SQLException {
-        Properties properties = server.driverProperties();
-        properties.setProperty("socketTimeout", properties.getProperty("connectTimeout"));
-        return DriverManager.getConnection(server.jdbcUrl(), properties);
+        Properties quick = new Properties();
+        quick.setProperty("socketTimeout", server.driverProperties().getProperty("connectTimeout"));
+        return server.connect(quick);
     }
 }

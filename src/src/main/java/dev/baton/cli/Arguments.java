@@ -115,10 +115,11 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
     }
 
     private static CommandLine parser(Command command) {
+        String operands = command.takes().operands();
         CommandSpec spec = CommandSpec.create().name("baton " + command);
         spec.usageMessage()
                 .description(command.description(), "")
-                .customSynopsis("baton " + command + " [OPTION...]" + (command == Command.APPLY ? " [FILE...]" : ""))
+                .customSynopsis(("baton " + command + " [OPTION...] " + operands).strip())
                 .width(HELP_WIDTH)
                 .longOptionsMaxWidth(HELP_NAME_WIDTH)
                 .sortOptions(false);
@@ -137,13 +138,14 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
                 .usageHelp(true)
                 .description("Show this help.")
                 .build());
-        if (command == Command.APPLY) {
+        if (!operands.isEmpty()) {
             spec.addPositional(PositionalParamSpec.builder()
                     .type(List.class)
                     .auxiliaryTypes(String.class)
                     .arity("0..*")
-                    .paramLabel("FILE")
-                    .description("Binlog or relay files, plain or .gz, to apply in this order.")
+                    .paramLabel(operands)
+                    .hideParamSyntax(true)
+                    .description(command.takes().operandsDescription())
                     .build());
         }
         return new CommandLine(spec).setExpandAtFiles(false).setInterpolateVariables(false);

@@ -3,33 +3,40 @@ package dev.baton.cli;
 import dev.baton.cli.Option.Scope;
 import java.util.Locale;
 
-/** The commands, and the options that each takes. */
+/** The commands, and the options and operands that each takes. */
 enum Command {
-    RUN("Fetch from each source and apply to the target."),
-    FETCH("Fetch from each source into the relay log, and apply nothing."),
-    APPLY("Apply the relay log, or binlog files, to the target."),
-    STATUS("Show each channel's state, positions and last errors."),
-    DEMO("Replicate between two throwaway MySQL servers, and compare them.");
+    RUN("Fetch from each source and apply to the target.", Takes.ofRun()),
+    FETCH("Fetch from each source into the relay log, and apply nothing.", Takes.ofStage(Scope.FETCH)),
+    APPLY(
+            "Apply the relay log, or binlog files, to the target.",
+            Takes.ofStage(Scope.APPLY)
+                    .and(Option.CHANNEL, Option.IN_DOUBT)
+                    .operands("[FILE...]", "Binlog or relay files, plain or .gz, to apply in this order.")),
+    STATUS(
+            "Show each channel's state, positions and last errors.",
+            Takes.of(Option.CONFIG, Option.RELAY_DIR, Option.CHANNEL, Option.JSON)),
+    DEMO("Replicate between two throwaway MySQL servers, and compare them.", Takes.of());
 
     private final String description;
 
-    Command(String description) {
+    @SuppressWarnings("ImmutableEnumChecker") // Takes copies its set.
+    private final Takes takes;
+
+    Command(String description, Takes takes) {
         this.description = description;
+        this.takes = takes;
     }
 
     String description() {
         return description;
     }
 
+    Takes takes() {
+        return takes;
+    }
+
     boolean takes(Option option) {
-        boolean replicates = this == RUN || this == FETCH || this == APPLY;
-        return switch (option) {
-            case CONFIG, RELAY_DIR -> this != DEMO;
-            case CHANNEL -> this == APPLY || this == STATUS;
-            case JSON -> this == STATUS;
-            case UNTIL_CAUGHT_UP -> replicates;
-            default -> this == RUN || this == (option.scope() == Scope.FETCH ? FETCH : APPLY);
-        };
+        return takes.options().contains(option);
     }
 
     @Override

@@ -15,7 +15,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Carries out a table plan: turns the source's rows into the target's. For one thread. */
 public final class RowConverter {
@@ -43,33 +42,45 @@ public final class RowConverter {
                 fed.equals(plan.sourceLayout().all()) ? plan.sourceLayout().all() : fed);
     }
 
-    /** The event's changes for the target, or null if none of them concerns it. */
-    public @Nullable RowRun convert(RowsEvent event, String zone) {
-        List<Row> images = event.images(plan.sourceLayout());
+    /** The event's changes for the target. */
+    public List<RowRun> convert(RowsEvent event, String zone) {
+        return convert(
+                event.kind(),
+                event.images(plan.sourceLayout()),
+                event.flags() & KEPT_FLAGS,
+                event.event().timestamp(),
+                zone);
+    }
+
+    /**
+     * The changes for the target, in order. Inserts give one run at most.
+     *
+     * @param images for each row in turn its image before and its image after; see {@link RowRun} for the rest
+     */
+    public List<RowRun> convert(RowKind kind, List<Row> images, int flags, long timestamp, String zone) {
+        List<RowChange> changes = changes(kind, images);
+        return changes.isEmpty()
+                ? List.of()
+                : List.of(new RowRun(plan.target(), kind, flags, timestamp, computes ? zone : null, changes, false));
+    }
+
+    private List<RowChange> changes(RowKind kind, List<Row> images) {
         List<RowChange> changes = new ArrayList<>(images.size() / 2);
         for (int i = 0; i < images.size(); i += 2) {
             Row after = convert(images.get(i + 1), false);
-            if (event.kind() != RowKind.UPDATE || !after.columns().isEmpty()) {
+            if (kind != RowKind.UPDATE || !after.columns().isEmpty()) {
                 changes.add(new RowChange(convert(images.get(i), true), after));
             }
         }
-        if (changes.isEmpty()) {
-            return null;
-        }
-        if (event.kind() != RowKind.INSERT && changes.get(0).before().columns().isEmpty()) {
+        if (kind != RowKind.INSERT
+                && !changes.isEmpty()
+                && changes.get(0).before().columns().isEmpty()) {
             throw new StopException(
                     ErrorNumber.ROW_NOT_FOUND,
                     "The source names a row of " + plan.target().name() + " by columns that the target lacks.",
                     "Give the target the source's key, and log with binlog_row_image=FULL.");
         }
-        return new RowRun(
-                plan.target(),
-                event.kind(),
-                event.flags() & KEPT_FLAGS,
-                event.event().timestamp(),
-                computes ? zone : null,
-                changes,
-                false);
+        return changes;
     }
 
     private Row convert(Row row, boolean isBefore) {

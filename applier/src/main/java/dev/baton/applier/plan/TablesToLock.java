@@ -56,8 +56,8 @@ public final class TablesToLock {
         return Outcome.OK_TO_PROCESS;
     }
 
-    /** The event's changes for the target, or null if there are none. */
-    public @Nullable RowRun convert(RowsEvent rows, String zone) throws SQLException {
+    /** The event's changes for the target, in order. */
+    public List<RowRun> convert(RowsEvent rows, String zone) throws SQLException {
         if (!opened) {
             // Every listed table is checked before any row is applied, even one that gets no rows.
             for (int i = listed.size() - 1; i >= 0 && !listed.isEmpty(); i--) {
@@ -72,7 +72,7 @@ public final class TablesToLock {
                     "The log is damaged or starts inside a statement. Start at the beginning of a transaction, or"
                             + " skip such events as MySQL does with --semantics=native.");
         }
-        return table == null ? null : table.open(planning).convert(rows, zone);
+        return table == null ? List.of() : table.open(planning).convert(rows, zone);
     }
 
     private void open(Entry entry) throws SQLException {

@@ -1,22 +1,18 @@
 package dev.baton.applier.replay;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.ColumnPatterns;
 import dev.baton.applier.plan.MappedTable;
 import dev.baton.applier.plan.TableMaps;
 import dev.baton.applier.plan.TablePlan;
-import dev.baton.applier.plan.TablePlanner;
+import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.statement.StatementPlan;
 import dev.baton.applier.statement.TableFilter;
 import dev.baton.applier.target.Grants;
-import dev.baton.applier.types.ColumnRules;
-import dev.baton.filters.Filter;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -37,9 +33,8 @@ public final class Plans implements MappedTable.Planning {
     private static final int WORK_PER_PLANNING = 100;
 
     private final Destination destination;
-    private final TableFilter filter;
+    private final TablePlanning planning;
     private final Catalog catalog;
-    private final TablePlanner planner;
     private final TableMaps maps;
     private @Nullable Grants grants;
     private long cleared = System.nanoTime();
@@ -47,21 +42,13 @@ public final class Plans implements MappedTable.Planning {
 
     public Plans(Destination destination) {
         this.destination = destination;
-        ApplierOptions options = destination.options();
-        boolean ignoreCase = destination.target().facts().ignoresCase();
-        filter = new TableFilter(
-                new Filter(options.filters(), ignoreCase), options.semantics(), options.replicateAccounts());
-        catalog = new Catalog(destination.target().pool(), destination.charsets()::collation, ignoreCase);
-        planner = new TablePlanner(
-                options.semantics(),
-                new ColumnRules(options.semantics(), options.conversions(), destination.charsets()),
-                new ColumnPatterns(options.ignoredColumns(), ignoreCase),
-                new ColumnPatterns(options.allowedLoss(), ignoreCase));
-        maps = new TableMaps(filter);
+        planning = new TablePlanning(destination.options(), destination.target(), destination.charsets());
+        catalog = planning.catalog();
+        maps = new TableMaps(planning.filter());
     }
 
     TableFilter filter() {
-        return filter;
+        return planning.filter();
     }
 
     MappedTable of(long id, Event tableMap) {
@@ -71,7 +58,7 @@ public final class Plans implements MappedTable.Planning {
     @Override
     public TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException {
         long start = System.nanoTime();
-        TablePlan plan = planner.plan(source, sourceVersion, catalog.require(target));
+        TablePlan plan = planning.plan(source, sourceVersion, target);
         if (!destination.writesRowImages()) {
             grants = grants == null ? new Grants(destination.target()) : grants;
             if (!grants.seesTriggersOf(target)) {

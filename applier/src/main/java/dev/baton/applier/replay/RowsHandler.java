@@ -21,6 +21,7 @@ import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.types.Semantics;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -93,16 +94,15 @@ final class RowsHandler {
                 committer.setOrigin(origins.origin());
             }
         }
-        RowRun run = applies && !origins.isEcho() ? tables.convert(rows, zone) : null;
+        List<RowRun> runs = applies && !origins.isEcho() ? tables.convert(rows, zone) : List.of();
         if (rows.endsStatement()) {
             endStatement();
         }
-        if (run == null) {
-            return;
-        }
-        TableDefinition table = run.table().definition();
-        if (table.transactional() || irreversibles.beforeLastingWrite(table.name(), null)) {
-            write(run);
+        for (int i = 0; i < runs.size(); i++) {
+            TableDefinition table = runs.get(i).table().definition();
+            if (table.transactional() || irreversibles.beforeLastingWrite(table.name(), null)) {
+                write(runs.get(i));
+            }
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.baton.applier.target;
 
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.Properties;
 import java.util.Set;
 
@@ -22,6 +25,18 @@ public record ServerAddress(String host, int port, String user, String password)
         properties.setProperty("connectTimeout", "10000");
         properties.setProperty("connectionAttributes", "program_name:baton");
         return properties;
+    }
+
+    /** A connection with the driver's own session settings. */
+    public Connection connect() throws SQLException {
+        return connect(new Properties());
+    }
+
+    /** @param extra driver properties beside the usual ones */
+    public Connection connect(Properties extra) throws SQLException {
+        Properties properties = driverProperties();
+        properties.putAll(extra);
+        return DriverManager.getConnection(jdbcUrl(), properties);
     }
 
     /** Leaves out the password. */

@@ -1,0 +1,50 @@
+package dev.baton.cli;
+
+import dev.baton.cli.Option.Scope;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * What may follow a command's name.
+ *
+ * @param operands as the synopsis shows them, or empty if it takes none
+ */
+record Takes(Set<Option> options, String operands, String operandsDescription) {
+    Takes {
+        options = Set.copyOf(options);
+    }
+
+    static Takes of(Option... options) {
+        return new Takes(Set.of(), "", "").and(options);
+    }
+
+    /** The options of one stage, and those of the process that runs it. */
+    static Takes ofStage(Scope stage) {
+        return of(Option.CONFIG).and(Scope.PROCESS).and(stage);
+    }
+
+    static Takes ofRun() {
+        return ofStage(Scope.FETCH).and(Scope.APPLY).and(Option.IN_DOUBT);
+    }
+
+    Takes and(Option... more) {
+        Set<Option> all = new HashSet<>(options);
+        Collections.addAll(all, more);
+        return new Takes(all, operands, operandsDescription);
+    }
+
+    Takes and(Scope scope) {
+        Set<Option> all = new HashSet<>(options);
+        for (Option option : Option.values()) {
+            if (option.scope() == scope) {
+                all.add(option);
+            }
+        }
+        return new Takes(all, operands, operandsDescription);
+    }
+
+    Takes operands(String synopsis, String description) {
+        return new Takes(options, synopsis, description);
+    }
+}
