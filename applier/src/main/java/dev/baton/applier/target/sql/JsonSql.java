@@ -13,6 +13,7 @@ import dev.baton.applier.target.sql.BinaryJson.Whole;
 import dev.baton.applier.target.sql.BinaryJson.Word;
 import dev.baton.applier.types.Decimals;
 import dev.baton.applier.types.Temporal;
+import java.math.BigDecimal;
 import java.util.HexFormat;
 
 /**
@@ -20,13 +21,13 @@ import java.util.HexFormat;
  * the parts that text would change are built from typed expressions.
  */
 final class JsonSql {
-    private static final int TIMESTAMP = 7;
-    private static final int DATE = 10;
-    private static final int TIME = 11;
-    private static final int DATETIME = 12;
+    static final int TIMESTAMP = 7;
+    static final int DATE = 10;
+    static final int TIME = 11;
+    static final int DATETIME = 12;
     private static final int VARBINARY = 15;
     private static final int BIT = 16;
-    private static final int DECIMAL = 246;
+    static final int DECIMAL = 246;
     private static final int MEDIUMBLOB = 250;
     private static final int LONGBLOB = 251;
     private static final int BLOB = 252;
@@ -128,7 +129,7 @@ final class JsonSql {
         }
     }
 
-    private static ByteSink quote(ByteSink out, byte[] text) {
+    static ByteSink quote(ByteSink out, byte[] text) {
         out.u8('"');
         for (byte next : text) {
             if (next >= 0 && next < ' ') {
@@ -183,7 +184,7 @@ final class JsonSql {
         out.text(",CAST(NULL AS BINARY(" + length + ")))");
     }
 
-    private static String decimal(byte[] bytes) {
+    static BigDecimal decimalValue(byte[] bytes) {
         ByteReader in = new ByteReader(bytes, 0, bytes.length);
         int precision = in.u8();
         int scale = in.u8();
@@ -191,11 +192,17 @@ final class JsonSql {
             throw BinaryJson.damaged();
         }
         int start = in.skip((long) WireType.decimalLength(precision - scale) + WireType.decimalLength(scale));
+        return Decimals.read(bytes, start, precision, scale);
+    }
+
+    private static String decimal(byte[] bytes) {
+        BigDecimal value = decimalValue(bytes);
+        int precision = bytes[0] & 0xFF;
+        int scale = value.scale();
         if (scale > 30) {
             throw new UnstorableException("a JSON decimal with over 30 digits behind the point");
         }
-        return "CAST(" + Decimals.read(bytes, start, precision, scale).toPlainString() + " AS DECIMAL("
-                + Math.min(precision, 65) + "," + scale + "))";
+        return "CAST(" + value.toPlainString() + " AS DECIMAL(" + Math.min(precision, 65) + "," + scale + "))";
     }
 
     /** Some servers take a TIME into JSON with 32 hours as 24. For those the hours are raised, or the statement fails. */
@@ -219,7 +226,7 @@ final class JsonSql {
     }
 
     /** From the lowest bit: 24 of microseconds, 6 of seconds, 6 of minutes, then the hours and the date. */
-    private static Temporal unpack(ColumnType type, byte[] bytes) {
+    static Temporal unpack(ColumnType type, byte[] bytes) {
         long packed = new ByteReader(bytes, 0, bytes.length).unsigned(Long.BYTES);
         long size = Math.abs(packed);
         int months = (int) (size >> 46);

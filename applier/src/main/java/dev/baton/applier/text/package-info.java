@@ -1,0 +1,5 @@
+/** Shows values and names to people. */
+@NullMarked
+package dev.baton.applier.text;
+
+import org.jspecify.annotations.NullMarked;

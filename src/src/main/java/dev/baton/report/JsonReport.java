@@ -1,0 +1,124 @@
+package dev.baton.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import dev.baton.applier.text.Printable;
+import dev.baton.applier.text.Value;
+import dev.baton.filters.TableName;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.lang.reflect.RecordComponent;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes reports as JSON: a public record as an object with its components in snake case, an enum in lower case. */
+public final class JsonReport implements Closeable {
+    private final PrintWriter out;
+    private final JsonGenerator json;
+
+    public JsonReport(PrintWriter out) throws IOException {
+        this.out = out;
+        json = new JsonFactory()
+                .createGenerator(out)
+                .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+                .setCharacterEscapes(new ControlEscapes())
+                .setPrettyPrinter(
+                        new DefaultPrettyPrinter().withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE));
+    }
+
+    public static void print(PrintWriter out, Object report) throws IOException {
+        try (JsonReport json = new JsonReport(out)) {
+            json.write(report);
+        }
+    }
+
+    /** For the frame of a report that is too large to hold. */
+    public JsonGenerator generator() {
+        return json;
+    }
+
+    public void write(@Nullable Object value) throws IOException {
+        if (value == null || value instanceof Number || value instanceof Boolean) {
+            json.writeObject(value);
+        } else if (value instanceof Value cell) {
+            writeCell(cell);
+        } else if (value instanceof Enum<?> constant) {
+            json.writeString(constant.name().toLowerCase(Locale.ROOT));
+        } else if (value instanceof Collection<?> items) {
+            json.writeStartArray();
+            for (Object item : items) {
+                write(item);
+            }
+            json.writeEndArray();
+        } else if (value instanceof Map<?, ?> fields) {
+            json.writeStartObject();
+            for (Map.Entry<?, ?> field : fields.entrySet()) {
+                json.writeFieldName(field.getKey().toString());
+                write(field.getValue());
+            }
+            json.writeEndObject();
+        } else if (value instanceof Record record && !(value instanceof TableName)) {
+            write(fieldsOf(record));
+        } else {
+            json.writeString(value.toString());
+        }
+    }
+
+    private void writeCell(Value cell) throws IOException {
+        switch (cell.kind()) {
+            case NULL -> json.writeNull();
+            case NUMBER -> json.writeNumber(cell.text());
+            case TEXT -> json.writeString(cell.text());
+            case HEX, EITHER_SIGN, JSON_DIFF -> write(Map.of(cell.kind().name().toLowerCase(Locale.ROOT), cell.text()));
+        }
+    }
+
+    private static Map<String, @Nullable Object> fieldsOf(Record record) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        for (RecordComponent component : record.getClass().getRecordComponents()) {
+            try {
+                fields.put(
+                        component.getName().replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT),
+                        component.getAccessor().invoke(record));
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalArgumentException(record.getClass() + " is no public record", e);
+            }
+        }
+        return fields;
+    }
+
+    @Override
+    public void close() throws IOException {
+        json.close();
+        out.println();
+    }
+
+    /** JSON itself escapes only the first 32 of the characters that act on a terminal. */
+    private static final class ControlEscapes extends CharacterEscapes {
+        private static final long serialVersionUID = 1L;
+        private static final int DELETE = 0x7F;
+
+        @Override
+        public int[] getEscapeCodesForAscii() {
+            int[] codes = standardAsciiEscapesForJSON();
+            codes[DELETE] = ESCAPE_STANDARD;
+            return codes;
+        }
+
+        @Override
+        public @Nullable SerializableString getEscapeSequence(int character) {
+            return Printable.isControl(character)
+                    ? new SerializedString(Printable.of(Character.toString(character)))
+                    : null;
+        }
+    }
+}
