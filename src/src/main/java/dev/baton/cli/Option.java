@@ -13,6 +13,7 @@ enum Option {
     CHANNEL(Scope.COMMAND, "NAME", "Only this channel. Repeatable."),
     JSON(Scope.COMMAND, Option.FLAG, "Print JSON."),
     UNTIL_CAUGHT_UP(Scope.PROCESS, Option.FLAG, "Exit once all that was there at the start is done."),
+    REPLICA_NET_TIMEOUT(Scope.PROCESS, "SECONDS", "So long a silence counts as a lost connection. Default: 30."),
 
     SOURCE(Scope.FETCH, "[NAME=]URL", "A source, as mysql://user[:password]@host[:port]. One for each channel."),
     START(Scope.FETCH, "WHERE", "Where a new channel starts: earliest, latest, gtids:SET or FILE:POS."),

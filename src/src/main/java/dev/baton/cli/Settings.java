@@ -96,7 +96,7 @@ final class Settings {
                     throw new UsageException("Channel " + source.getKey()
                             + " has two sources. Give each a name of its own, as in --source NAME=URL.");
                 }
-                sources.put(source.getKey(), source.getValue());
+                sources.put(source.getKey(), timed(source.getValue()));
             }
         }
         if (sources.isEmpty()) {
@@ -132,7 +132,15 @@ final class Settings {
                 choice(Option.IN_DOUBT, channel, InDoubt.APPLIED, InDoubt.RETRY).orElse(InDoubt.STOP));
         boolean purge = last(Option.RELAY_LOG_PURGE, channel, Values::flag).orElse(true);
         return new ApplyPlan(
-                last(Option.TARGET, channel, Urls::parse).orElseThrow(() -> missing(Option.TARGET)), options, purge);
+                timed(last(Option.TARGET, channel, Urls::parse).orElseThrow(() -> missing(Option.TARGET))),
+                options,
+                purge);
+    }
+
+    private ServerAddress timed(ServerAddress server) {
+        return last(Option.REPLICA_NET_TIMEOUT, ANY_CHANNEL, Values::netTimeout)
+                .map(server::withNetTimeout)
+                .orElse(server);
     }
 
     private FilterRules filters(String channel) {

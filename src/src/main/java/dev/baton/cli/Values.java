@@ -1,6 +1,7 @@
 package dev.baton.cli;
 
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -81,6 +82,14 @@ final class Values {
             throw refuse(text, "a number from 1 to " + MAX_SERVER_ID);
         }
         return id;
+    }
+
+    static Duration netTimeout(String text) {
+        long seconds = text.matches("\\d{1,5}") ? Long.parseLong(text) : 0;
+        if (seconds == 0 || seconds > Duration.ofDays(1).toSeconds()) {
+            throw refuse(text, "a number of seconds from 1 to 86400");
+        }
+        return Duration.ofSeconds(seconds);
     }
 
     static IntPredicate errors(String text) {

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The events that a source sends to a replica, with verified checksums. A large event is never held whole. */
 final class EventStream {
-    private static final Duration HEARTBEAT_PERIOD = Duration.ofSeconds(2);
+    private static final Duration LONGEST_HEARTBEAT_PERIOD = Duration.ofSeconds(2);
+    private static final int HEARTBEATS_PER_TIMEOUT = 4;
     private static final int COM_BINLOG_DUMP = 0x12;
     private static final int COM_REGISTER_REPLICA = 0x15;
     private static final int COM_BINLOG_DUMP_GTID = 0x1E;
@@ -50,9 +51,12 @@ final class EventStream {
         // The checksum setting covers only the first event. Servers know either the old or the new names.
         StringBuilder settings = new StringBuilder("SET @slave_uuid = '%1$s', @replica_uuid = '%1$s'"
                 .formatted(new UUID(UUID_PREFIX, Long.MIN_VALUE | replicaId)));
+        long period = Math.min(
+                LONGEST_HEARTBEAT_PERIOD.toNanos(),
+                source.connection().timeout().toNanos() / HEARTBEATS_PER_TIMEOUT);
         for (String side : new String[] {"master", "source"}) {
             settings.append(", @" + side + "_binlog_checksum = 'CRC32'");
-            settings.append(", @" + side + "_heartbeat_period = " + HEARTBEAT_PERIOD.toNanos());
+            settings.append(", @" + side + "_heartbeat_period = " + period);
         }
         source.connection().execute(settings.toString());
         format = new FormatDescription(source.version(), 0, false, 0, true);

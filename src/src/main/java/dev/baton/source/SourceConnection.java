@@ -6,6 +6,7 @@ import dev.baton.applier.target.ServerAddress;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,21 +14,26 @@ import java.util.List;
 final class SourceConnection {
     private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
 
-    /** Many heartbeats long. */
-    private static final int READ_TIMEOUT_MILLIS = 30_000;
-
     private static final int COM_QUERY = 0x03;
     private static final int NULL_VALUE = 0xFB;
     private static final int LONGEST_END_PACKET = 8;
 
     private final Packets packets;
+    private final Duration timeout;
 
     SourceConnection(Socket socket, ServerAddress address) throws IOException {
         socket.setTcpNoDelay(true);
-        socket.connect(new InetSocketAddress(address.host(), address.port()), CONNECT_TIMEOUT_MILLIS);
-        socket.setSoTimeout(CONNECT_TIMEOUT_MILLIS);
+        timeout = address.netTimeout();
+        int connectMillis = (int) Math.min(CONNECT_TIMEOUT_MILLIS, timeout.toMillis());
+        socket.connect(new InetSocketAddress(address.host(), address.port()), connectMillis);
+        socket.setSoTimeout(connectMillis);
         packets = new Packets(socket, Login.perform(socket, address));
-        socket.setSoTimeout(READ_TIMEOUT_MILLIS);
+        socket.setSoTimeout((int) timeout.toMillis());
+    }
+
+    /** How long a read waits. */
+    Duration timeout() {
+        return timeout;
     }
 
     Packets packets() {

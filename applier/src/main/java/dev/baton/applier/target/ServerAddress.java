@@ -3,11 +3,26 @@ package dev.baton.applier.target;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Properties;
 import java.util.Set;
 
-/** A MySQL server and the account to use there. */
-public record ServerAddress(String host, int port, String user, String password) {
+/**
+ * A MySQL server and the account to use there.
+ *
+ * @param netTimeout how long a silence counts as a lost connection, in whole seconds
+ */
+public record ServerAddress(String host, int port, String user, String password, Duration netTimeout) {
+    public static final Duration DEFAULT_NET_TIMEOUT = Duration.ofSeconds(30);
+
+    public ServerAddress(String host, int port, String user, String password) {
+        this(host, port, user, password, DEFAULT_NET_TIMEOUT);
+    }
+
+    public ServerAddress withNetTimeout(Duration timeout) {
+        return new ServerAddress(host, port, user, password, timeout);
+    }
+
     static boolean isLoopback(String host) {
         return Set.of("localhost", "127.0.0.1", "::1").contains(host);
     }
