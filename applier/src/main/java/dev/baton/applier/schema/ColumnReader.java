@@ -15,10 +15,11 @@ import java.util.function.Function;
 
 /** Turns a row of information_schema.COLUMNS into a column definition. */
 final class ColumnReader {
+    /** Of two fields with one label the first counts, and 5.7 skips it. */
     static final String FIELDS = "COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, CHARACTER_OCTET_LENGTH,"
             + " NUMERIC_PRECISION, NUMERIC_SCALE, DATETIME_PRECISION, COLLATION_NAME,"
             + " COLUMN_DEFAULT IS NULL AS NO_DEFAULT, COLUMN_DEFAULT LIKE 'CURRENT_TIMESTAMP%' AS DEFAULT_NOW,"
-            + " EXTRA, SRS_ID";
+            + " EXTRA, /*!80000 SRS_ID, */ NULL AS SRS_ID";
 
     private ColumnReader() {}
 

@@ -12,8 +12,8 @@ import java.time.Duration;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** Starts the pool of connections to a target. */
-final class Pools {
+/** Starts the pool of connections to a server. */
+public final class Pools {
     private static final int SIZE = 5;
     private static final Duration CONNECTION_WAIT = Duration.ofSeconds(5);
 
@@ -30,12 +30,14 @@ final class Pools {
     /**
      * Uses TLS where the server offers it, unless the traffic never leaves this machine, where it would only cost time.
      *
-     * @param loadFolder the only place from which LOAD DATA LOCAL may read
+     * @param loadFolder the only place from which LOAD DATA LOCAL may read, if any
      */
-    static HikariDataSource start(ServerAddress address, Path loadFolder) throws SQLException {
+    public static HikariDataSource start(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
         Properties driver = address.driverProperties();
         driver.setProperty("allowMultiQueries", "true");
-        driver.setProperty("allowLoadLocalInfileInPath", loadFolder.toString());
+        if (loadFolder != null) {
+            driver.setProperty("allowLoadLocalInfileInPath", loadFolder.toString());
+        }
         driver.setProperty("useLocalSessionState", "true");
         HikariDataSource local = ServerAddress.isLoopback(address.host()) ? startIfLocal(address, driver) : null;
         return local != null ? local : start(address, driver);

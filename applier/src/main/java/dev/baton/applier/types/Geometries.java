@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Holds geometries to a column's kind and SRID. A value is its SRID, then little-endian WKB. One of another kind becomes
  * empty, as on MySQL's replica; so does one with another SRID, unless that is to be replaced by the column's.
  */
-record Geometries(int kind, @Nullable Long srid, boolean replacesSrid) implements ValueConverter {
+public record Geometries(int kind, @Nullable Long srid, boolean replacesSrid) implements ValueConverter {
     /** In the order of their numbers in WKB. */
     static final List<String> KINDS = List.of(
             "GEOMETRY",
@@ -29,10 +29,13 @@ record Geometries(int kind, @Nullable Long srid, boolean replacesSrid) implement
     private static final int COLLECTION = 7;
     private static final int KIND_OFFSET = 5;
 
+    public static int kindOf(ColumnDefinition column) {
+        String name = column.sqlType().toUpperCase(Locale.ROOT);
+        return name.endsWith("COLLECTION") ? COLLECTION : KINDS.indexOf(name);
+    }
+
     static @Nullable ValueConverter converter(SourceColumn source, ColumnDefinition target, Semantics semantics) {
-        String name = target.sqlType().toUpperCase(Locale.ROOT);
-        int kind = name.endsWith("COLLECTION") ? COLLECTION : KINDS.indexOf(name);
-        Geometries check = new Geometries(kind, target.srid(), semantics == Semantics.SAFE);
+        Geometries check = new Geometries(kindOf(target), target.srid(), semantics == Semantics.SAFE);
         Integer logged = source.geometryKind();
         return target.srid() == null && check.admits(logged == null ? ANY : logged) ? null : check;
     }

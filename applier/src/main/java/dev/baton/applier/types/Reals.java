@@ -9,7 +9,7 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 
 /** FLOAT and DOUBLE values, both as doubles. */
-final class Reals {
+public final class Reals {
     /** Decimal text of up to so many digits survives a trip through a double. */
     private static final int SURE_DIGITS = 15;
 
@@ -25,7 +25,7 @@ final class Reals {
         return value;
     }
 
-    static void write(WireType wire, double value, ByteSink out) {
+    public static void write(WireType wire, double value, ByteSink out) {
         long bits =
                 wire.type() == ColumnType.FLOAT ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value);
         out.littleEndian(bits, wire.fixedLength());
@@ -37,7 +37,7 @@ final class Reals {
     }
 
     /** The fewest digits that read back as this double, which {@code Double.toString} misses before Java 19. */
-    static BigDecimal shortest(double value) {
+    public static BigDecimal shortest(double value) {
         BigDecimal exact = new BigDecimal(value);
         for (int digits = SURE_DIGITS; ; digits++) {
             BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));

@@ -1,0 +1,180 @@
+package dev.baton.applier.scan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.binlog.Cells;
+import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.ColumnType;
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.binlog.RowLayout;
+import dev.baton.applier.binlog.SourceColumn;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.target.Sql;
+import dev.baton.applier.types.Geometries;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.StringJoiner;
+import java.util.function.IntPredicate;
+
+/** Reads one table's rows as the images that its server would log. Immutable. */
+public final class TableScan {
+    /** The collation in which a definition has the members of an ENUM or SET. */
+    private static final int CATALOG_COLLATION = 33;
+
+    private static final String ALIAS = "scanned";
+
+    /** Takes rows one by one, and may keep them. */
+    @FunctionalInterface
+    public interface RowSink {
+        void accept(Row row) throws SQLException;
+    }
+
+    private final TableDefinition table;
+    private final RowLayout layout;
+    private final ColumnSet columns;
+
+    public TableScan(TableDefinition table) {
+        this(table, column -> true);
+    }
+
+    /** Its images have only the columns whose index passes the test. */
+    public TableScan(TableDefinition table, IntPredicate wanted) {
+        this.table = table;
+        layout = new RowLayout(
+                table.columns().stream().map(ColumnDefinition::wire).toList());
+        columns = ColumnSet.matching(layout.size(), wanted);
+    }
+
+    public TableDefinition table() {
+        return table;
+    }
+
+    public RowLayout layout() {
+        return layout;
+    }
+
+    /** The table map of a source with {@code binlog_row_metadata=FULL}. */
+    public TableMap tableMap() {
+        return tableMap(true);
+    }
+
+    /**
+     * The table map under which scanned rows go to the same target columns as logged ones. Without names in the log
+     * that is by position, so this stops if the names show that a column would get another's values.
+     */
+    public TableMap tableMapAsLogged(ScannedServer source, TableDefinition target) {
+        int shift = (target.hasGeneratedKey() ? 1 : 0) - (table.hasGeneratedKey() ? 1 : 0);
+        for (int column = 0; !source.logsNames() && column < layout.size(); column++) {
+            String name = table.columns().get(column).name();
+            if (target.indexOf(name) >= 0 && target.indexOf(name) != column + shift) {
+                throw new StopException(
+                        "Column " + name + " has another place in the source's " + table.name()
+                                + " than in the target's " + target.name()
+                                + ", and the source logs no column names, so changes would go to the wrong column.",
+                        "Run SET PERSIST binlog_row_metadata = FULL on the source, or give the target's columns the"
+                                + " source's order.");
+            }
+        }
+        return tableMap(source.logsNames());
+    }
+
+    private TableMap tableMap(boolean named) {
+        return new TableMap(
+                table.name(),
+                table.hasGeneratedKey(),
+                table.columns().stream().map(column -> logged(column, named)).toList());
+    }
+
+    /** What a table map tells of such a column. Names and members are only in one with full metadata. */
+    public static SourceColumn logged(ColumnDefinition column, boolean fullMetadata) {
+        ColumnType type = column.wire().type();
+        boolean lists = fullMetadata && (type == ColumnType.ENUM || type == ColumnType.SET);
+        boolean numeric =
+                type.isInteger() || type == ColumnType.DECIMAL || type == ColumnType.FLOAT || type == ColumnType.DOUBLE;
+        Integer collation = type.isString() ? Integer.valueOf(column.collation().id()) : null;
+        return new SourceColumn(
+                column.wire(),
+                column.nullable(),
+                numeric ? column.unsigned() : null,
+                lists ? Integer.valueOf(CATALOG_COLLATION) : collation,
+                fullMetadata ? column.name() : null,
+                lists
+                        ? column.members().stream()
+                                .map(member -> member.getBytes(UTF_8))
+                                .toList()
+                        : null,
+                type == ColumnType.GEOMETRY ? Geometries.kindOf(column) : null,
+                type == ColumnType.VECTOR ? column.precision() : 0);
+    }
+
+    /** See {@link #read(Connection, String, RowSink)}. */
+    public void read(Connection connection, KeyRange range, RowSink sink) throws SQLException {
+        read(connection, range.condition(Chunker.keyOf(table)), sink);
+    }
+
+    /**
+     * Streams the rows that meet an SQL condition. If anything fails midway, the connection is closed.
+     *
+     * @param connection from {@link ScannedServer#connect}
+     */
+    public void read(Connection connection, String condition, RowSink sink) throws SQLException {
+        boolean typesShow = connection.getMetaData().getDatabaseMajorVersion() >= 8;
+        StringJoiner select = new StringJoiner(",", "SELECT ", " FROM " + Sql.name(table.name()) + " AS " + ALIAS);
+        for (int rank = 0; rank < columns.size(); rank++) {
+            ColumnDefinition column = table.columns().get(columns.get(rank));
+            String name = ALIAS + "." + Sql.name(column.name());
+            select.add(
+                    column.wire().type() == ColumnType.JSON
+                            ? name + "," + JsonText.typesOf(name, typesShow)
+                            : TextCells.expression(column.wire().type(), name));
+        }
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(Integer.MIN_VALUE);
+            stream(connection, statement.executeQuery(select + " WHERE " + condition), sink);
+        }
+    }
+
+    private void stream(Connection connection, ResultSet rows, RowSink sink) throws SQLException {
+        boolean ended = false;
+        try {
+            ByteSink image = new ByteSink();
+            while (rows.next()) {
+                image.truncate(0);
+                encode(rows, image);
+                sink.accept(new Row(columns, ColumnSet.NONE, image.toArray(), 0, image.size()));
+            }
+            ended = true;
+        } finally {
+            if (!ended) {
+                // Closing the result would first read the rest of the table.
+                connection.abort(Runnable::run);
+            }
+        }
+    }
+
+    private void encode(ResultSet row, ByteSink image) throws SQLException {
+        image.zeros((columns.size() + 7) / 8);
+        int field = 1;
+        for (int rank = 0; rank < columns.size(); rank++) {
+            ColumnDefinition column = table.columns().get(columns.get(rank));
+            byte[] text = row.getBytes(field++);
+            byte[] types = column.wire().type() == ColumnType.JSON ? row.getBytes(field++) : null;
+            if (text == null) {
+                Cells.setNullBit(image, 0, rank);
+                continue;
+            }
+            try {
+                TextCells.write(column, text, types, image);
+            } catch (StopException e) {
+                throw e.about("Column " + column.name() + " of " + table.name());
+            }
+        }
+    }
+}

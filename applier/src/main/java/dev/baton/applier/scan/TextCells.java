@@ -1,0 +1,102 @@
+package dev.baton.applier.scan;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.binlog.ColumnType;
+import dev.baton.applier.binlog.WireType;
+import dev.baton.applier.schema.Collation;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.types.Decimals;
+import dev.baton.applier.types.Reals;
+import dev.baton.applier.types.Temporal;
+import dev.baton.applier.types.Temporals;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** Turns values as the server prints them into their form in a row image. */
+public final class TextCells {
+    private static final int YEAR_BASE = 1900;
+    private static final int FRACTION_DIGITS = 6;
+
+    private TextCells() {}
+
+    /** What to select, so that the text holds the whole value. */
+    static String expression(ColumnType type, String column) {
+        return switch (type) {
+            // The server prints a FLOAT with six digits, and a declared scale rounds.
+            case FLOAT, DOUBLE -> column + "*1e0";
+            case ENUM, SET -> "CAST(" + column + " AS UNSIGNED)";
+            default -> column;
+        };
+    }
+
+    /**
+     * Appends a value that the column can hold, with its length prefix.
+     *
+     * @param text strings in the column's character set, ENUM and SET as numbers, BIT as bytes, and TIMESTAMP in UTC
+     */
+    public static void write(ColumnDefinition column, byte[] text, ByteSink out) {
+        write(column, text, null, out);
+    }
+
+    static void write(ColumnDefinition column, byte[] text, byte @Nullable [] jsonTypes, ByteSink out) {
+        WireType wire = column.wire();
+        switch (wire.type()) {
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, ENUM, SET ->
+                out.littleEndian(whole(text), wire.fixedLength());
+            case YEAR -> out.u8(whole(text) == 0 ? 0 : (int) whole(text) - YEAR_BASE);
+            case FLOAT, DOUBLE -> Reals.write(wire, Double.parseDouble(new String(text, US_ASCII)), out);
+            case DECIMAL -> Decimals.write(new BigDecimal(new String(text, US_ASCII)), wire.size(), wire.scale(), out);
+            case BIT -> out.zeros(wire.fixedLength() - text.length).bytes(text);
+            case DATE, DATETIME, TIMESTAMP, OLD_DATETIME, OLD_TIMESTAMP ->
+                Temporals.write(wire, temporal(text, true), out);
+            case TIME, OLD_TIME -> Temporals.write(wire, temporal(text, false), out);
+            case JSON -> {
+                int prefix = out.reserve(wire.prefixLength());
+                JsonText.read(text, jsonTypes).write(out);
+                out.setLittleEndian(prefix, out.size() - prefix - wire.prefixLength(), wire.prefixLength());
+            }
+            case CHAR, VARCHAR, BLOB, GEOMETRY, VECTOR -> {
+                int length = text.length;
+                boolean padded =
+                        wire.type() == ColumnType.CHAR && column.collation().id() == Collation.BINARY.id();
+                while (padded && length > 0 && text[length - 1] == 0) {
+                    length--;
+                }
+                out.littleEndian(length, wire.prefixLength()).bytes(text, 0, length);
+            }
+        }
+    }
+
+    /** An unsigned value beyond a long wraps around to its own bits. */
+    private static long whole(byte[] text) {
+        boolean negative = text[0] == '-';
+        long value = 0;
+        for (int i = negative ? 1 : 0; i < text.length; i++) {
+            value = value * 10 + (text[i] - '0');
+        }
+        return negative ? -value : value;
+    }
+
+    /** Reads the numbers between the separators. The date need not exist. */
+    static Temporal temporal(byte[] text, boolean hasDate) {
+        boolean negative = text[0] == '-';
+        int[] fields = new int[7];
+        int field = hasDate ? 0 : 3;
+        int digits = 0;
+        for (int i = negative ? 1 : 0; i < text.length; i++) {
+            if (text[i] >= '0' && text[i] <= '9') {
+                fields[field] = fields[field] * 10 + (text[i] - '0');
+                digits++;
+            } else {
+                field++;
+                digits = 0;
+            }
+        }
+        for (; field == fields.length - 1 && digits < FRACTION_DIGITS; digits++) {
+            fields[field] *= 10;
+        }
+        return new Temporal(negative, fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6]);
+    }
+}
