@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.types.Reals;
+import dev.baton.applier.types.Temporal;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -142,7 +143,7 @@ final class JsonText {
             case DATE, TIME, DATETIME, TIMESTAMP ->
                 JsonValue.temporal(
                         ColumnType.valueOf(type.name()),
-                        TextCells.temporal(text.getBytes(US_ASCII), type != Hidden.TIME));
+                        Temporal.parse(text.getBytes(US_ASCII), type != Hidden.TIME));
             case BLOB, BIT, OPAQUE -> {
                 Matcher parts = OPAQUE.matcher(text);
                 if (!parts.matches()) {
@@ -178,7 +179,8 @@ final class JsonText {
                             || Reals.shortest(exact.doubleValue()).compareTo(exact) == 0);
             return printsAsDouble ? number(value) : JsonValue.decimal(exact);
         }
-        int bits = exact.toBigInteger().bitLength();
+        if (value.text.equals("-0")) { return JsonValue.real(-0.0); }
+int bits = exact.toBigInteger().bitLength();
         if (bits == Long.SIZE && exact.signum() > 0) {
             return JsonValue.whole(exact.longValue(), true);
         }

@@ -58,12 +58,10 @@ record JsonValue(int type, byte[] body) {
     }
 
     static JsonValue temporal(ColumnType type, Temporal value) {
-        long date = (value.year() * 13L + value.month()) << 5 | value.day();
-        long clock = (long) value.hour() << 12 | value.minute() << 6 | value.second();
-        long packed = (date << 17 | clock) << 24 | value.micros();
+        
         // A document has the type codes from before 5.6.
         ColumnType stored = type == ColumnType.DATE ? type : ColumnType.valueOf("OLD_" + type);
-        return opaque(stored.code(), eightBytes(value.negative() ? -packed : packed));
+        return opaque(stored.code(), eightBytes(value.packed()));
     }
 
     /** @param keys in the order in which the server stores and prints them */

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Turns values as the server prints them into their form in a row image. */
 public final class TextCells {
     private static final int YEAR_BASE = 1900;
-    private static final int FRACTION_DIGITS = 6;
 
     private TextCells() {}
 
@@ -50,8 +49,8 @@ public final class TextCells {
             case DECIMAL -> Decimals.write(new BigDecimal(new String(text, US_ASCII)), wire.size(), wire.scale(), out);
             case BIT -> out.zeros(wire.fixedLength() - text.length).bytes(text);
             case DATE, DATETIME, TIMESTAMP, OLD_DATETIME, OLD_TIMESTAMP ->
-                Temporals.write(wire, temporal(text, true), out);
-            case TIME, OLD_TIME -> Temporals.write(wire, temporal(text, false), out);
+                Temporals.write(wire, Temporal.parse(text, true), out);
+            case TIME, OLD_TIME -> Temporals.write(wire, Temporal.parse(text, false), out);
             case JSON -> {
                 int prefix = out.reserve(wire.prefixLength());
                 JsonText.read(text, jsonTypes).write(out);
@@ -77,26 +76,5 @@ public final class TextCells {
             value = value * 10 + (text[i] - '0');
         }
         return negative ? -value : value;
-    }
-
-    /** Reads the numbers between the separators. The date need not exist. */
-    static Temporal temporal(byte[] text, boolean hasDate) {
-        boolean negative = text[0] == '-';
-        int[] fields = new int[7];
-        int field = hasDate ? 0 : 3;
-        int digits = 0;
-        for (int i = negative ? 1 : 0; i < text.length; i++) {
-            if (text[i] >= '0' && text[i] <= '9') {
-                fields[field] = fields[field] * 10 + (text[i] - '0');
-                digits++;
-            } else {
-                field++;
-                digits = 0;
-            }
-        }
-        for (; field == fields.length - 1 && digits < FRACTION_DIGITS; digits++) {
-            fields[field] *= 10;
-        }
-        return new Temporal(negative, fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6]);
     }
 }

@@ -15,7 +15,7 @@ public final class Reals {
 
     private Reals() {}
 
-    static double read(WireType wire, byte[] bytes, int offset) {
+    public static double read(WireType wire, byte[] bytes, int offset) {
         long bits = ByteReader.littleEndian(bytes, offset, wire.fixedLength());
         double value =
                 wire.type() == ColumnType.FLOAT ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
