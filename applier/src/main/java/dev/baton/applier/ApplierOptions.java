@@ -1,5 +1,6 @@
 package dev.baton.applier;
 
+import dev.baton.applier.select.RowRules;
 import dev.baton.applier.types.Semantics;
 import dev.baton.applier.types.TypeConversion;
 import dev.baton.filters.FilterRules;
@@ -22,6 +23,7 @@ public record ApplierOptions(
         Set<TypeConversion> conversions,
         List<String> allowedLoss,
         List<String> ignoredColumns,
+        RowRules rowRules,
         Writer writer,
         ExecMode execMode,
         IntPredicate skipErrors,

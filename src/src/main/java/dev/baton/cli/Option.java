@@ -34,6 +34,11 @@ enum Option {
     REPLICA_TYPE_CONVERSIONS(Scope.APPLY, "LIST", "Any of ALL_LOSSY, ALL_NON_LOSSY, ALL_SIGNED, ALL_UNSIGNED."),
     ALLOW_LOSS(Scope.APPLY, "DB.TABLE.COLUMN", "Let conversions alter this target column's values. Repeatable."),
     IGNORE_COLUMN(Scope.APPLY, "DB.TABLE.COLUMN", "This source column needs no place on the target. Repeatable."),
+    KEEP_ROWS(
+            Scope.APPLY,
+            "[CHANNEL:]DB.TABLE:CONDITION",
+            "Replicate only the rows that meet the condition. Repeatable."),
+    IGNORE_EVENTS(Scope.APPLY, "[CHANNEL:]DB.TABLE:KINDS", "Leave out a table's insert, update or delete. Repeatable."),
     REPLICA_EXEC_MODE(Scope.APPLY, "MODE", "STRICT (default) or IDEMPOTENT."),
     REPLICA_SKIP_ERRORS(Scope.APPLY, "LIST", "Error numbers to go on after, ddl_exist_errors, all or off."),
     PRESERVE_GTIDS(Scope.APPLY, Option.FLAG, "Commit each transaction alone, under its source GTID."),

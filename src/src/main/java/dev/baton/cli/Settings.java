@@ -4,6 +4,7 @@ import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.ApplierOptions.ExecMode;
 import dev.baton.applier.ApplierOptions.InDoubt;
 import dev.baton.applier.ApplierOptions.Writer;
+import dev.baton.applier.select.RowRules;
 import dev.baton.applier.target.ServerAddress;
 import dev.baton.applier.types.Semantics;
 import dev.baton.applier.types.TypeConversion;
@@ -82,6 +83,7 @@ final class Settings {
                                 : setting.value().substring(0, colon).toLowerCase(Locale.ROOT));
             }
         }
+        channels.addAll(rowRules(ANY_CHANNEL).mentionedChannels());
         return channels;
     }
 
@@ -124,6 +126,7 @@ final class Settings {
                         .orElse(Set.of()),
                 all(Option.ALLOW_LOSS, channel, Values::columnPattern),
                 all(Option.IGNORE_COLUMN, channel, Values::columnPattern),
+                rowRules(channel).forChannel(channel),
                 choice(Option.WRITER, channel, Writer.values()).orElse(Writer.AUTO),
                 choice(Option.REPLICA_EXEC_MODE, channel, ExecMode.values()).orElse(ExecMode.STRICT),
                 last(Option.REPLICA_SKIP_ERRORS, channel, Values::errors).orElse(number -> false),
@@ -141,6 +144,12 @@ final class Settings {
         return last(Option.REPLICA_NET_TIMEOUT, ANY_CHANNEL, Values::netTimeout)
                 .map(server::withNetTimeout)
                 .orElse(server);
+    }
+
+    private RowRules rowRules(String channel) {
+        return new RowRules(
+                all(Option.KEEP_ROWS, channel, RowRules.Keep::parse),
+                all(Option.IGNORE_EVENTS, channel, RowRules.Ignore::parse));
     }
 
     private FilterRules filters(String channel) {

@@ -2,6 +2,7 @@ package dev.baton.applier.binlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.error.StopException;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -54,6 +55,15 @@ public record TableMap(TableName name, boolean hasGeneratedKey, List<SourceColum
         String table = in.text(in.packed());
         in.skip(1);
         return new TableName(database, table);
+    }
+
+    /** Stops if the columns have no names, since an option that names one must never guess its place. */
+    public void requireNames(String option) {
+        if (columns.get(0).name() == null) {
+            throw new StopException(
+                    option + " names a column of " + name + ", but the source logs no column names.",
+                    "Run SET PERSIST binlog_row_metadata = FULL on the source. What it has logged so far stays without names.");
+        }
     }
 
     public RowLayout layout() {

@@ -23,12 +23,8 @@ final class ColumnPairing {
 
     /** For each target column the source column's index, or {@link #UNPAIRED}. */
     int[] pair(TableMap source, int sourceVersion, TableDefinition target) {
-        boolean named = source.columns().get(0).name() != null;
-        if (!named && ignored.coversAnyOf(source.name())) {
-            throw new StopException(
-                    "--ignore-column names a column of " + source.name() + ", but the source logs no column names.",
-                    "Run SET PERSIST binlog_row_metadata = FULL on the source. What it has logged so far stays"
-                            + " without names.");
+        if (ignored.coversAnyOf(source.name())) {
+            source.requireNames("--ignore-column");
         }
         boolean sourceKey = sourceVersion >= GENERATED_KEYS_LOGGED
                 ? source.hasGeneratedKey()

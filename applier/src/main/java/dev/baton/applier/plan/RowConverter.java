@@ -9,6 +9,7 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.select.RowSelection;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,6 +59,20 @@ public final class RowConverter {
      * @param images for each row in turn its image before and its image after; see {@link RowRun} for the rest
      */
     public List<RowRun> convert(RowKind kind, List<Row> images, int flags, long timestamp, String zone) {
+        RowSelection selection = plan.selection();
+        if (selection == null) {
+            return run(kind, images, flags, timestamp, zone);
+        }
+        List<RowRun> runs = new ArrayList<>(1);
+        for (RowSelection.Part part : selection.select(kind, images)) {
+            // On the source that was an update, which deleted no children.
+            int crossing = part.crossing() ? RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS : 0;
+            runs.addAll(run(part.kind(), part.images(), flags | crossing, timestamp, zone));
+        }
+        return runs;
+    }
+
+    private List<RowRun> run(RowKind kind, List<Row> images, int flags, long timestamp, String zone) {
         List<RowChange> changes = changes(kind, images);
         return changes.isEmpty()
                 ? List.of()

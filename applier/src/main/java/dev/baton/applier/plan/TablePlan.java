@@ -4,15 +4,44 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.RowLayout;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.select.RowSelection;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is decided about one mapped table before its rows are seen.
  *
  * @param feeds by target column; those that only the target has are missing
+ * @param selection null if every change is kept
  */
-public record TablePlan(RowLayout sourceLayout, TargetTable target, Map<Integer, ColumnFeed> feeds) {
+public record TablePlan(
+        RowLayout sourceLayout,
+        TargetTable target,
+        Map<Integer, ColumnFeed> feeds,
+        @Nullable RowSelection selection) {
+    TablePlan selecting(RowSelection rows) {
+        return new TablePlan(sourceLayout, target, feeds, rows);
+    }
+
+    /** The source column whose values a target column gets in the same order, or -1 if there is none. */
+    public int orderedSourceOf(int targetColumn, TableDefinition source) {
+        ColumnFeed feed = feeds.get(targetColumn);
+        if (feed == null) {
+            return -1;
+        }
+        ColumnDefinition from = source.columns().get(feed.source());
+        ColumnDefinition to = target.definition().columns().get(targetColumn);
+        boolean unaltered = !feed.allowsLoss() || from.sqlType().equals(to.sqlType());
+        return unaltered
+                        && from.collation().id() == to.collation().id()
+                        && (from.wire().type() == to.wire().type()
+                                || to.wire().type().isInteger())
+                ? feed.source()
+                : -1;
+    }
     /** Whether a source image is, byte for byte, an image for the target. */
     boolean isIdentity() {
         ColumnSet fed = target.fed();

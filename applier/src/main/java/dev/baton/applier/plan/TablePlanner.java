@@ -47,7 +47,8 @@ public final class TablePlanner {
                 source.layout(),
                 new TargetTable(
                         target, layout, feeds.size() == layout.size() ? layout.all() : ColumnSet.of(feeds.keySet())),
-                Map.copyOf(feeds));
+                Map.copyOf(feeds),
+                null);
     }
 
     private ColumnFeed feed(TableMap source, int sourceIndex, TableDefinition target, int targetIndex) {

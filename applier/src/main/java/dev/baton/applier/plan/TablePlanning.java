@@ -3,6 +3,9 @@ package dev.baton.applier.plan;
 import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.schema.Catalog;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.select.RowRules;
+import dev.baton.applier.select.RowSelection;
 import dev.baton.applier.statement.TableFilter;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.target.Target;
@@ -16,9 +19,14 @@ public final class TablePlanning implements MappedTable.Planning {
     private final TableFilter filter;
     private final Catalog catalog;
     private final TablePlanner planner;
+    private final ServerCharsets charsets;
+    private final RowRules rowRules;
+    private final boolean ignoreCase;
 
     public TablePlanning(ApplierOptions options, Target target, ServerCharsets charsets) {
-        boolean ignoreCase = target.facts().ignoresCase();
+        this.charsets = charsets;
+        rowRules = options.rowRules();
+        ignoreCase = target.facts().ignoresCase();
         filter = new TableFilter(
                 new Filter(options.filters(), ignoreCase), options.semantics(), options.replicateAccounts());
         catalog = new Catalog(target.pool(), charsets::collation, ignoreCase);
@@ -39,6 +47,9 @@ public final class TablePlanning implements MappedTable.Planning {
 
     @Override
     public TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException {
-        return planner.plan(source, sourceVersion, catalog.require(target));
+        TableDefinition definition = catalog.require(target);
+        TablePlan plan = planner.plan(source, sourceVersion, definition);
+        RowRules.OfTable rules = rowRules.of(source.name(), ignoreCase);
+        return rules.isEmpty() ? plan : plan.selecting(new RowSelection(source, rules, definition, charsets));
     }
 }

@@ -142,8 +142,7 @@ final class JsonText {
             case UNSIGNED_INTEGER -> JsonValue.whole(Long.parseUnsignedLong(text), true);
             case DATE, TIME, DATETIME, TIMESTAMP ->
                 JsonValue.temporal(
-                        ColumnType.valueOf(type.name()),
-                        Temporal.parse(text.getBytes(US_ASCII), type != Hidden.TIME));
+                        ColumnType.valueOf(type.name()), Temporal.parse(text.getBytes(US_ASCII), type != Hidden.TIME));
             case BLOB, BIT, OPAQUE -> {
                 Matcher parts = OPAQUE.matcher(text);
                 if (!parts.matches()) {
@@ -179,8 +178,10 @@ final class JsonText {
                             || Reals.shortest(exact.doubleValue()).compareTo(exact) == 0);
             return printsAsDouble ? number(value) : JsonValue.decimal(exact);
         }
-        if (value.text.equals("-0")) { return JsonValue.real(-0.0); }
-int bits = exact.toBigInteger().bitLength();
+        if (value.text.equals("-0")) {
+            return JsonValue.real(-0.0);
+        }
+        int bits = exact.toBigInteger().bitLength();
         if (bits == Long.SIZE && exact.signum() > 0) {
             return JsonValue.whole(exact.longValue(), true);
         }

@@ -58,7 +58,7 @@ record JsonValue(int type, byte[] body) {
     }
 
     static JsonValue temporal(ColumnType type, Temporal value) {
-        
+
         // A document has the type codes from before 5.6.
         ColumnType stored = type == ColumnType.DATE ? type : ColumnType.valueOf("OLD_" + type);
         return opaque(stored.code(), eightBytes(value.packed()));

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class ConditionParser {
     private static final int MAX_DEPTH = 100;
     private static final Pattern NUMBER = Pattern.compile("[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?![\\w.])");
-    private static final Pattern STRING = Pattern.compile("(?s)'(?:[^'\\\\]++|''|\\\\.)*+'|\"(?:[^\"\\\\]++|\"\"|\\\\.)*+\"");
+    private static final Pattern STRING =
+            Pattern.compile("(?s)'(?:[^'\\\\]++|''|\\\\.)*+'|\"(?:[^\"\\\\]++|\"\"|\\\\.)*+\"");
     private static final Pattern NAME = Pattern.compile("`(?:[^`]++|``)++`|[\\p{L}\\p{M}_$][\\p{L}\\p{M}\\p{N}_$]*+");
 
     private final String text;
@@ -56,7 +57,8 @@ final class ConditionParser {
         if (name == null) {
             throw expected("a column's name");
         }
-        return comparison(name.startsWith("`") ? name.substring(1, name.length() - 1).replace("``", "`") : name);
+        return comparison(
+                name.startsWith("`") ? name.substring(1, name.length() - 1).replace("``", "`") : name);
     }
 
     private Condition comparison(String column) {

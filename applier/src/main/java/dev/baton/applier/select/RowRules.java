@@ -6,10 +6,12 @@ import dev.baton.filters.Wildcard;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A channel's rules on rows. Their patterns are over the source's {@code db.table}, and all that match apply. */
@@ -28,7 +30,7 @@ public record RowRules(List<Keep> keeps, List<Ignore> ignores) {
         /** @throws IllegalArgumentException saying what to write instead */
         public static Keep parse(String text) {
             Matcher rule = split(text, "CONDITION, as in \"shop.orders: region = 'eu'\"");
-            return new Keep(rule.group(1), rule.group(2), ConditionParser.parse(rule.group(3)));
+            return new Keep(channelOf(rule), rule.group(2), ConditionParser.parse(rule.group(3)));
         }
     }
 
@@ -44,7 +46,7 @@ public record RowRules(List<Keep> keeps, List<Ignore> ignores) {
                 }
                 kinds.add(RowKind.valueOf(kind.strip()));
             }
-            return new Ignore(rule.group(1), rule.group(2), kinds);
+            return new Ignore(channelOf(rule), rule.group(2), kinds);
         }
     }
 
@@ -69,8 +71,20 @@ public record RowRules(List<Keep> keeps, List<Ignore> ignores) {
                 ignores.stream().filter(rule -> isFor(rule.channel, name)).toList());
     }
 
+    /** Those that a rule's prefix names. */
+    public List<String> mentionedChannels() {
+        return Stream.concat(keeps.stream().map(Keep::channel), ignores.stream().map(Ignore::channel))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private static @Nullable String channelOf(Matcher rule) {
+        String prefix = rule.group(1);
+        return prefix == null ? null : prefix.isEmpty() ? "default" : prefix.toLowerCase(Locale.ROOT);
+    }
+
     private static boolean isFor(@Nullable String prefix, String channel) {
-        return prefix == null || channel.equalsIgnoreCase(prefix.isEmpty() ? "default" : prefix);
+        return prefix == null || prefix.equals(channel);
     }
 
     public OfTable of(TableName source, boolean ignoreCase) {
@@ -78,6 +92,10 @@ public record RowRules(List<Keep> keeps, List<Ignore> ignores) {
         Set<RowKind> ignored = EnumSet.noneOf(RowKind.class);
         ignores.stream().filter(rule -> matches.test(rule.tables)).forEach(rule -> ignored.addAll(rule.kinds));
         return new OfTable(
-                keeps.stream().filter(rule -> matches.test(rule.tables)).map(Keep::condition).toList(), ignored);
+                keeps.stream()
+                        .filter(rule -> matches.test(rule.tables))
+                        .map(Keep::condition)
+                        .toList(),
+                ignored);
     }
 }

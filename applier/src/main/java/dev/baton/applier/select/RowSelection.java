@@ -40,8 +40,8 @@ public final class RowSelection {
         for (ForeignKey key : target.foreignKeys()) {
             if (key.child().equals(target.name()) && key.cascadesDelete() && ignores(RowKind.DELETE)) {
                 throw new StopException(
-                        "--ignore-events keeps deletes from " + name + ", but on the target a delete in "
-                                + key.parent() + " would cascade to it.",
+                        "--ignore-events keeps deletes from " + name + ", but on the target a delete in " + key.parent()
+                                + " would cascade to it.",
                         "Drop that foreign key of " + target.name() + " on the target.");
             }
         }

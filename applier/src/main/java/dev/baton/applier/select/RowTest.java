@@ -5,7 +5,6 @@ import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.ColumnPatterns;
 import dev.baton.applier.select.Condition.Comparison;
 import dev.baton.applier.select.Condition.Junction;
 import dev.baton.applier.select.Condition.Not;
@@ -43,9 +42,7 @@ final class RowTest {
     RowTest(TableMap table, Condition condition, ServerCharsets server) {
         this.table = table;
         this.server = server;
-        if (table.columns().get(0).name() == null) {
-            throw ColumnPatterns.needsNames("--keep-rows", table.name());
-        }
+        table.requireNames("--keep-rows");
         root = bind(condition);
         columns = ColumnSet.of(named);
     }
@@ -96,7 +93,9 @@ final class RowTest {
 
     private Node bindComparison(Comparison comparison) {
         int column = IntStream.range(0, table.columns().size())
-                .filter(i -> comparison.column().equalsIgnoreCase(table.columns().get(i).name()))
+                .filter(i -> comparison
+                        .column()
+                        .equalsIgnoreCase(table.columns().get(i).name()))
                 .findFirst()
                 .orElseThrow(() -> refusal(comparison, "does not exist"));
         named.add(column);

@@ -44,7 +44,8 @@ final class TextTest implements ValueTest {
         asText = " USING " + Sql.name(collation.charset()) + ") COLLATE " + Sql.name(collation.name());
         boolean binary = column.wire().type() == ColumnType.CHAR && collation.id() == Collation.BINARY.id();
         paddedLength = binary ? column.wire().size() : 0;
-        StringJoiner literals = new StringJoiner(",", " " + comparison.operator().sql() + " (", ")");
+        StringJoiner literals =
+                new StringJoiner(",", " " + comparison.operator().sql() + " (", ")");
         for (Literal literal : comparison.literals()) {
             if (!literal.quoted()) {
                 throw new IllegalArgumentException("is text, so " + literal.text() + " needs quotes");

@@ -53,7 +53,8 @@ final class ValueTests {
                 yield ordered(
                         comparison,
                         literal -> moment(literal, hasDate),
-                        (bytes, start, end) -> Temporals.read(wire, bytes, start).packed());
+                        (bytes, start, end) ->
+                                Temporals.read(wire, bytes, start).packed());
             }
             case SET, JSON, GEOMETRY, VECTOR ->
                 throw new IllegalArgumentException("is " + wire.type() + ", which only IS NULL can test");
@@ -65,12 +66,14 @@ final class ValueTests {
         if (comparison.operator() == Operator.LIKE) {
             throw new IllegalArgumentException("is no string, which LIKE needs");
         }
-        TreeSet<T> constants = new TreeSet<>(comparison.literals().stream().map(constant).toList());
+        TreeSet<T> constants =
+                new TreeSet<>(comparison.literals().stream().map(constant).toList());
         T bound = constants.first();
         int side = comparison.operator() == Operator.LESS ? -1 : 1;
         return comparison.operator() == Operator.IN
                 ? (bytes, start, end) -> constants.contains(reader.read(bytes, start, end))
-                : (bytes, start, end) -> Integer.signum(reader.read(bytes, start, end).compareTo(bound)) == side;
+                : (bytes, start, end) ->
+                        Integer.signum(reader.read(bytes, start, end).compareTo(bound)) == side;
     }
 
     private static BigDecimal exact(SourceColumn column, byte[] bytes, int start, int end) {

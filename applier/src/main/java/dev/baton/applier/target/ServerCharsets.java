@@ -64,11 +64,18 @@ public final class ServerCharsets implements Charsets {
     }
 
     /** Whether each of these conditions on constants is true. */
-public List<Boolean> evaluate(List<String> conditions) {
-return query("SELECT " + String.join(" AS c,", conditions) + " AS c", row -> { List<Boolean> truths = new ArrayList<>();
-for (int column = 1; column <= conditions.size(); column++) { truths.add(row.getBoolean(column)); } return truths; }).get(0); }
+    public List<Boolean> evaluate(List<String> conditions) {
+        return query("SELECT " + String.join(" AS c,", conditions) + " AS c", row -> {
+                    List<Boolean> truths = new ArrayList<>();
+                    for (int column = 1; column <= conditions.size(); column++) {
+                        truths.add(row.getBoolean(column));
+                    }
+                    return truths;
+                })
+                .get(0);
+    }
 
-private List<byte[]> convertPage(String from, String to, IntFunction<byte[]> text) {
+    private List<byte[]> convertPage(String from, String to, IntFunction<byte[]> text) {
         StringJoiner select = new StringJoiner(",", "SELECT ", "");
         for (int i = 0; i < PAGE; i++) {
             select.add("IFNULL(CAST(CONVERT(CONVERT(%s USING %s) USING %s) AS BINARY), X'')"

@@ -31,4 +31,35 @@ public record Temporal(boolean negative, int year, int month, int day, int hour,
         String text = Integer.toString(number);
         return "0".repeat(Math.max(0, digits - text.length())) + text;
     }
+
+    private static final int FRACTION_DIGITS = 6;
+
+    /** Reads the numbers between the separators. The date need not exist. */
+    public static Temporal parse(byte[] text, boolean hasDate) {
+        boolean negative = text[0] == '-';
+        int[] fields = new int[7];
+        int field = hasDate ? 0 : 3;
+        int digits = 0;
+        for (int i = negative ? 1 : 0; i < text.length; i++) {
+            if (text[i] >= '0' && text[i] <= '9') {
+                fields[field] = fields[field] * 10 + (text[i] - '0');
+                digits++;
+            } else {
+                field++;
+                digits = 0;
+            }
+        }
+        for (; field == fields.length - 1 && digits < FRACTION_DIGITS; digits++) {
+            fields[field] *= 10;
+        }
+        return new Temporal(negative, fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6]);
+    }
+
+    /** MySQL's packed form, which orders as the values do. */
+    public long packed() {
+        long date = (year * 13L + month) << 5 | day;
+        long clock = (long) hour << 12 | minute << 6 | second;
+        long packed = (date << 17 | clock) << 24 | micros;
+        return negative ? -packed : packed;
+    }
 }
