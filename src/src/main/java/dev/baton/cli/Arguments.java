@@ -83,7 +83,7 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
         StringBuilder text = new StringBuilder("Usage: baton COMMAND [OPTION...]\n")
                 .append("A MySQL replica that runs outside the server.\n\n");
         for (Command command : Command.values()) {
-            text.append(String.format("  %-8s%s\n", command, command.description()));
+            text.append(String.format("  %-12s%s\n", command, command.description()));
         }
         return text.append("\nbaton COMMAND --help lists a command's options; baton --version prints the version.")
                 .toString();

@@ -15,6 +15,9 @@ enum Command {
     STATUS(
             "Show each channel's state, positions and last errors.",
             Takes.of(Option.CONFIG, Option.RELAY_DIR, Option.CHANNEL, Option.JSON)),
+    COMPLETION(
+            "Print the script that lets a shell complete baton's commands and options.",
+            Takes.of().operands("SHELL", "bash, zsh or fish.")),
     DEMO("Replicate between two throwaway MySQL servers, and compare them.", Takes.of());
 
     private final String description;

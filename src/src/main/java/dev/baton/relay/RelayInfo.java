@@ -19,22 +19,38 @@ record RelayInfo(SourceIdentity source, long replicaId) {
     private static final int FORMAT = 1;
 
     static RelayInfo read(Path file) throws IOException {
-        Properties values = new Properties();
-        try (InputStream in = Files.newInputStream(file)) {
-            values.load(in);
-            long format = number(values, "format");
-            if (format > FORMAT) {
-                throw new StopException(
-                        "The relay log in " + file.getParent() + " has format " + format
-                                + ", but this baton knows only format " + FORMAT + ".",
-                        "Use the newer baton that wrote it.");
-            }
+        try {
+            Properties values = load(file);
             return new RelayInfo(
                     new SourceIdentity(values.getProperty("source-uuid", ""), number(values, "source-server-id")),
                     number(values, "replica-server-id"));
         } catch (IllegalArgumentException e) {
             throw RelayFolder.damaged(file + " is damaged.").causedBy(e);
         }
+    }
+
+    /** Stops only at a newer format. Whoever goes on to use a damaged or unreadable file reports that. */
+    static void refuseNewer(Path file) {
+        try {
+            load(file);
+        } catch (IOException | IllegalArgumentException e) {
+            return;
+        }
+    }
+
+    private static Properties load(Path file) throws IOException {
+        Properties values = new Properties();
+        try (InputStream in = Files.newInputStream(file)) {
+            values.load(in);
+        }
+        long format = number(values, "format");
+        if (format > FORMAT) {
+            throw new StopException(
+                    "The relay log in " + file.getParent() + " has format " + format
+                            + ", but this baton knows only format " + FORMAT + ".",
+                    "Use the newer baton that wrote it.");
+        }
+        return values;
     }
 
     private static long number(Properties values, String key) {

@@ -56,11 +56,12 @@ public final class RelayLog implements Closeable {
         }
     }
 
-    /** Creates nothing. */
+    /** Creates nothing, and refuses a folder of a newer format. */
     public static RelayLog open(Path relayDir, String channel) {
         if (channel.isEmpty() || channel.contains("/") || channel.equals(".") || channel.equals("..")) {
             throw new IllegalArgumentException("'" + channel + "' cannot be the name of a channel's folder");
         }
+        RelayInfo.refuseNewer(relayDir.resolve(channel).resolve(RelayFolder.INFO));
         return new RelayLog(relayDir.resolve(channel));
     }
 

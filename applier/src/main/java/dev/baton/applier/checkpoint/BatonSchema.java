@@ -1,5 +1,6 @@
 package dev.baton.applier.checkpoint;
 
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.Queries;
 import dev.baton.applier.target.Target;
 import java.sql.Connection;
@@ -51,12 +52,30 @@ public final class BatonSchema {
         String present = "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?";
         try (Connection connection = target.pool().getConnection();
                 Statement statement = connection.createStatement()) {
-            if (!Queries.strings(connection, present, Target.SCHEMA)
-                    .containsAll(List.of("checkpoint", "origin", "prepared_xa"))) {
+            List<String> tables = Queries.strings(connection, present, Target.SCHEMA);
+            if (tables.contains("checkpoint")) {
+                refuseNewer(connection);
+            }
+            if (!tables.containsAll(List.of("checkpoint", "origin", "prepared_xa"))) {
                 for (String definition : DEFINITIONS) {
                     statement.execute(definition);
                 }
             }
+        }
+    }
+
+    /** The channels share the tables, so one newer checkpoint makes the whole schema a newer one. */
+    private static void refuseNewer(Connection connection) throws SQLException {
+        String newest = "SELECT COALESCE(MAX(format_version), 0) FROM baton.checkpoint";
+        requireKnown(Integer.parseInt(Queries.strings(connection, newest).get(0)));
+    }
+
+    static void requireKnown(int format) {
+        if (format > FORMAT_VERSION) {
+            throw new StopException(
+                    "The target's baton schema has format " + format + ", and this baton reads up to " + FORMAT_VERSION
+                            + ".",
+                    "Use the newer baton that wrote it.");
         }
     }
 }

@@ -113,12 +113,7 @@ public final class CheckpointStore {
         if (!found.next()) {
             return null;
         }
-        if (found.getInt("format_version") > BatonSchema.FORMAT_VERSION) {
-            throw new StopException(
-                    "The checkpoint of channel " + channel + " has format " + found.getInt("format_version")
-                            + ", and this baton reads up to " + BatonSchema.FORMAT_VERSION + ".",
-                    "Use the newer baton that wrote it.");
-        }
+        BatonSchema.requireKnown(found.getInt("format_version"));
         return new Checkpoint(
                 new SourceIdentity(found.getString("source_uuid"), found.getLong("source_server_id")),
                 found.getLong("epoch"),

@@ -1,0 +1,82 @@
+package dev.baton.it.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.Server;
+import dev.baton.it.harness.Topology;
+import dev.baton.sandbox.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A relay folder and a target as format 1 left them. They stand for installations in use: never make them anew. */
+class StoredFormatIT {
+    private static final Path STORED = Path.of("src/test/resources/format-1");
+
+    private final Topology servers = Topology.fresh();
+    private final Server target = servers.target();
+    private final Path relay = servers.newFolder().resolve("relay");
+
+    @BeforeEach
+    void restore() throws IOException {
+        Folders.copy(STORED.resolve("relay"), relay);
+        target.run(Files.readString(STORED.resolve("target.sql")));
+    }
+
+    @Test
+    void formatOneGoesOnFromItsCheckpointWithItsPreparedTransaction() {
+        assertThat(Baton.run("status", "--relay-dir=" + relay).assertSuccess().out())
+                .contains("Exec_Source_Log_Pos: 1229", "Read_Source_Log_Pos: 1982");
+
+        assertThat(apply().assertSuccess().out()).contains("applied 3 transactions");
+
+        assertThat(target.value("SELECT * FROM app.t ORDER BY id")).isEqualTo("1, updated; 2, prepared; 3, fetched");
+    }
+
+    @Test
+    void newerRelayFolderIsRefusedBeforeAnythingIsWritten() throws IOException {
+        Path info = relay.resolve("default/relay.info");
+        Files.writeString(info, Files.readString(info).replace("format=1", "format=2"));
+        Map<Path, String> files = relayFiles();
+        var written = target.position();
+
+        apply().assertStopped("format 2");
+        Baton.run(servers.runCommand(relay, "--until-caught-up")).assertStopped("format 2");
+        for (String command : List.of("status")) {
+            Baton.run(command, "--relay-dir=" + relay).assertStopped("format 2");
+        }
+
+        assertThat(relayFiles()).isEqualTo(files);
+        assertThat(target.position()).isEqualTo(written);
+    }
+
+    @Test
+    void newerSchemaIsRefusedBeforeAnythingIsWrittenEvenByAnotherChannel() {
+        target.run("UPDATE baton.checkpoint SET format_version = 2, channel = 'other'; DROP TABLE baton.origin");
+        var written = target.position();
+
+        apply().assertStopped("format 2");
+        servers.catchUp().assertStopped("format 2");
+
+        assertThat(target.position()).isEqualTo(written);
+    }
+
+    private Baton.Result apply() {
+        return Baton.run("apply", "--target=" + target.url(), "--relay-dir=" + relay, "--until-caught-up");
+    }
+
+    private Map<Path, String> relayFiles() throws IOException {
+        Map<Path, String> contents = new TreeMap<>();
+        for (Path file : Folders.list(relay.resolve("default"), "*")) {
+            contents.put(file, HexFormat.of().formatHex(Files.readAllBytes(file)));
+        }
+        return contents;
+    }
+}
