@@ -3,6 +3,7 @@ package dev.baton.applier;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.ReopenException;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.checkpoint.SourceSessions;
@@ -85,7 +86,7 @@ public final class Applier implements AutoCloseable {
      */
     public void run(EventLog log, Consumer<Progress> listener) {
         try (BatchLimits limits = new BatchLimits(destination.options().preserveGtids())) {
-            Checkpoint first = takeOver(log);
+            Checkpoint first = takeOverPatiently(log);
             listener.accept(new Progress(first.position(), 0, 0, 0));
             boolean done = false;
             while (!done && !isStopping()) {
@@ -104,6 +105,18 @@ public final class Applier implements AutoCloseable {
                             "Every whole transaction before that is on the target. Get the file again, and run the"
                                     + " same command.")
                     .causedBy(e);
+        }
+    }
+
+    private Checkpoint takeOverPatiently(EventLog log) throws SQLException, IOException, InterruptedException {
+        while (true) {
+            try {
+                return takeOver(log);
+            } catch (SQLException e) {
+                if (!pausedAfterPassing(e)) {
+                    throw e;
+                }
+            }
         }
     }
 
@@ -157,6 +170,14 @@ public final class Applier implements AutoCloseable {
             if (!pausedAfterPassing(e)) {
                 throw TargetErrors.stop("Reading the checkpoint", e);
             }
+        } catch (ReopenException e) {
+            destination.lanes().rollback();
+            lastCommit = null;
+        } catch (IOException e) {
+            destination.lanes().rollback();
+            if (!retries.pauseIfFull(e, context.spool().folder())) {
+                throw e;
+            }
         }
         return false;
     }
@@ -190,6 +211,10 @@ public final class Applier implements AutoCloseable {
         destination.store().unlock(lane);
         Commit last = lastCommit;
         boolean known = last != null && last.checkpoint().sequence() == checkpoint.sequence();
+        if (!known) {
+            // The answer to a commit was lost, or the target has gone back. Purging must follow either.
+            listener.accept(new Progress(checkpoint.position(), transactions.get(), rows.get(), 0));
+        }
         // The operator's answer is about the transaction that was next at the start, and no later one.
         boolean answered = checkpoint.sequence() == first.sequence();
         return new Attempt.Start(

@@ -1,12 +1,14 @@
 package dev.baton.applier;
 
+import dev.baton.applier.error.FullDisk;
 import dev.baton.applier.target.TargetErrors;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,32 +25,61 @@ final class Retries {
 
     private final String channel;
     private final CountDownLatch stop;
-    private final AtomicInteger failures = new AtomicInteger();
-    private long firstFailure;
+    private int refusals;
+    private int losses;
+    private long outageStartNanos;
+    private long lastLossNanos;
 
     Retries(String channel, CountDownLatch stop) {
         this.channel = channel;
         this.stop = stop;
     }
 
-    void onProgress() {
-        failures.set(0);
+    synchronized void onProgress() {
+        refusals = 0;
+        losses = 0;
     }
 
     /** Returns false, without waiting, if it is time to give up. */
     boolean pauseAfter(SQLException e) throws InterruptedException {
-        int count = failures.incrementAndGet();
-        firstFailure = count == 1 ? System.nanoTime() : firstFailure;
-        if (TargetErrors.isConnectionLoss(e)
-                ? System.nanoTime() - firstFailure > MAX_OUTAGE.toNanos()
-                : count > MAX_TRIES) {
+        int count = TargetErrors.isConnectionLoss(e) ? countLoss() : countRefusal();
+        if (count == 0) {
             return false;
         }
         LOG.warn("Channel {} will try the target again: {}", channel, TargetErrors.reason(e));
-        long pause = Math.min(LONGEST_PAUSE.toMillis(), FIRST_PAUSE.toMillis() << Math.min(count, MAX_TRIES));
-        if (stop.await(pause, TimeUnit.MILLISECONDS)) {
+        pause(Math.min(LONGEST_PAUSE.toMillis(), FIRST_PAUSE.toMillis() << Math.min(count, MAX_TRIES)));
+        return true;
+    }
+
+    /** Returns false, without waiting, unless the failure is that of a full disk under the folder. */
+    boolean pauseIfFull(IOException e, Path folder) throws InterruptedException {
+        if (!FullDisk.explains(e, folder)) {
+            return false;
+        }
+        LOG.warn("Channel {} waits, since the disk of {} is full.", channel, folder);
+        pause(LONGEST_PAUSE.toMillis());
+        return true;
+    }
+
+    /** Both return 0 when there have been too many. */
+    private synchronized int countRefusal() {
+        return ++refusals > MAX_TRIES ? 0 : refusals;
+    }
+
+    private synchronized int countLoss() {
+        long now = System.nanoTime();
+        // An idle channel makes no progress between two outages.
+        if (losses == 0 || now - lastLossNanos > MAX_OUTAGE.toNanos() / MAX_TRIES) {
+            losses = 0;
+            outageStartNanos = now;
+        }
+        lastLossNanos = now;
+        return now - outageStartNanos > MAX_OUTAGE.toNanos() ? 0 : ++losses;
+    }
+
+    private void pause(long millis) throws InterruptedException {
+        if (stop.await(millis, TimeUnit.MILLISECONDS)) {
             throw new CancellationException();
         }
-        return true;
     }
 }

@@ -25,7 +25,12 @@ final class Appender implements Closeable {
         this.state = state;
         file = new RandomAccessFile(folder.file(number).toFile(), "rw");
         whole = offset;
-        cut();
+        try {
+            cut();
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
     }
 
     static Appender create(RelayFolder folder, long number, LogState state) throws IOException {
@@ -41,6 +46,11 @@ final class Appender implements Closeable {
 
     LogState state() {
         return state;
+    }
+
+    /** With the open transaction. */
+    long size() {
+        return written + buffered;
     }
 
     long wholeSize() {

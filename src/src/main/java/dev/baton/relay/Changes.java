@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Changes implements Closeable {
     private long count;
     private @Nullable WatchService watcher;
+    private @Nullable WatchKey watched;
 
     synchronized long count() {
         return count;
@@ -37,12 +38,14 @@ final class Changes implements Closeable {
 
     /** From now on, what another process writes to the folder counts as a change too. */
     synchronized void watch(Path folder) throws IOException {
-        if (watcher != null) {
+        if (watched != null && watched.isValid()) {
             return;
         }
+        // A folder that is deleted takes its watch along.
+        close();
         WatchService service = folder.getFileSystem().newWatchService();
         watcher = service;
-        folder.register(service, ENTRY_CREATE, ENTRY_MODIFY);
+        watched = folder.register(service, ENTRY_CREATE, ENTRY_MODIFY);
         Thread thread = new Thread(() -> forward(service), "relay-watch-" + folder.getFileName());
         thread.setDaemon(true);
         thread.start();
@@ -66,6 +69,7 @@ final class Changes implements Closeable {
         if (watcher != null) {
             watcher.close();
             watcher = null;
+            watched = null;
         }
     }
 }

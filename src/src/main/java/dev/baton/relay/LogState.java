@@ -19,6 +19,19 @@ final class LogState {
         this.format = format;
     }
 
+    /** What it takes to return to the last whole transaction. */
+    record Mark(Head head, Event format, @Nullable Gtid lastGtid) {
+        LogState state() {
+            LogState state = new LogState(head.received(), format);
+            state.lastGtid = lastGtid;
+            return state;
+        }
+    }
+
+    Mark mark(Head head) {
+        return new Mark(head, format, lastGtid);
+    }
+
     TransactionTracker.Part accept(Event event) {
         TransactionTracker.Part part = tracker.accept(event);
         if (part.ends()) {

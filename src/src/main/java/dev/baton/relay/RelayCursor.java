@@ -4,9 +4,11 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.error.StopException;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +34,14 @@ final class RelayCursor implements EventLog.Cursor {
         seenChanges = log.changes().count();
         window = open(number, after == null ? EventReader.MAGIC_LENGTH : after.offset() + after.bytes().length);
         reader = new EventReader(window, window.name, window.offset, after == null ? null : after.format());
+        if (after != null && !window.holds(after)) {
+            close();
+            throw replaced();
+        }
+    }
+
+    private StopException replaced() {
+        return RelayFolder.damaged(window.name + " has been cut or replaced.");
     }
 
     private Window open(long fileNumber, long offset) throws IOException {
@@ -60,8 +70,11 @@ final class RelayCursor implements EventLog.Cursor {
             seenChanges = log.changes().count();
             boolean finished = source.isFinished();
             Head head = source.head();
-            if (head.file() <= number) {
-                window.limit = head.file() == number ? Math.max(window.limit, head.offset()) : window.limit;
+            if (head.file() < number || (head.file() == number && head.offset() < reader.offset())) {
+                throw replaced();
+            }
+            if (head.file() == number) {
+                window.limit = Math.max(window.limit, head.offset());
                 ended = finished && reader.offset() >= window.limit;
                 return reader.offset() < window.limit;
             }
@@ -74,6 +87,7 @@ final class RelayCursor implements EventLog.Cursor {
     }
 
     private void nextFile() throws IOException {
+        source.requireSameFolder();
         if (!sealed) {
             throw RelayFolder.damaged(window.name + " has lost its end.");
         }
@@ -125,6 +139,12 @@ final class RelayCursor implements EventLog.Cursor {
         /** Asks the open file, which a purge may have unlinked. */
         long size() throws IOException {
             return file.getChannel().size();
+        }
+
+        boolean holds(Event event) throws IOException {
+            ByteBuffer header = ByteBuffer.allocate(Event.HEADER_LENGTH);
+            file.getChannel().read(header, event.offset());
+            return header.flip().equals(ByteBuffer.wrap(event.bytes(), 0, Event.HEADER_LENGTH));
         }
 
         @Override

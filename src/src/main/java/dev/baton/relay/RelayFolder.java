@@ -46,7 +46,8 @@ record RelayFolder(Path path) {
         return new StopException(
                 ErrorNumber.RELAY_LOG_READ_FAILED,
                 why,
-                "Move the channel's relay folder aside. 'baton run' then fetches what the target lacks from the source.");
+                "'baton run' fetches what the target lacks again, as long as the source has it. If not, give copies of"
+                        + " the source's files to 'baton apply'.");
     }
 
     StopException failure(IOException cause) {
@@ -70,6 +71,8 @@ record RelayFolder(Path path) {
         if (Files.isDirectory(path)) {
             try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
                 entries.forEach(entry -> numbers.add(number(entry)));
+            } catch (NoSuchFileException deletedMeanwhile) {
+                return numbers;
             }
         }
         numbers.remove(-1L);
@@ -82,10 +85,15 @@ record RelayFolder(Path path) {
         Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
     }
 
+    /** Null if it is missing or damaged. */
     @Nullable
     RelayInfo info() throws IOException {
         Path file = path.resolve(INFO);
-        return Files.isDirectory(path) && !Files.notExists(file) ? RelayInfo.read(file) : null;
+        try {
+            return Files.isDirectory(path) ? RelayInfo.read(file) : null;
+        } catch (NoSuchFileException e) {
+            return null;
+        }
     }
 
     /** The head as last written, which after a power loss may be wrong either way. */
@@ -123,7 +131,7 @@ record RelayFolder(Path path) {
         }
     }
 
-    private void replace(String name, byte[] content, boolean sync) throws IOException {
+    void replace(String name, byte[] content, boolean sync) throws IOException {
         Path draft = Files.createTempFile(path, DRAFT_PREFIX, "-" + name);
         try {
             try (FileOutputStream out = new FileOutputStream(draft.toFile())) {

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a relay folder says about itself.
@@ -18,14 +19,15 @@ import java.util.Properties;
 record RelayInfo(SourceIdentity source, long replicaId) {
     private static final int FORMAT = 1;
 
-    static RelayInfo read(Path file) throws IOException {
+    /** Null if it is damaged. */
+    static @Nullable RelayInfo read(Path file) throws IOException {
         try {
             Properties values = load(file);
             return new RelayInfo(
                     new SourceIdentity(values.getProperty("source-uuid", ""), number(values, "source-server-id")),
                     number(values, "replica-server-id"));
-        } catch (IllegalArgumentException e) {
-            throw RelayFolder.damaged(file + " is damaged.").causedBy(e);
+        } catch (IllegalArgumentException damaged) {
+            return null;
         }
     }
 

@@ -3,15 +3,18 @@ package dev.baton.relay;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.error.FullDisk;
 import dev.baton.applier.error.StopException;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -32,8 +35,8 @@ public final class RelayLog implements Closeable {
 
     private volatile long newestSeen;
 
-    /** The oldest file at the last purge, and where the one after it starts. Guarded by this. */
-    private long oldestKept;
+    /** The newest file at the last purge, and the place that frees the next. Guarded by this. */
+    private long newestAtPurge;
 
     private @Nullable Boundary nextPurge;
 
@@ -115,9 +118,12 @@ public final class RelayLog implements Closeable {
         }
     }
 
-    /** Its cursors end once {@code finished} was true and they have read all that was published by then. */
+    /**
+     * Its cursors end once {@code finished} was true and they have read all that was published by then. Until then, it
+     * has the writer fetch again what is damaged or missing.
+     */
     public EventLog reader(BooleanSupplier finished) {
-        return new RelayReader(this, this::head, finished);
+        return new MendingReader(this, new RelayReader(this, this::head, finished));
     }
 
     /** Its cursors end at what is published now. */
@@ -136,15 +142,32 @@ public final class RelayLog implements Closeable {
         return canCatchUpWith(checkpoint) && head().received().includes(checkpoint);
     }
 
+    /** Reads all from the checkpoint on, to tell whether any of it is damaged. */
+    public boolean isSoundFrom(Position checkpoint) {
+        try (EventLog.Cursor cursor = readerUntilNow().open(checkpoint)) {
+            while (cursor.poll() != null) {
+                // Reading verifies.
+            }
+            return true;
+        } catch (IOException | StopException damage) {
+            return false;
+        }
+    }
+
     /** Whether nothing is missing between the checkpoint and the log's end. The checkpoint may lie beyond that end. */
     public boolean canCatchUpWith(Position checkpoint) {
+        if (!isStarted()) {
+            return false;
+        }
         try {
-            OptionalLong first = isStarted() ? fileFor(checkpoint) : OptionalLong.empty();
+            OptionalLong first = fileFor(checkpoint);
             if (first.isEmpty()) {
                 return false;
             }
             NavigableSet<Long> rest = numbers().tailSet(first.getAsLong(), true);
             return rest.size() == rest.last() - first.getAsLong() + 1;
+        } catch (StopException damaged) {
+            return false;
         } catch (IOException e) {
             throw files.failure(e);
         }
@@ -152,21 +175,34 @@ public final class RelayLog implements Closeable {
 
     /** Deletes the files that hold nothing after the position. It touches the disk only when there is a new file. */
     public synchronized void purgeBefore(Position committed) {
-        if (oldestKept != 0 && (nextPurge == null ? newestSeen <= oldestKept : !nextPurge.precedes(committed))) {
+        if (newestSeen == newestAtPurge && (nextPurge == null || !nextPurge.precedes(committed))) {
             return;
         }
         try {
-            NavigableSet<Long> numbers = numbers();
-            oldestKept = fileFor(committed).orElse(numbers.first());
-            if (oldestKept > numbers.first()) {
-                files.deleteBefore(oldestKept);
-                changes.signal();
+            if (isStarted()) {
+                purge(committed, head());
             }
-            Long next = numbers.higher(oldestKept);
-            nextPurge = next == null || next > newestSeen ? null : startOf(next);
         } catch (IOException e) {
-            throw files.failure(e);
+            // The writer rebuilds the index once there is room for it, or a folder.
+            if (!FullDisk.explains(e, folder()) && !(e instanceof NoSuchFileException)) {
+                throw files.failure(e);
+            }
+        } finally {
+            changes.signal();
         }
+    }
+
+    private void purge(Position committed, Head head) throws IOException {
+        NavigableSet<Long> numbers = files.numbers().headSet(head.file(), true);
+        // This frees the older files also if the start of the newest cannot be read.
+        boolean allApplied = head.received().isWithin(committed) && soundStartOf(head.file()) == null;
+        long oldestKept = allApplied ? head.file() : fileFor(committed).orElse(0);
+        if (numbers.lower(oldestKept) != null) {
+            files.deleteBefore(oldestKept);
+        }
+        Long next = numbers.higher(oldestKept);
+        nextPurge = next == null ? null : Objects.requireNonNullElse(soundStartOf(next), head.received());
+        newestAtPurge = head.file();
     }
 
     /** The newest file that starts at or before the position. */
@@ -174,7 +210,10 @@ public final class RelayLog implements Closeable {
         OptionalLong found = OptionalLong.empty();
         long newest = head().file();
         for (long number : numbers().headSet(newest, true)) {
-            Boundary start = startOf(number);
+            Boundary start = soundStartOf(number);
+            if (start == null) {
+                continue;
+            }
             if (!start.precedes(position)) {
                 break;
             }
@@ -190,6 +229,21 @@ public final class RelayLog implements Closeable {
             return RelayFile.startOf(files.file(number));
         } catch (EOFException e) {
             throw RelayFolder.damaged(e.getMessage() + ".");
+        }
+    }
+
+    /** Null if the file is gone, or damaged there. */
+    @Nullable
+    Boundary soundStartOf(long number) throws IOException {
+        try {
+            return startOf(number);
+        } catch (StopException damaged) {
+            return null;
+        } catch (IOException e) {
+            if (Files.exists(files.file(number))) {
+                throw e;
+            }
+            return null;
         }
     }
 

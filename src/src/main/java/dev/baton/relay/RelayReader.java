@@ -17,6 +17,9 @@ final class RelayReader implements EventLog {
     private final Supplier<Head> head;
     private final BooleanSupplier finished;
 
+    /** Tells the folder that was last opened from one that was made anew, whose files have the same names. */
+    private long folderId;
+
     RelayReader(RelayLog log, Supplier<Head> head, BooleanSupplier finished) {
         this.log = log;
         this.head = head;
@@ -54,11 +57,25 @@ final class RelayReader implements EventLog {
                         "The target is at " + position + ", but the relay log in " + log.folder()
                                 + " no longer holds what follows.",
                         "Use 'baton run', which fetches it from the source again."));
+        folderId = folderId();
         return new RelayCursor(this, log, number, null);
+    }
+
+    private long folderId() throws IOException {
+        RelayInfo info = log.files().info();
+        return info == null ? folderId : info.replicaId();
+    }
+
+    void requireSameFolder() throws IOException {
+        long now = folderId();
+        if (folderId != 0 && folderId != now) {
+            throw RelayFolder.damaged(log.folder() + " has been replaced.");
+        }
     }
 
     @Override
     public Cursor openAfter(Event event) throws IOException {
+        requireSameFolder();
         return new RelayCursor(this, log, RelayFolder.number(Path.of(event.file())), event);
     }
 }

@@ -2,6 +2,7 @@ package dev.baton.relay;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.RotateEvent;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.binlog.TransactionTracker;
@@ -29,11 +30,21 @@ public final class RelayWriter implements AutoCloseable {
     private final RelayLog log;
     private final RelayFolder folder;
     private final WriterLock lock;
+    private final RefetchRequest request;
+    private final Reserve reserve;
+    private final Disk disk;
     private final long maxFileSize;
     private long replicaId = ThreadLocalRandom.current().nextLong(LOWEST_RANDOM_ID, 2 * LOWEST_RANDOM_ID);
     private @Nullable RandomAccessFile headFile;
     private @Nullable Tail damagedTail;
     private @Nullable Appender appender;
+    private @Nullable SourceIdentity source;
+    private LogState.@Nullable Mark published;
+    private long highestNumber;
+
+    /** Set if the files give no place to go on from. */
+    private @Nullable StopException ruin;
+
     private boolean unpublished;
     private boolean bufferFilled;
 
@@ -42,9 +53,12 @@ public final class RelayWriter implements AutoCloseable {
         this.lock = lock;
         this.maxFileSize = maxFileSize;
         folder = log.files();
+        request = new RefetchRequest(folder);
+        reserve = new Reserve(folder);
+        disk = new Disk(folder, () -> appender == null ? 0 : appender.size() - appender.wholeSize());
     }
 
-    /** Takes the folder's writer lock, cuts a torn tail and repairs the index. */
+    /** Takes the folder's writer lock, cuts a torn tail and repairs the index. A full disk leaves that to {@link #mend}. */
     public static RelayWriter open(RelayLog log, long maxFileSize) {
         RelayWriter writer;
         try {
@@ -54,32 +68,56 @@ public final class RelayWriter implements AutoCloseable {
             throw log.files().failure(e);
         }
         try {
-            writer.onDisk(writer::recover);
+            writer.disk.run(writer::recover);
             return writer;
         } catch (RuntimeException e) {
+            if (writer.disk.isFull()) {
+                return writer;
+            }
             writer.close();
             throw e;
         }
     }
 
     private void recover() throws IOException {
+        damagedTail = null;
+        ruin = null;
         RelayInfo info = folder.info();
         folder.deleteStaleDrafts();
-        headFile = new RandomAccessFile(folder.path().resolve(RelayFolder.HEAD).toFile(), "rw");
+        request.withdraw();
+        openHead();
+        if (info != null) {
+            replicaId = info.replicaId();
+            source = info.source();
+        }
         if (folder.numbers().isEmpty()) {
             return;
         }
         if (info == null) {
-            throw RelayFolder.damaged(folder.path() + " has relay files, but no " + RelayFolder.INFO + ".");
+            ruin = RelayFolder.damaged(folder.path() + " has relay files, but no sound " + RelayFolder.INFO + ".");
+            return;
         }
-        replicaId = info.replicaId();
-        Tail tail = Tail.find(folder);
+        Tail tail;
+        try {
+            tail = Tail.find(folder);
+        } catch (StopException e) {
+            ruin = e;
+            return;
+        }
         if (tail.damage() == null) {
+            published = tail.state().mark(tail.head());
             goOnFrom(tail);
         } else {
             damagedTail = tail;
             log.publish(tail.head());
         }
+    }
+
+    private void openHead() throws IOException {
+        if (headFile != null) {
+            headFile.close();
+        }
+        headFile = new RandomAccessFile(folder.path().resolve(RelayFolder.HEAD).toFile(), "rw");
     }
 
     private void goOnFrom(Tail tail) throws IOException {
@@ -95,8 +133,97 @@ public final class RelayWriter implements AutoCloseable {
             appender.close();
         }
         appender = next;
+        highestNumber = next.number();
         damagedTail = null;
         writeHead();
+    }
+
+    /** Whether nothing has failed, and nobody has deleted or cut what this writer uses. */
+    public boolean isIntact() {
+        if (disk.hasFailed() || lock.isDeleted() || !Files.exists(folder.path().resolve(RelayFolder.HEAD))) {
+            return false;
+        }
+        try {
+            return published == null || (hasFileUpTo(published.head()) && info().equals(folder.info()));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private boolean hasFileUpTo(Head head) {
+        return folder.size(head.file()) >= head.offset();
+    }
+
+    /** Unless the log is intact, goes back to the last transaction that was published. */
+    public void mend() {
+        if (isIntact()) {
+            return;
+        }
+        boolean wasFull = disk.isFull();
+        disk.forgetFailure();
+        disk.run(() -> {
+            if (appender != null) {
+                appender.close();
+                appender = null;
+            }
+            if (wasFull) {
+                reserve.release();
+            }
+            folder.create();
+            lock.renewIfDeleted();
+            if (published == null) {
+                recover();
+            } else {
+                goBackTo(published, wasFull);
+            }
+        });
+    }
+
+    private void goBackTo(LogState.Mark mark, boolean wasFull) throws IOException {
+        Head head = mark.head();
+        openHead();
+        if (!info().equals(folder.info())) {
+            writeInfo();
+        }
+        if (hasFileUpTo(head)) {
+            goOnFrom(new Tail(head.file(), head.offset(), mark.state(), null));
+            if (wasFull && !head.received().equals(log.soundStartOf(head.file()))) {
+                rotate();
+            }
+        } else {
+            LOG.warn("{} has been deleted or cut. Going on in a new file.", folder.file(head.file()));
+            switchTo(Appender.create(folder, numberAfterGap(), mark.state()));
+        }
+    }
+
+    public Disk disk() {
+        return disk;
+    }
+
+    /** The checkpoint from which a reader wants the log fetched again, if one does. {@link #begin} answers it. */
+    public @Nullable Position wanted() {
+        try {
+            return request.checkpoint();
+        } catch (IOException e) {
+            throw disk.failed(e);
+        }
+    }
+
+    /** Whether there is a place to go on from. If not, it takes {@link #begin}. */
+    public boolean isStarted() {
+        return published != null || damagedTail != null;
+    }
+
+    /** Stops if the folder has files, but they give no place to go on from. */
+    public void requireNoRuin() {
+        if (ruin != null) {
+            throw ruin;
+        }
+    }
+
+    /** The server that was last fetched from. */
+    public SourceIdentity source() {
+        return Objects.requireNonNull(source, "the log is started");
     }
 
     /** The server id that this folder uses when none is configured. */
@@ -111,7 +238,7 @@ public final class RelayWriter implements AutoCloseable {
 
     /** Where the last whole transaction ends. */
     public Boundary received() {
-        return state().boundary();
+        return disk.hasFailed() && published != null ? published.head().received() : state().boundary();
     }
 
     /** The format description of the source's file that {@link #received} lies in. */
@@ -125,38 +252,56 @@ public final class RelayWriter implements AutoCloseable {
     }
 
     /** Starts the log, and discards any older one. The source must be known to have what follows the start. */
-    public void begin(SourceIdentity source, Boundary start, Event format) {
-        onDisk(() -> {
-            NavigableSet<Long> old = folder.numbers();
-            // One number is left out, so that a reader of the old log cannot run on into the new one.
-            long number = old.isEmpty() ? 1 : old.last() + 2;
+    public void begin(SourceIdentity server, Boundary start, Event format) {
+        disk.run(() -> {
+            long number = numberAfterGap();
+            published = null;
+            damagedTail = null;
+            ruin = null;
             folder.deleteBefore(number);
-            writeInfo(source);
+            source = server;
+            writeInfo();
             switchTo(Appender.create(folder, number, new LogState(start, format)));
+            request.withdraw();
+            reserve.keep();
+            log.wake();
         });
     }
 
+    /** One number is left out, so that a reader of the old files cannot run on into the new one. */
+    private long numberAfterGap() throws IOException {
+        NavigableSet<Long> old = folder.numbers();
+        highestNumber = old.isEmpty() ? highestNumber : Math.max(highestNumber, old.last());
+        return highestNumber == 0 ? 1 : highestNumber + 2;
+    }
+
     /** Goes on with a source that is known to have what follows {@link #received}. */
-    public void resume(SourceIdentity source) {
-        onDisk(() -> {
+    public void resume(SourceIdentity server) {
+        disk.run(() -> {
             if (damagedTail != null) {
                 LOG.warn("{}. Fetching the rest of it from the source again.", damagedTail.damage());
                 goOnFrom(damagedTail);
             }
-            if (!source.equals(log.source())) {
-                writeInfo(source);
+            if (!server.equals(source)) {
+                source = server;
+                writeInfo();
             }
+            reserve.keep();
         });
     }
 
-    private void writeInfo(SourceIdentity source) throws IOException {
-        folder.writeDurably(RelayFolder.INFO, new RelayInfo(source, replicaId).encode());
+    private RelayInfo info() {
+        return new RelayInfo(source(), replicaId);
+    }
+
+    private void writeInfo() throws IOException {
+        folder.writeDurably(RelayFolder.INFO, info().encode());
     }
 
     /** Records that the source goes on in another file. */
     public void enterFile(RotateEvent place, Event format) {
         abandon();
-        onDisk(() -> {
+        disk.run(() -> {
             appender().writeRotate(place, format.serverId(), Event.FLAG_ARTIFICIAL);
             appender().write(format.bytes(), format.bytes().length);
             state().tracker().moveTo(place.file(), place.offset());
@@ -179,7 +324,7 @@ public final class RelayWriter implements AutoCloseable {
         try {
             bufferFilled |= appender().write(bytes, length);
         } catch (IOException e) {
-            throw folder.failure(e);
+            throw disk.failed(e);
         }
     }
 
@@ -199,7 +344,8 @@ public final class RelayWriter implements AutoCloseable {
             markWhole();
         }
         if (part.ends() && appender().wholeSize() >= maxFileSize) {
-            onDisk(this::rotate);
+            disk.run(this::rotate);
+            reserve.keep();
             return true;
         }
         if (bufferFilled) {
@@ -224,7 +370,7 @@ public final class RelayWriter implements AutoCloseable {
     public void publish() {
         bufferFilled = false;
         if (unpublished) {
-            onDisk(this::writeHead);
+            disk.run(this::writeHead);
         }
     }
 
@@ -233,14 +379,15 @@ public final class RelayWriter implements AutoCloseable {
         RandomAccessFile file = Objects.requireNonNull(headFile);
         file.seek(0);
         file.write(head.encode());
+        published = state().mark(head);
         log.publish(head);
         unpublished = false;
     }
 
     /** Drops the open transaction, and publishes the whole ones. */
     public void abandon() {
-        if (appender != null) {
-            onDisk(appender::abandon);
+        if (appender != null && !disk.hasFailed()) {
+            disk.run(appender::abandon);
             publish();
         }
     }
@@ -269,7 +416,7 @@ public final class RelayWriter implements AutoCloseable {
                 RandomAccessFile unused = headFile;
                 Appender last = appender) {
             abandon();
-            if (last != null) {
+            if (last != null && !disk.hasFailed()) {
                 last.sync();
             }
         } catch (IOException e) {
@@ -277,17 +424,5 @@ public final class RelayWriter implements AutoCloseable {
         } finally {
             log.publish(null);
         }
-    }
-
-    private void onDisk(DiskWork work) {
-        try {
-            work.run();
-        } catch (IOException e) {
-            throw folder.failure(e);
-        }
-    }
-
-    private interface DiskWork {
-        void run() throws IOException;
     }
 }

@@ -19,17 +19,27 @@ record Tail(
         long file, long offset, LogState state, @Nullable String damage) {
     static Tail find(RelayFolder folder) throws IOException {
         NavigableSet<Long> numbers = folder.numbers();
+        String damage = null;
         for (long number : numbers.descendingSet()) {
             Path path = folder.file(number);
             try (EventReader reader = RelayFile.open(path)) {
-                return scan(folder, number, reader, RelayFile.readPreamble(reader, path));
-            } catch (EOFException tornPreamble) {
+                Tail tail = scan(folder, number, reader, RelayFile.readPreamble(reader, path));
+                return damage == null ? tail : new Tail(tail.file, tail.offset, tail.state, damage);
+            } catch (EOFException | StopException e) {
+                String why = path + " is damaged at its start";
                 if (!numbers.contains(number - 1)) {
-                    throw RelayFolder.damaged(tornPreamble.getMessage() + ".");
+                    throw RelayFolder.damaged(why + ".").causedBy(e);
                 }
+                // A torn preamble has nothing behind it, unless a flipped length makes it look torn.
+                damage = e instanceof EOFException && !wasPublished(folder, number) ? damage : why;
             }
         }
         throw RelayLog.notStarted(folder);
+    }
+
+    private static boolean wasPublished(RelayFolder folder, long number) throws IOException {
+        Head stored = folder.storedHead();
+        return stored != null && stored.file() == number && stored.offset() <= folder.size(number);
     }
 
     private static Tail scan(RelayFolder folder, long number, EventReader reader, LogState state) throws IOException {

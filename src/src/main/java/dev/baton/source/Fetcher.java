@@ -1,6 +1,5 @@
 package dev.baton.source;
 
-import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.target.ServerAddress;
 import dev.baton.relay.Boundary;
@@ -21,20 +20,20 @@ import org.slf4j.LoggerFactory;
 public final class Fetcher {
     private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
     private static final Duration PATIENCE_UNTIL_CAUGHT_UP = Duration.ofSeconds(20);
-    private static final Duration PURGE_POLL = Duration.ofMillis(100);
     private static final String UNREACHABLE_REMEDY = "Check the source's host and port, and that it is running.";
 
     private final Dialer dialer;
     private final RelayLog relay;
     private final FetchOptions options;
     private final CountDownLatch stopRequest = new CountDownLatch(1);
+    private final BackOff backOff = new BackOff();
 
     /** Held by start and run, so that stop knows whether to leave the cleaning up to them. */
     private final ReentrantLock working = new ReentrantLock();
 
     private @Nullable RelayWriter writer;
-    private @Nullable Position goal;
-    private boolean warnedOfSpace;
+    private @Nullable Intake intake;
+    private @Nullable Long behindSinceNanos;
     private volatile @Nullable Session session;
     private volatile FetchStatus lastStatus = new FetchStatus(false, null, null, Duration.ZERO);
 
@@ -45,32 +44,24 @@ public final class Fetcher {
     }
 
     /**
-     * Takes over the relay log and connects. An unreachable source is a failure only if the relay log is of no use
-     * without it.
+     * Takes over the relay log and connects. If the source is unreachable, it returns if the relay log is of use without
+     * it, waits if the channel has a checkpoint, and otherwise fails.
      *
      * @param start counts only if the relay log is new, or it is a checkpoint that the relay log does not hold
      */
     public void start(@Nullable Start start) {
         if (start == null && !relay.isStarted()) {
-            throw new StopException(
-                    "The relay log in " + relay.folder() + " is new, and nothing says where it should start.",
-                    "Add --start=earliest, latest, gtids:SET or FILE:POS.");
+            throw startMissing(relay);
         }
         working.lock();
         try {
-            RelayWriter opened = RelayWriter.open(relay, options.fileSize());
-            writer = opened;
-            boolean afresh = start instanceof Start.After after ? !relay.holds(after.checkpoint()) : !relay.isStarted();
-            try {
-                connect(opened, afresh ? start : null);
-            } catch (IOException e) {
-                String error = disconnect(opened, e);
-                boolean usable =
-                        !afresh || (start instanceof Start.After after && relay.canCatchUpWith(after.checkpoint()));
-                if (!usable && !isStopped()) {
-                    throw new StopException(error, UNREACHABLE_REMEDY).causedBy(e);
-                }
-            }
+            writer = RelayWriter.open(relay, options.fileSize());
+            intake = new Intake(dialer, relay, writer, options, this::isStopped);
+            intake.startAt(start);
+            connectFirst(start instanceof Start.After);
+        } catch (InterruptedException e) {
+            stop();
+            Thread.currentThread().interrupt();
         } catch (RuntimeException e) {
             release(e.getMessage());
             throw e;
@@ -80,31 +71,28 @@ public final class Fetcher {
         }
     }
 
-    private void connect(RelayWriter relayWriter, @Nullable Start start) throws IOException {
-        long replicaId = options.serverId() != 0 ? options.serverId() : relayWriter.replicaId();
-        Source source = dialer.connect(replicaId);
-        boolean findEnd = options.untilCaughtUp();
-        Session next;
-        if (start == null) {
-            boolean failedOver = !relay.source().isSameServer(source.identity());
-            next = Session.resume(source, relayWriter, replicaId, relay.source(), findEnd);
-            goal = failedOver ? null : goal;
-        } else {
-            StartFinder finder = new StartFinder(source, replicaId);
-            Boundary place = finder.find(start);
-            if (start instanceof Start.After after) {
-                Continuity.checkServer(after.source(), place, source);
+    static StopException startMissing(RelayLog relay) {
+        return new StopException(
+                "The relay log in " + relay.folder() + " is new, and nothing says where it should start.",
+                "Add --start=earliest, latest, gtids:SET or FILE:POS.");
+    }
+
+    private void connectFirst(boolean hasCheckpoint) throws InterruptedException {
+        while (!isStopped()) {
+            try {
+                session = intake().connect();
+                return;
+            } catch (IOException | StopException e) {
+                String error = disconnect(e, hasCheckpoint || relay.isStarted());
+                if (intake().isUsable() || isStopped()) {
+                    return;
+                }
+                if (!hasCheckpoint && !writer().disk().isFull()) {
+                    throw asStop(e, error);
+                }
+                pause(e, error, false);
             }
-            Source streaming = finder.usedConnection() ? dialer.connect(replicaId) : source;
-            Continuity.checkServer(source.identity(), place, streaming);
-            next = Session.begin(streaming, relayWriter, replicaId, place, findEnd);
         }
-        goal = goal == null ? next.sourceEnd() : goal;
-        session = next;
-        LOG.info(
-                "Fetching from {} at {}",
-                dialer.address(),
-                relayWriter.received().position());
     }
 
     /** Fetches until it has caught up, if that is asked for, or is stopped. Reconnects as often as it takes. */
@@ -113,7 +101,7 @@ public final class Fetcher {
         String error = null;
         try {
             if (writer != null) {
-                fetch(writer);
+                fetch();
             } else if (!isStopped()) {
                 throw new IllegalStateException("start() comes before run()");
             }
@@ -131,79 +119,88 @@ public final class Fetcher {
         }
     }
 
-    private void fetch(RelayWriter relayWriter) throws InterruptedException {
-        BackOff backOff = new BackOff();
+    private void fetch() throws InterruptedException {
         while (!isStopped()) {
-            Boundary before = relayWriter.received();
+            Boundary before = received();
             try {
-                if (session == null) {
-                    connect(relayWriter, null);
-                }
-                copy(relayWriter);
-                return;
-            } catch (IOException e) {
-                String error = disconnect(relayWriter, e);
-                Duration pause = backOff.afterFailure(!relayWriter.received().equals(before));
-                if (stopRequest.await(pause.toMillis(), TimeUnit.MILLISECONDS)) {
+                Session current = session == null ? intake().connect() : session;
+                session = current;
+                behindSinceNanos = null;
+                if (intake().copy(current)) {
                     return;
                 }
-                if (options.untilCaughtUp() && backOff.hasFailedFor(PATIENCE_UNTIL_CAUGHT_UP)) {
-                    throw new StopException(error, UNREACHABLE_REMEDY).causedBy(e);
-                }
+                hangUp();
+                markDisconnected(null);
+            } catch (IOException | StopException e) {
+                String error = disconnect(e, true);
+                pause(e, error, !Objects.equals(received(), before));
             }
         }
     }
 
-    private void copy(RelayWriter relayWriter) throws IOException, InterruptedException {
-        Session current = Objects.requireNonNull(session);
-        boolean newFile = true;
-        while (!isStopped() && !hasReachedGoal(relayWriter)) {
-            if (newFile && options.relayLogSpaceLimit() > 0) {
-                awaitSpace(relayWriter);
-            }
-            newFile = current.copySome();
-        }
-    }
-
-    private boolean hasReachedGoal(RelayWriter relayWriter) {
-        if (goal == null) {
-            return false;
-        }
-        Position received = relayWriter.received().position();
-        return goal.file().isEmpty()
-                ? received.gtids().containsAll(goal.gtids())
-                : received.reaches(goal.file(), goal.offset());
-    }
-
-    /** Waits only between transactions, and only for older files, which the SQL stage can finish without more. */
-    private void awaitSpace(RelayWriter relayWriter) throws InterruptedException {
-        while (!isStopped() && relayWriter.exceeds(options.relayLogSpaceLimit() - options.fileSize())) {
-            if (!warnedOfSpace) {
-                LOG.warn(
-                        "The relay log in {} is at --relay-log-space-limit, so fetching waits for the SQL stage.",
-                        relay.folder());
-                warnedOfSpace = true;
-            }
-            relayWriter.awaitPurge(PURGE_POLL);
-        }
+    private @Nullable Boundary received() {
+        return writer().isStarted() ? writer().received() : null;
     }
 
     /** Returns the failure's description, unless it is one that another attempt cannot cure. */
-    private String disconnect(RelayWriter relayWriter, IOException failure) {
-        dialer.hangUp();
-        relayWriter.abandon();
-        String damage = relayWriter.damage();
+    private String disconnect(Exception failure, boolean warns) {
+        hangUp();
         String error;
         try {
-            error = dialer.describePassing(failure);
+            error = describePassing(failure);
         } catch (StopException e) {
+            String damage = intake().damage();
             throw damage == null ? e : e.at("the attempt to repair the relay log: " + damage);
         }
-        if (!isStopped() && relay.isStarted() && !error.equals(status().lastError())) {
+        if (warns && !isStopped() && !error.equals(status().lastError())) {
             LOG.warn("{} Trying again.", error);
         }
         markDisconnected(isStopped() ? null : error);
         return error;
+    }
+
+    private void hangUp() {
+        dialer.hangUp();
+        try {
+            writer().abandon();
+        } catch (StopException e) {
+            LOG.debug("The next connection mends the relay log", e);
+        }
+    }
+
+    private String describePassing(Exception failure) {
+        if (failure instanceof StopException stop) {
+            if (!writer().disk().caused(stop)) {
+                throw stop;
+            }
+            return writer().disk().isFull() ? "The disk of " + relay.folder() + " is full." : stop.summary();
+        }
+        if (failure instanceof Continuity.Behind behind) {
+            behindSinceNanos = behindSinceNanos == null ? System.nanoTime() : behindSinceNanos;
+            if (System.nanoTime() - behindSinceNanos
+                    > dialer.address().netTimeout().toNanos()) {
+                throw behind.asStop();
+            }
+        }
+        return dialer.describePassing((IOException) failure);
+    }
+
+    private void pause(Exception failure, String error, boolean progressed) throws InterruptedException {
+        if (!stopRequest.await(backOff.afterFailure(progressed).toMillis(), TimeUnit.MILLISECONDS)
+                && options.untilCaughtUp()
+                && !writer().disk().isFull()
+                && backOff.hasFailedFor(PATIENCE_UNTIL_CAUGHT_UP)) {
+            throw asStop(failure, error);
+        }
+    }
+
+    private static StopException asStop(Exception failure, String error) {
+        if (failure instanceof Continuity.Behind behind) {
+            return behind.asStop();
+        }
+        return failure instanceof StopException stop
+                ? stop
+                : new StopException(error, UNREACHABLE_REMEDY).causedBy(failure);
     }
 
     private void markDisconnected(@Nullable String error) {
@@ -242,6 +239,14 @@ public final class Fetcher {
 
     private boolean isStopped() {
         return stopRequest.getCount() == 0;
+    }
+
+    private RelayWriter writer() {
+        return Objects.requireNonNull(writer);
+    }
+
+    private Intake intake() {
+        return Objects.requireNonNull(intake);
     }
 
     public FetchStatus status() {

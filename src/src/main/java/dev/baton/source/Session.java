@@ -51,26 +51,33 @@ final class Session {
         return new Position(GtidSet.EMPTY, end.file(), end.offset());
     }
 
-    /** Starts the relay log afresh, once the source has shown that it has what follows the start. */
-    static Session begin(Source source, RelayWriter relay, long replicaId, Boundary start, boolean findEnd)
+    /**
+     * Starts the relay log afresh, once the source has shown that it has what follows the start.
+     *
+     * @param reached whether the start is a place in this server's own log that the channel has reached before
+     */
+    static Session begin(
+            Source source, RelayWriter relay, long replicaId, Boundary start, boolean reached, boolean findEnd)
             throws IOException {
         Session session = new Session(source, relay, replicaId, start, findEnd);
+        if (reached && session.byGtids) {
+            Continuity.checkNothingLost(start.position(), session.opening, source);
+        }
         RotateEvent place = session.opening.place();
         Position position = new Position(start.position().gtids(), place.file(), place.offset());
         relay.begin(source.identity(), new Boundary(position, start.byOffset()), session.opening.format());
         return session;
     }
 
-    /** @param known the server that the relay log was last fetched from */
-    static Session resume(Source source, RelayWriter relay, long replicaId, SourceIdentity known, boolean findEnd)
-            throws IOException {
+    static Session resume(Source source, RelayWriter relay, long replicaId, boolean findEnd) throws IOException {
+        SourceIdentity known = relay.source();
         Continuity.checkServer(known, relay.received(), source);
         Session session = new Session(source, relay, replicaId, relay.received(), findEnd);
         EventStream.Opening opening = session.opening;
         boolean sameServer = known.isSameServer(source.identity());
         boolean sameFile = sameServer && Continuity.isSameFile(relay, opening);
         if (sameServer && !sameFile) {
-            Continuity.checkNothingLost(relay, opening, session.byGtids);
+            Continuity.checkNothingLost(relay, opening, source, session.byGtids);
         }
         relay.resume(source.identity());
         if (!sameFile) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.target.Lane;
 import dev.baton.applier.target.Sql;
@@ -27,6 +28,11 @@ public final class CheckpointStore {
     private final String row;
     private final String lockName;
 
+    /** The highest sequence number known to have been committed, and the connection that last read the checkpoint. */
+    private volatile long confirmed;
+
+    private @Nullable Lane reader;
+
     public CheckpointStore(String channel) {
         this.channel = channel;
         row = "channel = " + Sql.text(channel);
@@ -46,7 +52,10 @@ public final class CheckpointStore {
      */
     public boolean lock(Lane lane, BooleanSupplier cancelled) throws SQLException {
         for (int tries = 0; !cancelled.getAsBoolean(); tries++) {
-            ResultSet got = lane.session().query("SELECT GET_LOCK(" + lockName + ", " + LOCK_WAIT_SECONDS + ")");
+            // Taken twice, it would have to be released twice.
+            ResultSet got = lane.session()
+                    .query("SELECT IF(IS_USED_LOCK(" + lockName + ") = " + lane.threadId() + ", 1, GET_LOCK(" + lockName
+                            + ", " + LOCK_WAIT_SECONDS + "))");
             if (got.next() && got.getBoolean(1)) {
                 return true;
             }
@@ -58,7 +67,7 @@ public final class CheckpointStore {
     }
 
     public void unlock(Lane lane) throws SQLException {
-        lane.session().execute("DO RELEASE_ALL_LOCKS()");
+        lane.session().execute("DO RELEASE_LOCK(" + lockName + ")");
     }
 
     /** Makes this process the channel's only writer. The channel's lock must be held. */
@@ -66,22 +75,73 @@ public final class CheckpointStore {
         lane.begin(null);
         lane.session()
                 .queue("INSERT INTO baton.checkpoint SET " + row + ", " + assignments(ifNew)
-                        + " ON DUPLICATE KEY UPDATE epoch = epoch + 1");
+                        + " ON DUPLICATE KEY UPDATE epoch = epoch");
+        // By the clock, so that a target restored from a backup does not give out an epoch a second time.
+        lane.session()
+                .queue("UPDATE baton.checkpoint SET epoch = GREATEST(epoch + 1, " + System.currentTimeMillis()
+                        + ") WHERE " + row);
         Checkpoint owned = requireNonNull(read(lane, ""));
         lane.commit();
+        confirmed = owned.sequence();
+        reader = lane;
         return owned;
     }
 
     /** The checkpoint once any commit in flight has ended. Stops if another process has taken the channel over. */
     public Checkpoint reread(Lane lane, long epoch) throws SQLException {
         Checkpoint current = read(lane, " FOR UPDATE");
-        if (current == null || current.epoch() != epoch) {
+        if (current == null) {
             throw new StopException(
-                    "Another baton has taken over channel " + channel + " on this target, or its checkpoint was"
-                            + " replaced.",
-                    "Run one baton for each channel, and give each source a channel name of its own.");
+                    "The checkpoint of channel " + channel + " is gone from the target.",
+                    "Check --target. If the target was restored from a backup, restore its baton schema too.");
         }
+        if (current.epoch() > epoch) {
+            throw new StopException(
+                            "Another baton has taken over channel " + channel + " on this target.",
+                            "Run one baton for each channel, or add --standby. Give each source a channel name of its own.")
+                    .causedBy(new Replaced());
+        }
+        if (current.epoch() < epoch || current.sequence() < confirmed) {
+            return adoptRestored(lane, current, epoch);
+        }
+        confirmed = current.sequence();
+        reader = lane;
         return current;
+    }
+
+    /** Goes on from a checkpoint that is older than one already committed, under a sequence number never used before. */
+    private Checkpoint adoptRestored(Lane lane, Checkpoint restored, long epoch) throws SQLException {
+        if (lane.equals(reader)) {
+            // The server has not restarted, so a dump is being loaded, and the tables may not match the checkpoint yet.
+            throw new StopException(
+                    "The checkpoint of channel " + channel + " has gone back to " + restored.position()
+                            + " while baton was connected.",
+                    "If a backup is being loaded into the target, go on only when that is complete.");
+        }
+        LOG.warn(
+                "The target has gone back to {}, as after a restore. Channel {} goes on from there.",
+                restored.position(),
+                channel);
+        lane.session()
+                .execute("UPDATE baton.checkpoint SET epoch = " + epoch + ", sequence_number = " + (confirmed + 1)
+                        + " WHERE " + row + " AND epoch = " + restored.epoch() + " AND sequence_number = "
+                        + restored.sequence());
+        return reread(lane, epoch);
+    }
+
+    /** Fails, in a way that has the checkpoint read again, unless it is still this one. */
+    public void requireUnchanged(Lane lane, long epoch, long sequence) throws SQLException {
+        Checkpoint current = peek(lane);
+        if (current == null || current.epoch() != epoch || current.sequence() != sequence) {
+            throw new SQLException("The checkpoint was changed meanwhile", "HY000", ErrorNumber.DEFINITION_CHANGED);
+        }
+    }
+
+    /** Moves to this checkpoint from the one before it, and commits all that is open on the lane. */
+    public void commit(Lane lane, Checkpoint next) throws SQLException {
+        advance(lane, next);
+        lane.commit();
+        confirmed = next.sequence();
     }
 
     /** Queues the move to this checkpoint from the one before it. If that is not in place, the flush fails. */

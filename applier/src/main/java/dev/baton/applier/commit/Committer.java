@@ -29,6 +29,8 @@ public final class Committer implements AutoCloseable {
     /** Bookkeeping of other batons is committed only after so much of it, so that the relay log can be purged. */
     private static final int QUIET_TRANSACTIONS = 10_000;
 
+    private static final int CHECKS_PER_TIMEOUT = 3;
+
     private enum Mode {
         COLLECTED,
         IN_PARTS,
@@ -39,7 +41,9 @@ public final class Committer implements AutoCloseable {
     private final Lanes lanes;
     private final Frontier frontier;
     private final BatchLimits limits;
+    private final CheckpointStore store;
     private final Pipeline pipeline;
+    private long checkedNanos = System.nanoTime();
 
     private Batch batch;
     private String batchOrigin = "";
@@ -67,6 +71,7 @@ public final class Committer implements AutoCloseable {
         this.lanes = lanes;
         this.frontier = frontier;
         this.limits = limits;
+        this.store = store;
         pipeline = new Pipeline(lanes, store, onCommit);
         batch = newBatch();
     }
@@ -282,6 +287,15 @@ public final class Committer implements AutoCloseable {
             submit();
         }
         pipeline.drain();
+    }
+
+    /** Settles, and now and then looks at the checkpoint: no write will show that the target was restored or taken over. */
+    public void idle() throws SQLException {
+        settle();
+        if (!opened && System.nanoTime() - checkedNanos > lanes.netTimeout().toNanos() / CHECKS_PER_TIMEOUT) {
+            store.requireUnchanged(lanes.main(), frontier.epoch(), frontier.sequence());
+            checkedNanos = System.nanoTime();
+        }
     }
 
     /** Drops the open transaction, and commits all before it. */

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The place up to which transactions have been taken on: the checkpoint, plus all that is on its way there. */
 public final class Frontier {
-    private final SourceIdentity source;
+    /** The log's present source, the one that wrote the file being read, and the one that wrote the place's file. */
+    private final SourceIdentity present;
+
+    private SourceIdentity author;
+    private SourceIdentity source;
     private final long epoch;
     private final GtidSet.Builder gtids;
     private long sequence;
@@ -29,8 +33,9 @@ public final class Frontier {
 
     public Frontier(Checkpoint checkpoint, @Nullable Event lastEvent, SourceIdentity source) {
         // A file knows less about its server than a relay log did.
-        this.source =
-                source.uuid().isEmpty() && source.isSameServer(checkpoint.source()) ? checkpoint.source() : source;
+        present = source.uuid().isEmpty() && source.isSameServer(checkpoint.source()) ? checkpoint.source() : source;
+        this.source = checkpoint.source();
+        author = checkpoint.source().isSameServer(present) ? present : checkpoint.source();
         this.lastEvent = lastEvent;
         epoch = checkpoint.epoch();
         sequence = checkpoint.sequence();
@@ -41,10 +46,26 @@ public final class Frontier {
         intent = checkpoint.intent();
     }
 
+    /** Takes note of a source file's format description. After a failover, a log holds the files of two servers. */
+    public void enterFile(Event format) {
+        if (format.hasFlag(Event.FLAG_RELAY_LOG)) {
+            return;
+        }
+        if (format.serverId() == present.serverId()) {
+            author = present;
+        } else if (format.serverId() != author.serverId()) {
+            author = new SourceIdentity("", format.serverId());
+        }
+    }
+
     /** Whether the transaction whose first event ends at this place has been taken on before. */
     public boolean covers(@Nullable Gtid gtid, String file, long offset, FormatDescription format) {
         if (gtid != null) {
-            return gtids.contains(gtid);
+            boolean covered = gtids.contains(gtid);
+            if (!covered && isNamesake(file, format)) {
+                throw foreign(file);
+            }
+            return covered;
         }
         boolean covered = place.reaches(file, offset);
         long age = fileCreated - format.fileCreated();
@@ -52,12 +73,24 @@ public final class Frontier {
                 ? age == 0
                 : (covered ? age >= 0 : (age < 0 || place.filesUntil(file).isPresent()));
         if (fileCreated != 0 && !fits) {
-            throw new StopException(
-                    file + " does not belong to the log that this channel has applied up to " + place.file() + ":"
-                            + place.offset() + ".",
-                    "Apply another server's log, or one that was reset, under another channel name.");
+            throw foreign(file);
         }
         return covered;
+    }
+
+    /** Whether the server has reset its log, and has reached the same file name again. */
+    private boolean isNamesake(String file, FormatDescription format) {
+        return fileCreated != 0
+                && format.fileCreated() != fileCreated
+                && file.equals(place.file())
+                && author.serverId() == source.serverId();
+    }
+
+    private StopException foreign(String file) {
+        return new StopException(
+                file + " does not belong to the log that this channel has applied up to " + place.file() + ":"
+                        + place.offset() + ".",
+                "Apply another server's log, or one that was reset, under another channel name.");
     }
 
     /** Whether events of this format come from another file than the last transaction did. */
@@ -75,6 +108,10 @@ public final class Frontier {
         intent = declared;
     }
 
+    long epoch() {
+        return epoch;
+    }
+
     long sequence() {
         return sequence;
     }
@@ -88,6 +125,7 @@ public final class Frontier {
             gtids.add(end.gtid());
         }
         place = new Position(place.gtids(), end.file(), end.offset());
+        source = end.gtid() == null ? present : author;
         fileCreated = end.lastEvent().format().fileCreated();
         sessions = end.sessions();
         lastEvent = end.lastEvent();

@@ -3,6 +3,7 @@ package dev.baton.applier.commit;
 import dev.baton.applier.target.Lane;
 import dev.baton.applier.target.Target;
 import java.sql.SQLException;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A channel's two writing connections, opened when first needed. Temporary tables and DDL live on the main one. */
@@ -22,6 +23,10 @@ public final class Lanes implements AutoCloseable {
 
     Lane.Style style() {
         return style;
+    }
+
+    Duration netTimeout() {
+        return target.address().netTimeout();
     }
 
     public Lane main() throws SQLException {

@@ -150,8 +150,7 @@ final class Pipeline implements AutoCloseable {
     }
 
     void commit(Lane lane, Commit commit) throws SQLException {
-        store.advance(lane, commit.checkpoint());
-        lane.commit();
+        store.commit(lane, commit.checkpoint());
         onCommit.accept(commit);
     }
 

@@ -46,6 +46,11 @@ public final class StopException extends RuntimeException {
         return new StopException(errorNumber, why, remedy, where, cause);
     }
 
+    /** Why and where, without the remedy. */
+    public String summary() {
+        return why + (where == null ? "" : " At " + where + ".");
+    }
+
     public int errorNumber() {
         return errorNumber;
     }

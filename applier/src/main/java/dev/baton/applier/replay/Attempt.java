@@ -118,7 +118,7 @@ public final class Attempt implements Closeable {
             } else if (stopping.getAsBoolean()) {
                 return;
             } else {
-                committer.settle();
+                committer.idle();
                 long start = System.nanoTime();
                 cursor.await(STOP_CHECK);
                 pausedNanos += System.nanoTime() - start;
@@ -178,6 +178,7 @@ public final class Attempt implements Closeable {
 
     private void acceptOutside(Event event) throws SQLException {
         if (event.type() == EventType.FORMAT_DESCRIPTION) {
+            frontier.enterFile(event);
             if (event.format().serverStarted() && !event.hasFlag(Event.FLAG_RELAY_LOG | Event.FLAG_ARTIFICIAL)) {
                 sourceRestarted = true;
                 tracker.abandon();

@@ -29,6 +29,10 @@ public final class SourceCheck {
         if (applied.gtids().isEmpty()) {
             return false;
         }
+        GtidSet before = log.start().gtids();
+        if (!before.isEmpty()) {
+            return before.overlaps(applied.gtids());
+        }
         try (EventLog.Cursor cursor = log.open(applied)) {
             for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
                 if (event.type() == EventType.PREVIOUS_GTIDS

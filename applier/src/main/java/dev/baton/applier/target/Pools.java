@@ -34,6 +34,7 @@ public final class Pools {
      */
     public static HikariDataSource start(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
         Properties driver = address.driverProperties();
+        driver.putAll(Target.readTimeout(address));
         driver.setProperty("allowMultiQueries", "true");
         if (loadFolder != null) {
             driver.setProperty("allowLoadLocalInfileInPath", loadFolder.toString());

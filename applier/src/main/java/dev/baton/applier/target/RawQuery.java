@@ -12,11 +12,17 @@ import com.mysql.cj.protocol.Resultset;
 import com.mysql.cj.protocol.a.NativeConstants.StringLengthDataType;
 import com.mysql.cj.protocol.a.NativeMessageBuilder;
 import com.mysql.cj.protocol.a.NativePacketPayload;
+import java.io.IOException;
+import java.net.Socket;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends SQL as bytes, through the layer of Connector/J below JDBC. A logged statement is bytes in its client's character
@@ -24,22 +30,35 @@ import java.util.List;
  */
 public final class RawQuery {
     private static final int KEPT_PACKET_SIZE = 2 << 20;
+    private static final String COMMUNICATION_FAILURE = "08S01";
 
     private final NativeSession session;
+    private final Socket socket;
     private final ResultSetFactory results;
     private final NativeMessageBuilder messages;
+    private final ReentrantLock busy = new ReentrantLock();
+    private volatile long lastActiveNanos = System.nanoTime();
+    private volatile @Nullable String whyCutOff;
     private NativePacketPayload packet = new NativePacketPayload(0);
 
     public RawQuery(Connection connection) throws SQLException {
         JdbcConnection driver = connection.unwrap(JdbcConnection.class);
         session = (NativeSession) driver.getSession();
+        try {
+            socket = session.getProtocol().getSocketConnection().getMysqlSocket();
+        } catch (IOException e) {
+            throw SQLExceptionsMapping.translateException(e);
+        }
         results = new ResultSetFactory(driver, null);
         messages = new NativeMessageBuilder(session.getServerSession().supportsQueryAttributes());
     }
 
     /** Runs the statements in the first {@code length} bytes, and returns the result of each. */
     public List<ResultSetInternalMethods> run(byte[] sql, int length) throws SQLException {
+        lastActiveNanos = System.nanoTime();
+        busy.lock();
         try {
+            requireConnection();
             packet.setPosition(0);
             messages.buildComQuery(packet, session, new byte[0])
                     .writeBytes(StringLengthDataType.STRING_FIXED, sql, 0, length);
@@ -50,8 +69,11 @@ public final class RawQuery {
             }
             return all;
         } catch (CJException e) {
+            requireConnection();
             throw SQLExceptionsMapping.translateException(e);
         } finally {
+            lastActiveNanos = System.nanoTime();
+            busy.unlock();
             packet = length > KEPT_PACKET_SIZE ? new NativePacketPayload(0) : packet;
         }
     }
@@ -59,5 +81,48 @@ public final class RawQuery {
     public List<? extends ResultSet> run(String sql) throws SQLException {
         byte[] text = sql.getBytes(UTF_8);
         return run(text, text.length);
+    }
+
+    private void requireConnection() throws SQLException {
+        String why = whyCutOff;
+        if (why != null) {
+            throw new SQLException(why, COMMUNICATION_FAILURE);
+        }
+    }
+
+    /** When a call last began or ended. This and the methods below are for any thread. */
+    long lastActiveNanos() {
+        return lastActiveNanos;
+    }
+
+    boolean isBusy() {
+        return busy.isLocked();
+    }
+
+    /** Returns false if the connection is gone. */
+    boolean pingUnlessBusy(Duration timeout) {
+        if (!busy.tryLock()) {
+            return true;
+        }
+        try {
+            session.getProtocol().sendCommand(messages.buildComPing(null), false, (int) timeout.toMillis());
+            return true;
+        } catch (CJException e) {
+            cutOff("an idle connection was lost");
+            return false;
+        } finally {
+            busy.unlock();
+        }
+    }
+
+    /** Fails the call that is under way, and all later ones. The driver's own ways wait for a blocked write. */
+    void cutOff(String why) {
+        whyCutOff = why;
+        try {
+            socket.setSoLinger(true, 0);
+            socket.close();
+        } catch (IOException e) {
+            LoggerFactory.getLogger(RawQuery.class).debug("The connection was closed already", e);
+        }
     }
 }

@@ -11,6 +11,10 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 
 /** The target server: a pool of connections to it, and what it and the account allow. */
@@ -23,6 +27,7 @@ public final class Target implements AutoCloseable {
     private final ServerAddress address;
     private final HikariDataSource pool;
     private final Facts facts;
+    private final Map<TargetSession, Watchdog> watchdogs = new ConcurrentHashMap<>();
 
     /**
      * @param ignoresCase whether {@code lower_case_table_names} is not 0
@@ -76,6 +81,24 @@ public final class Target implements AutoCloseable {
         }
     }
 
+    /** The statement that makes the server end a connection, and free its locks, when the client goes silent. */
+    public static String dropWhenSilent(ServerAddress address) {
+        return "SET wait_timeout = %1$s, net_read_timeout = %1$s, net_write_timeout = %1$s"
+                .formatted(address.netTimeout().toSeconds());
+    }
+
+    /** The driver properties that end a connection when the server goes silent, even if it is merely busy. */
+    public static Properties readTimeout(ServerAddress address) {
+        Properties properties = new Properties();
+        properties.setProperty(
+                "socketTimeout", Long.toString(address.netTimeout().toMillis()));
+        return properties;
+    }
+
+    public ServerAddress address() {
+        return address;
+    }
+
     public Facts facts() {
         return facts;
     }
@@ -103,7 +126,9 @@ public final class Target implements AutoCloseable {
     TargetSession openSession() throws SQLException {
         Connection connection = pool.getConnection();
         try {
-            return new TargetSession(connection);
+            TargetSession session = new TargetSession(connection);
+            watchdogs.put(session, new Watchdog(address, session));
+            return session;
         } catch (SQLException e) {
             pool.evictConnection(connection);
             throw e;
@@ -111,11 +136,13 @@ public final class Target implements AutoCloseable {
     }
 
     void closeSession(TargetSession session) {
+        Optional.ofNullable(watchdogs.remove(session)).ifPresent(Watchdog::close);
         pool.evictConnection(session.connection());
     }
 
     @Override
     public void close() {
+        watchdogs.values().forEach(Watchdog::close);
         pool.close();
     }
 

@@ -3,12 +3,13 @@ package dev.baton.applier.target;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import java.sql.SQLException;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Tells passing errors of the target from lasting ones, and words the lasting ones. */
 public final class TargetErrors {
-    private static final int SHUTTING_DOWN = 1053;
-    private static final int TOO_MANY_CONNECTIONS = 1040;
+    /** Too many connections, in all or for the user; shutting down, offline or starting; killed, or idle too long. */
+    private static final Set<Integer> NO_CONNECTION = Set.of(1040, 1203, 1053, 3032, 3168, 3169, 4031);
 
     private static final int OPTION_PREVENTS_STATEMENT = 1290;
     private static final int UNKNOWN_TIME_ZONE = 1298;
@@ -17,7 +18,6 @@ public final class TargetErrors {
     private static final int ROUTINE_NEEDS_SUPER = 1419;
     private static final int READ_ONLY_MODE = 1836;
     private static final int LOCAL_FILES_DISABLED = 3948;
-    private static final int IDLE_TOO_LONG = 4031;
 
     /** The server quotes the row's values in these. */
     private static final Pattern QUOTED_VALUE = Pattern.compile("(?s)(Duplicate entry|value:) '.*'(?= for )");
@@ -30,9 +30,7 @@ public final class TargetErrors {
             return isConnectionLoss(cause);
         }
         return number != ErrorNumber.PACKET_TOO_LARGE
-                && (number == SHUTTING_DOWN
-                        || number == TOO_MANY_CONNECTIONS
-                        || number == IDLE_TOO_LONG
+                && (NO_CONNECTION.contains(number)
                         || e instanceof java.sql.SQLTransientConnectionException
                         || (e.getSQLState() != null && e.getSQLState().startsWith("08")));
     }

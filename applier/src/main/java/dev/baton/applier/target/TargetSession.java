@@ -60,6 +60,10 @@ public final class TargetSession {
         }
     }
 
+    RawQuery raw() {
+        return raw;
+    }
+
     public Connection connection() {
         return connection;
     }

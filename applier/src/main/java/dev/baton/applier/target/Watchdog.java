@@ -1,0 +1,90 @@
+package dev.baton.applier.target;
+
+import dev.baton.applier.schema.Queries;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Ends a writing connection that has gone silent, on both sides, and lets a statement take as long as it needs.
+ *
+ * <p>The server is told to drop the connection, and with it all its locks, once it has heard nothing for the timeout.
+ * Pings keep that from an idle one. While an answer is overdue, a second connection asks whether the server still has
+ * the first: a named lock shows that, where a connection id could be another's after a restart.
+ */
+final class Watchdog implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
+    private static final int LOOKS_PER_TIMEOUT = 4;
+
+    private final ServerAddress address;
+    private final RawQuery connection;
+    private final long timeoutNanos;
+    private final String token =
+            "'baton.connection." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "'";
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private long confirmedNanos = System.nanoTime();
+
+    Watchdog(ServerAddress address, TargetSession session) throws SQLException {
+        this.address = address;
+        connection = session.raw();
+        timeoutNanos = address.netTimeout().toNanos();
+        connection.run(Target.dropWhenSilent(address) + "; DO GET_LOCK(" + token + ", 0)");
+        session.connection().setNetworkTimeout(Runnable::run, 0);
+        Thread thread = new Thread(this::watch, "watchdog");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private void watch() {
+        try {
+            while (!closed.await(timeoutNanos / LOOKS_PER_TIMEOUT, TimeUnit.NANOSECONDS)) {
+                if (!look()) {
+                    return;
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns false once the connection is gone. */
+    private boolean look() {
+        long since = connection.lastActiveNanos();
+        if (System.nanoTime() - since < timeoutNanos / LOOKS_PER_TIMEOUT) {
+            return true;
+        }
+        if (!connection.isBusy()) {
+            return connection.pingUnlessBusy(address.netTimeout());
+        }
+        confirmedNanos = since - confirmedNanos > 0 ? since : confirmedNanos;
+        if (serverHasConnection() || connection.lastActiveNanos() != since) {
+            return true;
+        }
+        connection.cutOff(
+                "it has not answered for " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - since) + " s");
+        return false;
+    }
+
+    private boolean serverHasConnection() {
+        try (Connection probe = address.connect(Target.readTimeout(address))) {
+            boolean has =
+                    Queries.strings(probe, "SELECT IS_FREE_LOCK(" + token + ")").contains("0");
+            confirmedNanos = System.nanoTime();
+            return has;
+        } catch (SQLException e) {
+            LOG.debug("Cannot ask {} about a long statement", address, e);
+            // A refusal, such as for too many connections, is an answer too.
+            confirmedNanos = e.getErrorCode() != 0 ? System.nanoTime() : confirmedNanos;
+            return System.nanoTime() - confirmedNanos < timeoutNanos;
+        }
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+    }
+}
