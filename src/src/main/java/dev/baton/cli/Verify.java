@@ -1,0 +1,71 @@
+package dev.baton.cli;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.channel.ApplyPlan;
+import dev.baton.channel.UsageException;
+import dev.baton.report.JsonReport;
+import dev.baton.verify.Repairs;
+import dev.baton.verify.Report;
+import dev.baton.verify.Verifier;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The verify command. */
+final class Verify {
+    private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
+
+    private Verify() {}
+
+    static int run(Settings settings, PrintWriter out, PrintWriter err) throws SQLException, IOException {
+        boolean repairing = settings.isOn(Option.REPAIR_SQL);
+        try (Repairs repairs = repairing ? new Repairs(out) : null) {
+            Report report = compare(settings, repairs);
+            if (repairs != null) {
+                repairs.finish();
+            }
+            if (settings.isOn(Option.JSON)) {
+                JsonReport.print(repairing ? err : out, report);
+            } else {
+                report.print(repairing ? err : out);
+            }
+            return report.equal() ? Main.DONE : Main.STOPPED;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Main.STOPPED;
+        }
+    }
+
+    private static Report compare(Settings settings, @Nullable Repairs repairs)
+            throws SQLException, IOException, InterruptedException {
+        Duration wait = settings.seconds(Option.WAIT).orElse(DEFAULT_WAIT);
+        Map<ServerAddress, List<Verifier.Input>> byTarget = new LinkedHashMap<>();
+        settings.sources().forEach((channel, source) -> {
+            ApplyPlan plan = settings.applyPlan(channel);
+            byTarget.computeIfAbsent(plan.target(), unused -> new ArrayList<>())
+                    .add(new Verifier.Input(source, plan.options()));
+        });
+        if (repairs != null && byTarget.size() > 1) {
+            throw new UsageException("--repair-sql is for one target, and these channels have several.");
+        }
+        List<Report.Table> tables = new ArrayList<>();
+        boolean equal = true;
+        for (Map.Entry<ServerAddress, List<Verifier.Input>> target : byTarget.entrySet()) {
+            Report report = Verifier.verify(target.getKey(), target.getValue(), wait, repairs);
+            tables.addAll(report.tables());
+            equal &= report.equal();
+        }
+        if (tables.isEmpty()) {
+            throw new StopException(
+                    "There is nothing to compare: the filters pass none of the tables that the source's account can see.",
+                    "Check the filters, and grant the account SELECT on the tables.");
+        }
+        return new Report(equal, tables);
+    }
+}

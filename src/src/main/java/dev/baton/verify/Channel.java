@@ -1,0 +1,119 @@
+package dev.baton.verify;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.plan.TablePlanning;
+import dev.baton.applier.schema.Queries;
+import dev.baton.applier.target.RawQuery;
+import dev.baton.applier.target.ServerCharsets;
+import dev.baton.applier.target.Target;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A source, the rules under which it is replicated, and how far the target has followed it. */
+final class Channel {
+    private static final int FIRST_WITH_BINARY_LOG_STATUS = 80200;
+    private static final Set<String> FILE_HEADER = Set.of("Format_desc", "Previous_gtids");
+
+    private final String name;
+    private final Reading source;
+    private final TablePlanning planning;
+    private final Target target;
+
+    Channel(ApplierOptions options, Reading source, Target target, ServerCharsets charsets) {
+        name = options.channel();
+        this.source = source;
+        this.target = target;
+        planning = new TablePlanning(options, target, charsets);
+    }
+
+    String name() {
+        return name;
+    }
+
+    Reading source() {
+        return source;
+    }
+
+    TablePlanning planning() {
+        return planning;
+    }
+
+    void forgetDefinitions() {
+        source.server().forgetDefinitions();
+        planning.catalog().clear();
+    }
+
+    /** The end of the source's log, which covers all that has been read from its tables so far. */
+    Position end() throws SQLException {
+        boolean renamed = source.server().version() >= FIRST_WITH_BINARY_LOG_STATUS;
+        List<? extends ResultSet> results = new RawQuery(source.connection())
+                .run((renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS") + "; SELECT @@gtid_mode = 'ON'");
+        ResultSet status = results.get(0);
+        boolean hasGtids = results.get(1).next() && results.get(1).getBoolean(1);
+        return status.next()
+                ? new Position(
+                        GtidSet.parse(hasGtids ? status.getString(5) : ""), status.getString(1), status.getLong(2))
+                : new Position(GtidSet.EMPTY, "", 0);
+    }
+
+    /**
+     * How far the target has come: by this source's checkpoint, or else by the GTIDs that a native replica keeps. Null if
+     * nothing shows that it follows the source, so that there is no lag to wait for.
+     */
+    @Nullable
+    Position applied(Position end) throws SQLException {
+        Position checkpoint = checkpoint();
+        if (checkpoint != null) {
+            return checkpoint;
+        }
+        GtidSet executed = target.executedGtids();
+        return executed.overlaps(end.gtids()) ? new Position(executed, "", 0) : null;
+    }
+
+    private @Nullable Position checkpoint() throws SQLException {
+        String sql = """
+                SELECT gtids, IF(source_uuid IN (?, ''), source_file, ''), source_offset FROM baton.checkpoint
+                WHERE channel = ? OR source_uuid = ? ORDER BY source_uuid = ? DESC, channel = ? DESC LIMIT 1""";
+        String uuid = source.server().uuid();
+        List<Position> found = new ArrayList<>();
+        try (Connection connection = target.pool().getConnection()) {
+            Queries.forEachRow(
+                    connection,
+                    sql,
+                    List.of(uuid, name, uuid, uuid, name),
+                    row -> found.add(new Position(GtidSet.parse(row.getString(1)), row.getString(2), row.getLong(3))));
+        } catch (SQLException e) {
+            if (e.getErrorCode() != ErrorNumber.NO_SUCH_TABLE && e.getErrorCode() != ErrorNumber.UNKNOWN_DATABASE) {
+                throw e;
+            }
+        }
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    boolean covers(Position applied, Position end) throws SQLException {
+        if (!end.gtids().isEmpty() && applied.gtids().containsAll(end.gtids())) {
+            return true;
+        }
+        return applied.reaches(end.file(), end.offset()) || (applied.file().equals(end.file()) && isEmpty(end));
+    }
+
+    /** Whether the file holds no transaction before this place. A checkpoint then stands before its header. */
+    private boolean isEmpty(Position end) throws SQLException {
+        boolean[] empty = {false};
+        Queries.forEachRow(
+                source.connection(),
+                "SHOW BINLOG EVENTS IN ? LIMIT 2",
+                List.of(end.file()),
+                row -> empty[0] |=
+                        FILE_HEADER.contains(row.getString("Event_type")) && row.getLong("End_log_pos") == end.offset());
+        return empty[0];
+    }
+}

@@ -1,0 +1,87 @@
+package dev.baton.verify;
+
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.plan.RowChange;
+import dev.baton.applier.plan.RowConverter;
+import dev.baton.applier.plan.RowRun;
+import dev.baton.applier.plan.TablePlan;
+import dev.baton.applier.scan.Chunker;
+import dev.baton.applier.scan.ScannedServer;
+import dev.baton.applier.scan.TableScan;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One source table, read as the rows that it gives the target. */
+final class Feed {
+    private static final int ROWS_AT_ONCE = 200;
+    private static final int BYTES_AT_ONCE = 1 << 20;
+
+    private final Channel channel;
+    private final TableScan scan;
+    private final TablePlan plan;
+    private final RowConverter converter;
+
+    Feed(Channel channel, TableDefinition source, TableName target) throws SQLException {
+        this.channel = channel;
+        scan = new TableScan(source);
+        ScannedServer server = channel.source().server();
+        TableMap map = scan.tableMapAsLogged(server, channel.planning().catalog().require(target));
+        plan = channel.planning().plan(map, server.version(), target);
+        converter = new RowConverter(plan);
+    }
+
+    Channel channel() {
+        return channel;
+    }
+
+    TablePlan plan() {
+        return plan;
+    }
+
+    boolean ignores(RowKind kind) {
+        return plan.selection() != null && plan.selection().ignores(kind);
+    }
+
+    /** The source's columns for as many of these target columns as start its key too, and order alike. */
+    List<ColumnDefinition> keyFor(List<Integer> targetColumns) {
+        List<ColumnDefinition> own = Chunker.keyOf(scan.table());
+        int length = 0;
+        while (length < Math.min(own.size(), targetColumns.size())
+                && plan.orderedSourceOf(targetColumns.get(length), scan.table())
+                        == scan.table().indexOf(own.get(length).name())) {
+            length++;
+        }
+        return own.subList(0, length);
+    }
+
+    void read(Scope scope, Consumer<Row> sink) throws SQLException {
+        List<Row> images = new ArrayList<>();
+        long[] bytes = {0};
+        scan.read(channel.source().connection(), scope.condition(Chunker.keyOf(scan.table())), row -> {
+            images.add(Row.NONE);
+            images.add(row);
+            bytes[0] += row.length();
+            if (images.size() >= 2 * ROWS_AT_ONCE || bytes[0] >= BYTES_AT_ONCE) {
+                convert(images, sink);
+                bytes[0] = 0;
+            }
+        });
+        convert(images, sink);
+    }
+
+    private void convert(List<Row> images, Consumer<Row> sink) {
+        for (RowRun run : converter.convert(RowKind.INSERT, images, 0, 0, RowRun.TARGETS_ZONE)) {
+            for (RowChange change : run.changes()) {
+                sink.accept(change.after());
+            }
+        }
+        images.clear();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.baton.verify;
+
+import dev.baton.applier.binlog.Cells;
+import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.plan.TargetTable;
+import dev.baton.applier.scan.Chunker;
+import dev.baton.applier.scan.KeyRange;
+import dev.baton.applier.scan.TableScan;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.UniqueKey;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Rows of a target table, and the source tables that they should equal. Each side is for one thread at a time. */
+final class TablePair {
+    /** Where rows are read. */
+    enum Side {
+        SOURCE,
+        TARGET
+    }
+
+    private final List<Feed> feeds;
+    private final Reading target;
+    private final TargetTable table;
+    private final ColumnSet compared;
+    private final ColumnSet key;
+    private final boolean keyed;
+    private final TableScan targetScan;
+    private final List<Integer> rangeColumns;
+    private final String within;
+
+    TablePair(List<Feed> feeds, Reading target) {
+        this.feeds = feeds;
+        this.target = target;
+        table = feeds.get(0).plan().target();
+        TableDefinition definition = table.definition();
+        ColumnSet fed = ColumnSet.matching(
+                table.layout().size(),
+                column -> feeds.stream().allMatch(feed -> feed.plan().target().fed().contains(column)));
+        UniqueKey lookup = definition.lookupKey(fed);
+        keyed = lookup != null;
+        List<Integer> keyColumns = lookup == null ? List.of() : lookup.columns();
+        // The target computes a generated column from the others, and may do so in its own way.
+        compared = ColumnSet.matching(
+                table.layout().size(),
+                column -> keyColumns.contains(column)
+                        || (fed.contains(column)
+                                && !ignores(RowKind.UPDATE)
+                                && !definition.columns().get(column).isGenerated()));
+        key = keyed ? ColumnSet.of(keyColumns) : compared;
+        targetScan = new TableScan(definition, compared::contains);
+        within = "TRUE";
+        List<Integer> ordered = keyColumns.stream()
+                .takeWhile(column -> Chunker.orders(definition.columns().get(column)))
+                .toList();
+        rangeColumns = ordered.subList(
+                0, feeds.stream().mapToInt(feed -> feed.keyFor(ordered).size()).min().orElseThrow());
+    }
+
+    TargetTable table() {
+        return table;
+    }
+
+    Set<Channel> channels() {
+        return feeds.stream().map(Feed::channel).collect(Collectors.toSet());
+    }
+
+    boolean ignores(RowKind kind) {
+        return feeds.stream().anyMatch(feed -> feed.ignores(kind));
+    }
+
+    /** Whether --ignore-events leaves anything that the two sides must agree on. */
+    boolean isComparable() {
+        return !ignores(RowKind.INSERT) && !compared.isEmpty();
+    }
+
+    ColumnSet compared() {
+        return compared;
+    }
+
+    /** Without a key, it is all compared columns. */
+    ColumnSet key() {
+        return key;
+    }
+
+    RowHasher newHasher() {
+        return new RowHasher(table.layout(), compared, key);
+    }
+
+    KeyRange nextRange(List<String> from, int rows) throws SQLException {
+        return new Chunker(table.definition(), rangeKey(), within).next(target.connection(), from, rows);
+    }
+
+    /** What {@link #among} needs to find the row again. */
+    String locator(Cells row) {
+        StringJoiner literals = new StringJoiner(",");
+        for (int column : rangeColumns) {
+            literals.add(KeyRange.literal(table.definition().columns().get(column), row, column));
+        }
+        return literals.toString();
+    }
+
+    Scope among(Collection<String> locators) {
+        return Scope.among(locators, rangeColumns.size());
+    }
+
+    /** The rows come in the target's layout. */
+    void read(Side side, Scope scope, Consumer<Row> sink) throws SQLException {
+        if (side == Side.TARGET) {
+            targetScan.read(target.connection(), within + " AND " + scope.condition(rangeKey()), sink::accept);
+            return;
+        }
+        for (Feed feed : feeds) {
+            feed.read(scope, sink);
+        }
+    }
+
+    private List<ColumnDefinition> rangeKey() {
+        return rangeColumns.stream().map(table.definition().columns()::get).toList();
+    }
+}

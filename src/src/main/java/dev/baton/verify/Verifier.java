@@ -1,0 +1,162 @@
+package dev.baton.verify;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.scan.KeyRange;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.statement.TableFilter;
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.target.Target;
+import dev.baton.filters.TableName;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Compares one target with the sources of its channels, table by table and chunk by chunk. It writes to none of them. */
+public final class Verifier {
+    private static final int CHUNK_ROWS = 50_000;
+
+    /** Beyond this, a new copy is the better repair. */
+    private static final int MAX_DIFFERENCES = 1_000_000;
+
+    /** A source, and the options with which it is replicated. */
+    public record Input(ServerAddress source, ApplierOptions options) {}
+
+    private record Origin(Channel channel, TableName table) {}
+
+    private final List<Channel> channels;
+    private final Reading target;
+    private final Findings findings;
+    private final Recheck recheck;
+    private final ExecutorService targetReader = Executors.newSingleThreadExecutor();
+
+    private Verifier(List<Channel> channels, Reading target, Duration patience, @Nullable Repairs repairs) {
+        this.channels = channels;
+        this.target = target;
+        findings = new Findings(repairs);
+        recheck = new Recheck(findings, patience);
+    }
+
+    /** @param patience how long to wait for a channel that is behind and does not move */
+    public static Report verify(
+            ServerAddress address, List<Input> inputs, Duration patience, @Nullable Repairs repairs)
+            throws SQLException, IOException, InterruptedException {
+        List<Channel> channels = new ArrayList<>();
+        try (Reading target = new Reading(address);
+                Target facts = new Target(address, null)) {
+            for (Input input : inputs) {
+                channels.add(new Channel(input.options, new Reading(input.source), facts, target.server().charsets()));
+            }
+            return new Verifier(channels, target, patience, repairs).run();
+        } finally {
+            for (Channel channel : channels) {
+                channel.source().close();
+            }
+        }
+    }
+
+    private Report run() throws SQLException, IOException, InterruptedException {
+        try {
+            Map<TableName, List<Origin>> tables = listTables();
+            compare(tables);
+            tables.keySet().removeIf(table -> findings.of(table).report().outcome() != Report.Outcome.FAILED);
+            if (!tables.isEmpty()) {
+                retry(tables);
+            }
+            return findings.report();
+        } finally {
+            targetReader.shutdownNow();
+        }
+    }
+
+    /** A table that is missing or has another shape may only be waiting for its DDL. */
+    private void retry(Map<TableName, List<Origin>> failed) throws SQLException, IOException, InterruptedException {
+        Set<Channel> concerned = new HashSet<>();
+        failed.values().forEach(origins -> origins.forEach(origin -> concerned.add(origin.channel)));
+        channels.forEach(Channel::forgetDefinitions);
+        Map<TableName, List<Origin>> tables = listTables();
+        Set<Channel> behind = recheck.await(concerned);
+        tables.keySet().retainAll(failed.keySet());
+        failed.forEach((table, origins) -> {
+            Optional<Channel> late = origins.stream().map(Origin::channel).filter(behind::contains).findFirst();
+            if (late.isPresent()) {
+                TableFindings found = findings.of(table);
+                found.leaveUndecided(found.report().note() + " But " + CatchUp.standsStill(late.get()));
+                tables.remove(table);
+            } else {
+                findings.forget(table);
+            }
+        });
+        compare(tables);
+    }
+
+    private Map<TableName, List<Origin>> listTables() throws SQLException {
+        Map<TableName, List<Origin>> tables = new LinkedHashMap<>();
+        for (Channel channel : channels) {
+            TableFilter filter = channel.planning().filter();
+            for (TableName table : channel.source().server().tables()) {
+                // Each server has its own rows in these, whatever is replicated.
+                if (filter.decide(table).applies() && !table.database().equals("mysql")) {
+                    tables.computeIfAbsent(filter.rewrite(table), unused -> new ArrayList<>())
+                            .add(new Origin(channel, table));
+                }
+            }
+        }
+        return tables;
+    }
+
+    private void compare(Map<TableName, List<Origin>> tables) throws SQLException, IOException, InterruptedException {
+        for (Map.Entry<TableName, List<Origin>> table : tables.entrySet()) {
+            TableFindings found = findings.of(table.getKey());
+            try {
+                for (TablePair pair : pair(table.getKey(), table.getValue())) {
+                    compare(pair, found);
+                }
+            } catch (SQLException | StopException e) {
+                found.fail(e);
+            }
+        }
+        recheck.settle();
+    }
+
+    private List<TablePair> pair(TableName table, List<Origin> origins) throws SQLException {
+        List<Feed> feeds = new ArrayList<>();
+        for (Origin origin : origins) {
+            TableDefinition source = origin.channel.source().server().definition(origin.table);
+            if (source == null) {
+                throw new StopException("The source's " + origin.table + " cannot be read.", "Grant SELECT on it.");
+            }
+            feeds.add(new Feed(origin.channel, source, table));
+        }
+        return List.of(new TablePair(feeds, target));
+    }
+
+    private void compare(TablePair pair, TableFindings found) throws SQLException, IOException, InterruptedException {
+        if (!pair.isComparable()) {
+            found.end(Report.Outcome.SKIPPED, "--ignore-events leaves nothing that must be equal.");
+            return;
+        }
+        KeyRange range = KeyRange.ALL;
+        do {
+            range = pair.nextRange(range.to(), CHUNK_ROWS);
+            ChunkComparison chunk = new ChunkComparison(pair, range, targetReader);
+            found.addRows(chunk.sourceRows());
+            while (chunk.hasMoreSuspects() && !found.hasEnded()) {
+                recheck.add(pair, chunk);
+                if (found.differences() >= MAX_DIFFERENCES) {
+                    found.end(Report.Outcome.DIFFERENT, "There may be more: the comparison ended at this many.");
+                }
+            }
+        } while (!range.to().isEmpty() && !found.hasEnded());
+    }
+}
