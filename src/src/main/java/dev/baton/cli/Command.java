@@ -15,6 +15,9 @@ enum Command {
     STATUS(
             "Show each channel's state, positions and last errors.",
             Takes.of(Option.CONFIG, Option.RELAY_DIR, Option.CHANNEL, Option.JSON)),
+    VERIFY(
+            "Compare the target with the sources, under the options of run.",
+            Takes.ofRun().and(Option.JSON, Option.WAIT, Option.REPAIR_SQL)),
     COMPLETION(
             "Print the script that lets a shell complete baton's commands and options.",
             Takes.of().operands("SHELL", "bash, zsh or fish.")),

@@ -57,6 +57,7 @@ public final class Main {
             return switch (arguments.command()) {
                 case RUN, FETCH, APPLY -> new Replicate(arguments, settings, out, err).run(onStart);
                 case STATUS -> Status.print(settings, out);
+                case VERIFY -> Verify.run(settings, out, err);
                 case COMPLETION -> Completion.print(arguments.files(), out);
                 case DEMO -> new Demo(out, err).run();
             };

@@ -12,6 +12,9 @@ enum Option {
     RELAY_DIR(Scope.PROCESS, "DIR", "The folder that holds each channel's relay log and status."),
     CHANNEL(Scope.COMMAND, "NAME", "Only this channel. Repeatable."),
     JSON(Scope.COMMAND, Option.FLAG, "Print JSON."),
+    WAIT(Scope.COMMAND, "SECONDS", "How long to wait for a channel that is behind and does not move. Default: 30."),
+    REPAIR_SQL(
+            Scope.COMMAND, Option.FLAG, "Print the SQL that makes the target equal. The report then goes to stderr."),
     UNTIL_CAUGHT_UP(Scope.PROCESS, Option.FLAG, "Exit once all that was there at the start is done."),
     REPLICA_NET_TIMEOUT(Scope.PROCESS, "SECONDS", "So long a silence counts as a lost connection. Default: 30."),
 

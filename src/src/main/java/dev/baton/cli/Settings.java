@@ -16,6 +16,7 @@ import dev.baton.filters.FilterRules.Kind;
 import dev.baton.source.FetchOptions;
 import dev.baton.source.Start;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -52,6 +53,10 @@ final class Settings {
 
     boolean isOn(Option option) {
         return last(option, ANY_CHANNEL, Values::flag).orElse(false);
+    }
+
+    Optional<Duration> seconds(Option option) {
+        return last(option, ANY_CHANNEL, Values::netTimeout);
     }
 
     boolean isOnCommandLine(Option option) {

@@ -9,6 +9,7 @@ import dev.baton.verify.Repairs;
 import dev.baton.verify.Report;
 import dev.baton.verify.Verifier;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -61,8 +61,8 @@ final class CatchUp {
         }
         if (!told && waited > WORTH_TELLING.toNanos()) {
             told = true;
-            behind.forEach((channel, applied) ->
-                    LOG.info("Waiting for channel {} to get from {} to {}", channel.name(), applied, ends.get(channel)));
+            behind.forEach((channel, applied) -> LOG.info(
+                    "Waiting for channel {} to get from {} to {}", channel.name(), applied, ends.get(channel)));
         }
         TimeUnit.NANOSECONDS.sleep(Math.min(LONGEST_PAUSE.toNanos(), waited / PAUSE_SHARE));
         return true;

@@ -112,8 +112,8 @@ final class Channel {
                 source.connection(),
                 "SHOW BINLOG EVENTS IN ? LIMIT 2",
                 List.of(end.file()),
-                row -> empty[0] |=
-                        FILE_HEADER.contains(row.getString("Event_type")) && row.getLong("End_log_pos") == end.offset());
+                row -> empty[0] |= FILE_HEADER.contains(row.getString("Event_type"))
+                        && row.getLong("End_log_pos") == end.offset());
         return empty[0];
     }
 }

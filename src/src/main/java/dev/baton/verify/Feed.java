@@ -32,7 +32,8 @@ final class Feed {
         this.channel = channel;
         scan = new TableScan(source);
         ScannedServer server = channel.source().server();
-        TableMap map = scan.tableMapAsLogged(server, channel.planning().catalog().require(target));
+        TableMap map =
+                scan.tableMapAsLogged(server, channel.planning().catalog().require(target));
         plan = channel.planning().plan(map, server.version(), target);
         converter = new RowConverter(plan);
     }

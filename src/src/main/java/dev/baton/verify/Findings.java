@@ -42,6 +42,9 @@ final class Findings {
     }
 
     void add(TablePair pair, List<Difference> differences) throws SQLException {
+        if (differences.isEmpty()) {
+            return;
+        }
         TableFindings table = of(pair.table().name());
         Map<Long, Difference> wanted = new HashMap<>();
         for (Difference difference : differences) {
@@ -51,7 +54,7 @@ final class Findings {
             }
         }
         RowHasher hasher = pair.newHasher();
-        RepairSql sql = new RepairSql(pair.table());
+        RepairSql sql = repairs == null ? null : new RepairSql(pair.table());
         Map<Long, Row> onTarget = new HashMap<>();
         for (Side side : List.of(Side.TARGET, Side.SOURCE)) {
             Suspects.read(pair, side, wanted.values().stream().map(Difference::locator), row -> {
@@ -79,8 +82,8 @@ final class Findings {
         return Math.abs(difference.target().rows() - difference.source().rows());
     }
 
-    private void repair(RepairSql sql, Difference difference, Row row) {
-        if (repairs != null) {
+    private void repair(@Nullable RepairSql sql, Difference difference, Row row) {
+        if (repairs != null && sql != null) {
             switch (kindOf(difference)) {
                 case EXTRA -> repairs.first(sql.delete(row), surplus(difference));
                 case CHANGED -> repairs.later(sql.update(row), 1);
@@ -110,7 +113,8 @@ final class Findings {
     }
 
     Report report() {
-        List<Report.Table> all = tables.values().stream().map(TableFindings::report).toList();
+        List<Report.Table> all =
+                tables.values().stream().map(TableFindings::report).toList();
         Set<Report.Outcome> good = Set.of(Report.Outcome.EQUAL, Report.Outcome.SKIPPED);
         return new Report(all.stream().allMatch(table -> good.contains(table.outcome())), all);
     }

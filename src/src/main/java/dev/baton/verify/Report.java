@@ -4,6 +4,8 @@ import dev.baton.applier.text.Printable;
 import dev.baton.applier.text.Value;
 import dev.baton.filters.TableName;
 import dev.baton.report.TextTable;
+import java.io.PrintWriter;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -53,7 +55,8 @@ public record Report(boolean equal, List<Table> tables) {
         for (Table table : tables) {
             String counts = table.outcome != Outcome.DIFFERENT
                     ? ""
-                    : ": %s missing on the target, %s extra, %s changed".formatted(table.missing, table.extra, table.changed);
+                    : ": %s missing on the target, %s extra, %s changed"
+                            .formatted(table.missing, table.extra, table.changed);
             out.println(Printable.of(table.table + ": " + TextTable.count(table.rows, "row") + ", "
                     + table.outcome.name().toLowerCase(Locale.ROOT) + counts));
             table.differences.forEach(row -> out.println("  " + Printable.of(describe(row))));
@@ -64,7 +67,8 @@ public record Report(boolean equal, List<Table> tables) {
         Map<Outcome, Long> counts = new EnumMap<>(Outcome.class);
         tables.forEach(table -> counts.merge(table.outcome, 1L, Long::sum));
         StringJoiner summary = new StringJoiner(", ", TextTable.count(tables.size(), "table") + ": ", ".");
-        counts.forEach((outcome, count) -> summary.add(count + " " + outcome.name().toLowerCase(Locale.ROOT)));
+        counts.forEach(
+                (outcome, count) -> summary.add(count + " " + outcome.name().toLowerCase(Locale.ROOT)));
         out.println(summary);
     }
 

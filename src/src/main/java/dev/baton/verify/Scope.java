@@ -16,7 +16,10 @@ interface Scope {
     static Scope among(Collection<String> tuples, int width) {
         return key -> width == 0
                 ? "TRUE"
-                : key.stream().limit(width).map(column -> Sql.name(column.name())).collect(Collectors.joining(",", "(", ")"))
+                : key.stream()
+                                .limit(width)
+                                .map(column -> Sql.name(column.name()))
+                                .collect(Collectors.joining(",", "(", ")"))
                         + " IN ((" + String.join("),(", tuples) + "))";
     }
 }

@@ -4,6 +4,7 @@ import dev.baton.applier.target.TargetErrors;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 

@@ -44,7 +44,8 @@ final class TablePair {
         TableDefinition definition = table.definition();
         ColumnSet fed = ColumnSet.matching(
                 table.layout().size(),
-                column -> feeds.stream().allMatch(feed -> feed.plan().target().fed().contains(column)));
+                column -> feeds.stream()
+                        .allMatch(feed -> feed.plan().target().fed().contains(column)));
         UniqueKey lookup = definition.lookupKey(fed);
         keyed = lookup != null;
         List<Integer> keyColumns = lookup == null ? List.of() : lookup.columns();
@@ -62,7 +63,11 @@ final class TablePair {
                 .takeWhile(column -> Chunker.orders(definition.columns().get(column)))
                 .toList();
         rangeColumns = ordered.subList(
-                0, feeds.stream().mapToInt(feed -> feed.keyFor(ordered).size()).min().orElseThrow());
+                0,
+                feeds.stream()
+                        .mapToInt(feed -> feed.keyFor(ordered).size())
+                        .min()
+                        .orElseThrow());
     }
 
     TargetTable table() {

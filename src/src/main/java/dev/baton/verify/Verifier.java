@@ -48,14 +48,17 @@ public final class Verifier {
     }
 
     /** @param patience how long to wait for a channel that is behind and does not move */
-    public static Report verify(
-            ServerAddress address, List<Input> inputs, Duration patience, @Nullable Repairs repairs)
+    public static Report verify(ServerAddress address, List<Input> inputs, Duration patience, @Nullable Repairs repairs)
             throws SQLException, IOException, InterruptedException {
         List<Channel> channels = new ArrayList<>();
         try (Reading target = new Reading(address);
                 Target facts = new Target(address, null)) {
             for (Input input : inputs) {
-                channels.add(new Channel(input.options, new Reading(input.source), facts, target.server().charsets()));
+                channels.add(new Channel(
+                        input.options,
+                        new Reading(input.source),
+                        facts,
+                        target.server().charsets()));
             }
             return new Verifier(channels, target, patience, repairs).run();
         } finally {
@@ -88,7 +91,10 @@ public final class Verifier {
         Set<Channel> behind = recheck.await(concerned);
         tables.keySet().retainAll(failed.keySet());
         failed.forEach((table, origins) -> {
-            Optional<Channel> late = origins.stream().map(Origin::channel).filter(behind::contains).findFirst();
+            Optional<Channel> late = origins.stream()
+                    .map(Origin::channel)
+                    .filter(behind::contains)
+                    .findFirst();
             if (late.isPresent()) {
                 TableFindings found = findings.of(table);
                 found.leaveUndecided(found.report().note() + " But " + CatchUp.standsStill(late.get()));

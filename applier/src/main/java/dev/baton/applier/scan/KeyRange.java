@@ -2,8 +2,11 @@ package dev.baton.applier.scan;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.target.Sql;
+import dev.baton.applier.text.CellText;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -59,6 +62,20 @@ public record KeyRange(List<String> from, List<String> to) {
                     : "(%1$s%2$s%3$s OR %1$s=%3$s AND %4$s)".formatted(name, strictly, bound.get(i), condition);
         }
         return condition;
+    }
+
+    /** The literal for a value in an image, in a column that {@link Chunker#orders}. */
+    public static String literal(ColumnDefinition column, Cells image, int index) {
+        byte[] text;
+        if (column.wire().type().isString()) {
+            text = Arrays.copyOfRange(image.bytes(), image.contentStart(index), image.end(index));
+            text = TextCells.isPadded(column)
+                    ? Arrays.copyOf(text, column.wire().size())
+                    : text;
+        } else {
+            text = new CellText(column).read(image, index).text().getBytes(US_ASCII);
+        }
+        return literal(column, text);
     }
 
     /** The literal for a value as the server prints it, in a column that {@link Chunker#orders}. */

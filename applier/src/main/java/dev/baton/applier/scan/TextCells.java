@@ -58,14 +58,18 @@ public final class TextCells {
             }
             case CHAR, VARCHAR, BLOB, GEOMETRY, VECTOR -> {
                 int length = text.length;
-                boolean padded =
-                        wire.type() == ColumnType.CHAR && column.collation().id() == Collation.BINARY.id();
+                boolean padded = isPadded(column);
                 while (padded && length > 0 && text[length - 1] == 0) {
                     length--;
                 }
                 out.littleEndian(length, wire.prefixLength()).bytes(text, 0, length);
             }
         }
+    }
+
+    /** An image lacks the zeros that fill a BINARY. */
+    static boolean isPadded(ColumnDefinition column) {
+        return column.wire().type() == ColumnType.CHAR && column.collation().id() == Collation.BINARY.id();
     }
 
     /** An unsigned value beyond a long wraps around to its own bits. */

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** The target server: a pool of connections to it, and what it and the account allow. */
 public final class Target implements AutoCloseable {
@@ -36,7 +37,7 @@ public final class Target implements AutoCloseable {
     public record Facts(int version, String uuid, long serverId, boolean ignoresCase, boolean setsGtids) {}
 
     /** @param loadFolder the only place from which LOAD DATA LOCAL may read */
-    public Target(ServerAddress address, Path loadFolder) throws SQLException {
+    public Target(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
         this.address = address;
         pool = Pools.start(address, loadFolder);
         try (Connection connection = pool.getConnection()) {

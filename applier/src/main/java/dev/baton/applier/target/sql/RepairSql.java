@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Cells;
+import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.Row;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.TargetTable;
 
 /** Writes single-row statements for a person to run on the target, behind {@link #PREAMBLE}. For one thread. */
@@ -17,6 +19,11 @@ public final class RepairSql {
     private final TableSql table;
 
     public RepairSql(TargetTable target) {
+        if (target.definition().hasTriggers()) {
+            throw new StopException(
+                    "No repair is printed, since SQL would fire the triggers of " + target.name() + ".",
+                    "Drop them on the target for the time of the repair.");
+        }
         table = new TableSql(target);
     }
 
@@ -26,7 +33,14 @@ public final class RepairSql {
 
     /** The row holds its key. */
     public String update(Row row) {
-        return assign(new ByteSink().text("UPDATE " + table.name()), row, where(row));
+        ByteSink out = new ByteSink();
+        // The server does not write a row whose only change is between equal JSON values, such as 1 and 1.0.
+        for (ColumnSql document : table.writable(
+                column -> column.type() == ColumnType.JSON && row.columns().contains(column.index()))) {
+            out.text("UPDATE %1$s SET %2$s=JSON_ARRAY(%2$s)%3$s;\n"
+                    .formatted(table.name(), document.name(), where(row)));
+        }
+        return assign(out.text("UPDATE " + table.name()), row, where(row));
     }
 
     public String delete(Row row) {

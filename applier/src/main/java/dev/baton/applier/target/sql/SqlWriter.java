@@ -4,12 +4,14 @@ import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.RowChange;
 import dev.baton.applier.plan.RowRun;
 import dev.baton.applier.plan.TargetTable;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ColumnDefinition.Filling;
 import dev.baton.applier.target.RowWriter;
+import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.TargetSession;
 import java.sql.SQLException;
 import java.util.IdentityHashMap;
@@ -41,13 +43,23 @@ public final class SqlWriter implements RowWriter {
             tables.clear();
             zones.clear();
         }
-        TableSql table = tables.computeIfAbsent(run.table(), TableSql::new);
+        TableSql table = tables.computeIfAbsent(run.table(), SqlWriter::prepare);
         prepareSession(run);
         switch (run.kind()) {
             case INSERT -> new Inserts(statements, table, run).write(run);
             case UPDATE -> new Updates(statements, table, run).write();
             case DELETE -> new Deletes(statements, table, run).write();
         }
+    }
+
+    private static TableSql prepare(TargetTable table) {
+        if (table.definition().hasTriggers()) {
+            throw new StopException(
+                    "Table " + Sql.name(table.name())
+                            + " has triggers on the target, which plain SQL would fire and a replica must not.",
+                    TableSql.USE_ROWS_WRITER + " Or drop the triggers.");
+        }
+        return new TableSql(table);
     }
 
     @Override

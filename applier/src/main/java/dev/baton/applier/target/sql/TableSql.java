@@ -5,7 +5,6 @@ import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.Row;
-import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.TargetTable;
 import dev.baton.applier.schema.ColumnDefinition.Filling;
 import dev.baton.applier.schema.TableDefinition;
@@ -32,11 +31,7 @@ final class TableSql {
     TableSql(TargetTable table) {
         definition = table.definition();
         name = Sql.name(table.name());
-        if (definition.hasTriggers()) {
-            throw new StopException(
-                    "Table " + name + " has triggers on the target, which plain SQL would fire and a replica must not.",
-                    USE_ROWS_WRITER + " Or drop the triggers.");
-        }
+
         for (int i = 0; i < definition.columns().size(); i++) {
             columns.add(new ColumnSql(table.name(), i, definition.columns().get(i)));
         }

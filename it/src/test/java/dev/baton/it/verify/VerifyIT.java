@@ -1,0 +1,149 @@
+package dev.baton.it.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.BatonProcess;
+import dev.baton.it.harness.Server;
+import dev.baton.it.harness.Session;
+import dev.baton.it.harness.Topology;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+
+class VerifyIT {
+    private static final String NUMBERS =
+            "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) ";
+
+    private final Topology servers = Topology.fresh();
+    private final Server source = servers.source();
+    private final Server target = servers.target();
+
+    private Baton.Result verify(String... options) {
+        List<String> command = servers.runCommand(servers.newFolder(), options);
+        command.set(0, "verify");
+        return Baton.run(command);
+    }
+
+    @Test
+    void findsOneChangedByteAmongManyChunks() {
+        int rows = Integer.getInteger("baton.rows", 120_000);
+        source.run("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY, text CHAR(32));"
+                + "SET cte_max_recursion_depth = 100000000; INSERT INTO app.t " + NUMBERS.formatted(rows)
+                + "SELECT i, LPAD(i, 32, 'x') FROM n");
+        servers.catchUp().assertSuccess();
+        assertThat(verify().assertSuccess().out()).contains("app.t: " + rows + " rows, equal");
+
+        target.run("UPDATE app.t SET text = INSERT(text, 9, 1, 'X') WHERE id = 77777");
+        verify().assertStopped("0 missing on the target, 0 extra, 1 changed\n  changed id=77777 (in text)\n1 table");
+    }
+
+    @Test
+    void printsSqlThatRepairsEveryKindOfTable() {
+        source.run("""
+                CREATE DATABASE app; USE app;
+                CREATE TABLE keyed (name VARCHAR(9), at DATETIME(2), u INT UNIQUE, j JSON, b BLOB, PRIMARY KEY (name, at));
+                CREATE TABLE keyless (f FLOAT, text TEXT CHARSET latin1, e ENUM('a', 'b'));
+                CREATE TABLE `odd``;
+                name` (id BINARY(3) PRIMARY KEY, twice INT AS (LENGTH(id) * 2));
+                INSERT INTO keyed VALUES ('é', '2020-01-01', 1, JSON_ARRAY(1.5), X'00ff27'), ('b', '2020-01-01', 2, NULL, ''),
+                  ('c', '2020-01-01 01:02:03.04', 3, '{}', NULL);
+                INSERT INTO keyless VALUES (1.1, 'é', 'a'), (1.1, 'é', 'a'), (1.1, 'é', 'a'), (NULL, 'x', 'b');
+                INSERT INTO `odd``;
+                name` (id) VALUES ('a'), ('b')""");
+        servers.catchUp().assertSuccess();
+        target.run("""
+                USE app;
+                UPDATE keyed SET j = NULL WHERE u = 1; UPDATE keyed SET j = JSON_ARRAY(1.5e0) WHERE u = 1;
+                UPDATE keyed SET name = 'B' WHERE u = 2;
+                DELETE FROM keyless LIMIT 2;
+                UPDATE keyless SET text = 'X' WHERE f IS NULL;
+                UPDATE `odd``;
+                name` SET id = 'z' WHERE id = 'a\\0\\0'""");
+
+        Baton.Result found = verify("--repair-sql");
+        assertThat(found.err())
+                .contains("app.keyed: 3 rows, different: 1 missing on the target, 1 extra, 1 changed")
+                .contains("changed name='é', at='2020-01-01 00:00:00.00' (in j)")
+                .contains("app.keyless: 4 rows, different: 3 missing on the target, 1 extra")
+                .contains("app.odd`;\\nname: 2 rows");
+        assertThat(found.exitStatus()).isEqualTo(1);
+        target.run(found.out());
+
+        assertThat(verify("--json").assertSuccess().out()).contains("\"equal\" : true");
+        target.dump().assertEqualTo(source.dump(), "The repaired target differs");
+    }
+
+    @Test
+    void comparesUnderTheFiltersAndConversions() {
+        source.run("""
+                SET GLOBAL binlog_row_metadata = FULL;
+                CREATE DATABASE app; CREATE TABLE app.other (id INT);
+                CREATE TABLE app.t (id TINYINT PRIMARY KEY, name VARCHAR(5) CHARSET latin1, secret INT)""");
+        String start = "--start=gtids:" + source.position().gtids();
+        target.run("CREATE DATABASE shop; CREATE TABLE shop.t (name TEXT, own INT DEFAULT 7, id BIGINT PRIMARY KEY)");
+        source.run("INSERT INTO app.t VALUES (-1, 'é', 1), (2, 'b', 2), (3, 'c', 3); INSERT INTO app.other VALUES (1);"
+                + "DELETE FROM app.t WHERE id = 2");
+        String[] options = {
+            start,
+            "--replicate-rewrite-db=app->shop",
+            "--replicate-ignore-table=shop.other",
+            "--replica-type-conversions=ALL_NON_LOSSY",
+            "--ignore-column=app.t.secret",
+            "--keep-rows=app.t: id < 3",
+            "--ignore-events=app.t:delete"
+        };
+        servers.catchUp(options).assertSuccess();
+        assertThat(target.value("SELECT id, name FROM shop.t")).isEqualTo("-1, é; 2, b");
+        assertThat(verify(options).assertSuccess().out()).isEqualTo("shop.t: 1 row, equal\n1 table: 1 equal.\n");
+
+        target.run("DELETE FROM shop.t WHERE id = -1");
+        verify(options).assertStopped("missing id=-1");
+    }
+
+    @Test
+    void takesNoLagForADifference() {
+        source.run("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY)");
+        servers.catchUp().assertSuccess();
+        source.run("INSERT INTO app.t VALUES (1); CREATE TABLE app.later (id INT)");
+
+        Baton.Result stuck = verify("--wait=1").assertStopped("channel default is behind and does not move");
+        assertThat(stuck.out()).contains("2 tables: 2 undecided.");
+
+        CompletableFuture<Baton.Result> waiting = CompletableFuture.supplyAsync(() -> verify("--wait=100"));
+        servers.catchUp().assertSuccess();
+        waiting.join().assertSuccess();
+    }
+
+    @Test
+    void tellsADifferenceFromHotRowsUnderLoad() {
+        source.run(
+                "CREATE DATABASE app; USE app; CREATE TABLE hot (id INT PRIMARY KEY, n INT); CREATE TABLE log (n INT);"
+                        + "INSERT INTO hot " + NUMBERS.formatted(100) + "SELECT i, 0 FROM n");
+        AtomicBoolean loading = new AtomicBoolean(true);
+        CompletableFuture<Void> load = CompletableFuture.runAsync(() -> {
+            try (Session session = source.session()) {
+                for (int i = 0; loading.get(); i++) {
+                    session.execute(
+                            "UPDATE app.hot SET n = n + 1 WHERE id IN (1, " + (2 + i % 50) + ")",
+                            "INSERT INTO app.log VALUES (" + i % 3 + ")");
+                    LockSupport.parkNanos(1_000_000);
+                }
+            }
+        });
+        try (BatonProcess replica = BatonProcess.start(servers.runCommand(servers.newFolder()))) {
+            target.awaitValue("SELECT COUNT(*) > 50 FROM app.log", "1");
+            for (int i = 0; i < 3; i++) {
+                verify().assertSuccess();
+            }
+            target.run("UPDATE app.hot SET n = 1 WHERE id = 99");
+            verify().assertStopped("1 changed\n  changed id=99 (in n)\napp.log");
+            assertThat(replica.process().isAlive()).isTrue();
+        } finally {
+            loading.set(false);
+            load.join();
+        }
+    }
+}
