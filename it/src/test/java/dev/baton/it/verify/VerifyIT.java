@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
+import dev.baton.it.harness.DocPage;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
@@ -74,6 +75,24 @@ class VerifyIT {
 
         assertThat(verify("--json").assertSuccess().out()).contains("\"equal\" : true");
         target.dump().assertEqualTo(source.dump(), "The repaired target differs");
+    }
+
+    @Test
+    void doesWhatItsPageShows() {
+        source.run("""
+                CREATE DATABASE shop; USE shop;
+                CREATE TABLE customers (id INT PRIMARY KEY); INSERT INTO customers VALUES (1), (2);
+                CREATE TABLE orders (id INT PRIMARY KEY, total INT); INSERT INTO orders VALUES (1, 1), (2, 2), (3, 3)""");
+        servers.catchUp().assertSuccess();
+        target.run("DELETE FROM shop.orders WHERE id = 1; UPDATE shop.orders SET total = 0 WHERE id = 2");
+        DocPage page = DocPage.read("verify.md")
+                .replacing("mysql://repl@db1", source.url())
+                .replacing("mysql://baton@db2", target.url());
+
+        assertThat(page.blocks("console").get(0))
+                .endsWith("'\n" + Baton.run(page.command("verify")).out());
+        target.run(Baton.run(page.commands().get(1)).out());
+        Baton.run(page.command("verify")).assertSuccess();
     }
 
     @Test
