@@ -1,10 +1,10 @@
 package dev.baton.channel;
 
-import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.security.OwnerOnly;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -36,7 +36,7 @@ final class StageLock implements Closeable {
         Path file = file(folder, stage);
         synchronized (HELD) {
             if (!HELD.contains(file)) {
-                FileChannel channel = FileChannel.open(file, CREATE, WRITE);
+                FileChannel channel = FileChannel.open(OwnerOnly.file(file), WRITE);
                 try {
                     if (channel.tryLock(OWNER_BYTE, 1, false) != null) {
                         channel.lock(RUNNING_BYTE, 1, false);

@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.security.OwnerOnly;
 import dev.baton.relay.RelayLog;
 import java.io.Closeable;
 import java.io.IOException;
@@ -44,7 +45,7 @@ public final class StatusFile implements Closeable {
         this.stage = stage;
         file = folder.resolve(stage.fileName("status"));
         fields = load(file);
-        Files.createDirectories(folder);
+        OwnerOnly.folder(folder);
         lock = StageLock.acquire(folder, stage);
         setRunning(CONNECTING);
         setError(0, "");
@@ -131,7 +132,7 @@ public final class StatusFile implements Closeable {
         }
         Path draft = file.resolveSibling(stage.fileName("status.new"));
         try {
-            try (OutputStream out = Files.newOutputStream(draft)) {
+            try (OutputStream out = Files.newOutputStream(OwnerOnly.file(draft))) {
                 fields.store(out, null);
             }
             Files.move(draft, file, ATOMIC_MOVE);

@@ -3,10 +3,13 @@ package dev.baton.cli;
 import dev.baton.channel.UsageException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
@@ -18,6 +21,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** A parsed command line. The model is built by hand, since reading annotations would slow every start. */
 record Arguments(Command command, List<Setting> settings, List<String> files, List<String> typed) {
+    /** Ends a complaint about text that Java could not decode. */
+    static final String NOT_IN_LOCALE = " has characters that the locale lacks. Use UTF-8, and set LC_ALL=C.UTF-8.";
+
     private static final int HELP_WIDTH = 110;
     private static final int HELP_NAME_WIDTH = 44;
 
@@ -48,7 +54,7 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
         for (Option option : Option.values()) {
             OptionSpec matched = result.matchedOption(option.toString());
             for (String value : matched == null ? List.<String>of() : matched.stringValues()) {
-                settings.add(new Setting(option, value, "", ""));
+                settings.add(Setting.of(option, value, "", ""));
             }
         }
         return Optional.of(
@@ -63,7 +69,7 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
             if (argument.equals(Option.IN_DOUBT.toString())) {
                 i++;
             } else if (!argument.startsWith(Option.IN_DOUBT + "=")) {
-                String masked = Urls.mask(argument);
+                String masked = argument.contains("://") ? Urls.mask(argument) : argument;
                 line.add(masked.matches("[\\w@%+=:,./-]+") ? masked : "'" + masked.replace("'", "'\\''") + "'");
             }
         }
@@ -76,7 +82,11 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
                 return command;
             }
         }
-        throw new UsageException("'" + name + "' is no command.\n" + overview());
+        List<String> names =
+                Arrays.stream(Command.values()).map(Command::toString).collect(Collectors.toList());
+        names.addAll(List.of("--help", "--version"));
+        throw new UsageException("'" + withoutValue(name) + "' is no command."
+                + Suggestions.didYouMean("", Suggestions.nearest(name, names)) + "\n" + overview());
     }
 
     private static String overview() {
@@ -91,27 +101,62 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
 
     private static ParseResult parse(CommandLine parser, Command command, List<String> args) {
         List<String> normalized = new ArrayList<>();
-        for (String argument : args) {
-            // As for mysqld, underscores do for dashes. A flag takes a value only behind an equals sign.
-            int equals = argument.contains("=") ? argument.indexOf('=') : argument.length();
-            Option option = argument.startsWith("--") ? Option.named(argument.substring(2, equals)) : null;
-            boolean bare = equals == argument.length();
-            normalized.add(
-                    option == null
-                            ? argument
-                            : option + (bare && option.isFlag() ? "=ON" : argument.substring(equals)));
+        for (int i = 0; i < args.size(); i++) {
+            if (TextFile.isGarbled(args.get(i))) {
+                throw new UsageException("Argument " + (i + 2) + NOT_IN_LOCALE);
+            }
+            normalize(command, args.get(i)).ifPresent(normalized::add);
         }
+        String help = " See baton " + command + " --help.";
         try {
             return parser.parseArgs(normalized.toArray(String[]::new));
         } catch (UnmatchedArgumentException e) {
-            // What follows an unknown option could be its password.
-            String first = e.getUnmatched().isEmpty() ? "" : e.getUnmatched().get(0);
-            String shown = first.replaceFirst("(?s)^(--[^=]*|-.).*", "$1");
-            throw new UsageException(
-                    "baton " + command + " does not take '" + shown + "'. See baton " + command + " --help.");
+            throw new UsageException(describeUnknown(
+                            command,
+                            e.getUnmatched().isEmpty() ? "" : e.getUnmatched().get(0))
+                    + help);
         } catch (ParameterException e) {
-            throw new UsageException(e.getMessage() + ". See baton " + command + " --help.");
+            throw new UsageException(e.getMessage() + "." + help);
         }
+    }
+
+    /** Reads an option's name as mysqld would. A switch takes a value only behind an equals sign. */
+    private static Optional<String> normalize(Command command, String argument) {
+        if (!argument.startsWith("--")) {
+            return Optional.of(argument);
+        }
+        String[] parts = argument.substring(2).split("=", 2);
+        OptionName name = OptionName.of(parts[0]);
+        Option option = name.option();
+        if (name.loose() && (option == null || !command.takes(option))) {
+            LoggerFactory.getLogger(Arguments.class).warn("Ignored: {}", describeUnknown(command, argument));
+            return Optional.empty();
+        } else if (option == null) {
+            return Optional.of(argument);
+        } else if (option.isFlag()) {
+            return Optional.of(option + "=" + name.switchValue(parts.length == 1 ? "" : parts[1]));
+        }
+        return Optional.of(parts.length == 1 ? option.toString() : option + "=" + parts[1]);
+    }
+
+    private static String describeUnknown(Command command, String argument) {
+        String refusal = "baton " + command + " does not take '" + withoutValue(argument) + "'.";
+        OptionName name =
+                OptionName.of(argument.replaceFirst("^[-\u2013\u2014]+", "").split("=", 2)[0]);
+        Option option = name.option();
+        if (option == null || command.takes(option)) {
+            return refusal + Suggestions.didYouMean("--", name.nearest(command::takes));
+        }
+        List<String> others = Arrays.stream(Command.values())
+                .filter(other -> other.takes(option))
+                .map(Command::toString)
+                .toList();
+        return refusal + " That is an option of " + String.join(", ", others) + ".";
+    }
+
+    /** What follows an unknown option could be a password, as in MySQL's {@code -pSECRET}. */
+    private static String withoutValue(String argument) {
+        return argument.replaceFirst("(?s)^(-p|[^=]*).*", "$1");
     }
 
     private static CommandLine parser(Command command) {

@@ -2,94 +2,98 @@ package dev.baton.cli;
 
 import dev.baton.channel.UsageException;
 import dev.baton.cli.Option.Scope;
-import java.io.IOException;
-import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import dev.baton.cli.OptionFile.Line;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import org.apache.commons.configuration2.INIConfiguration;
-import org.apache.commons.configuration2.ex.ConfigurationException;
-import org.apache.commons.configuration2.tree.ImmutableNode;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
 
 /** Reads the {@code [baton]} and {@code [channel.NAME]} sections of a my.cnf-style file. Others are not baton's. */
 final class ConfigFile {
-    private static final String CHANNEL_PREFIX = "channel.";
+    private static final String SHARED = "baton";
+    private static final String CHANNEL = "channel";
 
     private ConfigFile() {}
 
-    /** The settings of {@code [baton]}, then those of the channels. */
+    /** The settings for all channels, then those for one. */
     static List<Setting> read(Path file) {
-        List<Setting> shared = new ArrayList<>();
-        List<Setting> ofChannels = new ArrayList<>();
+        List<Setting> settings = new ArrayList<>();
         boolean found = false;
-        for (ImmutableNode section : parse(file)) {
-            String name = section.getNodeName().strip().toLowerCase(Locale.ROOT);
-            String origin = file + ", [" + name + "]";
-            if (section.getValue() != null) {
-                refuseStray(file, name);
-            } else if (name.equals("baton")) {
+        for (Line line : OptionFile.read(file)) {
+            boolean shared = line.section().equals(SHARED);
+            if (shared || line.section().startsWith(CHANNEL + ".")) {
                 found = true;
-                section.forEach(line -> shared.add(setting(line, "", origin)));
-            } else if (name.startsWith(CHANNEL_PREFIX)) {
-                found = true;
-                String channel = new Setting(Option.CHANNEL, name.substring(CHANNEL_PREFIX.length()), "", origin)
-                        .parse(Values::channel);
-                section.forEach(line -> ofChannels.add(setting(line, channel, origin)));
-            } else if (name.matches("channel\\b.*|channel_.*")) {
-                throw new UsageException(origin + ": write a channel's section as [channel.NAME].");
+                String channel = shared ? "" : channelOf(line);
+                if (line.text() != null) {
+                    setting(line, channel).ifPresent(settings::add);
+                }
+            } else if (line.text() == null) {
+                refuseMisspelt(line);
             }
         }
         if (!found) {
             throw new UsageException(file + " has no [baton] or [channel.NAME] section.");
         }
-        shared.addAll(ofChannels);
-        return shared;
+        return Setting.sharedFirst(settings);
     }
 
-    private static ImmutableNode parse(Path file) {
-        INIConfiguration ini =
-                INIConfiguration.builder().setSectionInLineCommentsAllowed(true).build();
-        ini.setSeparatorUsedInInput("=");
-        try {
-            ini.read(new StringReader(Files.readString(file).replace("\uFEFF", "")));
-        } catch (NoSuchFileException e) {
-            throw new UsageException("--config: there is no file " + file + ".");
-        } catch (CharacterCodingException e) {
-            throw new UsageException("--config: " + file + " is not UTF-8 text. Save it as that.");
-        } catch (IOException | ConfigurationException e) {
-            throw new UsageException("--config: cannot read " + file + ": " + e);
+    private static String channelOf(Line line) {
+        return new Setting(Option.CHANNEL, line.section().substring(CHANNEL.length() + 1), "", line.place())
+                .parse(Values::channel);
+    }
+
+    /** Taken for another program's, its filters and TLS settings would be dropped without a word. */
+    private static void refuseMisspelt(Line header) {
+        String firstWord = header.section().split("[\\W_]", 2)[0];
+        if (Suggestions.misspelt(firstWord, List.of(CHANNEL)).isPresent()) {
+            throw new UsageException(header.place() + ": write a channel's section as [channel.NAME].");
         }
-        return ini.getNodeModel().getNodeHandler().getRootNode();
-    }
-
-    /** A my.cnf may start with {@code !include} lines, which are the server's business. */
-    private static void refuseStray(Path file, String key) {
-        if (!key.startsWith("!")) {
-            throw new UsageException(file + ": '" + firstWord(key) + "' stands before any section. Put [baton] first.");
+        if (Suggestions.misspelt(firstWord, List.of(SHARED)).isPresent()) {
+            throw new UsageException(header.place() + ": baton's sections are [baton] and [channel.NAME].");
         }
     }
 
-    private static Setting setting(ImmutableNode line, String channel, String origin) {
-        Option option = Option.named(line.getNodeName());
-        if (option == null) {
-            throw new UsageException(origin + ": '" + firstWord(line.getNodeName())
-                    + "' starts a line that sets no option. Write NAME = VALUE, with a name from baton run --help.");
+    private static Optional<Setting> setting(Line line, String channel) {
+        if (TextFile.isGarbled(String.valueOf(line.text()))) {
+            throw refuse(line, TextFile.notUtf8(line.file()));
         }
+        OptionName name = OptionName.of(line.name());
+        Option option = name.option();
+        if (option == null && name.loose()) {
+            LoggerFactory.getLogger(ConfigFile.class).warn("{}: ignored: {}", line.place(), describeUnknown(line));
+            return Optional.empty();
+        } else if (option == null) {
+            throw refuse(line, describeUnknown(line) + " Write NAME = VALUE, with a name from baton run --help.");
+        }
+        String value = line.value();
         if (option.scope() == Scope.COMMAND) {
-            throw new UsageException(origin + ": " + option + " is for one call. Give it on the command line.");
+            throw refuse(line, option + " is for one call. Give it on the command line.");
+        } else if (option.scope() == Scope.PROCESS && !channel.isEmpty()) {
+            throw refuse(line, option + " is for all channels. Move it to [baton].");
+        } else if (line.hasSemicolonComment()) {
+            throw refuse(line, "MySQL reads a ; as part of the value. Start a comment with #, or quote the value.");
+        } else if (option.isFlag()) {
+            value = name.switchValue(value == null ? "" : value);
+        } else if (value == null) {
+            throw refuse(line, option + " needs a value. Write " + name.typed() + " = " + option.label() + ".");
         }
-        if (option.scope() == Scope.PROCESS && !channel.isEmpty()) {
-            throw new UsageException(origin + ": " + option + " is for all channels. Move it to [baton].");
-        }
-        return new Setting(option, String.valueOf(line.getValue()), channel, origin);
+        return Optional.of(Setting.of(option, value, channel, line.place()));
     }
 
-    /** The rest of a malformed line could hold a password. */
-    private static String firstWord(String key) {
-        return key.replaceFirst("(?s)[\\s:@].*", "");
+    /** A malformed line could be a password, or a piece of one, so it is repeated only if it looks like an option. */
+    private static String describeUnknown(Line line) {
+        String word = line.name().split("[^\\w-]", 2)[0];
+        Optional<String> meant =
+                OptionName.of(word.replaceFirst("^-+", "")).nearest(option -> option.scope() != Scope.COMMAND);
+        if (meant.isEmpty() && (line.value() == null || !word.equals(line.name()))) {
+            return "this line sets no option.";
+        }
+        return "'" + word + "' starts a line that sets no option."
+                + Suggestions.didYouMean("", meant.filter(name -> !name.equals(word)));
+    }
+
+    private static UsageException refuse(Line line, String why) {
+        return new UsageException(line.place() + ": " + why);
     }
 }

@@ -19,12 +19,26 @@ enum Option {
     REPLICA_NET_TIMEOUT(Scope.PROCESS, "SECONDS", "So long a silence counts as a lost connection. Default: 30."),
 
     SOURCE(Scope.FETCH, "[NAME=]URL", "A source, as mysql://user[:password]@host[:port]. One for each channel."),
+    SOURCE_PASSWORD_FILE(Scope.FETCH, "[CHANNEL:]FILE", "Holds the password. Default: from BATON_SOURCE_PASSWORD."),
+    SOURCE_SSL_MODE(Scope.FETCH, "[CHANNEL:]MODE", "DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY."),
+    SOURCE_SSL_CA(Scope.FETCH, "[CHANNEL:]FILE", "The CAs that may sign the source's certificate, as PEM."),
+    SOURCE_SSL_CRL(Scope.FETCH, "[CHANNEL:]FILE", "The certificates that those have revoked, as PEM."),
+    SOURCE_SSL_CERT(Scope.FETCH, "[CHANNEL:]FILE", "The certificate to show to the source, as PEM."),
+    SOURCE_SSL_KEY(Scope.FETCH, "[CHANNEL:]FILE", "That certificate's private key, as PEM."),
+    SOURCE_PUBLIC_KEY_PATH(Scope.FETCH, "[CHANNEL:]FILE", "The source's RSA key, for logins without TLS."),
     START(Scope.FETCH, "WHERE", "Where a new channel starts: earliest, latest, gtids:SET or FILE:POS."),
     SERVER_ID(Scope.FETCH, "ID", "The id under which to register at the source. Default: automatic."),
     MAX_RELAY_LOG_SIZE(Scope.FETCH, "SIZE", "Start a new relay file at this size. Default: 128M."),
     RELAY_LOG_SPACE_LIMIT(Scope.FETCH, "SIZE", "Pause fetching at this total size. Default: 0, no limit."),
 
     TARGET(Scope.APPLY, "URL", "The target, as mysql://user[:password]@host[:port]."),
+    TARGET_PASSWORD_FILE(Scope.APPLY, "[CHANNEL:]FILE", "Holds the password. Default: from BATON_TARGET_PASSWORD."),
+    TARGET_SSL_MODE(Scope.APPLY, "[CHANNEL:]MODE", "DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY."),
+    TARGET_SSL_CA(Scope.APPLY, "[CHANNEL:]FILE", "The CAs that may sign the target's certificate, as PEM."),
+    TARGET_SSL_CRL(Scope.APPLY, "[CHANNEL:]FILE", "The certificates that those have revoked, as PEM."),
+    TARGET_SSL_CERT(Scope.APPLY, "[CHANNEL:]FILE", "The certificate to show to the target, as PEM."),
+    TARGET_SSL_KEY(Scope.APPLY, "[CHANNEL:]FILE", "That certificate's private key, as PEM."),
+    TARGET_PUBLIC_KEY_PATH(Scope.APPLY, "[CHANNEL:]FILE", "The target's RSA key, for logins without TLS."),
     REPLICATE_DO_DB(Kind.DO_DB, "DB", "Replicate only this database."),
     REPLICATE_IGNORE_DB(Kind.IGNORE_DB, "DB", "Leave this database out."),
     REPLICATE_DO_TABLE(Kind.DO_TABLE, "DB.TABLE", "Replicate only this table."),
@@ -113,6 +127,11 @@ enum Option {
 
     String description() {
         return description;
+    }
+
+    /** Whether it says how to log in to a channel's source or target. */
+    boolean isLogin() {
+        return name().matches("(SOURCE|TARGET)_(PASSWORD|SSL|PUBLIC_KEY)_.*");
     }
 
     boolean isFlag() {

@@ -1,6 +1,10 @@
 package dev.baton.cli;
 
 import dev.baton.channel.UsageException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 
 /**
@@ -10,6 +14,30 @@ import java.util.function.Function;
  * @param origin the file and section that hold it, or empty for the command line
  */
 record Setting(Option option, String value, String channel, String origin) {
+    /** Outside a channel's section, a {@code CHANNEL:} prefix confines an option of the login. */
+    static Setting of(Option option, String value, String channel, String origin) {
+        if (channel.isEmpty() && option.isLogin() && value.matches("(?s)[\\w-]+:.*")) {
+            int colon = value.indexOf(':');
+            return new Setting(
+                    option,
+                    value.substring(colon + 1),
+                    value.substring(0, colon).toLowerCase(Locale.ROOT),
+                    origin);
+        }
+        return new Setting(option, value, channel, origin);
+    }
+
+    /** In rising order of precedence. */
+    static List<Setting> sharedFirst(List<Setting> settings) {
+        List<Setting> sorted = new ArrayList<>(settings);
+        sorted.sort(Comparator.comparing(setting -> !setting.channel().isEmpty()));
+        return sorted;
+    }
+
+    boolean isFor(Option wanted, String wantedChannel) {
+        return option == wanted && (channel.isEmpty() || channel.equals(wantedChannel));
+    }
+
     /** Reads the value with a parser that throws {@link IllegalArgumentException}. */
     <T> T parse(Function<String, T> parser) {
         try {

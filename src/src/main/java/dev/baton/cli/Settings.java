@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options of one call, and what they mean for each channel. The command line beats a channel's section, which beats
@@ -42,13 +43,20 @@ final class Settings {
     /** In rising order of precedence. */
     private final List<Setting> settings = new ArrayList<>();
 
+    private final Logins logins;
+
     Settings(List<Setting> commandLine) {
+        this(commandLine, System.getenv());
+    }
+
+    Settings(List<Setting> commandLine, Map<String, String> environment) {
         for (Setting setting : commandLine) {
             if (setting.option() == Option.CONFIG) {
                 settings.addAll(ConfigFile.read(setting.parse(Settings::path)));
             }
         }
-        settings.addAll(commandLine);
+        settings.addAll(Setting.sharedFirst(commandLine));
+        logins = new Logins(this, environment);
     }
 
     boolean isOn(Option option) {
@@ -109,7 +117,29 @@ final class Settings {
         if (sources.isEmpty()) {
             throw missing(Option.SOURCE);
         }
+        refuseStrayLogins(sources.keySet());
+        sources.replaceAll((channel, url) -> logins.complete(Option.SOURCE, channel, url));
         return sources;
+    }
+
+    /** With a misspelt channel, the real one would go without the checks that were asked for. */
+    private void refuseStrayLogins(Set<String> channels) {
+        for (Setting setting : settings) {
+            if (setting.option().isLogin() && !setting.channel().isEmpty() && !channels.contains(setting.channel())) {
+                throw new UsageException(setting + " is for channel '" + setting.channel()
+                        + "', which has no --source. The channels are: " + String.join(", ", channels) + ".");
+            }
+        }
+    }
+
+    /** The setting that counts for the channel. */
+    @Nullable
+    Setting lastSetting(Option option, String channel) {
+        Setting last = null;
+        for (Setting setting : settings) {
+            last = setting.isFor(option, channel) ? setting : last;
+        }
+        return last;
     }
 
     FetchPlan fetchPlan(String channel, ServerAddress source) {
@@ -139,10 +169,12 @@ final class Settings {
                 last(Option.PRESERVE_GTIDS, channel, Values::flag).orElse(false),
                 choice(Option.IN_DOUBT, channel, InDoubt.APPLIED, InDoubt.RETRY).orElse(InDoubt.STOP));
         boolean purge = last(Option.RELAY_LOG_PURGE, channel, Values::flag).orElse(true);
-        return new ApplyPlan(
-                timed(last(Option.TARGET, channel, Urls::parse).orElseThrow(() -> missing(Option.TARGET))),
-                options,
-                purge);
+        return new ApplyPlan(target(channel), options, purge);
+    }
+
+    private ServerAddress target(String channel) {
+        ServerAddress url = last(Option.TARGET, channel, Urls::parse).orElseThrow(() -> missing(Option.TARGET));
+        return logins.complete(Option.TARGET, channel, timed(url));
     }
 
     private ServerAddress timed(ServerAddress server) {
@@ -185,8 +217,7 @@ final class Settings {
     private <T> List<T> all(Option option, String channel, Function<String, T> parser) {
         List<T> values = new ArrayList<>();
         for (Setting setting : settings) {
-            if (setting.option() == option
-                    && (setting.channel().isEmpty() || setting.channel().equals(channel))) {
+            if (setting.isFor(option, channel)) {
                 values.add(setting.parse(parser));
             }
         }

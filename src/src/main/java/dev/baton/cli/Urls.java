@@ -15,7 +15,8 @@ final class Urls {
     /** Not {@link java.net.URI}, which refuses the underscores that container host names have. */
     private static final Pattern URL = Pattern.compile(
             "mysql://(?<user>[^:/]+?)(?::(?<password>.*))?@(?:(?<host>[\\w.-]+)|\\[(?<ipv6>[\\p{XDigit}:.]+)])"
-                    + "(?::(?<port>\\d{1,5}))?/?");
+                    + "(?::(?<port>\\d{1,5}))?/?",
+            Pattern.DOTALL);
 
     private Urls() {}
 
@@ -24,7 +25,8 @@ final class Urls {
         Matcher url = URL.matcher(text);
         if (!url.matches()) {
             throw new IllegalArgumentException(
-                    "write the URL as mysql://user[:password]@host[:port], with no database or parameters.");
+                    "write the URL as mysql://user[:password]@host[:port], with no database or parameters."
+                            + " In a file, quote one that holds a #.");
         }
         int port = url.group("port") == null ? DEFAULT_PORT : Integer.parseInt(url.group("port"));
         if (port == 0 || port > MAX_PORT) {

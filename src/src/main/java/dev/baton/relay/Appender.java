@@ -2,6 +2,7 @@ package dev.baton.relay;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.RotateEvent;
+import dev.baton.applier.security.OwnerOnly;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -23,7 +24,7 @@ final class Appender implements Closeable {
     Appender(RelayFolder folder, long number, long offset, LogState state) throws IOException {
         this.number = number;
         this.state = state;
-        file = new RandomAccessFile(folder.file(number).toFile(), "rw");
+        file = new RandomAccessFile(OwnerOnly.file(folder.file(number)).toFile(), "rw");
         whole = offset;
         try {
             cut();

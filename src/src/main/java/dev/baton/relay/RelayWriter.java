@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.binlog.TransactionTracker;
 import dev.baton.applier.binlog.TransactionTracker.Part;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.security.OwnerOnly;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -117,7 +118,7 @@ public final class RelayWriter implements AutoCloseable {
         if (headFile != null) {
             headFile.close();
         }
-        headFile = new RandomAccessFile(folder.path().resolve(RelayFolder.HEAD).toFile(), "rw");
+        headFile = new RandomAccessFile(OwnerOnly.file(folder.path().resolve(RelayFolder.HEAD)).toFile(), "rw");
     }
 
     private void goOnFrom(Tail tail) throws IOException {

@@ -1,6 +1,7 @@
 package dev.baton.relay;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.security.OwnerOnly;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -43,7 +44,7 @@ final class WriterLock implements Closeable {
     }
 
     private static RandomAccessFile lock(Path path) throws IOException {
-        RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
+        RandomAccessFile file = new RandomAccessFile(OwnerOnly.file(path).toFile(), "rw");
         boolean locked = false;
         try {
             if (file.getChannel().tryLock(OWNER_BYTE, 1, false) == null) {

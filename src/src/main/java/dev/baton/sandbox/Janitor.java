@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * A small process that kills a server and deletes its folder once its own input closes. The system closes that pipe
@@ -22,7 +23,8 @@ final class Janitor {
     private final Process process;
 
     Janitor(Path folder) throws IOException {
-        process = new ProcessBuilder("/bin/sh", "-c", SCRIPT, "baton-sandbox-janitor", folder.toString())
+        process = Programs.withoutPasswords(
+                        List.of("/bin/sh", "-c", SCRIPT, "baton-sandbox-janitor", folder.toString()))
                 .redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.DISCARD)
                 .start();

@@ -52,8 +52,15 @@ public final class Programs {
         return text;
     }
 
+    /** No program that baton starts inherits a password from its environment. */
+    static ProcessBuilder withoutPasswords(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().keySet().removeIf(name -> name.matches("BATON_.*PASSWORD.*"));
+        return builder;
+    }
+
     static Process start(List<String> command, Path output) throws IOException {
-        Process process = new ProcessBuilder(command)
+        Process process = withoutPasswords(command)
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();

@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 final class Dialer {
     /** Access denied, host not allowed, password expired, account locked, TLS required, and their like. */
     private static final Set<Integer> REFUSALS =
-            Set.of(1044, 1045, 1130, ErrorNumber.PRIVILEGE_NEEDED, 1251, 1524, 1698, 1820, 1862, 3118, 3159, 3955);
+            Set.of(1044, 1045, 1130, ErrorNumber.PRIVILEGE_NEEDED, 1251, 1524, 1698, 1820, 1862, 3118, 3955);
 
     private final ServerAddress address;
     private @Nullable Socket socket;
@@ -40,7 +40,7 @@ final class Dialer {
         if (disabled) {
             throw new SocketException("baton is stopping");
         }
-        socket = new Socket();
+        socket = address.tls().newSocket();
         return socket;
     }
 
@@ -62,6 +62,7 @@ final class Dialer {
 
     /** Describes a failure that is worth another attempt, and throws any other. */
     String describePassing(IOException failure) {
+        address.tlsFailures().throwIfLasting(failure, failure instanceof ServerException e ? e.getErrorCode() : 0);
         if (!(failure instanceof ServerException answer)) {
             String why = failure.getMessage() == null ? "the source closed the connection" : failure.getMessage();
             return "Cannot read from " + address + ": "
@@ -76,7 +77,8 @@ final class Dialer {
             throw new StopException(
                     number,
                     address + " refuses baton: " + text,
-                    "Check the user and password. The account needs REPLICATION SLAVE and REPLICATION CLIENT on *.*.");
+                    "Check the user and password. The account needs REPLICATION SLAVE and REPLICATION CLIENT on *.*."
+                            + " One with a REQUIRE clause also needs TLS, or --source-ssl-cert.");
         }
         return address + " answered with error " + number + ": " + text;
     }

@@ -6,25 +6,25 @@ import com.github.shyiko.mysql.binlog.network.ClientCapabilities;
 import com.github.shyiko.mysql.binlog.network.protocol.GreetingPacket;
 import com.github.shyiko.mysql.binlog.network.protocol.PacketChannel;
 import com.github.shyiko.mysql.binlog.network.protocol.command.AuthenticateClearPasswordCommand;
+import com.github.shyiko.mysql.binlog.network.protocol.command.ByteArrayCommand;
 import com.github.shyiko.mysql.binlog.network.protocol.command.Command;
 import com.github.shyiko.mysql.binlog.network.protocol.command.SSLRequestCommand;
+import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.security.SslMode;
+import dev.baton.applier.security.TlsFailures;
 import dev.baton.applier.target.ServerAddress;
 import java.io.IOException;
 import java.net.Socket;
-import java.security.GeneralSecurityException;
-import java.security.cert.X509Certificate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.X509TrustManager;
 
 /** The handshake, TLS and authentication: all that the replication library is used for. */
 final class Login {
     private static final int PROTOCOL_VERSION = 10;
+    private static final int MORE_DATA = 1;
 
     /** Held in a field, since a logger that is collected forgets its level. */
     private static final Logger LIBRARY_LOG = Logger.getLogger("com.github.shyiko.mysql.binlog");
@@ -35,56 +35,59 @@ final class Login {
 
     private Login() {}
 
-    /** Returns the socket to go on with, which is encrypted if the server offers that. */
+    /** Returns the socket to go on with, which is encrypted if the ssl-mode and the server agree on that. */
     static Socket perform(Socket plain, ServerAddress address) throws IOException {
         PacketChannel channel = new GuardedChannel(plain, address);
         byte[] first = channel.read();
-        Packets.throwIfError(first);
-        if (first.length == 0 || first[0] != PROTOCOL_VERSION) {
+        if (first[0] != PROTOCOL_VERSION) {
             throw new StopException(
                     address + " does not speak MySQL's client protocol.", "Check the source's host and port.");
         }
-        GreetingPacket greeting = new GreetingPacket(first);
+        GreetingPacket greeting = new Greeting(first);
         FormatDescription.parseVersion(greeting.getServerVersion());
         Socket socket = plain;
-        if ((greeting.getServerCapabilities() & ClientCapabilities.SSL) != 0) {
+        SslMode mode = address.tls().mode();
+        boolean offered = (greeting.getServerCapabilities() & ClientCapabilities.SSL) != 0;
+        if (!offered && mode.demandsTls()) {
+            throw address.tlsFailures().notOffered();
+        }
+        if (offered && mode != SslMode.DISABLED) {
             SSLRequestCommand request = new SSLRequestCommand();
             request.setCollation(greeting.getServerCollation());
             channel.write(request);
-            SSLSocket encrypted = encrypt(plain, address);
+            SSLSocket encrypted = address.tls().encrypt(plain, address.host(), address.port());
             channel.upgradeToSSL(unused -> encrypted, null);
             socket = encrypted;
         }
         try {
             new Authenticator(greeting, channel, null, address.user(), address.password()).authenticate();
         } catch (AuthenticationException e) {
-            if (e.getErrorCode() > 0) {
-                throw e;
-            }
-            throw unusableAccount(address, String.valueOf(e.getMessage()));
+            throw new StopException(
+                    TlsFailures.PLUGIN_FAILED,
+                    "Cannot log in to " + address + ": " + e.getMessage() + ".",
+                    "Use an account with caching_sha2_password or mysql_native_password. A password of over 200 bytes needs TLS.");
         }
         return socket;
     }
 
-    private static StopException unusableAccount(ServerAddress address, String why) {
-        return new StopException(
-                "Cannot log in to " + address + ": " + why + ".",
-                "Use an account with caching_sha2_password or mysql_native_password.");
-    }
+    /** The library announces the server's own collation for the user's name, which it always sends as UTF-8. */
+    private static final class Greeting extends GreetingPacket {
+        private static final int UTF8MB4_GENERAL_CI = 45;
 
-    private static SSLSocket encrypt(Socket plain, ServerAddress address) throws IOException {
-        try {
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, new TrustManager[] {new AnyCertificate()}, null);
-            return (SSLSocket) context.getSocketFactory().createSocket(plain, address.host(), address.port(), true);
-        } catch (GeneralSecurityException e) {
-            throw new IOException("TLS is not available: " + e.getMessage(), e);
+        Greeting(byte[] packet) throws IOException {
+            super(packet);
+        }
+
+        @Override
+        public int getServerCollation() {
+            return UTF8MB4_GENERAL_CI;
         }
     }
 
-    /** The library would send the password in the clear to any server that asks. */
+    /** The library would send the password to any server that asks: in the clear, or under any key that it shows. */
     private static final class GuardedChannel extends PacketChannel {
         private final ServerAddress address;
+        private boolean keyIsNext;
 
         GuardedChannel(Socket socket, ServerAddress address) throws IOException {
             super(socket);
@@ -94,23 +97,24 @@ final class Login {
         @Override
         public void write(Command command) throws IOException {
             if (command instanceof AuthenticateClearPasswordCommand && !isSSL()) {
-                throw unusableAccount(address, "it asks for the password in the clear, and offers no TLS");
+                throw address.tlsFailures().clearPassword();
             }
+            // Without TLS, the request for the server's key is the only thing that it sends as plain bytes.
+            keyIsNext = command instanceof ByteArrayCommand && !isSSL();
             super.write(command);
         }
-    }
-
-    /** MySQL's ssl-mode PREFERRED: servers make their own certificates, so there is nothing to check them against. */
-    private static final class AnyCertificate implements X509TrustManager {
-        @Override
-        public void checkClientTrusted(X509Certificate[] chain, String authType) {}
 
         @Override
-        public void checkServerTrusted(X509Certificate[] chain, String authType) {}
-
-        @Override
-        public X509Certificate[] getAcceptedIssuers() {
-            return new X509Certificate[0];
+        public byte[] read() throws IOException {
+            byte[] packet = super.read();
+            if (packet.length == 0) {
+                throw Packets.malformed();
+            }
+            Packets.throwIfError(packet);
+            String knownKey = keyIsNext ? address.tls().serverKey() : null;
+            return knownKey == null
+                    ? packet
+                    : new ByteSink().u8(MORE_DATA).text(knownKey).toArray();
         }
     }
 }

@@ -37,7 +37,8 @@ class SettingsTest {
             """)
     void urlsAreTakenApart(String url, String host, int port, String user, String password) {
         assertThat(parse("fetch", "--source", url).sources().get("default"))
-                .isEqualTo(new ServerAddress(host, port, user, password));
+                .extracting("host", "port", "user", "password")
+                .containsExactly(host, port, user, password);
         assertThat(parse("fetch", "--source", "EU=" + url).sources()).containsOnlyKeys("eu");
     }
 
@@ -72,7 +73,7 @@ class SettingsTest {
     @Test
     void theCommandLineBeatsAChannelsSectionWhichBeatsTheSharedOne(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("my.cnf"), "\uFEFF" + """
-                !includedir /etc/mysql/conf.d/
+                !includedir /no/such/conf.d/
                 [mysqld]
                 server-id = 1
                 replicate-do-db = not_ours
@@ -81,7 +82,7 @@ class SettingsTest {
                 source = "mysql://repl:a #b${sys:user.name}@db1"
                 max_relay_log_size=1m
                 replicate-do-db = shop
-                replicate_do_db = 'billing'  ; a comment
+                replicate_do_db = 'billing'  # a comment
                 relay-log-purge = 0
                 preserve-gtids
 

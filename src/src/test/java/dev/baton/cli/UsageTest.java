@@ -37,6 +37,22 @@ class UsageTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             frobnicate                                       | 'frobnicate' is no command
             mysql://u:s3cret@db                              | is no command
+            stauts                                           | Did you mean status?
+            --verison                                        | Did you mean --version?
+            --password=s3cret                                | '--password' is no command
+            RUN --replicate-do-bd=shop                       | Did you mean --replicate-do-db?
+            RUN --slave_skip_error=1062                      | Did you mean --slave-skip-errors?
+            RUN -writer=sql                                  | Did you mean --writer?
+            RUN --skip-relay-log-prge                        | Did you mean --skip-relay-log-purge?
+            RUN --source-password s3cret                     | Did you mean --source-password-file?
+            RUN --skip-writer                                | does not take '--skip-writer'
+            RUN --replicate-do-db=a,b                        | Give the option once for each rule
+            RUN --replicate-do-db=caf\uFFFD                  | LC_ALL=C.UTF-8
+            RUN --source-ssl-mode=verify                     | verify_ca, verify_identity
+            RUN --source-ssl-mode=ue:REQUIRED                | --source-ssl-mode is for channel 'ue'
+            RUN --target-ssl-mode=VERIFY_CA                  | needs --target-ssl-ca
+            RUN --target-ssl-ca=DIR/ca.pem                   | ca.pem is no file
+            RUN --target-password-file=DIR/none              | --target-password-file: there is no file
             run --relay-dir=DIR                              | Missing --source
             run --source=mysql://u@db --relay-dir=DIR        | Missing --target
             fetch --source=mysql://u@db                      | Missing --relay-dir
@@ -48,7 +64,7 @@ class UsageTest {
             fetch mysql://u:s3cret@db                        | does not take
             fetch --password=s3cret                          | does not take '--password'
             fetch -ps3cret                                   | does not take '-p'
-            fetch --writer=sql                               | does not take '--writer'
+            fetch --writer=sql                               | does not take '--writer'. That is an option of run, apply
             fetch --start --source=mysql://u:s3cret@db       | --start
             fetch --source=mysql://u@db --relay-dir=DIR      | --start=gtids:SET
             RUN --source=mysql://u:s3cret@db                 | has two sources
@@ -82,6 +98,16 @@ class UsageTest {
             writer=sql~[baton]                      | stands before any section
             [baton]~wirter=sql                      | [baton]: 'wirter' starts a line that sets no option
             [baton]~target: mysql://u:s3cret@db     | 'target' starts a line
+            [baton]~~replicate_do_bd=a              | Did you mean replicate-do-db?
+            [baton]~--writer=sql                    | Did you mean writer?
+            [baton]~~s3cret                         | line 3, [baton]: this line sets no option
+            [baton]~replicate-do-db=a,b             | Give the option once for each rule
+            [baton]~replicate-do-db=a ; the shop    | Start a comment with #
+            [baton]~replicate-do-db                 | needs a value
+            [baton]~target=mysql://u:s3cret#1@db    | quote one that holds a #
+            [baton]~[chanel.a]                      | [channel.NAME]
+            [channel.a]~[batn]                      | sections are [baton]
+            [baton~writer=sql                       | lacks its ]
             [baton]~writer=fast                     | [baton]: --writer: 'fast'
             [baton]~in-doubt=applied                | Give it on the command line
             [channel.a]~relay-dir=x                 | Move it to [baton]

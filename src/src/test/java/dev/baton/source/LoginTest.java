@@ -20,6 +20,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Peers that no MySQL at hand can play: each is a fixed answer on a loopback port. */
 @Timeout(30)
@@ -49,6 +51,16 @@ class LoginTest {
         ByteSink answer = packet(greeting("8.0.40"), 0, new ByteSink());
         Future<String> heard = answer(packet(new ByteSink().u8(0xFE).text("mysql_clear_password\0"), 2, answer));
         assertRefused("in the clear");
+        assertThat(heard.get()).contains("user").doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"mysql_clear_password, in the clear", "authentication_oci_client, authentication_oci_client"})
+    void theDriverSendsNoClearPasswordAndUsesNoLocalKeys(String plugin, String refusal) throws Exception {
+        ByteSink answer = packet(greeting("8.0.40"), 0, new ByteSink());
+        Future<String> heard = answer(packet(new ByteSink().u8(0xFE).text(plugin + "\0"), 2, answer));
+        ServerAddress peer = new ServerAddress("127.0.0.1", listener.getLocalPort(), "user", "hunter2");
+        assertThatThrownBy(peer::connect).hasMessageContaining(refusal);
         assertThat(heard.get()).contains("user").doesNotContain("hunter2");
     }
 
@@ -96,7 +108,12 @@ class LoginTest {
 
     private static ByteSink greeting(String version) {
         ByteSink out = new ByteSink().u8(10).text(version + "\0").zeros(4).text("12345678\0");
-        out.littleEndian(0x8200, 2).u8(45).zeros(2 + 13);
+        out.littleEndian(0x8200, 2)
+                .u8(45)
+                .zeros(2)
+                .littleEndian(0x0008, 2)
+                .u8(21)
+                .zeros(10);
         return out.text("123456789012\0mysql_native_password\0");
     }
 

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,9 +13,9 @@ import org.slf4j.LoggerFactory;
 public final class Spool implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Spool.class);
 
-    private final Path folder = Path.of(
-            System.getProperty("java.io.tmpdir"),
-            "baton-spool-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    /** The target may ask for any file in it, so nobody may guess its name and put a link there first. */
+    private final Path folder = Path.of(System.getProperty("java.io.tmpdir"), "baton-spool-" + UUID.randomUUID());
+
     private boolean created;
 
     public Path folder() {

@@ -9,6 +9,7 @@ import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.security.OwnerOnly;
 import dev.baton.applier.statement.StatementContext;
 import dev.baton.applier.statement.StatementPlan;
 import dev.baton.applier.statement.StatementPlanner;
@@ -63,7 +64,7 @@ final class StatementHandler {
             Files.deleteIfExists(file);
         }
         if (event.type() != EventType.DELETE_FILE) {
-            Files.write(file, body.bytes(body.remaining()), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.write(OwnerOnly.file(file), body.bytes(body.remaining()), StandardOpenOption.APPEND);
         }
     }
 

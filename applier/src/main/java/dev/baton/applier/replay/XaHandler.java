@@ -11,6 +11,7 @@ import dev.baton.applier.checkpoint.PreparedXaStore;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.security.OwnerOnly;
 import dev.baton.applier.types.Semantics;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -59,7 +60,8 @@ final class XaHandler implements Closeable {
         xid = newXid;
         kept = false;
         filtered = false;
-        held = new BufferedOutputStream(Files.newOutputStream(context.spool().file(FILE)));
+        held = new BufferedOutputStream(
+                Files.newOutputStream(OwnerOnly.file(context.spool().file(FILE))));
         held.write(new ByteSink()
                 .littleEndian(format.version(), 4)
                 .u8(format.hasChecksums() ? 1 : 0)
@@ -103,7 +105,8 @@ final class XaHandler implements Closeable {
 
     void commit(String preparedXid, Replayer replayer) throws SQLException, IOException {
         committer.settle();
-        try (OutputStream out = Files.newOutputStream(context.spool().file(FILE))) {
+        try (OutputStream out =
+                Files.newOutputStream(OwnerOnly.file(context.spool().file(FILE)))) {
             if (!store.load(context.destination().lanes().side(), preparedXid, out)) {
                 throw new StopException(
                         ErrorNumber.XA_UNKNOWN_XID,

@@ -1,10 +1,12 @@
 package dev.baton.applier.target;
 
+import com.mysql.cj.jdbc.exceptions.CommunicationsException;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
-import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.Queries;
+import dev.baton.applier.security.SslMode;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,16 +25,37 @@ public final class Pools {
               completion_type = NO_CHAIN, max_join_size = 18446744073709551615
               /*!80030 , show_gipk_in_create_table_and_information_schema = ON */""";
 
-    private static final int SECURE_TRANSPORT_REQUIRED = 3159;
-
     private Pools() {}
 
     /**
-     * Uses TLS where the server offers it, unless the traffic never leaves this machine, where it would only cost time.
+     * Where no TLS option is given, uses none if the traffic never leaves this machine, as it would only cost time.
      *
      * @param loadFolder the only place from which LOAD DATA LOCAL may read, if any
      */
     public static HikariDataSource start(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
+        ServerAddress plain = address.withTls(address.tls().withMode(SslMode.DISABLED));
+        boolean local = address.tls().isDefault() && ServerAddress.isLoopback(address.host()) && seesLocalClient(plain);
+        try {
+            return startPool(local ? plain : address, loadFolder);
+        } catch (SQLException e) {
+            address.tlsFailures().throwIfLasting(e, e.getErrorCode());
+            throw e;
+        }
+    }
+
+    /** False if the server, the account or its password needs TLS, or if the port only forwards to another machine. */
+    private static boolean seesLocalClient(ServerAddress plain) throws CommunicationsException {
+        try (Connection connection = plain.connect()) {
+            return ServerAddress.isLoopback(Queries.strings(connection, "SELECT SUBSTRING_INDEX(USER(), '@', -1)")
+                    .get(0));
+        } catch (CommunicationsException e) {
+            throw e;
+        } catch (SQLException | StopException e) {
+            return false;
+        }
+    }
+
+    private static HikariDataSource startPool(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
         Properties driver = address.driverProperties();
         driver.putAll(Target.readTimeout(address));
         driver.setProperty("allowMultiQueries", "true");
@@ -40,40 +63,6 @@ public final class Pools {
             driver.setProperty("allowLoadLocalInfileInPath", loadFolder.toString());
         }
         driver.setProperty("useLocalSessionState", "true");
-        HikariDataSource local = ServerAddress.isLoopback(address.host()) ? startIfLocal(address, driver) : null;
-        return local != null ? local : start(address, driver);
-    }
-
-    /** Null if the server or the account demands TLS, or if the port only forwards to another machine. */
-    private static @Nullable HikariDataSource startIfLocal(ServerAddress address, Properties driver)
-            throws SQLException {
-        Properties plain = new Properties();
-        plain.putAll(driver);
-        plain.setProperty("sslMode", "DISABLED");
-        // The password is then sent under the server's RSA key.
-        plain.setProperty("allowPublicKeyRetrieval", "true");
-        HikariDataSource pool;
-        try {
-            pool = start(address, plain);
-        } catch (SQLException e) {
-            if (e.getErrorCode() == ErrorNumber.ACCESS_DENIED || e.getErrorCode() == SECURE_TRANSPORT_REQUIRED) {
-                return null;
-            }
-            throw e;
-        }
-        boolean local = false;
-        try (Connection connection = pool.getConnection()) {
-            local = ServerAddress.isLoopback(Queries.strings(connection, "SELECT SUBSTRING_INDEX(USER(), '@', -1)")
-                    .get(0));
-        } finally {
-            if (!local) {
-                pool.close();
-            }
-        }
-        return local ? pool : null;
-    }
-
-    private static HikariDataSource start(ServerAddress address, Properties driver) throws SQLException {
         HikariConfig config = new HikariConfig();
         config.setPoolName("target");
         config.setJdbcUrl(address.jdbcUrl());

@@ -80,7 +80,8 @@ public final class TargetErrors {
                 "The target's error log has the reason. Most often baton's account lacks INSERT, UPDATE or DELETE"
                         + " on the table.";
             case ErrorNumber.PACKET_TOO_LARGE -> "Raise max_allowed_packet on the target.";
-            case ErrorNumber.ACCESS_DENIED -> "Check the user and password in --target.";
+            case ErrorNumber.ACCESS_DENIED ->
+                "Check the target's user and password. An account with a REQUIRE clause also needs TLS, or --target-ssl-cert.";
             case ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED ->
                 "Grant baton's account that privilege.";
             case OPTION_PREVENTS_STATEMENT, READ_ONLY_MODE ->

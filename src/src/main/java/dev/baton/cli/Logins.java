@@ -1,0 +1,108 @@
+package dev.baton.cli;
+
+import dev.baton.applier.security.SslMode;
+import dev.baton.applier.security.Tls;
+import dev.baton.applier.security.Tls.Pem;
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.channel.UsageException;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.slf4j.LoggerFactory;
+
+/** Completes a server's URL with its password and its TLS options. */
+final class Logins {
+    private final Settings settings;
+    private final Map<String, String> environment;
+
+    /** Each file is read once, since it may be a pipe. */
+    private final Map<Path, String> passwords = new HashMap<>();
+
+    private final Set<Tls> validated = new HashSet<>();
+
+    Logins(Settings settings, Map<String, String> environment) {
+        this.settings = settings;
+        this.environment = environment;
+    }
+
+    /** @param side {@link Option#SOURCE} or {@link Option#TARGET} */
+    synchronized ServerAddress complete(Option side, String channel, ServerAddress url) {
+        String password = url.password().isEmpty() ? password(side, channel) : url.password();
+        return url.withPassword(password).withTls(tls(side, channel));
+    }
+
+    private String password(Option side, String channel) {
+        Setting file = settings.lastSetting(option(side, "PASSWORD_FILE"), channel);
+        if (file != null && !file.value().isEmpty()) {
+            return file.parse(name -> passwords.computeIfAbsent(Path.of(name), Logins::readPassword));
+        }
+        String shared = "BATON_" + side.name() + "_PASSWORD";
+        String own = shared + "_" + channel.toUpperCase(Locale.ROOT).replace('-', '_');
+        String variable = environment.containsKey(own) ? own : shared;
+        String password = environment.getOrDefault(variable, "");
+        if (TextFile.isGarbled(password)) {
+            throw new UsageException(variable + Arguments.NOT_IN_LOCALE);
+        }
+        return password;
+    }
+
+    /** The line ends after it are the editor's. Spaces are the password's. */
+    private static String readPassword(Path file) {
+        String text = TextFile.read(file);
+        if (TextFile.isGarbled(text)) {
+            throw new IllegalArgumentException(TextFile.notUtf8(file));
+        }
+        int end = text.length();
+        while (end > 0 && (text.charAt(end - 1) == '\n' || text.charAt(end - 1) == '\r')) {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+
+    private Tls tls(Option side, String channel) {
+        Map<Pem, Path> files = new EnumMap<>(Pem.class);
+        for (Pem kind : Pem.values()) {
+            Setting file = settings.lastSetting(option(side, kind.name()), channel);
+            if (file != null && !file.value().isEmpty()) {
+                files.put(kind, file.parse(Path::of));
+            }
+        }
+        Setting mode = settings.lastSetting(option(side, "SSL_MODE"), channel);
+        Tls tls = new Tls(
+                side.name().toLowerCase(Locale.ROOT),
+                mode == null ? null : mode.parse(text -> Values.choice(text.replace('-', '_'), SslMode.values())),
+                files);
+        if (!tls.isDefault() && validated.add(tls)) {
+            validate(tls);
+        }
+        return tls;
+    }
+
+    private static void validate(Tls tls) {
+        try {
+            tls.validate();
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(Objects.requireNonNull(e.getMessage()));
+        }
+        for (Pem kind : List.of(Pem.SSL_CA, Pem.SSL_CRL)) {
+            if (tls.files().containsKey(kind) && !tls.mode().verifies() && tls.mode() != SslMode.DISABLED) {
+                LoggerFactory.getLogger(Logins.class)
+                        .warn(
+                                "{} has no effect: {}={} checks no certificate. Use VERIFY_CA or VERIFY_IDENTITY.",
+                                tls.option(kind),
+                                tls.modeOption(),
+                                tls.mode());
+            }
+        }
+    }
+
+    private static Option option(Option side, String name) {
+        return Option.valueOf(side.name() + "_" + name);
+    }
+}
