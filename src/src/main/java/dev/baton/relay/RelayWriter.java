@@ -118,7 +118,8 @@ public final class RelayWriter implements AutoCloseable {
         if (headFile != null) {
             headFile.close();
         }
-        headFile = new RandomAccessFile(OwnerOnly.file(folder.path().resolve(RelayFolder.HEAD)).toFile(), "rw");
+        headFile = new RandomAccessFile(
+                OwnerOnly.file(folder.path().resolve(RelayFolder.HEAD)).toFile(), "rw");
     }
 
     private void goOnFrom(Tail tail) throws IOException {

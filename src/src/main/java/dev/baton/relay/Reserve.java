@@ -1,5 +1,6 @@
 package dev.baton.relay;
 
+import dev.baton.applier.security.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ record Reserve(RelayFolder folder) {
             if (file().toFile().length() < SIZE) {
                 byte[] incompressible = new byte[SIZE];
                 ThreadLocalRandom.current().nextBytes(incompressible);
-                Files.write(file(), incompressible);
+                Files.write(OwnerOnly.file(file()), incompressible);
             }
         } catch (IOException e) {
             LoggerFactory.getLogger(Reserve.class).debug("No space to keep back; the next file tries again", e);
