@@ -21,6 +21,21 @@ enum Command {
     COMPLETION(
             "Print the script that lets a shell complete baton's commands and options.",
             Takes.of().operands("SHELL", "bash, zsh or fish.")),
+    EXPLAIN(
+            "Say how a pair of types replicates, or which filter rule decides. Needs no server.",
+            Takes.of(Option.CONFIG, Option.CHANNEL, Option.JSON, Option.VALUE, Option.BINLOG_ROW_METADATA)
+                    .and(Option.STATEMENT, Option.DEFAULT_DB, Option.LOWER_CASE_TABLE_NAMES)
+                    .and(Scope.APPLY)
+                    .operands(
+                            "type SOURCE TARGET | filter DB.TABLE...",
+                            "Two types as in CREATE TABLE, such as 'INT UNSIGNED' or 'pre-5.6 DATETIME'; or tables.")),
+    INSPECT(
+            "List the events and rows of a log, and sum them up.",
+            Takes.of(Option.CONFIG, Option.RELAY_DIR, Option.CHANNEL, Option.JSON)
+                    .and(Option.SUMMARY, Option.ROWS, Option.TOP)
+                    .operands(
+                            "[FILE...]",
+                            "Logs, plain or .gz; relay folders; text with BINLOG blocks. None or - is stdin.")),
     DEMO("Replicate between two throwaway MySQL servers, and compare them.", Takes.of());
 
     private final String description;

@@ -59,6 +59,8 @@ public final class Main {
                 case STATUS -> Status.print(settings, out);
                 case VERIFY -> Verify.run(settings, out, err);
                 case COMPLETION -> Completion.print(arguments.files(), out);
+                case EXPLAIN -> Explain.run(arguments.files(), settings, out);
+                case INSPECT -> Inspect.run(arguments.files(), settings, out, err);
                 case DEMO -> new Demo(out, err).run();
             };
         } catch (UsageException e) {

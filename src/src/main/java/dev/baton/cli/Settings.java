@@ -18,6 +18,7 @@ import dev.baton.source.Start;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -80,6 +81,22 @@ final class Settings {
     /** Those that {@code --channel} names. */
     Set<String> chosenChannels() {
         return new LinkedHashSet<>(all(Option.CHANNEL, ANY_CHANNEL, Values::channel));
+    }
+
+    /** For a call that is about one channel. */
+    String oneChannel() {
+        if (chosenChannels().size() > 1) {
+            throw new UsageException("This is about one channel. Give --channel once.");
+        }
+        return chosenChannels().stream().findFirst().orElse(DEFAULT_CHANNEL);
+    }
+
+    /** The chosen ones of a relay folder's channels, or else all of them. */
+    Collection<String> channelsAmong(List<String> known, Path relayDir) {
+        if (known.isEmpty() || !known.containsAll(chosenChannels())) {
+            throw Replicate.noSuchChannel(relayDir, known);
+        }
+        return chosenChannels().isEmpty() ? known : chosenChannels();
     }
 
     /** Those that a section or a filter's prefix is for. */
@@ -152,8 +169,8 @@ final class Settings {
         return new FetchPlan(source, last(Option.START, channel, Start::parse).orElse(null), options);
     }
 
-    ApplyPlan applyPlan(String channel) {
-        ApplierOptions options = new ApplierOptions(
+    ApplierOptions applierOptions(String channel) {
+        return new ApplierOptions(
                 channel,
                 filters(channel),
                 choice(Option.SEMANTICS, channel, Semantics.values()).orElse(Semantics.SAFE),
@@ -168,6 +185,10 @@ final class Settings {
                 last(Option.REPLICATE_ACCOUNTS, channel, Values::flag).orElse(false),
                 last(Option.PRESERVE_GTIDS, channel, Values::flag).orElse(false),
                 choice(Option.IN_DOUBT, channel, InDoubt.APPLIED, InDoubt.RETRY).orElse(InDoubt.STOP));
+    }
+
+    ApplyPlan applyPlan(String channel) {
+        ApplierOptions options = applierOptions(channel);
         boolean purge = last(Option.RELAY_LOG_PURGE, channel, Values::flag).orElse(true);
         return new ApplyPlan(target(channel), options, purge);
     }
@@ -209,12 +230,12 @@ final class Settings {
         return last(option, channel, text -> Values.choice(text, choices));
     }
 
-    private <T> Optional<T> last(Option option, String channel, Function<String, T> parser) {
+    <T> Optional<T> last(Option option, String channel, Function<String, T> parser) {
         List<T> values = all(option, channel, parser);
         return values.isEmpty() ? Optional.empty() : Optional.of(values.get(values.size() - 1));
     }
 
-    private <T> List<T> all(Option option, String channel, Function<String, T> parser) {
+    <T> List<T> all(Option option, String channel, Function<String, T> parser) {
         List<T> values = new ArrayList<>();
         for (Setting setting : settings) {
             if (setting.isFor(option, channel)) {

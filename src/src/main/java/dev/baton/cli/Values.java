@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +12,7 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Parsers for option values. Each throws {@link IllegalArgumentException}, saying what to write instead. */
 final class Values {
@@ -113,6 +115,22 @@ final class Values {
             throw refuse(text, "DATABASE.TABLE.COLUMN, in which % and _ are wildcards");
         }
         return text;
+    }
+
+    /** The parts of a dotted name. One that holds a dot stands in backticks. */
+    static List<String> names(String text, String... labels) {
+        String part = "(`(?:[^`]|``)++`|[^.`][^.]*+)";
+        Matcher parts = Pattern.compile(String.join("\\.", Collections.nCopies(labels.length, part)))
+                .matcher(text);
+        if (!parts.matches()) {
+            throw refuse(text, String.join(".", labels));
+        }
+        return IntStream.rangeClosed(1, labels.length)
+                .mapToObj(parts::group)
+                .map(name -> name.startsWith("`")
+                        ? name.substring(1, name.length() - 1).replace("``", "`")
+                        : name)
+                .toList();
     }
 
     /** A channel's name is also its folder's. As in MySQL, case does not matter. */

@@ -13,15 +13,20 @@ import dev.baton.filters.TableName;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Method;
 import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes reports as JSON: a public record as an object with its components in snake case, an enum in lower case. */
 public final class JsonReport implements Closeable {
+    private record Field(String name, Method accessor) {}
+
+    private final Map<Class<?>, List<Field>> fields = new HashMap<>();
     private final PrintWriter out;
     private final JsonGenerator json;
 
@@ -59,15 +64,17 @@ public final class JsonReport implements Closeable {
                 write(item);
             }
             json.writeEndArray();
-        } else if (value instanceof Map<?, ?> fields) {
+        } else if (value instanceof Map<?, ?> map) {
             json.writeStartObject();
-            for (Map.Entry<?, ?> field : fields.entrySet()) {
+            for (Map.Entry<?, ?> field : map.entrySet()) {
                 json.writeFieldName(field.getKey().toString());
                 write(field.getValue());
             }
             json.writeEndObject();
         } else if (value instanceof Record record && !(value instanceof TableName)) {
-            write(fieldsOf(record));
+            json.writeStartObject();
+            writeFields(record);
+            json.writeEndObject();
         } else {
             json.writeString(value.toString());
         }
@@ -82,18 +89,24 @@ public final class JsonReport implements Closeable {
         }
     }
 
-    private static Map<String, @Nullable Object> fieldsOf(Record record) {
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        for (RecordComponent component : record.getClass().getRecordComponents()) {
+    /** Adds a record's components to the open object. */
+    public void writeFields(Record record) throws IOException {
+        for (Field field : fields.computeIfAbsent(record.getClass(), JsonReport::fieldsOf)) {
             try {
-                fields.put(
-                        component.getName().replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT),
-                        component.getAccessor().invoke(record));
+                json.writeFieldName(field.name());
+                write(field.accessor().invoke(record));
             } catch (ReflectiveOperationException e) {
                 throw new IllegalArgumentException(record.getClass() + " is no public record", e);
             }
         }
-        return fields;
+    }
+
+    private static List<Field> fieldsOf(Class<?> type) {
+        return Stream.of(type.getRecordComponents())
+                .map(component -> new Field(
+                        component.getName().replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT),
+                        component.getAccessor()))
+                .toList();
     }
 
     @Override

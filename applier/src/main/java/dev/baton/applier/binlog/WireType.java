@@ -16,6 +16,14 @@ public record WireType(ColumnType type, int size, int scale) {
         this(type, size, 0);
     }
 
+    /** An ENUM or a SET of so many members. */
+    public static WireType ofMembers(ColumnType type, int count) {
+        if (type == ColumnType.ENUM) {
+            return new WireType(type, count < 256 ? 1 : 2);
+        }
+        return new WireType(type, count > 32 ? 8 : (count + 7) / 8);
+    }
+
     /** The bytes of the length that precedes a value, or 0 if all values are {@link #fixedLength()} long. */
     public int prefixLength() {
         return switch (type) {

@@ -27,14 +27,19 @@ public final class TablePlanning implements MappedTable.Planning {
         this.charsets = charsets;
         rowRules = options.rowRules();
         ignoreCase = target.facts().ignoresCase();
-        filter = new TableFilter(
-                new Filter(options.filters(), ignoreCase), options.semantics(), options.replicateAccounts());
+        filter = filterOf(options, ignoreCase);
         catalog = new Catalog(target.pool(), charsets::collation, ignoreCase);
         planner = new TablePlanner(
                 options.semantics(),
                 new ColumnRules(options.semantics(), options.conversions(), charsets),
                 new ColumnPatterns(options.ignoredColumns(), ignoreCase),
                 new ColumnPatterns(options.allowedLoss(), ignoreCase));
+    }
+
+    /** The filter alone needs no target. */
+    public static TableFilter filterOf(ApplierOptions options, boolean ignoreCase) {
+        return new TableFilter(
+                new Filter(options.filters(), ignoreCase), options.semantics(), options.replicateAccounts());
     }
 
     public TableFilter filter() {

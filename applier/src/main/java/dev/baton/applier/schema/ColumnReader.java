@@ -86,8 +86,7 @@ final class ColumnReader {
             case "blob", "text" -> new WireType(ColumnType.BLOB, 2);
             case "mediumblob", "mediumtext" -> new WireType(ColumnType.BLOB, 3);
             case "longblob", "longtext" -> new WireType(ColumnType.BLOB, 4);
-            case "enum" -> new WireType(ColumnType.ENUM, members < 256 ? 1 : 2);
-            case "set" -> new WireType(ColumnType.SET, members > 32 ? 8 : (members + 7) / 8);
+            case "enum", "set" -> WireType.ofMembers(named(dataType), members);
             case "json", "vector" -> new WireType(named(dataType), 4);
             case "geometry",
                     "point",

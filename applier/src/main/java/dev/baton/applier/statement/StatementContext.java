@@ -20,6 +20,11 @@ public final class StatementContext {
         return new SessionStatus(query, 0).timeZone();
     }
 
+    /** The statement's text for people. A byte that is none of the client's characters reads as U+FFFD. */
+    public static String text(QueryEvent query) {
+        return new SessionStatus(query, 0).dialect(NoTarget.INSTANCE).decode(query.sql(), 0, query.sql().length);
+    }
+
     /** The SET for an INTVAR, RAND or USER_VAR event. */
     public static String sql(Event event, TargetObjects target) {
         ByteReader in = event.body();

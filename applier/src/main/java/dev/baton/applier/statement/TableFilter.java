@@ -41,7 +41,7 @@ public final class TableFilter {
         return refusal != null ? refusal : filter.decideAnyTableOf(target);
     }
 
-    Filter rules() {
+    public Filter rules() {
         return filter;
     }
 

@@ -47,6 +47,11 @@ public final class BuiltInCharsets implements Charsets {
         return collation;
     }
 
+    /** The collation of this number, or null. */
+    public static @Nullable Collation numbered(int id) {
+        return DriverTables.collation(id);
+    }
+
     /** The collation of this name, or null. */
     public static @Nullable Collation named(String collation) {
         return DriverTables.named(collation.replaceFirst("^utf8_", "utf8mb3_"));

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** MySQL's verdict on a pair of column types. It compares sizes, and ignores signs, charsets and members. */
-enum Compatibility {
+public enum Compatibility {
     EQUAL,
     /** FLOAT against DOUBLE with the same M: any flag lets it pass, and the bytes are then taken as equal. */
     TIE,
@@ -28,7 +28,7 @@ enum Compatibility {
     private static final int FLOAT_WIDTH = 12;
     private static final int DOUBLE_WIDTH = 22;
 
-    static Compatibility of(SourceColumn source, ColumnDefinition target) {
+    public static Compatibility of(SourceColumn source, ColumnDefinition target) {
         WireType from = source.wire();
         ColumnType type = from.type();
         ColumnType targetType = target.wire().type();

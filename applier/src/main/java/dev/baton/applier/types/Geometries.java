@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Geometries(int kind, @Nullable Long srid, boolean replacesSrid) implements ValueConverter {
     /** In the order of their numbers in WKB. */
-    static final List<String> KINDS = List.of(
+    public static final List<String> KINDS = List.of(
             "GEOMETRY",
             "POINT",
             "LINESTRING",

@@ -9,12 +9,12 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Names column types in messages. */
-final class TypeNames {
+public final class TypeNames {
     private static final List<String> BLOB_SIZES = List.of("TINY", "", "MEDIUM", "LONG");
 
     private TypeNames() {}
 
-    static String of(ColumnDefinition target) {
+    public static String of(ColumnDefinition target) {
         return switch (target.wire().type()) {
             case CHAR, VARCHAR, BLOB, ENUM, SET -> of(target.wire(), target.collation());
             default -> target.sqlType().toUpperCase(Locale.ROOT);
@@ -22,7 +22,7 @@ final class TypeNames {
     }
 
     /** @param collation null if unknown */
-    static String of(SourceColumn source, @Nullable Collation collation) {
+    public static String of(SourceColumn source, @Nullable Collation collation) {
         WireType wire = source.wire();
         Integer kind = source.geometryKind();
         return switch (wire.type()) {
