@@ -160,7 +160,7 @@ public final class Filter {
     }
 
     private static String add(Kind kind, String value) {
-        return "add --" + kind.option() + "='" + value.replace("'", "'\\''") + "'";
+        return "add --" + kind.option() + "=" + Shell.quote(value);
     }
 
     private @Nullable Verdict firstHit(Predicate<TableRule> test) {

@@ -1,6 +1,7 @@
 package dev.baton.cli;
 
 import dev.baton.channel.UsageException;
+import dev.baton.filters.Shell;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -70,7 +71,7 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
                 i++;
             } else if (!argument.startsWith(Option.IN_DOUBT + "=")) {
                 String masked = argument.contains("://") ? Urls.mask(argument) : argument;
-                line.add(masked.matches("[\\w@%+=:,./-]+") ? masked : "'" + masked.replace("'", "'\\''") + "'");
+                line.add(Shell.quoteIfNeeded(masked));
             }
         }
         return line.toString();

@@ -4,6 +4,7 @@ import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.types.Semantics;
 import dev.baton.applier.types.TypeConversion;
 import dev.baton.channel.UsageException;
+import dev.baton.filters.Shell;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,16 +88,16 @@ final class Completion {
         List<String> names = new ArrayList<>();
         StringBuilder cases = new StringBuilder();
         for (Command command : Command.values()) {
-            names.add(quoted(command + ":" + command.description()));
+            names.add(Shell.quote(command + ":" + command.description()));
             List<String> specs = new ArrayList<>(List.of("--help"));
             for (Option option : options(command)) {
                 String description = "[" + option.description().replaceAll("[\\[\\]:\\\\]", "\\\\$0") + "]";
                 String values =
                         option.label().equals("DIR") ? "_files -/" : zshValues(takesFile(option), choices(option));
-                specs.add(quoted(
+                specs.add(Shell.quote(
                         "*" + option + (option.isFlag() ? description : "=" + description + ":value:" + values)));
             }
-            specs.add(quoted("*:operand:" + zshValues(takesFiles(command), choices(command))));
+            specs.add(Shell.quote("*:operand:" + zshValues(takesFiles(command), choices(command))));
             cases.append("    %s) _arguments %s ;;\n".formatted(command, String.join(" \\\n      ", specs)));
         }
         return ZSH.formatted(spaced(names), cases);
@@ -110,14 +111,14 @@ final class Completion {
         StringBuilder script = new StringBuilder("complete -c baton -f\n");
         for (Command command : Command.values()) {
             script.append("complete -c baton -n __fish_use_subcommand -a %s -d %s\n"
-                    .formatted(command, quoted(command.description())));
+                    .formatted(command, Shell.quote(command.description())));
             String rule = "complete -c baton -n '__fish_seen_subcommand_from " + command + "' ";
-            script.append(rule + (takesFiles(command) ? "-F" : "-a " + quoted(choices(command))) + "\n");
+            script.append(rule + (takesFiles(command) ? "-F" : "-a " + Shell.quote(choices(command))) + "\n");
             for (Option option : options(command)) {
                 boolean path = takesFile(option) || option.label().equals("DIR");
-                String value = option.isFlag() ? "" : path ? " -rF" : " -xa " + quoted(choices(option));
+                String value = option.isFlag() ? "" : path ? " -rF" : " -xa " + Shell.quote(choices(option));
                 script.append(rule + "-l " + option.toString().substring(2) + value + " -d "
-                        + quoted(option.description()) + "\n");
+                        + Shell.quote(option.description()) + "\n");
             }
         }
         return script.toString();
@@ -157,9 +158,5 @@ final class Completion {
 
     private static String spaced(List<?> words) {
         return words.stream().map(String::valueOf).collect(Collectors.joining(" "));
-    }
-
-    private static String quoted(String text) {
-        return "'" + text.replace("'", "'\\''") + "'";
     }
 }

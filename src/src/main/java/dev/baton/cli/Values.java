@@ -111,7 +111,7 @@ final class Values {
     }
 
     static String columnPattern(String text) {
-        if (!text.matches("[^.]+\\..+\\.[^.]+")) {
+        if (!text.matches("(?s).+\\..+\\..+")) {
             throw refuse(text, "DATABASE.TABLE.COLUMN, in which % and _ are wildcards");
         }
         return text;

@@ -1,5 +1,6 @@
 package dev.baton.sandbox;
 
+import dev.baton.filters.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,7 +123,7 @@ final class Packages {
             String command = concat(
                             prefix, List.of(Installation.programIn(base, name).toString()))
                     .stream()
-                    .map(word -> "'" + word.replace("'", "'\\''") + "'")
+                    .map(Shell::quote)
                     .collect(Collectors.joining(" "));
             Path launcher = Files.writeString(bin.resolve(name), "#!/bin/sh\nexec " + command + " \"$@\"\n");
             Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwxr-xr-x"));

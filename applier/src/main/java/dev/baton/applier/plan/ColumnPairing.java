@@ -57,7 +57,7 @@ final class ColumnPairing {
                 name == null
                         ? "Add the column on the target, or drop its values as MySQL does with --semantics=native."
                                 + " With binlog_row_metadata=FULL on the source, --ignore-column can name it."
-                        : "Add the column on the target, or leave it out with --ignore-column=" + source.name() + "."
-                                + name + ".");
+                        : "Add the column on the target, or leave it out with --ignore-column="
+                                + ColumnPatterns.typed(source.name(), name) + ".");
     }
 }

@@ -1,5 +1,6 @@
 package dev.baton.applier.plan;
 
+import dev.baton.filters.Shell;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
 import java.util.ArrayList;
@@ -15,9 +16,18 @@ public final class ColumnPatterns {
     public ColumnPatterns(List<String> patterns, boolean ignoreCase) {
         for (String pattern : patterns) {
             int dot = pattern.lastIndexOf('.');
-            tables.add(new Wildcard(dot < 0 ? pattern : pattern.substring(0, dot), ignoreCase));
-            columns.add(new Wildcard(pattern.substring(dot + 1), true));
+            // A column's name can have dots of its own, so it may start at any but the first.
+            do {
+                tables.add(new Wildcard(dot < 0 ? pattern : pattern.substring(0, dot), ignoreCase));
+                columns.add(new Wildcard(pattern.substring(dot + 1), true));
+                dot = pattern.lastIndexOf('.', dot - 1);
+            } while (dot > pattern.indexOf('.'));
         }
+    }
+
+    /** The pattern for this column, ready for a shell. An underscore is left as it is, since it matches itself. */
+    static String typed(TableName table, String column) {
+        return Shell.quoteIfNeeded(Wildcard.literal(table + "." + column).replace("\\_", "_"));
     }
 
     boolean coversAnyOf(TableName table) {

@@ -151,7 +151,7 @@ public final class RowConverter {
     private StopException loss(ColumnFeed feed, int index) {
         ColumnDefinition column = definition(index);
         TableName table = plan.target().name();
-        String accept = ", or accept the loss with --allow-loss=" + table + "." + column.name() + ".";
+        String accept = ", or accept the loss with --allow-loss=" + ColumnPatterns.typed(table, column.name()) + ".";
         String subject = "Column " + column.name() + " of " + table;
         if (cells.isNull(feed.source())) {
             return new StopException(

@@ -36,7 +36,7 @@ class GrantsIT {
             CREATE DEFINER = gone@host PROCEDURE nothing() DO 1; CREATE PROCEDURE brief() DO 1; DROP PROCEDURE brief;
             CREATE FUNCTION twice(n INT) RETURNS INT DETERMINISTIC RETURN 2 * n;
             CREATE TABLE audited (n INT); CREATE TRIGGER doubled BEFORE INSERT ON audited FOR EACH ROW SET NEW.n = 2;
-            CREATE EVENT later ON SCHEDULE AT '2037-01-01' DISABLE DO DO 1;
+            CREATE EVENT later ON SCHEDULE AT '2037-01-01' DO DO 1; DROP EVENT later;
             """;
 
     private Topology servers;
@@ -105,7 +105,12 @@ class GrantsIT {
                 INSERT INTO keyless SELECT n FROM scratch; DROP TEMPORARY TABLE scratch;
                 LOAD DATA LOCAL INFILE '%s' INTO TABLE keyless""".formatted(rows));
         servers.target().run("SET GLOBAL local_infile = OFF");
-        grant(servers.target(), "The target", heading, "Views, routines, triggers and events", "A statement-format log");
+        grant(
+                servers.target(),
+                "The target",
+                heading,
+                "Views, routines, triggers and events",
+                "A statement-format log");
 
         assertReplicates("--start=earliest", "--writer=" + writer);
     }

@@ -77,7 +77,7 @@ class NamesIT {
         forEachName(servers.target(), "UPDATE §.§ SET §1 = NULL", "UPDATE §.§1 SET §1 = 9");
         options.add("--repair-sql");
         try (Session session = servers.target().session()) {
-            baton("verify", options).out().lines().forEach(session::execute);
+            session.execute(baton("verify", options).out().split(";\n"));
         }
         assertEqual();
     }
