@@ -6,6 +6,8 @@ import dev.baton.applier.error.StopException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.slf4j.LoggerFactory;
 
 /** Tells the user how each stage ended. Thread-safe. */
@@ -13,17 +15,34 @@ public final class Outcomes {
     private final PrintWriter out;
     private final PrintWriter err;
     private final String commandLine;
-    private volatile boolean anyStop;
+    private final AtomicBoolean anyStop;
+    private final Predicate<StopException> dealtWith;
 
     /** The command line is the one to go on with after a stop. */
     public Outcomes(PrintWriter out, PrintWriter err, String commandLine) {
+        this(out, err, commandLine, new AtomicBoolean(), stop -> false);
+    }
+
+    private Outcomes(
+            PrintWriter out,
+            PrintWriter err,
+            String commandLine,
+            AtomicBoolean anyStop,
+            Predicate<StopException> dealtWith) {
         this.out = out;
         this.err = err;
         this.commandLine = commandLine;
+        this.anyStop = anyStop;
+        this.dealtWith = dealtWith;
+    }
+
+    /** The same, but for the stops that the handler says it has dealt with. */
+    Outcomes except(Predicate<StopException> handler) {
+        return new Outcomes(out, err, commandLine, anyStop, handler);
     }
 
     public boolean anyStop() {
-        return anyStop;
+        return anyStop.get();
     }
 
     void fetched(String channel, Position end) {
@@ -37,7 +56,10 @@ public final class Outcomes {
 
     /** The subject is what has stopped, such as "Channel default". */
     void stopped(String subject, StopException stop) {
-        anyStop = true;
+        if (dealtWith.test(stop)) {
+            return;
+        }
+        anyStop.set(true);
         err.println(subject + " stopped: " + stop.getMessage() + "\n  Then go on with: " + commandLine);
         err.flush();
     }

@@ -66,6 +66,7 @@ enum Option {
     IGNORE_EVENTS(Scope.APPLY, "[CHANNEL:]DB.TABLE:KINDS", "Leave out a table's insert, update or delete. Repeatable."),
     REPLICA_EXEC_MODE(Scope.APPLY, "MODE", "STRICT (default) or IDEMPOTENT."),
     REPLICA_SKIP_ERRORS(Scope.APPLY, "LIST", "Error numbers to go on after, ddl_exist_errors, all or off."),
+    STANDBY(Scope.APPLY, Option.FLAG, "Wait until no other baton runs the channel, then take it over."),
     PRESERVE_GTIDS(Scope.APPLY, Option.FLAG, "Commit each transaction alone, under its source GTID."),
     WRITER(Scope.APPLY, "WRITER", "How rows reach the target: auto (default), rows or sql."),
     IN_DOUBT(Scope.COMMAND, "ANSWER", "Whether the change that a stop asked about is on the target: applied or retry."),

@@ -2,8 +2,10 @@ package dev.baton.cli;
 
 import dev.baton.applier.types.Semantics;
 import dev.baton.channel.ApplyPlan;
+import dev.baton.channel.FetchPlan;
 import dev.baton.channel.FilesJob;
 import dev.baton.channel.Job;
+import dev.baton.channel.LeasedJob;
 import dev.baton.channel.Outcomes;
 import dev.baton.channel.RelayJob;
 import dev.baton.channel.Supervisor;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The commands run, fetch and apply: turns their options into one job for each channel. */
 final class Replicate {
@@ -69,8 +72,10 @@ final class Replicate {
             if (applyPlan != null && applyPlan.options().semantics() == Semantics.SAFE) {
                 refuseStrayOptions(sources.keySet());
             }
-            jobs.add(new RelayJob(
-                    settings.relayDir(), channel, settings.fetchPlan(channel, source), applyPlan, untilCaughtUp));
+            Path relayDir = settings.relayDir();
+            FetchPlan fetchPlan = settings.fetchPlan(channel, source);
+            Supplier<Job> job = () -> new RelayJob(relayDir, channel, fetchPlan, applyPlan, untilCaughtUp);
+            jobs.add(applyPlan == null ? job.get() : leased(applyPlan, job));
         });
         return jobs;
     }
@@ -101,7 +106,11 @@ final class Replicate {
             }
             files.add(Path.of(name));
         }
-        return new FilesJob(plan, files);
+        return leased(plan, () -> new FilesJob(plan, files));
+    }
+
+    private Job leased(ApplyPlan plan, Supplier<Job> job) {
+        return new LeasedJob(plan, settings.standsBy(plan.options().channel()), job);
     }
 
     /** Unless it runs only until caught up, it also takes on the channels that appear later. */
@@ -126,7 +135,8 @@ final class Replicate {
             boolean looks = started.isEmpty() || (!untilCaughtUp && chosen.isEmpty());
             for (String channel : looks ? RelayLog.channelsIn(relayDir) : List.<String>of()) {
                 if ((chosen.isEmpty() || chosen.contains(channel)) && started.add(channel)) {
-                    jobs.add(new RelayJob(relayDir, channel, null, settings.applyPlan(channel), untilCaughtUp));
+                    ApplyPlan plan = settings.applyPlan(channel);
+                    jobs.add(leased(plan, () -> new RelayJob(relayDir, channel, null, plan, untilCaughtUp)));
                 }
             }
             return jobs;

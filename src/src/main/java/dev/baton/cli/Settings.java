@@ -198,6 +198,15 @@ final class Settings {
         return logins.complete(Option.TARGET, channel, timed(url));
     }
 
+    boolean standsBy(String channel) {
+        boolean standby = last(Option.STANDBY, channel, Values::flag).orElse(false);
+        if (standby && isOnCommandLine(Option.IN_DOUBT)) {
+            throw new UsageException("--in-doubt answers for the next transaction, which for a standby could be any."
+                    + " Add --standby=OFF.");
+        }
+        return standby;
+    }
+
     private ServerAddress timed(ServerAddress server) {
         return last(Option.REPLICA_NET_TIMEOUT, ANY_CHANNEL, Values::netTimeout)
                 .map(server::withNetTimeout)

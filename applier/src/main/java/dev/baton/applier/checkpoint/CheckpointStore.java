@@ -36,7 +36,12 @@ public final class CheckpointStore {
     public CheckpointStore(String channel) {
         this.channel = channel;
         row = "channel = " + Sql.text(channel);
-        lockName = "'baton." + UUID.nameUUIDFromBytes(channel.getBytes(UTF_8)) + "'";
+        lockName = lockName("baton.", channel);
+    }
+
+    /** In quotes. A channel's name may be too long for a lock's. */
+    static String lockName(String prefix, String channel) {
+        return "'" + prefix + UUID.nameUUIDFromBytes(channel.getBytes(UTF_8)) + "'";
     }
 
     /** The checkpoint as last committed, or null if the channel is new. */

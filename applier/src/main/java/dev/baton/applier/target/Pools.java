@@ -27,25 +27,28 @@ public final class Pools {
 
     private Pools() {}
 
-    /**
-     * Where no TLS option is given, uses none if the traffic never leaves this machine, as it would only cost time.
-     *
-     * @param loadFolder the only place from which LOAD DATA LOCAL may read, if any
-     */
+    /** @param loadFolder the only place from which LOAD DATA LOCAL may read, if any */
     public static HikariDataSource start(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
-        ServerAddress plain = address.withTls(address.tls().withMode(SslMode.DISABLED));
-        boolean local = address.tls().isDefault() && ServerAddress.isLoopback(address.host()) && seesLocalClient(plain);
+        ServerAddress cheapest = cheapest(address);
         try {
-            return startPool(local ? plain : address, loadFolder);
+            return startPool(cheapest, loadFolder);
         } catch (SQLException e) {
             address.tlsFailures().throwIfLasting(e, e.getErrorCode());
             throw e;
         }
     }
 
+    /** Where no TLS option is given, uses none if the traffic never leaves this machine, as it would only cost time. */
+    public static ServerAddress cheapest(ServerAddress address) throws SQLException {
+        ServerAddress plain = address.withTls(address.tls().withMode(SslMode.DISABLED));
+        return address.tls().isDefault() && ServerAddress.isLoopback(address.host()) && seesLocalClient(plain)
+                ? plain
+                : address;
+    }
+
     /** False if the server, the account or its password needs TLS, or if the port only forwards to another machine. */
     private static boolean seesLocalClient(ServerAddress plain) throws CommunicationsException {
-        try (Connection connection = plain.connect()) {
+        try (Connection connection = plain.connect(Target.readTimeout(plain))) {
             return ServerAddress.isLoopback(Queries.strings(connection, "SELECT SUBSTRING_INDEX(USER(), '@', -1)")
                     .get(0));
         } catch (CommunicationsException e) {

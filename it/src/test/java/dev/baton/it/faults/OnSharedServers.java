@@ -3,12 +3,10 @@ package dev.baton.it.faults;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
-import dev.baton.it.harness.SqlFailure;
 import dev.baton.it.harness.Topology;
 
 /** Gives each test the shared servers, reset, and a channel between them. */
 abstract class OnSharedServers {
-    private static final int NO_SUCH_CONNECTION = 1094;
 
     final Topology servers = Topology.fresh();
     final Server source = servers.source();
@@ -43,12 +41,8 @@ abstract class OnSharedServers {
 
     /** Ends a connection to the target, and waits until it is gone. */
     final void disconnect(String id) {
-        try {
-            target.run("KILL " + id);
-        } catch (SqlFailure failure) {
-            if (failure.errorNumber() != NO_SUCH_CONNECTION) {
-                throw failure;
-            }
+        try (Session session = target.session()) {
+            session.kill("CONNECTION", id);
         }
         target.awaitValue("SELECT COUNT(*) FROM information_schema.processlist WHERE id = " + id, "0");
     }

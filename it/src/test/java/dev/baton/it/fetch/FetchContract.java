@@ -14,9 +14,11 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.target.ServerAddress;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Position;
+import dev.baton.it.harness.Proxy;
 import dev.baton.it.harness.Server;
 import dev.baton.relay.LogFiles;
 import dev.baton.relay.RelayLog;
+import dev.baton.sandbox.Sandbox;
 import dev.baton.source.FetchOptions;
 import dev.baton.source.Start;
 import java.io.IOException;
@@ -24,6 +26,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,12 +69,14 @@ abstract class FetchContract {
         Logs.commit(source, 20);
         source.run("INSERT INTO d.t (v) SELECT REPEAT('y', 9000) FROM d.t; FLUSH BINARY LOGS");
         Logs.commit(source, 20);
-        long[] budgets = {100_000, 100_000, 30_000, 400_000, 600_000, 20_000, 20_000};
-        int[] next = {0};
-        try (CuttingProxy proxy =
-                new CuttingProxy(source, () -> next[0] < budgets.length ? budgets[next[0]++] : Long.MAX_VALUE)) {
-            Fetching.start(proxy.address(), relay, UNTIL_CAUGHT_UP, EARLIEST).awaitEnd();
-            assertThat(proxy.cuts()).isGreaterThanOrEqualTo(4);
+        try (Proxy proxy = new Proxy(source)) {
+            CompletableFuture<?> cuts = CompletableFuture.completedFuture(null);
+            for (long bytes : new long[] {200_000, 30_000, 400_000, 500_000}) {
+                cuts = cuts.thenCompose(unused -> proxy.afterBytes(Proxy.Direction.ANSWERS, bytes, Proxy.Wire::cut));
+            }
+            Fetching.start(new ServerAddress(Sandbox.HOST, proxy.port(), "root", ""), relay, UNTIL_CAUGHT_UP, EARLIEST)
+                    .awaitEnd();
+            assertThat(cuts).isDone();
         }
         Logs.assertSameEvents(relay, source);
         assertThat(Logs.verifyWithMysqlbinlog(relay)).isEqualTo(41);
@@ -150,18 +155,9 @@ abstract class FetchContract {
 
         relay.purgeBefore(relay.received());
         List<Path> files = Logs.files(relay);
-        purgeSource();
+        source.purgeLogs();
         assertStops(() -> catchUp(source, relay, restored), "error 1236", "no longer has the logs");
         assertThat(Logs.files(relay)).isEqualTo(files);
-    }
-
-    private void purgeSource() {
-        source.run("FLUSH BINARY LOGS");
-        // A dump thread that has yet to notice its replica's end keeps its file.
-        Await.until("the old logs are purged", () -> {
-            source.run("PURGE BINARY LOGS TO '" + source.position().file() + "'");
-            return source.records("SHOW BINARY LOGS").size() == 1;
-        });
     }
 
     @Test
@@ -175,7 +171,7 @@ abstract class FetchContract {
 
         damage(file);
         long size = Files.size(file);
-        purgeSource();
+        source.purgeLogs();
         assertStops(() -> catchUp(source, relay, null), "error 1236", "is damaged at offset");
         assertThat(file).hasSize(size);
     }

@@ -10,7 +10,6 @@ record InitialState(Set<String> accounts, Set<List<String>> settings) {
     private static final String ACCOUNTS = "SELECT CONCAT(QUOTE(user), '@', QUOTE(host)) FROM mysql.user";
     private static final String SETTINGS =
             "SHOW GLOBAL VARIABLES WHERE Variable_name NOT IN ('gtid_executed', 'gtid_purged', 'gtid_owned')";
-    private static final int NO_SUCH_CONNECTION = 1094;
 
     static InitialState of(Session session) {
         return new InitialState(Set.copyOf(session.column(ACCOUNTS)), Set.copyOf(session.rows(SETTINGS)));
@@ -47,15 +46,7 @@ record InitialState(Set<String> accounts, Set<List<String>> settings) {
                 + " WHERE id <> CONNECTION_ID() AND user NOT IN ('event_scheduler', 'system user')";
         Await.until("other connections have ended", () -> {
             List<String> ids = session.column(others);
-            for (String id : ids) {
-                try {
-                    session.execute("KILL " + id);
-                } catch (SqlFailure failure) {
-                    if (failure.errorNumber() != NO_SUCH_CONNECTION) {
-                        throw failure;
-                    }
-                }
-            }
+            ids.forEach(id -> session.kill("CONNECTION", id));
             return ids.isEmpty();
         });
     }

@@ -181,7 +181,17 @@ public final class Server implements AutoCloseable {
         run(resetLogSql());
     }
 
-    String resetLogSql() {
+    /** Starts a new binary log, and purges all before it. */
+    public void purgeLogs() {
+        run("FLUSH BINARY LOGS");
+        // A dump thread that has yet to notice its replica's end keeps its file.
+        Await.until("the old logs are purged", () -> {
+            run("PURGE BINARY LOGS TO '" + position().file() + "'");
+            return records("SHOW BINARY LOGS").size() == 1;
+        });
+    }
+
+    public String resetLogSql() {
         return isAtLeast("8.4") ? "RESET BINARY LOGS AND GTIDS" : "RESET MASTER";
     }
 

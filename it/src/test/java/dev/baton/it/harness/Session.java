@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection. Statements go to the server as written, and values come back as the server prints them. */
 public record Session(Connection connection) implements AutoCloseable {
+    private static final int NO_SUCH_CONNECTION = 1094;
+
     public static String quoteName(String name) {
         return "`" + name.replace("`", "``") + "`";
     }
@@ -29,6 +31,17 @@ public record Session(Connection connection) implements AutoCloseable {
                 statement.execute(sql);
             } catch (SQLException e) {
                 throw new SqlFailure(sql, e);
+            }
+        }
+    }
+
+    /** Ends another connection, or only its query, if it is still there. */
+    public void kill(String connectionOrQuery, String id) {
+        try {
+            execute("KILL " + connectionOrQuery + " " + id);
+        } catch (SqlFailure failure) {
+            if (failure.errorNumber() != NO_SUCH_CONNECTION) {
+                throw failure;
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.baton.it.random;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.it.harness.NativeReplica;
+import dev.baton.it.harness.Seeds;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
 import java.io.IOException;
@@ -27,8 +28,7 @@ class RandomIT {
     private static @Nullable Server skippingServer;
 
     static LongStream seeds() {
-        String[] range = System.getProperty("baton.seeds", "1-8").split("-", 2);
-        return LongStream.rangeClosed(Long.parseLong(range[0]), Long.parseLong(range[range.length - 1]));
+        return Seeds.range("1-8");
     }
 
     @ParameterizedTest(name = "seed {0}")

@@ -1,0 +1,89 @@
+package dev.baton.it.chaos;
+
+import dev.baton.it.harness.Seeds;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Strikes a running baton with one fault after another. A seed fixes the load and the faults, but not their timing. */
+class FaultsIT {
+    /** How many faults each seed draws. Without it, each kind strikes once. */
+    private static final @Nullable Integer FAULTS = Integer.getInteger("baton.faults");
+
+    private static final Map<String, Integer> SURVIVED = new TreeMap<>();
+
+    private final List<String> history = new ArrayList<>();
+
+    static LongStream seeds() {
+        return Seeds.range("1");
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void nothingIsLostOrRepeated(long seed) throws IOException {
+        run(seed, rig -> FAULTS == null ? Fault.each(rig) : Fault.draw(rig, FAULTS - history.size() - 1));
+    }
+
+    @Test
+    void aFilePositionIsKeptToo() throws IOException {
+        run(4, rig -> List.of(Fault.RELAY_FOLDER_DELETED, Fault.ANOTHER_SERVER));
+    }
+
+    private void run(long seed, Function<Rig, List<Fault>> faults) throws IOException {
+        try (Rig rig = new Rig(seed)) {
+            try {
+                run(rig, faults);
+            } catch (AssertionError | RuntimeException | IOException | InterruptedException e) {
+                throw new AssertionError(
+                        "Seed " + seed + " failed after " + history + ": " + e + "\n" + rig.describe(), e);
+            }
+        }
+    }
+
+    private void run(Rig rig, Function<Rig, List<Fault>> faults) throws IOException, InterruptedException {
+        rig.baton().start();
+        rig.await(
+                "the bank arrives",
+                () -> !rig.target.value("SHOW DATABASES LIKE 'bank'").isEmpty());
+        rig.target.awaitValue("SELECT COUNT(*) > 0 FROM bank.accounts", "1");
+        rig.bank.startAuditing();
+        rig.awaitProgress();
+        for (Fault fault : faults.apply(rig)) {
+            strike(rig, fault.name(), unused -> {
+                String variant = fault.strike().on(rig);
+                rig.awaitProgress();
+                return variant;
+            });
+        }
+        rig.bank.dismissTeller();
+        rig.assertEqual();
+        strike(rig, "SOURCE_LOSES_LOG", SourceFaults::loseLog);
+    }
+
+    private void strike(Rig rig, String kind, Fault.Strike strike) throws IOException, InterruptedException {
+        rig.markLog();
+        history.add(kind);
+        long start = System.nanoTime();
+        String variant = strike.on(rig);
+        String name = variant.isEmpty() ? kind : kind + " (" + variant + ")";
+        history.set(history.size() - 1, name);
+        SURVIVED.merge(name, 1, Integer::sum);
+        System.out.println(
+                "Survived " + name + " in " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) + " ms");
+    }
+
+    @AfterAll
+    static void printCounts() {
+        SURVIVED.forEach((name, count) -> System.out.printf("%5d %s%n", count, name));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.baton.it.chaos;
+
+import dev.baton.it.harness.Baton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A second baton on the same channel, with a relay folder of its own. */
+final class Rivals {
+    private static final String STANDS_BY = "stands by";
+    private static final String EPOCH = "SELECT epoch FROM baton.checkpoint";
+
+    private Rivals() {}
+
+    /** One that is no standby takes the channel at once. A standby that it displaces returns when it has left. */
+    static String intrude(Rig rig) {
+        List<String> command = new ArrayList<>(List.of(
+                "run",
+                "--source=" + rig.source().url(),
+                "--target=" + rig.target.url(),
+                "--relay-dir=" + rig.newFolder(),
+                "--until-caught-up"));
+        command.addAll(rig.options());
+        Baton.run(command).assertSuccess();
+        if (rig.baton().isStandby()) {
+            rig.awaitLog(STANDS_BY);
+            return "displaces a standby";
+        }
+        rig.awaitStop("Another baton has taken over");
+        rig.baton().start();
+        return "displaces a plain one";
+    }
+
+    static String takeOverFromDead(Rig rig) {
+        Machine standby = standBy(rig);
+        rig.baton().kill();
+        rig.moveTo(standby);
+        return "";
+    }
+
+    /** The first is cut off in the middle of its work, closes nothing, and comes back later. */
+    static String takeOverFromUnplugged(Rig rig) {
+        Machine standby = standBy(rig);
+        Machine first = rig.baton();
+        boolean inDdl = rig.random.nextBoolean();
+        if (inDdl) {
+            NetworkFaults.awaitDdl(rig);
+        } else {
+            rig.await("baton writes", first.toTarget.holdAnswerTo(Pattern.compile("UPDATE baton\\.checkpoint")));
+        }
+        first.toTarget.unplug();
+        first.toSource.unplug();
+        int logged = first.log().length();
+        rig.moveTo(standby);
+        rig.awaitProgress();
+        first.toSource.heal();
+        first.toTarget.heal();
+        String noticed = first.isStandby() ? STANDS_BY : "Another baton has taken over";
+        rig.await("the first finds itself replaced", () -> first.log().indexOf(noticed, logged) >= 0);
+        first.kill();
+        return inDdl ? "in DDL" : "in a transaction";
+    }
+
+    private static Machine standBy(Rig rig) {
+        Machine standby = rig.newMachine();
+        standby.start(true);
+        rig.await("the second stands by", () -> standby.log().contains(STANDS_BY));
+        rig.awaitProgress();
+        return standby;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.baton.channel;
+
+import dev.baton.applier.checkpoint.Lease;
+import dev.baton.applier.checkpoint.Replaced;
+import dev.baton.applier.error.StopException;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a job that writes to the target under the channel's {@link Lease}. As a standby it first waits for its turn, and
+ * waits again whenever another baton has displaced it.
+ */
+public final class LeasedJob implements Job {
+    private static final Logger LOG = LoggerFactory.getLogger(LeasedJob.class);
+
+    private final ApplyPlan plan;
+    private final boolean standby;
+    private final Supplier<Job> newJob;
+    private volatile @Nullable Lease lease;
+    private volatile @Nullable Job job;
+    private volatile boolean displaced;
+    private volatile boolean stopped;
+
+    public LeasedJob(ApplyPlan plan, boolean standby, Supplier<Job> newJob) {
+        this.plan = plan;
+        this.standby = standby;
+        this.newJob = newJob;
+    }
+
+    @Override
+    public String channel() {
+        return plan.options().channel();
+    }
+
+    @Override
+    public void run(Outcomes outcomes) throws IOException, InterruptedException {
+        do {
+            displaced = false;
+            try (Lease current = Lease.start(plan.target(), channel(), standby)) {
+                lease = current;
+                if (standby) {
+                    LOG.info("Channel {} stands by until no other baton runs it.", channel());
+                }
+                if (!stopped && current.awaitTurn()) {
+                    runOnce(outcomes.except(this::givesWay));
+                }
+            }
+        } while (displaced && !stopped);
+    }
+
+    private void runOnce(Outcomes outcomes) throws IOException, InterruptedException {
+        Job current = newJob.get();
+        job = current;
+        try {
+            if (!stopped) {
+                current.run(outcomes);
+            }
+        } catch (StopException e) {
+            if (!givesWay(e)) {
+                throw e;
+            }
+        } finally {
+            job = null;
+        }
+    }
+
+    /** Frees the lease for a successor. Returns whether the stop is thereby dealt with. */
+    private boolean givesWay(StopException stop) {
+        if (!Replaced.explains(stop)) {
+            return false;
+        }
+        Optional.ofNullable(lease).ifPresent(Lease::close);
+        if (standby) {
+            LOG.warn("Another baton has taken over channel {}.", channel());
+            displaced = true;
+            Optional.ofNullable(job).ifPresent(Job::stop);
+        }
+        return standby;
+    }
+
+    @Override
+    public void tend() {
+        Optional.ofNullable(job).ifPresent(Job::tend);
+    }
+
+    @Override
+    public void stop() {
+        stopped = true;
+        Job current = job;
+        if (current != null) {
+            current.stop();
+        } else {
+            Optional.ofNullable(lease).ifPresent(Lease::close);
+        }
+    }
+}
