@@ -62,7 +62,7 @@ record LogFile(
             if (tracker.accept(event).starts()) {
                 return new LogFile(path, format, gtids, origin, serverId, tracker.gtid() == null);
             } else if (event.type() == EventType.PREVIOUS_GTIDS) {
-                gtids = gtids.union(GtidSet.decode(event.body()));
+                gtids = gtids.union(GtidSet.of(event));
             } else if (event.type() == EventType.ROTATE && fromSource && origin == null && isRelay(format)) {
                 origin = RotateEvent.parse(event);
             }

@@ -23,6 +23,7 @@ public final class EventReader implements Closeable {
     private int start;
     private int end;
     private long offset;
+    private long size = Long.MAX_VALUE;
     private @Nullable FormatDescription format;
 
     /** Reads a stream that stands at an event, which is at {@code offset} of {@code file}. */
@@ -49,6 +50,12 @@ public final class EventReader implements Closeable {
                 "Give a binlog or relay file as MySQL wrote it (not its index, and not mysqlbinlog's text).");
     }
 
+    /** Makes it refuse an event that would end beyond this offset, before reading any of it. */
+    EventReader endingAt(long knownSize) {
+        size = knownSize;
+        return this;
+    }
+
     public static byte[] magic() {
         return MAGIC.clone();
     }
@@ -64,12 +71,12 @@ public final class EventReader implements Closeable {
      * @throws EOFException if it ends inside an event
      */
     public @Nullable Event next() throws IOException {
-        if (end - start < Event.HEADER_LENGTH && !fillHeader()) {
-            return null;
-        }
         try {
+            if (end - start < Event.HEADER_LENGTH && !fillHeader()) {
+                return null;
+            }
             long length = ByteReader.littleEndian(buffer, start + Event.LENGTH_OFFSET, 4);
-            if (length < Event.HEADER_LENGTH || length > Event.MAX_LENGTH) {
+            if (length < Event.HEADER_LENGTH || length > Math.min(Event.MAX_LENGTH, size - offset)) {
                 throw ByteReader.damaged("it claims a length of " + length + " bytes");
             }
             byte[] bytes = take((int) length);
@@ -84,6 +91,9 @@ public final class EventReader implements Closeable {
             return event;
         } catch (StopException e) {
             throw e.at("offset " + offset + " of " + file);
+        } catch (OutOfMemoryError e) {
+            throw new StopException("An event does not fit in baton's memory.", "Give it more, as with BATON_JAVA_OPTS=-Xmx4g.")
+                    .at("offset " + offset + " of " + file);
         }
     }
 

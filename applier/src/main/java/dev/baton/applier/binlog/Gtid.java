@@ -11,6 +11,10 @@ public record Gtid(UUID uuid, String tag, long number) {
                 UUID.fromString(parts[0]), parts.length > 2 ? parts[1] : "", Long.parseLong(parts[parts.length - 1]));
     }
 
+    static boolean isPossible(long number) {
+        return number >= 1 && number < Long.MAX_VALUE;
+    }
+
     @Override
     public String toString() {
         return uuid + (tag.isEmpty() ? "" : ":" + tag) + ":" + number;

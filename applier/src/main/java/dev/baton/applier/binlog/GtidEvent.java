@@ -69,7 +69,7 @@ public record GtidEvent(@Nullable Gtid gtid, long commitMicros, int originalVers
     }
 
     private static GtidEvent of(Event event, @Nullable Gtid gtid, long micros, long version) {
-        if (gtid != null && gtid.number() < 1) {
+        if (gtid != null && !Gtid.isPossible(gtid.number())) {
             throw ByteReader.damaged("its GTID has no valid number");
         }
         boolean known = version > 0 && version < UNKNOWN_VERSION;

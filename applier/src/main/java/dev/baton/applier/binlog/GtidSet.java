@@ -1,5 +1,6 @@
 package dev.baton.applier.binlog;
 
+import dev.baton.applier.error.StopException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -58,15 +59,32 @@ public final class GtidSet {
         if (!range.matches()) {
             throw new IllegalArgumentException("'" + text + "' is neither a tag nor a range of GTID numbers");
         }
-        long first = Long.parseLong(range.group(1));
-        long last = range.group(2) == null ? first : Long.parseLong(range.group(2));
+        long first = number(range.group(1));
+        long last = range.group(2) == null ? first : number(range.group(2));
         if (last < first) {
             throw new IllegalArgumentException("the range '" + text + "' ends before it starts");
         }
         set.add(origin, first, last);
     }
 
-    /** Reads the body of a PREVIOUS_GTIDS event. */
+    private static long number(String digits) {
+        long number = Long.parseUnsignedLong(digits);
+        if (!Gtid.isPossible(number)) {
+            throw new IllegalArgumentException(digits + " is beyond the last GTID number, " + (Long.MAX_VALUE - 1));
+        }
+        return number;
+    }
+
+    /** Reads a PREVIOUS_GTIDS event. */
+    public static GtidSet of(Event event) {
+        try {
+            return decode(event.body());
+        } catch (StopException e) {
+            throw e.at(event.location());
+        }
+    }
+
+    /** Reads what {@link #encode} writes. */
     public static GtidSet decode(ByteReader in) {
         Builder set = new Builder();
         long header = in.unsigned(8);

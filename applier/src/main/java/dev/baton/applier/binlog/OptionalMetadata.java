@@ -35,8 +35,15 @@ final class OptionalMetadata {
 
     OptionalMetadata(List<WireType> types, ByteReader in) {
         this.types = types;
+        BitSet seen = new BitSet();
         while (in.remaining() > 0) {
-            read(in.u8(), in.slice(in.packed()));
+            int field = in.u8();
+            // Each field costs a pass over the columns, however short it is.
+            if (field <= VECTOR_DIMENSIONS && field >= SIGNEDNESS && seen.get(field)) {
+                throw ByteReader.damaged("it repeats a field of its metadata");
+            }
+            seen.set(field);
+            read(field, in.slice(in.packed()));
         }
     }
 

@@ -7,6 +7,7 @@ public final class RowLayout {
     private final List<WireType> types;
     private final int[] prefixLengths;
     private final int[] fixedLengths;
+    private final boolean[] checked;
     private final ColumnSet all;
     private final ColumnSet jsonColumns;
 
@@ -14,6 +15,10 @@ public final class RowLayout {
         this.types = List.copyOf(types);
         prefixLengths = types.stream().mapToInt(WireType::prefixLength).toArray();
         fixedLengths = types.stream().mapToInt(WireType::fixedLength).toArray();
+        checked = new boolean[types.size()];
+        for (int column = 0; column < checked.length; column++) {
+            checked[column] = ValueChecks.concerns(types.get(column).type());
+        }
         all = ColumnSet.matching(types.size(), column -> true);
         jsonColumns =
                 ColumnSet.matching(types.size(), column -> types.get(column).type() == ColumnType.JSON);
@@ -48,12 +53,19 @@ public final class RowLayout {
         return offset + prefix > bytes.length ? prefix : prefix + ByteReader.littleEndian(bytes, offset, prefix);
     }
 
-    /** Cuts the next image from an event's bytes, and checks that it lies within them. */
+    /** Cuts the next image from an event's bytes, and checks that it lies within them and holds possible values. */
     Row read(byte[] bytes, ByteReader in, ColumnSet columns, ColumnSet jsonDiffs) {
+        boolean hasDiffs = !jsonDiffs.isEmpty();
         int start = in.skip((columns.size() + 7) / 8);
         for (int rank = 0; rank < columns.size(); rank++) {
             if (!bit(bytes, start, rank)) {
-                in.skip(valueLength(columns.get(rank), bytes, in.position()));
+                int column = columns.get(rank);
+                int content = in.skip(valueLength(column, bytes, in.position())) + prefixLengths[column];
+                if (hasDiffs && jsonDiffs.contains(column)) {
+                    JsonForm.checkDiffs(bytes, content, in.position());
+                } else if (checked[column]) {
+                    ValueChecks.check(types.get(column), bytes, content, in.position());
+                }
             }
         }
         return new Row(columns, jsonDiffs, bytes, start, in.position());

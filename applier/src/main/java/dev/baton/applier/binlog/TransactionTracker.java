@@ -1,5 +1,6 @@
 package dev.baton.applier.binlog;
 
+import dev.baton.applier.error.StopException;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a stream of events, and knows where transactions start and end and which position has been reached. */
@@ -45,6 +46,14 @@ public final class TransactionTracker {
     }
 
     public Part accept(Event event) {
+        try {
+            return follow(event);
+        } catch (StopException e) {
+            throw e.at(event.location());
+        }
+    }
+
+    private Part follow(Event event) {
         int type = event.type();
         switch (type) {
             case EventType.ROTATE -> {

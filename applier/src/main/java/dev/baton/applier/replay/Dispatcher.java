@@ -158,8 +158,14 @@ final class Dispatcher implements Closeable {
 
     /** Keeps an XA transaction's event for its commit. Until then only the filters see it. */
     private void holdBack(Event event) throws SQLException, IOException {
-        xa.hold(event);
         int type = event.type();
+        // Replaying one of these would start another replay, which may be this very one.
+        if (type == EventType.TRANSACTION_PAYLOAD
+                || control(event) == QueryEvent.Control.XA_START
+                || control(event) == QueryEvent.Control.XA_COMMIT) {
+            throw ByteReader.damaged("it holds a transaction inside an XA transaction");
+        }
+        xa.hold(event);
         if (type == EventType.TABLE_MAP) {
             xa.noteVerdict(rows.tableMap(event, true));
         } else if (EventType.isRows(type)) {

@@ -36,7 +36,7 @@ public final class SourceCheck {
         try (EventLog.Cursor cursor = log.open(applied)) {
             for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
                 if (event.type() == EventType.PREVIOUS_GTIDS
-                        && GtidSet.decode(event.body()).overlaps(applied.gtids())) {
+                        && GtidSet.of(event).overlaps(applied.gtids())) {
                     return true;
                 }
                 if (EventType.isGtid(event.type())) {

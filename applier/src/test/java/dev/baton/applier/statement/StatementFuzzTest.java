@@ -3,6 +3,13 @@ package dev.baton.applier.statement;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import dev.baton.applier.binlog.ByteReader;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.types.Semantics;
@@ -17,7 +24,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.Timeout.ThreadMode;
 
 /** Whatever the bytes, planning ends with a plan or a stop. */
-@Timeout(value = 120, threadMode = ThreadMode.SEPARATE_THREAD)
 class StatementFuzzTest {
     private static final List<String> HAZARDS =
             List.of("(", ")", ",", ".", "'", "`", "\"", "\\", "/*", "/*!", "*/", "@", "{ OJ", "#", "\u0095", "*", ";");
@@ -27,11 +33,9 @@ class StatementFuzzTest {
     private final Random random = new Random(1);
 
     @Test
+    @Timeout(value = 120, threadMode = ThreadMode.SEPARATE_THREAD)
     void mangledStatements() throws IOException {
-        List<String> seeds = new ArrayList<>();
-        seeds.addAll(column("changed-tables.txt", 0));
-        seeds.addAll(column("outcomes.txt", 1));
-        seeds.addAll(column("edits.txt", 1));
+        List<String> seeds = statements();
         int planned = 0;
         int rounds = Integer.getInteger("baton.rounds", 10_000);
         for (int i = 0; i < rounds; i++) {
@@ -52,6 +56,7 @@ class StatementFuzzTest {
     }
 
     @Test
+    @Timeout(value = 120, threadMode = ThreadMode.SEPARATE_THREAD)
     void randomEventBodies() {
         int read = 0;
         for (int i = 0; i < 10_000; i++) {
@@ -66,6 +71,57 @@ class StatementFuzzTest {
             read += succeeds("body " + i, () -> StatementContext.sql(Scene.event(type, bytes), scene)) ? 1 : 0;
         }
         assertThat(read).isBetween(1, 19_999);
+    }
+
+    /** Far longer than a fuzzer's inputs: recursion would overflow, and a second pass for each piece would not end. */
+    @ParameterizedTest
+    @Timeout(value = 120, threadMode = ThreadMode.SEPARATE_THREAD)
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "UPDATE|(|a SET n = 1",
+                "UPDATE|{ OJ |a SET n = 1",
+                "UPDATE a|, crm.t#|SET n = 1",
+                "UPDATE a SET|n = crm.a.b,|n = 1",
+                "DELETE|t#,|a FROM a",
+                "DELETE FROM a WHERE|(SELECT 1 FROM |crm.b",
+                "WITH|w# AS (SELECT 1),|x AS (SELECT 1) DELETE FROM a",
+                "INSERT INTO crm.a VALUES|(DATABASE()),|(1)",
+                "DROP TABLE|t#, x#,|a",
+                "RENAME TABLE|t# TO u#,|a TO b",
+                "CREATE TABLE a (|c# INT REFERENCES crm.b (n) CHECK (n),|n INT)",
+                "CREATE VIEW v AS|(|SELECT 1",
+                "ALTER TABLE a|/*! |ADD n INT"
+            })
+    void longStatements(String start, String piece, String end) {
+        StringBuilder sql = new StringBuilder(start + " ");
+        for (int i = 0; i < 50_000; i++) {
+            sql.append(piece.replace("#", Integer.toString(i))).append(' ');
+        }
+        Scene scene = new Scene("wild-ignore-table=shop.x% rewrite-db=crm->c2");
+        scene.sourceVersion = 50700;
+        succeeds(start, () -> scene.plan(sql.append(end).toString().getBytes(ISO_8859_1)));
+    }
+
+    /** The first two bytes choose the session and the rules. */
+    @MethodSource("inputs")
+    @FuzzTest
+    void statement(byte[] input) {
+        if (input.length >= 2) {
+            random.setSeed(ByteReader.littleEndian(input, 0, 2) * 0x9E3779B97F4A7C15L);
+            succeeds("statement", () -> randomScene().plan(Arrays.copyOfRange(input, 2, input.length)));
+        }
+    }
+
+    static Stream<byte[]> inputs() throws IOException {
+        return statements().stream().map(sql -> ("  " + sql).getBytes(ISO_8859_1));
+    }
+
+    private static List<String> statements() throws IOException {
+        List<String> statements = new ArrayList<>(column("changed-tables.txt", 0));
+        statements.addAll(column("outcomes.txt", 1));
+        statements.addAll(column("edits.txt", 1));
+        return statements;
     }
 
     private Scene randomScene() {

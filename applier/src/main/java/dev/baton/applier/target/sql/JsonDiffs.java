@@ -1,5 +1,6 @@
 package dev.baton.applier.target.sql;
 
+import dev.baton.applier.binlog.JsonForm;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 
@@ -14,7 +15,6 @@ final class JsonDiffs {
 
     private static final int REPLACE = 0;
     private static final int INSERT = 1;
-    private static final int REMOVE = 2;
 
     private JsonDiffs() {}
 
@@ -23,9 +23,6 @@ final class JsonDiffs {
         for (ByteReader in = new ByteReader(bytes, start, end); in.remaining() > 0; ) {
             int operation = in.u8();
             byte[] path = in.bytes(in.packed());
-            if (operation > REMOVE || path.length == 0) {
-                throw BinaryJson.damaged();
-            }
             // A member's name that holds a bracket is quoted, so the path then ends in the quote.
             boolean inArray = path[path.length - 1] == ']';
             String function = switch (operation) {
@@ -38,7 +35,7 @@ final class JsonDiffs {
             fits(out, column, path, operation == INSERT, inArray);
             Literals.utf8(out.u8(','), path, 0, path.length);
             out.text(",_utf8mb4'?')");
-            if (operation != REMOVE) {
+            if (operation != JsonForm.REMOVE) {
                 int value = in.skip(in.packed());
                 JsonSql.document(out.u8(','), bytes, value, in.position());
             }

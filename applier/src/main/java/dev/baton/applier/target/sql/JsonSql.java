@@ -188,9 +188,6 @@ final class JsonSql {
         ByteReader in = new ByteReader(bytes, 0, bytes.length);
         int precision = in.u8();
         int scale = in.u8();
-        if (precision == 0 || scale > precision) {
-            throw BinaryJson.damaged();
-        }
         int start = in.skip((long) WireType.decimalLength(precision - scale) + WireType.decimalLength(scale));
         return Decimals.read(bytes, start, precision, scale);
     }

@@ -3,6 +3,7 @@ package dev.baton.applier.target.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ByteReader;
+import dev.baton.applier.binlog.JsonForm;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.WireType;
@@ -35,7 +36,7 @@ public final class JsonText {
         for (ByteReader in = new ByteReader(bytes, start, end); in.remaining() > 0; ) {
             int code = in.u8();
             if (code >= OPERATIONS.size()) {
-                throw BinaryJson.damaged();
+                throw JsonForm.malformed();
             }
             String change = OPERATIONS.get(code) + " " + in.text(in.packed());
             boolean hasValue = !OPERATIONS.get(code).equals("remove");

@@ -1,4 +1,4 @@
--- Writes the seed logs in DecoderFuzzTestInputs/log, one for each FLUSH. Run it on a throwaway MySQL 9.
+-- Writes the seed logs in EventsFuzzTestInputs/log, one for each FLUSH. Run it on a throwaway MySQL 9.
 -- Checksums are off, or every mutation would end at the first of them.
 SET sql_log_bin = 0;
 CREATE DATABASE f;
