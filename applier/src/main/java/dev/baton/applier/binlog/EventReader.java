@@ -92,7 +92,8 @@ public final class EventReader implements Closeable {
         } catch (StopException e) {
             throw e.at("offset " + offset + " of " + file);
         } catch (OutOfMemoryError e) {
-            throw new StopException("An event does not fit in baton's memory.", "Give it more, as with BATON_JAVA_OPTS=-Xmx4g.")
+            throw new StopException(
+                            "An event does not fit in baton's memory.", "Give it more, as with BATON_JAVA_OPTS=-Xmx4g.")
                     .at("offset " + offset + " of " + file);
         }
     }

@@ -1,7 +1,7 @@
 package dev.baton.applier.types;
 
-import dev.baton.applier.binlog.DecimalGroups;
 import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.binlog.DecimalGroups;
 import dev.baton.applier.binlog.WireType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -26,7 +26,8 @@ public final class Decimals {
             if (precision <= LONG_DIGITS) {
                 small = small * DecimalGroups.powerOfTen(digits) + group;
             } else {
-                large = large.multiply(BigInteger.valueOf(DecimalGroups.powerOfTen(digits))).add(BigInteger.valueOf(group));
+                large = large.multiply(BigInteger.valueOf(DecimalGroups.powerOfTen(digits)))
+                        .add(BigInteger.valueOf(group));
             }
             at += WireType.decimalLength(digits);
             done += digits;
@@ -50,5 +51,4 @@ public final class Decimals {
             done += digits;
         }
     }
-
 }

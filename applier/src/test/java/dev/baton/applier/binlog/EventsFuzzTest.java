@@ -27,7 +27,8 @@ class EventsFuzzTest {
                 read(event, false);
             }
         } catch (StopException | EOFException e) {
-            assertThat(e.getMessage()).containsPattern("^the file is|offset \\d+ of the file|the file ends.*offset \\d+");
+            assertThat(e.getMessage())
+                    .containsPattern("^the file is|offset \\d+ of the file|the file ends.*offset \\d+");
         }
         GtidSet gtids = tracker.position().gtids();
         assertThat(GtidSet.parse(gtids.toString())).isEqualTo(gtids);
@@ -41,7 +42,8 @@ class EventsFuzzTest {
                     GtidSet gtids = GtidSet.of(event);
                     assertThat(GtidSet.parse(gtids.toString())).isEqualTo(gtids);
                 }
-                case EventType.QUERY, EventType.EXECUTE_LOAD_QUERY -> StatementContext.timeZone(QueryEvent.parse(event));
+                case EventType.QUERY, EventType.EXECUTE_LOAD_QUERY ->
+                    StatementContext.timeZone(QueryEvent.parse(event));
                 case EventType.TRANSACTION_PAYLOAD -> decompress(event, compressed);
                 default -> rows(event);
             }

@@ -51,15 +51,28 @@ class LimitsTest {
 
     @Test
     void tableMapHasEachFieldOnce() {
-        ByteSink map = new ByteSink().zeros(12).packed(1).u8(ColumnType.INT.code()).packed(0).u8(0);
+        ByteSink map = new ByteSink()
+                .zeros(12)
+                .packed(1)
+                .u8(ColumnType.INT.code())
+                .packed(0)
+                .u8(0);
         map.u8(2).packed(1).packed(8).u8(2).packed(1).packed(8);
 
-        assertThatThrownBy(() -> TableMap.parse(event(EventType.TABLE_MAP, map))).hasMessageContaining("repeats");
+        assertThatThrownBy(() -> TableMap.parse(event(EventType.TABLE_MAP, map)))
+                .hasMessageContaining("repeats");
     }
 
     private static int countEvents(byte[] compressed, long statedSize) throws IOException {
         byte[] size = new ByteSink().packed(statedSize).toArray();
-        ByteSink body = new ByteSink().u8(2).u8(1).u8(0).u8(3).u8(size.length).bytes(size).u8(0);
+        ByteSink body = new ByteSink()
+                .u8(2)
+                .u8(1)
+                .u8(0)
+                .u8(3)
+                .u8(size.length)
+                .bytes(size)
+                .u8(0);
         try (EventReader events = Payload.open(event(EventType.TRANSACTION_PAYLOAD, body.bytes(compressed)))) {
             int count = 0;
             while (events.next() != null) {

@@ -39,12 +39,12 @@ class RulesFuzzTest {
             strings = {
                 "c:shop.o%: a = 1 AND NOT (`b``` IN ('x\\n', \"y\", -.5) OR c BETWEEN 1 AND 2.5)",
                 "shop.t:insert, delete",
-"d.t:a IS NOT NULL OR b NOT LIKE 'x\\%_' AND c >= '2024-02-29 01:02:03.5' AND d != TRUE"
+                "d.t:a IS NOT NULL OR b NOT LIKE 'x\\%_' AND c >= '2024-02-29 01:02:03.5' AND d != TRUE"
             })
     @FuzzTest
     void rowRule(@NotNull String text) {
         isAccepted(() -> RowRules.Keep.parse(text));
-isAccepted(() -> RowRules.Ignore.parse(text));
+        isAccepted(() -> RowRules.Ignore.parse(text));
     }
 
     private static boolean isAccepted(Runnable reading) {
@@ -52,7 +52,10 @@ isAccepted(() -> RowRules.Ignore.parse(text));
             reading.run();
             return true;
         } catch (IllegalArgumentException e) {
-            assertThat(e).isExactlyInstanceOf(IllegalArgumentException.class).message().isNotEmpty();
+            assertThat(e)
+                    .isExactlyInstanceOf(IllegalArgumentException.class)
+                    .message()
+                    .isNotEmpty();
             return false;
         }
     }

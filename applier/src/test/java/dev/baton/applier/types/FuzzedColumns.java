@@ -42,7 +42,8 @@ public final class FuzzedColumns {
         int detail = in.u8();
         int flags = in.u8();
         boolean hasText = type.isString() || type == ColumnType.ENUM || type == ColumnType.SET;
-        Collation collation = BuiltInCharsets.INSTANCE.collation(COLLATIONS.get(hasText ? detail % COLLATIONS.size() : 0));
+        Collation collation =
+                BuiltInCharsets.INSTANCE.collation(COLLATIONS.get(hasText ? detail % COLLATIONS.size() : 0));
         WireType wire = switch (type) {
             case CHAR, VARCHAR -> new WireType(type, size * collation.maxCharacterBytes());
             case BLOB -> new WireType(type, 1 + size % 4);

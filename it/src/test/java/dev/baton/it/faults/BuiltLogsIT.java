@@ -67,6 +67,16 @@ class BuiltLogsIT extends OnSharedServers {
     }
 
     @Test
+    void xaTransactionThatCommitsItselfIsDamaged() throws IOException {
+        String commit = "XA COMMIT X'61',X'',1";
+        log.transaction(1).query("XA START X'61',X'',1").query(commit);
+        log.event(EventType.XA_PREPARE, 0, new ByteSink().zeros(13)).query(commit);
+
+        apply().assertStopped("a transaction inside an XA transaction");
+        assertRows("1", "");
+    }
+
+    @Test
     void idThatOnlyAnEarlierStatementMappedStopsUnlessSemanticsAreNative() throws IOException {
         log.transaction(1).begin().map(1, "a").insertLast(1, 2).insertLast(1, 3).commit();
         apply().assertStopped("table id 1");

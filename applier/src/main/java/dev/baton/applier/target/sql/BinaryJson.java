@@ -1,7 +1,7 @@
 package dev.baton.applier.target.sql;
 
-import dev.baton.applier.binlog.JsonForm;
 import dev.baton.applier.binlog.ByteReader;
+import dev.baton.applier.binlog.JsonForm;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,8 +44,10 @@ final class BinaryJson {
     private Node value(int type, long offset) {
         ByteReader in = at(offset);
         return switch (type) {
-            case JsonForm.SMALL_OBJECT, JsonForm.LARGE_OBJECT -> container(in, true, type == JsonForm.LARGE_OBJECT ? 4 : 2);
-            case JsonForm.SMALL_ARRAY, JsonForm.LARGE_ARRAY -> container(in, false, type == JsonForm.LARGE_ARRAY ? 4 : 2);
+            case JsonForm.SMALL_OBJECT, JsonForm.LARGE_OBJECT ->
+                container(in, true, type == JsonForm.LARGE_OBJECT ? 4 : 2);
+            case JsonForm.SMALL_ARRAY, JsonForm.LARGE_ARRAY ->
+                container(in, false, type == JsonForm.LARGE_ARRAY ? 4 : 2);
             case JsonForm.WORD -> WORDS.get(in.u8());
             case JsonForm.INT16 -> new Whole((short) in.u16(), false);
             case JsonForm.UINT16 -> new Whole(in.u16(), true);

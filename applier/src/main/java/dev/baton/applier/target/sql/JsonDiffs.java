@@ -1,8 +1,8 @@
 package dev.baton.applier.target.sql;
 
-import dev.baton.applier.binlog.JsonForm;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.binlog.JsonForm;
 
 /**
  * Writes the changes of a partial JSON update as assignments, which an UPDATE evaluates from left to right.

@@ -3,9 +3,9 @@ package dev.baton.applier.target.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ByteReader;
-import dev.baton.applier.binlog.JsonForm;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnType;
+import dev.baton.applier.binlog.JsonForm;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.target.sql.BinaryJson.Container;
 import dev.baton.applier.target.sql.BinaryJson.Node;

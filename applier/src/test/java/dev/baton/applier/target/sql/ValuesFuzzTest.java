@@ -50,7 +50,10 @@ class ValuesFuzzTest {
             return;
         }
         RowLayout layout = new RowLayout(List.of(column.wire()));
-        ByteSink image = new ByteSink().u8(0).littleEndian(value.length, column.wire().prefixLength()).bytes(value);
+        ByteSink image = new ByteSink()
+                .u8(0)
+                .littleEndian(value.length, column.wire().prefixLength())
+                .bytes(value);
         Cells cells = new Cells(layout).load(new Row(layout.all(), ColumnSet.NONE, image.toArray(), 0, image.size()));
         new CellText(column).read(cells, 0);
         ColumnSql writer = new ColumnSql(new TableName("d", "t"), 0, column);
