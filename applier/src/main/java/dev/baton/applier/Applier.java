@@ -11,8 +11,11 @@ import dev.baton.applier.commit.BatchFailure;
 import dev.baton.applier.commit.BatchLimits;
 import dev.baton.applier.commit.Commit;
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.pace.Gate;
+import dev.baton.applier.pace.Steering;
 import dev.baton.applier.replay.Attempt;
 import dev.baton.applier.replay.Context;
 import dev.baton.applier.replay.Plans;
@@ -27,8 +30,6 @@ import java.sql.SQLException;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,21 +44,26 @@ public final class Applier implements AutoCloseable {
     private final Destination destination;
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Retries retries;
+    private final Gate gate;
     private volatile @Nullable Commit lastCommit;
-    private final AtomicLong transactions = new AtomicLong();
-    private final AtomicLong rows = new AtomicLong();
 
-    private Applier(Destination destination, Spool spool) {
+    private Applier(Destination destination, Spool spool, Steering steering, Ledger ledger) {
         this.destination = destination;
-        context = new Context(destination, new Plans(destination), new TemporaryTables(), spool);
+        context = new Context(destination, new Plans(destination), new TemporaryTables(), spool, ledger);
+        gate = new Gate(steering, this::isStopping);
         retries = new Retries(destination.options().channel(), stop);
     }
 
-    /** Connects, checks that the options can work there, and creates the {@code baton} schema if it is missing. */
-    public static Applier connect(ServerAddress target, ApplierOptions options) {
+    /**
+     * Connects, checks that the options can work there, and creates the {@code baton} schema if it is missing.
+     *
+     * @param steering is obeyed between transactions
+     * @param ledger is told of each commit
+     */
+    public static Applier connect(ServerAddress target, ApplierOptions options, Steering steering, Ledger ledger) {
         Spool spool = new Spool();
         try {
-            return new Applier(Destination.open(target, options, spool.folder()), spool);
+            return new Applier(Destination.open(target, options, spool.folder()), spool, steering, ledger);
         } catch (SQLException e) {
             throw TargetErrors.stop("Setting up at " + target, e);
         }
@@ -79,18 +85,18 @@ public final class Applier implements AutoCloseable {
     }
 
     /**
-     * Takes the channel over and applies the log until it ends or {@link #stop} is called.
+     * Takes the channel over and applies the log until it ends, the steering ends it, or {@link #stop} is called.
      *
-     * @param listener is told the checkpoint at the start and after each commit, by one thread at a time
+     * @param inDoubt the operator's answer about the next transaction
      * @throws StopException with all before the transaction at fault committed
      */
-    public void run(EventLog log, Consumer<Progress> listener) {
+    public void run(EventLog log, ApplierOptions.InDoubt inDoubt) {
         try (BatchLimits limits = new BatchLimits(destination.options().preserveGtids())) {
             Checkpoint first = takeOverPatiently(log);
-            listener.accept(new Progress(first.position(), 0, 0, 0));
+            context.ledger().restartAt(first);
             boolean done = false;
             while (!done && !isStopping()) {
-                done = attempt(log, first, limits, listener);
+                done = attempt(log, first, limits, inDoubt);
             }
         } catch (CancellationException e) {
             destination.lanes().rollback();
@@ -147,10 +153,10 @@ public final class Applier implements AutoCloseable {
     }
 
     /** Returns false if another attempt is to follow. */
-    private boolean attempt(EventLog log, Checkpoint first, BatchLimits limits, Consumer<Progress> listener)
+    private boolean attempt(EventLog log, Checkpoint first, BatchLimits limits, ApplierOptions.InDoubt inDoubt)
             throws IOException, InterruptedException {
         try {
-            Attempt.Start start = recover(log, first, limits, listener);
+            Attempt.Start start = recover(log, first, limits, inDoubt);
             Event lastEvent = start.lastEvent();
             try (EventLog.Cursor cursor =
                             lastEvent == null ? log.open(start.checkpoint().position()) : log.openAfter(lastEvent);
@@ -203,39 +209,34 @@ public final class Applier implements AutoCloseable {
         return true;
     }
 
-    private Attempt.Start recover(EventLog log, Checkpoint first, BatchLimits limits, Consumer<Progress> listener)
+    private Attempt.Start recover(EventLog log, Checkpoint first, BatchLimits limits, ApplierOptions.InDoubt inDoubt)
             throws SQLException {
         Lane lane = destination.lanes().main();
         lock(lane);
         Checkpoint checkpoint = destination.store().reread(lane, first.epoch());
         destination.store().unlock(lane);
+        context.ledger().restartAt(checkpoint);
         Commit last = lastCommit;
         boolean known = last != null && last.checkpoint().sequence() == checkpoint.sequence();
-        if (!known) {
-            // The answer to a commit was lost, or the target has gone back. Purging must follow either.
-            listener.accept(new Progress(checkpoint.position(), transactions.get(), rows.get(), 0));
-        }
+
         // The operator's answer is about the transaction that was next at the start, and no later one.
         boolean answered = checkpoint.sequence() == first.sequence();
         return new Attempt.Start(
                 checkpoint,
                 last != null && known ? last.lastEvent() : null,
-                log.source(),
-                answered ? destination.options().inDoubt() : ApplierOptions.InDoubt.STOP,
+                log,
+                answered ? inDoubt : ApplierOptions.InDoubt.STOP,
+                gate,
                 limits,
-                commit -> listener.accept(record(commit)));
+                this::record);
     }
 
-    private Progress record(Commit commit) {
+    private void record(Commit commit) {
         lastCommit = commit;
         if (commit.transactions() > 0) {
             retries.onProgress();
         }
-        return new Progress(
-                commit.checkpoint().position(),
-                transactions.addAndGet(commit.transactions()),
-                rows.addAndGet(commit.rows()),
-                commit.sourceCommitMicros());
+        context.ledger().confirm(commit.checkpoint());
     }
 
     /** Makes {@link #run} return soon, with whole transactions committed. For any thread. */

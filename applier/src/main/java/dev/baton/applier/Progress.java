@@ -1,6 +1,8 @@
 package dev.baton.applier;
 
+import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Position;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far the SQL stage has come.
@@ -8,6 +10,10 @@ import dev.baton.applier.binlog.Position;
  * @param committed the checkpoint on the target; the log before it is no longer needed
  * @param transactions how many this process has committed
  * @param rows how many row changes those held, after filters
- * @param sourceCommitMicros when the source committed the last of them, or 0
+ * @param bookmark where the first transaction starts that is still to be committed, if that is known
  */
-public record Progress(Position committed, long transactions, long rows, long sourceCommitMicros) {}
+public record Progress(
+        Position committed,
+        long transactions,
+        long rows,
+        @Nullable Bookmark bookmark) {}

@@ -1,5 +1,6 @@
 package dev.baton.channel;
 
+import dev.baton.applier.ApplierOptions;
 import dev.baton.relay.LogFiles;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,11 +10,13 @@ public final class FilesJob implements Job {
     private final String channel;
     private final List<Path> files;
     private final TargetLink target;
+    private final ApplierOptions.InDoubt inDoubt;
 
     public FilesJob(ApplyPlan plan, List<Path> files) {
         channel = plan.options().channel();
         this.files = List.copyOf(files);
         target = new TargetLink(plan);
+        inDoubt = plan.options().inDoubt();
     }
 
     @Override
@@ -26,7 +29,8 @@ public final class FilesJob implements Job {
         LogFiles log = new LogFiles(files);
         try (target) {
             target.connect();
-            target.apply(log, outcomes);
+            target.apply(log, inDoubt);
+            target.report(outcomes);
         }
     }
 

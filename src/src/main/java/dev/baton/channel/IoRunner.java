@@ -1,33 +1,44 @@
 package dev.baton.channel;
 
 import dev.baton.applier.Applier;
+import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.StopException;
+import dev.baton.control.Controls;
+import dev.baton.control.Stage;
+import dev.baton.relay.Arrivals;
 import dev.baton.relay.RelayLog;
 import dev.baton.source.FetchStatus;
 import dev.baton.source.Fetcher;
 import dev.baton.source.Start;
+import dev.baton.status.StageStatus;
+import dev.baton.status.StatusField;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a channel's IO stage. */
+/** Runs a channel's IO stage. A pause closes the connection to the source, as STOP REPLICA IO_THREAD does. */
 final class IoRunner extends StageRunner {
-    private final String channel;
     private final FetchPlan plan;
-    private final Fetcher fetcher;
+    private final SourceWatch watch;
+
+    /** Each serves until it is stopped. Null while there is none. */
+    private @Nullable Fetcher fetcher;
+
+    private boolean paused;
+    private boolean fetching;
 
     /** Until then the fetcher may be repairing or replacing the relay log. */
-    private volatile boolean started;
+    private boolean started;
 
-    IoRunner(String channel, FetchPlan plan, RelayLog relay) throws IOException {
-        super(Stage.IO, relay);
-        this.channel = channel;
+    IoRunner(String channel, FetchPlan plan, RelayLog relay, boolean finite) throws IOException {
+        super(Stage.IO, channel, relay, finite);
         this.plan = plan;
-        fetcher = new Fetcher(plan.source(), relay, plan.options());
-        status.set(StatusField.SOURCE_HOST, plan.source().host());
-        status.set(StatusField.SOURCE_PORT, plan.source().port());
-        status.set(StatusField.SOURCE_USER, plan.source().user());
+        watch = new SourceWatch(notes.clock());
+        notes.set(StatusField.SOURCE_HOST, plan.source().host());
+        notes.set(StatusField.SOURCE_PORT, plan.source().port());
+        notes.set(StatusField.SOURCE_USER, plan.source().user());
     }
 
     /** The target's checkpoint beats the relay log, and either beats {@code --start}. */
@@ -43,34 +54,114 @@ final class IoRunner extends StageRunner {
                       --start=gtids:SET  with all that is not in SET, which the target already has
                       --start=FILE:POS   at this place in the source's binary log""");
         }
-        fetcher.start(start);
-        started = relay.isStarted();
+        if (!isPaused() || !relay.isStarted()) {
+            newFetcher().start(start);
+        }
+        synchronized (this) {
+            started = relay.isStarted();
+        }
+        // The SQL stage needs the source's clock before its first transaction.
+        tend();
     }
 
-    void fetch() {
-        fetcher.run();
+    void fetch() throws InterruptedException {
+        do {
+            Fetcher current = awaitTurn();
+            if (isDismissed()) {
+                return;
+            }
+            if (current == null) {
+                current = newFetcher();
+                current.start(relay.isStarted() ? null : plan.start());
+            }
+            current.run();
+        } while (wasPaused());
+    }
+
+    private synchronized boolean isPaused() {
+        return paused;
+    }
+
+    private synchronized Fetcher newFetcher() {
+        Fetcher next = new Fetcher(plan.source(), relay, plan.options());
+        fetcher = next;
+        if (isDismissed()) {
+            next.stop();
+        }
+        return next;
+    }
+
+    /** Returns the fetcher that has been started, if it is still of use. */
+    private synchronized @Nullable Fetcher awaitTurn() throws InterruptedException {
+        while (paused && !isDismissed()) {
+            release();
+            wait();
+        }
+        fetching = true;
+        return fetcher;
+    }
+
+    private synchronized boolean wasPaused() {
+        boolean cutShort = !fetching || paused;
+        if (cutShort) {
+            release();
+        }
+        return cutShort;
     }
 
     @Override
-    void observe() {
-        FetchStatus now = fetcher.status();
-        status.setRunning(now.connected() ? StatusFile.YES : StatusFile.CONNECTING);
-        status.setError(StopException.UNNUMBERED, Objects.requireNonNullElse(now.lastError(), ""));
-        if (started) {
-            SourceIdentity source = relay.source();
-            status.set(StatusField.SOURCE_UUID, source.uuid());
-            status.set(StatusField.SOURCE_SERVER_ID, source.serverId());
-            status.setPosition(relay.received());
+    void obey(Controls now) {
+        paused = now.paused().contains(Stage.IO);
+        if (paused && fetching && fetcher != null) {
+            fetching = false;
+            fetcher.stop();
         }
     }
 
     @Override
-    void stop() {
-        fetcher.stop();
+    void observe() {
+        Arrivals.Snapshot arrivals = relay.arrivals().snapshot();
+        notes.setCounts(arrivals.transactions(), 0);
+        notes.setClock(watch.observe(fetcher == null ? null : fetcher.status(), arrivals, System.currentTimeMillis()));
+        if (started) {
+            SourceIdentity source = relay.source();
+            Position received = relay.received();
+            notes.set(StatusField.SOURCE_UUID, source.uuid());
+            notes.set(StatusField.SOURCE_SERVER_ID, source.serverId());
+            notes.set(StatusField.AUTO_POSITION, relay.followsGtids() ? 1 : 0);
+            notes.setPosition(received);
+        }
     }
 
     @Override
-    void release() {
-        fetcher.stop();
+    void describe() {
+        FetchStatus now = fetcher == null ? null : fetcher.status();
+        if (now == null && paused) {
+            notes.setState(StageStatus.State.PAUSED, "Paused");
+        } else if (now != null && now.connected()) {
+            notes.setState(StageStatus.State.RUNNING, "Waiting for source to send event");
+        } else {
+            notes.setState(StageStatus.State.CONNECTING, "Connecting to source");
+        }
+        notes.setError(StopException.UNNUMBERED, now == null ? "" : Objects.requireNonNullElse(now.lastError(), ""));
+    }
+
+    @Override
+    void interrupt() {
+        if (fetcher != null) {
+            fetcher.stop();
+        }
+    }
+
+    @Override
+    void reconnect(Controls now) {
+        // Fetching makes a new fetcher, once the stage is not paused.
+    }
+
+    @Override
+    synchronized void release() {
+        interrupt();
+        fetcher = null;
+        fetching = false;
     }
 }

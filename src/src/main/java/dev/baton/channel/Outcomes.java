@@ -3,11 +3,17 @@ package dev.baton.channel;
 import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.pace.Until;
+import dev.baton.applier.pace.Upcoming;
+import dev.baton.control.ChannelOptions;
+import dev.baton.filters.Shell;
+import dev.baton.relay.RelayLog;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Tells the user how each stage ended. Thread-safe. */
@@ -49,18 +55,47 @@ public final class Outcomes {
         out.println("Channel " + channel + ": fetched up to " + end + ".");
     }
 
-    void applied(String channel, Progress progress) {
+    /** @param reached the stopping point that has ended the run, if one has */
+    void applied(String channel, Progress progress, @Nullable Until reached) {
         out.println("Channel " + channel + ": applied " + progress.transactions() + " transactions with "
-                + progress.rows() + " row changes, up to " + progress.committed() + ".");
+                + progress.rows() + " row changes, up to " + progress.committed() + "."
+                + (reached == null ? "" : " It has reached " + reached + "."));
     }
 
     /** The subject is what has stopped, such as "Channel default". */
     void stopped(String subject, StopException stop) {
-        if (dealtWith.test(stop)) {
-            return;
-        }
-        anyStop.set(true);
-        err.println(subject + " stopped: " + stop.getMessage() + "\n  Then go on with: " + commandLine);
+        print(subject, stop, "\n  Then go on with: " + commandLine);
+    }
+
+    /** @param culprit the transaction at fault, if there is one */
+    void stopped(String subject, StopException stop, RelayLog relay, @Nullable Upcoming culprit) {
+        print(subject, stop, skipHint(relay, culprit) + "\n  Then go on with: " + commandLine);
+    }
+
+    /** For a stage that waits to be resumed. */
+    void halted(String subject, StopException stop, RelayLog relay, @Nullable Upcoming culprit) {
+        print(
+                subject,
+                stop,
+                skipHint(relay, culprit) + "\n  Then go on with: " + resumeCommand(relay)
+                        + "\n  To change options, end this process and go on with: " + commandLine);
+    }
+
+    static String resumeCommand(RelayLog relay) {
+        return "baton resume " + ChannelOptions.of(relay.folder());
+    }
+
+    private static String skipHint(RelayLog relay, @Nullable Upcoming culprit) {
+        return culprit == null
+                ? ""
+                : "\n  Or discard the whole transaction: baton skip " + ChannelOptions.of(relay.folder()) + " "
+                        + Shell.quoteIfNeeded(culprit.name());
+    }
+
+    private void print(String subject, StopException stop, String next) {
+        if (dealtWith.test(stop)) { return; }
+ anyStop.set(true);
+        err.println(subject + " stopped: " + stop.getMessage() + next);
         err.flush();
     }
 

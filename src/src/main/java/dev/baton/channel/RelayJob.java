@@ -12,12 +12,13 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one or both stages of a channel around its relay log. A failure during the start ends the channel. After that,
- * the SQL stage still applies what a stopped IO stage has fetched, and the IO stage outlives a stopped SQL stage unless
- * the run is only until caught up.
+ * the SQL stage still applies what a stopped IO stage has fetched, and a stopped stage waits to be resumed, unless
+ * the run has an end of its own.
  */
 public final class RelayJob implements Job {
     private static final Duration START_POLL = Duration.ofMillis(200);
@@ -27,6 +28,7 @@ public final class RelayJob implements Job {
     private final @Nullable FetchPlan fetchPlan;
     private final @Nullable ApplyPlan applyPlan;
     private final boolean untilCaughtUp;
+    private final boolean finite;
     private final List<StageRunner> stages = new CopyOnWriteArrayList<>();
     private volatile boolean stopped;
     private volatile boolean fetchEnded;
@@ -43,6 +45,8 @@ public final class RelayJob implements Job {
         this.fetchPlan = fetchPlan;
         this.applyPlan = applyPlan;
         this.untilCaughtUp = untilCaughtUp;
+        finite = untilCaughtUp
+                || (applyPlan != null && !applyPlan.knobs().untils().isEmpty());
     }
 
     @Override
@@ -53,8 +57,8 @@ public final class RelayJob implements Job {
     @Override
     public void run(Outcomes outcomes) throws IOException, InterruptedException {
         try (RelayLog relay = RelayLog.open(relayDir, channel);
-                IoRunner io = fetchPlan == null ? null : enlist(new IoRunner(channel, fetchPlan, relay));
-                SqlRunner sql = applyPlan == null ? null : enlist(new SqlRunner(applyPlan, relay))) {
+                IoRunner io = fetchPlan == null ? null : enlist(new IoRunner(channel, fetchPlan, relay, finite));
+                SqlRunner sql = applyPlan == null ? null : enlist(new SqlRunner(applyPlan, relay, finite))) {
             start(io, sql);
             while (io == null && !untilCaughtUp && !stopped && !relay.isStarted()) {
                 relay.awaitStarted(START_POLL);
@@ -65,11 +69,8 @@ public final class RelayJob implements Job {
             if (io != null && sql != null) {
                 runBoth(relay, io, sql, outcomes);
             } else if (sql != null) {
-                sql.complete(
-                        () -> sql.apply(untilCaughtUp ? relay.readerUntilNow() : relay.reader(() -> false), outcomes),
-                        channel,
-                        outcomes);
-            } else if (io != null && io.complete(io::fetch, channel, outcomes)) {
+                apply(sql, () -> untilCaughtUp ? relay.readerUntilNow() : relay.reader(() -> false), outcomes);
+            } else if (io != null && io.complete(io::fetch, outcomes)) {
                 outcomes.fetched(channel, relay.received());
             }
         }
@@ -79,6 +80,10 @@ public final class RelayJob implements Job {
         Optional<Applier.Resume> checkpoint = Optional.empty();
         StageRunner starting = sql;
         try {
+            for (StageRunner stage : stages) {
+                starting = stage;
+                stage.prepare();
+            }
             if (fetchPlan != null && applyPlan != null) {
                 Loops.refuse(fetchPlan.source(), applyPlan);
             }
@@ -101,21 +106,29 @@ public final class RelayJob implements Job {
             throws IOException, InterruptedException {
         FutureTask<Boolean> fetching = new FutureTask<>(() -> {
             try {
-                return io.complete(io::fetch, channel, outcomes);
+                return io.complete(io::fetch, outcomes);
             } finally {
                 fetchEnded = true;
                 relay.wake();
             }
         });
         new Thread(fetching, channel + "-io").start();
-        EventLog log = relay.reader(() -> fetchEnded);
-        if (!sql.complete(() -> sql.apply(log, outcomes), channel, outcomes) && untilCaughtUp) {
+        try {
+            apply(sql, () -> relay.reader(() -> fetchEnded), outcomes);
+        } finally {
             io.stop();
         }
         try {
             fetching.get();
         } catch (ExecutionException e) {
             throw new IOException(e.getCause());
+        }
+    }
+
+    private static void apply(SqlRunner sql, Supplier<EventLog> log, Outcomes outcomes)
+            throws IOException, InterruptedException {
+        if (sql.complete(() -> sql.apply(log.get()), outcomes)) {
+            sql.report(outcomes);
         }
     }
 

@@ -1,53 +1,173 @@
 package dev.baton.channel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.Applier;
+import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.pace.Activity;
+import dev.baton.applier.pace.Until;
+import dev.baton.control.ChannelOptions;
+import dev.baton.control.Controls;
+import dev.baton.control.Knobs;
+import dev.baton.control.Stage;
+import dev.baton.filters.FilterRules;
 import dev.baton.relay.RelayLog;
+import dev.baton.status.Backlog;
+import dev.baton.status.SourceClock;
+import dev.baton.status.StageStatus;
+import dev.baton.status.StatusField;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs a channel's SQL stage, and purges the relay log behind it. */
 final class SqlRunner extends StageRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(SqlRunner.class);
+
+    private static final Map<FilterRules.Kind, StatusField> FILTER_FIELDS = Map.of(
+            FilterRules.Kind.DO_DB, StatusField.DO_DB,
+            FilterRules.Kind.IGNORE_DB, StatusField.IGNORE_DB,
+            FilterRules.Kind.DO_TABLE, StatusField.DO_TABLE,
+            FilterRules.Kind.IGNORE_TABLE, StatusField.IGNORE_TABLE,
+            FilterRules.Kind.WILD_DO_TABLE, StatusField.WILD_DO_TABLE,
+            FilterRules.Kind.WILD_IGNORE_TABLE, StatusField.WILD_IGNORE_TABLE,
+            FilterRules.Kind.REWRITE_DB, StatusField.REWRITE_DB);
+
     private final ApplyPlan plan;
     private final TargetLink target;
+    private ApplierOptions.InDoubt answer;
+    private Knobs logged = Knobs.NONE;
+    private @Nullable Until announced;
+    private long transactionsSeen;
+    private volatile boolean connected;
 
-    SqlRunner(ApplyPlan plan, RelayLog relay) throws IOException {
-        super(Stage.SQL, relay);
+    SqlRunner(ApplyPlan plan, RelayLog relay, boolean finite) throws IOException {
+        super(Stage.SQL, plan.options().channel(), relay, finite);
         this.plan = plan;
         target = new TargetLink(plan);
-        status.set(StatusField.TARGET_HOST, plan.target().host());
-        status.set(StatusField.TARGET_PORT, plan.target().port());
+        answer = plan.options().inDoubt();
+        notes.set(StatusField.TARGET_HOST, plan.target().host());
+        notes.set(StatusField.TARGET_PORT, plan.target().port());
+        notes.setOptions(plan.knobs());
+        FILTER_FIELDS.forEach((kind, field) ->
+                notes.set(field, String.join(",", plan.options().filters().of(kind))));
     }
 
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<Applier.Resume> connect() {
-        return target.connect();
+        Optional<Applier.Resume> checkpoint = target.connect();
+        connected = true;
+        return checkpoint;
     }
 
-    void apply(EventLog log, Outcomes outcomes) {
-        target.apply(log, outcomes);
+    void apply(EventLog log) {
+        tend();
+        target.apply(log, answer);
+    }
+
+    void report(Outcomes outcomes) {
+        target.report(outcomes);
     }
 
     @Override
-    void observe() {
-        Progress progress = target.progress();
-        if (progress != null) {
-            status.setRunning(StatusFile.YES);
-            status.setPosition(progress.committed());
-            if (plan.purgesRelayLog()) {
-                relay.purgeBefore(progress.committed());
-            }
+    void obey(Controls now) {
+        target.steering().give(now.orders(plan.knobs()));
+        if (!now.knobs().equals(logged)) {
+            logged = now.knobs();
+            LOG.warn(
+                    "Channel {} follows baton set, which beats the options: {}",
+                    channel,
+                    logged.values().isEmpty() ? "nothing" : logged);
         }
     }
 
     @Override
-    void stop() {
+    void observe() {
+        Progress progress = target.ledger().progress();
+        if (progress != null) {
+            notes.setPosition(progress.committed());
+            notes.setBookmark(progress.bookmark());
+            notes.setCounts(progress.transactions(), progress.rows());
+            if (progress.transactions() != transactionsSeen) {
+                transactionsSeen = progress.transactions();
+                notes.setTables(target.ledger().tables());
+            }
+        }
+        long now = System.currentTimeMillis();
+        try {
+            SourceClock clock = SourceClock.read(relay.folder());
+            target.steering().describeSource(clock.difference(), clock.isProven() ? clock.completeMicros() : 0);
+            Position applied = progress == null ? notes.position() : progress.committed();
+            notes.setBacklog(Backlog.measure(relay, applied, notes.bookmark()), now);
+        } catch (IOException | StopException unreadable) {
+            LOG.debug("The last backlog stands. If the relay log is damaged, the applier says so", unreadable);
+        }
+        if (progress != null && plan.purgesRelayLog()) {
+            relay.purgeBefore(progress.committed());
+        }
+    }
+
+    @Override
+    void describe() {
+        Activity activity = target.steering().activity();
+        if (!connected || target.ledger().progress() == null) {
+            notes.setState(StageStatus.State.CONNECTING, "Starting");
+            return;
+        }
+        switch (activity.kind()) {
+            case APPLYING, ENDED -> running("Applying");
+            case IDLE -> running("Replica has read all relay log; waiting for more updates");
+            case DELAYED -> running("Waiting until SOURCE_DELAY seconds after source executed event");
+            case THROTTLED -> running("Applying at the pace that is set");
+            case STALLED -> running("Waiting for the end of a --stall");
+            case PAUSED -> notes.setState(StageStatus.State.PAUSED, "Paused");
+            case HELD -> held(requireNonNull(activity.until()));
+        }
+    }
+
+    private void running(String detail) {
+        notes.setState(StageStatus.State.RUNNING, detail);
+    }
+
+    private void held(Until until) {
+        String lift = "baton set " + until.toString().replaceFirst("=.*", "=off ") + ChannelOptions.of(relay.folder());
+        notes.setState(StageStatus.State.HELD, "Has reached " + until);
+        if (finite) {
+            impose(new StopException(
+                    "It has reached " + until + ", which baton set has given it.", "Lift that with: " + lift));
+        } else if (!until.equals(announced)) {
+            announced = until;
+            LOG.info("Channel {} has reached {}. To go beyond it: {}", channel, until, lift);
+        }
+    }
+
+    @Override
+    void interrupt() {
+        target.interrupt();
+    }
+
+    @Override
+    synchronized void stop() {
         target.stop();
+        super.stop();
+    }
+
+    @Override
+    void reconnect(Controls now) {
+        answer = now.answer();
+        connect();
     }
 
     @Override
     void release() {
+        connected = false;
         target.close();
     }
 }

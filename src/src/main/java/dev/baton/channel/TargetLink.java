@@ -1,51 +1,71 @@
 package dev.baton.channel;
 
 import dev.baton.applier.Applier;
+import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.commit.Ledger;
+import dev.baton.applier.pace.Activity;
+import dev.baton.applier.pace.Steering;
+import dev.baton.control.Controls;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An applier that can be stopped before it has connected, and whose progress other threads can read. */
+/** A channel's appliers, one after another. It can be steered and stopped before, between and during them. */
 final class TargetLink implements AutoCloseable {
     private final ApplyPlan plan;
+    private final Steering steering = new Steering();
+    private final Ledger ledger = new Ledger();
     private volatile @Nullable Applier applier;
-    private volatile @Nullable Progress progress;
     private volatile boolean stopped;
 
     TargetLink(ApplyPlan plan) {
         this.plan = plan;
+        steering.give(Controls.NONE.orders(plan.knobs()));
     }
 
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<Applier.Resume> connect() {
-        Applier connected = Applier.connect(plan.target(), plan.options());
+        Applier connected = Applier.connect(plan.target(), plan.options(), steering, ledger);
         applier = connected;
         return connected.resumePoint();
     }
 
-    void apply(EventLog log, Outcomes outcomes) {
+    void apply(EventLog log, ApplierOptions.InDoubt inDoubt) {
         Applier connected = applier;
         if (connected != null && !stopped) {
-            connected.run(log, committed -> progress = committed);
+            connected.run(log, inDoubt);
         }
+    }
+
+    void report(Outcomes outcomes) {
+        Progress progress = ledger.progress();
         if (progress != null) {
-            outcomes.applied(plan.options().channel(), progress);
+            Activity last = steering.activity();
+            outcomes.applied(
+                    plan.options().channel(), progress, last.kind() == Activity.Kind.ENDED ? last.until() : null);
         }
     }
 
-    /** Null until the applier has taken the channel over. */
-    @Nullable
-    Progress progress() {
-        return progress;
+    Steering steering() {
+        return steering;
     }
 
-    void stop() {
-        stopped = true;
+    Ledger ledger() {
+        return ledger;
+    }
+
+    /** Ends the present applier's run. */
+    void interrupt() {
         Applier connected = applier;
         if (connected != null) {
             connected.stop();
         }
+    }
+
+    void stop() {
+        stopped = true;
+        interrupt();
     }
 
     @Override

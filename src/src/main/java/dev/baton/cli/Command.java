@@ -13,8 +13,25 @@ enum Command {
                     .and(Option.CHANNEL, Option.IN_DOUBT)
                     .operands("[FILE...]", "Binlog or relay files, plain or .gz, to apply in this order.")),
     STATUS(
-            "Show each channel's state, positions and last errors.",
-            Takes.of(Option.CONFIG, Option.RELAY_DIR, Option.CHANNEL, Option.JSON)),
+            "Show each channel's state, positions, lag and last errors.",
+            Takes.ofChannels().and(Option.JSON, Option.WATCH)),
+    PAUSE(
+            "Hold a channel's stages still, also across restarts.",
+            Takes.ofChannels().and(Option.STAGE, Option.WAIT)),
+    RESUME(
+            "Go on after a pause, or after a stop whose cause is fixed.",
+            Takes.ofChannels().and(Option.STAGE, Option.IN_DOUBT, Option.WAIT)),
+    SET(
+            "Change a channel's delay, pace or stopping point. It beats the options until it is set to 'default'.",
+            Takes.ofChannels().and(KnobOptions.all()).and(Option.CLEAR, Option.WAIT)),
+    SKIP(
+            "Discard one transaction, and keep a copy of it.",
+            Takes.ofChannels()
+                    .and(Option.CANCEL)
+                    .operands("TRANSACTION", "Its GTID, or the FILE:POS at which it starts in the source's log.")),
+    RESET(
+            "Forget a channel's position and relay log, after asking. Replicated data stays.",
+            Takes.ofChannels().and(Option.TARGET, Option.YES)),
     VERIFY(
             "Compare the target with the sources, under the options of run.",
             Takes.ofRun().and(Option.JSON, Option.WAIT, Option.REPAIR_SQL)),

@@ -57,6 +57,11 @@ public final class Main {
             return switch (arguments.command()) {
                 case RUN, FETCH, APPLY -> new Replicate(arguments, settings, out, err).run(onStart);
                 case STATUS -> Status.print(settings, out);
+                case PAUSE -> new Steer(arguments, settings, out).pause();
+                case RESUME -> new Steer(arguments, settings, out).resume();
+                case SET -> new Steer(arguments, settings, out).set();
+                case SKIP -> new Skip(settings, out).run(arguments.files());
+                case RESET -> new Reset(settings, out, err).run();
                 case VERIFY -> Verify.run(settings, out, err);
                 case COMPLETION -> Completion.print(arguments.files(), out);
                 case EXPLAIN -> Explain.run(arguments.files(), settings, out);

@@ -20,9 +20,14 @@ enum Option {
     SUMMARY(Scope.COMMAND, Option.FLAG, "Print only the summary."),
     ROWS(Scope.COMMAND, Option.FLAG, "List each event's rows. Default: ON."),
     TOP(Scope.COMMAND, "N", "How many tables and transactions the summary names. Default: 10."),
-    WAIT(Scope.COMMAND, "SECONDS", "How long to wait for a channel that is behind and does not move. Default: 30."),
+    WAIT(Scope.COMMAND, "SECONDS", "How long to wait for a channel that does not move. Default: 30."),
     REPAIR_SQL(
             Scope.COMMAND, Option.FLAG, "Print the SQL that makes the target equal. The report then goes to stderr."),
+    WATCH(Scope.COMMAND, Option.FLAG, "Print again each second, as one line for each channel."),
+    STAGE(Scope.COMMAND, "STAGE", "Only this stage: io or sql. Default: both."),
+    CLEAR(Scope.COMMAND, Option.FLAG, "First forget all that was set. It also replaces a damaged control file."),
+    CANCEL(Scope.COMMAND, Option.FLAG, "Take back a skip that has not happened yet."),
+    YES(Scope.COMMAND, Option.FLAG, "Do not ask first."),
     UNTIL_CAUGHT_UP(Scope.PROCESS, Option.FLAG, "Exit once all that was there at the start is done."),
     REPLICA_NET_TIMEOUT(Scope.PROCESS, "SECONDS", "So long a silence counts as a lost connection. Default: 30."),
 
@@ -70,6 +75,16 @@ enum Option {
     PRESERVE_GTIDS(Scope.APPLY, Option.FLAG, "Commit each transaction alone, under its source GTID."),
     WRITER(Scope.APPLY, "WRITER", "How rows reach the target: auto (default), rows or sql."),
     IN_DOUBT(Scope.COMMAND, "ANSWER", "Whether the change that a stop asked about is on the target: applied or retry."),
+    SOURCE_DELAY(Scope.APPLY, "SECONDS", "Apply each transaction no sooner than so long after its commit. Or 90m, 2h."),
+    MAX_ROWS_PER_SECOND(Scope.APPLY, "RATE", "Apply no more row changes a second than this. Default: 0, no limit."),
+    MAX_TRANSACTIONS_PER_SECOND(
+            Scope.APPLY, "RATE", "Apply no more transactions a second than this. Default: 0, no limit."),
+    LATENCY(Scope.APPLY, "TIME[-TIME]", "Each transaction takes at least so long: 5ms, or at random 2ms-10ms."),
+    STALL(Scope.APPLY, "TIME/PERIOD", "Stand still again and again: 5s/30s is for 5 seconds in each 30."),
+    BATCHING(Scope.APPLY, Option.FLAG, "OFF commits each transaction alone, as one SQL thread does. Default: ON."),
+    UNTIL_GTIDS(
+            Scope.APPLY, "WHICH:SET", "Stop before:SET, at its first transaction, or after:SET, once all are applied."),
+    UNTIL_TIME(Scope.APPLY, "TIME", "Stop before what was committed at or after this time: 2027-01-02T14:30:00+01:00."),
     RELAY_LOG_PURGE(Scope.APPLY, Option.FLAG, "Delete relay files once they are applied. Default: ON.");
 
     /** The label of an option that is on when it has no value. */

@@ -1,69 +1,129 @@
 package dev.baton.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.baton.channel.StatusField;
-import dev.baton.channel.StatusFile;
+import dev.baton.applier.commit.TableCounts;
+import dev.baton.applier.text.Printable;
+import dev.baton.channel.UsageException;
+import dev.baton.report.JsonReport;
+import dev.baton.report.TextTable;
+import dev.baton.status.ChannelStatus;
+import dev.baton.status.StatusField;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The status command. It reads only the relay folder, so it answers whether or not baton or the servers run. */
 final class Status {
+    private static final long WATCH_MILLIS = 1000;
+    private static final int LINES_PER_HEADING = 20;
+
     private Status() {}
 
     static int print(Settings settings, PrintWriter out) throws IOException {
-        Path relayDir = settings.relayDir();
-        List<String> known = StatusFile.channelsIn(relayDir);
-        Collection<String> channels = settings.chosenChannels().isEmpty() ? known : settings.chosenChannels();
-        if (known.isEmpty() || !known.containsAll(channels)) {
-            throw Replicate.noSuchChannel(relayDir, known);
-        }
-        List<Map<StatusField, String>> reports = new ArrayList<>();
-        for (String channel : channels) {
-            reports.add(StatusFile.read(relayDir, channel));
-        }
-        if (settings.isOn(Option.JSON)) {
-            printJson(reports, out);
+        if (settings.isOn(Option.WATCH)) {
+            watch(settings, out);
+        } else if (settings.isOn(Option.JSON)) {
+            printJson(read(settings), out);
         } else {
-            printText(reports, out);
+            String separator = "";
+            for (ChannelStatus status : read(settings)) {
+                out.print(separator);
+                printText(status, out);
+                separator = "\n";
+            }
         }
         return Main.DONE;
     }
 
-    private static void printText(List<Map<StatusField, String>> reports, PrintWriter out) {
-        int width = StatusField.SQL_ERROR_TIME.label().length();
-        for (int i = 0; i < reports.size(); i++) {
-            out.print(i == 0 ? "" : "\n");
-            reports.get(i).forEach((field, value) -> {
-                String line = " ".repeat(width - field.label().length()) + field.label() + ": "
-                        + value.replaceAll("\n *", "\n" + " ".repeat(width + 2));
-                out.println(line.stripTrailing());
-            });
+    /** Those that {@code --channel} names, or else all in the relay folder. */
+    static List<String> channels(Settings settings) throws IOException {
+        List<String> known = ChannelStatus.channelsIn(settings.relayDir());
+        Collection<String> channels = settings.chosenChannels().isEmpty() ? known : settings.chosenChannels();
+        if (known.isEmpty() || !known.containsAll(channels)) {
+            throw Replicate.noSuchChannel(settings.relayDir(), known);
+        }
+        return List.copyOf(channels);
+    }
+
+    static String onlyChannel(Settings settings) throws IOException {
+        List<String> channels = channels(settings);
+        if (channels.size() > 1) {
+            throw new UsageException("Name one channel with --channel: " + String.join(" or ", channels) + ".");
+        }
+        return channels.get(0);
+    }
+
+    private static List<ChannelStatus> read(Settings settings) throws IOException {
+        List<ChannelStatus> statuses = new ArrayList<>();
+        for (String channel : channels(settings)) {
+            statuses.add(ChannelStatus.read(settings.relayDir(), channel));
+        }
+        return statuses;
+    }
+
+    /** Ends with a signal, or when nobody reads the output any more. */
+    private static void watch(Settings settings, PrintWriter out) throws IOException {
+        StatusLines lines = new StatusLines();
+        try {
+            for (long round = 0; !out.checkError(); round++) {
+                List<ChannelStatus> statuses = read(settings);
+                if (settings.isOn(Option.JSON)) {
+                    printJson(statuses, out);
+                } else {
+                    lines.print(statuses, round % LINES_PER_HEADING == 0, out);
+                }
+                out.flush();
+                Thread.sleep(WATCH_MILLIS - System.currentTimeMillis() % WATCH_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 
-    private static void printJson(List<Map<StatusField, String>> reports, PrintWriter out) throws IOException {
-        try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
-            json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).useDefaultPrettyPrinter();
-            json.writeStartArray();
-            for (Map<StatusField, String> report : reports) {
-                json.writeStartObject();
-                for (Map.Entry<StatusField, String> field : report.entrySet()) {
-                    if (field.getKey().isNumber()) {
-                        json.writeNumberField(field.getKey().label(), Long.parseLong(field.getValue()));
-                    } else {
-                        json.writeStringField(field.getKey().label(), field.getValue());
-                    }
-                }
-                json.writeEndObject();
-            }
-            json.writeEndArray();
+    private static void printText(ChannelStatus status, PrintWriter out) {
+        int width = StatusField.WILD_IGNORE_TABLE.label().length();
+        for (Map.Entry<StatusField, @Nullable Object> field : status.fields().entrySet()) {
+            String label = field.getKey().label();
+            String value = Printable.lines(Objects.toString(field.getValue(), "NULL"));
+            String line = " ".repeat(Math.max(0, width - label.length())) + label + ": "
+                    + value.replace("\n  ", "\n").replace("\n", "\n" + " ".repeat(width + 2));
+            out.println(line.stripTrailing());
         }
-        out.println();
+        if (!status.tables().isEmpty()) {
+            TextTable tables = new TextTable("Table", "Applied_Rows", "Filtered_Rows");
+            for (TableCounts.Count count : status.tables()) {
+                tables.add(count.name(), count.applied(), count.filtered());
+            }
+            out.println();
+            tables.print(out, "");
+        }
+    }
+
+    private static void printJson(List<ChannelStatus> statuses, PrintWriter out) throws IOException {
+        List<Map<String, @Nullable Object>> channels = new ArrayList<>();
+        for (ChannelStatus status : statuses) {
+            Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+            for (Map.Entry<StatusField, @Nullable Object> field :
+                    status.fields().entrySet()) {
+                fields.put(field.getKey().label(), field.getValue());
+            }
+            List<Map<String, Object>> tables = new ArrayList<>();
+            for (TableCounts.Count count : status.tables()) {
+                Map<String, Object> table = new LinkedHashMap<>();
+                table.put("Database", count.table().database());
+                table.put("Table", count.table().table());
+                table.put("Applied_Rows", count.applied());
+                table.put("Filtered_Rows", count.filtered());
+                tables.add(table);
+            }
+            fields.put("Tables", tables);
+            channels.add(fields);
+        }
+        JsonReport.print(out, channels);
     }
 }

@@ -24,6 +24,11 @@ record Takes(Set<Option> options, String operands, String operandsDescription) {
         return of(Option.CONFIG).and(Scope.PROCESS).and(stage);
     }
 
+    /** For a command that finds channels in the relay folder. */
+    static Takes ofChannels() {
+        return of(Option.CONFIG, Option.RELAY_DIR, Option.CHANNEL);
+    }
+
     static Takes ofRun() {
         return ofStage(Scope.FETCH).and(Scope.APPLY).and(Option.IN_DOUBT);
     }

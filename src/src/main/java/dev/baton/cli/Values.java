@@ -1,5 +1,6 @@
 package dev.baton.cli;
 
+import dev.baton.control.KnobValues;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,11 +27,7 @@ final class Values {
     private Values() {}
 
     static boolean flag(String text) {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "", "on", "true", "1" -> true;
-            case "off", "false", "0" -> false;
-            default -> throw refuse(text, "ON or OFF");
-        };
+        return KnobValues.isOn(text);
     }
 
     @SafeVarargs

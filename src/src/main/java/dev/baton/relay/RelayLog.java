@@ -1,5 +1,6 @@
 package dev.baton.relay;
 
+import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
@@ -29,6 +30,7 @@ public final class RelayLog implements Closeable {
 
     private final RelayFolder files;
     private final Changes changes = new Changes();
+    private final Arrivals arrivals = new Arrivals();
 
     /** Set while the writer works through this object, which spares readers the disk. */
     private volatile @Nullable Head ownHead;
@@ -97,6 +99,11 @@ public final class RelayLog implements Closeable {
         return head().received().position();
     }
 
+    /** Whether the GTIDs alone tell where it ends. */
+    public boolean followsGtids() {
+        return !head().received().byOffset();
+    }
+
     /** The server that was last fetched from. */
     public SourceIdentity source() {
         try {
@@ -124,6 +131,18 @@ public final class RelayLog implements Closeable {
      */
     public EventLog reader(BooleanSupplier finished) {
         return new MendingReader(this, new RelayReader(this, this::head, finished));
+    }
+
+    /** The bytes of the files, from an event that a cursor has returned on. */
+    public long bytesFrom(Event event) throws IOException {
+        long first = RelayFolder.number(Path.of(event.file()));
+        return Math.max(
+                0,
+                files.numbers().tailSet(first).stream().mapToLong(files::size).sum() - event.offset());
+    }
+
+    public Arrivals arrivals() {
+        return arrivals;
     }
 
     /** Its cursors end at what is published now. */

@@ -321,6 +321,11 @@ public final class RelayWriter implements AutoCloseable {
         }
     }
 
+    /** Records that the source has sent all that it has. */
+    public void noteIdle() {
+        log.arrivals().noteIdle();
+    }
+
     /** Appends an event, or a part of a large one. {@link #endEvent} follows once all of it is verified. */
     public void write(byte[] bytes, int length) {
         try {
@@ -342,6 +347,9 @@ public final class RelayWriter implements AutoCloseable {
      */
     public boolean endEvent(Event event) {
         Part part = state().accept(event);
+        if (part.starts() || part.ends()) {
+            log.arrivals().note(part, state().tracker().gtidEvent());
+        }
         if (!inTransaction()) {
             markWhole();
         }

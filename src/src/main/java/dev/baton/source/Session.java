@@ -24,6 +24,7 @@ final class Session {
     private final EventStream.Opening opening;
     private final ObjIntConsumer<byte[]> sink;
     private RotateEvent nextFile;
+    private long lastHeartbeat = -1;
     private volatile long heardMillis = System.currentTimeMillis();
 
     private Session(Source source, RelayWriter relay, long replicaId, Boundary from, boolean findEnd)
@@ -115,11 +116,21 @@ final class Session {
         return rotated;
     }
 
+    /** One that moves on only stands in for transactions that were not asked for. */
+    private void heartbeat(long offset) {
+        relay.skipTo(offset);
+        if (offset == lastHeartbeat) {
+            relay.noteIdle();
+        }
+        lastHeartbeat = offset;
+    }
+
     private boolean copy(Event event) throws IOException {
         switch (event.type()) {
             case EventType.ROTATE -> nextFile = RotateEvent.parse(event);
             case EventType.FORMAT_DESCRIPTION -> relay.enterFile(nextFile, event);
-            case EventType.HEARTBEAT, EventType.PREVIOUS_GTIDS, EventType.STOP -> relay.skipTo(event.endPosition());
+            case EventType.HEARTBEAT -> heartbeat(event.endPosition());
+            case EventType.PREVIOUS_GTIDS, EventType.STOP -> relay.skipTo(event.endPosition());
             default -> {
                 if (EventType.isGtid(event.type()) && relay.inTransaction()) {
                     relay.abandon();

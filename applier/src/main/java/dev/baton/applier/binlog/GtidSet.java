@@ -131,6 +131,17 @@ public final class GtidSet {
         return content.ranges.isEmpty();
     }
 
+    /** How many GTIDs it holds. */
+    public long size() {
+        long size = 0;
+        for (Map<Long, Long> ranges : content.ranges.values()) {
+            for (Map.Entry<Long, Long> range : ranges.entrySet()) {
+                size += range.getValue() - range.getKey() + 1;
+            }
+        }
+        return size;
+    }
+
     public boolean contains(Gtid gtid) {
         return content.contains(gtid);
     }

@@ -8,7 +8,5 @@ import org.jspecify.annotations.Nullable;
  * One commit on the target, and what it covers.
  *
  * @param lastEvent the event behind which reading goes on, if it is known
- * @param sourceCommitMicros when the source committed the last transaction, or 0
  */
-public record Commit(
-        Checkpoint checkpoint, @Nullable Event lastEvent, int transactions, long rows, long sourceCommitMicros) {}
+public record Commit(Checkpoint checkpoint, @Nullable Event lastEvent, int transactions, long rows) {}

@@ -20,6 +20,7 @@ public final class Frontier {
     private SourceIdentity author;
     private SourceIdentity source;
     private final long epoch;
+    private final Ledger ledger;
     private final GtidSet.Builder gtids;
     private long sequence;
     private Position place;
@@ -29,14 +30,14 @@ public final class Frontier {
     private @Nullable Event lastEvent;
     private int transactions;
     private long rows;
-    private long sourceCommitMicros;
 
-    public Frontier(Checkpoint checkpoint, @Nullable Event lastEvent, SourceIdentity source) {
+    public Frontier(Checkpoint checkpoint, @Nullable Event lastEvent, SourceIdentity source, Ledger ledger) {
         // A file knows less about its server than a relay log did.
         present = source.uuid().isEmpty() && source.isSameServer(checkpoint.source()) ? checkpoint.source() : source;
         this.source = checkpoint.source();
         author = checkpoint.source().isSameServer(present) ? present : checkpoint.source();
         this.lastEvent = lastEvent;
+        this.ledger = ledger;
         epoch = checkpoint.epoch();
         sequence = checkpoint.sequence();
         place = checkpoint.position();
@@ -93,6 +94,11 @@ public final class Frontier {
                 "Apply another server's log, or one that was reset, under another channel name.");
     }
 
+    /** All that has been taken on. It copies the set, so it is not for every transaction. */
+    public GtidSet gtids() {
+        return gtids.build();
+    }
+
     /** Whether events of this format come from another file than the last transaction did. */
     public boolean isOtherFile(FormatDescription format) {
         return format.fileCreated() != fileCreated;
@@ -129,10 +135,11 @@ public final class Frontier {
         fileCreated = end.lastEvent().format().fileCreated();
         sessions = end.sessions();
         lastEvent = end.lastEvent();
-        sourceCommitMicros = end.sourceCommitMicros();
+
         intent = null;
         transactions++;
         rows += rowCount;
+        ledger.endTransaction();
     }
 
     /** Follows the source into a later file, so that it may purge the earlier one. Returns whether it did. */
@@ -150,7 +157,8 @@ public final class Frontier {
     Commit nextCommit() {
         Position position = new Position(gtids.build(), place.file(), place.offset());
         Checkpoint checkpoint = new Checkpoint(source, epoch, ++sequence, position, fileCreated, sessions, intent);
-        Commit commit = new Commit(checkpoint, lastEvent, transactions, rows, sourceCommitMicros);
+        Commit commit = new Commit(checkpoint, lastEvent, transactions, rows);
+        ledger.seal(commit);
         transactions = 0;
         rows = 0;
         return commit;

@@ -12,10 +12,4 @@ import org.jspecify.annotations.Nullable;
  * @param quiet whether it is some baton's bookkeeping, which must not cause more bookkeeping in a ring
  */
 public record TransactionEnd(
-        @Nullable Gtid gtid,
-        String file,
-        long offset,
-        Event lastEvent,
-        long sourceCommitMicros,
-        SourceSessions sessions,
-        boolean quiet) {}
+        @Nullable Gtid gtid, String file, long offset, Event lastEvent, SourceSessions sessions, boolean quiet) {}

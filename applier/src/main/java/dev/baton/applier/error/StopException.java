@@ -51,6 +51,11 @@ public final class StopException extends RuntimeException {
         return why + (where == null ? "" : " At " + where + ".");
     }
 
+    /** Whether it names a place in the log. */
+    public boolean hasPlace() {
+        return where != null;
+    }
+
     public int errorNumber() {
         return errorNumber;
     }

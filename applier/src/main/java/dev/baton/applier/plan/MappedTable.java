@@ -1,7 +1,10 @@
 package dev.baton.applier.plan;
 
 import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.RowLayout;
+import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.statement.TableFilter;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Verdict;
@@ -16,6 +19,7 @@ public final class MappedTable {
     private final TableName target;
     private final Verdict verdict;
     private @Nullable RowConverter converter;
+    private @Nullable RowLayout layout;
 
     /** Plans a table that has passed the filters. */
     @FunctionalInterface
@@ -50,6 +54,20 @@ public final class MappedTable {
 
     public Verdict verdict() {
         return verdict;
+    }
+
+    /** The rows of an event that has just been converted, or passed over. */
+    public int countRows(RowsEvent rows) {
+        if (converter != null) {
+            return converter.rowsRead();
+        }
+        try {
+            layout = layout == null ? TableMap.parse(event).layout() : layout;
+            return rows.images(layout).size() / 2;
+        } catch (StopException undecodable) {
+            // A table that is filtered out never stops a channel.
+            return 0;
+        }
     }
 
     RowConverter open(Planning planning) throws SQLException {

@@ -29,6 +29,7 @@ public final class RowConverter {
     private final boolean computes;
     private final Cells cells;
     private final Projection whole;
+    private int rowsRead;
     private final Map<ColumnSet, Projection> partial = new HashMap<>();
 
     public RowConverter(TablePlan plan) {
@@ -43,14 +44,17 @@ public final class RowConverter {
                 fed.equals(plan.sourceLayout().all()) ? plan.sourceLayout().all() : fed);
     }
 
+    /** How many rows the last event held. */
+    int rowsRead() {
+        return rowsRead;
+    }
+
     /** The event's changes for the target. */
     public List<RowRun> convert(RowsEvent event, String zone) {
+        List<Row> images = event.images(plan.sourceLayout());
+        rowsRead = images.size() / 2;
         return convert(
-                event.kind(),
-                event.images(plan.sourceLayout()),
-                event.flags() & KEPT_FLAGS,
-                event.event().timestamp(),
-                zone);
+                event.kind(), images, event.flags() & KEPT_FLAGS, event.event().timestamp(), zone);
     }
 
     /**

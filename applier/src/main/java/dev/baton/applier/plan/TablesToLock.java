@@ -92,6 +92,12 @@ public final class TablesToLock {
         }
     }
 
+    /** The table that the statement has mapped to this id, whether it passes the filters or not. */
+    public @Nullable MappedTable mapped(long id) {
+        MappedTable table = find(listed, id);
+        return table != null ? table : find(filtered, id);
+    }
+
     /** Empties the list, as the end of a statement does. */
     public void clear() {
         listed.clear();

@@ -1,6 +1,9 @@
 package dev.baton.applier.replay;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventType;
@@ -20,12 +23,13 @@ import dev.baton.applier.commit.Frontier;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.commit.TransactionEnd;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.pace.Gate;
+import dev.baton.applier.pace.Upcoming;
 import dev.baton.applier.target.TargetErrors;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +43,9 @@ public final class Attempt implements Closeable {
         /** The checkpoint covers it. */
         SKIP,
         /** The target has it, and the checkpoint does not say so yet. */
-        RECORD
+        RECORD,
+        /** The operator has said to pass over it. */
+        DISCARD
     }
 
     private final Context context;
@@ -50,10 +56,16 @@ public final class Attempt implements Closeable {
     private final Origins origins;
     private final TargetGtids targetGtids;
     private final Dispatcher dispatcher;
+    private final Discarder discarder;
+    private final Gate gate;
+    private final Lookahead lookahead;
+    private final AtGate atGate = new AtGate();
     private final TransactionTracker tracker;
     private Treatment treatment = Treatment.SKIP;
     private boolean sourceRestarted;
     private long pausedNanos;
+    private boolean bookmarked;
+    private boolean left;
 
     /**
      * Where an attempt starts and how it reports.
@@ -64,8 +76,9 @@ public final class Attempt implements Closeable {
     public record Start(
             Checkpoint checkpoint,
             @Nullable Event lastEvent,
-            SourceIdentity source,
+            EventLog log,
             ApplierOptions.InDoubt inDoubt,
+            Gate gate,
             BatchLimits limits,
             Consumer<Commit> onCommit) {}
 
@@ -74,23 +87,27 @@ public final class Attempt implements Closeable {
         this.stopping = stopping;
         Destination destination = context.destination();
         Checkpoint checkpoint = start.checkpoint;
+        SourceIdentity source = start.log.source();
         boolean preserves = context.options().preserveGtids();
         context.plans().clear();
         context.temporaryTables()
                 .resume(
                         checkpoint.sessions().temporaryTables(),
                         destination.lanes().main());
-        targetGtids = new TargetGtids(destination.target(), preserves, start.source);
-        frontier = new Frontier(checkpoint, start.lastEvent, start.source);
+        targetGtids = new TargetGtids(destination.target(), preserves, source);
+        frontier = new Frontier(checkpoint, start.lastEvent, source, context.ledger());
         committer = new Committer(
                 context.options(), destination.lanes(), destination.store(), frontier, start.limits, start.onCommit);
         irreversibles = new Irreversibles(destination, frontier, committer, stopping, start.inDoubt);
         origins = new Origins(
-                start.source.uuid(),
+                source.uuid(),
                 destination.target().facts().uuid(),
                 preserves,
                 checkpoint.sessions().claims());
         dispatcher = new Dispatcher(context, origins, committer, irreversibles);
+        discarder = new Discarder(context, committer);
+        gate = start.gate;
+        lookahead = new Lookahead(start.log, context.plans().filter());
         Position position = checkpoint.position();
         tracker = new TransactionTracker(new Position(GtidSet.EMPTY, position.file(), position.offset()));
     }
@@ -108,22 +125,33 @@ public final class Attempt implements Closeable {
 
     private void read(EventLog.Cursor cursor) throws SQLException, IOException, InterruptedException {
         // To leave in the middle of what cannot be rolled back would put it in doubt.
-        while (!stopping.getAsBoolean() || irreversibles.hasWrittenForGood()) {
+        while (!left && (!stopping.getAsBoolean() || irreversibles.hasWrittenForGood())) {
             Event event = cursor.poll();
             if (event != null) {
                 acceptAt(event);
             } else if (cursor.ended()) {
                 requireWholeTransaction();
+                idle();
                 return;
             } else if (stopping.getAsBoolean()) {
                 return;
-            } else {
-                committer.idle();
+            } else if (idle()) {
                 long start = System.nanoTime();
                 cursor.await(STOP_CHECK);
                 pausedNanos += System.nanoTime() - start;
             }
         }
+    }
+
+    /** Returns false if the stage has come to the end that it was given. */
+    private boolean idle() throws SQLException {
+        atGate.settle();
+        left = !tracker.inTransaction() && !gate.idle(atGate);
+        // While paused, the target may be down for maintenance.
+        if (!gate.isPaused()) {
+            committer.idle();
+        }
+        return !left;
     }
 
     private void requireWholeTransaction() {
@@ -136,7 +164,7 @@ public final class Attempt implements Closeable {
         }
     }
 
-    private void acceptAt(Event event) throws SQLException, IOException {
+    private void acceptAt(Event event) throws SQLException, IOException, InterruptedException {
         try {
             accept(event);
         } catch (StopException e) {
@@ -155,7 +183,7 @@ public final class Attempt implements Closeable {
         return "the event that ends at " + place() + " (" + event.location() + ")";
     }
 
-    private void accept(Event event) throws SQLException, IOException {
+    private void accept(Event event) throws SQLException, IOException, InterruptedException {
         boolean wasOpen = tracker.inTransaction();
         TransactionTracker.Part part = tracker.accept(event);
         if (part == TransactionTracker.Part.OUTSIDE) {
@@ -170,9 +198,14 @@ public final class Attempt implements Closeable {
         }
         if (treatment == Treatment.APPLY) {
             dispatcher.accept(event);
+        } else if (treatment == Treatment.DISCARD) {
+            discarder.accept(event);
         }
         if (part.ends() && treatment != Treatment.SKIP) {
             end(event);
+        }
+        if (part.ends() && !left) {
+            atGate.passed(event);
         }
     }
 
@@ -197,12 +230,18 @@ public final class Attempt implements Closeable {
         irreversibles.afterTransaction();
     }
 
-    private void begin(Event event) throws SQLException, IOException {
+    private void begin(Event event) throws SQLException, IOException, InterruptedException {
         Gtid gtid = tracker.gtid();
         boolean restarted = sourceRestarted && frontier.isOtherFile(event.format());
         sourceRestarted = false;
         if (frontier.covers(gtid, tracker.file(), tracker.offset(), event.format())) {
             treatment = Treatment.SKIP;
+            return;
+        }
+        Gate.Admission admission = bookmarked && gate.isOpen() ? Gate.Admission.APPLY : admit(event);
+        if (admission == Gate.Admission.LEAVE) {
+            treatment = Treatment.SKIP;
+            left = true;
             return;
         }
         if (restarted) {
@@ -218,10 +257,27 @@ public final class Attempt implements Closeable {
         committer.begin(treatment == Treatment.APPLY && context.options().preserveGtids() ? gtid : null);
         GtidEvent start = tracker.gtidEvent();
         dispatcher.startTransaction(start == null ? event.format().version() : start.originalVersion());
+        context.ledger().startTransaction();
+        if (admission == Gate.Admission.DISCARD) {
+            treatment = Treatment.DISCARD;
+            discarder.start(Upcoming.of(tracker, event));
+        }
+    }
+
+    private Gate.Admission admit(Event first) throws IOException, InterruptedException {
+        Upcoming next = Upcoming.of(tracker, first);
+        if (!bookmarked) {
+            context.ledger().reach(Bookmark.before(first, next.file(), next.offset()));
+            bookmarked = true;
+        }
+        long start = System.nanoTime();
+        atGate.first = first;
+        Gate.Admission admission = gate.admit(next, atGate);
+        pausedNanos += System.nanoTime() - start;
+        return admission;
     }
 
     private void end(Event event) throws SQLException {
-        GtidEvent start = tracker.gtidEvent();
         boolean quiet = treatment == Treatment.RECORD || origins.isMarked();
         if (!quiet || committer.hasSteps()) {
             irreversibles.forgetAnswer();
@@ -231,16 +287,54 @@ public final class Attempt implements Closeable {
                 tracker.file(),
                 tracker.offset(),
                 event,
-                start == null ? TimeUnit.SECONDS.toMicros(event.timestamp()) : start.commitMicros(),
                 new SourceSessions(context.temporaryTables().open(), origins.claims()),
                 quiet));
         context.temporaryTables().afterTransaction();
         irreversibles.afterTransaction();
+        if (!gate.allowsBatching()) {
+            committer.settle();
+        }
     }
 
     @Override
     public void close() throws IOException {
-        committer.close();
-        dispatcher.close();
+        try (lookahead;
+                dispatcher) {
+            committer.close();
+        }
+    }
+
+    /** This attempt, as the gate sees it. */
+    private final class AtGate implements Gate.Reader {
+        private @Nullable Event first;
+        private @Nullable Event last;
+        private String file = "";
+        private long offset;
+
+        /** Notes the last event of a transaction. */
+        void passed(Event event) {
+            last = event;
+            file = tracker.file();
+            offset = tracker.offset();
+        }
+
+        @Override
+        public GtidSet done() {
+            return frontier.gtids();
+        }
+
+        @Override
+        public long countRows() throws IOException {
+            return lookahead.countRows(requireNonNull(first));
+        }
+
+        @Override
+        public void settle() {
+            committer.settle();
+            // The checkpoint stays behind another baton's bookkeeping, which is no backlog all the same.
+            if (last != null) {
+                context.ledger().reach(Bookmark.after(last, file, offset));
+            }
+        }
     }
 }

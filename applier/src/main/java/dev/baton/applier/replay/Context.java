@@ -2,9 +2,11 @@ package dev.baton.applier.replay;
 
 import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.commit.Ledger;
 
 /** What a channel's attempts at applying have in common. */
-public record Context(Destination destination, Plans plans, TemporaryTables temporaryTables, Spool spool) {
+public record Context(
+        Destination destination, Plans plans, TemporaryTables temporaryTables, Spool spool, Ledger ledger) {
     ApplierOptions options() {
         return destination.options();
     }

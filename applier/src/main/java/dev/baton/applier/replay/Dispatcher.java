@@ -32,7 +32,7 @@ final class Dispatcher implements Closeable {
         this.context = context;
         this.origins = origins;
         this.committer = committer;
-        rows = new RowsHandler(context.options(), context.plans(), origins, committer, irreversibles);
+        rows = new RowsHandler(context, origins, committer, irreversibles);
         statements = new StatementHandler(context, committer, irreversibles);
         xa = new XaHandler(context, committer);
     }

@@ -9,6 +9,7 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.checkpoint.OriginMarker;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.MappedTable;
@@ -17,6 +18,7 @@ import dev.baton.applier.plan.RowRun;
 import dev.baton.applier.plan.TablesToLock;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.statement.StatementContext;
+import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.types.Semantics;
 import java.sql.SQLException;
@@ -34,6 +36,7 @@ final class RowsHandler {
 
     private final ApplierOptions options;
     private final Plans plans;
+    private final Ledger ledger;
     private final Origins origins;
     private final Committer committer;
     private final Irreversibles irreversibles;
@@ -43,10 +46,10 @@ final class RowsHandler {
     private byte[] lastStatus = {};
     private String zone = RowRun.TARGETS_ZONE;
 
-    RowsHandler(
-            ApplierOptions options, Plans plans, Origins origins, Committer committer, Irreversibles irreversibles) {
-        this.options = options;
-        this.plans = plans;
+    RowsHandler(Context context, Origins origins, Committer committer, Irreversibles irreversibles) {
+        options = context.options();
+        plans = context.plans();
+        ledger = context.ledger();
         this.origins = origins;
         this.committer = committer;
         this.irreversibles = irreversibles;
@@ -95,6 +98,9 @@ final class RowsHandler {
             }
         }
         List<RowRun> runs = applies && !origins.isEcho() ? tables.convert(rows, zone) : List.of();
+        if (applies && !origins.isEcho()) {
+            count(rows, runs);
+        }
         if (rows.endsStatement()) {
             endStatement();
         }
@@ -104,6 +110,18 @@ final class RowsHandler {
                 write(runs.get(i));
             }
         }
+    }
+
+    private void count(RowsEvent rows, List<RowRun> runs) {
+        MappedTable table = tables.mapped(rows.tableId());
+        if (table == null || table.source().database().equals(Target.SCHEMA)) {
+            return;
+        }
+        int applied = 0;
+        for (int i = 0; i < runs.size(); i++) {
+            applied += runs.get(i).changes().size();
+        }
+        ledger.note(table.source(), applied, Math.max(0, table.countRows(rows) - applied));
     }
 
     /** As on a native replica, the last time zone that a statement or a BEGIN was logged with holds for rows too. */

@@ -112,7 +112,8 @@ final class XaHandler implements Closeable {
                         ErrorNumber.XA_UNKNOWN_XID,
                         "XA transaction " + preparedXid + " commits, but it was prepared before this channel's start,"
                                 + " so its changes are unknown.",
-                        "Start the channel anew at a place where the source has no prepared XA transaction.");
+                        "Make its changes by hand and discard it with baton skip, or start the channel anew at a place"
+                                + " where the source has no prepared XA transaction.");
             }
         }
         replay(replayer);

@@ -1,4 +1,4 @@
-package dev.baton.channel;
+package dev.baton.control;
 
 import java.util.Locale;
 
@@ -7,7 +7,7 @@ public enum Stage {
     IO,
     SQL;
 
-    String fileName(String extension) {
+    public String fileName(String extension) {
         return name().toLowerCase(Locale.ROOT) + "-stage." + extension;
     }
 }

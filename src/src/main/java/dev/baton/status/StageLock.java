@@ -1,10 +1,11 @@
-package dev.baton.channel;
+package dev.baton.status;
 
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.security.OwnerOnly;
+import dev.baton.control.Stage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -17,7 +18,7 @@ import java.util.Set;
  * Lets one process at a time run a stage in a folder, and shows others that it runs. The system frees it however the
  * process ends. The file's first byte excludes, and its second is for looking, so a look never turns a start away.
  */
-final class StageLock implements Closeable {
+public final class StageLock implements Closeable {
     private static final int OWNER_BYTE = 0;
     private static final int RUNNING_BYTE = 1;
 
@@ -32,7 +33,7 @@ final class StageLock implements Closeable {
         this.channel = channel;
     }
 
-    static StageLock acquire(Path folder, Stage stage) throws IOException {
+    public static StageLock acquire(Path folder, Stage stage) throws IOException {
         Path file = file(folder, stage);
         synchronized (HELD) {
             if (!HELD.contains(file)) {
@@ -55,7 +56,7 @@ final class StageLock implements Closeable {
                 "Stop it first, or give this one a --relay-dir of its own.");
     }
 
-    static boolean isHeld(Path folder, Stage stage) throws IOException {
+    public static boolean isHeld(Path folder, Stage stage) throws IOException {
         Path file = file(folder, stage);
         synchronized (HELD) {
             if (HELD.contains(file) || !Files.exists(file)) {

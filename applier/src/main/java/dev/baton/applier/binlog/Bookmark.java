@@ -1,0 +1,24 @@
+package dev.baton.applier.binlog;
+
+import java.io.IOException;
+
+/**
+ * A place between two transactions at which reading can go on at once.
+ *
+ * @param file with {@code offset}, the place in the file that was read, which for a relay log is not the source's
+ * @param sourceFile with {@code sourceOffset}, the same place in the source's log
+ */
+public record Bookmark(String file, long offset, FormatDescription format, String sourceFile, long sourceOffset) {
+    public static Bookmark before(Event event, String sourceFile, long sourceOffset) {
+        return new Bookmark(event.file(), event.offset(), event.format(), sourceFile, sourceOffset);
+    }
+
+    public static Bookmark after(Event event, String sourceFile, long sourceOffset) {
+        return new Bookmark(
+                event.file(), event.offset() + event.bytes().length, event.format(), sourceFile, sourceOffset);
+    }
+
+    public EventLog.Cursor open(EventLog log) throws IOException {
+        return log.openAfter(new Event(new byte[Event.HEADER_LENGTH], format, file, offset - Event.HEADER_LENGTH));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.baton.applier.checkpoint;
+
+import dev.baton.applier.schema.Queries;
+import dev.baton.applier.target.Sql;
+import dev.baton.applier.target.Target;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** One channel's rows in the {@code baton} schema: those of every table there that has a column {@code channel}. */
+public record ChannelRows(Connection connection, String channel) {
+    private static final String TABLES = """
+            SELECT c.TABLE_NAME FROM information_schema.COLUMNS c JOIN information_schema.TABLES t USING (TABLE_SCHEMA, TABLE_NAME)
+            WHERE c.TABLE_SCHEMA = ? AND c.COLUMN_NAME = 'channel' AND t.TABLE_TYPE = 'BASE TABLE' ORDER BY 1""";
+
+    /** By table, where there are any. */
+    public Map<String, Long> count() throws SQLException {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        for (String table : Queries.strings(connection, TABLES, Target.SCHEMA)) {
+            long count = Long.parseLong(
+                    Queries.strings(connection, "SELECT COUNT(*)" + from(table)).get(0));
+            if (count > 0) {
+                counts.put(table, count);
+            }
+        }
+        return counts;
+    }
+
+    /** Deletes all or none, and returns how many there were. A process that still has the channel can write no more. */
+    public Map<String, Long> delete() throws SQLException {
+        connection.setAutoCommit(false);
+        Map<String, Long> counts = count();
+        try (Statement statement = connection.createStatement()) {
+            for (String table : counts.keySet()) {
+                statement.execute("DELETE" + from(table));
+            }
+        }
+        connection.commit();
+        return counts;
+    }
+
+    private String from(String table) {
+        return " FROM " + Sql.name(new TableName(Target.SCHEMA, table)) + " WHERE channel = " + Sql.text(channel);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.baton.applier.pace;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.GtidEvent;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.TransactionTracker;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A transaction, as far as its first event tells.
+ *
+ * @param file with {@code offset}, where it starts in the source's log
+ * @param commitMicros when the source committed it, by the source's clock
+ */
+public record Upcoming(@Nullable Gtid gtid, String file, long offset, long commitMicros) {
+    /** For the event with which the tracker has just started a transaction. */
+    public static Upcoming of(TransactionTracker tracker, Event first) {
+        GtidEvent start = tracker.gtidEvent();
+        return new Upcoming(
+                tracker.gtid(),
+                tracker.file(),
+                tracker.offset() - first.bytes().length,
+                start == null ? TimeUnit.SECONDS.toMicros(first.timestamp()) : start.commitMicros());
+    }
+
+    /** Reads what {@link #encode} wrote. */
+    public static Upcoming decode(String text) {
+        String[] parts = text.split(" ", 4);
+        return new Upcoming(
+                parts[0].equals("-") ? null : Gtid.parse(parts[0]),
+                parts[3],
+                Long.parseLong(parts[2]),
+                Long.parseLong(parts[1]));
+    }
+
+    public String encode() {
+        return (gtid == null ? "-" : gtid.toString()) + " " + commitMicros + " " + offset + " " + file;
+    }
+
+    /** A GTID outlasts a failover. A position alone recurs in a log that was reset. */
+    public boolean isSameAs(Upcoming other) {
+        return gtid != null ? gtid.equals(other.gtid) : equals(other);
+    }
+
+    public boolean isWithin(Position applied) {
+        return gtid != null ? applied.gtids().contains(gtid) : applied.reaches(file, offset + 1);
+    }
+
+    public String position() {
+        return file + ":" + offset;
+    }
+
+    /** Its GTID, or else its position. */
+    public String name() {
+        return gtid != null ? gtid.toString() : position();
+    }
+
+    public Instant committed() {
+        return Instant.EPOCH.plusNanos(TimeUnit.MICROSECONDS.toNanos(commitMicros));
+    }
+}

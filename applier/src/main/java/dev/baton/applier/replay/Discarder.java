@@ -1,0 +1,41 @@
+package dev.baton.applier.replay;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.checkpoint.PreparedXaStore;
+import dev.baton.applier.checkpoint.SkippedStore;
+import dev.baton.applier.commit.Committer;
+import dev.baton.applier.pace.Upcoming;
+import java.sql.SQLException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Passes over a transaction that the operator has named, and leaves a record of it on the target. */
+final class Discarder {
+    private static final Logger LOG = LoggerFactory.getLogger(Discarder.class);
+
+    private final Context context;
+    private final Committer committer;
+    private final String channel;
+
+    Discarder(Context context, Committer committer) {
+        this.context = context;
+        this.committer = committer;
+        channel = context.options().channel();
+    }
+
+    void start(Upcoming transaction) throws SQLException {
+        LOG.warn("Channel {} discards transaction {}, as baton skip has asked", channel, transaction.name());
+        SkippedStore.create(context.destination().target());
+        committer.add(SkippedStore.record(channel, transaction));
+    }
+
+    /** With the end of an XA transaction, its prepared events go too. */
+    void accept(Event event) throws SQLException {
+        QueryEvent.Control control = event.type() == EventType.QUERY ? QueryEvent.Control.of(event) : null;
+        if (control == QueryEvent.Control.XA_COMMIT || control == QueryEvent.Control.XA_ROLLBACK) {
+            committer.add(new PreparedXaStore(channel).forget(control.argument(QueryEvent.parse(event))));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.baton.channel;
+
+import dev.baton.relay.Arrivals;
+import dev.baton.source.FetchStatus;
+import dev.baton.status.SourceClock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Works out from what arrives, look by look, how far the relay log is behind the source. */
+final class SourceWatch {
+    /** Two heartbeats and a little. */
+    private static final long SILENCE_MILLIS = 5000;
+
+    /** A smaller one is mostly the time that the source's answer took. */
+    private static final Duration LEAST_CLOCK_DIFFERENCE = Duration.ofSeconds(1);
+
+    private Duration difference;
+    private long completeMicros;
+    private long transactionsSeen;
+
+    /** @param earlier what the last process knew */
+    SourceWatch(SourceClock earlier) {
+        difference = earlier.difference();
+        completeMicros = earlier.completeMicros();
+    }
+
+    /** @param connection null while there is none */
+    SourceClock observe(@Nullable FetchStatus connection, Arrivals.Snapshot arrivals, long nowMillis) {
+        Instant heard = connection != null && connection.connected() ? connection.lastHeartbeat() : null;
+        if (connection != null && heard != null) {
+            Duration measured = connection.clockDifference();
+            difference = measured.abs().compareTo(LEAST_CLOCK_DIFFERENCE) < 0 ? Duration.ZERO : measured;
+        }
+        long idleMicros = arrivals.idleMillis() == 0
+                ? 0
+                : TimeUnit.MILLISECONDS.toMicros(arrivals.idleMillis() - difference.toMillis());
+        long proven = Math.max(arrivals.commitMicros(), idleMicros);
+        completeMicros = proven == 0 ? completeMicros : proven;
+        boolean inTransit = arrivals.commitMicros() != 0 && arrivals.arrivedMillis() == 0;
+        long lag = 0;
+        if (inTransit || arrivals.transactions() != transactionsSeen) {
+            long arrived = inTransit ? nowMillis : arrivals.arrivedMillis();
+            lag = Math.max(
+                    0, arrived - difference.toMillis() - TimeUnit.MICROSECONDS.toMillis(arrivals.commitMicros()));
+        }
+        transactionsSeen = arrivals.transactions();
+        return new SourceClock(
+                difference,
+                completeMicros,
+                proven != 0,
+                lag,
+                heard == null ? 0 : heard.toEpochMilli() + SILENCE_MILLIS);
+    }
+}

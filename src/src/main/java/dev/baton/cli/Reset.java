@@ -1,0 +1,142 @@
+package dev.baton.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.checkpoint.ChannelRows;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.applier.text.Printable;
+import dev.baton.channel.UsageException;
+import dev.baton.control.Stage;
+import dev.baton.report.TextTable;
+import dev.baton.sandbox.Folders;
+import dev.baton.status.ChannelStatus;
+import dev.baton.status.StageLock;
+import dev.baton.status.StageStatus;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The reset command: after asking, forgets a channel in the relay folder and in the target's {@code baton} schema. */
+final class Reset {
+    /** Whatever else is in the folder stays: copies of skipped transactions, and files that are not baton's. */
+    private static final String OWN_FILES = "{relay.*,relay-draft-*,control,control.*,io-stage.*,sql-stage.*}";
+
+    private final Settings settings;
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final String channel;
+    private final Path folder;
+
+    Reset(Settings settings, PrintWriter out, PrintWriter err) throws IOException {
+        this.settings = settings;
+        this.out = out;
+        this.err = err;
+        // A channel may be known only to the target: one that was fed from files, or whose relay folder is lost.
+        Set<String> chosen = settings.chosenChannels();
+        channel = chosen.size() == 1 ? chosen.iterator().next() : Status.onlyChannel(settings);
+        folder = settings.relayDir().resolve(channel);
+    }
+
+    int run() throws IOException, SQLException {
+        boolean hasFolder = ChannelStatus.channelsIn(settings.relayDir()).contains(channel);
+        ChannelStatus status = hasFolder ? ChannelStatus.read(settings.relayDir(), channel) : null;
+        ServerAddress target = settings.target(channel).orElse(null);
+        if (target == null && (status == null || Files.exists(folder.resolve(Stage.SQL.fileName("lock"))))) {
+            throw new UsageException("Missing --target=URL, which holds the checkpoint of channel " + channel + ".");
+        }
+        if (status != null
+                && (status.io().state() != StageStatus.State.DOWN
+                        || status.sql().state() != StageStatus.State.DOWN)) {
+            throw new StopException("A baton process runs channel " + channel + ".", "End it first.");
+        }
+        Map<String, Long> rows = target == null ? Map.of() : onTarget(target, ChannelRows::count);
+        if (status == null && rows.isEmpty()) {
+            throw new UsageException(
+                    "Neither " + settings.relayDir() + " nor " + target + " knows channel " + channel + ".");
+        }
+        describe(status, target, rows);
+        if (!settings.isOn(Option.YES) && !confirmed()) {
+            err.println("Nothing was changed. To reset without being asked, add --yes.");
+            return Main.STOPPED;
+        }
+        forget(target, hasFolder);
+        out.println("Channel " + channel + " is reset. Its next run starts where --start says.");
+        return Main.DONE;
+    }
+
+    private void describe(@Nullable ChannelStatus status, @Nullable ServerAddress target, Map<String, Long> rows) {
+        out.println("This forgets channel " + channel + ":");
+        if (status != null) {
+            out.println("  Its relay log, status, pauses and settings in " + folder + ".");
+            if (status.backlog().next() != null) {
+                Long count = status.backlog().transactions();
+                out.println("  With them " + (count == null ? "transactions" : TextTable.count(count, "transaction"))
+                        + " that the target lacks, and that the source may no longer have.");
+            }
+        }
+        rows.forEach((table, count) -> out.println(
+                "  " + TextTable.count(count, "row") + " of baton." + Printable.of(table) + " on " + target + "."));
+        if (target != null && rows.isEmpty()) {
+            out.println("  Nothing on " + target + ", which does not know this channel.");
+        }
+        out.println("Replicated tables and their rows stay as they are.");
+        out.flush();
+    }
+
+    private boolean confirmed() throws IOException {
+        err.print("Type the channel's name to go on: ");
+        err.flush();
+        String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+        return answer != null && answer.strip().equalsIgnoreCase(channel);
+    }
+
+    private void forget(@Nullable ServerAddress target, boolean hasFolder) throws IOException {
+        StageLock io = hasFolder ? StageLock.acquire(folder, Stage.IO) : null;
+        try (io) {
+            StageLock sql = hasFolder ? StageLock.acquire(folder, Stage.SQL) : null;
+            try (sql) {
+                // The controls go last: for as long as the channel can run on, its delay holds.
+                if (target != null) {
+                    onTarget(target, ChannelRows::delete);
+                }
+                if (hasFolder) {
+                    deleteFiles();
+                }
+            }
+        }
+    }
+
+    private void deleteFiles() throws IOException {
+        for (String glob : List.of("relay.[0-9]*", "relay.*", OWN_FILES)) {
+            for (Path file : Folders.list(folder, glob)) {
+                Files.deleteIfExists(file);
+            }
+        }
+        if (Folders.list(folder, "*").isEmpty()) {
+            Files.delete(folder);
+        }
+    }
+
+    private interface RowsAction {
+        Map<String, Long> on(ChannelRows rows) throws SQLException;
+    }
+
+    private Map<String, Long> onTarget(ServerAddress target, RowsAction action) {
+        try (Connection connection = target.connect()) {
+            return action.on(new ChannelRows(connection, channel));
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Resetting channel " + channel, e);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.baton.cli;
+
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.pace.Contents;
+import dev.baton.applier.pace.Upcoming;
+import dev.baton.applier.text.Printable;
+import dev.baton.channel.UsageException;
+import dev.baton.control.ChannelOptions;
+import dev.baton.control.ControlFile;
+import dev.baton.control.Controls;
+import dev.baton.control.Stage;
+import dev.baton.relay.RelayLog;
+import dev.baton.report.TextTable;
+import dev.baton.status.ChannelStatus;
+import dev.baton.status.StageStatus;
+import dev.baton.status.Unapplied;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+
+/** The skip command: finds one transaction in the relay log, keeps a copy of it, and orders it to be discarded. */
+final class Skip {
+    private final Settings settings;
+    private final PrintWriter out;
+    private final String channel;
+    private final Path folder;
+    private final ControlFile controlFile;
+
+    Skip(Settings settings, PrintWriter out) throws IOException {
+        this.settings = settings;
+        this.out = out;
+        channel = Status.onlyChannel(settings);
+        folder = settings.relayDir().resolve(channel);
+        controlFile = new ControlFile(folder);
+    }
+
+    int run(List<String> operands) throws IOException {
+        ChannelStatus status = ChannelStatus.read(settings.relayDir(), channel);
+        Upcoming next = status.backlog().next();
+        if (operands.size() != 1) {
+            throw new UsageException("Name one transaction, by its GTID or by the FILE:POS at which it starts."
+                    + (next == null ? "" : " The next one is " + next.name() + "."));
+        }
+        String name = operands.get(0).strip();
+        Predicate<Upcoming> named = matcher(name);
+        return settings.isOn(Option.CANCEL) ? cancel(named, name) : skip(status, named, name);
+    }
+
+    private static Predicate<Upcoming> matcher(String name) {
+        if (name.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}(:[A-Za-z_]\\w*)?:[1-9]\\d{0,17}")) {
+            Gtid gtid = Gtid.parse(name.toLowerCase(Locale.ROOT));
+            return transaction -> gtid.equals(transaction.gtid());
+        }
+        if (name.matches("[^:]+\\.\\d+:\\d{1,18}")) {
+            return transaction -> transaction.position().equals(name);
+        }
+        throw new UsageException("'" + name + "' names no single transaction. Write UUID:NUMBER, or FILE:POS as in"
+                + " binlog.000007:1234.");
+    }
+
+    private int skip(ChannelStatus status, Predicate<Upcoming> named, String name) throws IOException {
+        Contents contents = new Contents(table -> true);
+        Upcoming found;
+        Path copy;
+        try (RelayLog relay = RelayLog.open(settings.relayDir(), channel);
+                Unapplied unapplied = new Unapplied(relay, status.sql().position(), null)) {
+            found = find(unapplied, named, name, status);
+            copy = SkippedCopies.keep(folder, found, unapplied, contents);
+        }
+        describe(found, contents);
+        Controls controls = controlFile.update(old -> old.withSkip(found));
+        out.println("A copy of it is in " + copy + ".");
+        StageStatus sql = new Obedience(settings, out).await(channel, Stage.SQL, controls, false);
+        if (sql == null || sql.state() == StageStatus.State.RUNNING || sql.state() == StageStatus.State.CONNECTING) {
+            out.println("The SQL stage is running. It discards the transaction unless it had already begun it.");
+        } else if (sql.state() == StageStatus.State.STOPPED || sql.state() == StageStatus.State.PAUSED) {
+            out.println("Go on with: baton resume " + ChannelOptions.of(folder));
+        } else {
+            out.println("The SQL stage discards it once it goes on.");
+        }
+        return Main.DONE;
+    }
+
+    private Upcoming find(Unapplied unapplied, Predicate<Upcoming> named, String name, ChannelStatus status)
+            throws IOException {
+        Upcoming first = unapplied.next();
+        Upcoming found = first;
+        while (found != null && !named.test(found)) {
+            found = unapplied.next();
+        }
+        if (found == null || first == null) {
+            throw new StopException(
+                    "The relay log of channel " + channel + " holds no transaction " + name + " that the target lacks.",
+                    first == null
+                            ? "It holds none at all."
+                            : "The next one is " + first.name() + ", at " + first.position() + ".");
+        }
+        // A stop names the end of the event at fault, which can be just where the next transaction starts.
+        StageStatus.LastError error = status.sql().error();
+        if (!found.equals(first) && error != null && error.message().contains("ends at " + name)) {
+            throw new StopException(
+                    name + " is where the failing transaction ends, and a sound one starts.",
+                    "The failing one is " + first.name() + ".");
+        }
+        return found;
+    }
+
+    private void describe(Upcoming transaction, Contents contents) {
+        out.println("Channel " + channel + " is to discard transaction " + transaction.name()
+                + (transaction.gtid() == null ? "" : " at " + transaction.position()) + ", committed at "
+                + transaction.committed() + ":");
+        contents.statements().forEach(statement -> out.println("  " + Printable.of(statement)));
+        contents.rows().forEach((table, kinds) -> {
+            StringJoiner counts = new StringJoiner(", ");
+            kinds.forEach((kind, count) ->
+                    counts.add(TextTable.count(count, kind.name().toLowerCase(Locale.ROOT))));
+            out.println("  " + Printable.of(table.toString()) + ": " + counts);
+        });
+        if (contents.otherEvents() > 0) {
+            out.println("  " + TextTable.count(contents.otherEvents(), "other event"));
+        }
+    }
+
+    private int cancel(Predicate<Upcoming> named, String name) throws IOException {
+        Position applied =
+                ChannelStatus.read(settings.relayDir(), channel).sql().position();
+        Upcoming pending = controlFile.read().skips().stream()
+                .filter(skip -> named.test(skip) && !skip.isWithin(applied))
+                .findFirst()
+                .orElseThrow(() -> new StopException(
+                        "Channel " + channel + " has no pending skip of " + name + ".", "baton status lists them."));
+        Controls controls = controlFile.update(old -> old.withoutSkip(pending));
+        out.println("Channel " + channel + " is to apply transaction " + pending.name() + " after all.");
+        Obedience obedience = new Obedience(settings, out);
+        obedience.report(channel, Stage.SQL, controls, false);
+        return obedience.exitStatus();
+    }
+}

@@ -1,0 +1,105 @@
+package dev.baton.cli;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.channel.UsageException;
+import dev.baton.control.ControlFile;
+import dev.baton.control.Controls;
+import dev.baton.control.Knob;
+import dev.baton.control.Knobs;
+import dev.baton.control.Stage;
+import dev.baton.status.ChannelStatus;
+import dev.baton.status.StageStatus;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** The commands pause, resume and set. Each writes the channels' controls, then waits for running stages to obey. */
+final class Steer {
+    private final Arguments arguments;
+    private final Settings settings;
+    private final PrintWriter out;
+
+    Steer(Arguments arguments, Settings settings, PrintWriter out) {
+        this.arguments = arguments;
+        this.settings = settings;
+        this.out = out;
+    }
+
+    int pause() throws IOException {
+        Set<Stage> stages = stages();
+        return await(update(controls -> controls.pause(stages)), stages, true);
+    }
+
+    int resume() throws IOException {
+        Set<Stage> stages = stages();
+        ApplierOptions.InDoubt answer = settings.inDoubt();
+        if (answer != ApplierOptions.InDoubt.STOP) {
+            ChannelStatus status = ChannelStatus.read(settings.relayDir(), Status.onlyChannel(settings));
+            if (status.sql().state() != StageStatus.State.STOPPED || !stages.contains(Stage.SQL)) {
+                throw new UsageException("--in-doubt answers a stop, and no SQL stage of channel " + status.channel()
+                        + " waits at one. If baton is not running, give the answer to run or apply.");
+            }
+        }
+        return await(update(controls -> controls.resume(stages, answer)), stages, false);
+    }
+
+    int set() throws IOException {
+        Knobs typed = KnobOptions.typed(arguments.settings());
+        boolean clears = settings.isOn(Option.CLEAR);
+        if (typed.values().isEmpty() && !clears) {
+            throw new UsageException("Name something to set, such as --source-delay=1h. See baton set --help.");
+        }
+        List<Knob> lifted = typed.values().keySet().stream()
+                .filter(knob -> typed.get(knob).equals(KnobOptions.DEFAULT))
+                .toList();
+        if (typed.without(lifted).values().containsKey(Knob.UNTIL_GTIDS)) {
+            Status.onlyChannel(settings);
+        }
+        Map<String, Controls> updated = new LinkedHashMap<>();
+        for (String channel : Status.channels(settings)) {
+            UnaryOperator<Controls> change =
+                    controls -> controls.with(typed.over(controls.knobs()).without(lifted));
+            Controls now = clears
+                    ? controlFile(channel).updateCleared(change)
+                    : controlFile(channel).update(change);
+            updated.put(channel, now);
+            out.println("Channel " + channel
+                    + (now.knobs().values().isEmpty()
+                            ? " follows its options alone."
+                            : " is set to " + now.knobs() + "."));
+        }
+        return await(updated, Set.of(Stage.SQL), false);
+    }
+
+    private Set<Stage> stages() {
+        List<Stage> named = settings.all(Option.STAGE, "", text -> Values.choice(text, Stage.values()));
+        return named.isEmpty() ? EnumSet.allOf(Stage.class) : EnumSet.copyOf(named);
+    }
+
+    private ControlFile controlFile(String channel) {
+        return new ControlFile(settings.relayDir().resolve(channel));
+    }
+
+    private Map<String, Controls> update(UnaryOperator<Controls> change) throws IOException {
+        Map<String, Controls> updated = new LinkedHashMap<>();
+        for (String channel : Status.channels(settings)) {
+            updated.put(channel, controlFile(channel).update(change));
+        }
+        return updated;
+    }
+
+    private int await(Map<String, Controls> updated, Set<Stage> stages, boolean untilStill) throws IOException {
+        Obedience obedience = new Obedience(settings, out);
+        for (Map.Entry<String, Controls> channel : updated.entrySet()) {
+            for (Stage stage : stages) {
+                obedience.report(channel.getKey(), stage, channel.getValue(), untilStill);
+            }
+        }
+        return obedience.exitStatus();
+    }
+}

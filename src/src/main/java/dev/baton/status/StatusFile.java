@@ -1,0 +1,65 @@
+package dev.baton.status;
+
+import dev.baton.applier.security.OwnerOnly;
+import dev.baton.control.Stage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One stage's part of a channel's status, held under that stage's lock. It is only a report, so a failure to write it
+ * stops nothing. For one thread at a time.
+ */
+public final class StatusFile implements Closeable {
+    private final Stage stage;
+    private final Path folder;
+    private final StageLock lock;
+    private final StatusNotes notes;
+    private boolean failing;
+    private boolean closed;
+
+    /** Keeps the last run's positions until there are newer ones, and forgets its error and counts. */
+    public StatusFile(Path folder, Stage stage) throws IOException {
+        this.stage = stage;
+        this.folder = folder;
+        notes = StatusNotes.load(folder, stage);
+        OwnerOnly.folder(folder);
+        lock = StageLock.acquire(folder, stage);
+        notes.setState(StageStatus.State.CONNECTING, "Starting");
+        notes.setError(0, "");
+        notes.setCounts(0, 0);
+        notes.setTables(List.of());
+    }
+
+    public StatusNotes notes() {
+        return notes;
+    }
+
+    /** Replaces the file in one step, if anything has changed. */
+    public void save() {
+        if (!notes.hasChanged() || closed) {
+            return;
+        }
+        try {
+            notes.store(folder.resolve(stage.fileName("status.new")), folder.resolve(stage.fileName("status")));
+            failing = false;
+        } catch (IOException e) {
+            if (!failing) {
+                LoggerFactory.getLogger(StatusFile.class).warn("Cannot write the status: {}", e.toString());
+            }
+            failing = true;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (!closed) {
+            notes.setState(StageStatus.State.DOWN, "");
+            save();
+            closed = true;
+            lock.close();
+        }
+    }
+}
