@@ -184,16 +184,27 @@ final class Settings {
                 last(Option.REPLICA_SKIP_ERRORS, channel, Values::errors).orElse(number -> false),
                 last(Option.REPLICATE_ACCOUNTS, channel, Values::flag).orElse(false),
                 last(Option.PRESERVE_GTIDS, channel, Values::flag).orElse(false),
-inDoubt()); }
+                inDoubt());
+    }
 
-ApplyPlan applyPlan(String channel) {
- ApplierOptions options = applierOptions(channel);
- boolean purge = last(Option.RELAY_LOG_PURGE, channel, Values::flag).orElse(true);
- return new ApplyPlan(target(channel).orElseThrow(() -> missing(Option.TARGET)), options, purge, KnobOptions.of(this, channel)); }
+    ApplyPlan applyPlan(String channel) {
+        ApplierOptions options = applierOptions(channel);
+        boolean purge = last(Option.RELAY_LOG_PURGE, channel, Values::flag).orElse(true);
+        return new ApplyPlan(
+                target(channel).orElseThrow(() -> missing(Option.TARGET)),
+                options,
+                purge,
+                KnobOptions.of(this, channel));
+    }
 
-Optional<ServerAddress> target(String channel) { return last(Option.TARGET, channel, Urls::parse).map(url -> logins.complete(Option.TARGET, channel, timed(url))); }
+    Optional<ServerAddress> target(String channel) {
+        return last(Option.TARGET, channel, Urls::parse)
+                .map(url -> logins.complete(Option.TARGET, channel, timed(url)));
+    }
 
-InDoubt inDoubt() { return choice(Option.IN_DOUBT, ANY_CHANNEL, InDoubt.APPLIED, InDoubt.RETRY).orElse(InDoubt.STOP);
+    InDoubt inDoubt() {
+        return choice(Option.IN_DOUBT, ANY_CHANNEL, InDoubt.APPLIED, InDoubt.RETRY)
+                .orElse(InDoubt.STOP);
     }
 
     boolean standsBy(String channel) {

@@ -25,8 +25,6 @@ public final class OwnFiles {
 
     private OwnFiles() {}
 
-    
-
     /** Makes the file appear whole or not at all, and survive a power loss. */
     public static void write(Path file, Content content) throws IOException {
         Path draft = file.resolveSibling(file.getFileName() + ".new");
@@ -45,8 +43,10 @@ public final class OwnFiles {
 
     /** Opens the file for writing, and creates it if need be. */
     static FileChannel open(Path file) throws IOException {
-if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
- Files.getFileAttributeView(OwnerOnly.file(file), PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS).setOwner(Files.getOwner(folderOf(file))); }
+        if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+            Files.getFileAttributeView(OwnerOnly.file(file), PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
+                    .setOwner(Files.getOwner(folderOf(file)));
+        }
         return FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     }
 

@@ -139,7 +139,7 @@ public final class Gate {
             return new Wait(Activity.Kind.STALLED, stall);
         }
         if (rested) {
-            throttle.rest(now);
+            throttle.rest((double) now);
             rested = false;
         }
         if (!charged) {
