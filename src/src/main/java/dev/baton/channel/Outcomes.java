@@ -93,8 +93,10 @@ public final class Outcomes {
     }
 
     private void print(String subject, StopException stop, String next) {
-        if (dealtWith.test(stop)) { return; }
- anyStop.set(true);
+        if (dealtWith.test(stop)) {
+            return;
+        }
+        anyStop.set(true);
         err.println(subject + " stopped: " + stop.getMessage() + next);
         err.flush();
     }
