@@ -52,15 +52,18 @@ final class Logins {
         return password;
     }
 
-    /** The line ends after it are the editor's. Spaces are the password's. */
+    /** The line end and blank lines after it are the editor's. Spaces on its own line are the password's. */
     private static String readPassword(Path file) {
         String text = TextFile.read(file);
         if (TextFile.isGarbled(text)) {
             throw new IllegalArgumentException(TextFile.notUtf8(file));
         }
-        int end = text.length();
-        while (end > 0 && (text.charAt(end - 1) == '\n' || text.charAt(end - 1) == '\r')) {
-            end--;
+        int end = text.stripTrailing().length();
+        while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
+            end++;
+        }
+        if (end == 0) {
+            throw new IllegalArgumentException(file + " is empty. For an account with no password, leave this out.");
         }
         return text.substring(0, end);
     }

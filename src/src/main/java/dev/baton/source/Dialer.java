@@ -77,7 +77,7 @@ final class Dialer {
             throw new StopException(
                     number,
                     address + " refuses baton: " + text,
-                    "Check the user and password. The account needs REPLICATION SLAVE and REPLICATION CLIENT on *.*."
+                    "Check the user and password; spaces in a file count. The account needs REPLICATION SLAVE and REPLICATION CLIENT on *.*."
                             + " One with a REQUIRE clause also needs TLS, or --source-ssl-cert.");
         }
         return address + " answered with error " + number + ": " + text;

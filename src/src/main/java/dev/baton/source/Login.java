@@ -62,10 +62,11 @@ final class Login {
         try {
             new Authenticator(greeting, channel, null, address.user(), address.password()).authenticate();
         } catch (AuthenticationException e) {
+            address.tlsFailures().throwIfLasting(e, 0);
             throw new StopException(
                     TlsFailures.PLUGIN_FAILED,
                     "Cannot log in to " + address + ": " + e.getMessage() + ".",
-                    "Use an account with caching_sha2_password or mysql_native_password. A password of over 200 bytes needs TLS.");
+                    "Use an account with caching_sha2_password or mysql_native_password.");
         }
         return socket;
     }

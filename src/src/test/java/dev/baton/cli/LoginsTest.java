@@ -31,7 +31,7 @@ class LoginsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"%s", "%s\n", "%s\r\n", "\uFEFF%s\r\n\r\n"})
+    @ValueSource(strings = {"%s", "%s\n", "%s\r\n", "%s\n \n", "\uFEFF%s\r\n\r\n"})
     void aPasswordFileIsReadAsAnEditorSavedIt(String form) throws IOException {
         Path file = Files.writeString(folder.resolve("password"), form.replace("%s", PASSWORD));
 

@@ -52,6 +52,7 @@ class UsageTest {
             RUN --source-ssl-mode=ue:REQUIRED                | --source-ssl-mode is for channel 'ue'
             RUN --target-ssl-mode=VERIFY_CA                  | needs --target-ssl-ca
             RUN --target-ssl-ca=DIR/ca.pem                   | ca.pem is no file
+            RUN --target-password-file=/dev/null             | is empty
             RUN --target-password-file=DIR/none              | --target-password-file: there is no file
             run --relay-dir=DIR                              | Missing --source
             run --source=mysql://u@db --relay-dir=DIR        | Missing --target

@@ -75,6 +75,11 @@ public final class TlsFailures {
                     message, "baton speaks TLS 1.2 and 1.3. Check the server's tls_version, ciphers and certificate.");
         } else if (message.equals(Messages.getString("MysqlIO.15"))) {
             return notOffered();
+        } else if (message.contains("Data must not be longer than")) {
+            return new StopException(
+                    PLUGIN_FAILED,
+                    "The password is too long for the RSA key of " + server + ", and the connection has no TLS.",
+                    "Use TLS, or a password of up to 200 bytes.");
         }
         return message.startsWith("SSL connection required for plugin") ? clearPassword() : null;
     }

@@ -81,7 +81,7 @@ public final class TargetErrors {
                         + " on the table.";
             case ErrorNumber.PACKET_TOO_LARGE -> "Raise max_allowed_packet on the target.";
             case ErrorNumber.ACCESS_DENIED ->
-                "Check the target's user and password. An account with a REQUIRE clause also needs TLS, or --target-ssl-cert.";
+                "Check the target's user and password; spaces in a file count. An account with a REQUIRE clause also needs TLS, or --target-ssl-cert.";
             case ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED ->
                 "Grant baton's account that privilege.";
             case OPTION_PREVENTS_STATEMENT, READ_ONLY_MODE ->

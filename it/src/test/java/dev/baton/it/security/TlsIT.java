@@ -52,7 +52,7 @@ class TlsIT {
         admin = server.session();
         admin.run("SET NAMES utf8mb4; CREATE USER %1$s; GRANT ALL ON *.* TO %1$s".formatted(ACCOUNT));
         setPassword(PASSWORD);
-        Files.writeString(folder.resolve("password"), PASSWORD + "\r\n");
+
         shared = Topology.fresh();
         relayLog = shared.newFolder();
         String source = "--source=" + shared.source().url();
@@ -60,9 +60,9 @@ class TlsIT {
                 .assertSuccess();
     }
 
-    private static void setPassword(String password) {
-        admin.run("ALTER USER %s IDENTIFIED BY '%s'"
-                .formatted(ACCOUNT, password.replace("\\", "\\\\").replace("'", "''")));
+    private static void setPassword(String password) throws IOException {
+        admin.execute("ALTER USER " + ACCOUNT + " IDENTIFIED BY " + Session.quoteText(password));
+        Files.writeString(folder.resolve("password"), password + "\r\n");
     }
 
     @AfterAll
@@ -171,6 +171,17 @@ class TlsIT {
     void anExpiredCertificateMattersOnlyWhereItIsChecked() {
         expect("ssl-mode=REQUIRED", "");
         expect("ssl-ca=ca", "expired at");
+    }
+
+    @Test
+    void aPasswordTooLongForRsaNeedsTls() throws IOException {
+        setPassword("密".repeat(80));
+        try {
+            expect("", "");
+            expect("ssl-mode=DISABLED", "too long for the RSA key");
+        } finally {
+            setPassword(PASSWORD);
+        }
     }
 
     @Test
