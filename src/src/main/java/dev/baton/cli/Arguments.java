@@ -70,7 +70,7 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
             if (argument.equals(Option.IN_DOUBT.toString())) {
                 i++;
             } else if (!argument.startsWith(Option.IN_DOUBT + "=")) {
-                String masked = argument.contains("://") ? Urls.mask(argument) : argument;
+                String masked = argument.contains("mysql://") ? Urls.mask(argument) : argument;
                 line.add(Shell.quoteIfNeeded(masked));
             }
         }

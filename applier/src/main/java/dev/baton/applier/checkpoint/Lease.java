@@ -85,6 +85,10 @@ public final class Lease implements AutoCloseable {
             }
         } catch (SQLException e) {
             report(e);
+        } catch (StopException refusedTls) {
+            if (!turn.isDone()) {
+                throw refusedTls;
+            }
         }
     }
 

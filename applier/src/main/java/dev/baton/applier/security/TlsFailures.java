@@ -58,7 +58,8 @@ public final class TlsFailures {
     }
 
     private @Nullable StopException explain(Throwable failure) {
-        String message = String.valueOf(failure.getMessage());
+        // The JDK starts some messages with the name of an alert.
+        String message = String.valueOf(failure.getMessage()).replaceFirst("^\\(\\w+\\) ", "");
         Throwable cause = failure.getCause();
         if (failure instanceof PemFiles.Unusable) {
             return new StopException(TLS_FAILED, "Cannot set up TLS for " + server + ".", message);
@@ -86,7 +87,7 @@ public final class TlsFailures {
 
     private static boolean isCutOff(Throwable failure) {
         return failure.getCause() instanceof IOException
-                || String.valueOf(failure.getMessage()).contains("Remote host terminated");
+                || String.valueOf(failure.getMessage()).matches(".*(Remote host terminated|close_notify).*");
     }
 
     /** What the JDK checks after {@link ServerTrust}: the host name, and the strength of the algorithms. */

@@ -1,5 +1,6 @@
 package dev.baton.applier.target;
 
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -80,6 +81,10 @@ final class Watchdog implements AutoCloseable {
             // A refusal, such as for too many connections, is an answer too.
             confirmedNanos = e.getErrorCode() != 0 ? System.nanoTime() : confirmedNanos;
             return System.nanoTime() - confirmedNanos < timeoutNanos;
+        } catch (StopException refusedTls) {
+            LOG.debug("Cannot ask {} about a long statement", address, refusedTls);
+            confirmedNanos = System.nanoTime();
+            return true;
         }
     }
 
