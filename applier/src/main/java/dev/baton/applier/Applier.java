@@ -130,15 +130,7 @@ public final class Applier implements AutoCloseable {
         Lane lane = destination.lanes().main();
         lock(lane);
         Checkpoint known = destination.store().peek(lane);
-        if (known != null) {
-            SourceCheck.verify(destination.options().channel(), known, log);
-        } else if (log.isPurged()) {
-            throw new StopException(
-                    "The target has no checkpoint for channel "
-                            + destination.options().channel()
-                            + ", but its relay log has been applied before and its start is purged.",
-                    "Check --target. To feed a new target, use a new --relay-dir with the --start that suits it.");
-        }
+        SourceCheck.verifyStart(destination.options().channel(), known, log);
         Checkpoint ifNew =
                 known != null ? known : new Checkpoint(log.source(), 1, 0, log.start(), 0, SourceSessions.NONE, null);
         Checkpoint owned = destination.store().takeOver(lane, ifNew);

@@ -10,6 +10,7 @@ enum Command {
     APPLY(
             "Apply the relay log, or binlog files, to the target.",
             Takes.ofStage(Scope.APPLY)
+                    .and(Option.DRY_RUN, Option.JSON)
                     .and(Option.CHANNEL, Option.IN_DOUBT)
                     .operands("[FILE...]", "Binlog or relay files, plain or .gz, to apply in this order.")),
     STATUS(

@@ -54,6 +54,11 @@ public final class Main {
             }
             Arguments arguments = parsed.get();
             Settings settings = new Settings(arguments.settings());
+            if (settings.isOn(Option.DRY_RUN)) {
+                return DryRunCommand.run(arguments.files(), settings, out);
+            } else if (arguments.command() == Command.APPLY && settings.isOn(Option.JSON)) {
+                throw new UsageException("baton apply takes --json only with --dry-run.");
+            }
             return switch (arguments.command()) {
                 case RUN, FETCH, APPLY -> new Replicate(arguments, settings, out, err).run(onStart);
                 case STATUS -> Status.print(settings, out);

@@ -17,6 +17,7 @@ enum Option {
     STATEMENT(Scope.COMMAND, "SQL", "A statement to judge, as it would be logged. Repeatable."),
     DEFAULT_DB(Scope.COMMAND, "DB", "The default database of the statement's session."),
     LOWER_CASE_TABLE_NAMES(Scope.COMMAND, "N", "As on the target: 0 (default), 1 or 2."),
+    DRY_RUN(Scope.COMMAND, Option.FLAG, "Show what would be applied, filtered or refused, and change nothing."),
     SUMMARY(Scope.COMMAND, Option.FLAG, "Print only the summary."),
     ROWS(Scope.COMMAND, Option.FLAG, "List each event's rows. Default: ON."),
     TOP(Scope.COMMAND, "N", "How many tables and transactions the summary names. Default: 10."),

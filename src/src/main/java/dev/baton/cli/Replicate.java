@@ -91,22 +91,26 @@ final class Replicate {
     }
 
     private Job filesJob() {
+        List<Path> files = logFiles(arguments.files(), settings);
+        ApplyPlan plan = settings.applyPlan(settings.oneChannel());
+        return leased(plan, () -> new FilesJob(plan, files));
+    }
+
+    static List<Path> logFiles(List<String> names, Settings settings) {
         if (settings.isOnCommandLine(Option.RELAY_DIR)) {
             throw new UsageException("baton apply takes --relay-dir or files, not both.");
         }
-        Set<String> chosen = settings.chosenChannels();
-        if (chosen.size() > 1) {
+        if (settings.chosenChannels().size() > 1) {
             throw new UsageException("Files belong to one channel. Give --channel once.");
         }
-        ApplyPlan plan = settings.applyPlan(chosen.stream().findFirst().orElse(Settings.DEFAULT_CHANNEL));
         List<Path> files = new ArrayList<>();
-        for (String name : arguments.files()) {
+        for (String name : names) {
             if (!Files.isRegularFile(Path.of(name))) {
                 throw new UsageException("'" + name + "' is no file. For a relay folder, use --relay-dir.");
             }
             files.add(Path.of(name));
         }
-        return leased(plan, () -> new FilesJob(plan, files));
+        return files;
     }
 
     private Job leased(ApplyPlan plan, Supplier<Job> job) {

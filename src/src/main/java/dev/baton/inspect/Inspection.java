@@ -165,7 +165,7 @@ public final class Inspection {
                 event.bytes().length,
                 Instant.ofEpochSecond(event.timestamp()),
                 event.serverId(),
-                EventNames.of(event.type()),
+                EventType.name(event.type()),
                 event.type() != stored.type(),
                 table,
                 info.get()));

@@ -76,7 +76,7 @@ final class PastedEvents {
         while (bytes.size() - start >= Event.HEADER_LENGTH) {
             int type = bytes.array()[start + Event.TYPE_OFFSET] & 0xFF;
             long length = ByteReader.littleEndian(bytes.array(), start + Event.LENGTH_OFFSET, 4);
-            if (EventNames.isUnknown(type) || length < Event.HEADER_LENGTH || length > Event.MAX_LENGTH) {
+            if (!EventType.isKnown(type) || length < Event.HEADER_LENGTH || length > Event.MAX_LENGTH) {
                 throw damaged("does not start as an event does");
             }
             if (length > bytes.size() - start) {

@@ -1,5 +1,7 @@
 package dev.baton.applier.binlog;
 
+import java.util.List;
+
 /** Event type codes. They are numbers, not an enum, because a log may hold codes that are unknown here. */
 public final class EventType {
     public static final int QUERY = 2;
@@ -36,7 +38,23 @@ public final class EventType {
     public static final int HEARTBEAT_V2 = 41;
     public static final int GTID_TAGGED = 42;
 
+    /** By code, as SHOW BINLOG EVENTS has them. */
+    private static final List<String> NAMES = List.of("""
+            - - Query Stop Rotate Intvar - - - Append_block - Delete_file - RAND User_var Format_desc Xid
+            Begin_load_query Execute_load_query Table_map - - - Write_rows_v1 Update_rows_v1 Delete_rows_v1 Incident
+            Heartbeat Ignorable Rows_query Write_rows Update_rows Delete_rows Gtid Anonymous_Gtid Previous_gtids
+            Transaction_context View_change XA_prepare Update_rows_partial Transaction_payload Heartbeat_v2
+            Gtid_tagged""".split("[ \n]", -1));
+
     private EventType() {}
+
+    public static boolean isKnown(int type) {
+        return type < NAMES.size() && !NAMES.get(type).equals("-");
+    }
+
+    public static String name(int type) {
+        return isKnown(type) ? NAMES.get(type) : "Unknown_" + type;
+    }
 
     public static boolean isGtid(int type) {
         return type == GTID || type == ANONYMOUS_GTID || type == GTID_TAGGED;

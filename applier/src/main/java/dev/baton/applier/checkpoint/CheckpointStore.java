@@ -10,9 +10,12 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.target.Lane;
 import dev.baton.applier.target.Sql;
+import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetSession;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -173,8 +176,24 @@ public final class CheckpointStore {
                 + ", intent = " + (intent == null ? "NULL" : Sql.text(intent.encode()));
     }
 
+    /** For a look that creates nothing: null also if the target has no {@code baton} schema. */
+    public @Nullable Checkpoint peek(Target target) throws SQLException {
+        try (Connection connection = target.pool().getConnection();
+                Statement statement = connection.createStatement()) {
+            return read(statement.executeQuery("SELECT * FROM baton.checkpoint WHERE " + row));
+        } catch (SQLException e) {
+            if (e.getErrorCode() == ErrorNumber.NO_SUCH_TABLE || e.getErrorCode() == ErrorNumber.UNKNOWN_DATABASE) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
     private @Nullable Checkpoint read(Lane lane, String locking) throws SQLException {
-        ResultSet found = lane.session().query("SELECT * FROM baton.checkpoint WHERE " + row + locking);
+        return read(lane.session().query("SELECT * FROM baton.checkpoint WHERE " + row + locking));
+    }
+
+    private static @Nullable Checkpoint read(ResultSet found) throws SQLException {
         if (!found.next()) {
             return null;
         }

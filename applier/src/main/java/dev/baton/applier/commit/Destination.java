@@ -30,13 +30,10 @@ public record Destination(
     public static Destination open(ServerAddress address, ApplierOptions options, Path loadFolder) throws SQLException {
         Target target = new Target(address, loadFolder);
         try {
-            if (options.preserveGtids() && !target.facts().setsGtids()) {
-                throw new StopException(
-                        "--preserve-gtids cannot set GTIDs on the target.",
-                        "Turn its gtid_mode on, and grant baton's account REPLICATION_APPLIER or"
-                                + " SESSION_VARIABLES_ADMIN.");
+            boolean rowImages = writesRowImages(options, target);
+            if (!rowImages && options.writer() == ApplierOptions.Writer.AUTO) {
+                LOG.info("Writing SQL, since the account lacks REPLICATION_APPLIER for row images");
             }
-            boolean rowImages = writesRowImages(options.writer(), target);
             BatonSchema.create(target);
             ServerCharsets charsets = new ServerCharsets(target.pool());
             Lane.Style style = new Lane.Style(rowImages, options.execMode() == ApplierOptions.ExecMode.IDEMPOTENT);
@@ -54,7 +51,14 @@ public record Destination(
         }
     }
 
-    private static boolean writesRowImages(ApplierOptions.Writer writer, Target target) throws SQLException {
+    /** Chooses the writer, and stops if the options ask for what the target or the account does not allow. */
+    public static boolean writesRowImages(ApplierOptions options, Target target) throws SQLException {
+        if (options.preserveGtids() && !target.facts().setsGtids()) {
+            throw new StopException(
+                    "--preserve-gtids cannot set GTIDs on the target.",
+                    "Turn its gtid_mode on, and grant baton's account REPLICATION_APPLIER or SESSION_VARIABLES_ADMIN.");
+        }
+        ApplierOptions.Writer writer = options.writer();
         if (writer == ApplierOptions.Writer.SQL) {
             return false;
         }
@@ -67,7 +71,6 @@ public record Destination(
                     "--writer=rows needs REPLICATION_APPLIER on the target.",
                     "Grant it to baton's account, or use --writer=sql.");
         }
-        LOG.info("Writing SQL, since the account lacks REPLICATION_APPLIER for row images");
         return false;
     }
 

@@ -1,5 +1,6 @@
 package dev.baton.applier.replay;
 
+import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
@@ -69,8 +70,8 @@ final class Dispatcher implements Closeable {
             case EventType.BEGIN_LOAD_QUERY, EventType.APPEND_BLOCK, EventType.DELETE_FILE ->
                 statements.loadBlock(event);
             case EventType.XA_PREPARE -> xa.prepare(event, this::accept);
-            case EventType.TRANSACTION_PAYLOAD -> decompress(event);
-            case EventType.INCIDENT -> incident();
+            case EventType.TRANSACTION_PAYLOAD -> decompress(event, this::accept);
+            case EventType.INCIDENT -> incident(context.options());
             case EventType.ROWS_QUERY, EventType.IGNORABLE, EventType.TRANSACTION_CONTEXT, EventType.VIEW_CHANGE -> {}
             default -> requireIgnorable(event);
         }
@@ -86,8 +87,8 @@ final class Dispatcher implements Closeable {
         }
     }
 
-    private void incident() {
-        IntPredicate skips = context.options().skipErrors();
+    static void incident(ApplierOptions options) {
+        IntPredicate skips = options.skipErrors();
         if (!skips.test(ErrorNumber.INCIDENT) && !skips.test(ErrorNumber.INCIDENT_FOR_CLIENTS)) {
             throw new StopException(
                     ErrorNumber.INCIDENT,
@@ -97,13 +98,13 @@ final class Dispatcher implements Closeable {
         }
     }
 
-    private void decompress(Event payload) throws SQLException, IOException {
+    static void decompress(Event payload, XaHandler.Replayer inner) throws SQLException, IOException {
         try (EventReader events = Payload.open(payload)) {
             for (Event event = events.next(); event != null; event = events.next()) {
                 if (event.type() == EventType.TRANSACTION_PAYLOAD) {
                     throw ByteReader.damaged("it is compressed twice");
                 }
-                accept(event);
+                inner.accept(event);
             }
         }
     }
@@ -144,7 +145,7 @@ final class Dispatcher implements Closeable {
         }
     }
 
-    private static QueryEvent.Control control(Event event) {
+    static QueryEvent.Control control(Event event) {
         return event.type() == EventType.QUERY ? QueryEvent.Control.of(event) : QueryEvent.Control.NONE;
     }
 

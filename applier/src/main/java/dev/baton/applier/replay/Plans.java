@@ -3,7 +3,6 @@ package dev.baton.applier.replay;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Destination;
-import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.MappedTable;
 import dev.baton.applier.plan.TableMaps;
 import dev.baton.applier.plan.TablePlan;
@@ -13,6 +12,7 @@ import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.statement.StatementPlan;
 import dev.baton.applier.statement.TableFilter;
 import dev.baton.applier.target.Grants;
+import dev.baton.applier.target.sql.Triggers;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -61,11 +61,7 @@ public final class Plans implements MappedTable.Planning {
         TablePlan plan = planning.plan(source, sourceVersion, target);
         if (!destination.writesRowImages()) {
             grants = grants == null ? new Grants(destination.target()) : grants;
-            if (!grants.seesTriggersOf(target)) {
-                throw new StopException(
-                        "baton's account cannot see whether " + target + " has triggers, which SQL would fire again.",
-                        "Grant it TRIGGER on the table, or REPLICATION_APPLIER so that it can write row images.");
-            }
+            Triggers.requireVisible(target, grants);
         }
         planningNanos += System.nanoTime() - start;
         return plan;

@@ -10,10 +10,23 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.error.StopException;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses another source under a known channel name. */
 public final class SourceCheck {
     private SourceCheck() {}
+
+    /** Also refuses a new channel whose log has lost its start. */
+    public static void verifyStart(String channel, @Nullable Checkpoint known, EventLog log) throws IOException {
+        if (known != null) {
+            verify(channel, known, log);
+        } else if (log.isPurged()) {
+            throw new StopException(
+                    "The target has no checkpoint for channel " + channel
+                            + ", but its relay log has been applied before and its start is purged.",
+                    "Check --target. To feed a new target, use a new --relay-dir with the --start that suits it.");
+        }
+    }
 
     /** A server that shares GTIDs with the checkpoint has taken over from the old source, and passes. */
     public static void verify(String channel, Checkpoint checkpoint, EventLog log) throws IOException {

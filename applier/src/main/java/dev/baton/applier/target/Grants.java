@@ -5,53 +5,83 @@ import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The privileges of baton's account on the target, those of its active roles included. */
+/** The privileges of a connection's account, those of its active roles included. Grants on columns do not count. */
 public final class Grants {
     private static final String NAME = "(\\*|`(?:[^`]|``)*+`)";
     private static final Pattern LINE =
             Pattern.compile("(GRANT|REVOKE) (.*?) ON " + NAME + "\\." + NAME + " (?:TO|FROM) ");
 
-    private final List<String> lines;
-
-    public Grants(Target target) throws SQLException {
-        try (Connection connection = target.pool().getConnection()) {
-            lines = Queries.strings(connection, "SHOW GRANTS");
+    /** @param database null for all, as is {@code table} */
+    private record Line(
+            boolean revokes,
+            List<String> privileges,
+            @Nullable String database,
+            @Nullable String table) {
+        boolean includes(String privilege) {
+            return privileges.contains(privilege) || privileges.contains("ALL PRIVILEGES");
         }
     }
 
-    /** Without TRIGGER an account sees none of a table's triggers, and they fire all the same. */
-    public boolean seesTriggersOf(TableName table) {
+    private final List<Line> lines = new ArrayList<>();
+
+    public Grants(Target target) throws SQLException {
+        try (Connection connection = target.pool().getConnection()) {
+            read(connection);
+        }
+    }
+
+    /** The session must quote names in backticks. */
+    public Grants(Connection connection) throws SQLException {
+        read(connection);
+    }
+
+    private void read(Connection connection) throws SQLException {
+        for (String text : Queries.strings(connection, "SHOW GRANTS")) {
+            Matcher line = LINE.matcher(text);
+            if (line.lookingAt()) {
+                lines.add(new Line(
+                        line.group(1).equals("REVOKE"),
+                        List.of(line.group(2).split(", ?", -1)),
+                        unquoted(line.group(3)),
+                        unquoted(line.group(4))));
+            }
+        }
+    }
+
+    /** Whether the account has one of these on {@code *.*}. */
+    public boolean hasAny(String... privileges) {
+        return lines.stream()
+                .anyMatch(line -> line.database == null && Stream.of(privileges).anyMatch(line::includes));
+    }
+
+    public boolean has(String privilege, TableName table) {
         boolean global = false;
         boolean revoked = false;
-        for (String line : lines) {
-            Matcher grant = LINE.matcher(line);
-            if (!grant.lookingAt() || !includesTrigger(grant.group(2))) {
+        for (Line line : lines) {
+            if (!line.includes(privilege)) {
                 continue;
             }
-            String database = unquoted(grant.group(3));
-            if (grant.group(3).equals("*")) {
+            if (line.database == null) {
                 global = true;
-            } else if (grant.group(1).equals("REVOKE")) {
-                revoked |= database.equals(table.database());
-            } else if (grant.group(4).equals("*")
-                    ? new Wildcard(database, false).matches(table.database())
-                    : table.equals(new TableName(database, unquoted(grant.group(4))))) {
+            } else if (line.revokes) {
+                revoked |= line.database.equals(table.database());
+            } else if (line.table == null
+                    ? new Wildcard(line.database, false).matches(table.database())
+                    : table.equals(new TableName(line.database, line.table))) {
                 return true;
             }
         }
         return global && !revoked;
     }
 
-    private static boolean includesTrigger(String privileges) {
-        return privileges.equals("ALL PRIVILEGES")
-                || List.of(privileges.split(", ?", -1)).contains("TRIGGER");
-    }
-
-    private static String unquoted(String name) {
-        return name.equals("*") ? name : name.substring(1, name.length() - 1).replace("``", "`");
+    private static @Nullable String unquoted(String name) {
+        return name.equals("*") ? null : name.substring(1, name.length() - 1).replace("``", "`");
     }
 }

@@ -4,14 +4,12 @@ import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
-import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.RowChange;
 import dev.baton.applier.plan.RowRun;
 import dev.baton.applier.plan.TargetTable;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ColumnDefinition.Filling;
 import dev.baton.applier.target.RowWriter;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.TargetSession;
 import java.sql.SQLException;
 import java.util.IdentityHashMap;
@@ -53,12 +51,7 @@ public final class SqlWriter implements RowWriter {
     }
 
     private static TableSql prepare(TargetTable table) {
-        if (table.definition().hasTriggers()) {
-            throw new StopException(
-                    "Table " + Sql.name(table.name())
-                            + " has triggers on the target, which plain SQL would fire and a replica must not.",
-                    TableSql.USE_ROWS_WRITER + " Or drop the triggers.");
-        }
+        Triggers.requireNone(table.definition());
         return new TableSql(table);
     }
 

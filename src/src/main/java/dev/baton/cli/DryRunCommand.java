@@ -1,0 +1,84 @@
+package dev.baton.cli;
+
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.preview.Changes;
+import dev.baton.applier.preview.Fate;
+import dev.baton.applier.preview.Preview;
+import dev.baton.applier.replay.DryRun;
+import dev.baton.applier.text.Printable;
+import dev.baton.channel.ApplyPlan;
+import dev.baton.relay.LogFiles;
+import dev.baton.relay.RelayLog;
+import dev.baton.report.JsonReport;
+import dev.baton.report.TextTable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+
+/** The command {@code apply --dry-run}. It takes no lock and writes no status, so it may run beside a replica. */
+final class DryRunCommand {
+    private DryRunCommand() {}
+
+    static int run(List<String> files, Settings settings, PrintWriter out) throws IOException {
+        List<Preview> previews = new ArrayList<>();
+        if (files.isEmpty()) {
+            Path relayDir = settings.relayDir();
+            for (String channel : settings.channelsAmong(RelayLog.channelsIn(relayDir), relayDir)) {
+                try (RelayLog relay = RelayLog.open(relayDir, channel)) {
+                    previews.add(preview(settings.applyPlan(channel), relay.readerUntilNow()));
+                }
+            }
+        } else {
+            List<Path> paths = Replicate.logFiles(files, settings);
+            previews.add(preview(settings.applyPlan(settings.oneChannel()), new LogFiles(paths)));
+        }
+        if (settings.isOn(Option.JSON)) {
+            JsonReport.print(out, previews);
+        } else {
+            previews.forEach(preview -> print(preview, out));
+            out.println("This was a dry run: nothing has changed.");
+        }
+        return previews.stream().anyMatch(Preview::wouldStop) ? Main.STOPPED : Main.DONE;
+    }
+
+    private static Preview preview(ApplyPlan plan, EventLog log) throws IOException {
+        return DryRun.of(plan.target(), plan.options(), log);
+    }
+
+    private static void print(Preview preview, PrintWriter out) {
+        StringJoiner fates = new StringJoiner(", ");
+        preview.transactions().forEach((fate, count) -> fates.add(count + " " + word(fate)));
+        out.println("Channel " + preview.channel()
+                + (preview.checkpoint() == null ? " is new." : " stands at " + Printable.of(preview.checkpoint()) + ".")
+                + "\nTransactions: " + preview.alreadyApplied() + " already on the target, " + fates
+                + (preview.stillPrepared() == 0 ? "" : ", " + preview.stillPrepared() + " XA still prepared") + ".\n");
+        TextTable table = new TextTable("Would be", "Inserts", "Updates", "Deletes", "Statements", "What");
+        for (Changes each : preview.changes()) {
+            String what = each.subject()
+                    + (each.target() == null ? "" : " -> " + each.target())
+                    + (each.reason().isEmpty() || each.verdict() == Fate.REFUSED ? "" : " (" + each.reason() + ")");
+            table.add(word(each.verdict()), each.inserts(), each.updates(), each.deletes(), each.statements(), what);
+        }
+        if (!preview.changes().isEmpty()) {
+            table.print(out, "  ");
+            out.println();
+        }
+        for (Changes each : preview.changes()) {
+            if (each.verdict() == Fate.REFUSED) {
+                out.println(Printable.of("Refused: " + each.subject() + ", first at " + each.first() + ".") + "\n  "
+                        + Printable.lines(each.reason()) + "\n");
+            }
+        }
+        if (preview.error() != null) {
+            out.println("It would stop: " + Printable.lines(preview.error()) + "\n");
+        }
+    }
+
+    private static String word(Fate fate) {
+        return fate.name().toLowerCase(Locale.ROOT);
+    }
+}
