@@ -10,6 +10,7 @@ import java.time.YearMonth;
 record Fractions(WireType from, WireType to) implements ValueConverter {
     private static final int SECOND = 1_000_000;
     private static final int[] STEP = {SECOND, 100_000, 10_000, 1_000, 100, 10, 1};
+    private static final int LAST_TIME_SECONDS = 839 * 3600 - 1;
     private static final LocalDateTime LAST_DATETIME = LocalDateTime.of(9999, 12, 31, 23, 59, 59);
     private static final LocalDateTime LAST_TIMESTAMP = LocalDateTime.of(2038, 1, 19, 3, 14, 7);
 
@@ -26,7 +27,9 @@ record Fractions(WireType from, WireType to) implements ValueConverter {
     private Temporal nextSecond(Temporal value, int step) {
         if (to.type() == ColumnType.TIME) {
             int seconds = value.hour() * 3600 + value.minute() * 60 + value.second() + 1;
-            return new Temporal(value.negative(), 0, 0, 0, seconds / 3600, seconds / 60 % 60, seconds % 60, 0);
+            return seconds > LAST_TIME_SECONDS
+                    ? withMicros(value, SECOND - step)
+                    : new Temporal(value.negative(), 0, 0, 0, seconds / 3600, seconds / 60 % 60, seconds % 60, 0);
         }
         if (value.month() > 0 && YearMonth.of(value.year(), value.month()).isValidDay(value.day())) {
             LocalDateTime time = Temporals.toDateTime(value);

@@ -10,6 +10,7 @@ import dev.baton.applier.binlog.ValueChecks;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.ColumnDefinition;
 import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -21,7 +22,9 @@ class ConversionsFuzzTest {
             .toList();
 
     static Stream<byte[]> seeds() {
-        return FuzzedColumns.seeds(2);
+        // 838:59:59.9 into a TIME(0), which has no next second.
+        byte[] lastTime = HexFormat.of().parseHex("1001000010000000b46efb5a");
+        return Stream.concat(FuzzedColumns.seeds(2), Stream.of(lastTime));
     }
 
     @MethodSource("seeds")
