@@ -52,35 +52,5 @@
       <artifactId>jackson-core</artifactId>
       <version>2.23.0</version>
     </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer-junit</artifactId>
-      <version>0.30.0</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
-
-  <profiles>
-    <!-- Jazzer's hooks only guide its search. Without them, a run over the seeds rewrites no classes. -->
-    <profile>
-      <id>not-fuzzing</id>
-      <activation>
-        <property>
-          <name>!env.JAZZER_FUZZ</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <jazzer.hooks>false</jazzer.hooks>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

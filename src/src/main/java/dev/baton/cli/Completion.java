@@ -1,6 +1,7 @@
 package dev.baton.cli;
 
 import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.security.SslMode;
 import dev.baton.applier.types.Semantics;
 import dev.baton.applier.types.TypeConversion;
 import dev.baton.channel.UsageException;
@@ -137,7 +138,11 @@ final class Completion {
     }
 
     private static String choices(Command command) {
-        return command == Command.COMPLETION ? spaced(SHELLS) : "";
+        return switch (command) {
+            case COMPLETION -> spaced(SHELLS);
+            case EXPLAIN -> "type filter";
+            default -> "";
+        };
     }
 
     private static String choices(Option option) {
@@ -148,6 +153,7 @@ final class Completion {
             case IN_DOUBT -> lowerCase(ApplierOptions.InDoubt.APPLIED, ApplierOptions.InDoubt.RETRY);
             case REPLICA_EXEC_MODE -> spaced(List.of(ApplierOptions.ExecMode.values()));
             case REPLICA_TYPE_CONVERSIONS -> spaced(List.of(TypeConversion.values()));
+            case SOURCE_SSL_MODE, TARGET_SSL_MODE -> spaced(List.of(SslMode.values()));
             default -> "";
         };
     }
