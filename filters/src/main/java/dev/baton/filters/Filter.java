@@ -41,6 +41,7 @@ public final class Filter {
     private final Verdict otherDatabases;
     private final Verdict otherTables;
     private final boolean hasWildDo;
+    private final Routing routing;
 
     /** @param ignoreCase whether the target's {@code lower_case_table_names} is not 0 */
     public Filter(FilterRules rules, boolean ignoreCase) {
@@ -65,6 +66,15 @@ public final class Filter {
         hasWildDo = !rules.of(Kind.WILD_DO_TABLE).isEmpty();
         otherDatabases = hasDoDb ? DATABASE_NOT_INCLUDED : NO_RULE;
         otherTables = hasWildDo || !rules.of(Kind.DO_TABLE).isEmpty() ? TABLE_NOT_INCLUDED : NO_RULE;
+        routing = new Routing(rules, this, ignoreCase);
+    }
+
+    public Routing routing() {
+        return routing;
+    }
+
+    public TableName fold(TableName table) {
+        return new TableName(fold(table.database()), fold(table.table()));
     }
 
     /** A name as the target stores it. */
@@ -82,6 +92,7 @@ public final class Filter {
         return rewrites.getOrDefault(folded, folded);
     }
 
+    /** The name that the tests take. A route does not change it. */
     public TableName rewrite(TableName table) {
         return new TableName(rewrite(table.database()), fold(table.table()));
     }

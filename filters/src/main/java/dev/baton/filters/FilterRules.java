@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The values of the seven {@code replicate-*} options for one channel, as typed and in the order given. */
+/** The values of the seven {@code replicate-*} options, the routes and the source columns for one channel, as typed and in the order given. */
 public record FilterRules(Map<Kind, List<String>> values) {
     public static final FilterRules NONE = new FilterRules(Map.of());
 
     static final String ARROW = "->";
     private static final String DEFAULT_CHANNEL = "default";
 
-    /** One of the seven options. */
+    /** One of these options. */
     public enum Kind {
         DO_DB,
         IGNORE_DB,
@@ -22,11 +22,19 @@ public record FilterRules(Map<Kind, List<String>> values) {
         IGNORE_TABLE,
         WILD_DO_TABLE,
         WILD_IGNORE_TABLE,
-        REWRITE_DB;
+        REWRITE_DB,
+        ROUTE,
+        SOURCE_COLUMN;
+
+        /** Whether it is one of MySQL's seven, rather than baton's own. */
+        public boolean isMysqls() {
+            return this != ROUTE && this != SOURCE_COLUMN;
+        }
 
         /** The option's name, such as {@code replicate-do-db}. */
         public String option() {
-            return "replicate-" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+            return (isMysqls() ? "replicate-" : "")
+                    + name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
 
         /**
@@ -37,9 +45,23 @@ public record FilterRules(Map<Kind, List<String>> values) {
         public void validate(String value) {
             String rule = withoutChannel(value);
             if (rule.contains(",")) {
-                throw refuse(value, "MySQL reads a comma as part of one name. Give the option once for each rule.");
+                throw refuse(
+                        value,
+                        (isMysqls() ? "MySQL reads a comma as" : "a comma would be")
+                                + " part of one name. Give the option once for each rule.");
             }
-            if (this == REWRITE_DB) {
+            if (this == ROUTE) {
+                try {
+                    Route.validate(rule);
+                } catch (IllegalArgumentException e) {
+                    throw refuse(value, String.valueOf(e.getMessage()));
+                }
+            } else if (this == SOURCE_COLUMN) {
+                if (!rule.matches("([^.]+\\.[^.]+\\.)?[^.%=`]{0,63}[^.%=`\\s]")) {
+                    throw refuse(
+                            value, "write a column's name, or DATABASE.TABLE.COLUMN with wildcards in the first two.");
+                }
+            } else if (this == REWRITE_DB) {
                 String[] sides = rule.split(ARROW, -1);
                 if (sides.length != 2 || sides[0].isBlank() || sides[1].isBlank()) {
                     throw refuse(value, "write it as 'FROM->TO', in quotes so that the shell leaves the > alone.");
@@ -58,7 +80,10 @@ public record FilterRules(Map<Kind, List<String>> values) {
         }
     }
 
-    /** For each kind, the rules with this channel's {@code CHANNEL:} prefix if there are any, else those with none. */
+    /**
+     * For each of MySQL's kinds, the rules with this channel's {@code CHANNEL:} prefix if there are any, else those with
+     * none. For baton's own kinds both, the channel's first.
+     */
     public static FilterRules forChannel(String channel, Map<Kind, List<String>> typed) {
         Map<Kind, List<String>> resolved = new EnumMap<>(Kind.class);
         typed.forEach((kind, values) -> {
@@ -72,8 +97,11 @@ public record FilterRules(Map<Kind, List<String>> values) {
                     own.add(withoutChannel(value));
                 }
             }
-            if (!own.isEmpty() || !global.isEmpty()) {
-                resolved.put(kind, List.copyOf(own.isEmpty() ? global : own));
+            if (own.isEmpty() || !kind.isMysqls()) {
+                own.addAll(global);
+            }
+            if (!own.isEmpty()) {
+                resolved.put(kind, List.copyOf(own));
             }
         });
         return new FilterRules(Collections.unmodifiableMap(resolved));

@@ -60,6 +60,8 @@ enum Option {
     REPLICATE_WILD_DO_TABLE(Kind.WILD_DO_TABLE, "PATTERN", "Replicate only tables that match."),
     REPLICATE_WILD_IGNORE_TABLE(Kind.WILD_IGNORE_TABLE, "PATTERN", "Leave out tables that match."),
     REPLICATE_REWRITE_DB(Kind.REWRITE_DB, "FROM->TO", "Apply one database's changes to another."),
+    ROUTE(Kind.ROUTE, "PATTERN->DB.TABLE", "Apply the tables that match to one table."),
+    SOURCE_COLUMN(Kind.SOURCE_COLUMN, "[DB.TABLE.]COLUMN", "Fill this target column with each row's origin."),
     REPLICATE_ACCOUNTS(Scope.APPLY, Option.FLAG, "Also replicate account statements and rows of mysql.*."),
     SEMANTICS(Scope.APPLY, "MODE", "safe (default), or native for MySQL's result with its traps."),
     REPLICA_TYPE_CONVERSIONS(Scope.APPLY, "LIST", "Any of ALL_LOSSY, ALL_NON_LOSSY, ALL_SIGNED, ALL_UNSIGNED."),

@@ -1,6 +1,7 @@
 package dev.baton.applier.checkpoint;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.MergeSchema;
 import dev.baton.applier.schema.Queries;
 import dev.baton.applier.target.Target;
 import java.sql.Connection;
@@ -61,6 +62,7 @@ public final class BatonSchema {
                     statement.execute(definition);
                 }
             }
+            MergeSchema.create(connection);
         }
     }
 

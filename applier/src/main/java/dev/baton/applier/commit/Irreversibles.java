@@ -109,9 +109,11 @@ public final class Irreversibles {
         if (create.changed().isEmpty() || objects.exists(create.changed().get(0))) {
             return create.sql();
         }
-        String text = new String(create.sql().get(0), ISO_8859_1);
-        return List.of(text.replaceFirst("^CREATE TABLE (?!IF NOT EXISTS )", "CREATE TABLE IF NOT EXISTS ")
-                .getBytes(ISO_8859_1));
+        return create.sql().stream()
+                .map(sql -> new String(sql, ISO_8859_1)
+                        .replaceFirst("^CREATE TABLE (?!IF NOT EXISTS )", "CREATE TABLE IF NOT EXISTS ")
+                        .getBytes(ISO_8859_1))
+                .toList();
     }
 
     private Intent newIntent(StatementPlan.Run statement, @Nullable Gtid preserved) throws SQLException {

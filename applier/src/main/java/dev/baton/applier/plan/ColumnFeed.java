@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a target column gets its values.
  *
- * @param source the source column's index
+ * @param source the source column's index, if it has one
  * @param converter null if the bytes are copied
  * @param forNull what stands in for NULL, or null if NULL is passed on
  * @param refusesNull whether a NULL would be stored as something else
@@ -18,6 +18,15 @@ record ColumnFeed(
         byte @Nullable [] forNull,
         boolean refusesNull,
         boolean allowsLoss) {
+
+    /** Gives every row the same value. */
+    static ColumnFeed constant(byte[] value) {
+        return new ColumnFeed(ColumnPairing.UNPAIRED, null, value, false, false);
+    }
+
+    boolean isConstant() {
+        return source == ColumnPairing.UNPAIRED;
+    }
 
     boolean copies() {
         return converter == null && forNull == null && (!refusesNull || allowsLoss);

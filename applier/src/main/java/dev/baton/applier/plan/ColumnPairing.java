@@ -5,6 +5,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.types.Semantics;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Decides which source column feeds which target column. */
 final class ColumnPairing {
@@ -21,15 +22,20 @@ final class ColumnPairing {
         this.ignored = ignored;
     }
 
-    /** For each target column the source column's index, or {@link #UNPAIRED}. */
-    int[] pair(TableMap source, int sourceVersion, TableDefinition target) {
+    /**
+     * For each target column the source column's index, or {@link #UNPAIRED}.
+     *
+     * @param reserved the {@code --source-column}, which positions pass over wherever it stands; or -1
+     */
+    int[] pair(
+            TableMap source, int sourceVersion, TableDefinition target, int reserved, @Nullable Alignment alignment) {
         if (ignored.coversAnyOf(source.name())) {
             source.requireNames("--ignore-column");
         }
         boolean sourceKey = sourceVersion >= GENERATED_KEYS_LOGGED
                 ? source.hasGeneratedKey()
                 : target.hasGeneratedKey()
-                        && source.columns().size() >= target.columns().size();
+                        && source.columns().size() >= target.columns().size() - (reserved < 0 ? 0 : 1);
         int shift = (target.hasGeneratedKey() ? 1 : 0) - (sourceKey ? 1 : 0);
         int[] sources = new int[target.columns().size()];
         Arrays.fill(sources, UNPAIRED);
@@ -38,7 +44,21 @@ final class ColumnPairing {
             if (name != null && ignored.covers(source.name(), name)) {
                 continue;
             }
-            int place = name != null && semantics == Semantics.SAFE ? target.indexOf(name) : column + shift;
+            if (name != null
+                    && reserved >= 0
+                    && target.columns().get(reserved).name().equalsIgnoreCase(name)) {
+                throw SourceValue.clash(source.name(), name);
+            }
+            if (alignment != null) {
+                name = alignment.places().get(column);
+                if (name.equals(Alignment.DROPPED)) {
+                    continue;
+                }
+            }
+            int position = column + shift + (reserved >= 0 && column + shift >= reserved ? 1 : 0);
+            int place = name != null && (semantics == Semantics.SAFE || alignment != null)
+                    ? target.indexOf(name)
+                    : position;
             if (place >= 0 && place < sources.length) {
                 sources[place] = column;
             } else if (semantics == Semantics.SAFE && !(sourceKey && column == 0)) {

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Carries out a table plan: turns the source's rows into the target's. For one thread. */
 public final class RowConverter {
@@ -32,6 +33,9 @@ public final class RowConverter {
     private int rowsRead;
     private final Map<ColumnSet, Projection> partial = new HashMap<>();
 
+    /** For an insert that leaves every column to its default. */
+    private final Row onlyOrigin;
+
     public RowConverter(TablePlan plan) {
         this.plan = plan;
         identity = plan.isIdentity();
@@ -42,6 +46,12 @@ public final class RowConverter {
         // The very same set lets an image pass untouched, with no comparison.
         whole = new Projection(
                 fed.equals(plan.sourceLayout().all()) ? plan.sourceLayout().all() : fed);
+        onlyOrigin = plan.sourceValue() == null
+                ? Row.NONE
+                : convert(
+                        Row.NONE,
+                        new Projection(ColumnSet.of(List.of(plan.sourceValue().column()))),
+                        false);
     }
 
     /** How many rows the last event held. */
@@ -87,6 +97,9 @@ public final class RowConverter {
         List<RowChange> changes = new ArrayList<>(images.size() / 2);
         for (int i = 0; i < images.size(); i += 2) {
             Row after = convert(images.get(i + 1), false);
+            if (kind == RowKind.INSERT) {
+                after = checkedInsert(after);
+            }
             if (kind != RowKind.UPDATE || !after.columns().isEmpty()) {
                 changes.add(new RowChange(convert(images.get(i), true), after));
             }
@@ -102,12 +115,22 @@ public final class RowConverter {
         return changes;
     }
 
-    private Row convert(Row row, boolean isBefore) {
-        if (row.columns().isEmpty()) {
-            return row;
+    private Row checkedInsert(Row row) {
+        if (!row.columns().containsAll(plan.required())) {
+            throw new StopException(
+                    "An insert into " + plan.target().name()
+                            + " leaves a column to its default, which on this shard is not the target's just now.",
+                    "Log with binlog_row_image=FULL while shards change a default.");
         }
-        Projection projection = project(row.columns());
-        ColumnSet diffs = row.jsonDiffs().isEmpty() ? ColumnSet.NONE : project(row.jsonDiffs()).columns;
+        return row.columns().isEmpty() && plan.sourceValue() != null ? onlyOrigin : row;
+    }
+
+    private Row convert(Row row, boolean isBefore) {
+        return row.columns().isEmpty() ? row : convert(row, project(row.columns()), isBefore);
+    }
+
+    private Row convert(Row row, Projection projection, boolean isBefore) {
+        ColumnSet diffs = row.jsonDiffs().isEmpty() ? ColumnSet.NONE : project(row.jsonDiffs()).logged;
         if (identity) {
             return projection.columns.equals(row.columns())
                     ? row
@@ -132,7 +155,7 @@ public final class RowConverter {
     /** Returns whether the value has kept its meaning. */
     private boolean append(ColumnFeed feed, int column, int rank, ByteSink out) {
         int source = feed.source();
-        if (cells.isNull(source)) {
+        if (feed.isConstant() || cells.isNull(source)) {
             if (feed.forNull() == null) {
                 Cells.setNullBit(out, 0, rank);
             } else {
@@ -180,18 +203,26 @@ public final class RowConverter {
         if (partial.size() > MAX_PROJECTIONS) {
             partial.clear();
         }
+        return partial.computeIfAbsent(sourceColumns, present -> {
+            ColumnSet logged = fedBy(feed -> !feed.isConstant() && present.contains(feed.source()));
+            // The origin alone neither finds a row nor changes one.
+            return new Projection(
+                    logged.isEmpty() ? logged : fedBy(feed -> feed.isConstant() || present.contains(feed.source())));
+        });
+    }
+
+    private ColumnSet fedBy(Predicate<ColumnFeed> test) {
         ColumnSet fed = plan.target().fed();
-        return partial.computeIfAbsent(
-                sourceColumns,
-                present -> new Projection(ColumnSet.matching(
-                        plan.target().layout().size(),
-                        column -> fed.contains(column)
-                                && present.contains(plan.feed(column).source()))));
+        return ColumnSet.matching(
+                plan.target().layout().size(), column -> fed.contains(column) && test.test(plan.feed(column)));
     }
 
     /** The target's columns that one shape of source image feeds. */
     private final class Projection {
         final ColumnSet columns;
+        /** Those whose values come from the image. */
+        final ColumnSet logged;
+
         final ColumnFeed[] feeds;
         final ColumnSet lookup;
 
@@ -200,6 +231,9 @@ public final class RowConverter {
             feeds = new ColumnFeed[columns.size()];
             Arrays.setAll(feeds, rank -> plan.feed(columns.get(rank)));
             lookup = plan.target().keyOf(columns);
+            logged = ColumnSet.matching(
+                    plan.target().layout().size(),
+                    column -> columns.contains(column) && !plan.feed(column).isConstant());
         }
     }
 }

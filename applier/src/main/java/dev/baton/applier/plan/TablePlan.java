@@ -16,20 +16,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param feeds by target column; those that only the target has are missing
  * @param selection null if every change is kept
+ * @param sourceValue null unless a column takes the rows' origin
+ * @param required the target's columns that an insert may not leave to their defaults
  */
 public record TablePlan(
         RowLayout sourceLayout,
         TargetTable target,
         Map<Integer, ColumnFeed> feeds,
-        @Nullable RowSelection selection) {
+        @Nullable RowSelection selection,
+        @Nullable SourceValue sourceValue,
+        ColumnSet required) {
     TablePlan selecting(RowSelection rows) {
-        return new TablePlan(sourceLayout, target, feeds, rows);
+        return new TablePlan(sourceLayout, target, feeds, rows, sourceValue, required);
     }
 
     /** The source column whose values a target column gets in the same order, or -1 if there is none. */
     public int orderedSourceOf(int targetColumn, TableDefinition source) {
         ColumnFeed feed = feeds.get(targetColumn);
-        if (feed == null) {
+        if (feed == null || feed.isConstant()) {
             return -1;
         }
         ColumnDefinition from = source.columns().get(feed.source());

@@ -8,32 +8,60 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.types.Charsets;
 import dev.baton.applier.types.ColumnPlan;
 import dev.baton.applier.types.ColumnRules;
 import dev.baton.applier.types.Semantics;
+import dev.baton.applier.types.TypeConversion;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a table map against the target's definition, column by column, and plans the conversions. */
 public final class TablePlanner {
     private final Semantics semantics;
     private final ColumnRules rules;
+    private final ColumnRules exactRules;
+    private final Charsets charsets;
     private final ColumnPairing pairing;
     private final ColumnPatterns allowedLoss;
 
-    public TablePlanner(Semantics semantics, ColumnRules rules, ColumnPatterns ignored, ColumnPatterns allowedLoss) {
+    public TablePlanner(
+            Semantics semantics,
+            Set<TypeConversion> conversions,
+            Charsets charsets,
+            ColumnPatterns ignored,
+            ColumnPatterns allowedLoss) {
         this.semantics = semantics;
-        this.rules = rules;
+        this.rules = new ColumnRules(semantics, conversions, charsets);
+        this.exactRules = exactRules(charsets);
+        this.charsets = charsets;
         this.pairing = new ColumnPairing(semantics, ignored);
         this.allowedLoss = allowedLoss;
     }
 
-    public TablePlan plan(TableMap source, int sourceVersion, TableDefinition target) {
-        int[] sources = pairing.pair(source, sourceVersion, target);
+    /** Permits every conversion, and tells of each value that one alters. */
+    static ColumnRules exactRules(Charsets charsets) {
+        return new ColumnRules(
+                Semantics.SAFE, Set.of(TypeConversion.ALL_LOSSY, TypeConversion.ALL_NON_LOSSY), charsets);
+    }
+
+    public TablePlan plan(
+            TableMap source,
+            int sourceVersion,
+            TableDefinition target,
+            @Nullable SourceValue origin,
+            @Nullable Alignment alignment) {
+        int[] sources = pairing.pair(source, sourceVersion, target, origin == null ? -1 : origin.column(), alignment);
         Map<Integer, ColumnFeed> feeds = new HashMap<>();
         for (int column = 0; column < sources.length; column++) {
             if (sources[column] != ColumnPairing.UNPAIRED) {
-                feeds.put(column, feed(source, sources[column], target, column));
+                boolean retyped = alignment != null
+                        && alignment
+                                .retyped()
+                                .contains(target.columns().get(column).name());
+                feeds.put(column, feed(source, sources[column], target, column, retyped));
             }
         }
         if (feeds.isEmpty()) {
@@ -41,6 +69,10 @@ public final class TablePlanner {
                     "No column of the source's " + source.name() + " has a place on the target.",
                     "Filter the table out, or ignore fewer of its columns.");
         }
+        if (origin != null) {
+            feeds.put(origin.column(), ColumnFeed.constant(origin.encode(target, charsets)));
+        }
+        Set<String> required = alignment == null ? Set.of() : alignment.required();
         RowLayout layout = new RowLayout(
                 target.columns().stream().map(ColumnDefinition::wire).toList());
         return new TablePlan(
@@ -48,13 +80,20 @@ public final class TablePlanner {
                 new TargetTable(
                         target, layout, feeds.size() == layout.size() ? layout.all() : ColumnSet.of(feeds.keySet())),
                 Map.copyOf(feeds),
-                null);
+                null,
+                origin,
+                ColumnSet.matching(
+                        layout.size(),
+                        column -> feeds.containsKey(column)
+                                && required.contains(
+                                        target.columns().get(column).name())));
     }
 
-    private ColumnFeed feed(TableMap source, int sourceIndex, TableDefinition target, int targetIndex) {
+    private ColumnFeed feed(
+            TableMap source, int sourceIndex, TableDefinition target, int targetIndex, boolean retyped) {
         SourceColumn from = source.columns().get(sourceIndex);
         ColumnDefinition to = target.columns().get(targetIndex);
-        ColumnPlan plan = rules.plan(from, to);
+        ColumnPlan plan = (retyped ? exactRules : rules).plan(from, to);
         if (plan instanceof ColumnPlan.Refused refused) {
             throw new StopException(
                     ErrorNumber.CONVERSION_REFUSED,
@@ -66,8 +105,9 @@ public final class TablePlanner {
         // For equal types the server stores the column's default; after a conversion it stores zero.
         byte[] forNull = refusesNull && !accepted.equalTypes() ? ColumnRules.zeroValue(to) : null;
         // A generated column computes its own value, so nothing can be lost in it.
-        boolean allowsLoss =
-                semantics == Semantics.NATIVE || to.isGenerated() || allowedLoss.covers(target.name(), to.name());
+        boolean allowsLoss = (semantics == Semantics.NATIVE && !retyped)
+                || to.isGenerated()
+                || allowedLoss.covers(target.name(), to.name());
         return new ColumnFeed(sourceIndex, accepted.converter(), forNull, refusesNull, allowsLoss);
     }
 }

@@ -2,6 +2,7 @@ package dev.baton.applier.plan;
 
 import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.select.RowRules;
@@ -9,10 +10,11 @@ import dev.baton.applier.select.RowSelection;
 import dev.baton.applier.statement.TableFilter;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.target.Target;
-import dev.baton.applier.types.ColumnRules;
 import dev.baton.filters.Filter;
+import dev.baton.filters.Routing;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Judges and plans tables under a channel's options. It only reads the target. For one thread. */
 public final class TablePlanning implements MappedTable.Planning {
@@ -22,16 +24,19 @@ public final class TablePlanning implements MappedTable.Planning {
     private final ServerCharsets charsets;
     private final RowRules rowRules;
     private final boolean ignoreCase;
+    private final String channel;
 
     public TablePlanning(ApplierOptions options, Target target, ServerCharsets charsets) {
         this.charsets = charsets;
+        channel = options.channel();
         rowRules = options.rowRules();
         ignoreCase = target.facts().ignoresCase();
         filter = filterOf(options, ignoreCase);
         catalog = new Catalog(target.pool(), charsets::collation, ignoreCase);
         planner = new TablePlanner(
                 options.semantics(),
-                new ColumnRules(options.semantics(), options.conversions(), charsets),
+                options.conversions(),
+                charsets,
                 new ColumnPatterns(options.ignoredColumns(), ignoreCase),
                 new ColumnPatterns(options.allowedLoss(), ignoreCase));
     }
@@ -52,8 +57,30 @@ public final class TablePlanning implements MappedTable.Planning {
 
     @Override
     public TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException {
-        TableDefinition definition = catalog.require(target);
-        TablePlan plan = planner.plan(source, sourceVersion, definition);
+        return plan(source, sourceVersion, catalog.require(target), null);
+    }
+
+    /** Null unless a column of the target's table takes the origin of this table's rows. */
+    public @Nullable SourceValue sourceValueOf(TableName source, TableDefinition target) {
+        Routing routing = filter.rules().routing();
+        String name = routing.sourceColumnOf(source);
+        int column = name == null ? -1 : target.indexOf(name);
+        if (column < 0 && routing.needsSourceColumn(source)) {
+            throw new StopException(
+                    target.name() + " has no column " + name + " to take the origin of the rows of " + source + ".",
+                    "Add it on the target as a VARCHAR, and to the unique keys if the shards' values overlap. Or name the tables that have it, with --source-column=DATABASE.TABLE.COLUMN.");
+        }
+        return column < 0
+                ? null
+                : new SourceValue(
+                        column, Routing.originOf(channel, filter.rules().fold(source), target.name()));
+    }
+
+    /** @param alignment null if the columns pair by position or by their logged names */
+    public TablePlan plan(
+            TableMap source, int sourceVersion, TableDefinition definition, @Nullable Alignment alignment) {
+        TablePlan plan =
+                planner.plan(source, sourceVersion, definition, sourceValueOf(source.name(), definition), alignment);
         RowRules.OfTable rules = rowRules.of(source.name(), ignoreCase);
         return rules.isEmpty() ? plan : plan.selecting(new RowSelection(source, rules, definition, charsets));
     }

@@ -57,6 +57,25 @@ final class DatabaseRewriter {
         }
     }
 
+    /** Every name in a table's place. Some are keywords or columns, but no table is missed. */
+    static List<Name> tablesIn(Text text) {
+        DatabaseRewriter walk = new DatabaseRewriter(text.cursor());
+        List<Name> tables = new ArrayList<>();
+        while (!walk.in.atEnd()) {
+            boolean inTablePlace = walk.tableExpected;
+            walk.follow();
+            if (!walk.in.current().isName()) {
+                walk.in.take();
+                continue;
+            }
+            Name name = walk.in.name();
+            if (inTablePlace) {
+                tables.add(name);
+            }
+        }
+        return tables;
+    }
+
     private List<Qualifier> qualifiers(Filter rules, Set<String> possibleTables) {
         List<Qualifier> qualifiers = new ArrayList<>();
         while (!in.atEnd()) {

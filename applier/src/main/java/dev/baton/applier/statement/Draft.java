@@ -18,10 +18,17 @@ final class Draft {
     /** The default database on the source. */
     final String sourceDatabase;
 
+    /** Run before the statement. Each is repeatable. */
+    final List<byte[]> earlier = new ArrayList<>();
+
     /** Run after the statement, or in its place if it is {@link #replaced}. */
     final List<byte[]> further = new ArrayList<>();
 
     final List<TableName> changed = new ArrayList<>();
+
+    /** The source's name for each changed table that the statement names. */
+    final List<TableName> sources = new ArrayList<>();
+
     final List<ObjectName> objects = new ArrayList<>();
     final List<TableName> temporaryCreated = new ArrayList<>();
     final List<TableName> temporaryDropped = new ArrayList<>();
@@ -47,6 +54,7 @@ final class Draft {
         if (!replaced) {
             sql.add(0, text.edited());
         }
+        sql.addAll(0, earlier);
         return new StatementPlan.Run(
                 kind,
                 database,

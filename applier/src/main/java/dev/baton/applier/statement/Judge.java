@@ -4,6 +4,7 @@ import dev.baton.applier.statement.Statement.Form;
 import dev.baton.applier.statement.Statement.Trait;
 import dev.baton.applier.statement.StatementPlan.Skip;
 import dev.baton.filters.Filter;
+import dev.baton.filters.Route;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Verdict;
 import java.util.ArrayList;
@@ -45,10 +46,19 @@ final class Judge {
 
     /** The object that a name in the statement will mean on the target. */
     TableName onTarget(Draft draft, Name name) {
+        return isRouted(draft, name) ? filter.rewrite(name.in(draft.sourceDatabase)) : unrouted(draft, name);
+    }
+
+    /** A view is no shard, so it only follows its whole database. */
+    boolean isRouted(Draft draft, Name name) {
+        Route route = rules.routing().routeOf(name.in(draft.sourceDatabase));
+        return route != null && (route.keepsTableName() || !draft.statement.is(Trait.VIEW));
+    }
+
+    /** The name that the filters see, and that an object has on the target unless a route takes it. */
+    TableName unrouted(Draft draft, Name name) {
         TableName source = name.in(draft.sourceDatabase);
-        return safe || name.database() == null
-                ? rules.rewrite(source)
-                : new TableName(rules.fold(source.database()), rules.fold(source.table()));
+        return safe || name.database() == null ? rules.rewrite(source) : rules.fold(source);
     }
 
     /** Judges the tables a statement changes, cuts those left out where that is exact, and records the rest. */
@@ -56,10 +66,14 @@ final class Judge {
     Skip tables(Draft draft, List<Name> names) {
         Form form = draft.statement.form();
         List<TableName> tables =
-                names.stream().map(name -> onTarget(draft, name)).toList();
+                names.stream().map(name -> unrouted(draft, name)).toList();
         List<Verdict> verdicts = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
-            verdicts.add(alone(names.get(i).in(draft.sourceDatabase).database(), tables.get(i)));
+            Verdict refusal = filter.builtIn(names.get(i).in(draft.sourceDatabase), onTarget(draft, names.get(i)));
+            verdicts.add(
+                    refusal != null
+                            ? refusal
+                            : alone(names.get(i).in(draft.sourceDatabase).database(), tables.get(i)));
         }
         List<Boolean> kept = verdicts.stream().map(Verdict::applies).toList();
         int namesPerItem = form == Form.RENAME ? 2 : 1;
@@ -76,15 +90,18 @@ final class Judge {
             }
             Edits.keepItems(draft.text, names, namesPerItem, kept);
         }
+        List<TableName> judged = new ArrayList<>();
         for (int i = 0; i < tables.size(); i++) {
             if (kept.get(i / namesPerItem)) {
-                draft.changed.add(tables.get(i));
+                judged.add(tables.get(i));
+                draft.changed.add(onTarget(draft, names.get(i)));
+                draft.sources.add(rules.fold(names.get(i).in(draft.sourceDatabase)));
             }
         }
         if (form == Form.DROP && draft.statement.is(Trait.TEMPORARY) && draft.repeatable) {
             return asMysql(draft, List.of());
         }
-        return asMysql(draft, form == Form.ALTER_AND_RENAME ? tables.subList(0, 1) : draft.changed);
+        return asMysql(draft, form == Form.ALTER_AND_RENAME ? tables.subList(0, 1) : judged);
     }
 
     /** A pair goes the way of the table it moves, which must end under a name with the same verdict. */
@@ -121,7 +138,7 @@ final class Judge {
         if (safe) {
             return skipUnless(filter.decideDatabase(source));
         }
-        Skip skip = skipUnless(alone(source, onTarget(draft, name)));
+        Skip skip = skipUnless(alone(source, unrouted(draft, name)));
         return skip != null ? skip : asMysql(draft, List.of());
     }
 
@@ -149,7 +166,7 @@ final class Judge {
             if (safe && statement.is(Trait.ON_ROUTINE)) {
                 skip = member(draft, on);
             } else if (!on.object().equals("*")) {
-                skip = table(draft, on, onTarget(draft, on));
+                skip = table(draft, on, unrouted(draft, on));
             }
             if (skip != null) {
                 return skip;

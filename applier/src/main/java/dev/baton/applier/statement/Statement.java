@@ -51,6 +51,8 @@ record Statement(Form form, List<Name> names, Set<Trait> traits) {
         /** It changes rows and no definition. */
         HIDDEN_EFFECT,
         TEMPORARY,
+        /** Its names are views. */
+        VIEW,
         /** A grant whose object is a routine. */
         ON_ROUTINE
     }

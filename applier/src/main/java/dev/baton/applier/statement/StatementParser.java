@@ -91,7 +91,10 @@ final class StatementParser {
                 }
                 yield create ? of(Form.CREATE_TABLE, in.name()) : alterTable();
             }
-            case "VIEW" -> drop ? of(Form.DROP, in.names()) : of(Form.VIEW, in.name());
+            case "VIEW" -> {
+                traits.add(Trait.VIEW);
+                yield drop ? of(Form.DROP, in.names()) : of(Form.VIEW, in.name());
+            }
             case "INDEX" -> of(Form.ALTER_TABLE, nameAfterOn());
             case "TRIGGER" -> drop ? of(Form.DROP_TRIGGER, in.name()) : createTrigger();
             case "PROCEDURE" -> of(Form.PROCEDURE, in.name());

@@ -30,7 +30,7 @@ public sealed interface StatementPlan {
      *
      * @param database the default database, or empty if none is to be selected
      * @param settings session variable to SQL value, to be set in this order after the database is selected
-     * @param sql in the client character set of the settings; more than one only if all are repeatable
+     * @param sql in the client character set of the settings; all but the last are repeatable
      * @param changed the tables and views it writes or redefines; for trigger DDL, the trigger's table
      * @param repeatable whether running it twice in a row equals running it once
      * @param effectShowsInDefinitions whether the definitions of {@code changed} and {@code objects} tell if it ran

@@ -11,6 +11,7 @@ import dev.baton.applier.types.Semantics;
 import dev.baton.filters.Filter;
 import dev.baton.filters.TableName;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -119,14 +120,20 @@ public final class StatementPlanner {
     }
 
     private @Nullable Skip dropTrigger(Draft draft, Name name) {
-        TableName trigger = spelt(draft, name);
-        TableName table = target.tableOfTrigger(trigger);
-        if (table == null) {
-            return new Skip("the target has no trigger " + trigger, false);
+        TableName own = spelt(draft, name);
+        List<String> databases = new ArrayList<>(List.of(own.database()));
+        databases.addAll(
+                rules.routing().routedDatabasesOf(name.in(draft.sourceDatabase).database()));
+        for (String database : databases) {
+            TableName trigger = new TableName(database, own.table());
+            TableName table = target.tableOfTrigger(trigger);
+            if (table != null) {
+                draft.changed.add(table);
+                draft.objects.add(new ObjectName(ObjectName.Type.TRIGGER, trigger));
+                return database.equals(own.database()) ? judge.table(draft, name, table) : judge.member(draft, name);
+            }
         }
-        draft.changed.add(table);
-        draft.objects.add(new ObjectName(ObjectName.Type.TRIGGER, trigger));
-        return judge.table(draft, name, table);
+        return new Skip("the target has no trigger " + own, false);
     }
 
     private @Nullable Skip members(Draft draft, ObjectName.Type type) {
@@ -144,7 +151,7 @@ public final class StatementPlanner {
 
     /** Only databases and tables are stored in lower case. */
     private TableName spelt(Draft draft, Name name) {
-        return new TableName(judge.onTarget(draft, name).database(), name.object());
+        return new TableName(judge.unrouted(draft, name).database(), name.object());
     }
 
     private static void classify(Draft draft, Set<TableName> temporaryTables) {
@@ -188,6 +195,9 @@ public final class StatementPlanner {
         if (safe && rules.hasRewrites()) {
             DatabaseRewriter.rewrite(text, statement.names(), rules);
         }
+        if (!rules.routing().routes().isEmpty()) {
+            new RouteEdits(draft, rules, judge, target).edit();
+        }
         if (safe && originalVersion < FIRST_WITH_EXPLICIT_TIMESTAMP_DEFAULTS) {
             draft.settings.putIfAbsent(StatementPlan.TIMESTAMP_DEFAULTS, "0");
         }
@@ -196,8 +206,12 @@ public final class StatementPlanner {
             case CREATE_TABLE -> {
                 Edits.cutStartTransaction(text);
                 IgnoredClauses.cut(text, originalVersion);
+                SourceColumnEdits.edit(draft, rules, target);
             }
-            case ALTER_TABLE, ALTER_AND_RENAME -> IgnoredClauses.cut(text, originalVersion);
+            case ALTER_TABLE, ALTER_AND_RENAME -> {
+                IgnoredClauses.cut(text, originalVersion);
+                SourceColumnEdits.edit(draft, rules, target);
+            }
             case EVENT -> Edits.disableEvent(text, statement.names(), draft.status.account());
             case ACCOUNT -> Edits.replaceCurrentUser(text, draft.status.account(), Integer.MAX_VALUE);
             default -> {}

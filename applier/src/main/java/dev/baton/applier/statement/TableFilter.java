@@ -24,14 +24,14 @@ public final class TableFilter {
         this.leavesAccountsOut = semantics == Semantics.SAFE && !replicateAccounts;
     }
 
+    /** The table on the target, after routes and rewrites. */
     public TableName rewrite(TableName source) {
-        return filter.rewrite(source);
+        return filter.routing().destinationOf(source);
     }
 
     public Verdict decide(TableName source) {
-        TableName target = rewrite(source);
-        Verdict refusal = builtIn(source.database(), target.database());
-        return refusal != null ? refusal : filter.decide(target);
+        Verdict refusal = builtIn(source, rewrite(source));
+        return refusal != null ? refusal : filter.decide(filter.rewrite(source));
     }
 
     /** Whether any table of a source database is replicated. */
@@ -43,6 +43,15 @@ public final class TableFilter {
 
     public Filter rules() {
         return filter;
+    }
+
+    /** A route neither frees a table from a built-in rule, nor leads one into a database that such a rule protects. */
+    @Nullable
+    Verdict builtIn(TableName source, TableName target) {
+        Verdict refusal = builtIn(source.database(), target.database());
+        return refusal != null || filter.routing().routeOf(source) == null
+                ? refusal
+                : builtIn(source.database(), filter.rewrite(source.database()));
     }
 
     /** The built-in rule that keeps a source database from being written to a target database, if one does. */

@@ -13,6 +13,16 @@ public interface TargetObjects {
     /** Empty if there is no such database. */
     List<TargetObject> objectsOf(String database);
 
+    /** The names of a table's columns. Empty if there is no such table, or if that is unknown. */
+    default List<String> columnsOf(TableName table) {
+        return List.of();
+    }
+
+    /** A database's default collation. Null if there is no such database, or if that is unknown. */
+    default @Nullable String collationOf(String database) {
+        return null;
+    }
+
     /** MySQL's name for the collation's character set. */
     String charsetOf(int collationId);
 

@@ -22,6 +22,14 @@ final class Text {
         return new Cursor(bytes, dialect);
     }
 
+    Cursor cursorAt(Token token) {
+        Cursor in = cursor();
+        while (!in.atEnd() && in.current().start() < token.start()) {
+            in.take();
+        }
+        return in;
+    }
+
     /** The same statement without the edits. */
     Text original() {
         return new Text(bytes, dialect);
@@ -36,9 +44,17 @@ final class Text {
         replacementAtStart.put(token.start(), text);
     }
 
-    /** For a name of one part. */
     void replace(Name name, String text) {
         replacementAtStart.put(name.start(), text);
+        cut(name.start() + 1, name.end());
+    }
+
+    boolean isCut(Token token) {
+        return cut.get(token.start());
+    }
+
+    byte[] encode(String text) {
+        return dialect.encode(text);
     }
 
     void replace(Token first, Token last, String text) {
@@ -47,7 +63,7 @@ final class Text {
     }
 
     void addAfter(Token token, String text) {
-        additionAtEnd.put(token.end(), " " + text + " ");
+        additionAtEnd.merge(token.end(), " " + text + " ", String::concat);
     }
 
     byte[] edited() {

@@ -40,12 +40,8 @@ public final class ServerObjects implements TargetObjects {
     public @Nullable TableName tableOfTrigger(TableName trigger) {
         String sql = "SELECT EVENT_OBJECT_TABLE FROM information_schema.TRIGGERS"
                 + " WHERE TRIGGER_SCHEMA = ? AND TRIGGER_NAME = ?";
-        try (Connection connection = target.pool().getConnection()) {
-            List<String> tables = Queries.strings(connection, sql, trigger.database(), trigger.table());
-            return tables.isEmpty() ? null : new TableName(trigger.database(), tables.get(0));
-        } catch (SQLException e) {
-            throw TargetErrors.stop("Looking up trigger " + trigger, e);
-        }
+        List<String> tables = strings("Looking up trigger " + trigger, sql, trigger.database(), trigger.table());
+        return tables.isEmpty() ? null : new TableName(trigger.database(), tables.get(0));
     }
 
     @Override
@@ -58,6 +54,28 @@ public final class ServerObjects implements TargetObjects {
             return objects;
         } catch (SQLException e) {
             throw TargetErrors.stop("Listing database " + database, e);
+        }
+    }
+
+    @Override
+    public List<String> columnsOf(TableName table) {
+        String sql = "SELECT COLUMN_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?"
+                + " ORDER BY ORDINAL_POSITION";
+        return strings("Looking up " + table, sql, table.database(), table.table());
+    }
+
+    @Override
+    public @Nullable String collationOf(String database) {
+        String sql = "SELECT DEFAULT_COLLATION_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ?";
+        List<String> found = strings("Looking up database " + database, sql, database);
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    private List<String> strings(String action, String sql, String... arguments) {
+        try (Connection connection = target.pool().getConnection()) {
+            return Queries.strings(connection, sql, arguments);
+        } catch (SQLException e) {
+            throw TargetErrors.stop(action, e);
         }
     }
 

@@ -1,0 +1,113 @@
+package dev.baton.applier.merge;
+
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.target.Sql;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Reads and writes {@code baton.feed}: who feeds which table of the target. Every connection is to the target. */
+public final class Feeds {
+    private static final int ROWS_PER_STATEMENT = 200;
+    private static final String INSERT = "INSERT INTO baton.feed (target_database, target_table, channel,"
+            + " source_database, source_table, state, seen_columns, own_columns, passed, waived) VALUES ";
+
+    private Feeds() {}
+
+    /** Every shard that has fed the table or is known to. It only reads, also where baton has never run. */
+    public static List<Feed> of(Connection connection, TableName target) throws SQLException {
+        try {
+            return of(Runner.on(connection), target);
+        } catch (SQLException e) {
+            if (e.getErrorCode() == ErrorNumber.NO_SUCH_TABLE || e.getErrorCode() == ErrorNumber.UNKNOWN_DATABASE) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    /** Says, before any row is written, that the channel fills these target tables from these source tables. */
+    public static void register(Connection connection, String channel, Map<TableName, TableName> targetBySource)
+            throws SQLException {
+        List<Feed> feeds = new ArrayList<>();
+        targetBySource.forEach(
+                (source, target) -> feeds.add(new Feed(new Shard(channel, source), target, Feed.State.ACTIVE)));
+        insert(Runner.on(connection), feeds, "state = IF(state = 'FOUNDER', state, 'ACTIVE')");
+    }
+
+    /** Forgets all that a channel fed. Its rows stay, and are no longer guarded. */
+    public static void forget(Connection connection, String channel) throws SQLException {
+        Runner target = Runner.on(connection);
+        target.run("DELETE FROM baton.feed WHERE channel = " + Sql.text(channel));
+    }
+
+    static List<Feed> of(Runner runner, TableName target) throws SQLException {
+        return where(runner, Rows.of(target));
+    }
+
+    static List<Feed> where(Runner runner, String condition) throws SQLException {
+        List<Feed> feeds = new ArrayList<>();
+        ResultSet row = runner.run("SELECT * FROM baton.feed WHERE " + condition
+                + " ORDER BY target_database, target_table, channel, source_database, source_table");
+        while (row.next()) {
+            feeds.add(new Feed(
+                    new Shard(Rows.text(row, "channel"), Rows.name(row, "source")),
+                    Rows.name(row, "target"),
+                    Feed.State.valueOf(Rows.text(row, "state")),
+                    Rows.names(row, "seen_columns"),
+                    Rows.names(row, "own_columns"),
+                    BitSet.valueOf(row.getBytes("passed")),
+                    BitSet.valueOf(row.getBytes("waived"))));
+        }
+        return feeds;
+    }
+
+    /** @param ifKnown the assignments for one that is there already, which may read the row {@code given} */
+    static void insert(Runner runner, List<Feed> feeds, String ifKnown) throws SQLException {
+        for (int start = 0; start < feeds.size(); start += ROWS_PER_STATEMENT) {
+            List<Feed> some = feeds.subList(start, Math.min(feeds.size(), start + ROWS_PER_STATEMENT));
+            runner.run(insertion(some, ifKnown));
+        }
+    }
+
+    /** The statement that stores the feed's state and progress. */
+    static String saving(Feed feed) {
+        return insertion(
+                List.of(feed),
+                "state = VALUES(state), own_columns = VALUES(own_columns), passed = VALUES(passed),"
+                        + " waived = VALUES(waived)");
+    }
+
+    static String deleting(Feed feed) {
+        return "DELETE FROM baton.feed WHERE " + rowOf(feed);
+    }
+
+    static String rowOf(Feed feed) {
+        return Rows.of(feed.target()) + " AND channel = "
+                + Sql.text(feed.shard().channel()) + " AND source_database = "
+                + Sql.text(feed.shard().table().database()) + " AND source_table = "
+                + Sql.text(feed.shard().table().table());
+    }
+
+    private static String insertion(List<Feed> feeds, String ifKnown) {
+        StringJoiner sql = new StringJoiner(", ", INSERT, " ON DUPLICATE KEY UPDATE " + ifKnown);
+        for (Feed feed : feeds) {
+            sql.add(Rows.values(
+                    Rows.sql(feed.target()),
+                    Sql.text(feed.shard().channel()),
+                    Rows.sql(feed.shard().table()),
+                    Sql.text(feed.state().name()),
+                    Rows.sql(feed.seen()),
+                    Rows.sql(feed.columns()),
+                    Sql.bytes(feed.passed().toByteArray()),
+                    Sql.bytes(feed.waived().toByteArray())));
+        }
+        return sql.toString();
+    }
+}

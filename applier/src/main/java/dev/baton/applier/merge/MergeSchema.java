@@ -1,0 +1,42 @@
+package dev.baton.applier.merge;
+
+import dev.baton.applier.schema.Queries;
+import dev.baton.applier.target.Target;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** This package's tables in the {@code baton} schema. */
+public final class MergeSchema {
+    private static final String OPTIONS = " ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin";
+    private static final Map<String, String> TABLES = Map.of("feed", """
+            target_database VARCHAR(64) NOT NULL,
+            target_table VARCHAR(64) NOT NULL,
+            channel VARCHAR(64) NOT NULL,
+            source_database VARCHAR(64) NOT NULL,
+            source_table VARCHAR(64) NOT NULL,
+            state VARCHAR(16) NOT NULL,
+            seen_columns MEDIUMTEXT NOT NULL,
+            own_columns MEDIUMTEXT NOT NULL,
+            passed BLOB NOT NULL,
+            waived BLOB NOT NULL,
+            PRIMARY KEY (target_database, target_table, channel, source_database, source_table),
+            KEY (channel, source_database)""");
+
+    private MergeSchema() {}
+
+    /** Creates those that are missing. */
+    public static void create(Connection connection) throws SQLException {
+        String sql = "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?";
+        List<String> present = Queries.strings(connection, sql, Target.SCHEMA);
+        for (Map.Entry<String, String> table : new TreeMap<>(TABLES).entrySet()) {
+            if (!present.contains(table.getKey())) {
+                Runner.on(connection)
+                        .run("CREATE TABLE IF NOT EXISTS baton." + table.getKey() + " (" + table.getValue() + ")"
+                                + OPTIONS);
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.baton.filters;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a source's table goes, and how its rows are told from those of other shards there. Routes see the source's own
+ * names; the first that matches decides, and beats a rewrite. Immutable.
+ */
+public final class Routing {
+    /** A channel, a database and a table of 64 characters each, and two marks between them. */
+    public static final int LONGEST_ORIGIN = 194;
+
+    /** @param tables null for a bare name, which is for every table */
+    private record ColumnRule(@Nullable Wildcard tables, String name) {}
+
+    private final Filter filter;
+    private final List<Route> routes = new ArrayList<>();
+    private final List<ColumnRule> columns = new ArrayList<>();
+
+    Routing(FilterRules rules, Filter filter, boolean ignoreCase) {
+        this.filter = filter;
+        for (String route : rules.of(FilterRules.Kind.ROUTE)) {
+            routes.add(new Route(route, ignoreCase));
+        }
+        for (String column : rules.of(FilterRules.Kind.SOURCE_COLUMN)) {
+            int dot = column.lastIndexOf('.');
+            Wildcard tables = dot < 0 ? null : new Wildcard(column.substring(0, dot), ignoreCase);
+            columns.add(new ColumnRule(tables, column.substring(dot + 1)));
+        }
+    }
+
+    public List<Route> routes() {
+        return Collections.unmodifiableList(routes);
+    }
+
+    public @Nullable Route routeOf(TableName source) {
+        for (Route route : routes) {
+            if (route.matches(source)) {
+                return route;
+            }
+        }
+        return null;
+    }
+
+    /** The table on the target, by a route or else by the rewrites. */
+    public TableName destinationOf(TableName source) {
+        Route route = routeOf(source);
+        return route == null ? filter.rewrite(source) : filter.fold(route.destinationOf(source));
+    }
+
+    /** The target's databases into which routes lead tables of this one. */
+    public List<String> routedDatabasesOf(String source) {
+        return routes.stream()
+                .filter(route -> route.matchesSomeTableOf(source))
+                .map(route -> filter.fold(
+                        route.destinationOf(new TableName(source, "")).database()))
+                .toList();
+    }
+
+    /** The name of the column that takes the origin of this table's rows, if the target's table has such a one. */
+    public @Nullable String sourceColumnOf(TableName source) {
+        ColumnRule rule = ruleFor(source);
+        return rule == null ? null : rule.name;
+    }
+
+    /** Whether the target's table must have that column. */
+    public boolean needsSourceColumn(TableName source) {
+        ColumnRule rule = ruleFor(source);
+        return rule != null && (rule.tables != null || routeOf(source) != null);
+    }
+
+    /** Whether a table that baton creates gets that column. Where there are routes, they say what is a shard. */
+    public boolean addsSourceColumn(TableName source) {
+        return ruleFor(source) != null
+                && (needsSourceColumn(source)
+                        || routes.isEmpty()
+                        || filter.mergesInto(filter.rewrite(source.database())));
+    }
+
+    private @Nullable ColumnRule ruleFor(TableName source) {
+        for (ColumnRule rule : columns) {
+            if (rule.tables == null || rule.tables.matches(destinationOf(source).toString())) {
+                return rule;
+            }
+        }
+        return null;
+    }
+
+    /**
+     * What the source column holds: the channel, then as much of the source's name as differs on the target. So the
+     * tables of one shard database share a value, and foreign keys between them can include it.
+     */
+    public static String originOf(String channel, TableName source, TableName target) {
+        if (!source.table().equals(target.table())) {
+            return channel + ":" + source;
+        }
+        return source.database().equals(target.database()) ? channel : channel + ":" + source.database();
+    }
+}
