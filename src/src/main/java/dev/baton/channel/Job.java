@@ -12,6 +12,11 @@ public interface Job {
     /** Does the chores that must not hold up replication. Another thread calls it a few times a second. */
     default void tend() {}
 
+    /** Whether it has a hold on the target just now. */
+    default boolean isConnectedToTarget() {
+        return false;
+    }
+
     /** Makes {@link #run} return soon, also if it has not begun. For any thread. */
     void stop();
 }

@@ -40,7 +40,8 @@ public final class LeasedJob implements Job {
     public void run(Outcomes outcomes) throws IOException, InterruptedException {
         do {
             displaced = false;
-            try (Lease current = Lease.start(plan.target(), channel(), standby)) {
+            try {
+                Lease current = Lease.start(plan.target(), channel(), standby);
                 lease = current;
                 if (standby) {
                     LOG.info("Channel {} stands by until no other baton runs it.", channel());
@@ -48,6 +49,8 @@ public final class LeasedJob implements Job {
                 if (!stopped && current.awaitTurn()) {
                     runOnce(outcomes.except(this::givesWay));
                 }
+            } finally {
+                giveUpLease();
             }
         } while (displaced && !stopped);
     }
@@ -73,7 +76,7 @@ public final class LeasedJob implements Job {
         if (!Replaced.explains(stop)) {
             return false;
         }
-        Optional.ofNullable(lease).ifPresent(Lease::close);
+        giveUpLease();
         if (standby) {
             LOG.warn("Another baton has taken over channel {}.", channel());
             displaced = true;
@@ -85,6 +88,22 @@ public final class LeasedJob implements Job {
     @Override
     public void tend() {
         Optional.ofNullable(job).ifPresent(Job::tend);
+        renewLeaseIfResumed();
+    }
+
+    /** One that is no standby takes the channel back when it is told to resume. */
+    private synchronized void renewLeaseIfResumed() {
+        Job current = job;
+        if (lease == null && !standby && current != null && current.isConnectedToTarget()) {
+            lease = Lease.start(plan.target(), channel(), false);
+        }
+    }
+
+    private synchronized void giveUpLease() {
+        if (lease != null) {
+            lease.close();
+            lease = null;
+        }
     }
 
     @Override
@@ -94,7 +113,7 @@ public final class LeasedJob implements Job {
         if (current != null) {
             current.stop();
         } else {
-            Optional.ofNullable(lease).ifPresent(Lease::close);
+            giveUpLease();
         }
     }
 }

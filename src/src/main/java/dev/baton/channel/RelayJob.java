@@ -141,6 +141,11 @@ public final class RelayJob implements Job {
     }
 
     @Override
+    public boolean isConnectedToTarget() {
+        return stages.stream().anyMatch(stage -> stage instanceof SqlRunner sql && sql.isConnected());
+    }
+
+    @Override
     public void tend() {
         stages.forEach(StageRunner::tend);
     }

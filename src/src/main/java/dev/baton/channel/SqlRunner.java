@@ -67,6 +67,10 @@ final class SqlRunner extends StageRunner {
         return checkpoint;
     }
 
+    boolean isConnected() {
+        return connected;
+    }
+
     void apply(EventLog log) {
         tend();
         target.apply(log, answer);

@@ -9,6 +9,7 @@ import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.text.Printable;
 import dev.baton.channel.UsageException;
 import dev.baton.control.Stage;
+import dev.baton.relay.LockFile;
 import dev.baton.report.TextTable;
 import dev.baton.sandbox.Folders;
 import dev.baton.status.ChannelStatus;
@@ -102,9 +103,9 @@ final class Reset {
     }
 
     private void forget(@Nullable ServerAddress target, boolean hasFolder) throws IOException {
-        StageLock io = hasFolder ? StageLock.acquire(folder, Stage.IO) : null;
+        LockFile io = hasFolder ? StageLock.acquire(folder, Stage.IO) : null;
         try (io) {
-            StageLock sql = hasFolder ? StageLock.acquire(folder, Stage.SQL) : null;
+            LockFile sql = hasFolder ? StageLock.acquire(folder, Stage.SQL) : null;
             try (sql) {
                 // The controls go last: for as long as the channel can run on, its delay holds.
                 if (target != null) {

@@ -81,7 +81,7 @@ final class MendingReader implements EventLog {
         return new Guarded(guarded(() -> reader.open(position)));
     }
 
-    private void ask(Position position, String why) throws ReopenException {
+    private void ask(Position position, String why) throws IOException {
         if (refetches == MAX_REFETCHES) {
             throw RelayFolder.damaged(why + " Fetching it again did not help; check the disk.");
         }
@@ -98,7 +98,7 @@ final class MendingReader implements EventLog {
         log.wake();
     }
 
-    private void awaitRefetch(String why) throws ReopenException {
+    private void awaitRefetch(String why) throws IOException {
         if (request.isPending()) {
             giveUpIfAlone(why);
             throw pause(why);
@@ -106,8 +106,8 @@ final class MendingReader implements EventLog {
         asked = false;
     }
 
-    private void giveUpIfAlone(String why) {
-        if (WriterLock.isHeld(log.folder())) {
+    private void giveUpIfAlone(String why) throws IOException {
+        if (log.files().hasWriter()) {
             writerSeenNanos = System.nanoTime();
         }
         if (reader.isFinished() || System.nanoTime() - writerSeenNanos > PATIENCE_WITHOUT_WRITER.toNanos()) {

@@ -2,9 +2,13 @@ package dev.baton.relay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.binlog.EventReader;
+import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.security.OwnerOnly;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -25,6 +29,7 @@ record RelayFolder(Path path) {
     static final String INFO = "relay.info";
     static final String HEAD = "relay.head";
 
+    private static final String LOCK = "relay.lock";
     private static final String INDEX = "relay.index";
     private static final String DRAFT_PREFIX = "relay-draft-";
     private static final Pattern NUMBERED = Pattern.compile("relay\\.(\\d{6,18})");
@@ -153,6 +158,39 @@ record RelayFolder(Path path) {
                     Files.deleteIfExists(draft);
                 }
             }
+        }
+    }
+
+    LockFile lock() throws IOException {
+        return LockFile.take(
+                path,
+                LOCK,
+                new StopException(
+                        "Another baton is already fetching into " + path + ".",
+                        "Stop it first, or use another --relay-dir."));
+    }
+
+    boolean hasWriter() throws IOException {
+        return LockFile.isHeld(path, LOCK);
+    }
+
+    /** What lies before a new start is left to purging, which may be off. Newest first, so that a crash leaves no hole. */
+    void keepOnlyWhatPrecedes(Position start, long serverId) throws IOException {
+        for (long number : numbers().descendingSet()) {
+            if (!mayPrecede(file(number), start, serverId)) {
+                Files.deleteIfExists(file(number));
+            }
+        }
+    }
+
+    private static boolean mayPrecede(Path file, Position start, long serverId) throws IOException {
+        try (EventReader reader = RelayFile.open(file)) {
+            LogState first = RelayFile.readPreamble(reader, file);
+            boolean related = first.format().serverId() == serverId
+                    || !first.boundary().position().gtids().isEmpty();
+            return related && first.boundary().precedes(start);
+        } catch (EOFException | FileNotFoundException | StopException unreadable) {
+            return false;
         }
     }
 

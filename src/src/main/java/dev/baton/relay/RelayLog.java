@@ -20,6 +20,7 @@ import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * One channel's relay log. One {@link RelayWriter} appends to it, and any number of threads and processes read it.
@@ -201,6 +202,8 @@ public final class RelayLog implements Closeable {
             if (isStarted()) {
                 purge(committed, head());
             }
+        } catch (StopException damage) {
+            LoggerFactory.getLogger(RelayLog.class).debug("Purging waits until a reader has had this mended", damage);
         } catch (IOException e) {
             // The writer rebuilds the index once there is room for it, or a folder.
             if (!FullDisk.explains(e, folder()) && !(e instanceof NoSuchFileException)) {

@@ -30,7 +30,7 @@ public final class RelayWriter implements AutoCloseable {
 
     private final RelayLog log;
     private final RelayFolder folder;
-    private final WriterLock lock;
+    private final LockFile lock;
     private final RefetchRequest request;
     private final Reserve reserve;
     private final Disk disk;
@@ -49,7 +49,7 @@ public final class RelayWriter implements AutoCloseable {
     private boolean unpublished;
     private boolean bufferFilled;
 
-    private RelayWriter(RelayLog log, WriterLock lock, long maxFileSize) {
+    private RelayWriter(RelayLog log, LockFile lock, long maxFileSize) {
         this.log = log;
         this.lock = lock;
         this.maxFileSize = maxFileSize;
@@ -64,7 +64,7 @@ public final class RelayWriter implements AutoCloseable {
         RelayWriter writer;
         try {
             log.files().create();
-            writer = new RelayWriter(log, WriterLock.take(log.folder()), maxFileSize);
+            writer = new RelayWriter(log, log.files().lock(), maxFileSize);
         } catch (IOException e) {
             throw log.files().failure(e);
         }
@@ -172,7 +172,9 @@ public final class RelayWriter implements AutoCloseable {
                 reserve.release();
             }
             folder.create();
-            lock.renewIfDeleted();
+            if (lock.isDeleted()) {
+                lock.renew();
+            }
             if (published == null) {
                 recover();
             } else {
@@ -253,14 +255,14 @@ public final class RelayWriter implements AutoCloseable {
         return state().lastGtid();
     }
 
-    /** Starts the log, and discards any older one. The source must be known to have what follows the start. */
+    /** Starts the log, and discards what an older one holds after the start. The source must be known to have that. */
     public void begin(SourceIdentity server, Boundary start, Event format) {
         disk.run(() -> {
             long number = numberAfterGap();
             published = null;
             damagedTail = null;
             ruin = null;
-            folder.deleteBefore(number);
+            folder.keepOnlyWhatPrecedes(start.position(), format.serverId());
             source = server;
             writeInfo();
             switchTo(Appender.create(folder, number, new LogState(start, format)));
@@ -268,6 +270,11 @@ public final class RelayWriter implements AutoCloseable {
             reserve.keep();
             log.wake();
         });
+    }
+
+    /** Makes the log that is begun next count as purged, also in an empty folder: a new target cannot start with it. */
+    public void markPurged() {
+        highestNumber = Math.max(1, highestNumber);
     }
 
     /** One number is left out, so that a reader of the old files cannot run on into the new one. */

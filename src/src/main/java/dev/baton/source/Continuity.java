@@ -108,7 +108,7 @@ final class Continuity {
         }
     }
 
-    private static StopException lost(String why) {
+    static StopException lost(String why) {
         return new StopException(ErrorNumber.SOURCE_CANNOT_SEND_LOG, why, LOST_REMEDY);
     }
 }

@@ -13,6 +13,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ final class EventStream {
     private FormatDescription format;
     private String file = "the source's log";
     private long unread;
+    private long farOffset;
     private @Nullable Event peeked;
 
     /**
@@ -72,14 +74,13 @@ final class EventStream {
 
     /** @param file empty for the oldest */
     static EventStream from(Source source, long replicaId, String file, long offset) throws IOException {
-        if (offset > HIGHEST_OFFSET) {
-            throw new StopException(
-                    "MySQL cannot send its log from " + file + ":" + offset + ", which is beyond 4 GiB.",
-                    "Copy that file from the source and give it to 'baton apply', then go on with the next.");
-        }
-        ByteSink request = new ByteSink().u8(COM_BINLOG_DUMP).littleEndian(offset, 4);
-        return new EventStream(
+        // A request has 32 bits for the offset, so a later one is reached by reading the file from its start.
+        boolean far = offset > HIGHEST_OFFSET;
+        ByteSink request = new ByteSink().u8(COM_BINLOG_DUMP).littleEndian(far ? EventReader.MAGIC_LENGTH : offset, 4);
+        EventStream stream = new EventStream(
                 source, replicaId, request.zeros(2).littleEndian(replicaId, 4).text(file));
+        stream.farOffset = far ? offset : 0;
+        return stream;
     }
 
     static EventStream without(Source source, long replicaId, GtidSet present) throws IOException {
@@ -94,6 +95,12 @@ final class EventStream {
     Opening opening() throws IOException {
         RotateEvent place = RotateEvent.parse(expect(EventType.ROTATE));
         Event description = expect(EventType.FORMAT_DESCRIPTION);
+        if (farOffset != 0) {
+            if (passOver(description, farOffset, event -> {}) != farOffset) {
+                throw Continuity.lost("No event of the source's " + place.file() + " ends at " + farOffset + ".");
+            }
+            return new Opening(new RotateEvent(place.file(), farOffset), description, null);
+        }
         if (place.offset() > EventReader.MAGIC_LENGTH) {
             return new Opening(place, description, null);
         }
@@ -101,6 +108,21 @@ final class EventStream {
         peeked = event;
         boolean listsGtids = event.type() == EventType.PREVIOUS_GTIDS;
         return new Opening(place, description, listsGtids ? GtidSet.decode(event.body()) : null);
+    }
+
+    /** Reads what follows a file's format description, up to the offset or the file's end, and returns how far that was. */
+    long passOver(Event description, long offset, Consumer<Event> watcher) throws IOException {
+        long reached = description.endPosition();
+        while (reached < offset) {
+            Event event = next();
+            copy(event, (bytes, length) -> {});
+            if (event.type() == EventType.HEARTBEAT || event.hasFlag(Event.FLAG_ARTIFICIAL)) {
+                break;
+            }
+            watcher.accept(event);
+            reached += ByteReader.littleEndian(event.bytes(), Event.LENGTH_OFFSET, 4);
+        }
+        return reached;
     }
 
     private Event expect(int type) throws IOException {

@@ -93,6 +93,7 @@ final class Intake {
         boolean reached = false;
         if (start instanceof Start.After after) {
             Continuity.checkServer(after.source(), place, source);
+            writer.markPurged();
             // A reader's checkpoint may lie in the log of an earlier source.
             reached = !refetching && after.source().isSameServer(source.identity());
         }

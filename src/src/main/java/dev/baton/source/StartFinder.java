@@ -1,9 +1,6 @@
 package dev.baton.source;
 
-import dev.baton.applier.binlog.ByteReader;
-import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
-import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.TransactionTracker;
@@ -65,18 +62,13 @@ final class StartFinder {
         String name = opening.place().file();
         GtidSet before = opening.previousGtids() == null ? GtidSet.EMPTY : opening.previousGtids();
         TransactionTracker tracker = new TransactionTracker(new Position(before.union(source.purged()), name, 0));
-        long reached =
-                offset == EventReader.MAGIC_LENGTH ? offset : opening.format().endPosition();
-        while (reached < offset) {
-            Event event = stream.next();
-            stream.copy(event, (bytes, length) -> {});
-            if (event.type() == EventType.HEARTBEAT || event.hasFlag(Event.FLAG_ARTIFICIAL)) {
-                throw new StopException(
-                        name + " ends at offset " + reached + ", before " + offset + ".",
-                        "Give --start a position from SHOW BINARY LOG STATUS or SHOW BINLOG EVENTS.");
-            }
-            tracker.accept(event);
-            reached += ByteReader.littleEndian(event.bytes(), Event.LENGTH_OFFSET, 4);
+        long reached = offset == EventReader.MAGIC_LENGTH
+                ? offset
+                : stream.passOver(opening.format(), offset, tracker::accept);
+        if (reached < offset) {
+            throw new StopException(
+                    name + " ends at offset " + reached + ", before " + offset + ".",
+                    "Give --start a position from SHOW BINARY LOG STATUS or SHOW BINLOG EVENTS.");
         }
         if (reached != offset || tracker.inTransaction()) {
             throw new StopException(

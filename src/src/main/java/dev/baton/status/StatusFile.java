@@ -1,7 +1,9 @@
 package dev.baton.status;
 
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.security.OwnerOnly;
 import dev.baton.control.Stage;
+import dev.baton.relay.LockFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +17,7 @@ import org.slf4j.LoggerFactory;
 public final class StatusFile implements Closeable {
     private final Stage stage;
     private final Path folder;
-    private final StageLock lock;
+    private final LockFile lock;
     private final StatusNotes notes;
     private boolean failing;
     private boolean closed;
@@ -39,13 +41,16 @@ public final class StatusFile implements Closeable {
 
     /** Replaces the file in one step, if anything has changed. */
     public void save() {
-        if (!notes.hasChanged() || closed) {
+        if (closed || !(notes.hasChanged() || lock.isDeleted())) {
             return;
         }
         try {
+            if (lock.isDeleted()) {
+                lock.renew();
+            }
             notes.store(folder.resolve(stage.fileName("status.new")), folder.resolve(stage.fileName("status")));
             failing = false;
-        } catch (IOException e) {
+        } catch (IOException | StopException e) {
             if (!failing) {
                 LoggerFactory.getLogger(StatusFile.class).warn("Cannot write the status: {}", e.toString());
             }

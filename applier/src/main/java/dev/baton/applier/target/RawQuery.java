@@ -105,9 +105,12 @@ public final class RawQuery {
             return true;
         }
         try {
-            session.getProtocol().sendCommand(messages.buildComPing(null), false, (int) timeout.toMillis());
+            // The driver's own timeout fails with a NullPointerException when the connection is gone.
+            socket.setSoTimeout((int) timeout.toMillis());
+            session.getProtocol().sendCommand(messages.buildComPing(null), false, 0);
+            socket.setSoTimeout(0);
             return true;
-        } catch (CJException e) {
+        } catch (CJException | IOException e) {
             cutOff("an idle connection was lost");
             return false;
         } finally {

@@ -25,9 +25,9 @@ final class Bank implements AutoCloseable {
     private static final int TRANSFERS_PER_DDL = 30;
 
     /** The teller waits at this backlog, so that a slow machine can still catch up. */
-    private static final int MAX_LEAD = 120;
+    private static final int MAX_LEAD = 40;
 
-    private static final Duration PACE = Duration.ofMillis(15);
+    private static final Duration PACE = Duration.ofMillis(20);
     private static final String COUNT = "SELECT SUM(debits) FROM bank.accounts";
 
     /** No money is lost, and the ledger has one line for each transfer that the accounts have counted. */
@@ -41,6 +41,7 @@ final class Bank implements AutoCloseable {
     private volatile boolean auditing;
     private volatile int arrived;
     private volatile int made;
+    private volatile int wanted;
     private volatile boolean ddlWanted;
     private final AtomicInteger memoWanted = new AtomicInteger();
     private int changes;
@@ -81,6 +82,12 @@ final class Bank implements AutoCloseable {
         return Integer.parseInt(server.value(COUNT));
     }
 
+    /** So many more are made whatever the backlog. Returns how many there then are. */
+    int requestTransfers(int count) {
+        wanted = made + count;
+        return wanted;
+    }
+
     /** A schema change follows the next transfer. */
     void requestDdl() {
         ddlWanted = true;
@@ -119,7 +126,7 @@ final class Bank implements AutoCloseable {
     }
 
     private void work(Session session) {
-        if (auditing && made - arrived >= MAX_LEAD && !ddlWanted) {
+        if (auditing && made - arrived >= MAX_LEAD && made >= wanted && !ddlWanted) {
             return;
         }
         transfer(session);

@@ -44,8 +44,8 @@ class FaultsIT {
             try {
                 run(rig, faults);
             } catch (AssertionError | RuntimeException | IOException | InterruptedException e) {
-                throw new AssertionError(
-                        "Seed " + seed + " failed after " + history + ": " + e + "\n" + rig.describe(), e);
+                System.out.println(rig.describe());
+                throw new AssertionError("Seed " + seed + " failed after " + history, e);
             }
         }
     }
@@ -62,6 +62,7 @@ class FaultsIT {
             strike(rig, fault.name(), unused -> {
                 String variant = fault.strike().on(rig);
                 rig.awaitProgress();
+                rig.awaitCleanStatus();
                 return variant;
             });
         }

@@ -103,7 +103,7 @@ final class RelayFaults {
     }
 
     private static String harm(Rig rig, Harm harm) throws IOException {
-        return harm(rig, rig.random.nextInt(5) == 0, harm);
+        return harm(rig, rig.random.nextInt(6) == 0, harm);
     }
 
     private static String harm(Rig rig, boolean killed, Harm harm) throws IOException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.it.harness.Await;
+import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
@@ -35,6 +36,8 @@ final class Rig implements AutoCloseable {
     static final @Nullable String SMALL_DISK = System.getProperty("baton.disk");
 
     private static final List<String> WRITERS = List.of("--writer=rows", "--writer=sql", "--preserve-gtids");
+    private static final List<String> CLEAN_STATUS =
+            List.of("Replica_IO_Running: Yes", "Replica_SQL_Running: Yes", "Last_SQL_Errno: 0");
     private static final String STOP = " stopped: ";
     private static final int POLLS_PER_LOG_CHECK = 25;
     private static final int LOG_LINES_SHOWN = 60;
@@ -130,8 +133,16 @@ final class Rig implements AutoCloseable {
         await("transfer " + goal + " arrives", () -> bank.arrived() >= goal);
     }
 
+    void awaitCleanStatus() {
+        String relayDir = "--relay-dir=" + baton.folder().getParent();
+        await(
+                "the status is clean",
+                () -> CLEAN_STATUS.stream()
+                        .allMatch(Baton.run("status", relayDir).out()::contains));
+    }
+
     void awaitTransfers(int count) {
-        int goal = bank.made() + count;
+        int goal = bank.requestTransfers(count);
         await(count + " more transfers are made", () -> bank.made() >= goal);
     }
 
