@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.plan.SourceValue;
 import dev.baton.applier.plan.TargetTable;
 import dev.baton.applier.scan.Chunker;
 import dev.baton.applier.scan.KeyRange;
@@ -11,6 +12,7 @@ import dev.baton.applier.scan.TableScan;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.UniqueKey;
+import dev.baton.applier.target.Sql;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -19,7 +21,10 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Rows of a target table, and the source tables that they should equal. Each side is for one thread at a time. */
+/**
+ * Rows of a target table, and the source tables that they should equal: the rows of one origin if a column tells it, and
+ * else all. Each side is for one thread at a time.
+ */
 final class TablePair {
     /** Where rows are read. */
     enum Side {
@@ -27,7 +32,7 @@ final class TablePair {
         TARGET
     }
 
-    private final List<Feed> feeds;
+    private final List<SourceTable> sources;
     private final Reading target;
     private final TargetTable table;
     private final ColumnSet compared;
@@ -37,15 +42,15 @@ final class TablePair {
     private final List<Integer> rangeColumns;
     private final String within;
 
-    TablePair(List<Feed> feeds, Reading target) {
-        this.feeds = feeds;
+    TablePair(List<SourceTable> sources, Reading target) {
+        this.sources = sources;
         this.target = target;
-        table = feeds.get(0).plan().target();
+        table = sources.get(0).plan().target();
         TableDefinition definition = table.definition();
         ColumnSet fed = ColumnSet.matching(
                 table.layout().size(),
-                column -> feeds.stream()
-                        .allMatch(feed -> feed.plan().target().fed().contains(column)));
+                column -> sources.stream()
+                        .allMatch(source -> source.plan().target().fed().contains(column)));
         UniqueKey lookup = definition.lookupKey(fed);
         keyed = lookup != null;
         List<Integer> keyColumns = lookup == null ? List.of() : lookup.columns();
@@ -58,14 +63,18 @@ final class TablePair {
                                 && !definition.columns().get(column).isGenerated()));
         key = keyed ? ColumnSet.of(keyColumns) : compared;
         targetScan = new TableScan(definition, compared::contains);
-        within = "TRUE";
+        SourceValue origin = sources.get(0).plan().sourceValue();
+        within = origin == null
+                ? "TRUE"
+                : Sql.name(definition.columns().get(origin.column()).name()) + "=" + Sql.text(origin.origin());
         List<Integer> ordered = keyColumns.stream()
+                .filter(column -> origin == null || column != origin.column())
                 .takeWhile(column -> Chunker.orders(definition.columns().get(column)))
                 .toList();
         rangeColumns = ordered.subList(
                 0,
-                feeds.stream()
-                        .mapToInt(feed -> feed.keyFor(ordered).size())
+                sources.stream()
+                        .mapToInt(source -> source.keyFor(ordered).size())
                         .min()
                         .orElseThrow());
     }
@@ -75,11 +84,11 @@ final class TablePair {
     }
 
     Set<Channel> channels() {
-        return feeds.stream().map(Feed::channel).collect(Collectors.toSet());
+        return sources.stream().map(SourceTable::channel).collect(Collectors.toSet());
     }
 
     boolean ignores(RowKind kind) {
-        return feeds.stream().anyMatch(feed -> feed.ignores(kind));
+        return sources.stream().anyMatch(source -> source.ignores(kind));
     }
 
     /** Whether --ignore-events leaves anything that the two sides must agree on. */
@@ -123,8 +132,8 @@ final class TablePair {
             targetScan.read(target.connection(), within + " AND " + scope.condition(rangeKey()), sink::accept);
             return;
         }
-        for (Feed feed : feeds) {
-            feed.read(scope, sink);
+        for (SourceTable source : sources) {
+            source.read(scope, sink);
         }
     }
 

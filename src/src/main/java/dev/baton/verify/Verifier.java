@@ -2,6 +2,10 @@ package dev.baton.verify;
 
 import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Feed;
+import dev.baton.applier.merge.Feeds;
+import dev.baton.applier.merge.Shard;
+import dev.baton.applier.plan.SourceValue;
 import dev.baton.applier.scan.KeyRange;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.statement.TableFilter;
@@ -9,6 +13,7 @@ import dev.baton.applier.target.ServerAddress;
 import dev.baton.applier.target.Target;
 import dev.baton.filters.TableName;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -136,15 +141,44 @@ public final class Verifier {
     }
 
     private List<TablePair> pair(TableName table, List<Origin> origins) throws SQLException {
-        List<Feed> feeds = new ArrayList<>();
+        Map<String, List<SourceTable>> byOrigin = new LinkedHashMap<>();
         for (Origin origin : origins) {
             TableDefinition source = origin.channel.source().server().definition(origin.table);
             if (source == null) {
                 throw new StopException("The source's " + origin.table + " cannot be read.", "Grant SELECT on it.");
             }
-            feeds.add(new Feed(origin.channel, source, table));
+            SourceTable feed = new SourceTable(origin.channel, source, table);
+            SourceValue value = feed.plan().sourceValue();
+            byOrigin.computeIfAbsent(value == null ? "" : value.origin(), unused -> new ArrayList<>())
+                    .add(feed);
         }
-        return List.of(new TablePair(feeds, target));
+        if (byOrigin.containsKey("")) {
+            requireEverySource(table, origins);
+        }
+        return byOrigin.values().stream()
+                .map(feeds -> new TablePair(feeds, target))
+                .toList();
+    }
+
+    /** The rows of a source that is left out would all count as extra, and a repair would delete them. */
+    private void requireEverySource(TableName table, List<Origin> origins) throws SQLException {
+        Set<Shard> given = new HashSet<>();
+        for (Origin origin : origins) {
+            given.add(new Shard(
+                    origin.channel.name(),
+                    origin.channel.planning().filter().rules().fold(origin.table)));
+        }
+        List<Shard> shards;
+        try (Connection connection = target.server().pool().getConnection()) {
+            shards = Feeds.of(connection, table).stream().map(Feed::shard).toList();
+        }
+        List<Shard> absent =
+                shards.stream().filter(shard -> !given.contains(shard)).toList();
+        if (shards.size() > 1 && !absent.isEmpty()) {
+            throw new StopException(
+                    "It may also hold rows of " + absent + ", which no column tells apart.",
+                    "Give verify every source that feeds it, under its channel's name, or use --source-column.");
+        }
     }
 
     private void compare(TablePair pair, TableFindings found) throws SQLException, IOException, InterruptedException {

@@ -3,6 +3,7 @@ package dev.baton.applier.plan;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.types.Semantics;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

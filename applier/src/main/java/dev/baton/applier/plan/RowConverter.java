@@ -9,6 +9,7 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.select.RowSelection;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;

@@ -8,6 +8,7 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.types.Charsets;
 import dev.baton.applier.types.ColumnPlan;
 import dev.baton.applier.types.ColumnRules;

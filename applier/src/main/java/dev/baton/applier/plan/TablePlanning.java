@@ -5,6 +5,8 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.select.ColumnPatterns;
+import dev.baton.applier.select.Narrowings;
 import dev.baton.applier.select.RowRules;
 import dev.baton.applier.select.RowSelection;
 import dev.baton.applier.statement.TableFilter;
@@ -22,29 +24,31 @@ public final class TablePlanning implements MappedTable.Planning {
     private final Catalog catalog;
     private final TablePlanner planner;
     private final ServerCharsets charsets;
-    private final RowRules rowRules;
-    private final boolean ignoreCase;
+
     private final String channel;
 
     public TablePlanning(ApplierOptions options, Target target, ServerCharsets charsets) {
         this.charsets = charsets;
         channel = options.channel();
-        rowRules = options.rowRules();
-        ignoreCase = target.facts().ignoresCase();
+        boolean ignoreCase = target.facts().ignoresCase();
         filter = filterOf(options, ignoreCase);
         catalog = new Catalog(target.pool(), charsets::collation, ignoreCase);
         planner = new TablePlanner(
                 options.semantics(),
                 options.conversions(),
                 charsets,
-                new ColumnPatterns(options.ignoredColumns(), ignoreCase),
+                filter.narrowings().ignoredColumns(),
                 new ColumnPatterns(options.allowedLoss(), ignoreCase));
     }
 
     /** The filter alone needs no target. */
     public static TableFilter filterOf(ApplierOptions options, boolean ignoreCase) {
         return new TableFilter(
-                new Filter(options.filters(), ignoreCase), options.semantics(), options.replicateAccounts());
+                new Filter(options.filters(), ignoreCase),
+                options.semantics(),
+                options.replicateAccounts(),
+                new Narrowings(
+                        options.rowRules(), new ColumnPatterns(options.ignoredColumns(), ignoreCase), ignoreCase));
     }
 
     public TableFilter filter() {
@@ -81,7 +85,7 @@ public final class TablePlanning implements MappedTable.Planning {
             TableMap source, int sourceVersion, TableDefinition definition, @Nullable Alignment alignment) {
         TablePlan plan =
                 planner.plan(source, sourceVersion, definition, sourceValueOf(source.name(), definition), alignment);
-        RowRules.OfTable rules = rowRules.of(source.name(), ignoreCase);
+        RowRules.OfTable rules = filter.narrowings().rowsOf(source.name());
         return rules.isEmpty() ? plan : plan.selecting(new RowSelection(source, rules, definition, charsets));
     }
 }

@@ -3,6 +3,7 @@ package dev.baton.applier.replay;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.MappedTable;
 import dev.baton.applier.plan.TableMaps;
 import dev.baton.applier.plan.TablePlan;
@@ -77,6 +78,11 @@ public final class Plans implements MappedTable.Planning {
                 return name;
             }
             indirect |= table == null ? !temporary.contains(name) : table.hasTriggers();
+        }
+        if (indirect && !filter().narrowings().isEmpty()) {
+            throw new StopException(
+                    "A statement goes through a trigger, a view or a function, so it may write to a table for which --ignore-column, --keep-rows or --ignore-events can be kept only for rows.",
+                    "Use binlog_format=ROW on the source. Make the same change on the target by hand, then skip this transaction.");
         }
         // A trigger, a view or a function may write anywhere.
         return indirect ? catalog.anyNonTransactionalTable() : null;

@@ -29,11 +29,13 @@ public final class StatementPlanner {
     private final TargetObjects target;
     private final Judge judge;
     private final DatabasePlanner databases;
+    private final NarrowingGuard narrowings;
 
     public StatementPlanner(TableFilter filter, Semantics semantics, TargetObjects target) {
         this.rules = filter.rules();
         this.safe = semantics == Semantics.SAFE;
         this.target = target;
+        this.narrowings = new NarrowingGuard(filter.narrowings());
         this.judge = new Judge(filter, safe);
         this.databases = new DatabasePlanner(rules, judge, target, safe);
     }
@@ -66,6 +68,10 @@ public final class StatementPlanner {
                             + " on the target equal to the source, then go on with --in-doubt=applied.");
         }
         classify(draft, temporaryTables);
+        Skip narrowed = narrowings.judge(draft);
+        if (narrowed != null) {
+            return narrowed;
+        }
         edit(draft, originalVersion);
         return draft.toRun();
     }

@@ -1,5 +1,6 @@
 package dev.baton.applier.statement;
 
+import dev.baton.applier.select.Narrowings;
 import dev.baton.applier.types.Semantics;
 import dev.baton.filters.Filter;
 import dev.baton.filters.TableName;
@@ -18,8 +19,10 @@ public final class TableFilter {
 
     private final Filter filter;
     private final boolean leavesAccountsOut;
+    private final Narrowings narrowings;
 
-    public TableFilter(Filter filter, Semantics semantics, boolean replicateAccounts) {
+    public TableFilter(Filter filter, Semantics semantics, boolean replicateAccounts, Narrowings narrowings) {
+        this.narrowings = narrowings;
         this.filter = filter;
         this.leavesAccountsOut = semantics == Semantics.SAFE && !replicateAccounts;
     }
@@ -39,6 +42,10 @@ public final class TableFilter {
         String target = filter.rewrite(source);
         Verdict refusal = builtIn(source, target);
         return refusal != null ? refusal : filter.decideAnyTableOf(target);
+    }
+
+    public Narrowings narrowings() {
+        return narrowings;
     }
 
     public Filter rules() {

@@ -7,6 +7,7 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.select.Narrowings;
 import dev.baton.applier.types.Semantics;
 import dev.baton.filters.Filter;
 import dev.baton.filters.FilterRules;
@@ -73,7 +74,8 @@ final class Scene implements TargetObjects {
     StatementPlan plan(byte[] sql) {
         Event event = event(EventType.QUERY, new byte[0]);
         QueryEvent query = new QueryEvent(event, 1, errorNumber, status.toArray(), database, sql, load);
-        TableFilter filter = new TableFilter(new Filter(new FilterRules(rules), false), semantics, accounts);
+        TableFilter filter =
+                new TableFilter(new Filter(new FilterRules(rules), false), semantics, accounts, Narrowings.NONE);
         return new StatementPlanner(filter, semantics, this).plan(query, sourceVersion, temporaryTables, "it's");
     }
 

@@ -9,6 +9,7 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.binlog.TransactionTracker;
 import dev.baton.applier.plan.MappedTable;
 import dev.baton.applier.plan.TableMaps;
+import dev.baton.applier.select.Narrowings;
 import dev.baton.applier.statement.TableFilter;
 import dev.baton.applier.types.Semantics;
 import dev.baton.filters.Filter;
@@ -26,7 +27,8 @@ final class Decoding {
     private final TableFilter filter = new TableFilter(
             new Filter(new FilterRules(Map.of(FilterRules.Kind.WILD_IGNORE_TABLE, List.of("other.%"))), false),
             Semantics.SAFE,
-            false);
+            false,
+            Narrowings.NONE);
     private final Map<MappedTable, RowLayout> layouts = new HashMap<>();
 
     Decoding(List<Path> files) {

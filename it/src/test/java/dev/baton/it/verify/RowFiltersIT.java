@@ -99,6 +99,14 @@ class RowFiltersIT {
     }
 
     @Test
+    void anArchiveKeepsWhatTheSourceDeletesOrTruncates() {
+        source.run(
+                "USE app; CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 0), (2, 0); UPDATE t SET n = id; DELETE FROM t LIMIT 1; TRUNCATE t; INSERT INTO t VALUES (3, 3)");
+        servers.catchUp("--ignore-events=app.t:delete").assertSuccess();
+        assertThat(target.value("SELECT n FROM app.t")).isEqualTo("1; 2; 3");
+    }
+
+    @Test
     void aRowThatLeavesTheConditionTakesNoChildrenAlong() {
         source.run("""
                 USE app; CREATE TABLE parent (id INT PRIMARY KEY, live BOOL);
@@ -114,6 +122,16 @@ class RowFiltersIT {
             --keep-rows=app.t:n > 0    | SET binlog_row_image = MINIMAL; UPDATE t SET n = 1 | lacks a column that --keep-rows
             --keep-rows=app.t:m > 0    | DO 0                                               | column m of app.t, which does not
             --keep-rows=app.t:n = 'x'  | DO 0                                               | is a number, and 'x' is none
+            --keep-rows=app.t:n > 0    | SET binlog_format = STATEMENT; UPDATE t SET n = 1  | A statement writes to app.t
+            --ignore-column=app.t.n    | SET binlog_format = STATEMENT; UPDATE t SET n = 1  | A statement writes to app.t
+            --ignore-column=app.u.n    | SET binlog_format = STATEMENT; CREATE TABLE u SELECT * FROM t | writes to app.u
+            --keep-rows=app.t:n > 0    | CREATE VIEW v AS TABLE t; SET binlog_format = 1; UPDATE v SET n = 1 | or a function
+            --ignore-column=app.t.n    | ALTER TABLE t CHANGE n m INT                       | renames column n of app.t
+            --ignore-column=app.t.n    | ALTER TABLE t RENAME COLUMN `n` TO m               | renames column n of app.t
+            --keep-rows=app.t:n > 0    | RENAME TABLE t TO u                                | rows of app.t to app.u
+            --keep-rows=app.u:n > 0    | ALTER TABLE t RENAME TO u                          | rows of app.t to app.u
+            --ignore-events=app.t:delete | DROP TABLE t                                     | would remove rows of app.t
+            --ignore-events=app.t:delete | DROP DATABASE app                                | would remove rows of app.t
             """)
     void stopsWhereItCannotKeepTheRule(String option, String change, String message) {
         source.run("USE app; CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 0);" + change);

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** One source table, read as the rows that it gives the target. */
-final class Feed {
+final class SourceTable {
     private static final int ROWS_AT_ONCE = 200;
     private static final int BYTES_AT_ONCE = 1 << 20;
 
@@ -28,7 +28,7 @@ final class Feed {
     private final TablePlan plan;
     private final RowConverter converter;
 
-    Feed(Channel channel, TableDefinition source, TableName target) throws SQLException {
+    SourceTable(Channel channel, TableDefinition source, TableName target) throws SQLException {
         this.channel = channel;
         scan = new TableScan(source);
         ScannedServer server = channel.source().server();
