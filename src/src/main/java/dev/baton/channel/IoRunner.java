@@ -4,10 +4,13 @@ import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.security.SslMode;
+import dev.baton.applier.security.Tls;
 import dev.baton.control.Controls;
 import dev.baton.control.Stage;
 import dev.baton.relay.Arrivals;
 import dev.baton.relay.RelayLog;
+import dev.baton.source.BackOff;
 import dev.baton.source.FetchStatus;
 import dev.baton.source.Fetcher;
 import dev.baton.source.Start;
@@ -16,6 +19,7 @@ import dev.baton.status.StatusField;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a channel's IO stage. A pause closes the connection to the source, as STOP REPLICA IO_THREAD does. */
@@ -39,7 +43,17 @@ final class IoRunner extends StageRunner {
         notes.set(StatusField.SOURCE_HOST, plan.source().host());
         notes.set(StatusField.SOURCE_PORT, plan.source().port());
         notes.set(StatusField.SOURCE_USER, plan.source().user());
-    }
+ notes.set(StatusField.CONNECT_RETRY, TimeUnit.MILLISECONDS.toSeconds(BackOff.LONGEST_MILLIS));
+ noteTls(plan.source().tls()); }
+
+ private void noteTls(Tls tls) {
+  notes.set(StatusField.SSL_ALLOWED, tls.mode() == SslMode.DISABLED ? "No" : "Yes");
+  notes.set(StatusField.SSL_VERIFY, tls.mode() == SslMode.VERIFY_IDENTITY ? "Yes" : "No");
+  notes.set(StatusField.GET_PUBLIC_KEY, tls.files().containsKey(Tls.Pem.PUBLIC_KEY_PATH) ? 0 : 1);
+  for (Tls.Pem pem : Tls.Pem.values()) {
+    notes.set(StatusField.valueOf(pem.name()), Objects.toString(tls.files().get(pem), ""));
+  }
+ }
 
     /** The target's checkpoint beats the relay log, and either beats {@code --start}. */
     void start(Optional<Applier.Resume> checkpoint) {

@@ -32,7 +32,7 @@ enum Command {
                     .operands("TRANSACTION", "Its GTID, or the FILE:POS at which it starts in the source's log.")),
     RESET(
             "Forget a channel's position and relay log, after asking. Replicated data stays.",
-            Takes.ofChannels().and(Option.TARGET, Option.YES)),
+            Takes.ofChannels().andTarget().and(Option.YES)),
     VERIFY(
             "Compare the target with the sources, under the options of run.",
             Takes.ofRun().and(Option.JSON, Option.WAIT, Option.REPAIR_SQL)),

@@ -49,7 +49,14 @@ record Takes(Set<Option> options, String operands, String operandsDescription) {
         return new Takes(all, operands, operandsDescription);
     }
 
-    Takes operands(String synopsis, String description) {
+    /** The target, and how to log in to it. */
+ Takes andTarget() {
+   Takes all = and(Option.TARGET);
+   for (Option option : Option.values()) { all = option.isLogin() && option.scope() == Scope.APPLY ? all.and(option) : all; }
+   return all;
+ }
+
+ Takes operands(String synopsis, String description) {
         return new Takes(options, synopsis, description);
     }
 }

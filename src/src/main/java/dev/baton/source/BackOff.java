@@ -3,9 +3,9 @@ package dev.baton.source;
 import java.time.Duration;
 
 /** The pauses between attempts to connect. They double while nothing is fetched. */
-final class BackOff {
+public final class BackOff {
     private static final long FIRST_MILLIS = 100;
-    private static final long LONGEST_MILLIS = 5_000;
+    public static final long LONGEST_MILLIS = 5_000;
 
     private long millis;
     private long failingSinceNanos;

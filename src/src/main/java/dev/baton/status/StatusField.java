@@ -1,11 +1,15 @@
 package dev.baton.status;
 
-/** The lines of a channel's status: those of {@code SHOW REPLICA STATUS} in MySQL's order, then baton's own. */
+/**
+ * The lines of a channel's status: those of {@code SHOW REPLICA STATUS} in MySQL's order, then baton's own. One for a
+ * feature that baton lacks is empty or 0, so that a script written for MySQL still finds it.
+ */
 public enum StatusField {
     IO_STATE("Replica_IO_State", false),
     SOURCE_HOST("Source_Host", false),
     SOURCE_USER("Source_User", false),
     SOURCE_PORT("Source_Port", true),
+CONNECT_RETRY("Connect_Retry", true),
     READ_FILE("Source_Log_File", false),
     READ_OFFSET("Read_Source_Log_Pos", true),
     RELAY_FILE("Relay_Log_File", false),
@@ -25,23 +29,27 @@ public enum StatusField {
     EXECUTED_OFFSET("Exec_Source_Log_Pos", true),
     RELAY_LOG_SPACE("Relay_Log_Space", true),
     UNTIL_CONDITION("Until_Condition", false),
-    SECONDS_BEHIND("Seconds_Behind_Source", true),
-    IO_ERRNO("Last_IO_Errno", true),
+    UNTIL_FILE("Until_Log_File", false), UNTIL_OFFSET("Until_Log_Pos", true),
+SSL_ALLOWED("Source_SSL_Allowed", false), SSL_CA("Source_SSL_CA_File", false), SSL_CA_PATH("Source_SSL_CA_Path", false),
+SSL_CERT("Source_SSL_Cert", false), SSL_CIPHER("Source_SSL_Cipher", false), SSL_KEY("Source_SSL_Key", false),
+SECONDS_BEHIND("Seconds_Behind_Source", true),
+    SSL_VERIFY("Source_SSL_Verify_Server_Cert", false), IO_ERRNO("Last_IO_Errno", true),
     IO_ERROR("Last_IO_Error", false),
     SQL_ERRNO("Last_SQL_Errno", true),
     SQL_ERROR("Last_SQL_Error", false),
-    SOURCE_SERVER_ID("Source_Server_Id", true),
+    IGNORE_SERVER_IDS("Replicate_Ignore_Server_Ids", false), SOURCE_SERVER_ID("Source_Server_Id", true),
     SOURCE_UUID("Source_UUID", false),
-    DELAY("SQL_Delay", true),
+    INFO_FILE("Source_Info_File", false), DELAY("SQL_Delay", true),
     REMAINING_DELAY("SQL_Remaining_Delay", true),
     SQL_STATE("Replica_SQL_Running_State", false),
-    IO_ERROR_TIME("Last_IO_Error_Timestamp", false),
+    RETRY_COUNT("Source_Retry_Count", true), BIND("Source_Bind", false), IO_ERROR_TIME("Last_IO_Error_Timestamp", false),
     SQL_ERROR_TIME("Last_SQL_Error_Timestamp", false),
-    RETRIEVED_GTIDS("Retrieved_Gtid_Set", false),
+    SSL_CRL("Source_SSL_Crl", false), SSL_CRL_PATH("Source_SSL_Crlpath", false), RETRIEVED_GTIDS("Retrieved_Gtid_Set", false),
     EXECUTED_GTIDS("Executed_Gtid_Set", false),
     AUTO_POSITION("Auto_Position", true),
     REWRITE_DB("Replicate_Rewrite_DB", false),
-    CHANNEL("Channel_Name", false),
+    CHANNEL("Channel_Name", false), TLS_VERSION("Source_TLS_Version", false), PUBLIC_KEY_PATH("Source_public_key_path", false),
+GET_PUBLIC_KEY("Get_Source_public_key", true), NETWORK_NAMESPACE("Network_Namespace", false),
 
     TARGET_HOST("Target_Host", false),
     TARGET_PORT("Target_Port", true),
