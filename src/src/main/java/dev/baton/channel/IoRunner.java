@@ -43,17 +43,20 @@ final class IoRunner extends StageRunner {
         notes.set(StatusField.SOURCE_HOST, plan.source().host());
         notes.set(StatusField.SOURCE_PORT, plan.source().port());
         notes.set(StatusField.SOURCE_USER, plan.source().user());
- notes.set(StatusField.CONNECT_RETRY, TimeUnit.MILLISECONDS.toSeconds(BackOff.LONGEST_MILLIS));
- noteTls(plan.source().tls()); }
+        notes.set(StatusField.CONNECT_RETRY, TimeUnit.MILLISECONDS.toSeconds(BackOff.LONGEST_MILLIS));
+        noteTls(plan.source().tls());
+    }
 
- private void noteTls(Tls tls) {
-  notes.set(StatusField.SSL_ALLOWED, tls.mode() == SslMode.DISABLED ? "No" : "Yes");
-  notes.set(StatusField.SSL_VERIFY, tls.mode() == SslMode.VERIFY_IDENTITY ? "Yes" : "No");
-  notes.set(StatusField.GET_PUBLIC_KEY, tls.files().containsKey(Tls.Pem.PUBLIC_KEY_PATH) ? 0 : 1);
-  for (Tls.Pem pem : Tls.Pem.values()) {
-    notes.set(StatusField.valueOf(pem.name()), Objects.toString(tls.files().get(pem), ""));
-  }
- }
+    private void noteTls(Tls tls) {
+        notes.set(StatusField.SSL_ALLOWED, tls.mode() == SslMode.DISABLED ? "No" : "Yes");
+        notes.set(StatusField.SSL_VERIFY, tls.mode() == SslMode.VERIFY_IDENTITY ? "Yes" : "No");
+        notes.set(StatusField.GET_PUBLIC_KEY, tls.files().containsKey(Tls.Pem.PUBLIC_KEY_PATH) ? 0 : 1);
+        for (Tls.Pem pem : Tls.Pem.values()) {
+            notes.set(
+                    StatusField.valueOf(pem.name()),
+                    Objects.toString(tls.files().get(pem), ""));
+        }
+    }
 
     /** The target's checkpoint beats the relay log, and either beats {@code --start}. */
     void start(Optional<Applier.Resume> checkpoint) {

@@ -83,15 +83,24 @@ final class SqlRunner extends StageRunner {
     @Override
     void obey(Controls now) {
         target.steering().give(now.orders(plan.knobs()));
-if (!now.knobs().equals(logged)) {
- logged = now.knobs();
- LOG.info("Channel {} is set to {}", channel, logged.values().isEmpty() ? "follow its options alone" : logged);
- plan.knobs().values().forEach((knob, value) -> {
-   if (!knob.isUntil() && !logged.over(plan.knobs()).get(knob).equals(value)) {
-     LOG.warn("Channel {} ignores {}={}, since baton set beats it. Undo that with: baton set {}=default {}", channel, knob, value, knob, ChannelOptions.of(relay.folder()));
-   }
- });
-}
+        if (!now.knobs().equals(logged)) {
+            logged = now.knobs();
+            LOG.info(
+                    "Channel {} is set to {}",
+                    channel,
+                    logged.values().isEmpty() ? "follow its options alone" : logged);
+            plan.knobs().values().forEach((knob, value) -> {
+                if (!knob.isUntil() && !logged.over(plan.knobs()).get(knob).equals(value)) {
+                    LOG.warn(
+                            "Channel {} ignores {}={}, since baton set beats it. Undo that with: baton set {}=default {}",
+                            channel,
+                            knob,
+                            value,
+                            knob,
+                            ChannelOptions.of(relay.folder()));
+                }
+            });
+        }
     }
 
     @Override

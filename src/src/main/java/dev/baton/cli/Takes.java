@@ -50,13 +50,15 @@ record Takes(Set<Option> options, String operands, String operandsDescription) {
     }
 
     /** The target, and how to log in to it. */
- Takes andTarget() {
-   Takes all = and(Option.TARGET);
-   for (Option option : Option.values()) { all = option.isLogin() && option.scope() == Scope.APPLY ? all.and(option) : all; }
-   return all;
- }
+    Takes andTarget() {
+        Takes all = and(Option.TARGET);
+        for (Option option : Option.values()) {
+            all = option.isLogin() && option.scope() == Scope.APPLY ? all.and(option) : all;
+        }
+        return all;
+    }
 
- Takes operands(String synopsis, String description) {
+    Takes operands(String synopsis, String description) {
         return new Takes(options, synopsis, description);
     }
 }

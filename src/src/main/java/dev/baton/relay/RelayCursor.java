@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.error.StopException;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
@@ -27,17 +28,27 @@ final class RelayCursor implements EventLog.Cursor {
 
     /** @param after an event in that file, or null to read it from its start */
     RelayCursor(RelayReader source, RelayLog log, long number, @Nullable Event after) throws IOException {
-        this.source = source;
-        this.log = log;
-        this.number = number;
+        this(
+                source,
+                log,
+                number,
+                after == null ? EventReader.MAGIC_LENGTH : after.offset() + after.bytes().length,
+                after == null ? null : after.format());
         sealed = after != null && seals(after);
-        seenChanges = log.changes().count();
-        window = open(number, after == null ? EventReader.MAGIC_LENGTH : after.offset() + after.bytes().length);
-        reader = new EventReader(window, window.name, window.offset, after == null ? null : after.format());
         if (after != null && !window.holds(after)) {
             close();
             throw replaced();
         }
+    }
+
+    RelayCursor(RelayReader source, RelayLog log, long number, long offset, @Nullable FormatDescription format)
+            throws IOException {
+        this.source = source;
+        this.log = log;
+        this.number = number;
+        seenChanges = log.changes().count();
+        window = open(number, offset);
+        reader = new EventReader(window, window.name, window.offset, format);
     }
 
     private StopException replaced() {

@@ -1,5 +1,6 @@
 package dev.baton.relay;
 
+import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
@@ -132,6 +133,17 @@ public final class RelayLog implements Closeable {
      */
     public EventLog reader(BooleanSupplier finished) {
         return new MendingReader(this, new RelayReader(this, this::head, finished));
+    }
+
+    /** Reads from the bookmark up to what is published now. */
+    public EventLog.Cursor openAt(Bookmark place) throws IOException {
+        Head now = head();
+        return new RelayCursor(
+                new RelayReader(this, () -> now, () -> true),
+                this,
+                RelayFolder.number(Path.of(place.file())),
+                place.offset(),
+                place.format());
     }
 
     /** The bytes of the files, from an event that a cursor has returned on. */

@@ -4,6 +4,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.control.Stage;
 import dev.baton.relay.LockFile;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Lets one process at a time run a stage in a folder, and shows others that it runs. */
@@ -20,6 +21,9 @@ public final class StageLock {
     }
 
     public static boolean isHeld(Path folder, Stage stage) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return false;
+        }
         return LockFile.isHeld(folder, stage.fileName("lock"));
     }
 }

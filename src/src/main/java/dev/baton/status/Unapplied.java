@@ -40,7 +40,7 @@ public final class Unapplied implements Closeable {
         boolean marked = bookmark != null && Files.exists(Path.of(bookmark.file()));
         applied = marked || relay.canCatchUpWith(checkpoint) ? checkpoint : log.start();
         if (bookmark != null && marked) {
-            cursor = bookmark.open(log);
+            cursor = relay.openAt(bookmark);
             tracker =
                     new TransactionTracker(new Position(GtidSet.EMPTY, bookmark.sourceFile(), bookmark.sourceOffset()));
         } else {

@@ -26,12 +26,12 @@ class ControlFileTest {
     Path folder;
 
     private Controls write() throws IOException {
-        return new ControlFile(folder).update(controls -> controls
-                .with(new Knobs(Map.of(Knob.SOURCE_DELAY, "3600")))
-                .pause(Set.of(Stage.IO))
-                .resume(Set.of(Stage.SQL), ApplierOptions.InDoubt.RETRY)
-                .withSkip(new Upcoming(null, "é bin.000001", 4, 5))
-                .withSkip(new Upcoming(new Gtid(UUID.randomUUID(), "tag", 7), "bin.000001", 6, 7)));
+        return new ControlFile(folder)
+                .update(controls -> controls.with(new Knobs(Map.of(Knob.SOURCE_DELAY, "3600")))
+                        .pause(Set.of(Stage.IO))
+                        .resume(Set.of(Stage.SQL), ApplierOptions.InDoubt.RETRY)
+                        .withSkip(new Upcoming(null, "é bin.000001", 4, 5))
+                        .withSkip(new Upcoming(new Gtid(UUID.randomUUID(), "tag", 7), "bin.000001", 6, 7)));
     }
 
     @Test
@@ -57,7 +57,8 @@ class ControlFileTest {
                 assertThatThrownBy(new ControlFile(folder)::read).isInstanceOf(StopException.class);
             }
         }
-        assertThat(new ControlFile(folder).updateCleared(controls -> controls).paused()).containsExactly(Stage.SQL);
+        assertThat(new ControlFile(folder).updateCleared(controls -> controls).paused())
+                .containsExactly(Stage.SQL);
     }
 
     @Test

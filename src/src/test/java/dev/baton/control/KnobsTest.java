@@ -26,29 +26,53 @@ class KnobsTest {
                 Knob.LATENCY, "500us-10MS",
                 Knob.STALL, "5s/2m",
                 Knob.BATCHING, "off"));
-        assertThat(knobs.pace()).isEqualTo(new Pace(
-                Duration.ofMinutes(90),
-                0.5,
-                0,
-                new Pace.Latency(Duration.ofNanos(500_000), Duration.ofMillis(10)),
-                new Pace.Stall(Duration.ofSeconds(5), Duration.ofMinutes(2)),
-                false));
+        assertThat(knobs.pace())
+                .isEqualTo(new Pace(
+                        Duration.ofMinutes(90),
+                        0.5,
+                        0,
+                        new Pace.Latency(Duration.ofNanos(500_000), Duration.ofMillis(10)),
+                        new Pace.Stall(Duration.ofSeconds(5), Duration.ofMinutes(2)),
+                        false));
         assertThat(KnobValues.delay("3600")).isEqualTo(Duration.ofHours(1));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"2027-01-02T14:30:00+01:00", "2027-01-02 14:30:00 +0100", "2027-01-02 13:30Z", "2027-01-02 13:30:00 UTC", "2027-01-02 14:30:00+01"})
+    @ValueSource(
+            strings = {
+                "2027-01-02T14:30:00+01:00",
+                "2027-01-02 14:30:00 +0100",
+                "2027-01-02 13:30Z",
+                "2027-01-02 13:30:00 UTC",
+                "2027-01-02 14:30:00+01"
+            })
     void aTimeIsReadAsPeopleWriteIt(String text) {
         assertThat(KnobValues.untilTime(text)).contains(new Until.Time(Instant.parse("2027-01-02T13:30:00Z")));
     }
 
     @ParameterizedTest
     @CsvSource({
-        "SOURCE_DELAY, -1", "SOURCE_DELAY, ''", "SOURCE_DELAY, 2147483648", "SOURCE_DELAY, 999999999999d",
-        "MAX_ROWS_PER_SECOND, NaN", "MAX_ROWS_PER_SECOND, 1e3", "MAX_TRANSACTIONS_PER_SECOND, 0.0000001",
-        "LATENCY, 5", "LATENCY, 10ms-2ms", "LATENCY, 5ms-", "STALL, 5s", "STALL, 30s/5s", "BATCHING, maybe",
-        "UNTIL_TIME, 2027-01-02 14:30:00", "UNTIL_TIME, 2027-02-30T00:00Z", "UNTIL_TIME, ''",
-        "UNTIL_GTIDS, ''", "UNTIL_GTIDS, before:", "UNTIL_GTIDS, 17", "UNTIL_GTIDS, " + UUID + ":17", "UNTIL_GTIDS, " + UUID + ":17-99"
+        "SOURCE_DELAY, -1",
+        "SOURCE_DELAY, ''",
+        "SOURCE_DELAY, 2147483648",
+        "SOURCE_DELAY, 999999999999d",
+        "MAX_ROWS_PER_SECOND, NaN",
+        "MAX_ROWS_PER_SECOND, 1e3",
+        "MAX_TRANSACTIONS_PER_SECOND, 0.0000001",
+        "LATENCY, 5",
+        "LATENCY, 10ms-2ms",
+        "LATENCY, 5ms-",
+        "STALL, 5s",
+        "STALL, 30s/5s",
+        "BATCHING, maybe",
+        "UNTIL_TIME, 2027-01-02 14:30:00",
+        "UNTIL_TIME, 2027-02-30T00:00Z",
+        "UNTIL_TIME, ''",
+        "UNTIL_GTIDS, ''",
+        "UNTIL_GTIDS, before:",
+        "UNTIL_GTIDS, 17",
+        "UNTIL_GTIDS, " + UUID + ":17",
+        "UNTIL_GTIDS, " + UUID + ":17-99"
     })
     void aDoubtfulValueIsRefused(Knob knob, String text) {
         assertThatThrownBy(() -> knob.checked(text)).isInstanceOf(IllegalArgumentException.class);
@@ -56,7 +80,8 @@ class KnobsTest {
 
     @Test
     void aPaceThatIsSetBeatsTheOptionAndStoppingPointsAddUp() {
-        Knobs options = new Knobs(Map.of(Knob.SOURCE_DELAY, "5", Knob.BATCHING, "OFF", Knob.UNTIL_GTIDS, UUID + ":1-9"));
+        Knobs options =
+                new Knobs(Map.of(Knob.SOURCE_DELAY, "5", Knob.BATCHING, "OFF", Knob.UNTIL_GTIDS, UUID + ":1-9"));
         Knobs set = new Knobs(Map.of(Knob.SOURCE_DELAY, "0", Knob.UNTIL_GTIDS, "before:" + UUID + ":7"));
         Orders orders = Controls.NONE.with(set).orders(options);
         assertThat(orders.pace()).isEqualTo(new Knobs(Map.of(Knob.BATCHING, "OFF")).pace());

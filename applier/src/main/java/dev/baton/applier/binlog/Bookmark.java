@@ -1,7 +1,5 @@
 package dev.baton.applier.binlog;
 
-import java.io.IOException;
-
 /**
  * A place between two transactions at which reading can go on at once.
  *
@@ -16,9 +14,5 @@ public record Bookmark(String file, long offset, FormatDescription format, Strin
     public static Bookmark after(Event event, String sourceFile, long sourceOffset) {
         return new Bookmark(
                 event.file(), event.offset() + event.bytes().length, event.format(), sourceFile, sourceOffset);
-    }
-
-    public EventLog.Cursor open(EventLog log) throws IOException {
-        return log.openAfter(new Event(new byte[Event.HEADER_LENGTH], format, file, offset - Event.HEADER_LENGTH));
     }
 }

@@ -20,7 +20,11 @@ class ThrottleTest {
             double rows, double transactions, long latencyMillis, long seed) {
         Random random = new Random(seed);
         Duration latency = Duration.ofMillis(latencyMillis);
-        Throttle throttle = throttle(rows, transactions, new Pace.Latency(latency.dividedBy(2), latency.multipliedBy(3).dividedBy(2)), Pace.Stall.NONE);
+        Throttle throttle = throttle(
+                rows,
+                transactions,
+                new Pace.Latency(latency.dividedBy(2), latency.multipliedBy(3).dividedBy(2)),
+                Pace.Stall.NONE);
         long now = 0;
         long peak = 0;
         for (long arrival = 0; arrival < 30 * SECOND; arrival += MILLI) {
@@ -48,7 +52,8 @@ class ThrottleTest {
 
     @Test
     void stallsTakeTheEndOfEachPeriod() {
-        Throttle throttle = throttle(0, 0, Pace.Latency.NONE, new Pace.Stall(Duration.ofSeconds(5), Duration.ofSeconds(30)));
+        Throttle throttle =
+                throttle(0, 0, Pace.Latency.NONE, new Pace.Stall(Duration.ofSeconds(5), Duration.ofSeconds(30)));
         assertThat(Stream.of(0, 24, 25, 29, 30, 57).map(second -> throttle.stallLeft(second * SECOND) / SECOND))
                 .containsExactly(0L, 0L, 5L, 1L, 0L, 3L);
     }

@@ -39,7 +39,8 @@ class ControlsIT extends OnAReplica {
 
         assertThat(command("set", "--until-gtids=" + drop).err()).contains("before:" + drop);
         steer("set", "--until-gtids=before:" + drop, "--source-delay=default");
-        assertThat(awaitSql(StageStatus.State.HELD).fields()).containsEntry(StatusField.UNTIL_CONDITION, "SQL_BEFORE_GTIDS");
+        assertThat(awaitSql(StageStatus.State.HELD).fields())
+                .containsEntry(StatusField.UNTIL_CONDITION, "SQL_BEFORE_GTIDS");
         assertThat(steer("resume")).contains("baton set can lift");
         assertThat(target.value(IDS)).isEqualTo("1; 2");
 
@@ -54,7 +55,8 @@ class ControlsIT extends OnAReplica {
         insert(1, 1);
         String first = source.position().gtids();
         insert(2, 2);
-        Instant between = Instant.EPOCH.plus(Long.parseLong(source.value("SELECT FLOOR(UNIX_TIMESTAMP(NOW(6)) * 1000000)")), ChronoUnit.MICROS);
+        Instant between = Instant.EPOCH.plus(
+                Long.parseLong(source.value("SELECT FLOOR(UNIX_TIMESTAMP(NOW(6)) * 1000000)")), ChronoUnit.MICROS);
         insert(3, 4);
         String fourth = lastGtid();
 
@@ -96,7 +98,8 @@ class ControlsIT extends OnAReplica {
         second.runUnlogged("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY)");
         start("--source=us=" + second.url());
         awaitCaughtUp();
-        Await.until("both channels exist", () -> command("status", "--channel=us").exitStatus() == 0);
+        Await.until(
+                "both channels exist", () -> command("status", "--channel=us").exitStatus() == 0);
         steer("pause", "--channel=default");
         insert(1, 1);
         second.run("INSERT INTO app.t VALUES (2)");
@@ -114,7 +117,9 @@ class ControlsIT extends OnAReplica {
         insert(1, 1);
         Path control = relayDir.resolve("default/control");
         Files.writeString(control, Files.readString(control).replace("3600", "0"));
-        assertThat(awaitSql(StageStatus.State.STOPPED).fields().get(StatusField.SQL_ERROR)).asString().contains("set --clear");
+        assertThat(awaitSql(StageStatus.State.STOPPED).fields().get(StatusField.SQL_ERROR))
+                .asString()
+                .contains("set --clear");
         command("resume").assertStopped("checksum");
         end();
         catchUp().assertStopped("checksum");
@@ -132,7 +137,8 @@ class ControlsIT extends OnAReplica {
     void aStoppedIoStageIsResumedToo() {
         source.runUnlogged("CREATE USER repl; GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO repl");
         start("--source=other=" + source.url().replace("root", "repl"), "--replicate-do-db=other:none");
-        Await.until("it fetches", () -> command("status", "--channel=other").out().contains("IO_Running: Yes"));
+        Await.until(
+                "it fetches", () -> command("status", "--channel=other").out().contains("IO_Running: Yes"));
         steer("pause", "--channel=other", "--stage=io");
         source.runUnlogged("REVOKE REPLICATION SLAVE ON *.* FROM repl");
         steer("resume");
@@ -152,14 +158,18 @@ class ControlsIT extends OnAReplica {
         String to = "--target=" + target.url();
         command("reset", to, "--yes").assertStopped("End it first");
         end();
-        target.run("CREATE TABLE baton.more (channel VARCHAR(64), n INT); INSERT INTO baton.more VALUES ('default', 1), ('us', 2)");
+        target.run(
+                "CREATE TABLE baton.more (channel VARCHAR(64), n INT); INSERT INTO baton.more VALUES ('default', 1), ('us', 2)");
         Path notes = Files.writeString(relayDir.resolve("default/notes.txt"), "mine");
         assertThat(command("reset", "--yes").err()).contains("Missing --target");
 
         answering("no", to).assertStopped("Nothing was changed");
         assertThat(target.value("SELECT COUNT(*) FROM baton.checkpoint")).isEqualTo("1");
         assertThat(answering("default", to).assertSuccess().out()).contains("1 row of baton.more");
-        assertThat(target.value("SELECT channel FROM baton.checkpoint UNION SELECT channel FROM baton.origin UNION SELECT channel FROM baton.more")).isEqualTo("us");
+        assertThat(
+                        target.value(
+                                "SELECT channel FROM baton.checkpoint UNION SELECT channel FROM baton.origin UNION SELECT channel FROM baton.more"))
+                .isEqualTo("us");
         assertThat(Folders.list(relayDir.resolve("default"), "*")).containsExactly(notes);
 
         catchUp("--start=latest").assertSuccess();

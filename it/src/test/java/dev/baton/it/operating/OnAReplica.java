@@ -48,8 +48,11 @@ abstract class OnAReplica {
         PrintWriter both = new PrintWriter(output, true);
         running = new Thread(() -> Main.run(both, both, arguments));
         running.start();
-        await("both stages have begun", status -> Stream.of(status.io(), status.sql())
-                .allMatch(stage -> stage.state() != StageStatus.State.DOWN && stage.state() != StageStatus.State.CONNECTING));
+        await(
+                "both stages have begun",
+                status -> Stream.of(status.io(), status.sql())
+                        .allMatch(stage -> stage.state() != StageStatus.State.DOWN
+                                && stage.state() != StageStatus.State.CONNECTING));
     }
 
     @AfterEach
@@ -83,7 +86,9 @@ abstract class OnAReplica {
         Await.until("a stop suggests " + command, () -> output.toString().contains(": baton " + command + " "));
         String text = output.toString();
         String line = text.substring(text.lastIndexOf(": baton " + command + " ") + ": baton ".length());
-        return Baton.run(line.lines().findFirst().orElseThrow().split(" ", -1)).assertSuccess().out();
+        return Baton.run(line.lines().findFirst().orElseThrow().split(" ", -1))
+                .assertSuccess()
+                .out();
     }
 
     final ChannelStatus status() {
@@ -110,8 +115,11 @@ abstract class OnAReplica {
 
     final ChannelStatus awaitCaughtUp() {
         Position end = source.position();
-        return await("all is applied", status -> Stream.of(status.io(), status.sql())
-                .allMatch(stage -> end.isReachedAt(stage.position().file(), stage.position().offset())));
+        return await(
+                "all is applied",
+                status -> Stream.of(status.io(), status.sql())
+                        .allMatch(stage -> end.isReachedAt(
+                                stage.position().file(), stage.position().offset())));
     }
 
     /** Each in a transaction of its own. */

@@ -28,7 +28,9 @@ class PaceIT extends OnAReplica {
         start("--source-delay=3600");
         insert(1, 1);
 
-        Await.until("the native replica waits", () -> !replica.status().get("SQL_Remaining_Delay").equals("NULL"));
+        Await.until(
+                "the native replica waits",
+                () -> !replica.status().get("SQL_Remaining_Delay").equals("NULL"));
         ChannelStatus ours = await("baton waits", status -> status.lag().totalMillis() > 1000);
         Map<String, String> theirs = replica.status();
         assertThat(ours.fields().get(StatusField.DELAY)).hasToString(theirs.get("SQL_Delay"));
@@ -72,20 +74,24 @@ class PaceIT extends OnAReplica {
     void aLargeTransactionWaitsForItsRowsWithNoLocksHeld(String compression) {
         source.run("CREATE TABLE app.noise (id INT)");
         start("--max-rows-per-second=100", "--replicate-ignore-table=app.noise");
-        String rows = " WITH RECURSIVE n (i) AS (SELECT 10 UNION ALL SELECT i + 1 FROM n WHERE i < 100009) SELECT i FROM n;";
+        String rows =
+                " WITH RECURSIVE n (i) AS (SELECT 10 UNION ALL SELECT i + 1 FROM n WHERE i < 100009) SELECT i FROM n;";
         source.run("SET cte_max_recursion_depth = 200000, binlog_transaction_compression = " + compression + ";"
                 + "INSERT INTO app.noise" + rows + "INSERT INTO app.t VALUES (1); INSERT INTO app.t" + rows);
 
         String large = lastGtid();
-        await("it waits", status -> large.equals(status.fields().get(StatusField.NEXT_TRANSACTION))
-                && status.sql().detail().contains("pace"));
+        await(
+                "it waits",
+                status -> large.equals(status.fields().get(StatusField.NEXT_TRANSACTION))
+                        && status.sql().detail().contains("pace"));
         target.run("SET lock_wait_timeout = 5; LOCK TABLES app.t WRITE, baton.checkpoint WRITE; UNLOCK TABLES");
         assertThat(count()).isEqualTo("1");
 
         steer("set", "--max-rows-per-second=0");
-        assertThat(awaitCaughtUp().tables()).containsExactlyInAnyOrder(
-                new TableCounts.Count(new TableName("app", "t"), 100_001, 0),
-                new TableCounts.Count(new TableName("app", "noise"), 0, 100_000));
+        assertThat(awaitCaughtUp().tables())
+                .containsExactlyInAnyOrder(
+                        new TableCounts.Count(new TableName("app", "t"), 100_001, 0),
+                        new TableCounts.Count(new TableName("app", "noise"), 0, 100_000));
     }
 
     @Test

@@ -45,10 +45,12 @@ class SkipIT extends OnAReplica {
 
     @Test
     void withoutGtidsItIsNamedByItsStartAndUntilGtidsStops() {
-        source.run("SET GLOBAL gtid_mode = ON_PERMISSIVE; SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = OFF");
+        source.run(
+                "SET GLOBAL gtid_mode = ON_PERMISSIVE; SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = OFF");
         try {
             source.resetLog();
-            target.runUnlogged("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY); CREATE TABLE app.u (id INT)");
+            target.runUnlogged(
+                    "CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY); CREATE TABLE app.u (id INT)");
             insert(1, 1);
             Position start = source.position();
             source.run("CREATE TABLE app.u (id INT)");
@@ -56,7 +58,8 @@ class SkipIT extends OnAReplica {
             insert(2, 2);
             catchUp("--until-gtids=before:" + UUID.randomUUID() + ":5").assertStopped("has no GTID");
             String name = start.file() + ":" + start.offset();
-            Baton.run("fetch", "--source=" + source.url(), "--relay-dir=" + relayDir, "--until-caught-up").assertSuccess();
+            Baton.run("fetch", "--source=" + source.url(), "--relay-dir=" + relayDir, "--until-caught-up")
+                    .assertSuccess();
             catchUp().assertStopped("--channel=default " + name);
             assertThat(status().backlog().transactions()).isNull();
 
@@ -68,7 +71,8 @@ class SkipIT extends OnAReplica {
             catchUp().assertSuccess();
             assertThat(target.value(IDS)).isEqualTo("1; 2");
         } finally {
-            source.run("SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = ON_PERMISSIVE; SET GLOBAL gtid_mode = ON");
+            source.run(
+                    "SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = ON_PERMISSIVE; SET GLOBAL gtid_mode = ON");
         }
     }
 
@@ -123,6 +127,4 @@ class SkipIT extends OnAReplica {
         awaitCaughtUp();
         assertThat(target.value("SELECT id FROM app.plain ORDER BY id")).isEqualTo(rows);
     }
-
-    
 }

@@ -23,13 +23,16 @@ import org.junit.jupiter.api.Test;
 class StatusIT extends OnAReplica {
     @Test
     void theFieldsAreThoseOfANativeReplica() {
-        List<String> filters = List.of("--replicate-ignore-db=a", "--replicate-ignore-db=b", "--replicate-wild-ignore-table=c.%");
+        List<String> filters =
+                List.of("--replicate-ignore-db=a", "--replicate-ignore-db=b", "--replicate-wild-ignore-table=c.%");
         NativeReplica replica = servers.nativeReplica();
         replica.follow(source, filters);
         start(filters.toArray(String[]::new));
         insert(1, 3);
         replica.await(source.position());
-        Await.until("it is idle", () -> replica.status().get("Replica_SQL_Running_State").contains("read all"));
+        Await.until(
+                "it is idle",
+                () -> replica.status().get("Replica_SQL_Running_State").contains("read all"));
         awaitCaughtUp();
         Map<String, String> ours = new LinkedHashMap<>();
         await("baton is idle", status -> status.sql().detail().contains("read all"))
@@ -38,8 +41,9 @@ class StatusIT extends OnAReplica {
 
         Map<String, String> theirs = new LinkedHashMap<>(replica.status());
         assertThat(List.copyOf(ours.keySet())).startsWith(theirs.keySet().toArray(String[]::new));
-        theirs.keySet().removeIf(name -> name.matches("Relay_Log_.*|Channel_Name|Source_Info_File|.*Retry.*"
-                + "|Source_(Host|Port|SSL_Allowed)|Exec_Source_Log_Pos|Relay_Source_Log_File"));
+        theirs.keySet()
+                .removeIf(name -> name.matches("Relay_Log_.*|Channel_Name|Source_Info_File|.*Retry.*"
+                        + "|Source_(Host|Port|SSL_Allowed)|Exec_Source_Log_Pos|Relay_Source_Log_File"));
         assertThat(ours).containsAllEntriesOf(theirs);
         assertThat(steer("status", "--json")).contains("\"SQL_Remaining_Delay\" : null", "\"Applied_Rows\" : 3");
         assertThat(steer("status")).contains("Seconds_Behind_Source: 0\n").containsPattern("app.t +3 +0");
@@ -56,7 +60,9 @@ class StatusIT extends OnAReplica {
             insert(2, 5);
             ChannelStatus blocked = await("it lags", status -> status.lag().applyMillis() > 1200);
             assertThat(blocked.backlog().transactions()).isEqualTo(5);
-            assertThat(blocked.backlog().bytes()).isEqualTo(blocked.io().position().offset() - blocked.sql().position().offset());
+            assertThat(blocked.backlog().bytes())
+                    .isEqualTo(blocked.io().position().offset()
+                            - blocked.sql().position().offset());
             assertThat(blocked.fields()).containsEntry(StatusField.NEXT_TRANSACTION, first);
             assertThat((Long) blocked.fields().get(StatusField.SECONDS_BEHIND)).isPositive();
             command("pause", "--stage=sql", "--wait=1").assertStopped("still busy");
@@ -76,7 +82,9 @@ class StatusIT extends OnAReplica {
     void aPausedIoStageLeavesTheSourceAndOwnsTheLag() {
         start();
         awaitCaughtUp();
-        assertThat(steer("pause", "--stage=io")).contains("IO stage of channel default is paused").doesNotContain("SQL");
+        assertThat(steer("pause", "--stage=io"))
+                .contains("IO stage of channel default is paused")
+                .doesNotContain("SQL");
         insert(1, 1);
         ChannelStatus paused = await("it lags", status -> status.lag().fetchMillis() > 500);
         assertThat(paused.lag().applyMillis()).isZero();
@@ -107,9 +115,10 @@ class StatusIT extends OnAReplica {
         ChannelStatus done = awaitCaughtUp();
         assertThat(done.sql().error()).isNull();
         assertThat(done.sql().transactions()).isEqualTo(55).isEqualTo(done.io().transactions());
-        assertThat(done.tables()).containsExactlyInAnyOrder(
-                new TableCounts.Count(new TableName("app", "t"), 50, 3),
-                new TableCounts.Count(new TableName("app", "noise"), 0, 2));
+        assertThat(done.tables())
+                .containsExactlyInAnyOrder(
+                        new TableCounts.Count(new TableName("app", "t"), 50, 3),
+                        new TableCounts.Count(new TableName("app", "noise"), 0, 2));
     }
 
     @Test
