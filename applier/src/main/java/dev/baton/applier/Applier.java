@@ -19,6 +19,7 @@ import dev.baton.applier.pace.Steering;
 import dev.baton.applier.replay.Attempt;
 import dev.baton.applier.replay.Context;
 import dev.baton.applier.replay.Plans;
+import dev.baton.applier.replay.Sieve;
 import dev.baton.applier.replay.SourceCheck;
 import dev.baton.applier.replay.Spool;
 import dev.baton.applier.replay.TemporaryTables;
@@ -46,6 +47,7 @@ public final class Applier implements AutoCloseable {
     private final Retries retries;
     private final Gate gate;
     private volatile @Nullable Commit lastCommit;
+    private @Nullable Checkpoint owned;
 
     private Applier(Destination destination, Spool spool, Steering steering, Ledger ledger) {
         this.destination = destination;
@@ -91,13 +93,55 @@ public final class Applier implements AutoCloseable {
      * @throws StopException with all before the transaction at fault committed
      */
     public void run(EventLog log, ApplierOptions.InDoubt inDoubt) {
-        try (BatchLimits limits = new BatchLimits(destination.options().preserveGtids())) {
-            Checkpoint first = takeOverPatiently(log);
-            context.ledger().restartAt(first);
-            boolean done = false;
-            while (!done && !isStopping()) {
-                done = attempt(log, first, limits, inDoubt);
+        run(new Course(log, Sieve.OPEN, gate, inDoubt));
+    }
+
+    /** Like {@link #run}, for a copy that is under way. Returns false if {@link #stop} has been called. */
+    public boolean runThrough(Sieve sieve, Steering steering, EventLog log, ApplierOptions.InDoubt inDoubt) {
+        run(new Course(log, sieve, new Gate(steering, this::isStopping), inDoubt));
+        return !isStopping();
+    }
+
+    /** Takes the channel over, unless this applier has already. Null if {@link #stop} was called before that. */
+    public @Nullable Checkpoint own(EventLog log) {
+        guarded(() -> takeOverOnce(log));
+        return owned;
+    }
+
+    public Destination destination() {
+        return destination;
+    }
+
+    private record Course(EventLog log, Sieve sieve, Gate gate, ApplierOptions.InDoubt inDoubt) {}
+
+    @FunctionalInterface
+    private interface Work {
+        void run() throws SQLException, IOException, InterruptedException;
+    }
+
+    private void run(Course course) {
+        guarded(() -> {
+            try (BatchLimits limits = new BatchLimits(destination.options().preserveGtids())) {
+                Checkpoint first = takeOverOnce(course.log);
+                boolean done = false;
+                while (!done && !isStopping()) {
+                    done = attempt(course, first, limits);
+                }
             }
+        });
+    }
+
+    private Checkpoint takeOverOnce(EventLog log) throws SQLException, IOException, InterruptedException {
+        if (owned == null) {
+            owned = takeOverPatiently(log);
+            context.ledger().restartAt(owned);
+        }
+        return owned;
+    }
+
+    private void guarded(Work work) {
+        try {
+            work.run();
         } catch (CancellationException e) {
             destination.lanes().rollback();
         } catch (InterruptedException e) {
@@ -133,9 +177,9 @@ public final class Applier implements AutoCloseable {
         SourceCheck.verifyStart(destination.options().channel(), known, log);
         Checkpoint ifNew =
                 known != null ? known : new Checkpoint(log.source(), 1, 0, log.start(), 0, SourceSessions.NONE, null);
-        Checkpoint owned = destination.store().takeOver(lane, ifNew);
+        Checkpoint taken = destination.store().takeOver(lane, ifNew);
         destination.store().unlock(lane);
-        return owned;
+        return taken;
     }
 
     private void lock(Lane lane) throws SQLException {
@@ -145,10 +189,11 @@ public final class Applier implements AutoCloseable {
     }
 
     /** Returns false if another attempt is to follow. */
-    private boolean attempt(EventLog log, Checkpoint first, BatchLimits limits, ApplierOptions.InDoubt inDoubt)
+    private boolean attempt(Course course, Checkpoint first, BatchLimits limits)
             throws IOException, InterruptedException {
+        EventLog log = course.log;
         try {
-            Attempt.Start start = recover(log, first, limits, inDoubt);
+            Attempt.Start start = recover(course, first, limits);
             Event lastEvent = start.lastEvent();
             try (EventLog.Cursor cursor =
                             lastEvent == null ? log.open(start.checkpoint().position()) : log.openAfter(lastEvent);
@@ -201,8 +246,7 @@ public final class Applier implements AutoCloseable {
         return true;
     }
 
-    private Attempt.Start recover(EventLog log, Checkpoint first, BatchLimits limits, ApplierOptions.InDoubt inDoubt)
-            throws SQLException {
+    private Attempt.Start recover(Course course, Checkpoint first, BatchLimits limits) throws SQLException {
         Lane lane = destination.lanes().main();
         lock(lane);
         Checkpoint checkpoint = destination.store().reread(lane, first.epoch());
@@ -216,9 +260,10 @@ public final class Applier implements AutoCloseable {
         return new Attempt.Start(
                 checkpoint,
                 last != null && known ? last.lastEvent() : null,
-                log,
-                answered ? inDoubt : ApplierOptions.InDoubt.STOP,
-                gate,
+                course.log,
+                answered ? course.inDoubt : ApplierOptions.InDoubt.STOP,
+                course.gate,
+                course.sieve,
                 limits,
                 this::record);
     }

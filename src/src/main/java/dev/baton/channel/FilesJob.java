@@ -28,7 +28,8 @@ public final class FilesJob implements Job {
     public void run(Outcomes outcomes) {
         LogFiles log = new LogFiles(files);
         try (target) {
-            target.connect();
+            boolean isNew = target.connect().isEmpty();
+            Copying.withoutSource(target.applier(), log, isNew);
             target.apply(log, inDoubt);
             target.report(outcomes);
         }

@@ -59,13 +59,13 @@ final class IoRunner extends StageRunner {
     }
 
     /** The target's checkpoint beats the relay log, and either beats {@code --start}. */
-    void start(Optional<Applier.Resume> checkpoint) {
+    void start(Optional<Applier.Resume> checkpoint, boolean copies) {
         Start start = checkpoint
                 .map(resume -> Start.after(resume.source(), resume.position()))
-                .orElse(plan.start());
-        if (start == null && !relay.isStarted()) {
+                .orElse(copies ? new Start.Copy() : plan.start());
+        if ((start == null || start instanceof Start.Copy) && !copies && !relay.isStarted()) {
             throw new UsageException("Channel " + channel + """
-                     is new, so it needs to be told where to start:
+                     is new, and only baton run can make a first copy. Say where to start:
                       --start=earliest   with the oldest transaction that the source still has
                       --start=latest     with the next transaction that the source commits
                       --start=gtids:SET  with all that is not in SET, which the target already has

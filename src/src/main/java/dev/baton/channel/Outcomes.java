@@ -5,12 +5,15 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.pace.Until;
 import dev.baton.applier.pace.Upcoming;
+import dev.baton.applier.text.Printable;
 import dev.baton.control.ChannelOptions;
 import dev.baton.filters.Shell;
 import dev.baton.relay.RelayLog;
+import dev.baton.snapshot.CopyStatus;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,13 @@ public final class Outcomes {
 
     void fetched(String channel, Position end) {
         out.println("Channel " + channel + ": fetched up to " + end + ".");
+    }
+
+    /** @param omissions what was left out though no filter names it */
+    void copied(String channel, CopyStatus status, boolean finished, List<String> omissions) {
+        out.println("Channel " + channel
+                + (finished ? ": copied " + status.total() : ": the copy is unfinished, at " + status) + ".");
+        omissions.forEach(omission -> out.println("  Not copied: " + Printable.of(omission) + "."));
     }
 
     /** @param reached the stopping point that has ended the run, if one has */

@@ -58,7 +58,7 @@ public final class RelayJob implements Job {
     public void run(Outcomes outcomes) throws IOException, InterruptedException {
         try (RelayLog relay = RelayLog.open(relayDir, channel);
                 IoRunner io = fetchPlan == null ? null : enlist(new IoRunner(channel, fetchPlan, relay, finite));
-                SqlRunner sql = applyPlan == null ? null : enlist(new SqlRunner(applyPlan, relay, finite))) {
+                SqlRunner sql = applyPlan == null ? null : enlist(new SqlRunner(applyPlan, fetchPlan, relay, finite))) {
             start(io, sql);
             while (io == null && !untilCaughtUp && !stopped && !relay.isStarted()) {
                 relay.awaitStarted(START_POLL);
@@ -92,7 +92,7 @@ public final class RelayJob implements Job {
             }
             starting = io;
             if (io != null && !stopped) {
-                io.start(checkpoint);
+                io.start(checkpoint, sql != null && sql.isCopying());
             }
         } catch (StopException e) {
             if (starting != null) {

@@ -42,16 +42,19 @@ final class SqlRunner extends StageRunner {
 
     private final ApplyPlan plan;
     private final TargetLink target;
+    private final Copying copying;
     private ApplierOptions.InDoubt answer;
     private Knobs logged = Knobs.NONE;
     private @Nullable Until announced;
     private long transactionsSeen;
     private volatile boolean connected;
 
-    SqlRunner(ApplyPlan plan, RelayLog relay, boolean finite) throws IOException {
+    /** @param source null if another process fetches */
+    SqlRunner(ApplyPlan plan, @Nullable FetchPlan source, RelayLog relay, boolean finite) throws IOException {
         super(Stage.SQL, plan.options().channel(), relay, finite);
         this.plan = plan;
         target = new TargetLink(plan);
+        copying = new Copying(channel, relay, source, target.steering());
         answer = plan.options().inDoubt();
         notes.set(StatusField.TARGET_HOST, plan.target().host());
         notes.set(StatusField.TARGET_PORT, plan.target().port());
@@ -63,6 +66,7 @@ final class SqlRunner extends StageRunner {
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<Applier.Resume> connect() {
         Optional<Applier.Resume> checkpoint = target.connect();
+        copying.prepare(target.applier(), checkpoint.isEmpty());
         connected = true;
         return checkpoint;
     }
@@ -71,12 +75,20 @@ final class SqlRunner extends StageRunner {
         return connected;
     }
 
-    void apply(EventLog log) {
+    boolean isCopying() {
+        return copying.isActive();
+    }
+
+    void apply(EventLog log) throws InterruptedException {
         tend();
-        target.apply(log, answer);
+        EventLog rest = isDismissed() ? null : copying.run(target.applier(), log, answer);
+        if (rest != null) {
+            target.apply(rest, answer);
+        }
     }
 
     void report(Outcomes outcomes) {
+        copying.report(outcomes);
         target.report(outcomes);
     }
 
@@ -124,7 +136,8 @@ final class SqlRunner extends StageRunner {
         } catch (IOException | StopException unreadable) {
             LOG.debug("The last backlog stands. If the relay log is damaged, the applier says so", unreadable);
         }
-        if (progress != null && plan.purgesRelayLog()) {
+        copying.describe(notes);
+        if (progress != null && plan.purgesRelayLog() && !copying.isActive()) {
             relay.purgeBefore(progress.committed());
         }
     }
@@ -134,6 +147,15 @@ final class SqlRunner extends StageRunner {
         Activity activity = target.steering().activity();
         if (!connected || target.ledger().progress() == null) {
             notes.setState(StageStatus.State.CONNECTING, "Starting");
+            return;
+        }
+        if (copying.isResting()) {
+            notes.setState(StageStatus.State.PAUSED, "Paused");
+            return;
+        }
+        if (copying.isActive()
+                && (activity.kind() == Activity.Kind.APPLYING || activity.kind() == Activity.Kind.IDLE)) {
+            running("Copying: " + notes.text(StatusField.COPY_PROGRESS));
             return;
         }
         switch (activity.kind()) {
@@ -165,6 +187,7 @@ final class SqlRunner extends StageRunner {
 
     @Override
     void interrupt() {
+        copying.interrupt();
         target.interrupt();
     }
 

@@ -1,5 +1,7 @@
 package dev.baton.channel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.Applier;
 import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.Progress;
@@ -45,6 +47,11 @@ final class TargetLink implements AutoCloseable {
             outcomes.applied(
                     plan.options().channel(), progress, last.kind() == Activity.Kind.ENDED ? last.until() : null);
         }
+    }
+
+    /** For after {@link #connect}. */
+    Applier applier() {
+        return requireNonNull(applier);
     }
 
     Steering steering() {

@@ -147,7 +147,7 @@ final class Completion {
 
     private static String choices(Option option) {
         return switch (option) {
-            case START -> "earliest latest";
+            case START -> "copy earliest latest";
             case SEMANTICS -> lowerCase(Semantics.values());
             case WRITER -> lowerCase(ApplierOptions.Writer.values());
             case IN_DOUBT -> lowerCase(ApplierOptions.InDoubt.APPLIED, ApplierOptions.InDoubt.RETRY);

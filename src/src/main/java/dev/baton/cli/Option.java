@@ -40,7 +40,12 @@ enum Option {
     SOURCE_SSL_CERT(Scope.FETCH, "[CHANNEL:]FILE", "The certificate to show to the source, as PEM."),
     SOURCE_SSL_KEY(Scope.FETCH, "[CHANNEL:]FILE", "That certificate's private key, as PEM."),
     SOURCE_PUBLIC_KEY_PATH(Scope.FETCH, "[CHANNEL:]FILE", "The source's RSA key, for logins without TLS."),
-    START(Scope.FETCH, "WHERE", "Where a new channel starts: earliest, latest, gtids:SET or FILE:POS."),
+    START(
+            Scope.FETCH,
+            "WHERE",
+            "Where a new channel starts: copy (the default for run), earliest, latest, gtids:SET or FILE:POS."),
+    COPY_THREADS(Scope.FETCH, "N", "How many chunks of a first copy are under way at once. Default: 4."),
+    COPY_CHUNK_ROWS(Scope.FETCH, "N", "The most rows in one chunk of a first copy. Default: 50000."),
     SERVER_ID(Scope.FETCH, "ID", "The id under which to register at the source. Default: automatic."),
     MAX_RELAY_LOG_SIZE(Scope.FETCH, "SIZE", "Start a new relay file at this size. Default: 128M."),
     RELAY_LOG_SPACE_LIMIT(Scope.FETCH, "SIZE", "Pause fetching at this total size. Default: 0, no limit."),

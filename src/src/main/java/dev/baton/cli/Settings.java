@@ -13,6 +13,7 @@ import dev.baton.channel.FetchPlan;
 import dev.baton.channel.UsageException;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.FilterRules.Kind;
+import dev.baton.snapshot.CopyOptions;
 import dev.baton.source.FetchOptions;
 import dev.baton.source.Start;
 import java.nio.file.Path;
@@ -166,7 +167,12 @@ final class Settings {
                         .orElse(DEFAULT_RELAY_FILE_SIZE),
                 last(Option.RELAY_LOG_SPACE_LIMIT, channel, Values::size).orElse(0L),
                 isOn(Option.UNTIL_CAUGHT_UP));
-        return new FetchPlan(source, last(Option.START, channel, Start::parse).orElse(null), options);
+        CopyOptions copy = new CopyOptions(
+                last(Option.COPY_THREADS, channel, text -> Values.count(text, CopyOptions.MOST_THREADS))
+                        .orElse(CopyOptions.THREADS),
+                last(Option.COPY_CHUNK_ROWS, channel, text -> Values.count(text, CopyOptions.MOST_CHUNK_ROWS))
+                        .orElse(CopyOptions.CHUNK_ROWS));
+        return new FetchPlan(source, last(Option.START, channel, Start::parse).orElse(null), options, copy);
     }
 
     ApplierOptions applierOptions(String channel) {

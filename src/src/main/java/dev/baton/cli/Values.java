@@ -75,6 +75,13 @@ final class Values {
         return size == 0 ? defaultSize : size;
     }
 
+    static int count(String text, int most) {
+        if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < 1 || Integer.parseInt(text) > most) {
+            throw refuse(text, "a number from 1 to " + most);
+        }
+        return Integer.parseInt(text);
+    }
+
     static long serverId(String text) {
         long id = text.matches("\\d{1,10}") ? Long.parseLong(text) : 0;
         if (id == 0 || id > MAX_SERVER_ID) {

@@ -33,6 +33,7 @@ public final class RelayLog implements Closeable {
     private final RelayFolder files;
     private final Changes changes = new Changes();
     private final Arrivals arrivals = new Arrivals();
+    private final Demand demand = new Demand();
 
     /** Set while the writer works through this object, which spares readers the disk. */
     private volatile @Nullable Head ownHead;
@@ -162,6 +163,10 @@ public final class RelayLog implements Closeable {
     public EventLog readerUntilNow() {
         Head now = head();
         return new RelayReader(this, () -> now, () -> true);
+    }
+
+    public Demand demand() {
+        return demand;
     }
 
     /** Makes waiting cursors look again. */

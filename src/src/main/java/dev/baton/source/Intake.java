@@ -137,7 +137,7 @@ final class Intake {
     }
 
     private boolean hasReachedGoal() {
-        if (goal == null) {
+        if (goal == null || relay.demand().isBeyondGoal()) {
             return false;
         }
         Position received = writer.received().position();
@@ -148,8 +148,9 @@ final class Intake {
 
     /** Asked only between transactions, and true only of older files, which the SQL stage can finish without more. */
     private boolean isAtSpaceLimit() {
-        boolean reached =
-                options.relayLogSpaceLimit() > 0 && writer.exceeds(options.relayLogSpaceLimit() - options.fileSize());
+        boolean reached = options.relayLogSpaceLimit() > 0
+                && !relay.demand().isBeyondLimit()
+                && writer.exceeds(options.relayLogSpaceLimit() - options.fileSize());
         if (reached && !warnedOfSpace) {
             LOG.warn(
                     "The relay log in {} is at --relay-log-space-limit, so fetching waits for the SQL stage.",

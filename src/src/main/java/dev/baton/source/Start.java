@@ -15,6 +15,9 @@ public sealed interface Start {
     /** The next transaction that the source commits. */
     record Latest() implements Start {}
 
+    /** Likewise, behind a copy of what the source holds. */
+    record Copy() implements Start {}
+
     /** Every transaction that is not in the set. */
     record Gtids(GtidSet present) implements Start {}
 
@@ -27,8 +30,11 @@ public sealed interface Start {
         return new After(source, checkpoint);
     }
 
-    /** @throws IllegalArgumentException unless the text is earliest, latest, gtids:SET or FILE:POS */
+    /** @throws IllegalArgumentException unless the text is copy, earliest, latest, gtids:SET or FILE:POS */
     static Start parse(String text) {
+        if (text.equals("copy")) {
+            return new Copy();
+        }
         if (text.equals("earliest")) {
             return new Earliest();
         }
@@ -40,7 +46,8 @@ public sealed interface Start {
         }
         Matcher place = Pattern.compile("([^:]+):(\\d{1,18})").matcher(text);
         if (!place.matches()) {
-            throw new IllegalArgumentException("'" + text + "' is none of earliest, latest, gtids:SET and FILE:POS");
+            throw new IllegalArgumentException(
+                    "'" + text + "' is none of copy, earliest, latest, gtids:SET and FILE:POS");
         }
         long offset = Long.parseLong(place.group(2));
         if (offset < EventReader.MAGIC_LENGTH) {

@@ -27,7 +27,7 @@ final class StartFinder {
     Boundary find(Start start) throws IOException {
         if (start instanceof Start.At at) {
             return scanTo(at.file(), at.offset());
-        } else if (start instanceof Start.Latest) {
+        } else if (start instanceof Start.Latest || start instanceof Start.Copy) {
             Position end = source.end();
             return source.gtidMode().endsWith("PERMISSIVE")
                     ? scanTo(end.file(), end.offset())

@@ -81,7 +81,12 @@ public enum StatusField {
     PAUSED("Paused_Stages", false),
     SET_BY_OPTIONS("Set_By_Options", false),
     SET_BY_COMMAND("Set_By_Command", false),
-    SKIPS("Pending_Skips", false);
+    SKIPS("Pending_Skips", false),
+    COPY_STATE("Copy_State", false),
+    COPY_PROGRESS("Copy_Progress", false),
+    COPY_ROWS("Copy_Rows", true),
+    COPY_RATE("Copy_Rows_Per_Second", true),
+    COPY_SECONDS_LEFT("Copy_Seconds_Left", true);
 
     private final String label;
     private final boolean isNumber;

@@ -69,7 +69,8 @@ class UsageTest {
             fetch --start --source=mysql://u:s3cret@db       | --start
             fetch --source=mysql://u@db --relay-dir=DIR      | --start=gtids:SET
             RUN --source=mysql://u:s3cret@db                 | has two sources
-            RUN --start=copy                                 | earliest, latest
+            RUN --start=dump                                 | copy, earliest, latest
+            RUN --copy-threads=0                             | from 1 to 64
             RUN --start=gtids:nonsense                       | --start:
             RUN --start=mysql://u:s3cret@db                  | --start:
             RUN --writer=fast                                | one of auto, rows, sql

@@ -79,6 +79,7 @@ public final class Attempt implements Closeable {
             EventLog log,
             ApplierOptions.InDoubt inDoubt,
             Gate gate,
+            Sieve sieve,
             BatchLimits limits,
             Consumer<Commit> onCommit) {}
 
@@ -104,7 +105,7 @@ public final class Attempt implements Closeable {
                 destination.target().facts().uuid(),
                 preserves,
                 checkpoint.sessions().claims());
-        dispatcher = new Dispatcher(context, origins, committer, irreversibles);
+        dispatcher = new Dispatcher(context, origins, committer, irreversibles, start.sieve);
         discarder = new Discarder(context, committer);
         gate = start.gate;
         lookahead = new Lookahead(start.log, context.plans().filter());

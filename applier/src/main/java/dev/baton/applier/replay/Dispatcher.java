@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Payload;
 import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.error.ErrorNumber;
@@ -16,6 +17,7 @@ import dev.baton.applier.target.Sql;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.function.IntPredicate;
 
 /** Hands each event of a transaction to what handles its kind. A kind that nothing handles stops the channel. */
@@ -26,16 +28,18 @@ final class Dispatcher implements Closeable {
     private final RowsHandler rows;
     private final StatementHandler statements;
     private final XaHandler xa;
+    private final Sieve sieve;
     private int version;
     private boolean afterBegin;
 
-    Dispatcher(Context context, Origins origins, Committer committer, Irreversibles irreversibles) {
+    Dispatcher(Context context, Origins origins, Committer committer, Irreversibles irreversibles, Sieve sieve) {
+        this.sieve = sieve;
         this.context = context;
         this.origins = origins;
         this.committer = committer;
         rows = new RowsHandler(context, origins, committer, irreversibles);
         statements = new StatementHandler(context, committer, irreversibles);
-        xa = new XaHandler(context, committer);
+        xa = new XaHandler(context, committer, sieve);
     }
 
     /** @param originalVersion of the server that first ran the transaction */
@@ -54,13 +58,38 @@ final class Dispatcher implements Closeable {
         if (xa.isActive() && type != EventType.XA_PREPARE) {
             holdBack(event);
         } else if (EventType.isRows(type)) {
-            rows.rows(event, true);
+            siftRows(event);
         } else if (type == EventType.TABLE_MAP) {
-            rows.tableMap(event, false);
+            if (sieve.admitsTable(event)) {
+                rows.tableMap(event, false);
+            }
         } else if (type == EventType.QUERY || type == EventType.EXECUTE_LOAD_QUERY) {
             query(event);
         } else if (type != EventType.XID && !EventType.isGtid(type)) {
             acceptRare(event);
+        }
+    }
+
+    private void siftRows(Event event) throws SQLException {
+        List<Event> instead = sieve.replaceRows(event);
+        if (instead == null) {
+            rows.rows(event, true);
+            return;
+        }
+        for (Event part : instead) {
+            rows.rows(part, true);
+        }
+        if (RowsEvent.parse(event).endsStatement()) {
+            rows.endStatement();
+        }
+    }
+
+    private void siftStatement(QueryEvent query) throws SQLException, IOException {
+        QueryEvent admitted = sieve.admitStatement(query);
+        if (admitted == null) {
+            statements.forgetPreparation();
+        } else {
+            statements.statement(admitted, version, !afterBegin);
         }
     }
 
@@ -125,7 +154,7 @@ final class Dispatcher implements Closeable {
 
     private void statement(QueryEvent query, QueryEvent.Control control) throws SQLException, IOException {
         switch (control) {
-            case NONE -> statements.statement(query, version, !afterBegin);
+            case NONE -> siftStatement(query);
             case ROLLBACK -> committer.rollBack();
             case SAVEPOINT -> committer.add(new Step.Savepoint(savepoint(control.argument(query))));
             case ROLLBACK_TO -> {

@@ -38,13 +38,15 @@ final class XaHandler implements Closeable {
 
     private final Context context;
     private final Committer committer;
+    private final Sieve sieve;
     private final PreparedXaStore store;
     private @Nullable OutputStream held;
     private String xid = "";
     private boolean kept;
     private boolean filtered;
 
-    XaHandler(Context context, Committer committer) {
+    XaHandler(Context context, Committer committer, Sieve sieve) {
+        this.sieve = sieve;
         this.context = context;
         this.committer = committer;
         store = new PreparedXaStore(context.options().channel());
@@ -104,6 +106,10 @@ final class XaHandler implements Closeable {
     }
 
     void commit(String preparedXid, Replayer replayer) throws SQLException, IOException {
+        if (sieve.isShut()) {
+            rollBack(preparedXid);
+            return;
+        }
         committer.settle();
         try (OutputStream out =
                 Files.newOutputStream(OwnerOnly.file(context.spool().file(FILE)))) {

@@ -44,7 +44,7 @@ public final class Bench implements Callable<Integer> {
     public Integer call() throws IOException {
         Map<String, Workload> workloads = Workload.all(settings.scale);
         List<String> known = new ArrayList<>(workloads.keySet());
-        known.addAll(List.of("fetch", "decode", "latency"));
+        known.addAll(List.of("fetch", "decode", "latency", "copy"));
         List<String> chosen = names.equals(List.of("all")) ? known : names;
         if (!known.containsAll(chosen) || settings.runs < 1 || settings.scale <= 0) {
             progress("name workloads from " + known + ", and keep --runs and --scale above 0");
@@ -86,6 +86,9 @@ public final class Bench implements Callable<Integer> {
         }
         if (chosen.contains("latency")) {
             latency(writeOnly);
+        }
+        if (chosen.contains("copy")) {
+            copy(Recording.of(writeOnly.load(), settings.work));
         }
         return 0;
     }
@@ -162,6 +165,28 @@ public final class Bench implements Callable<Integer> {
                 double mysql = median("fetch, native", new ArrayList<>(), backlog::fetchNatively)
                         .wall();
                 row("native", number(mysql), number(megabytes / mysql));
+            }
+        }
+    }
+
+    private void copy(Recording recording) throws IOException {
+        try (FirstCopy copy = new FirstCopy(recording, settings)) {
+            header("First copy", "Seconds", "Clients' CPU", "Target's CPU", "Ratio");
+            Timing baton = median("copy, baton", new ArrayList<>(), copy::withBaton);
+            Timing dump = settings.noNative ? null : median("copy, mysqldump", new ArrayList<>(), copy::withDump);
+            row(
+                    "baton",
+                    number(baton.wall()),
+                    number(baton.batonCpu()),
+                    number(baton.serverCpu()),
+                    dump == null ? "-" : number(dump.wall() / baton.wall()) + "x");
+            if (dump != null) {
+                row(
+                        "mysqldump into mysql",
+                        number(dump.wall()),
+                        number(dump.batonCpu()),
+                        number(dump.serverCpu()),
+                        "-");
             }
         }
     }

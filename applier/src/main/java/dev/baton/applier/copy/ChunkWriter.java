@@ -1,0 +1,166 @@
+package dev.baton.applier.copy;
+
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.binlog.RowsEvent;
+import dev.baton.applier.commit.Destination;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.RowConverter;
+import dev.baton.applier.plan.RowRun;
+import dev.baton.applier.plan.TablePlanning;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.target.Lane;
+import dev.baton.applier.target.ServerCharsets;
+import dev.baton.applier.target.Target;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One connection that writes chunks, each in a commit of its own. It reports a failure as a {@link StopException}. */
+public final class ChunkWriter implements AutoCloseable {
+    private static final int BATCH_BYTES = 256 << 10;
+
+    /** The rows of a chunk. */
+    @FunctionalInterface
+    public interface Rows {
+        /** Hands them to the sink, and returns the end of the source's log after that. */
+        Mark readInto(Consumer<Row> sink);
+    }
+
+    private final Target target;
+    private final Lane lane;
+    private final TablePlanning planning;
+    private final Fence fence;
+    private final CopyStore store;
+    private final SourceTables source;
+    private final List<Row> images = new ArrayList<>();
+    private long bytes;
+    private long rows;
+
+    ChunkWriter(Destination destination, Fence fence, CopyStore store, SourceTables source) throws SQLException {
+        this.fence = fence;
+        this.store = store;
+        this.source = source;
+        target = new Target(destination.target().address(), null);
+        try {
+            // Whatever the stream may do, a copied row replaces no other.
+            lane = new Lane(target, new Lane.Style(destination.writesRowImages(), false));
+        } catch (SQLException e) {
+            target.close();
+            throw e;
+        }
+        planning = new TablePlanning(destination.options(), target, new ServerCharsets(target.pool()));
+    }
+
+    /** Commits the rows of a range, with the record that it is finished. */
+    public void write(TableCopy table, TableDefinition definition, TableCopy.Gap gap, Mark snapshot, Rows chunk) {
+        TableName name = planning.filter().rewrite(table.name());
+        try {
+            TableDefinition own = planning.catalog().require(name);
+            RowConverter converter =
+                    new RowConverter(planning.plan(source.mapOf(definition, own), source.version(), name));
+            List<Mark> end = new ArrayList<>();
+            Fence.Work copy = unused -> end.add(copy(chunk, converter, name));
+            Fence.Work record = unused -> store.addChunk(
+                    lane,
+                    table.name(),
+                    new TableCopy.Chunk(gap.number(), gap.range(), TableCopy.digestOf(definition), rows, end.get(0)),
+                    snapshot);
+            if (own.transactional()) {
+                fence.commit(lane, copy.andThen(record));
+            } else {
+                fence.commit(
+                        lane,
+                        unused -> store.put(lane, TableCopy.of(table.name(), TableCopy.State.SPOILT, table.indexes())));
+                Fence.Work trust = unused -> store.put(lane, table);
+                fence.commitAfter(lane, copy, trust.andThen(record));
+            }
+        } catch (SQLException e) {
+            throw failure(name, e);
+        }
+    }
+
+    private Mark copy(Rows chunk, RowConverter converter, TableName name) throws SQLException {
+        rows = 0;
+        Mark end = chunk.readInto(row -> {
+            rows++;
+            images.add(Row.NONE);
+            images.add(row);
+            bytes += row.length() + Step.OVERHEAD / 8;
+            if (bytes >= BATCH_BYTES) {
+                send(converter, name);
+            }
+        });
+        send(converter, name);
+        lane.flush();
+        return end;
+    }
+
+    private void send(RowConverter converter, TableName name) {
+        try {
+            // Tables are copied in any order, and the source has checked these rows.
+            int flags = RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS;
+            long now = Instant.now().getEpochSecond();
+            for (RowRun run : converter.convert(RowKind.INSERT, images, flags, now, RowRun.TARGETS_ZONE)) {
+                lane.write(new Step.Rows(run));
+            }
+        } catch (SQLException e) {
+            throw failure(name, e);
+        } finally {
+            images.clear();
+            bytes = 0;
+        }
+    }
+
+    private static StopException failure(TableName table, SQLException e) {
+        if (e.getErrorCode() != ErrorNumber.DUPLICATE_KEY) {
+            return TargetErrors.stop("Copying rows into " + table, e);
+        }
+        return new StopException(
+                        e.getErrorCode(),
+                        "A copied row has the key of another in the target's " + table + ", and baton overwrites"
+                                + " none: " + TargetErrors.reason(e) + ".",
+                        "Remove the other row, or widen the key. Rows of several sources need keys that differ,"
+                                + " such as by --source-column.")
+                .causedBy(e);
+    }
+
+    /** For a table whose chunks are all finished. */
+    public void addIndexes(TableCopy table) {
+        TableName name = planning.filter().rewrite(table.name());
+        try {
+            LaterIndexes.add(fence, lane, store, table, name);
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Adding the indexes of " + name, e);
+        }
+    }
+
+    /** Whether a chunk of the table can be rolled back. If not, it has to be the only one. */
+    public boolean isTransactional(TableName table) {
+        try {
+            return planning.catalog().require(planning.filter().rewrite(table)).transactional();
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Looking up " + table, e);
+        }
+    }
+
+    /** Undoes a chunk whose rows could not be read to the end. */
+    public void rollBack() {
+        images.clear();
+        bytes = 0;
+        lane.tryRollback();
+    }
+
+    /** Rolls back what is open. */
+    @Override
+    public void close() {
+        lane.close();
+        target.close();
+    }
+}

@@ -1,0 +1,210 @@
+package dev.baton.applier.copy;
+
+import dev.baton.applier.scan.KeyRange;
+import dev.baton.applier.target.Lane;
+import dev.baton.applier.target.Sql;
+import dev.baton.filters.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A channel's record of its copy, in the {@code baton} schema. Writes join the lane's open transaction. */
+final class CopyStore {
+    private static final String NAME = "source_database VARCHAR(64) NOT NULL, source_name VARCHAR(64) NOT NULL";
+    private static final Map<String, String> TABLES = new LinkedHashMap<>();
+
+    static {
+        TABLES.put(
+                "copy_object",
+                "type VARCHAR(16) NOT NULL, " + NAME + ", number INT NOT NULL,"
+                        + " settings BLOB NOT NULL, definition LONGBLOB NOT NULL, PRIMARY KEY (channel, number)");
+        TABLES.put(
+                "copy_table",
+                NAME + ", state VARCHAR(16) NOT NULL,"
+                        + " later_indexes MEDIUMTEXT NOT NULL, PRIMARY KEY (channel, source_database, source_name)");
+        TABLES.put(
+                "copy_chunk",
+                NAME + ", number INT NOT NULL, key_range MEDIUMTEXT NOT NULL,"
+                        + " definition VARCHAR(36) NOT NULL, row_count BIGINT NOT NULL, snapshot MEDIUMTEXT NOT NULL,"
+                        + " read_until MEDIUMTEXT NOT NULL,"
+                        + " PRIMARY KEY (channel, source_database, source_name, number)");
+        TABLES.put("copy", "filters MEDIUMTEXT NOT NULL, first_done BOOL NOT NULL, PRIMARY KEY (channel)");
+    }
+
+    private final String channel;
+    private final String own;
+
+    CopyStore(String channel) {
+        this.channel = Sql.text(channel);
+        own = " WHERE channel = " + this.channel;
+    }
+
+    private static boolean exists(Lane lane) throws SQLException {
+        return lane.session()
+                .query("SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = 'baton' AND TABLE_NAME = 'copy'")
+                .next();
+    }
+
+    /** Notes whether a channel that has no checkpoint yet starts with a copy, and forgets any former one of its name. */
+    void startChannel(Lane lane, boolean copies) throws SQLException {
+        if (!exists(lane)) {
+            if (!copies) {
+                return;
+            }
+            for (Map.Entry<String, String> table : TABLES.entrySet()) {
+                lane.session()
+                        .execute("CREATE TABLE IF NOT EXISTS baton." + table.getKey()
+                                + " (channel VARCHAR(64) NOT NULL, " + table.getValue()
+                                + ") ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin");
+            }
+        }
+        lane.begin(null);
+        if (!lane.session()
+                .query("SELECT 1 FROM baton.checkpoint" + own + " FOR SHARE")
+                .next()) {
+            for (String table : TABLES.keySet()) {
+                lane.session().queue("DELETE FROM baton." + table + own);
+            }
+            if (copies) {
+                lane.session().queue("INSERT INTO baton.copy VALUES (" + channel + ", '', FALSE)");
+            }
+        }
+        lane.commit();
+    }
+
+    /** Null if the channel did not start with a copy. */
+    @Nullable
+    RuleHistory rules(Lane lane) throws SQLException {
+        if (!exists(lane)) {
+            return null;
+        }
+        ResultSet row = lane.session().query("SELECT filters FROM baton.copy" + own);
+        return row.next() ? RuleHistory.parse(row.getString(1)) : null;
+    }
+
+    void setRules(Lane lane, RuleHistory rules) throws SQLException {
+        lane.session().queue("UPDATE baton.copy SET filters = " + Sql.text(rules.encode()) + own);
+    }
+
+    /** Those that have yet to be created, as they were at the checkpoint. */
+    List<SchemaObject> objects(Lane lane) throws SQLException {
+        List<SchemaObject> objects = new ArrayList<>();
+        ResultSet row = lane.session().query("SELECT * FROM baton.copy_object" + own + " ORDER BY number");
+        while (row.next()) {
+            objects.add(new SchemaObject(
+                    SchemaObject.Type.valueOf(row.getString("type")),
+                    name(row),
+                    row.getBytes("settings"),
+                    row.getBytes("definition")));
+        }
+        return objects;
+    }
+
+    void setObjects(Lane lane, List<SchemaObject> objects) throws SQLException {
+        lane.session().queue("DELETE FROM baton.copy_object" + own);
+        for (int number = 0; number < objects.size(); number++) {
+            SchemaObject object = objects.get(number);
+            insert(
+                    lane,
+                    "copy_object",
+                    "'" + object.type() + "'",
+                    values(object.name()),
+                    number,
+                    Sql.bytes(object.status()),
+                    Sql.bytes(object.sql()));
+        }
+    }
+
+    List<TableCopy> tables(Lane lane) throws SQLException {
+        Map<TableName, List<TableCopy.Chunk>> chunks = new HashMap<>();
+        ResultSet row = lane.session()
+                .query("SELECT source_database, source_name, number, key_range, definition,"
+                        + " row_count, read_until FROM baton.copy_chunk" + own
+                        + " ORDER BY source_database, source_name, number");
+        while (row.next()) {
+            chunks.computeIfAbsent(name(row), unused -> new ArrayList<>())
+                    .add(new TableCopy.Chunk(
+                            row.getInt("number"),
+                            KeyRange.decode(row.getString("key_range")),
+                            row.getString("definition"),
+                            row.getLong("row_count"),
+                            Mark.parse(row.getString("read_until"))));
+        }
+        List<TableCopy> tables = new ArrayList<>();
+        row = lane.session().query("SELECT * FROM baton.copy_table" + own);
+        while (row.next()) {
+            tables.add(new TableCopy(
+                    name(row),
+                    TableCopy.State.valueOf(row.getString("state")),
+                    row.getString("later_indexes"),
+                    chunks.getOrDefault(name(row), List.of())));
+        }
+        return tables;
+    }
+
+    /** Replaces all that is known of the table. It then has no chunks. */
+    void put(Lane lane, TableCopy table) throws SQLException {
+        forget(lane, table.name());
+        insert(lane, "copy_table", values(table.name()), "'" + table.state() + "'", Sql.text(table.indexes()));
+    }
+
+    void addChunk(Lane lane, TableName table, TableCopy.Chunk chunk, Mark snapshot) throws SQLException {
+        insert(
+                lane,
+                "copy_chunk",
+                values(table),
+                chunk.number(),
+                Sql.text(chunk.range().encode()),
+                Sql.text(chunk.definition()),
+                chunk.rows(),
+                Sql.text(snapshot.encode()),
+                Sql.text(chunk.readUntil().encode()));
+    }
+
+    boolean isFirstDone(Lane lane) throws SQLException {
+        return lane.session()
+                .query("SELECT 1 FROM baton.copy" + own + " AND first_done")
+                .next();
+    }
+
+    void finish(Lane lane) throws SQLException {
+        lane.session().queue("UPDATE baton.copy SET first_done = TRUE" + own);
+        lane.session().queue("DELETE FROM baton.copy_table" + own);
+        lane.session().queue("DELETE FROM baton.copy_chunk" + own);
+    }
+
+    void finishIndexes(Lane lane, TableName table) throws SQLException {
+        lane.session().queue("UPDATE baton.copy_table SET later_indexes = ''" + rowsOf(table));
+    }
+
+    void forget(Lane lane, TableName table) throws SQLException {
+        lane.session().queue("DELETE FROM baton.copy_table" + rowsOf(table));
+        lane.session().queue("DELETE FROM baton.copy_chunk" + rowsOf(table));
+    }
+
+    private void insert(Lane lane, String table, Object... values) throws SQLException {
+        StringJoiner sql = new StringJoiner(", ", "INSERT INTO baton." + table + " VALUES (", ")").add(channel);
+        Stream.of(values).map(Object::toString).forEach(sql::add);
+        lane.session().queue(sql.toString());
+    }
+
+    private String rowsOf(TableName table) {
+        return own + " AND source_database = " + Sql.text(table.database()) + " AND source_name = "
+                + Sql.text(table.table());
+    }
+
+    private static String values(TableName name) {
+        return Sql.text(name.database()) + ", " + Sql.text(name.table());
+    }
+
+    private static TableName name(ResultSet row) throws SQLException {
+        return new TableName(row.getString("source_database"), row.getString("source_name"));
+    }
+}

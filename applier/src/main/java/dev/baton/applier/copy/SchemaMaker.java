@@ -1,0 +1,187 @@
+package dev.baton.applier.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.commit.Destination;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.replay.Plans;
+import dev.baton.applier.schema.Catalog;
+import dev.baton.applier.schema.Queries;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.statement.StatementPlan;
+import dev.baton.applier.statement.StatementPlanner;
+import dev.baton.applier.statement.TargetObject;
+import dev.baton.applier.target.Lane;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.applier.types.Semantics;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Creates the source's objects on the target, by the way that a logged CREATE takes. */
+public final class SchemaMaker {
+    private static final Logger LOG = LoggerFactory.getLogger(SchemaMaker.class);
+
+    /** An unknown database, column, table or function, or a view that has one. */
+    private static final Set<Integer> SOMETHING_MISSING = Set.of(1049, 1054, 1146, 1305, 1356);
+
+    /** A database, table, routine, trigger or event of that name. Another channel may have been quicker. */
+    private static final Set<Integer> THERE_ALREADY = Set.of(1007, 1050, 1304, 1359, 1537);
+
+    /**
+     * A base table of the source.
+     *
+     * @param hasRows false if its engine only shows those of other tables
+     */
+    public record Table(TableDefinition definition, boolean hasRows, boolean large) {}
+
+    private final CopyRecord copy;
+    private final Destination destination;
+    private final SourceTables source;
+    private final Consumer<String> onOmission;
+    private final Map<String, List<TargetObject>> present = new HashMap<>();
+
+    /** @param onOmission is told of each object that is left out though no filter names it, and why */
+    public SchemaMaker(CopyRecord copy, SourceTables source, Consumer<String> onOmission) {
+        this.copy = copy;
+        this.source = source;
+        this.onOmission = onOmission;
+        destination = copy.destination();
+    }
+
+    /** Puts the objects on record, as they are at the checkpoint, and then creates them. */
+    public void take(List<SchemaObject> objects, Map<TableName, Table> tables) throws SQLException {
+        Tenancy.refuseForeignRows(destination, copy.scope(), tables.keySet());
+        Tailor tailor = new Tailor(copy, source, onOmission);
+        List<SchemaObject> fitted = new ArrayList<>();
+        List<TableCopy> copies = new ArrayList<>();
+        for (SchemaObject object : objects) {
+            if (object.type() == SchemaObject.Type.TABLE) {
+                Table table = requireNonNull(tables.get(object.name()));
+                TableName target = copy.scope().target(object.name());
+                Tailor.Fitted one = destination.objects().exists(target)
+                        ? new Tailor.Fitted(object, "")
+                        : tailor.fit(object, table.definition(), table.large());
+                fitted.add(one.object());
+                copies.add(TableCopy.of(
+                        object.name(),
+                        table.hasRows() ? TableCopy.State.COPYING : TableCopy.State.FOLLOWED,
+                        one.indexes()));
+            } else if (object.type() != SchemaObject.Type.TRIGGER || takesTrigger(object)) {
+                fitted.add(object);
+            }
+        }
+        copy.settle(fitted, copies);
+        createPending();
+    }
+
+    private boolean takesTrigger(SchemaObject trigger) {
+        if (destination.writesRowImages()) {
+            return true;
+        }
+        if (!source.logsOnlyRows()) {
+            throw new StopException(
+                    "The source logs statements, which need " + trigger + " on the target, and the SQL writer cannot"
+                            + " write to a table that has one.",
+                    "Grant baton's account REPLICATION_APPLIER on the target, or set binlog_format=ROW on the source.");
+        }
+        onOmission.accept(trigger + ": the SQL writer would fire it again. The log carries its effects");
+        return false;
+    }
+
+    /** Creates what is on record, and may have been created in part. */
+    public void createPending() throws SQLException {
+        List<SchemaObject> pending = copy.store().objects(copy.lane());
+        if (!pending.isEmpty()) {
+            present.clear();
+            copy.irreversibly(
+                    lane -> createAll(lane, pending), lane -> copy.store().setObjects(lane, List.of()));
+        }
+    }
+
+    /** Views may stand on views, so they are tried for as long as another can be created. */
+    private void createAll(Lane lane, List<SchemaObject> objects) throws SQLException {
+        StatementPlanner planner =
+                new StatementPlanner(copy.newPlanning().filter(), Semantics.SAFE, destination.objects());
+        Map<SchemaObject, SQLException> failed = new LinkedHashMap<>();
+        for (List<SchemaObject> left = objects; !left.isEmpty(); ) {
+            failed.clear();
+            for (SchemaObject object : left) {
+                try {
+                    create(lane, object, planner);
+                } catch (SQLException e) {
+                    boolean refers =
+                            object.type() == SchemaObject.Type.VIEW || object.type() == SchemaObject.Type.TRIGGER;
+                    if (refers && SOMETHING_MISSING.contains(e.getErrorCode())) {
+                        failed.put(object, e);
+                    } else if (!THERE_ALREADY.contains(e.getErrorCode())) {
+                        throw TargetErrors.stop("Creating " + object, e);
+                    }
+                }
+            }
+            left = failed.size() == left.size() ? List.of() : List.copyOf(failed.keySet());
+        }
+        failed.forEach((object, e) ->
+                onOmission.accept(object + ": it needs what the target lacks: " + TargetErrors.reason(e)));
+    }
+
+    private void create(Lane lane, SchemaObject object, StatementPlanner planner) throws SQLException {
+        QueryEvent query = object.asLogged();
+        if (exists(object)) {
+            if (object.type() != SchemaObject.Type.DATABASE) {
+                LOG.info("The target has {} already, and keeps it as it is.", object);
+            }
+        } else if (planner.plan(query, source.version(), Set.of(), null) instanceof StatementPlan.Run plan) {
+            for (byte[] sql : plan.sql()) {
+                lane.replayAlone(new Step.Replay(query, plan, List.of(), false), sql, null);
+            }
+        }
+    }
+
+    private boolean exists(SchemaObject object) throws SQLException {
+        boolean routed = object.type() == SchemaObject.Type.TABLE || object.type() == SchemaObject.Type.VIEW;
+TableName name = routed ? copy.scope().target(object.name()) : new TableName(copy.scope().targetDatabase(object.name().database()), object.name().table());
+        return switch (object.type()) {
+            case DATABASE -> {
+                try (Connection connection = destination.target().pool().getConnection()) {
+                    String sql = "SELECT 1 FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ?";
+                    yield !Queries.strings(connection, sql, name.database()).isEmpty();
+                }
+            }
+            case TABLE, VIEW -> destination.objects().exists(name);
+            case TRIGGER ->
+                destination
+                                .objects()
+                                .tableOfTrigger(new TableName(
+                                        name.database(), object.name().table()))
+                        != null;
+            case FUNCTION, PROCEDURE, EVENT ->
+                present.computeIfAbsent(name.database(), destination.objects()::objectsOf)
+                        .contains(new TargetObject(
+                                TargetObject.Type.valueOf(object.type().name()),
+                                object.name().table()));
+        };
+    }
+
+    /** Stops, before any row is copied, if one of the tables cannot go into the target's. */
+    public void check(Collection<TableDefinition> tables) throws SQLException {
+        Plans plans = new Plans(destination);
+        Catalog catalog = copy.newPlanning().catalog();
+        for (TableDefinition table : tables) {
+            TableName target = copy.scope().target(table.name());
+            plans.plan(source.mapOf(table, catalog.require(target)), source.version(), target);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.baton.applier.copy;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.commit.Destination;
+import dev.baton.applier.statement.Subjects;
+import dev.baton.applier.statement.TableFilter;
+import dev.baton.filters.Filter;
+import dev.baton.filters.FilterRules;
+import dev.baton.filters.TableName;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Which of the source's objects the filters want, and which of those the target has been given. A change of the filters
+ * sets the two apart until the new objects have been created.
+ */
+public final class Scope {
+    private static final Set<String> SYSTEM_DATABASES =
+            Set.of("mysql", "sys", "information_schema", "performance_schema");
+
+    private final TableFilter wanted;
+    private final List<TableFilter> earlier;
+    private final boolean settled;
+
+    /**
+     * @param earlier every filter that the log has been applied under since the last objects were created; none before
+     *     the first copy
+     */
+    private Scope(TableFilter wanted, List<TableFilter> earlier, boolean settled) {
+        this.wanted = wanted;
+        this.earlier = earlier;
+        this.settled = settled;
+    }
+
+    /** For a channel that has no checkpoint yet. */
+    public static Scope ofNewChannel(Destination destination) {
+        return of(destination, new RuleHistory(List.of()));
+    }
+
+    static Scope of(Destination destination, RuleHistory history) {
+        ApplierOptions options = destination.options();
+        Function<FilterRules, TableFilter> filter = rules -> new TableFilter(
+                new Filter(rules, destination.target().facts().ignoresCase()),
+                options.semantics(),
+                options.replicateAccounts());
+        return new Scope(
+                filter.apply(options.filters()),
+                history.all().stream().map(filter).toList(),
+                history.covers(options.filters()));
+    }
+
+    /** Whether the target has every object that is wanted. */
+    public boolean isSettled() {
+        return settled;
+    }
+
+    /** Whether the target has none yet. */
+    public boolean isFirst() {
+        return earlier.isEmpty();
+    }
+
+    public TableName target(TableName source) {
+        return wanted.rewrite(source);
+    }
+
+    /** Routes move tables only, so a database and its routines stay where the rewrites put them. */
+String targetDatabase(String source) { return wanted.rules().rewrite(source); }
+
+public boolean wants(TableName table) {
+        return !SYSTEM_DATABASES.contains(table.database())
+                && wanted.decide(table).applies();
+    }
+
+    public boolean wantsDatabase(String database) {
+        return !SYSTEM_DATABASES.contains(database)
+                && wanted.decideDatabase(database).applies();
+    }
+
+    /** Whether the table or view is wanted, and has yet to be created. */
+    public boolean isNew(TableName table) {
+        return lacks(filter ->
+                        filter.decide(table).applies() && filter.rewrite(table).equals(target(table)))
+                && wants(table);
+    }
+
+    /** The same for a database, with its routines and events. */
+    public boolean isNewDatabase(String database) {
+        return lacks(filter -> filter.decideDatabase(database).applies() && filter.rules().rewrite(database).equals(targetDatabase(database)))
+                && wantsDatabase(database);
+    }
+
+    /** Whether the statement defines something that is new. */
+    public boolean isNew(Subjects statement) {
+        return statement.names().stream().anyMatch(newIn(statement));
+    }
+
+    Predicate<TableName> newIn(Subjects statement) {
+        return switch (statement.effect()) {
+            case ON_MEMBERS, ON_DATABASE, DROPS_DATABASE -> name -> isNewDatabase(name.database());
+            case WRITES, CREATES_TABLE, REDEFINES, DROPS, TENDS, OTHER -> this::isNew;
+        };
+    }
+
+    private boolean lacks(Predicate<TableFilter> hadIt) {
+        return !settled && (earlier.isEmpty() || !earlier.stream().allMatch(hadIt));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.baton.applier.copy;
+
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.Collation;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.filters.TableName;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** What the target's side needs to know of the source. A failure there is thrown as a {@link StopException}. */
+public interface SourceTables {
+    /** As it is now, or null if there is no such base table. */
+    @Nullable
+    TableDefinition definition(TableName table);
+
+    int compare(Collation collation, byte[] left, byte[] right);
+
+    /** Whether it logs the rows that a foreign key's cascade changes. */
+    boolean logsCascades();
+
+    boolean logsOnlyRows();
+
+    int version();
+
+    /** An order in which two spellings of one table's name are equal. */
+    Comparator<TableName> nameOrder();
+
+    /** The table map under which copied rows go to the same columns as logged ones. */
+    TableMap mapOf(TableDefinition table, TableDefinition target);
+}

@@ -1,0 +1,5 @@
+/** The first copy, on live servers. */
+@NullMarked
+package dev.baton.it.copy;
+
+import org.jspecify.annotations.NullMarked;

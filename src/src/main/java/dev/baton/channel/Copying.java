@@ -1,0 +1,262 @@
+package dev.baton.channel;
+
+import dev.baton.applier.Applier;
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.checkpoint.Checkpoint;
+import dev.baton.applier.commit.Destination;
+import dev.baton.applier.copy.CopyRecord;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.pace.Activity;
+import dev.baton.applier.pace.Orders;
+import dev.baton.applier.pace.Pace;
+import dev.baton.applier.pace.Steering;
+import dev.baton.applier.replay.Sieve;
+import dev.baton.applier.security.OwnerOnly;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.control.Stage;
+import dev.baton.relay.RelayLog;
+import dev.baton.snapshot.Copier;
+import dev.baton.snapshot.CopyHost;
+import dev.baton.snapshot.CopyStatus;
+import dev.baton.source.Start;
+import dev.baton.status.StatusField;
+import dev.baton.status.StatusNotes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs what copy a channel needs before its applier follows the log, and lends it the relay log and that applier. */
+final class Copying {
+    private static final Logger LOG = LoggerFactory.getLogger(Copying.class);
+    private static final Duration PATIENCE = Duration.ofHours(1);
+    private static final Duration PATIENCE_UNTIL_CAUGHT_UP = Duration.ofSeconds(20);
+
+    private final String channel;
+    private final RelayLog relay;
+    private final @Nullable FetchPlan source;
+    private final Steering steering;
+
+    /** Says that the relay log starts too late for any target but one that gets a copy. */
+    private final Path sign;
+
+    private CopyRecord.Need need = CopyRecord.Need.NOTHING;
+    private volatile @Nullable Copier copier;
+    private volatile boolean active;
+    private volatile boolean resting;
+    private volatile boolean finished;
+
+    /** @param source null if another process fetches */
+    Copying(String channel, RelayLog relay, @Nullable FetchPlan source, Steering steering) {
+        this.channel = channel;
+        this.relay = relay;
+        this.source = source;
+        this.steering = steering;
+        sign = relay.folder().resolve(Stage.SQL.fileName("copy"));
+    }
+
+    /** For an applier that has no source at hand, and so cannot copy. */
+    static void withoutSource(Applier applier, EventLog log, boolean isNew) {
+        try {
+            if (isNew) {
+                CopyRecord.startChannel(applier.destination(), false);
+            }
+            note(applier, log, requireNoCopy(CopyRecord.needOf(applier.destination())));
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Reading the record of the copy", e);
+        }
+    }
+
+    private static CopyRecord.Need requireNoCopy(CopyRecord.Need need) {
+        if (need == CopyRecord.Need.COPY) {
+            throw new StopException(
+                    "The channel's first copy is not finished, or its filters are wider than they were for that copy.",
+                    "Use baton run with these filters until it has finished its copy.");
+        }
+        return need;
+    }
+
+    private static void note(Applier applier, EventLog log, CopyRecord.Need need) throws SQLException {
+        Checkpoint owned = need == CopyRecord.Need.NOTE ? applier.own(log) : null;
+        if (owned != null) {
+            CopyRecord.noteFilters(applier.destination(), owned);
+        }
+    }
+
+    /** Comes before the IO stage starts. */
+    void prepare(Applier applier, boolean isNew) {
+        Destination destination = applier.destination();
+        Copier next = source == null ? null : new Copier(channel, source.source(), source.copy());
+        try {
+            if (isNew) {
+                boolean copies = startsWithCopy();
+                if (copies && next != null) {
+                    next.check(destination);
+                    OwnerOnly.file(sign);
+                } else if (!copies) {
+                    Files.deleteIfExists(sign);
+                }
+                CopyRecord.startChannel(destination, copies);
+            }
+            need = CopyRecord.needOf(destination);
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Reading the record of the copy", e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (next == null) {
+            requireNoCopy(need);
+        } else if (need == CopyRecord.Need.COPY) {
+            relay.demand().goBeyondGoal();
+            copier = next;
+            active = true;
+        }
+    }
+
+    private boolean startsWithCopy() {
+        Start start = source == null ? null : source.start();
+        if (start instanceof Start.Copy) {
+            return true;
+        }
+        return relay.isStarted() ? Files.exists(sign) : source != null && start == null;
+    }
+
+    /** Returns the log for the applier to go on with, or null if the channel was told to end before. */
+    @Nullable
+    EventLog run(Applier applier, EventLog log, ApplierOptions.InDoubt answer) throws InterruptedException {
+        Copier current = copier;
+        try {
+            if (source == null || current == null || need != CopyRecord.Need.COPY) {
+                note(applier, log, need);
+                return log;
+            }
+            boolean untilCaughtUp = source.options().untilCaughtUp();
+            Checkpoint owned = applier.own(log);
+            finished = owned != null
+                    && current.run(
+                            new Host(applier, owned, log, answer), untilCaughtUp ? PATIENCE_UNTIL_CAUGHT_UP : PATIENCE);
+            if (!finished) {
+                return null;
+            }
+            LOG.info(
+                    "Channel {} has finished its copy: {}",
+                    channel,
+                    current.status().total());
+            active = false;
+            return untilCaughtUp ? relay.readerUntilNow() : log;
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Noting the filters", e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Whether a copy is under way, which may yet read any of the relay log. */
+    boolean isActive() {
+        return active;
+    }
+
+    boolean isResting() {
+        return resting;
+    }
+
+    void describe(StatusNotes notes) {
+        Copier current = copier;
+        CopyStatus status = current == null ? null : current.status();
+        notes.set(StatusField.COPY_STATE, status == null ? "" : active ? "Copying" : "Done");
+        notes.set(StatusField.COPY_PROGRESS, status == null ? "" : active ? status : status.total());
+        notes.set(StatusField.COPY_ROWS, status == null ? 0 : status.rows());
+        notes.set(StatusField.COPY_RATE, status == null || !active ? 0 : status.rowsPerSecond());
+        notes.set(
+                StatusField.COPY_SECONDS_LEFT,
+                status == null || !active ? 0 : Objects.requireNonNullElse(status.secondsLeft(), 0L));
+    }
+
+    void report(Outcomes outcomes) {
+        Copier current = copier;
+        if (current != null) {
+            outcomes.copied(channel, current.status(), finished, current.omissions());
+        }
+    }
+
+    void interrupt() {
+        Copier current = copier;
+        if (current != null) {
+            current.stop();
+        }
+    }
+
+    private final class Host implements CopyHost {
+        private final Applier applier;
+        private final EventLog log;
+        private final ApplierOptions.InDoubt answer;
+        private final Checkpoint owned;
+
+        Host(Applier applier, Checkpoint owned, EventLog log, ApplierOptions.InDoubt answer) {
+            this.applier = applier;
+            this.log = log;
+            this.answer = answer;
+            this.owned = owned;
+        }
+
+        @Override
+        public Destination destination() {
+            return applier.destination();
+        }
+
+        @Override
+        public Checkpoint owned() {
+            return owned;
+        }
+
+        @Override
+        public EventLog log() {
+            return log;
+        }
+
+        @Override
+        public Position received() {
+            return relay.received();
+        }
+
+        @Override
+        public void needLog(boolean waiting) {
+            relay.demand().goBeyondLimit(waiting);
+        }
+
+        @Override
+        public boolean apply(EventLog stretch, Sieve sieve, boolean paced) {
+            Steering orders = paced ? steering : new Steering();
+            if (!paced) {
+                orders.give(new Orders(
+                        Pace.FULL,
+                        false,
+                        List.of(),
+                        List.of(),
+                        steering.orders().skips()));
+            }
+            return applier.runThrough(sieve, orders, stretch, answer)
+                    && orders.activity().kind() != Activity.Kind.ENDED;
+        }
+
+        @Override
+        public boolean isPaused() {
+            return steering.orders().paused();
+        }
+
+        @Override
+        public boolean rests() {
+            resting = isPaused();
+            return resting;
+        }
+    }
+}

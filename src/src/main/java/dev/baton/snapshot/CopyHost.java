@@ -1,0 +1,36 @@
+package dev.baton.snapshot;
+
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.checkpoint.Checkpoint;
+import dev.baton.applier.commit.Destination;
+import dev.baton.applier.replay.Sieve;
+
+/** What a copy needs of its channel: the relay log, which the IO stage fills meanwhile, and the applier. */
+public interface CopyHost {
+    Destination destination();
+
+    /** The checkpoint as this process took it over. */
+    Checkpoint owned();
+
+    EventLog log();
+
+    /** Where the log ends just now. */
+    Position received();
+
+    /** While the copy waits for the log, nothing can be purged, so the IO stage must not wait for room. */
+    void needLog(boolean waiting);
+
+    /**
+     * Applies a part of the log, and returns false if the channel has been told to end before the part does.
+     *
+     * @param paced whether delays and limits hold, as they do for a replica that is in use
+     */
+    boolean apply(EventLog stretch, Sieve sieve, boolean paced);
+
+    /** Whether the operator wants no more chunks to start. */
+    boolean isPaused();
+
+    /** The same, asked while the copy does nothing, so that the channel can say that it has paused. */
+    boolean rests();
+}

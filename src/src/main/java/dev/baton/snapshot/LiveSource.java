@@ -1,0 +1,180 @@
+package dev.baton.snapshot;
+
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.copy.Mark;
+import dev.baton.applier.copy.SourceTables;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.scan.ScannedServer;
+import dev.baton.applier.scan.TableScan;
+import dev.baton.applier.schema.Collation;
+import dev.baton.applier.schema.Fingerprints;
+import dev.baton.applier.schema.Queries;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.target.RawQuery;
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.target.Sql;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The server that is copied. Every method reports a failure as a {@link StopException}, and is thread-safe. */
+final class LiveSource implements SourceTables, AutoCloseable {
+    private static final int FIRST_WITH_BINARY_LOG_STATUS = 80200;
+    private static final String SETTINGS = "SHOW GLOBAL VARIABLES WHERE Variable_name IN"
+            + " ('gtid_mode', 'binlog_format', 'lower_case_table_names', 'innodb_native_foreign_keys')";
+
+    /** Something to ask the source. */
+    @FunctionalInterface
+    interface Question<T> {
+        T ask(Connection connection) throws SQLException;
+    }
+
+    private final ScannedServer server;
+    private final Map<String, String> settings = new HashMap<>();
+
+    LiveSource(ServerAddress address) {
+        try {
+            server = new ScannedServer(address);
+        } catch (SQLException e) {
+            throw failure("Connecting to " + address, e);
+        }
+        try (Connection connection = server.pool().getConnection()) {
+            Queries.forEachRow(
+                    connection, SETTINGS, List.of(), row -> settings.put(row.getString(1), row.getString(2)));
+        } catch (SQLException e) {
+            server.close();
+            throw failure("Reading the settings", e);
+        }
+    }
+
+    static StopException failure(String action, SQLException e) {
+        String remedy = switch (e.getErrorCode()) {
+            case ErrorNumber.ACCESS_DENIED -> "Check the user and password in --source.";
+            case ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED ->
+                "Grant the source's account that privilege.";
+            default ->
+                TargetErrors.isConnectionLoss(e)
+                        ? "Check the source's host and port, and that it is running."
+                        : "Remove the cause on the source, or filter the object out.";
+        };
+        return new StopException(
+                        e.getErrorCode(), action + " failed on the source: " + TargetErrors.reason(e) + ".", remedy)
+                .causedBy(e);
+    }
+
+    /** @param action as the subject of a sentence */
+    <T> T ask(String action, Question<T> question) {
+        try (Connection connection = server.pool().getConnection()) {
+            return question.ask(connection);
+        } catch (SQLException e) {
+            throw failure(action, e);
+        }
+    }
+
+    /** A connection of the caller's own, on which strings come as they are stored. */
+    Connection connect() {
+        try {
+            return server.connect();
+        } catch (SQLException e) {
+            throw failure("Opening a connection for the copy", e);
+        }
+    }
+
+    boolean hasGtids() {
+        return "ON".equals(settings.get("gtid_mode"));
+    }
+
+    Mark mark() {
+        return ask(
+                "Asking for the end of the log",
+                connection -> markIn(new RawQuery(connection).run(markQuery()).get(0)));
+    }
+
+    String markQuery() {
+        return version() >= FIRST_WITH_BINARY_LOG_STATUS ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
+    }
+
+    Mark markIn(ResultSet row) throws SQLException {
+        if (!row.next()) {
+            throw new StopException(
+                    ErrorNumber.SOURCE_CANNOT_SEND_LOG,
+                    "The source's binary log is off.",
+                    "Restart the source with log_bin and a server_id.");
+        }
+        GtidSet gtids = hasGtids() ? GtidSet.parse(row.getString("Executed_Gtid_Set")) : GtidSet.EMPTY;
+        return new Mark(new Position(gtids, row.getString("File"), row.getLong("Position")));
+    }
+
+    /** Whether the table is still defined like this. */
+    boolean stillHas(TableDefinition table) {
+        return ask(
+                "Reading the definition of " + table.name(),
+                connection -> Fingerprints.of(List.of(table.name()), new RawQuery(connection)::run)
+                        .contains(table.fingerprint()));
+    }
+
+    @Override
+    public synchronized @Nullable TableDefinition definition(TableName table) {
+        try {
+            return server.definition(table);
+        } catch (SQLException e) {
+            throw failure("Reading the definition of " + table, e);
+        }
+    }
+
+    synchronized void forgetDefinitions() {
+        server.forgetDefinitions();
+    }
+
+    @Override
+    public int compare(Collation collation, byte[] left, byte[] right) {
+        String sql = "SELECT STRCMP(_%1$s %2$s COLLATE %4$s, _%1$s %3$s)"
+                .formatted(collation.charset(), Sql.bytes(left), Sql.bytes(right), Sql.name(collation.name()));
+        return ask(
+                "Comparing two keys",
+                connection -> Integer.parseInt(Queries.strings(connection, sql).get(0)));
+    }
+
+    @Override
+    public boolean logsCascades() {
+        return "OFF".equals(settings.get("innodb_native_foreign_keys"));
+    }
+
+    @Override
+    public boolean logsOnlyRows() {
+        return "ROW".equals(settings.get("binlog_format"));
+    }
+
+    @Override
+    public int version() {
+        return server.version();
+    }
+
+    @Override
+    public Comparator<TableName> nameOrder() {
+        Comparator<String> order = "0".equals(settings.get("lower_case_table_names"))
+                ? Comparator.naturalOrder()
+                : String.CASE_INSENSITIVE_ORDER;
+        return Comparator.comparing(TableName::database, order).thenComparing(TableName::table, order);
+    }
+
+    @Override
+    public TableMap mapOf(TableDefinition table, TableDefinition target) {
+        return new TableScan(table).tableMapAsLogged(server, target);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.baton.snapshot;
+
+import dev.baton.applier.copy.ChunkWriter;
+import dev.baton.applier.copy.Mark;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.scan.Chunker;
+import dev.baton.applier.scan.KeyRange;
+import dev.baton.applier.scan.TableScan;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.target.RawQuery;
+import dev.baton.applier.target.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+
+/** Reads ranges of tables on one connection of a snapshot. It holds DDL up only while it reads one. */
+final class TableReader {
+    /** A table that is gone, or has been rebuilt since the snapshot. */
+    private static final Set<Integer> CHANGED =
+            Set.of(ErrorNumber.NO_SUCH_TABLE, ErrorNumber.UNKNOWN_DATABASE, ErrorNumber.DEFINITION_CHANGED);
+
+    /** DDL has got to a table first. The log will show what it did. */
+    static final class Overtaken extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private final LiveSource source;
+    private final Connection connection;
+
+    TableReader(LiveSource source, Connection connection) {
+        this.source = source;
+        this.connection = connection;
+    }
+
+    /** Keeps DDL from the table until a range has been read. */
+    void hold(TableDefinition table) {
+        try {
+            new RawQuery(connection).run("ROLLBACK TO start; SELECT 1 FROM " + Sql.name(table.name()) + " LIMIT 1");
+        } catch (SQLException e) {
+            throw failure(table, e);
+        }
+        if (!source.stillHas(table)) {
+            throw new Overtaken();
+        }
+    }
+
+    /** The next range of a table that is held. */
+    KeyRange cut(TableDefinition table, List<String> from, long rows) {
+        try {
+            return new Chunker(table).next(connection, from, rows);
+        } catch (SQLException e) {
+            throw failure(table, e);
+        }
+    }
+
+    /** The rows of a table that is held. */
+    ChunkWriter.Rows rows(TableDefinition table, KeyRange range) {
+        return sink -> {
+            try {
+                new TableScan(table).read(connection, range, sink::accept);
+            } catch (SQLException e) {
+                throw failure(table, e);
+            }
+            Mark end = source.mark();
+            release();
+            return end;
+        };
+    }
+
+    void release() {
+        try {
+            if (!connection.isClosed()) {
+                new RawQuery(connection).run("ROLLBACK TO start");
+            }
+        } catch (SQLException e) {
+            throw LiveSource.failure("Keeping the snapshot", e);
+        }
+    }
+
+    private static RuntimeException failure(TableDefinition table, SQLException e) {
+        return CHANGED.contains(e.getErrorCode()) ? new Overtaken() : LiveSource.failure("Reading " + table.name(), e);
+    }
+}
