@@ -41,7 +41,7 @@ public final class Copier {
     public void check(Destination destination) {
         try (LiveSource source = new LiveSource(address)) {
             Scope scope = Scope.ofNewChannel(destination);
-            Tenancy.refuseForeignRows(destination, scope, new Inventory(source, scope).newTables());
+            new Tenancy(destination).refuseForeignRows(new Inventory(source, scope).newTables());
         } catch (SQLException e) {
             throw TargetErrors.stop("Looking for rows in the tables to copy", e);
         }

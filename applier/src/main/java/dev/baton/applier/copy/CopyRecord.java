@@ -145,6 +145,8 @@ public final class CopyRecord {
             for (TableCopy table : added) {
                 store.put(lane, table);
             }
+            new Tenancy(destination)
+                    .register(lane, added.stream().map(TableCopy::name).toList());
         });
         scope = Scope.of(destination, now);
         reload();
@@ -222,7 +224,7 @@ public final class CopyRecord {
     }
 
     private void empty(TableName source, Fence.Work record) throws SQLException {
-        irreversibly(lane -> new Tenancy(destination, scope).removeRowsOf(lane, source), record);
+        irreversibly(lane -> new Tenancy(destination).removeRowsOf(lane, source), record);
     }
 
     /** Under the channel's lock, so that a process which takes over waits for it. */
@@ -261,10 +263,7 @@ public final class CopyRecord {
     }
 
     RowRules.OfTable rowRules(TableName table) {
-        return destination
-                .options()
-                .rowRules()
-                .of(table, destination.target().facts().ignoresCase());
+        return scope.narrowings().rowsOf(table);
     }
 
     Lane lane() throws SQLException {

@@ -77,8 +77,7 @@ final class RowSieve {
         }
         boolean starts = copied.contains(first);
         boolean moves = kind == RowKind.UPDATE && changes(copied.columns(), before, after);
- boolean ends = moves ? copied.contains(requireNonNull(key(after, before)))
-                : starts;
+        boolean ends = moves ? copied.contains(requireNonNull(key(after, before))) : starts;
         if (starts && ends) {
             keep(kind, kind == RowKind.INSERT ? changed : old, kind == RowKind.DELETE ? old : changed);
         } else if (starts) {

@@ -63,7 +63,7 @@ public final class SchemaMaker {
 
     /** Puts the objects on record, as they are at the checkpoint, and then creates them. */
     public void take(List<SchemaObject> objects, Map<TableName, Table> tables) throws SQLException {
-        Tenancy.refuseForeignRows(destination, copy.scope(), tables.keySet());
+        new Tenancy(destination).refuseForeignRows(tables.keySet());
         Tailor tailor = new Tailor(copy, source, onOmission);
         List<SchemaObject> fitted = new ArrayList<>();
         List<TableCopy> copies = new ArrayList<>();
@@ -152,7 +152,11 @@ public final class SchemaMaker {
 
     private boolean exists(SchemaObject object) throws SQLException {
         boolean routed = object.type() == SchemaObject.Type.TABLE || object.type() == SchemaObject.Type.VIEW;
-TableName name = routed ? copy.scope().target(object.name()) : new TableName(copy.scope().targetDatabase(object.name().database()), object.name().table());
+        TableName name = routed
+                ? copy.scope().target(object.name())
+                : new TableName(
+                        copy.scope().targetDatabase(object.name().database()),
+                        object.name().table());
         return switch (object.type()) {
             case DATABASE -> {
                 try (Connection connection = destination.target().pool().getConnection()) {

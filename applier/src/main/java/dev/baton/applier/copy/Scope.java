@@ -2,6 +2,8 @@ package dev.baton.applier.copy;
 
 import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.plan.TablePlanning;
+import dev.baton.applier.select.Narrowings;
 import dev.baton.applier.statement.Subjects;
 import dev.baton.applier.statement.TableFilter;
 import dev.baton.filters.Filter;
@@ -41,12 +43,11 @@ public final class Scope {
 
     static Scope of(Destination destination, RuleHistory history) {
         ApplierOptions options = destination.options();
+        boolean ignoreCase = destination.target().facts().ignoresCase();
         Function<FilterRules, TableFilter> filter = rules -> new TableFilter(
-                new Filter(rules, destination.target().facts().ignoresCase()),
-                options.semantics(),
-                options.replicateAccounts());
+                new Filter(rules, ignoreCase), options.semantics(), options.replicateAccounts(), Narrowings.NONE);
         return new Scope(
-                filter.apply(options.filters()),
+                TablePlanning.filterOf(options, ignoreCase),
                 history.all().stream().map(filter).toList(),
                 history.covers(options.filters()));
     }
@@ -66,9 +67,23 @@ public final class Scope {
     }
 
     /** Routes move tables only, so a database and its routines stay where the rewrites put them. */
-String targetDatabase(String source) { return wanted.rules().rewrite(source); }
+    String targetDatabase(String source) {
+        return wanted.rules().rewrite(source);
+    }
 
-public boolean wants(TableName table) {
+    /** Whether the filters mean the table to share its place on the target. */
+    boolean isShard(TableName source) {
+        Filter rules = wanted.rules();
+        return rules.routing().routeOf(source) != null
+                || rules.routing().addsSourceColumn(source)
+                || rules.mergesInto(targetDatabase(source.database()));
+    }
+
+    Narrowings narrowings() {
+        return wanted.narrowings();
+    }
+
+    public boolean wants(TableName table) {
         return !SYSTEM_DATABASES.contains(table.database())
                 && wanted.decide(table).applies();
     }
@@ -87,7 +102,8 @@ public boolean wants(TableName table) {
 
     /** The same for a database, with its routines and events. */
     public boolean isNewDatabase(String database) {
-        return lacks(filter -> filter.decideDatabase(database).applies() && filter.rules().rewrite(database).equals(targetDatabase(database)))
+        return lacks(filter -> filter.decideDatabase(database).applies()
+                        && filter.rules().rewrite(database).equals(targetDatabase(database)))
                 && wantsDatabase(database);
     }
 

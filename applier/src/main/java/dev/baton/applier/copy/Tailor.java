@@ -1,12 +1,11 @@
 package dev.baton.applier.copy;
 
 import dev.baton.applier.binlog.RowKind;
-import dev.baton.applier.commit.Destination;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.ColumnPatterns;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.select.RowRules;
 import dev.baton.applier.statement.TableItems;
 import dev.baton.filters.TableName;
@@ -36,10 +35,7 @@ final class Tailor {
         this.copy = copy;
         this.source = source;
         this.onOmission = onOmission;
-        Destination destination = copy.destination();
-        ignoredColumns = new ColumnPatterns(
-                destination.options().ignoredColumns(),
-                destination.target().facts().ignoresCase());
+        ignoredColumns = copy.scope().narrowings().ignoredColumns();
     }
 
     /** @param large whether it pays to add its indexes after its rows */
@@ -67,7 +63,7 @@ final class Tailor {
                 indexes.add(item);
             }
         }
-        if (!large || !canAddLater(definition, items)) {
+        if (!large || copy.scope().isShard(table.name()) || !canAddLater(definition, items)) {
             indexes.clear();
         }
         leftOut.addAll(indexes);

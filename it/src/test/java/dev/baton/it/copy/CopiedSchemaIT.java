@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What a copy creates, uses as it is, leaves out and refuses. */
@@ -146,6 +147,29 @@ class CopiedSchemaIT {
         target.run("DROP TABLE app.child");
         channel.catchUp().assertSuccess();
         channel.assertEqual();
+    }
+
+    @Test
+    void shardsOfSeveralChannelsShareATable() {
+        for (String shard : List.of("eu_1", "eu_2", "us_1")) {
+            source.run(
+                    "CREATE DATABASE %1$s; CREATE TABLE %1$s.t (id INT PRIMARY KEY); INSERT INTO %1$s.t VALUES (1), (2)"
+                            .formatted(shard));
+        }
+        for (String region : List.of("eu", "us")) {
+            Baton.run(
+                            "run",
+                            "--source=" + region + "=" + source.url(),
+                            "--target=" + target.url(),
+                            "--relay-dir=" + servers.newFolder(),
+                            "--replicate-wild-do-table=" + region + "%.t",
+                            "--route=%.t->shop.t",
+                            "--source-column=origin",
+                            "--until-caught-up")
+                    .assertSuccess();
+        }
+        assertThat(target.value("SELECT origin, SUM(id) FROM shop.t GROUP BY 1 ORDER BY 1"))
+                .isEqualTo("eu:eu_1, 3; eu:eu_2, 3; us:us_1, 3");
     }
 
     @Test
