@@ -3,6 +3,7 @@ package dev.baton.channel;
 import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.error.StopException;
+import dev.baton.check.Preflight;
 import dev.baton.relay.RelayLog;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -59,7 +60,7 @@ public final class RelayJob implements Job {
         try (RelayLog relay = RelayLog.open(relayDir, channel);
                 IoRunner io = fetchPlan == null ? null : enlist(new IoRunner(channel, fetchPlan, relay, finite));
                 SqlRunner sql = applyPlan == null ? null : enlist(new SqlRunner(applyPlan, fetchPlan, relay, finite))) {
-            start(io, sql);
+            start(relay, io, sql);
             while (io == null && !untilCaughtUp && !stopped && !relay.isStarted()) {
                 relay.awaitStarted(START_POLL);
             }
@@ -76,7 +77,7 @@ public final class RelayJob implements Job {
         }
     }
 
-    private void start(@Nullable IoRunner io, @Nullable SqlRunner sql) {
+    private void start(RelayLog relay, @Nullable IoRunner io, @Nullable SqlRunner sql) {
         Optional<Applier.Resume> checkpoint = Optional.empty();
         StageRunner starting = sql;
         try {
@@ -85,7 +86,7 @@ public final class RelayJob implements Job {
                 stage.prepare();
             }
             if (fetchPlan != null && applyPlan != null) {
-                Loops.refuse(fetchPlan.source(), applyPlan);
+                Preflight.require(fetchPlan.with(applyPlan), relay.isStarted());
             }
             if (sql != null && !stopped) {
                 checkpoint = sql.connect();

@@ -39,6 +39,9 @@ enum Command {
     COMPLETION(
             "Print the script that lets a shell complete baton's commands and options.",
             Takes.of().operands("SHELL", "bash, zsh or fish.")),
+    CHECK(
+            "Say whether the source's tables will replicate, and what to fix. Writes nothing.",
+            Takes.ofRun().and(Option.JSON, Option.SCAN, Option.SOURCE_TYPE, Option.TARGET_TYPE)),
     EXPLAIN(
             "Say how a pair of types replicates, or which filter rule decides. Needs no server.",
             Takes.of(Option.CONFIG, Option.CHANNEL, Option.JSON, Option.VALUE, Option.BINLOG_ROW_METADATA)

@@ -69,6 +69,7 @@ public final class Main {
                 case RESET -> new Reset(settings, out, err).run();
                 case VERIFY -> Verify.run(settings, out, err);
                 case COMPLETION -> Completion.print(arguments.files(), out);
+                case CHECK -> Check.run(settings, out);
                 case EXPLAIN -> Explain.run(arguments.files(), settings, out);
                 case INSPECT -> Inspect.run(arguments.files(), settings, out, err);
                 case DEMO -> new Demo(out, err).run();

@@ -70,7 +70,7 @@ final class Replicate {
         sources.forEach((channel, source) -> {
             ApplyPlan applyPlan = arguments.command() == Command.RUN ? settings.applyPlan(channel) : null;
             if (applyPlan != null && applyPlan.options().semantics() == Semantics.SAFE) {
-                refuseStrayOptions(sources.keySet());
+                refuseStrayOptions(settings, sources.keySet());
             }
             Path relayDir = settings.relayDir();
             FetchPlan fetchPlan = settings.fetchPlan(channel, source);
@@ -81,7 +81,7 @@ final class Replicate {
     }
 
     /** MySQL drops the rules of a channel that does not exist, so a misspelt name replicates what was to stay out. */
-    private void refuseStrayOptions(Set<String> channels) {
+    static void refuseStrayOptions(Settings settings, Set<String> channels) {
         for (String mentioned : settings.mentionedChannels()) {
             if (!channels.contains(mentioned)) {
                 throw new UsageException("A filter or section is for channel '" + mentioned

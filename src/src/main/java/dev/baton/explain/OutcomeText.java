@@ -12,12 +12,12 @@ public final class OutcomeText {
 
     private OutcomeText() {}
 
-    /** Such as "signedness, 255: a native replica silently stores -1; baton keeps it". */
+    /** Such as "signedness: for 255 a native replica silently stores -1; baton keeps it". */
     public static String of(Hazard hazard) {
-        String subject = hazard.cause().name().toLowerCase(Locale.ROOT) + ", as with " + shortened(hazard.example());
+        String subject = hazard.cause().name().toLowerCase(Locale.ROOT) + ": for " + shortened(hazard.example());
         String mysql = verb(hazard, hazard.mysql());
         String baton = verb(hazard, hazard.baton());
-        return subject + ": a native replica " + mysql
+        return subject + " a native replica " + mysql
                 + (mysql.equals(baton) ? ", and so does baton" : "; baton " + baton);
     }
 

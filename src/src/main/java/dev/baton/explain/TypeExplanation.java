@@ -74,8 +74,8 @@ public record TypeExplanation(
         }
         Replica baton = new Replica(Semantics.SAFE, chosen == null ? Set.of() : chosen, metadata, false);
         return new TypeExplanation(
-                TypeNames.of(source.column()),
-                TypeNames.of(target.column()),
+                TypeNames.withMembers(source.column()),
+                TypeNames.withMembers(target.column()),
                 pair.fit(),
                 pair.needs(),
                 typed == null ? null : ColumnTrial.show(source.column(), value),
@@ -99,7 +99,8 @@ public record TypeExplanation(
     }
 
     public void print(PrintWriter out) {
-        out.println(Printable.of(sourceType + " to " + targetType) + " " + verdictText() + ".\n");
+        out.println(Printable.of(OutcomeText.shortened(sourceType) + " to " + OutcomeText.shortened(targetType)) + " "
+                + verdictText() + ".\n");
         TextTable table = value == null
                 ? new TextTable("replica_type_conversions", "Verdict")
                 : new TextTable("replica_type_conversions", "native (as MySQL)", "safe (baton's default)");

@@ -51,6 +51,10 @@ public final class StopException extends RuntimeException {
         return why + (where == null ? "" : " At " + where + ".");
     }
 
+    public String remedy() {
+        return remedy;
+    }
+
     /** Whether it names a place in the log. */
     public boolean hasPlace() {
         return where != null;

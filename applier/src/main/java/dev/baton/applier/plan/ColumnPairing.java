@@ -6,6 +6,7 @@ import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.types.Semantics;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which source column feeds which target column. */
@@ -29,7 +30,12 @@ final class ColumnPairing {
      * @param reserved the {@code --source-column}, which positions pass over wherever it stands; or -1
      */
     int[] pair(
-            TableMap source, int sourceVersion, TableDefinition target, int reserved, @Nullable Alignment alignment) {
+            TableMap source,
+            int sourceVersion,
+            TableDefinition target,
+            int reserved,
+            @Nullable Alignment alignment,
+            Consumer<StopException> onLeftOver) {
         if (ignored.coversAnyOf(source.name())) {
             source.requireNames("--ignore-column");
         }
@@ -63,7 +69,7 @@ final class ColumnPairing {
             if (place >= 0 && place < sources.length) {
                 sources[place] = column;
             } else if (semantics == Semantics.SAFE && !(sourceKey && column == 0)) {
-                throw leftOver(source, column, target);
+                onLeftOver.accept(leftOver(source, column, target));
             }
         }
         return sources;

@@ -54,7 +54,10 @@ public final class TablePlanner {
             TableDefinition target,
             @Nullable SourceValue origin,
             @Nullable Alignment alignment) {
-        int[] sources = pairing.pair(source, sourceVersion, target, origin == null ? -1 : origin.column(), alignment);
+        int[] sources =
+                pairing.pair(source, sourceVersion, target, origin == null ? -1 : origin.column(), alignment, stop -> {
+                    throw stop;
+                });
         Map<Integer, ColumnFeed> feeds = new HashMap<>();
         for (int column = 0; column < sources.length; column++) {
             if (sources[column] != ColumnPairing.UNPAIRED) {
@@ -88,6 +91,10 @@ public final class TablePlanner {
                         column -> feeds.containsKey(column)
                                 && required.contains(
                                         target.columns().get(column).name())));
+    }
+
+    ColumnPairing pairing() {
+        return pairing;
     }
 
     private ColumnFeed feed(

@@ -16,6 +16,7 @@ import dev.baton.filters.Filter;
 import dev.baton.filters.Routing;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Judges and plans tables under a channel's options. It only reads the target. For one thread. */
@@ -62,6 +63,13 @@ public final class TablePlanning implements MappedTable.Planning {
     @Override
     public TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException {
         return plan(source, sourceVersion, catalog.require(target), null);
+    }
+
+    /** For each of the target's columns the source's that a plan would feed it from, or -1. It checks no types. */
+    public int[] pair(TableMap source, int sourceVersion, TableDefinition target, Consumer<StopException> onLeftOver) {
+        SourceValue origin = sourceValueOf(source.name(), target);
+        return planner.pairing()
+                .pair(source, sourceVersion, target, origin == null ? -1 : origin.column(), null, onLeftOver);
     }
 
     /** Null unless a column of the target's table takes the origin of this table's rows. */

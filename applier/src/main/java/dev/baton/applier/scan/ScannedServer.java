@@ -100,14 +100,15 @@ public final class ScannedServer implements AutoCloseable {
 
     /** The base tables that the account can see, sorted. */
     public List<TableName> tables() throws SQLException {
-        List<TableName> tables = new ArrayList<>();
         try (Connection connection = pool.getConnection()) {
-            Queries.forEachRow(
-                    connection,
-                    TABLES,
-                    List.of(),
-                    row -> tables.add(new TableName(row.getString(1), row.getString(2))));
+            return tables(connection);
         }
+    }
+
+    public static List<TableName> tables(Connection connection) throws SQLException {
+        List<TableName> tables = new ArrayList<>();
+        Queries.forEachRow(
+                connection, TABLES, List.of(), row -> tables.add(new TableName(row.getString(1), row.getString(2))));
         return tables;
     }
 

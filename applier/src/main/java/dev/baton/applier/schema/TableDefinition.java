@@ -26,6 +26,20 @@ public record TableDefinition(
         boolean hasGeneratedKey,
         String fingerprint) {
 
+    /** The same keys and traits, for a table that is only planned. */
+    public TableDefinition withColumns(TableName newName, List<ColumnDefinition> newColumns) {
+        return new TableDefinition(
+                newName,
+                transactional,
+                List.copyOf(newColumns),
+                uniqueKeys,
+                foreignKeys,
+                hasChecks,
+                hasTriggers,
+                hasGeneratedKey,
+                fingerprint);
+    }
+
     /** The column's index, or -1. */
     public int indexOf(String column) {
         for (int i = 0; i < columns.size(); i++) {

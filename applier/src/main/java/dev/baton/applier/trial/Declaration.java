@@ -44,6 +44,15 @@ public record Declaration(ColumnDefinition column, @Nullable String defaultValue
                 : ColumnRules.zeroValue(column);
     }
 
+    public static ColumnDefinition column(String name, String text) {
+        return parse(name, text, USUAL_COLLATION, true).column();
+    }
+
+    /** What depends on the character set is left to {@link #retype}. */
+    public static void checkSyntax(String text) {
+        parse("c", text, Collation.BINARY, true);
+    }
+
     private static Declaration parse(String name, String text, Collation collation, boolean nullable) {
         try {
             return new Parser(new Words(text), collation, nullable).parse(name);

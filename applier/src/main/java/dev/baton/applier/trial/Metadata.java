@@ -2,6 +2,7 @@ package dev.baton.applier.trial;
 
 import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.scan.ScannedServer;
 import dev.baton.applier.scan.TableScan;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
@@ -11,6 +12,15 @@ public enum Metadata {
     NONE,
     MINIMAL,
     FULL;
+
+    private static final int FIRST_WITH_METADATA = 80001;
+
+    public static Metadata of(ScannedServer source) {
+        if (source.version() < FIRST_WITH_METADATA) {
+            return NONE;
+        }
+        return source.logsNames() ? FULL : MINIMAL;
+    }
 
     public SourceColumn logged(ColumnDefinition column) {
         return this == NONE

@@ -56,7 +56,9 @@ public final class TypedValues {
             return out.toArray();
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
-                    Printable.of(typed) + " is no value of " + TypeNames.of(column) + ": " + e.getMessage() + ".", e);
+                    Printable.of(typed) + " is no value of " + TypeNames.withMembers(column) + ": " + e.getMessage()
+                            + ".",
+                    e);
         } catch (StopException e) {
             throw new IllegalArgumentException(
                     Printable.of(typed) + " is no value of " + TypeNames.of(column) + ".", e);

@@ -21,6 +21,15 @@ public final class TypeNames {
         };
     }
 
+    /** An ENUM or SET by its members, where {@link #of} gives the size that MySQL's check compares. */
+    public static String withMembers(ColumnDefinition column) {
+        if (column.members().isEmpty()) {
+            return of(column);
+        }
+        return column.wire().type()
+                + column.sqlType().substring(column.sqlType().indexOf('('));
+    }
+
     /** @param collation null if unknown */
     public static String of(SourceColumn source, @Nullable Collation collation) {
         WireType wire = source.wire();

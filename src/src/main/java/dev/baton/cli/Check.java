@@ -1,0 +1,81 @@
+package dev.baton.cli;
+
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.text.Printable;
+import dev.baton.applier.types.Semantics;
+import dev.baton.channel.ApplyPlan;
+import dev.baton.channel.UsageException;
+import dev.baton.check.CheckReport;
+import dev.baton.check.CheckText;
+import dev.baton.check.Checker;
+import dev.baton.check.PlannedTypes;
+import dev.baton.filters.TableName;
+import dev.baton.report.JsonReport;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The check command. */
+final class Check {
+    private static final Pattern CHANGE = Pattern.compile("(?s)((?:`[^`]*+`|[^=`])++)=(.+)");
+
+    private Check() {}
+
+    static int run(Settings settings, PrintWriter out) throws IOException, SQLException {
+        Checker.Request request = new Checker.Request(
+                planned(Option.SOURCE_TYPE, settings),
+                planned(Option.TARGET_TYPE, settings),
+                settings.isOn(Option.SCAN));
+        Map<String, ServerAddress> sources = settings.sources();
+        List<CheckReport> reports = new ArrayList<>();
+        for (Map.Entry<String, ServerAddress> source : sources.entrySet()) {
+            ApplyPlan plan = settings.applyPlan(source.getKey());
+            if (plan.options().semantics() == Semantics.SAFE) {
+                Replicate.refuseStrayOptions(settings, sources.keySet());
+            }
+            reports.add(Checker.check(
+                    settings.fetchPlan(source.getKey(), source.getValue()).with(plan), request));
+        }
+        // Where tables could not be looked at, that is the fault to report.
+        if (reports.stream().allMatch(report -> report.ok() || report.coversAllTables())) {
+            requireAllUsed(Option.SOURCE_TYPE, request.sourceTypes());
+            requireAllUsed(Option.TARGET_TYPE, request.targetTypes());
+        }
+        if (settings.isOn(Option.JSON)) {
+            JsonReport.print(out, reports);
+        } else {
+            for (int i = 0; i < reports.size(); i++) {
+                out.print(i == 0 ? "" : "\n");
+                CheckText.print(reports.get(i), out);
+            }
+        }
+        return reports.stream().allMatch(CheckReport::ok) ? Main.DONE : Main.STOPPED;
+    }
+
+    /** A misspelt name must not pass for a change that is fine. */
+    private static void requireAllUsed(Option option, PlannedTypes types) {
+        if (!types.unused().isEmpty()) {
+            PlannedTypes.Change change = types.unused().get(0);
+            throw new UsageException(Printable.of(
+                    option + ": " + change.table() + "." + change.column() + " is no column of a replicated table."));
+        }
+    }
+
+    private static PlannedTypes planned(Option option, Settings settings) {
+        return new PlannedTypes(settings.all(option, "", Check::change));
+    }
+
+    private static PlannedTypes.Change change(String text) {
+        Matcher change = CHANGE.matcher(text);
+        if (!change.matches()) {
+            throw new IllegalArgumentException("write '" + text + "' as DATABASE.TABLE.COLUMN=TYPE.");
+        }
+        List<String> names = Values.names(change.group(1).strip(), "DATABASE", "TABLE", "COLUMN");
+        return new PlannedTypes.Change(new TableName(names.get(0), names.get(1)), names.get(2), change.group(2));
+    }
+}
