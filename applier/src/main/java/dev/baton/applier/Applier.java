@@ -240,7 +240,8 @@ public final class Applier implements AutoCloseable {
         if (!(cause instanceof SQLException e) || !TargetErrors.isTransient(e)) {
             return false;
         }
-        if (!retries.pauseAfter(e)) {
+        gate.beforeRetry();
+ if (!retries.pauseAfter(e)) {
             throw TargetErrors.stop("Each of many tries to apply the next transaction", e);
         }
         return true;

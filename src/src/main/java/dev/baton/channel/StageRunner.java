@@ -58,6 +58,9 @@ abstract class StageRunner implements Closeable {
     /** Notes the state of a stage that no error has stopped. */
     abstract void describe();
 
+ /** Whether that state will be one under the last controls. */
+ boolean hasObeyed() { return true; }
+
     abstract void obey(Controls now);
 
     /** Makes the work return soon. */
@@ -170,8 +173,9 @@ abstract class StageRunner implements Closeable {
             }
         }
         if (!halted) {
-            describe();
-            notes.setObeyed(controls.generation());
+            boolean obeyed = hasObeyed();
+ describe();
+ if (obeyed) { notes.setObeyed(controls.generation()); }
         }
         if (imposed != null) {
             interrupt();

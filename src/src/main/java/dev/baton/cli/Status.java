@@ -86,11 +86,11 @@ final class Status {
     }
 
     private static void printText(ChannelStatus status, PrintWriter out) {
-        int width = StatusField.WILD_IGNORE_TABLE.label().length();
+        int width = StatusField.SSL_VERIFY.label().length();
         for (Map.Entry<StatusField, @Nullable Object> field : status.fields().entrySet()) {
             String label = field.getKey().label();
             String value = Printable.lines(Objects.toString(field.getValue(), "NULL"));
-            String line = " ".repeat(Math.max(0, width - label.length())) + label + ": "
+            String line = " ".repeat(width - label.length()) + label + ": "
                     + value.replace("\n  ", "\n").replace("\n", "\n" + " ".repeat(width + 2));
             out.println(line.stripTrailing());
         }

@@ -1,6 +1,9 @@
 package dev.baton.cli;
 
 import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.pace.Until;
 import dev.baton.channel.UsageException;
 import dev.baton.control.ControlFile;
 import dev.baton.control.Controls;
@@ -73,8 +76,18 @@ final class Steer {
                             ? " follows its options alone."
                             : " is set to " + now.knobs() + "."));
         }
-        return await(updated, Set.of(Stage.SQL), false);
-    }
+        int exitStatus = await(updated, Set.of(Stage.SQL), false);
+ for (Until until : typed.without(lifted).untils()) {
+   for (String channel : updated.keySet()) { refuseIfPassed(until, channel); }
+ }
+ return exitStatus; }
+
+ private void refuseIfPassed(Until until, String channel) throws IOException {
+   Position applied = ChannelStatus.read(settings.relayDir(), channel).sql().position();
+   if (until.isPassed(applied.gtids())) {
+     throw new StopException("Too late: channel " + channel + " is at " + applied + ", beyond " + until + ".", "It applies nothing more until you lift that with baton set --until-gtids=off.");
+   }
+ }
 
     private Set<Stage> stages() {
         List<Stage> named = settings.all(Option.STAGE, "", text -> Values.choice(text, Stage.values()));

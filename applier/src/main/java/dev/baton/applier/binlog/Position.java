@@ -1,8 +1,10 @@
 package dev.baton.applier.binlog;
 
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A place between two transactions in a source's log.
@@ -29,8 +31,12 @@ public record Position(GtidSet gtids, String file, long offset) {
                 : OptionalLong.empty();
     }
 
-    @Override
-    public String toString() {
+    // Spelt out, since linking a record's own methods slows every start.
+ @Override public boolean equals(@Nullable Object other) { return other instanceof Position position && offset == position.offset && file.equals(position.file) && gtids.equals(position.gtids); }
+
+ @Override public int hashCode() { return Objects.hash(gtids, file, offset); }
+
+ @Override public String toString() {
         String place = file.isEmpty() ? "the start" : file + ":" + offset;
         return gtids.isEmpty() ? place : place + " (" + gtids + ")";
     }

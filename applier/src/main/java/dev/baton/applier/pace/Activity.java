@@ -11,10 +11,13 @@ public record Activity(Kind kind, @Nullable Until until) {
     static final Activity APPLYING = new Activity(Kind.APPLYING, null);
     static final Activity IDLE = new Activity(Kind.IDLE, null);
 
-    /** In each but the first, all that was taken on is committed and the target holds no locks. */
+    boolean isWait() { return kind != Kind.APPLYING && kind != Kind.RETRYING; }
+
+ /** In each but the first, all that was taken on is committed and the target holds no locks. */
     public enum Kind {
         APPLYING,
-        IDLE,
+ /** After a passing error of the target. */
+ RETRYING, IDLE,
         DELAYED,
         THROTTLED,
         STALLED,

@@ -4,19 +4,21 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Carries orders to a running applier, and what it is doing back. Thread-safe. */
+@SuppressWarnings("ReferenceEquality") // Orders stay one object for as long as they are equal.
 public final class Steering {
     private volatile Orders orders = Orders.NONE;
     private volatile Activity activity = Activity.APPLYING;
-    private volatile long clockDifferenceMicros;
+    private volatile boolean outdated;
+ private volatile long clockDifferenceMicros;
     private volatile long completeMicros;
 
     /** They hold from the next transaction on. */
     public synchronized void give(Orders next) {
-        if (!next.equals(orders)) {
+        if (next != orders && !next.equals(orders)) {
             // The one constant lets the applier see by identity that there is nothing to look at.
             orders = next.equals(Orders.NONE) ? Orders.NONE : next;
-            activity = Activity.APPLYING;
-            notifyAll();
+            outdated = activity.isWait();
+ notifyAll();
         }
     }
 
@@ -37,12 +39,10 @@ public final class Steering {
         return activity;
     }
 
-    /** Says nothing if the orders have changed, so that no one takes it for the answer to the new ones. */
-    synchronized void report(Orders obeyed, Activity now) {
-        if (obeyed.equals(orders)) {
-            activity = now;
-        }
-    }
+    /** Whether the activity is a wait under earlier orders, which the applier is about to think over. */
+ public boolean isOutdated() { return outdated; }
+
+ synchronized void report(Orders obeyed, Activity now) { activity = now; outdated = obeyed != orders && now.isWait(); }
 
     long sourceMicros() {
         return TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis()) - clockDifferenceMicros;
@@ -54,7 +54,7 @@ public final class Steering {
 
     synchronized void awaitChange(Orders seen, long nanos) throws InterruptedException {
         long start = System.nanoTime();
-        for (long left = nanos; seen.equals(orders) && left > 0; left = nanos - (System.nanoTime() - start)) {
+        for (long left = nanos; seen == orders && left > 0; left = nanos - (System.nanoTime() - start)) {
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
     }

@@ -44,10 +44,11 @@ class ControlsIT extends OnAReplica {
         assertThat(steer("resume")).contains("baton set can lift");
         assertThat(target.value(IDS)).isEqualTo("1; 2");
 
-        assertThat(steer("skip", drop)).contains("DROP TABLE");
+        assertThat(steer("skip", drop)).contains("DROP TABLE", "once it goes on");
         steer("set", "--until-gtids=off");
         awaitCaughtUp();
         assertThat(target.value("SHOW TABLES FROM app")).isEqualTo("later; t");
+ command("set", "--until-gtids=before:" + drop).assertStopped("Too late");
     }
 
     @Test
@@ -92,8 +93,18 @@ class ControlsIT extends OnAReplica {
         target.awaitValue(IDS, "1");
     }
 
-    @Test
-    void aPauseLeavesOtherChannelsAlone() {
+    @Test void aPauseTakesHoldWhileTheTargetIsDown() {
+ start(); awaitCaughtUp();
+ target.kill();
+ insert(1, 1);
+ await("it retries", status -> status.sql().detail().contains("again"));
+ assertThat(steer("pause", "--stage=sql")).contains("is paused at");
+ target.restart();
+ steer("resume");
+ target.awaitValue(IDS, "1");
+ }
+
+ @Test void aPauseLeavesOtherChannelsAlone() {
         Server second = servers.nativeReplica().server();
         second.runUnlogged("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY)");
         start("--source=us=" + second.url());
