@@ -241,7 +241,7 @@ public final class Applier implements AutoCloseable {
             return false;
         }
         gate.beforeRetry();
- if (!retries.pauseAfter(e)) {
+        if (!retries.pauseAfter(e)) {
             throw TargetErrors.stop("Each of many tries to apply the next transaction", e);
         }
         return true;

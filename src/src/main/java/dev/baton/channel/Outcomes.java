@@ -69,9 +69,12 @@ public final class Outcomes {
     void applied(String channel, Progress progress, @Nullable Until reached) {
         out.println("Channel " + channel + ": applied " + progress.transactions() + " transactions with "
                 + progress.rows() + " row changes, up to " + progress.committed() + "."
-                + (reached == null ? "" : " It " + verb(reached, progress) + " " + reached + ".")); }
+                + (reached == null ? "" : " It " + verb(reached, progress) + " " + reached + "."));
+    }
 
- private static String verb(Until until, Progress progress) { return until.isPassed(progress.committed().gtids()) ? "was already beyond" : "has reached"; }
+    private static String verb(Until until, Progress progress) {
+        return until.isPassed(progress.committed().gtids()) ? "was already beyond" : "has reached";
+    }
 
     /** The subject is what has stopped, such as "Channel default". */
     void stopped(String subject, StopException stop) {

@@ -161,7 +161,7 @@ final class SqlRunner extends StageRunner {
         switch (activity.kind()) {
             case APPLYING, ENDED -> running("Applying");
             case RETRYING -> running("Trying the target again");
- case IDLE -> running("Replica has read all relay log; waiting for more updates");
+            case IDLE -> running("Replica has read all relay log; waiting for more updates");
             case DELAYED -> running("Waiting until SOURCE_DELAY seconds after source executed event");
             case THROTTLED -> running("Applying at the pace that is set");
             case STALLED -> running("Waiting for the end of a --stall");
@@ -170,9 +170,12 @@ final class SqlRunner extends StageRunner {
         }
     }
 
-    @Override boolean hasObeyed() { return !connected || !target.steering().isOutdated(); }
+    @Override
+    boolean hasObeyed() {
+        return !connected || !target.steering().isOutdated();
+    }
 
- private void running(String detail) {
+    private void running(String detail) {
         notes.setState(StageStatus.State.RUNNING, detail);
     }
 

@@ -58,8 +58,10 @@ abstract class StageRunner implements Closeable {
     /** Notes the state of a stage that no error has stopped. */
     abstract void describe();
 
- /** Whether that state will be one under the last controls. */
- boolean hasObeyed() { return true; }
+    /** Whether that state will be one under the last controls. */
+    boolean hasObeyed() {
+        return true;
+    }
 
     abstract void obey(Controls now);
 
@@ -174,8 +176,10 @@ abstract class StageRunner implements Closeable {
         }
         if (!halted) {
             boolean obeyed = hasObeyed();
- describe();
- if (obeyed) { notes.setObeyed(controls.generation()); }
+            describe();
+            if (obeyed) {
+                notes.setObeyed(controls.generation());
+            }
         }
         if (imposed != null) {
             interrupt();

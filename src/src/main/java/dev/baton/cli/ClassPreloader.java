@@ -1,5 +1,8 @@
 package dev.baton.cli;
 
+import dev.baton.control.Stage;
+import dev.baton.sandbox.Folders;
+import dev.baton.status.StatusFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -35,7 +38,7 @@ public final class ClassPreloader {
                 "apply",
                 "--target=mysql://nobody@localhost",
                 home.resolve("baton.jar").toString());
-        Main.run(nowhere, nowhere, "status", "--json", "--relay-dir=" + home);
+        showStatus(nowhere);
         for (String module : MODULES) {
             load(FileSystems.getFileSystem(URI.create("jrt:/")).getPath("modules", module));
         }
@@ -46,6 +49,17 @@ public final class ClassPreloader {
                     load(contents.getPath("/"));
                 }
             }
+        }
+    }
+
+    private static void showStatus(PrintWriter nowhere) throws IOException {
+        Path relayDir = Files.createTempDirectory("baton-");
+        try {
+            new StatusFile(relayDir.resolve(Settings.DEFAULT_CHANNEL), Stage.IO).close();
+            Main.run(nowhere, nowhere, "status", "--relay-dir=" + relayDir);
+            Main.run(nowhere, nowhere, "status", "--json", "--relay-dir=" + relayDir);
+        } finally {
+            Folders.delete(relayDir);
         }
     }
 

@@ -7,6 +7,8 @@ import dev.baton.applier.preview.Preview;
 import dev.baton.applier.replay.DryRun;
 import dev.baton.applier.text.Printable;
 import dev.baton.channel.ApplyPlan;
+import dev.baton.control.ControlFile;
+import dev.baton.control.Controls;
 import dev.baton.relay.LogFiles;
 import dev.baton.relay.RelayLog;
 import dev.baton.report.JsonReport;
@@ -29,12 +31,15 @@ final class DryRunCommand {
             Path relayDir = settings.relayDir();
             for (String channel : settings.channelsAmong(RelayLog.channelsIn(relayDir), relayDir)) {
                 try (RelayLog relay = RelayLog.open(relayDir, channel)) {
-                    previews.add(preview(settings.applyPlan(channel), relay.readerUntilNow()));
+                    previews.add(preview(
+                            settings.applyPlan(channel),
+                            new ControlFile(relay.folder()).read(),
+                            relay.readerUntilNow()));
                 }
             }
         } else {
             List<Path> paths = Replicate.logFiles(files, settings);
-            previews.add(preview(settings.applyPlan(settings.oneChannel()), new LogFiles(paths)));
+            previews.add(preview(settings.applyPlan(settings.oneChannel()), Controls.NONE, new LogFiles(paths)));
         }
         if (settings.isOn(Option.JSON)) {
             JsonReport.print(out, previews);
@@ -45,8 +50,8 @@ final class DryRunCommand {
         return previews.stream().anyMatch(Preview::wouldStop) ? Main.STOPPED : Main.DONE;
     }
 
-    private static Preview preview(ApplyPlan plan, EventLog log) throws IOException {
-        return DryRun.of(plan.target(), plan.options(), log);
+    private static Preview preview(ApplyPlan plan, Controls controls, EventLog log) throws IOException {
+        return DryRun.of(plan.target(), plan.options(), controls.orders(plan.knobs()), log);
     }
 
     private static void print(Preview preview, PrintWriter out) {

@@ -5,6 +5,7 @@ import dev.baton.status.ChannelStatus;
 import dev.baton.status.StageStatus;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
@@ -35,7 +36,7 @@ final class StatusLines {
             long millis = Duration.between(last.asOf(), status.asOf()).toMillis();
             String line = format.formatted(
                     DateTimeFormatter.ISO_LOCAL_TIME.format(
-                            status.asOf().truncatedTo(ChronoUnit.SECONDS).atOffset(ZoneOffset.UTC)),
+                            Instant.now().truncatedTo(ChronoUnit.SECONDS).atOffset(ZoneOffset.UTC)),
                     Printable.of(status.channel()),
                     status.io().state().name().toLowerCase(Locale.ROOT),
                     status.sql().state().name().toLowerCase(Locale.ROOT),

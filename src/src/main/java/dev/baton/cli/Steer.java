@@ -77,17 +77,23 @@ final class Steer {
                             : " is set to " + now.knobs() + "."));
         }
         int exitStatus = await(updated, Set.of(Stage.SQL), false);
- for (Until until : typed.without(lifted).untils()) {
-   for (String channel : updated.keySet()) { refuseIfPassed(until, channel); }
- }
- return exitStatus; }
+        for (Until until : typed.without(lifted).untils()) {
+            for (String channel : updated.keySet()) {
+                refuseIfPassed(until, channel);
+            }
+        }
+        return exitStatus;
+    }
 
- private void refuseIfPassed(Until until, String channel) throws IOException {
-   Position applied = ChannelStatus.read(settings.relayDir(), channel).sql().position();
-   if (until.isPassed(applied.gtids())) {
-     throw new StopException("Too late: channel " + channel + " is at " + applied + ", beyond " + until + ".", "It applies nothing more until you lift that with baton set --until-gtids=off.");
-   }
- }
+    private void refuseIfPassed(Until until, String channel) throws IOException {
+        Position applied =
+                ChannelStatus.read(settings.relayDir(), channel).sql().position();
+        if (until.isPassed(applied.gtids())) {
+            throw new StopException(
+                    "Too late: channel " + channel + " is at " + applied + ", beyond " + until + ".",
+                    "It applies nothing more until you lift that with baton set --until-gtids=off.");
+        }
+    }
 
     private Set<Stage> stages() {
         List<Stage> named = settings.all(Option.STAGE, "", text -> Values.choice(text, Stage.values()));

@@ -36,7 +36,10 @@ public record Controls(
     }
 
     /** A pace that was set replaces the option's. Stopping points add up, and only the options' end the process. */
-    public Orders orders(Knobs options) { if (generation == 0 && knobs.values().isEmpty() && options.values().isEmpty()) { return Orders.NONE; }
+    public Orders orders(Knobs options) {
+        if (generation == 0 && knobs.values().isEmpty() && options.values().isEmpty()) {
+            return Orders.NONE;
+        }
         return new Orders(
                 knobs.over(options).pace(), paused.contains(Stage.SQL), options.untils(), knobs.untils(), skips);
     }

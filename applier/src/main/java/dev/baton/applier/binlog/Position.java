@@ -32,11 +32,21 @@ public record Position(GtidSet gtids, String file, long offset) {
     }
 
     // Spelt out, since linking a record's own methods slows every start.
- @Override public boolean equals(@Nullable Object other) { return other instanceof Position position && offset == position.offset && file.equals(position.file) && gtids.equals(position.gtids); }
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Position position
+                && offset == position.offset
+                && file.equals(position.file)
+                && gtids.equals(position.gtids);
+    }
 
- @Override public int hashCode() { return Objects.hash(gtids, file, offset); }
+    @Override
+    public int hashCode() {
+        return Objects.hash(gtids, file, offset);
+    }
 
- @Override public String toString() {
+    @Override
+    public String toString() {
         String place = file.isEmpty() ? "the start" : file + ":" + offset;
         return gtids.isEmpty() ? place : place + " (" + gtids + ")";
     }

@@ -1,5 +1,6 @@
 package dev.baton.applier.checkpoint;
 
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.Queries;
 import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.Target;
@@ -16,6 +17,9 @@ public record ChannelRows(Connection connection, String channel) {
             SELECT c.TABLE_NAME FROM information_schema.COLUMNS c JOIN information_schema.TABLES t USING (TABLE_SCHEMA, TABLE_NAME)
             WHERE c.TABLE_SCHEMA = ? AND c.COLUMN_NAME = 'channel' AND t.TABLE_TYPE = 'BASE TABLE' ORDER BY 1""";
 
+    /** A process that has just ended frees its lease a moment later. */
+    private static final int LEASE_WAIT_SECONDS = 3;
+
     /** By table, where there are any. */
     public Map<String, Long> count() throws SQLException {
         Map<String, Long> counts = new LinkedHashMap<>();
@@ -29,8 +33,14 @@ public record ChannelRows(Connection connection, String channel) {
         return counts;
     }
 
-    /** Deletes all or none, and returns how many there were. A process that still has the channel can write no more. */
+    /** Deletes all or none, and returns how many there were. It refuses while a process has the channel's lease. */
     public Map<String, Long> delete() throws SQLException {
+        String lease = "SELECT GET_LOCK(" + Lease.lockName(channel) + ", " + LEASE_WAIT_SECONDS + ")";
+        if (!Queries.strings(connection, lease).contains("1")) {
+            throw new StopException(
+                    "A baton process with another relay folder runs channel " + channel + " on this target.",
+                    "End it first.");
+        }
         connection.setAutoCommit(false);
         Map<String, Long> counts = count();
         try (Statement statement = connection.createStatement()) {

@@ -38,7 +38,11 @@ public final class Lease implements AutoCloseable {
     private Lease(ServerAddress target, String channel) {
         this.target = target;
         this.channel = channel;
-        lock = CheckpointStore.lockName("baton.lease.", channel);
+        lock = lockName(channel);
+    }
+
+    static String lockName(String channel) {
+        return CheckpointStore.lockName("baton.lease.", channel);
     }
 
     /** Holds the lock from now on whenever it can be had. A standby first waits until nobody has held it for a while. */

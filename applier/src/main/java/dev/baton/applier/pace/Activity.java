@@ -11,13 +11,16 @@ public record Activity(Kind kind, @Nullable Until until) {
     static final Activity APPLYING = new Activity(Kind.APPLYING, null);
     static final Activity IDLE = new Activity(Kind.IDLE, null);
 
-    boolean isWait() { return kind != Kind.APPLYING && kind != Kind.RETRYING; }
+    boolean isWait() {
+        return kind != Kind.APPLYING && kind != Kind.RETRYING;
+    }
 
- /** In each but the first, all that was taken on is committed and the target holds no locks. */
+    /** In each but the first, all that was taken on is committed and the target holds no locks. */
     public enum Kind {
         APPLYING,
- /** After a passing error of the target. */
- RETRYING, IDLE,
+        /** After a passing error of the target. */
+        RETRYING,
+        IDLE,
         DELAYED,
         THROTTLED,
         STALLED,

@@ -96,15 +96,15 @@ public final class Gate {
     }
 
     /** For after a passing error. A pause takes hold here too, since the target may be down for long. */
- public void beforeRetry() throws InterruptedException {
-   while (follow().paused() && !stopping.getAsBoolean()) {
-     report(new Activity(Activity.Kind.PAUSED, null));
-     steering.awaitChange(followed, STOP_CHECK_NANOS);
-   }
-   report(new Activity(Activity.Kind.RETRYING, null));
- }
+    public void beforeRetry() throws InterruptedException {
+        while (follow().paused() && !stopping.getAsBoolean()) {
+            report(new Activity(Activity.Kind.PAUSED, null));
+            steering.awaitChange(followed, STOP_CHECK_NANOS);
+        }
+        report(new Activity(Activity.Kind.RETRYING, null));
+    }
 
- private record Wait(Activity activity, long nanos) {
+    private record Wait(Activity activity, long nanos) {
         Wait(Activity.Kind kind, long nanos) {
             this(new Activity(kind, null), nanos);
         }

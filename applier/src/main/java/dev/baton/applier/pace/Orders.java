@@ -1,6 +1,9 @@
 package dev.baton.applier.pace;
 
+import dev.baton.applier.binlog.GtidSet;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * All that an operator wants of an SQL stage just now.
@@ -12,7 +15,12 @@ import java.util.List;
 public record Orders(Pace pace, boolean paused, List<Until> ends, List<Until> holds, List<Upcoming> skips) {
     public static final Orders NONE = new Orders(Pace.FULL, false, List.of(), List.of(), List.of());
 
-    boolean discards(Upcoming transaction) {
+    /** Whether a stopping point of either kind keeps the transaction out. */
+    public boolean stopsBefore(Upcoming next, Supplier<GtidSet> done) {
+        return Stream.concat(ends.stream(), holds.stream()).anyMatch(until -> until.isReached(done, next, 0));
+    }
+
+    public boolean discards(Upcoming transaction) {
         for (Upcoming skip : skips) {
             if (skip.isSameAs(transaction)) {
                 return true;

@@ -9,7 +9,7 @@ public final class Steering {
     private volatile Orders orders = Orders.NONE;
     private volatile Activity activity = Activity.APPLYING;
     private volatile boolean outdated;
- private volatile long clockDifferenceMicros;
+    private volatile long clockDifferenceMicros;
     private volatile long completeMicros;
 
     /** They hold from the next transaction on. */
@@ -18,7 +18,7 @@ public final class Steering {
             // The one constant lets the applier see by identity that there is nothing to look at.
             orders = next.equals(Orders.NONE) ? Orders.NONE : next;
             outdated = activity.isWait();
- notifyAll();
+            notifyAll();
         }
     }
 
@@ -40,9 +40,14 @@ public final class Steering {
     }
 
     /** Whether the activity is a wait under earlier orders, which the applier is about to think over. */
- public boolean isOutdated() { return outdated; }
+    public boolean isOutdated() {
+        return outdated;
+    }
 
- synchronized void report(Orders obeyed, Activity now) { activity = now; outdated = obeyed != orders && now.isWait(); }
+    synchronized void report(Orders obeyed, Activity now) {
+        activity = now;
+        outdated = obeyed != orders && now.isWait();
+    }
 
     long sourceMicros() {
         return TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis()) - clockDifferenceMicros;

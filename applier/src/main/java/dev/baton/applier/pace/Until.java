@@ -18,18 +18,24 @@ public sealed interface Until {
     boolean isReached(Supplier<GtidSet> done, @Nullable Upcoming next, long completeMicros);
 
     /** Whether these transactions include one that was to stay out. */
- default boolean isPassed(GtidSet done) { return false; }
+    default boolean isPassed(GtidSet done) {
+        return false;
+    }
 
- /** As in {@code Until_Condition}. */
+    /** As in {@code Until_Condition}. */
     String condition();
 
     /** As SQL_BEFORE_GTIDS: the first transaction of the set stays out. */
     record BeforeGtids(GtidSet gtids) implements Until {
         @Override
         public boolean isReached(Supplier<GtidSet> done, @Nullable Upcoming next, long completeMicros) {
-            return isPassed(done.get()) || (next != null && gtids.contains(requireGtid(next))); }
+            return isPassed(done.get()) || (next != null && gtids.contains(requireGtid(next)));
+        }
 
- @Override public boolean isPassed(GtidSet done) { return done.overlaps(gtids); }
+        @Override
+        public boolean isPassed(GtidSet done) {
+            return done.overlaps(gtids);
+        }
 
         @Override
         public String condition() {

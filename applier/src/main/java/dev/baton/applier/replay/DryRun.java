@@ -4,6 +4,7 @@ import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.binlog.GtidEvent;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
@@ -18,6 +19,8 @@ import dev.baton.applier.commit.Destination;
 import dev.baton.applier.commit.Frontier;
 import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.pace.Orders;
+import dev.baton.applier.pace.Upcoming;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.preview.Fate;
 import dev.baton.applier.preview.Preview;
@@ -41,6 +44,8 @@ import java.util.stream.Stream;
 /** Follows a log from the target's checkpoint as an {@link Attempt} would, with every decision and no write. */
 public final class DryRun {
     private final ApplierOptions options;
+    private final Orders orders;
+    private final GtidSet.Builder done;
     private final Target target;
     private final RowsPreview rows;
     private final StatementPreview statements;
@@ -56,10 +61,14 @@ public final class DryRun {
     private long alreadyApplied;
     private Tally open = new Tally();
     private boolean covered;
+    private boolean discarded;
+    private boolean reachedUntil;
     private boolean afterBegin;
     private String xid = "";
 
-    private DryRun(ApplierOptions options, Target target, EventLog log) throws SQLException, IOException {
+    private DryRun(ApplierOptions options, Orders orders, Target target, EventLog log)
+            throws SQLException, IOException {
+        this.orders = orders;
         this.options = options;
         this.target = target;
         ServerCharsets charsets = new ServerCharsets(target.pool());
@@ -74,6 +83,7 @@ public final class DryRun {
         SourceCheck.verifyStart(options.channel(), stored, log);
         checkpoint =
                 stored != null ? stored : new Checkpoint(log.source(), 1, 0, log.start(), 0, SourceSessions.NONE, null);
+        done = checkpoint.position().gtids().toBuilder();
         frontier = new Frontier(checkpoint, null, log.source(), new Ledger());
         origins = new Origins(
                 log.source().uuid(),
@@ -89,9 +99,10 @@ public final class DryRun {
     }
 
     /** Unlike the applier it goes on behind a refused change, so that one run shows them all. */
-    public static Preview of(ServerAddress address, ApplierOptions options, EventLog log) throws IOException {
+    public static Preview of(ServerAddress address, ApplierOptions options, Orders orders, EventLog log)
+            throws IOException {
         try (Target target = new Target(address, null)) {
-            return new DryRun(options, target, log).follow(log);
+            return new DryRun(options, orders, target, log).follow(log);
         } catch (SQLException e) {
             throw TargetErrors.stop("Looking at " + address, e);
         }
@@ -100,10 +111,10 @@ public final class DryRun {
     private Preview follow(EventLog log) throws SQLException {
         String error = null;
         try (EventLog.Cursor cursor = log.open(checkpoint.position())) {
-            for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
+            for (Event event = cursor.poll(); event != null && !reachedUntil; event = cursor.poll()) {
                 acceptAt(event);
             }
-            if (tracker.inTransaction() && !covered) {
+            if (tracker.inTransaction() && !covered && !reachedUntil) {
                 error = "The log ends inside a transaction, of which nothing would be applied.";
             }
         } catch (StopException e) {
@@ -130,8 +141,14 @@ public final class DryRun {
                 origins.startTransaction();
                 covered = frontier.covers(tracker.gtid(), tracker.file(), tracker.offset(), event.format())
                         || targetGtids.hasAlready(tracker.gtid());
+                Upcoming next = Upcoming.of(tracker, event);
+                reachedUntil = !covered && orders.stopsBefore(next, done::build);
+                discarded = orders.discards(next);
             }
-            if (part != TransactionTracker.Part.OUTSIDE && !covered) {
+            if (reachedUntil) {
+                return;
+            }
+            if (part != TransactionTracker.Part.OUTSIDE && !covered && !discarded) {
                 accept(event);
             }
             if (part.ends()) {
@@ -143,8 +160,15 @@ public final class DryRun {
     }
 
     private void end(Event last) {
+        Gtid gtid = tracker.gtid();
+        if (gtid != null) {
+            done.add(gtid);
+        }
         if (covered) {
             alreadyApplied++;
+        } else if (discarded) {
+            transactions.merge(Fate.FILTERED, 1L, Long::sum);
+            total.addStatement(Fate.FILTERED, "(whole transactions)", "baton skip has named them", last);
         } else if (!xid.isEmpty()) {
             prepared.put(xid, open);
         } else if (origins.isEcho()) {

@@ -48,7 +48,7 @@ class ControlsIT extends OnAReplica {
         steer("set", "--until-gtids=off");
         awaitCaughtUp();
         assertThat(target.value("SHOW TABLES FROM app")).isEqualTo("later; t");
- command("set", "--until-gtids=before:" + drop).assertStopped("Too late");
+        command("set", "--until-gtids=before:" + drop).assertStopped("Too late");
     }
 
     @Test
@@ -60,6 +60,18 @@ class ControlsIT extends OnAReplica {
                 Long.parseLong(source.value("SELECT FLOOR(UNIX_TIMESTAMP(NOW(6)) * 1000000)")), ChronoUnit.MICROS);
         insert(3, 4);
         String fourth = lastGtid();
+
+        Baton.run(
+                        "fetch",
+                        "--source=" + source.url(),
+                        "--relay-dir=" + relayDir,
+                        "--start=earliest",
+                        "--until-caught-up")
+                .assertSuccess();
+        steer("skip", first.replace(":1-", ":"));
+        assertThat(steer("apply", "--dry-run", "--target=" + target.url(), "--until-gtids=before:" + fourth))
+                .contains("1 filtered, 2 applied, 2 unchecked", "baton skip");
+        steer("skip", "--cancel", first.replace(":1-", ":"));
 
         assertThat(run("--until-gtids=" + first).out()).contains("reached --until-gtids=after:");
         assertThat(target.value(IDS)).isEqualTo("1");
@@ -93,18 +105,21 @@ class ControlsIT extends OnAReplica {
         target.awaitValue(IDS, "1");
     }
 
-    @Test void aPauseTakesHoldWhileTheTargetIsDown() {
- start(); awaitCaughtUp();
- target.kill();
- insert(1, 1);
- await("it retries", status -> status.sql().detail().contains("again"));
- assertThat(steer("pause", "--stage=sql")).contains("is paused at");
- target.restart();
- steer("resume");
- target.awaitValue(IDS, "1");
- }
+    @Test
+    void aPauseTakesHoldWhileTheTargetIsDown() {
+        start();
+        awaitCaughtUp();
+        target.kill();
+        insert(1, 1);
+        await("it retries", status -> status.sql().detail().contains("again"));
+        assertThat(steer("pause", "--stage=sql")).contains("is paused at");
+        target.restart();
+        steer("resume");
+        target.awaitValue(IDS, "1");
+    }
 
- @Test void aPauseLeavesOtherChannelsAlone() {
+    @Test
+    void aPauseLeavesOtherChannelsAlone() {
         Server second = servers.nativeReplica().server();
         second.runUnlogged("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY)");
         start("--source=us=" + second.url());
@@ -168,6 +183,8 @@ class ControlsIT extends OnAReplica {
         awaitCaughtUp();
         String to = "--target=" + target.url();
         command("reset", to, "--yes").assertStopped("End it first");
+        Baton.run("reset", to, "--yes", "--channel=default", "--relay-dir=" + servers.newFolder())
+                .assertStopped("another relay folder");
         end();
         target.run(
                 "CREATE TABLE baton.more (channel VARCHAR(64), n INT); INSERT INTO baton.more VALUES ('default', 1), ('us', 2)");
