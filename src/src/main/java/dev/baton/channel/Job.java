@@ -17,6 +17,11 @@ public interface Job {
         return false;
     }
 
+    /** Whether it is waiting for another baton to give the channel up. For any thread. */
+    default boolean standsBy() {
+        return false;
+    }
+
     /** Makes {@link #run} return soon, also if it has not begun. For any thread. */
     void stop();
 }

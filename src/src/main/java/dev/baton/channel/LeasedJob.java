@@ -107,6 +107,11 @@ public final class LeasedJob implements Job {
     }
 
     @Override
+    public boolean standsBy() {
+        return standby && job == null;
+    }
+
+    @Override
     public void stop() {
         stopped = true;
         Job current = job;

@@ -56,6 +56,11 @@ public final class Supervisor {
         running.forEach(Job::stop);
     }
 
+    /** See {@link Job#standsBy}. */
+    public boolean standsBy(String channel) {
+        return running.stream().anyMatch(job -> job.channel().equals(channel) && job.standsBy());
+    }
+
     /** Whether it was asked to stop, rather than ending by itself. */
     public boolean wasStopped() {
         return stopping;

@@ -2,6 +2,7 @@ package dev.baton.cli;
 
 import dev.baton.cli.Option.Scope;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The commands, and the options and operands that each takes. */
 enum Command {
@@ -36,6 +37,12 @@ enum Command {
     VERIFY(
             "Compare the target with the sources, under the options of run.",
             Takes.ofRun().and(Option.JSON, Option.WAIT, Option.REPAIR_SQL)),
+    LAB(
+            "Run a load against replica settings, and plot how far behind each falls.",
+            Takes.of(Option.OUT, Option.JSON, Option.PRINT, Option.DRY_RUN, Option.WRITE_TO_SERVERS)
+                    .and(Option.SOURCE, Option.TARGET)
+                    .and(Stream.of(Option.values()).filter(Option::isLogin).toArray(Option[]::new))
+                    .operands("SCENARIO", "A scenario file, or the name of an example. Without one, it lists them.")),
     COMPLETION(
             "Print the script that lets a shell complete baton's commands and options.",
             Takes.of().operands("SHELL", "bash, zsh or fish.")),

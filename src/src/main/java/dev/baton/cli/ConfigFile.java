@@ -54,10 +54,17 @@ final class ConfigFile {
         }
     }
 
-    private static Optional<Setting> setting(Line line, String channel) {
+    /** Refuses a line whose value would not be what its author meant. */
+    static void refuseMisread(Line line) {
         if (TextFile.isGarbled(String.valueOf(line.text()))) {
             throw refuse(line, TextFile.notUtf8(line.file()));
+        } else if (line.hasSemicolonComment()) {
+            throw refuse(line, "MySQL reads a ; as part of the value. Start a comment with #, or quote the value.");
         }
+    }
+
+    static Optional<Setting> setting(Line line, String channel) {
+        refuseMisread(line);
         OptionName name = OptionName.of(line.name());
         Option option = name.option();
         if (option == null && name.loose()) {
@@ -71,8 +78,6 @@ final class ConfigFile {
             throw refuse(line, option + " is for one call. Give it on the command line.");
         } else if (option.scope() == Scope.PROCESS && !channel.isEmpty()) {
             throw refuse(line, option + " is for all channels. Move it to [baton].");
-        } else if (line.hasSemicolonComment()) {
-            throw refuse(line, "MySQL reads a ; as part of the value. Start a comment with #, or quote the value.");
         } else if (option.isFlag()) {
             value = name.switchValue(value == null ? "" : value);
         } else if (value == null) {
@@ -93,7 +98,7 @@ final class ConfigFile {
                 + Suggestions.didYouMean("", meant.filter(name -> !name.equals(word)));
     }
 
-    private static UsageException refuse(Line line, String why) {
+    static UsageException refuse(Line line, String why) {
         return new UsageException(line.place() + ": " + why);
     }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -34,7 +35,7 @@ public final class Main {
         PrintWriter err = new PrintWriter(System.err, true, UTF_8);
         int status = STOPPED;
         try {
-            status = run(out, err, supervisor -> stopOnSignal(supervisor, exitStatus), args);
+            status = run(out, err, supervisor -> stopOnSignal(supervisor, exitStatus), System.getenv(), args);
         } finally {
             exitStatus.complete(status);
         }
@@ -43,18 +44,28 @@ public final class Main {
 
     /** Runs a command in this process, and returns its exit status. An interrupt stops it as SIGTERM would. */
     public static int run(PrintWriter out, PrintWriter err, String... args) {
-        return run(out, err, supervisor -> {}, args);
+        return run(out, err, supervisor -> {}, System.getenv(), args);
     }
 
-    private static int run(PrintWriter out, PrintWriter err, Consumer<Supervisor> onStart, String[] args) {
+    /** Likewise, but without the passwords of the environment, which are meant for other servers. */
+    static int runIsolated(PrintWriter out, PrintWriter err, String... args) {
+        return run(out, err, supervisor -> {}, Map.of(), args);
+    }
+
+    private static int run(
+            PrintWriter out,
+            PrintWriter err,
+            Consumer<Supervisor> onStart,
+            Map<String, String> environment,
+            String[] args) {
         try {
             Optional<Arguments> parsed = Arguments.parse(out, args);
             if (parsed.isEmpty()) {
                 return DONE;
             }
             Arguments arguments = parsed.get();
-            Settings settings = new Settings(arguments.settings());
-            if (settings.isOn(Option.DRY_RUN)) {
+            Settings settings = new Settings(arguments.settings(), environment);
+            if (arguments.command() == Command.APPLY && settings.isOn(Option.DRY_RUN)) {
                 return DryRunCommand.run(arguments.files(), settings, out);
             } else if (arguments.command() == Command.APPLY && settings.isOn(Option.JSON)) {
                 throw new UsageException("baton apply takes --json only with --dry-run.");
@@ -68,6 +79,7 @@ public final class Main {
                 case SKIP -> new Skip(settings, out).run(arguments.files());
                 case RESET -> new Reset(settings, out, err).run();
                 case VERIFY -> Verify.run(settings, out, err);
+                case LAB -> new LabCommand(arguments, settings, out, err).run();
                 case COMPLETION -> Completion.print(arguments.files(), out);
                 case CHECK -> Check.run(settings, out);
                 case EXPLAIN -> Explain.run(arguments.files(), settings, out);

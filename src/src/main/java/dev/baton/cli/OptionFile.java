@@ -24,11 +24,15 @@ final class OptionFile {
     /**
      * A section's header, or a line that sets an option.
      *
-     * @param section in lower case
+     * @param heading the section's name, as typed
      * @param text without its comment, or null for the header
      */
     record Line(
-            Path file, int number, String section, @Nullable String text) {
+            Path file, int number, String heading, @Nullable String text) {
+        String section() {
+            return heading.toLowerCase(Locale.ROOT);
+        }
+
         String name() {
             return String.valueOf(text).split("=", 2)[0].strip();
         }
@@ -49,19 +53,29 @@ final class OptionFile {
         }
 
         String place() {
-            return file + ", line " + number + ", [" + section + "]";
+            return file + ", line " + number + ", [" + section() + "]";
         }
     }
 
     private final List<Line> lines = new ArrayList<>();
+    private final String firstSection;
     private int files;
 
-    private OptionFile() {}
+    private OptionFile(String firstSection) {
+        this.firstSection = firstSection;
+    }
 
     /** The lines of the file and of those that it includes, in order. */
     static List<Line> read(Path file) {
-        OptionFile reader = new OptionFile();
+        OptionFile reader = new OptionFile("[baton]");
         reader.add(file, "--config");
+        return reader.lines;
+    }
+
+    /** Likewise for a text that is at hand, in which the named section is expected first. */
+    static List<Line> read(Path file, String text, String firstSection) {
+        OptionFile reader = new OptionFile(firstSection);
+        reader.parse(file, text);
         return reader.lines;
     }
 
@@ -75,6 +89,10 @@ final class OptionFile {
         } catch (IllegalArgumentException e) {
             throw new UsageException(askedBy + ": " + e.getMessage());
         }
+        parse(file, text);
+    }
+
+    private void parse(Path file, String text) {
         String section = null;
         int number = 0;
         // Files that were joined with cat have a byte order mark in the middle.
@@ -90,10 +108,10 @@ final class OptionFile {
                 if (!line.contains("]")) {
                     throw new UsageException(place + ": the section's name lacks its ].");
                 }
-                section = line.substring(1, line.indexOf(']')).strip().toLowerCase(Locale.ROOT);
+                section = line.substring(1, line.indexOf(']')).strip();
                 lines.add(new Line(file, number, section, null));
             } else if (section == null) {
-                throw new UsageException(place + " stands before any section. Put [baton] first.");
+                throw new UsageException(place + " stands before any section. Put " + firstSection + " first.");
             } else {
                 int comment = indexOutsideQuotes(line, '#');
                 lines.add(new Line(file, number, section, comment < 0 ? line : line.substring(0, comment)));

@@ -10,18 +10,23 @@ import dev.baton.channel.Outcomes;
 import dev.baton.channel.RelayJob;
 import dev.baton.channel.Supervisor;
 import dev.baton.channel.UsageException;
+import dev.baton.control.Stage;
 import dev.baton.relay.RelayLog;
+import dev.baton.web.HttpAddress;
+import dev.baton.web.Monitor;
+import dev.baton.web.Watched;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The commands run, fetch and apply: turns their options into one job for each channel. */
 final class Replicate {
@@ -34,7 +39,7 @@ final class Replicate {
     private final Settings settings;
     private final Outcomes outcomes;
     private final boolean untilCaughtUp;
-    private final Set<String> started = new HashSet<>();
+    private final Set<String> started = ConcurrentHashMap.newKeySet();
 
     Replicate(Arguments arguments, Settings settings, PrintWriter out, PrintWriter err) {
         this.arguments = arguments;
@@ -47,16 +52,33 @@ final class Replicate {
     int run(Consumer<Supervisor> onStart) {
         Supervisor supervisor = new Supervisor(outcomes);
         onStart.accept(supervisor);
-        if (arguments.command() != Command.APPLY) {
-            runJobs(supervisor, sourceJobs());
-        } else if (!arguments.files().isEmpty()) {
-            runJobs(supervisor, List.of(filesJob()));
-        } else {
-            applyRelayLogs(supervisor);
+        Monitor monitor = monitor(supervisor);
+        try (monitor) {
+            if (arguments.command() != Command.APPLY) {
+                runJobs(supervisor, sourceJobs());
+            } else if (!arguments.files().isEmpty()) {
+                runJobs(supervisor, List.of(filesJob()));
+            } else {
+                applyRelayLogs(supervisor);
+            }
         }
         // A replica that was meant to run on has done its duty when it is told to end.
         boolean dismissed = supervisor.wasStopped() && !untilCaughtUp;
         return outcomes.anyStop() && !dismissed ? Main.STOPPED : Main.DONE;
+    }
+
+    private @Nullable Monitor monitor(Supervisor supervisor) {
+        HttpAddress address = settings.last(Option.HTTP, "", HttpAddress::parse).orElse(null);
+        boolean hasStatus = arguments.files().isEmpty();
+        if (!hasStatus && settings.isOnCommandLine(Option.HTTP)) {
+            throw new UsageException("--http shows a relay folder, and baton apply has none when it is given files.");
+        } else if (!hasStatus || address == null) {
+            return null;
+        }
+        Set<Stage> stages = arguments.command() == Command.RUN
+                ? Set.of(Stage.IO, Stage.SQL)
+                : Set.of(arguments.command() == Command.FETCH ? Stage.IO : Stage.SQL);
+        return Monitor.start(address, new Watched(settings.relayDir(), stages, started, supervisor::standsBy));
     }
 
     private void runJobs(Supervisor supervisor, List<Job> jobs) {

@@ -285,7 +285,7 @@ final class Settings {
         return conversions;
     }
 
-    private static Path path(String text) {
+    static Path path(String text) {
         if (text.isEmpty()) {
             throw new IllegalArgumentException("the path is empty.");
         }

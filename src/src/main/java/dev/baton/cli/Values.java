@@ -145,7 +145,7 @@ final class Values {
         return text.toLowerCase(Locale.ROOT);
     }
 
-    private static IllegalArgumentException refuse(String text, String expected) {
+    static IllegalArgumentException refuse(String text, String expected) {
         return new IllegalArgumentException("'" + text + "' is not " + expected + ".");
     }
 }

@@ -46,9 +46,18 @@ public final class KnobValues {
         return text.equals("0") || text.equalsIgnoreCase("off");
     }
 
+    /** Any length of time. A bare number counts seconds. */
+    public static Duration time(String text) {
+        return seconds(text, "a time such as 30s, 5m or 100ms");
+    }
+
     /** As in MySQL, a bare number counts seconds. */
-    static Duration delay(String text) {
-        return span(text.matches(NUMBER) ? text + "s" : text, text, "a delay such as 3600 (seconds), 90m or 500ms");
+    public static Duration delay(String text) {
+        return seconds(text, "a delay such as 3600 (seconds), 90m or 500ms");
+    }
+
+    private static Duration seconds(String text, String expected) {
+        return span(text.matches(NUMBER) ? text + "s" : text, text, expected);
     }
 
     static double rate(String text) {

@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.StopException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
@@ -28,6 +29,11 @@ public final class LogFiles implements EventLog {
         }
         files = paths.stream().map(LogFile::read).toList();
         entries = FileChain.verify(files);
+    }
+
+    /** A file's content, unpacked if it is gzipped. */
+    public static InputStream bytesOf(Path path) throws IOException {
+        return LogFile.open(path);
     }
 
     @Override

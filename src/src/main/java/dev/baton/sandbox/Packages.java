@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,51 +16,17 @@ import java.util.stream.Stream;
  */
 final class Packages {
     private static final List<String> PROGRAMS = List.of("mysqld", "mysql", "mysqladmin", "mysqlbinlog", "mysqldump");
-    private static final Path DEBIAN_KEYS = Path.of("/usr/share/keyrings/debian-archive-keyring.gpg");
     private static final String EMULATOR = "qemu-x86_64-static";
 
     private Packages() {}
 
     /** Takes the server with all its libraries from the mirror that this machine's apt uses. */
     static void fromApt(Path home) throws IOException {
-        Path apt = home.resolve("apt");
-        for (String folder : List.of("lists/partial", "archives/partial", "none")) {
-            Files.createDirectories(apt.resolve(folder));
-        }
-        List<String> aptGet = new ArrayList<>(List.of(
-                "apt-get",
-                "-qq",
-                "-oDir::State::lists=" + apt.resolve("lists"),
-                "-oDir::State::status=/dev/null",
-                "-oDir::Cache=" + apt,
-                "-oAPT::Sandbox::User=" + System.getProperty("user.name"),
-                "-oDebug::NoLocking=1"));
-        List<String> packages = List.of("mysql-server", "mysql-client");
-        if (!Files.readString(Path.of("/etc/os-release")).contains("ubuntu")) {
-            // Debian releases carry only MariaDB; MySQL is in unstable.
-            Path sources = Files.writeString(
-                    apt.resolve("sources.list"), "deb [signed-by=%s] %s sid main\n".formatted(DEBIAN_KEYS, mirror()));
-            aptGet.add("-oDir::Etc::sourcelist=" + sources);
-            aptGet.add("-oDir::Etc::sourceparts=" + apt.resolve("none"));
-            packages = List.of("mysql-server-core", "mysql-client-core");
-        }
-        Programs.run(concat(aptGet, List.of("update")));
-        aptGet.addAll(List.of("install", "-y", "--download-only", "--no-install-recommends"));
-        Programs.run(concat(aptGet, packages));
-        Path root = home.resolve("root");
-        for (Path archive : Folders.list(apt.resolve("archives"), "*.deb")) {
-            Programs.run(List.of("dpkg-deb", "-x", archive.toString(), root.toString()));
-        }
-        Folders.delete(apt);
+        // Debian releases carry only MariaDB; MySQL is in unstable.
+        Path root = Files.readString(Path.of("/etc/os-release")).contains("ubuntu")
+                ? Apt.unpack(home, List.of("mysql-server", "mysql-client"))
+                : Apt.unpackFromUnstable(home, List.of("mysql-server-core", "mysql-client-core"));
         writeLaunchers(home, root.resolve("usr"), ownLoader(root));
-    }
-
-    private static String mirror() {
-        return Programs.run(List.of("apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)"))
-                .lines()
-                .filter(uri -> !uri.contains("security"))
-                .min(Comparator.comparing(uri -> !uri.endsWith("/debian/"))) // before vendors' repositories
-                .orElseThrow(() -> new SandboxException("apt has no mirror configured"));
     }
 
     /** The unpacked C library may be newer than the machine's, so its own loader must start the programs. */
@@ -130,7 +95,7 @@ final class Packages {
         }
     }
 
-    private static List<String> concat(List<String> first, List<String> second) {
+    static List<String> concat(List<String> first, List<String> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

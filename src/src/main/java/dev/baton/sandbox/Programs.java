@@ -85,7 +85,7 @@ public final class Programs {
     }
 
     /** Removes a shutdown hook. Returns false if it is too late for that, because the JVM is exiting. */
-    static boolean forget(Thread hook) {
+    public static boolean forget(Thread hook) {
         try {
             return Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException exiting) {
@@ -93,7 +93,7 @@ public final class Programs {
         }
     }
 
-    static Optional<Path> onPath(String name) {
+    public static Optional<Path> onPath(String name) {
         return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
                 .filter(folder -> !folder.isEmpty())
                 .map(folder -> Path.of(folder, name))

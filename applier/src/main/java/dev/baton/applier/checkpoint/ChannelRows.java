@@ -52,6 +52,17 @@ public record ChannelRows(Connection connection, String channel) {
         return counts;
     }
 
+    /** Whether the schema is in use at all. */
+    public boolean anyChannelHasSome() throws SQLException {
+        for (String table : Queries.strings(connection, TABLES, Target.SCHEMA)) {
+            String any = "SELECT 1 FROM " + Sql.name(new TableName(Target.SCHEMA, table)) + " LIMIT 1";
+            if (!Queries.strings(connection, any).isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private String from(String table) {
         return " FROM " + Sql.name(new TableName(Target.SCHEMA, table)) + " WHERE channel = " + Sql.text(channel);
     }

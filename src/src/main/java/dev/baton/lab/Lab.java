@@ -1,0 +1,58 @@
+package dev.baton.lab;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.sandbox.SandboxException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a scenario: one trial for each contender, one after another, so that they do not slow each other down. */
+public final class Lab {
+    /** Runs a baton command in this process, until it ends or its thread is interrupted. */
+    public interface Commands {
+        void run(PrintWriter out, PrintWriter err, String... arguments);
+    }
+
+    private final Scenario scenario;
+    private final @Nullable NamedServers named;
+    private final Commands commands;
+    private final Consumer<String> progress;
+
+    /** Without named servers it starts throwaway ones. */
+    public Lab(Scenario scenario, @Nullable NamedServers named, Commands commands, Consumer<String> progress) {
+        this.scenario = scenario;
+        this.named = named;
+        this.commands = commands;
+        this.progress = progress;
+    }
+
+    public Report run() throws SQLException, IOException, InterruptedException {
+        List<Result> results = new ArrayList<>();
+        for (Scenario.Contender contender : scenario.contenders()) {
+            progress.accept("Trial %d of %d: %s"
+                    .formatted(results.size() + 1, scenario.contenders().size(), contender.name()));
+            try (Bench bench = bench(contender)) {
+                results.add(Trial.run(scenario, contender, bench, commands, progress));
+            } catch (StopException | SandboxException | SQLException e) {
+                if (results.isEmpty() || Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                // The trials before it may have taken long, and are worth their report.
+                results.add(new Result(contender, "", List.of(), 0, 0, String.valueOf(e.getMessage())));
+            }
+        }
+        return new Report(scenario, results, named == null);
+    }
+
+    private Bench bench(Scenario.Contender contender) throws SQLException, IOException {
+        if (named != null) {
+            return new NamedBench(named);
+        }
+        return ThrowawayBench.start(
+                scenario.durable(), contender instanceof Scenario.Native own ? own.serverOptions() : List.of());
+    }
+}

@@ -1,0 +1,87 @@
+package dev.baton.lab;
+
+import dev.baton.web.Plot;
+import dev.baton.web.Plot.Line;
+import dev.baton.web.Plot.Point;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+
+/** The plots of an experiment. They share one time axis, on which the load is shaded. */
+record Plots(List<Result> results) {
+    /** Rates are averaged over this, since a batch commits many transactions at once. */
+    private static final double RATE_WINDOW_SECONDS = 1;
+
+    Plot lag() {
+        return plot("Lag", Plot.Unit.SECONDS, results, each(result -> points(result, Sample::lagSeconds)));
+    }
+
+    Plot backlog() {
+        return plot(
+                "Backlog, in transactions", Plot.Unit.COUNT, results, each(result -> points(result, Sample::backlog)));
+    }
+
+    Plot throughput() {
+        List<Line> lines =
+                each(result -> rate(result, sample -> sample.applied().transactions()));
+        Result first = results.get(0);
+        lines.add(Line.reference(
+                results.size() == 1 ? "load" : "load, in the first trial",
+                rate(first, sample -> sample.written().transactions())));
+        return plot("Transactions applied a second", Plot.Unit.COUNT, results, lines);
+    }
+
+    Plot positions(int number) {
+        Result result = results.get(number);
+        Line applied = Line.numbered(
+                number, "applied", points(result, sample -> sample.applied().transactions()));
+        List<Line> lines = List.of(
+                Line.reference(
+                        "written", points(result, sample -> sample.written().transactions())),
+                new Line(
+                        "received",
+                        applied.colour(),
+                        "1 4",
+                        points(result, sample -> sample.received().transactions())),
+                applied);
+        return plot(result.contender().name(), Plot.Unit.COUNT, List.of(result), lines);
+    }
+
+    private Plot plot(String title, Plot.Unit unit, List<Result> shown, List<Line> lines) {
+        double end = results.stream().mapToDouble(Result::seconds).max().orElse(0);
+        double loadEnd = shown.stream().mapToDouble(Result::loadSeconds).max().orElse(0);
+        return new Plot(title, unit, 0, end, loadEnd, lines);
+    }
+
+    private List<Line> each(Function<Result, List<Point>> points) {
+        List<Line> lines = new ArrayList<>();
+        for (Result result : results) {
+            lines.add(Line.numbered(lines.size(), result.contender().name(), points.apply(result)));
+        }
+        return lines;
+    }
+
+    private static List<Point> points(Result result, ToDoubleFunction<Sample> value) {
+        return result.samples().stream()
+                .map(sample -> new Point(sample.seconds(), value.applyAsDouble(sample)))
+                .toList();
+    }
+
+    private static List<Point> rate(Result result, ToLongFunction<Sample> count) {
+        List<Sample> samples = result.samples();
+        List<Point> points = new ArrayList<>();
+        int from = 0;
+        for (int i = 1; i < samples.size(); i++) {
+            Sample now = samples.get(i);
+            while (from + 1 < i && samples.get(from + 1).seconds() <= now.seconds() - RATE_WINDOW_SECONDS) {
+                from++;
+            }
+            Sample then = samples.get(from);
+            double rate = (count.applyAsLong(now) - count.applyAsLong(then)) / (now.seconds() - then.seconds());
+            points.add(new Point(now.seconds(), rate));
+        }
+        return points;
+    }
+}

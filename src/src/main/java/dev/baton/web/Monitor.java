@@ -1,0 +1,110 @@
+package dev.baton.web;
+
+import dev.baton.applier.text.Printable;
+import dev.baton.web.HttpServer.Document;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What {@code --http} serves. A thread of its own reads the relay folder once a second and requests see only its last
+ * reading, so no client can make replication wait.
+ */
+public final class Monitor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+    /** A reading that hangs, as on a dead disk, must not pass for good news. */
+    private static final Duration STALE = Duration.ofSeconds(30);
+
+    private static final int OK = 200;
+    private static final int UNAVAILABLE = 503;
+
+    private record Reading(long nanos, List<ChannelView> channels) {
+        Duration age() {
+            return Duration.ofNanos(System.nanoTime() - nanos);
+        }
+    }
+
+    private final Watched watched;
+    private final HttpServer server;
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private volatile Reading reading = new Reading(System.nanoTime(), List.of());
+
+    private Monitor(HttpAddress address, Watched watched) {
+        this.watched = watched;
+        server = new HttpServer(
+                address,
+                Map.of(
+                        "/", () -> Document.of("text/html", LivePage.whole(reading.channels())),
+                        "/channels", () -> Document.of("text/html", LivePage.channels(reading.channels())),
+                        "/live.js", () -> asset("text/javascript", "live.js"),
+                        "/style.css", () -> asset("text/css", "style.css"),
+                        "/icon.svg", () -> asset("image/svg+xml", "icon.svg"),
+                        "/metrics", () -> Document.of(Metrics.TYPE, Metrics.of(reading.channels(), reading.age())),
+                        "/health", this::health));
+    }
+
+    /** @throws StopException if it cannot listen there */
+    public static Monitor start(HttpAddress address, Watched watched) {
+        Monitor monitor = new Monitor(address, watched);
+        LOG.info("The live page, /metrics and /health are at http://{}/", monitor.server.start());
+        Thread reader = new Thread(monitor::readUntilClosed, "http-status");
+        reader.setDaemon(true);
+        reader.start();
+        return monitor;
+    }
+
+    private void readUntilClosed() {
+        try {
+            do {
+                read();
+            } while (!closed.await(INTERVAL.toMillis(), TimeUnit.MILLISECONDS));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void read() {
+        Map<String, ChannelView> last = new HashMap<>();
+        reading.channels().forEach(view -> last.put(view.name(), view));
+        List<ChannelView> views = watched.channels().stream()
+                .sorted()
+                .map(name -> last.getOrDefault(name, ChannelView.unseen(name)).renewed(watched))
+                .toList();
+        reading = new Reading(System.nanoTime(), views);
+    }
+
+    private static Document asset(String type, String name) {
+        return Document.of(type, Templates.resource(Monitor.class, name));
+    }
+
+    private Document health() {
+        Reading now = reading;
+        if (now.age().compareTo(STALE) > 0) {
+            return Document.text(
+                    UNAVAILABLE,
+                    "The relay folder has not answered for " + now.age().toSeconds() + " s.");
+        } else if (now.channels().isEmpty()) {
+            return Document.text(UNAVAILABLE, "No channel has started yet.");
+        }
+        StringJoiner lines = new StringJoiner("\n");
+        for (ChannelView view : now.channels()) {
+            String why = view.trouble() == null ? "" : ": " + view.trouble();
+            lines.add(Printable.of(view.name() + ": " + view.verdict() + why));
+        }
+        boolean well = now.channels().stream().allMatch(view -> view.trouble() == null);
+        return Document.text(well ? OK : UNAVAILABLE, lines.toString());
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+        server.close();
+    }
+}
