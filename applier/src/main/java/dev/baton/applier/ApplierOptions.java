@@ -31,6 +31,11 @@ public record ApplierOptions(
         boolean preserveGtids,
         InDoubt inDoubt) {
 
+    /** @param channel the name under which the target keeps the checkpoint */
+    public static Builder builder(String channel) {
+        return new Builder(channel);
+    }
+
     /** How rows reach the target. */
     public enum Writer {
         AUTO,
@@ -51,5 +56,103 @@ public record ApplierOptions(
         APPLIED,
         /** It is not there: apply it. */
         RETRY
+    }
+
+    /** Each option starts with the default that the command line has. */
+    public static final class Builder {
+        private final String channel;
+        private FilterRules filters = FilterRules.NONE;
+        private Semantics semantics = Semantics.SAFE;
+        private Set<TypeConversion> conversions = Set.of();
+        private List<String> allowedLoss = List.of();
+        private List<String> ignoredColumns = List.of();
+        private RowRules rowRules = RowRules.NONE;
+        private Writer writer = Writer.AUTO;
+        private ExecMode execMode = ExecMode.STRICT;
+        private IntPredicate skipErrors = number -> false;
+        private boolean replicateAccounts;
+        private boolean preserveGtids;
+        private InDoubt inDoubt = InDoubt.STOP;
+
+        private Builder(String channel) {
+            this.channel = channel;
+        }
+
+        public Builder filters(FilterRules value) {
+            filters = value;
+            return this;
+        }
+
+        public Builder semantics(Semantics value) {
+            semantics = value;
+            return this;
+        }
+
+        public Builder conversions(Set<TypeConversion> value) {
+            conversions = Set.copyOf(value);
+            return this;
+        }
+
+        public Builder allowedLoss(List<String> value) {
+            allowedLoss = List.copyOf(value);
+            return this;
+        }
+
+        public Builder ignoredColumns(List<String> value) {
+            ignoredColumns = List.copyOf(value);
+            return this;
+        }
+
+        public Builder rowRules(RowRules value) {
+            rowRules = value;
+            return this;
+        }
+
+        public Builder writer(Writer value) {
+            writer = value;
+            return this;
+        }
+
+        public Builder execMode(ExecMode value) {
+            execMode = value;
+            return this;
+        }
+
+        public Builder skipErrors(IntPredicate value) {
+            skipErrors = value;
+            return this;
+        }
+
+        public Builder replicateAccounts(boolean value) {
+            replicateAccounts = value;
+            return this;
+        }
+
+        public Builder preserveGtids(boolean value) {
+            preserveGtids = value;
+            return this;
+        }
+
+        public Builder inDoubt(InDoubt value) {
+            inDoubt = value;
+            return this;
+        }
+
+        public ApplierOptions build() {
+            return new ApplierOptions(
+                    channel,
+                    filters,
+                    semantics,
+                    conversions,
+                    allowedLoss,
+                    ignoredColumns,
+                    rowRules,
+                    writer,
+                    execMode,
+                    skipErrors,
+                    replicateAccounts,
+                    preserveGtids,
+                    inDoubt);
+        }
     }
 }

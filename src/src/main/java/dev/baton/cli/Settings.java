@@ -176,21 +176,20 @@ final class Settings {
     }
 
     ApplierOptions applierOptions(String channel) {
-        return new ApplierOptions(
-                channel,
-                filters(channel),
-                choice(Option.SEMANTICS, channel, Semantics.values()).orElse(Semantics.SAFE),
-                last(Option.REPLICA_TYPE_CONVERSIONS, channel, Settings::conversions)
-                        .orElse(Set.of()),
-                all(Option.ALLOW_LOSS, channel, Values::columnPattern),
-                all(Option.IGNORE_COLUMN, channel, Values::columnPattern),
-                rowRules(channel).forChannel(channel),
-                choice(Option.WRITER, channel, Writer.values()).orElse(Writer.AUTO),
-                choice(Option.REPLICA_EXEC_MODE, channel, ExecMode.values()).orElse(ExecMode.STRICT),
-                last(Option.REPLICA_SKIP_ERRORS, channel, Values::errors).orElse(number -> false),
-                last(Option.REPLICATE_ACCOUNTS, channel, Values::flag).orElse(false),
-                last(Option.PRESERVE_GTIDS, channel, Values::flag).orElse(false),
-                inDoubt());
+        ApplierOptions.Builder options = ApplierOptions.builder(channel)
+                .filters(filters(channel))
+                .allowedLoss(all(Option.ALLOW_LOSS, channel, Values::columnPattern))
+                .ignoredColumns(all(Option.IGNORE_COLUMN, channel, Values::columnPattern))
+                .rowRules(rowRules(channel).forChannel(channel))
+                .inDoubt(inDoubt());
+        choice(Option.SEMANTICS, channel, Semantics.values()).ifPresent(options::semantics);
+        last(Option.REPLICA_TYPE_CONVERSIONS, channel, Settings::conversions).ifPresent(options::conversions);
+        choice(Option.WRITER, channel, Writer.values()).ifPresent(options::writer);
+        choice(Option.REPLICA_EXEC_MODE, channel, ExecMode.values()).ifPresent(options::execMode);
+        last(Option.REPLICA_SKIP_ERRORS, channel, Values::errors).ifPresent(options::skipErrors);
+        last(Option.REPLICATE_ACCOUNTS, channel, Values::flag).ifPresent(options::replicateAccounts);
+        last(Option.PRESERVE_GTIDS, channel, Values::flag).ifPresent(options::preserveGtids);
+        return options.build();
     }
 
     ApplyPlan applyPlan(String channel) {

@@ -82,7 +82,11 @@ final class PastedEvents {
             if (length > bytes.size() - start) {
                 break;
             }
-            emit(Arrays.copyOfRange(bytes.array(), start, start + (int) length), type);
+            try {
+                emit(Arrays.copyOfRange(bytes.array(), start, start + (int) length), type);
+            } catch (StopException e) {
+                throw e.at("line " + eventLine + " of " + name);
+            }
             start += (int) length;
             eventLine = line;
         }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import com.code_intelligence.jazzer.mutation.annotation.NotNull;
+import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.error.StopException;
@@ -49,9 +50,14 @@ class InputsFuzzTest {
     static Stream<byte[]> logsAndPastes() throws IOException {
         return logs().stream().flatMap(log -> {
             byte[] events = Arrays.copyOfRange(log, EventReader.MAGIC_LENGTH, log.length);
-            String paste = "> BINLOG '\n" + Base64.getMimeEncoder().encodeToString(events) + "\n'/*!*/;\n";
-            return Stream.of(log, paste.getBytes(US_ASCII));
+            byte[] withoutVersion = events.clone();
+            withoutVersion[Event.HEADER_LENGTH + 2] = 'x';
+            return Stream.of(log, paste(events), paste(withoutVersion));
         });
+    }
+
+    private static byte[] paste(byte[] events) {
+        return ("> BINLOG '\n" + Base64.getMimeEncoder().encodeToString(events) + "\n'/*!*/;\n").getBytes(US_ASCII);
     }
 
     @MethodSource("logsAndPastes")

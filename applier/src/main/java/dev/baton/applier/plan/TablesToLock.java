@@ -1,5 +1,6 @@
 package dev.baton.applier.plan;
 
+import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.types.Semantics;
@@ -26,6 +27,9 @@ public final class TablesToLock {
 
     private static final Logger LOG = LoggerFactory.getLogger(TablesToLock.class);
 
+    /** A join has up to 61; only triggers and cascades add more. Finding one takes a pass over the list. */
+    private static final int MAX_TABLES = 10_000;
+
     private final Semantics semantics;
     private final IntPredicate skipErrors;
     private final MappedTable.Planning planning;
@@ -41,6 +45,9 @@ public final class TablesToLock {
 
     /** Judges a table map, and lists its table if the outcome is {@link Outcome#OK_TO_PROCESS}. */
     public Outcome checkTableMap(long id, MappedTable table, boolean xaActive) {
+        if (listed.size() + filtered.size() >= MAX_TABLES) {
+            throw ByteReader.damaged("its statement maps more than " + MAX_TABLES + " tables");
+        }
         if (!table.verdict().applies()) {
             filtered.add(new Entry(id, table));
             return xaActive ? Outcome.FILTERED_WITH_XA_ACTIVE : Outcome.FILTERED_OUT;

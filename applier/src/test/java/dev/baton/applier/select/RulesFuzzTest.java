@@ -15,7 +15,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A rule is refused in words of our own as it is read, or it can judge any name. */
 class RulesFuzzTest {
-    @CsvSource({"shop, shop, t", "c:shop%.t\\_1, shop1, t_1", "a -> b, a, É", "s_%.%->shop.%, s_1, t", "shop.%.origin, shop, t", ":İ.%, İ, t"})
+    @CsvSource({
+        "shop, shop, t",
+        "c:shop%.t\\_1, shop1, t_1",
+        "a -> b, a, É",
+        "s_%.%->shop.%, s_1, t",
+        "shop.%.origin, shop, t",
+        ":İ.%, İ, t"
+    })
     @FuzzTest
     void filter(@NotNull String rule, @NotNull String database, @NotNull String table) {
         TableName name = new TableName(database, table);
@@ -32,10 +39,10 @@ class RulesFuzzTest {
                                 filter.decideAnyTableOf(database)))
                         .noneMatch(verdict -> verdict.reason().isEmpty());
                 filter.adviceToReverse(name, null);
-filter.routing().destinationOf(name);
-filter.routing().routedDatabasesOf(database);
-filter.routing().addsSourceColumn(name);
-filter.routing().routes().forEach(Route::merges);
+                filter.routing().destinationOf(name);
+                filter.routing().routedDatabasesOf(database);
+                filter.routing().addsSourceColumn(name);
+                filter.routing().routes().forEach(Route::merges);
             }
         }
     }

@@ -27,8 +27,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class StatementFuzzTest {
     private static final List<String> HAZARDS =
             List.of("(", ")", ",", ".", "'", "`", "\"", "\\", "/*", "/*!", "*/", "@", "{ OJ", "#", "\u0095", "*", ";");
-    private static final List<String> RULES =
-            List.of("", "do-table=shop.a", "ignore-table=shop.b rewrite-db=crm->c2", "wild-do-table=shop.x%");
+    private static final List<String> RULES = List.of(
+            "",
+            "do-table=shop.a",
+            "ignore-table=shop.b rewrite-db=crm->c2",
+            "wild-do-table=shop.x%",
+            "route=s%.%->m.% source-column=o",
+            "route=%.t%->m.t route=crm.%->shop.% source-column=o");
 
     private final Random random = new Random(1);
 

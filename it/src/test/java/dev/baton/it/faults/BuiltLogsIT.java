@@ -77,6 +77,16 @@ class BuiltLogsIT extends OnSharedServers {
     }
 
     @Test
+    void statementOfEndlessTableMapsIsDamaged() throws IOException {
+        log.begin();
+        for (int id = 0; id <= 10_000; id++) {
+            log.map(id, "a");
+        }
+
+        apply().assertStopped("more than 10000 tables");
+    }
+
+    @Test
     void idThatOnlyAnEarlierStatementMappedStopsUnlessSemanticsAreNative() throws IOException {
         log.transaction(1).begin().map(1, "a").insertLast(1, 2).insertLast(1, 3).commit();
         apply().assertStopped("table id 1");

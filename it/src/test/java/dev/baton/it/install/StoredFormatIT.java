@@ -49,9 +49,14 @@ class StoredFormatIT {
 
         apply().assertStopped("format 2");
         Baton.run(servers.runCommand(relay, "--until-caught-up")).assertStopped("format 2");
-        for (String command : List.of("status")) {
+        for (String command : List.of("status", "pause", "resume", "inspect")) {
             Baton.run(command, "--relay-dir=" + relay).assertStopped("format 2");
         }
+
+        Baton.run("set", "--relay-dir=" + relay, "--source-delay=5").assertStopped("format 2");
+        Baton.run("skip", "--relay-dir=" + relay, "binlog.000001:1229").assertStopped("format 2");
+        Baton.run("reset", "--relay-dir=" + relay, "--target=" + target.url(), "--yes")
+                .assertStopped("format 2");
 
         assertThat(relayFiles()).isEqualTo(files);
         assertThat(target.position()).isEqualTo(written);
@@ -64,6 +69,8 @@ class StoredFormatIT {
 
         apply().assertStopped("format 2");
         servers.catchUp().assertStopped("format 2");
+        Baton.run("reset", "--relay-dir=" + relay, "--target=" + target.url(), "--yes")
+                .assertStopped("format 2");
 
         assertThat(target.position()).isEqualTo(written);
     }

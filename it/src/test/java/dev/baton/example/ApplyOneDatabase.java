@@ -1,0 +1,33 @@
+package dev.baton.example;
+
+import dev.baton.applier.Applier;
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.commit.Ledger;
+import dev.baton.applier.pace.Steering;
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.filters.FilterRules;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Applies one database's changes from a binlog file. A second run with the same file applies nothing twice. */
+public final class ApplyOneDatabase {
+    private ApplyOneDatabase() {}
+
+    /** The arguments are HOST PORT USER DATABASE FILE. The password comes from {@code TARGET_PASSWORD}. */
+    public static void main(String... args) throws IOException {
+        String password = System.getenv().getOrDefault("TARGET_PASSWORD", "");
+        ServerAddress target = new ServerAddress(args[0], Integer.parseInt(args[1]), args[2], password);
+        ApplierOptions options = ApplierOptions.builder("example")
+                .filters(new FilterRules(Map.of(FilterRules.Kind.DO_DB, List.of(args[3]))))
+                .build();
+        BinlogFile log = BinlogFile.read(Path.of(args[4]));
+        Ledger ledger = new Ledger();
+
+        try (Applier applier = Applier.connect(target, options, new Steering(), ledger)) {
+            applier.run(log, options.inDoubt());
+        }
+        System.out.println(ledger.progress());
+    }
+}
