@@ -14,6 +14,7 @@ import dev.baton.channel.UsageException;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.FilterRules.Kind;
 import dev.baton.snapshot.CopyOptions;
+import dev.baton.relay.RelayLog;
 import dev.baton.source.FetchOptions;
 import dev.baton.source.Start;
 import java.nio.file.Path;
@@ -76,7 +77,9 @@ final class Settings {
     }
 
     Path relayDir() {
-        return last(Option.RELAY_DIR, ANY_CHANNEL, Settings::path).orElseThrow(() -> missing(Option.RELAY_DIR));
+        Path relayDir = last(Option.RELAY_DIR, ANY_CHANNEL, Settings::path).orElseThrow(() -> missing(Option.RELAY_DIR));
+        RelayLog.refuseNewer(relayDir);
+        return relayDir;
     }
 
     /** Those that {@code --channel} names. */

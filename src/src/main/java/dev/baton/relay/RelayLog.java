@@ -64,6 +64,11 @@ public final class RelayLog implements Closeable {
         }
     }
 
+    /** Stops if a newer baton has written any channel's folder. */
+    public static void refuseNewer(Path relayDir) {
+        channelsIn(relayDir).forEach(channel -> open(relayDir, channel).close());
+    }
+
     /** Creates nothing, and refuses a folder of a newer format. */
     public static RelayLog open(Path relayDir, String channel) {
         if (channel.isEmpty() || channel.contains("/") || channel.equals(".") || channel.equals("..")) {

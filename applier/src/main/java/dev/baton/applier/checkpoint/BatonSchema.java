@@ -54,9 +54,7 @@ public final class BatonSchema {
         try (Connection connection = target.pool().getConnection();
                 Statement statement = connection.createStatement()) {
             List<String> tables = Queries.strings(connection, present, Target.SCHEMA);
-            if (tables.contains("checkpoint")) {
-                refuseNewer(connection);
-            }
+            refuseNewer(connection, tables);
             if (!tables.containsAll(List.of("checkpoint", "origin", "prepared_xa"))) {
                 for (String definition : DEFINITIONS) {
                     statement.execute(definition);
@@ -67,9 +65,11 @@ public final class BatonSchema {
     }
 
     /** The channels share the tables, so one newer checkpoint makes the whole schema a newer one. */
-    private static void refuseNewer(Connection connection) throws SQLException {
+    static void refuseNewer(Connection connection, List<String> tables) throws SQLException {
+if (tables.contains("checkpoint")) {
         String newest = "SELECT COALESCE(MAX(format_version), 0) FROM baton.checkpoint";
         requireKnown(Integer.parseInt(Queries.strings(connection, newest).get(0)));
+}
     }
 
     static void requireKnown(int format) {

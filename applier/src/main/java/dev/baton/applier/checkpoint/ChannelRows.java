@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** One channel's rows in the {@code baton} schema: those of every table there that has a column {@code channel}. */
@@ -23,7 +24,9 @@ public record ChannelRows(Connection connection, String channel) {
     /** By table, where there are any. */
     public Map<String, Long> count() throws SQLException {
         Map<String, Long> counts = new LinkedHashMap<>();
-        for (String table : Queries.strings(connection, TABLES, Target.SCHEMA)) {
+        List<String> tables = Queries.strings(connection, TABLES, Target.SCHEMA);
+        BatonSchema.refuseNewer(connection, tables);
+        for (String table : tables) {
             long count = Long.parseLong(
                     Queries.strings(connection, "SELECT COUNT(*)" + from(table)).get(0));
             if (count > 0) {
