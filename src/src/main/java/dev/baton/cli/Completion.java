@@ -151,6 +151,7 @@ final class Completion {
             case SEMANTICS -> lowerCase(Semantics.values());
             case WRITER -> lowerCase(ApplierOptions.Writer.values());
             case IN_DOUBT -> lowerCase(ApplierOptions.InDoubt.APPLIED, ApplierOptions.InDoubt.RETRY);
+            case STAGE -> "io sql";
             case REPLICA_EXEC_MODE -> spaced(List.of(ApplierOptions.ExecMode.values()));
             case REPLICA_TYPE_CONVERSIONS -> spaced(List.of(TypeConversion.values()));
             case SOURCE_SSL_MODE, TARGET_SSL_MODE -> spaced(List.of(SslMode.values()));

@@ -13,8 +13,8 @@ import dev.baton.channel.FetchPlan;
 import dev.baton.channel.UsageException;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.FilterRules.Kind;
-import dev.baton.snapshot.CopyOptions;
 import dev.baton.relay.RelayLog;
+import dev.baton.snapshot.CopyOptions;
 import dev.baton.source.FetchOptions;
 import dev.baton.source.Start;
 import java.nio.file.Path;
@@ -77,7 +77,8 @@ final class Settings {
     }
 
     Path relayDir() {
-        Path relayDir = last(Option.RELAY_DIR, ANY_CHANNEL, Settings::path).orElseThrow(() -> missing(Option.RELAY_DIR));
+        Path relayDir =
+                last(Option.RELAY_DIR, ANY_CHANNEL, Settings::path).orElseThrow(() -> missing(Option.RELAY_DIR));
         RelayLog.refuseNewer(relayDir);
         return relayDir;
     }

@@ -66,10 +66,10 @@ public final class BatonSchema {
 
     /** The channels share the tables, so one newer checkpoint makes the whole schema a newer one. */
     static void refuseNewer(Connection connection, List<String> tables) throws SQLException {
-if (tables.contains("checkpoint")) {
-        String newest = "SELECT COALESCE(MAX(format_version), 0) FROM baton.checkpoint";
-        requireKnown(Integer.parseInt(Queries.strings(connection, newest).get(0)));
-}
+        if (tables.contains("checkpoint")) {
+            String newest = "SELECT COALESCE(MAX(format_version), 0) FROM baton.checkpoint";
+            requireKnown(Integer.parseInt(Queries.strings(connection, newest).get(0)));
+        }
     }
 
     static void requireKnown(int format) {
