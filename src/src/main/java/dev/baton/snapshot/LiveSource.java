@@ -39,10 +39,12 @@ final class LiveSource implements SourceTables, AutoCloseable {
         T ask(Connection connection) throws SQLException;
     }
 
+    private final ServerAddress address;
     private final ScannedServer server;
     private final Map<String, String> settings = new HashMap<>();
 
     LiveSource(ServerAddress address) {
+        this.address = address;
         try {
             server = new ScannedServer(address);
         } catch (SQLException e) {
@@ -88,6 +90,10 @@ final class LiveSource implements SourceTables, AutoCloseable {
         } catch (SQLException e) {
             throw failure("Opening a connection for the copy", e);
         }
+    }
+
+    ServerAddress address() {
+        return address;
     }
 
     boolean hasGtids() {

@@ -140,7 +140,7 @@ final class Round {
             }
             Snapshot snapshot = start(namesOf(TableDefinition::transactional));
             if (snapshot != null) {
-                readAhead(snapshot, unprotected, spoolFile);
+                readAhead(snapshot, unprotected, spoolFile, locks);
             }
             return snapshot;
         } catch (SQLException e) {
@@ -191,7 +191,8 @@ final class Round {
         return snapshot;
     }
 
-    private void readAhead(Snapshot snapshot, Set<TableName> unprotected, FileChannel file) throws IOException {
+    private void readAhead(Snapshot snapshot, Set<TableName> unprotected, FileChannel file, TableLocks locks)
+            throws IOException, SQLException {
         TableReader reader = new TableReader(all.source, snapshot.readers().get(0));
         boolean read = false;
         try {
@@ -203,6 +204,7 @@ final class Round {
                     readAhead(reader, table, file);
                 }
             }
+            locks.requireHeld();
             read = true;
         } finally {
             if (!read) {

@@ -125,8 +125,10 @@ final class Snapshots {
             for (Connection reader : readers) {
                 new RawQuery(reader).run(START);
             }
-            return source.markIn(
+            Mark mark = source.markIn(
                     new RawQuery(readers.get(0)).run(source.markQuery()).get(0));
+            locks.requireHeld();
+            return mark;
         }
     }
 

@@ -5,6 +5,7 @@ import dev.baton.applier.copy.Mark;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.scan.Chunker;
 import dev.baton.applier.scan.KeyRange;
+import dev.baton.applier.scan.ScannedServer;
 import dev.baton.applier.scan.TableScan;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.target.RawQuery;
@@ -25,6 +26,9 @@ final class TableReader {
         private static final long serialVersionUID = 1L;
     }
 
+    /** While a table is held, the source drops a connection that has been silent for so many timeouts. */
+    private static final int TIMEOUTS_WHILE_HELD = 4;
+
     private final LiveSource source;
     private final Connection connection;
 
@@ -35,8 +39,11 @@ final class TableReader {
 
     /** Keeps DDL from the table until a range has been read. */
     void hold(TableDefinition table) {
+        long seconds = TIMEOUTS_WHILE_HELD * source.address().netTimeout().toSeconds();
         try {
-            new RawQuery(connection).run("ROLLBACK TO start; SELECT 1 FROM " + Sql.name(table.name()) + " LIMIT 1");
+            new RawQuery(connection)
+                    .run(ScannedServer.patience(seconds) + "; ROLLBACK TO start; SELECT 1 FROM "
+                            + Sql.name(table.name()) + " LIMIT 1");
         } catch (SQLException e) {
             throw failure(table, e);
         }
@@ -71,7 +78,7 @@ final class TableReader {
     void release() {
         try {
             if (!connection.isClosed()) {
-                new RawQuery(connection).run("ROLLBACK TO start");
+                new RawQuery(connection).run("ROLLBACK TO start; " + ScannedServer.PATIENT);
             }
         } catch (SQLException e) {
             throw LiveSource.failure("Keeping the snapshot", e);

@@ -45,6 +45,8 @@ public final class CopyRecord {
         store = new CopyStore(destination.options().channel());
         fence = new Fence(destination.options().channel(), owned, 0);
         tables = new TreeMap<>(nameOrder);
+        // Waits for a chunk whose COMMIT is still on its way, from a connection that has been given up.
+        checkpoint();
         reload();
         RuleHistory history = requireNonNull(store.rules(lane()));
         FilterRules rules = destination.options().filters();

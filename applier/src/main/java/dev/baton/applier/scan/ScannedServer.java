@@ -23,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A server from 5.7 on whose tables are read. Nothing is written to it. Definitions are for one thread. */
 public final class ScannedServer implements AutoCloseable {
-    /** Values come as they are stored, whole, and at the pace of the reader. */
+    /** The statement under which a scan goes at the pace of its reader. */
+    public static final String PATIENT = patience(2_147_483);
+
+    /** Values come as they are stored, and whole. */
     private static final String SCAN_SETTINGS = """
-            SET character_set_results = NULL, group_concat_max_len = 4294967295, max_execution_time = 0,
-              net_write_timeout = 86400, wait_timeout = 2147483;
+            SET character_set_results = NULL, group_concat_max_len = 4294967295, max_execution_time = 0;
             SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ""";
 
     private static final String TABLES = """
@@ -56,6 +58,11 @@ public final class ScannedServer implements AutoCloseable {
             pool.close();
             throw e;
         }
+    }
+
+    /** The statement that makes the server wait so long for a silent reader. */
+    public static String patience(long seconds) {
+        return "SET net_write_timeout = %1$s, wait_timeout = %1$s".formatted(seconds);
     }
 
     /** Such as 80400 for 8.4.0. */
@@ -90,7 +97,7 @@ public final class ScannedServer implements AutoCloseable {
         Connection connection = DriverManager.getConnection(pool.getJdbcUrl(), properties);
         try (Statement statement = connection.createStatement()) {
             statement.execute(pool.getConnectionInitSql());
-            statement.execute(SCAN_SETTINGS);
+            statement.execute(SCAN_SETTINGS + ";" + PATIENT);
             return connection;
         } catch (SQLException e) {
             connection.close();

@@ -99,6 +99,10 @@ public final class RawQuery {
         return busy.isLocked();
     }
 
+    void waitWithoutLimit() {
+        session.setSocketTimeout(0);
+    }
+
     /** Returns false if the connection is gone. */
     boolean pingUnlessBusy(Duration timeout) {
         if (!busy.tryLock()) {

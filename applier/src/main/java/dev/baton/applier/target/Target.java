@@ -128,7 +128,7 @@ public final class Target implements AutoCloseable {
         Connection connection = pool.getConnection();
         try {
             TargetSession session = new TargetSession(connection);
-            watchdogs.put(session, new Watchdog(address, session));
+            watchdogs.put(session, new Watchdog(address, session.raw()));
             return session;
         } catch (SQLException e) {
             pool.evictConnection(connection);

@@ -2,9 +2,14 @@ package dev.baton.applier.target;
 
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import java.io.EOFException;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** Tells passing errors of the target from lasting ones, and words the lasting ones. */
 public final class TargetErrors {
@@ -32,7 +37,18 @@ public final class TargetErrors {
         return number != ErrorNumber.PACKET_TOO_LARGE
                 && (NO_CONNECTION.contains(number)
                         || e instanceof java.sql.SQLTransientConnectionException
-                        || (e.getSQLState() != null && e.getSQLState().startsWith("08")));
+                        || (e.getSQLState() != null && e.getSQLState().startsWith("08"))
+                        || (number == 0 && brokeOff(e)));
+    }
+
+    /** The driver gives no SQL state to a connection that ends in the middle of an answer. */
+    private static boolean brokeOff(@Nullable Throwable failure) {
+        return failure != null
+                && (failure instanceof EOFException
+                        || failure instanceof SocketException
+                        || failure instanceof SocketTimeoutException
+                        || failure instanceof SSLException
+                        || brokeOff(failure.getCause()));
     }
 
     /** Whether the same work may succeed a little later. */

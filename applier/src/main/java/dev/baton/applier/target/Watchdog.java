@@ -11,13 +11,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Ends a writing connection that has gone silent, on both sides, and lets a statement take as long as it needs.
+ * Ends a connection that holds locks and has gone silent, on both sides, and lets a statement take as long as it needs.
  *
  * <p>The server is told to drop the connection, and with it all its locks, once it has heard nothing for the timeout.
  * Pings keep that from an idle one. While an answer is overdue, a second connection asks whether the server still has
  * the first: a named lock shows that, where a connection id could be another's after a restart.
  */
-final class Watchdog implements AutoCloseable {
+public final class Watchdog implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
     private static final int LOOKS_PER_TIMEOUT = 4;
 
@@ -29,12 +29,13 @@ final class Watchdog implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private long confirmedNanos = System.nanoTime();
 
-    Watchdog(ServerAddress address, TargetSession session) throws SQLException {
+    /** @param connection the only way in which the driver's connection is used from now on */
+    public Watchdog(ServerAddress address, RawQuery connection) throws SQLException {
         this.address = address;
-        connection = session.raw();
+        this.connection = connection;
         timeoutNanos = address.netTimeout().toNanos();
         connection.run(Target.dropWhenSilent(address) + "; DO GET_LOCK(" + token + ", 0)");
-        session.connection().setNetworkTimeout(Runnable::run, 0);
+        connection.waitWithoutLimit();
         Thread thread = new Thread(this::watch, "watchdog");
         thread.setDaemon(true);
         thread.start();

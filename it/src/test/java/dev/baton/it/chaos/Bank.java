@@ -22,6 +22,9 @@ final class Bank implements AutoCloseable {
     static final Pattern DDL = Pattern.compile("(ALTER|RENAME|CREATE) TABLE");
 
     private static final int ACCOUNTS = 20;
+    /** Enough for a first copy to take many chunks. */
+    private static final int VAULTS = 600;
+
     private static final int TRANSFERS_PER_DDL = 30;
 
     /** The teller waits at this backlog, so that a slow machine can still catch up. */
@@ -54,9 +57,11 @@ final class Bank implements AutoCloseable {
                 CREATE TABLE ledger (payer INT, payee INT, amount INT, memo MEDIUMBLOB);
                 CREATE TABLE shift (n INT);
                 CREATE TABLE next_shift (n INT);
-                INSERT INTO accounts (id)
-                WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < %d) SELECT i FROM n
-                """.formatted(ACCOUNTS));
+                CREATE TABLE vaults (id INT PRIMARY KEY, visits INT DEFAULT 0);
+                INSERT INTO vaults (id)
+                WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < %d) SELECT i FROM n;
+                INSERT INTO accounts (id) SELECT id FROM vaults WHERE id < %d
+                """.formatted(VAULTS, ACCOUNTS));
         teller = new Clerk(source, this::work);
         auditor = new Clerk(() -> target, this::audit);
     }
@@ -143,8 +148,13 @@ final class Bank implements AutoCloseable {
                 UPDATE accounts SET balance = balance - %3$d, debits = debits + 1 WHERE id = %1$d;
                 INSERT INTO ledger (payer, payee, amount, memo) VALUES (%1$d, %2$d, %3$d, REPEAT('m', %4$d));
                 UPDATE accounts SET balance = balance + %3$d WHERE id = %2$d;
+                UPDATE vaults SET visits = visits + 1 WHERE id = %5$d;
                 COMMIT""".formatted(
-                random.nextInt(ACCOUNTS), random.nextInt(ACCOUNTS), random.nextInt(5), memoWanted.getAndSet(0)));
+                        random.nextInt(ACCOUNTS),
+                        random.nextInt(ACCOUNTS),
+                        random.nextInt(5),
+                        memoWanted.getAndSet(0),
+                        random.nextInt(VAULTS)));
         made = Integer.parseInt(session.value(COUNT));
     }
 

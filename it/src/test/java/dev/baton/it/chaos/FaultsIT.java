@@ -20,6 +20,7 @@ class FaultsIT {
     /** How many faults each seed draws. Without it, each kind strikes once. */
     private static final @Nullable Integer FAULTS = Integer.getInteger("baton.faults");
 
+    private static final int COPY_FAULTS = FAULTS == null ? 2 : Math.min(5, FAULTS - 1);
     private static final Map<String, Integer> SURVIVED = new TreeMap<>();
 
     private final List<String> history = new ArrayList<>();
@@ -36,7 +37,7 @@ class FaultsIT {
 
     @Test
     void aFilePositionIsKeptToo() throws IOException {
-        run(4, rig -> List.of(Fault.RELAY_FOLDER_DELETED, Fault.ANOTHER_SERVER));
+        run(12, rig -> List.of(Fault.RELAY_FOLDER_DELETED, Fault.ANOTHER_SERVER));
     }
 
     private void run(long seed, Function<Rig, List<Fault>> faults) throws IOException {
@@ -52,6 +53,9 @@ class FaultsIT {
 
     private void run(Rig rig, Function<Rig, List<Fault>> faults) throws IOException, InterruptedException {
         rig.baton().start();
+        if (rig.copies) {
+            strikeCopy(rig);
+        }
         rig.await(
                 "the bank arrives",
                 () -> !rig.target.value("SHOW DATABASES LIKE 'bank'").isEmpty());
@@ -69,6 +73,18 @@ class FaultsIT {
         rig.bank.dismissTeller();
         rig.assertEqual();
         strike(rig, "SOURCE_LOSES_LOG", SourceFaults::loseLog);
+    }
+
+    private void strikeCopy(Rig rig) throws IOException, InterruptedException {
+        try {
+            for (int i = 0; i < COPY_FAULTS; i++) {
+                CopyFault fault = rig.pick(CopyFault.values());
+                strike(rig, "COPY: " + fault, fault);
+            }
+        } catch (CopyFault.CopyEnded e) {
+            history.remove(history.size() - 1);
+        }
+        rig.await("the copy ends", () -> CopyFault.isDone(rig));
     }
 
     private void strike(Rig rig, String kind, Fault.Strike strike) throws IOException, InterruptedException {

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** What a network does to connections. After a hang, what was held up arrives late, when baton has long gone on. */
 final class NetworkFaults {
-    private static final Pattern COMMIT = Pattern.compile("COMMIT\\z");
+    static final Pattern COMMIT = Pattern.compile("COMMIT\\z");
     private static final int MOST_BYTES = 6000;
 
     private NetworkFaults() {}

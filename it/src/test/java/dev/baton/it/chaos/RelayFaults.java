@@ -63,11 +63,13 @@ final class RelayFaults {
     }
 
     static String deleteFolder(Rig rig) throws IOException {
-        return harm(rig, folder -> {
-            // A running baton may put files back before the folder itself is gone, as it would under rm -r.
-            Folders.list(folder, "*").forEach(file -> file.toFile().delete());
-            return folder.toFile().delete() ? "whole" : "its files";
-        });
+        return harm(rig, RelayFaults::deleteAll);
+    }
+
+    /** A running baton may put files back before the folder itself is gone, as it would under rm -r. */
+    static String deleteAll(Path folder) throws IOException {
+        Folders.list(folder, "*").forEach(file -> file.toFile().delete());
+        return folder.toFile().delete() ? "whole" : "its files";
     }
 
     /** The index and the head, as a power loss leaves them: older than the files, or newer. */

@@ -46,6 +46,7 @@ final class Rig implements AutoCloseable {
     final Server target;
     final Bank bank;
     final boolean hasGtids;
+    final boolean copies;
     final boolean preservesGtids;
     private final Topology servers = Topology.fresh();
     private final List<String> options;
@@ -60,6 +61,7 @@ final class Rig implements AutoCloseable {
     Rig(long seed) {
         random = new Random(new SplittableRandom(seed).nextLong());
         hasGtids = seed % 4 != 0;
+        copies = seed % 3 != 0;
         source = hasGtids ? servers.source() : Server.start(Topology.SOURCE_SERIES, Sandbox.GTIDS_OFF);
         spare = servers.nativeReplica().server();
         target = servers.target();
@@ -67,7 +69,9 @@ final class Rig implements AutoCloseable {
         preservesGtids = writer.equals("--preserve-gtids");
         options = List.of(
                 writer,
-                "--start=earliest",
+                copies ? "--start=copy" : "--start=earliest",
+                "--copy-threads=2",
+                "--copy-chunk-rows=4",
                 "--max-relay-log-size=4K",
                 "--relay-log-space-limit=" + SPACE_LIMIT,
                 "--replica-net-timeout=" + NET_TIMEOUT.toSeconds());

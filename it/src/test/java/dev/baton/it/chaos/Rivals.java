@@ -8,7 +8,6 @@ import java.util.regex.Pattern;
 /** A second baton on the same channel, with a relay folder of its own. */
 final class Rivals {
     private static final String STANDS_BY = "stands by";
-    private static final String EPOCH = "SELECT epoch FROM baton.checkpoint";
 
     private Rivals() {}
 
@@ -50,22 +49,31 @@ final class Rivals {
         }
         first.toTarget.unplug();
         first.toSource.unplug();
-        int logged = first.log().length();
         rig.moveTo(standby);
         rig.awaitProgress();
+        bringBack(rig, first);
+        return inDdl ? "in DDL" : "in a transaction";
+    }
+
+    static void bringBack(Rig rig, Machine first) {
+        int logged = first.log().length();
         first.toSource.heal();
         first.toTarget.heal();
         String noticed = first.isStandby() ? STANDS_BY : "Another baton has taken over";
         rig.await("the first finds itself replaced", () -> first.log().indexOf(noticed, logged) >= 0);
         first.kill();
-        return inDdl ? "in DDL" : "in a transaction";
     }
 
     private static Machine standBy(Rig rig) {
+        Machine standby = startStandby(rig);
+        rig.awaitProgress();
+        return standby;
+    }
+
+    static Machine startStandby(Rig rig) {
         Machine standby = rig.newMachine();
         standby.start(true);
         rig.await("the second stands by", () -> standby.log().contains(STANDS_BY));
-        rig.awaitProgress();
         return standby;
     }
 }
