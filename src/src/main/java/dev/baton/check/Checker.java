@@ -1,5 +1,6 @@
 package dev.baton.check;
 
+import dev.baton.applier.copy.CopyRecord;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.TablePlanning;
@@ -18,6 +19,7 @@ import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.trial.Declaration;
 import dev.baton.applier.trial.Metadata;
+import dev.baton.applier.types.Charsets;
 import dev.baton.check.Finding.Level;
 import dev.baton.check.Finding.Topic;
 import dev.baton.filters.Routing;
@@ -43,21 +45,26 @@ public final class Checker {
     private final Preflight preflight;
     private final ScannedServer source;
     private final ServerCharsets charsets;
+    private final Charsets remembered;
     private final TablePlanning planning;
     private final boolean ignoreCase;
     private final Target target;
+    private final boolean copiesMissing;
     private final Map<TableName, TableDefinition> toCreate = new HashMap<>();
     private final Set<TableName> filled = new LinkedHashSet<>();
 
-    private Checker(Setup setup, Request request, Preflight preflight, ScannedServer source, Target target) {
+    private Checker(Setup setup, Request request, Preflight preflight, ScannedServer source, Target target)
+            throws SQLException {
         this.setup = setup;
         this.request = request;
         this.preflight = preflight;
         this.source = source;
         this.target = target;
         charsets = new ServerCharsets(target.pool());
+        remembered = new RememberedCharsets(charsets);
         planning = new TablePlanning(setup.options(), target, charsets);
         ignoreCase = target.facts().ignoresCase();
+        copiesMissing = preflight.willCopy() || (!preflight.isNew() && CopyRecord.isDue(setup.options(), target));
     }
 
     public static CheckReport check(Setup setup, Request request) throws SQLException {
@@ -112,7 +119,7 @@ public final class Checker {
     private CheckReport.Table check(TableDefinition actual, Set<TableName> fed) throws SQLException {
         TableName name = planning.filter().rewrite(actual.name());
         TableDefinition there = planning.catalog().find(name);
-        if (there == null && !preflight.willCopy()) {
+        if (there == null && !copiesMissing) {
             return without(actual.name(), missing(name));
         }
         if (there != null && preflight.willCopy() && hasRows(name)) {
@@ -131,7 +138,7 @@ public final class Checker {
             columns.add(new ColumnCheck(
                     setup.options(),
                     metadata,
-                    charsets,
+                    remembered,
                     new ColumnCheck.Columns(
                             actual.columns().get(column), from.columns().get(column), to, place),
                     place >= 0
@@ -142,7 +149,7 @@ public final class Checker {
             findings.addAll(scan(actual, to, columns));
         }
         columns.forEach(column -> findings.addAll(column.findings()));
-        findings.addAll(new StructureCheck(from, to, table::placeOf)
+        findings.addAll(new StructureCheck(from, to, table::placeOf, table.fed())
                 .findings(preflight.writesRowImages(), there == null ? null : fed));
         return new CheckReport.Table(
                 actual.name(),

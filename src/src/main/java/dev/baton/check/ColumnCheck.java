@@ -151,7 +151,7 @@ final class ColumnCheck {
         } else if (hazards.stream().anyMatch(hazard -> hazard.baton().effect() == Effect.STOPS)) {
             return change + ", or accept the loss with --allow-loss="
                     + ColumnPatterns.typed(columns.table.name(), types.target().name()) + "."
-                    + (scan == null ? " --scan counts the rows." : "");
+                    + (scan == null && columns.actual.equals(columns.source) ? " --scan counts the rows." : "");
         } else if (hazards.stream().allMatch(hazard -> hazard.baton().effect() == Effect.INTACT)) {
             return "None for baton. For a native replica: " + Character.toLowerCase(change.charAt(0))
                     + change.substring(1) + ".";

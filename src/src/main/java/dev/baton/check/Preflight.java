@@ -89,6 +89,10 @@ public final class Preflight {
         return source != null && reachedTarget;
     }
 
+    boolean isNew() {
+        return isNew;
+    }
+
     boolean willCopy() {
         return isNew && setup.copies();
     }

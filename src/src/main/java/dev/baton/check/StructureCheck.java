@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's keys, triggers and engine. */
@@ -25,10 +24,12 @@ final class StructureCheck {
     private final TableDefinition source;
     private final TableDefinition target;
     private final IntUnaryOperator placeOf;
+    private final ColumnSet fedColumns;
     private final List<Finding> findings = new ArrayList<>();
 
     /** @param placeOf for a source's column the target's, or -1 */
-    StructureCheck(TableDefinition source, TableDefinition target, IntUnaryOperator placeOf) {
+    StructureCheck(TableDefinition source, TableDefinition target, IntUnaryOperator placeOf, ColumnSet fedColumns) {
+        this.fedColumns = fedColumns;
         this.source = source;
         this.target = target;
         this.placeOf = placeOf;
@@ -52,12 +53,7 @@ final class StructureCheck {
     }
 
     private void checkLookup() {
-        ColumnSet fed = ColumnSet.of(IntStream.range(0, source.columns().size())
-                .map(placeOf)
-                .filter(place -> place >= 0)
-                .boxed()
-                .toList());
-        if (fed.isEmpty() || target.lookupKey(fed) != null) {
+        if (fedColumns.isEmpty() || target.lookupKey(fedColumns) != null) {
             return;
         }
         UniqueKey sourceKey =
@@ -95,7 +91,7 @@ final class StructureCheck {
     private void checkUniqueKeys() {
         for (UniqueKey key : target.uniqueKeys()) {
             boolean generated = key.columns().stream()
-                    .anyMatch(column -> !isFed(column)
+                    .anyMatch(column -> !fedColumns.contains(column)
                             && target.columns().get(column).filling() == ColumnDefinition.Filling.AUTO_INCREMENT);
             if (!generated
                     && !key.hasExpression()
@@ -108,10 +104,6 @@ final class StructureCheck {
                         "Give both sides the same unique keys and collations.");
             }
         }
-    }
-
-    private boolean isFed(int place) {
-        return IntStream.range(0, source.columns().size()).map(placeOf).anyMatch(each -> each == place);
     }
 
     /** Whether rows that the source's key tells apart are surely apart under the target's. */

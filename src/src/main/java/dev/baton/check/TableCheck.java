@@ -1,6 +1,7 @@
 package dev.baton.check;
 
 import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
@@ -14,7 +15,9 @@ import dev.baton.check.Finding.Level;
 import dev.baton.check.Finding.Topic;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Pairs a table's columns as the applier will, and finds those that end in the wrong place or in none. */
 final class TableCheck {
@@ -26,6 +29,8 @@ final class TableCheck {
     private final TableDefinition source;
     private final TableDefinition target;
     private final int[] places;
+    private final Set<Integer> fed = new HashSet<>();
+    private boolean hasSourceColumn;
     private final List<Finding> findings = new ArrayList<>();
 
     TableCheck(
@@ -47,6 +52,11 @@ final class TableCheck {
         return places[column];
     }
 
+    /** The target's columns that get values, from the source or as its {@code --source-column}. */
+    ColumnSet fed() {
+        return ColumnSet.of(fed);
+    }
+
     List<Finding> findings() {
         return findings;
     }
@@ -60,11 +70,17 @@ final class TableCheck {
             for (int place = 0; place < sources.length; place++) {
                 if (sources[place] >= 0) {
                     places[sources[place]] = place;
+                    fed.add(place);
                 }
+            }
+            SourceValue origin = planning.sourceValueOf(source.name(), target);
+            if (origin != null) {
+                hasSourceColumn = true;
+                fed.add(origin.column());
             }
             checkPlaces();
             if (!created) {
-                checkUnfed(sources);
+                checkUnfed();
             }
             if (findings.stream().noneMatch(Finding::fails)) {
                 planning.plan(map, sourceVersion, target, null);
@@ -114,7 +130,7 @@ final class TableCheck {
                                     + String.join(", ", misplaced) + ", and so does baton.",
                             sameOrder
                                     + ". Or have them paired by name: binlog_row_metadata=FULL on the source, and --semantics=safe."));
-        } else if (!misplacedNatively.isEmpty()) {
+        } else if (!misplacedNatively.isEmpty() && !hasSourceColumn) {
             findings.add(new Finding(
                     Level.WARNING,
                     Topic.COLUMN_ORDER,
@@ -144,11 +160,9 @@ final class TableCheck {
         }
     }
 
-    private void checkUnfed(int[] sources) {
-        SourceValue origin = planning.sourceValueOf(source.name(), target);
-        for (int place = 0; place < sources.length; place++) {
-            boolean fed = sources[place] >= 0 || (origin != null && origin.column() == place);
-            if (!fed && target.columns().get(place).filling() == ColumnDefinition.Filling.NOTHING) {
+    private void checkUnfed() {
+        for (int place = 0; place < target.columns().size(); place++) {
+            if (!fed.contains(place) && target.columns().get(place).filling() == ColumnDefinition.Filling.NOTHING) {
                 findings.add(new Finding(
                         Level.WARNING,
                         Topic.TABLE,

@@ -56,8 +56,6 @@ public final class JsonReport implements Closeable {
             json.writeObject(value);
         } else if (value instanceof Value cell) {
             writeCell(cell);
-        } else if (value instanceof Enum<?> constant) {
-            json.writeString(constant.name().toLowerCase(Locale.ROOT));
         } else if (value instanceof Collection<?> items) {
             json.writeStartArray();
             for (Object item : items) {
@@ -67,7 +65,7 @@ public final class JsonReport implements Closeable {
         } else if (value instanceof Map<?, ?> map) {
             json.writeStartObject();
             for (Map.Entry<?, ?> field : map.entrySet()) {
-                json.writeFieldName(field.getKey().toString());
+                json.writeFieldName(nameOf(field.getKey()));
                 write(field.getValue());
             }
             json.writeEndObject();
@@ -76,8 +74,12 @@ public final class JsonReport implements Closeable {
             writeFields(record);
             json.writeEndObject();
         } else {
-            json.writeString(value.toString());
+            json.writeString(nameOf(value));
         }
+    }
+
+    private static String nameOf(Object value) {
+        return value instanceof Enum<?> constant ? constant.name().toLowerCase(Locale.ROOT) : value.toString();
     }
 
     private void writeCell(Value cell) throws IOException {
@@ -85,7 +87,7 @@ public final class JsonReport implements Closeable {
             case NULL -> json.writeNull();
             case NUMBER -> json.writeNumber(cell.text());
             case TEXT -> json.writeString(cell.text());
-            case HEX, EITHER_SIGN, JSON_DIFF -> write(Map.of(cell.kind().name().toLowerCase(Locale.ROOT), cell.text()));
+            case HEX, EITHER_SIGN, JSON_DIFF -> write(Map.of(cell.kind(), cell.text()));
         }
     }
 

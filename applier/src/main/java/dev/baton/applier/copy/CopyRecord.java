@@ -2,13 +2,16 @@ package dev.baton.applier.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.commit.Lanes;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.select.RowRules;
 import dev.baton.applier.target.Lane;
+import dev.baton.applier.target.Target;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
 import java.io.IOException;
@@ -73,11 +76,21 @@ public final class CopyRecord {
         COPY
     }
 
+    /** Whether a known channel would go on with a copy. It only reads. */
+    public static boolean isDue(ApplierOptions options, Target target) throws SQLException {
+        try (Lanes lanes = new Lanes(target, new Lane.Style(false, false))) {
+            return needOf(options, lanes.main()) == Need.COPY;
+        }
+    }
+
     public static Need needOf(Destination destination) throws SQLException {
-        CopyStore store = new CopyStore(destination.options().channel());
-        Lane lane = destination.lanes().main();
+        return needOf(destination.options(), destination.lanes().main());
+    }
+
+    private static Need needOf(ApplierOptions options, Lane lane) throws SQLException {
+        CopyStore store = new CopyStore(options.channel());
         RuleHistory history = store.rules(lane);
-        FilterRules rules = destination.options().filters();
+        FilterRules rules = options.filters();
         if (history == null) {
             return Need.NOTHING;
         }

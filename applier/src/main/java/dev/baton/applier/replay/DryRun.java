@@ -18,6 +18,7 @@ import dev.baton.applier.checkpoint.SourceSessions;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.commit.Frontier;
 import dev.baton.applier.commit.Ledger;
+import dev.baton.applier.copy.CopyRecord;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.pace.Orders;
 import dev.baton.applier.pace.Upcoming;
@@ -83,6 +84,11 @@ public final class DryRun {
         SourceCheck.verifyStart(options.channel(), stored, log);
         checkpoint =
                 stored != null ? stored : new Checkpoint(log.source(), 1, 0, log.start(), 0, SourceSessions.NONE, null);
+        if (known && CopyRecord.isDue(options, target)) {
+            throw new StopException(
+                    "Channel " + options.channel() + " has tables left to copy, so its log alone shows nothing.",
+                    "Let baton run finish the copy, or look at the tables with baton check.");
+        }
         done = checkpoint.position().gtids().toBuilder();
         frontier = new Frontier(checkpoint, null, log.source(), new Ledger());
         origins = new Origins(

@@ -17,7 +17,7 @@ public final class TypeNames {
     public static String of(ColumnDefinition target) {
         return switch (target.wire().type()) {
             case CHAR, VARCHAR, BLOB, ENUM, SET -> of(target.wire(), target.collation());
-            default -> target.sqlType().toUpperCase(Locale.ROOT);
+            default -> target.sqlType().toUpperCase(Locale.ROOT).replace("PRE-", "pre-");
         };
     }
 

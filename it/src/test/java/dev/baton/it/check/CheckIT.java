@@ -135,7 +135,7 @@ class CheckIT {
         target.run(
                 "CREATE DATABASE app; CREATE TABLE app.t (shard VARCHAR(40), id INT, v INT, PRIMARY KEY (shard, id))");
 
-        assertThat(check(options).assertStopped("1 problem, 0 warnings").out()).contains("s1.t -> app.t: ok");
+        assertThat(check(options).assertStopped("2 problems, 0 warnings").out()).contains("s1.t -> app.t: ok");
     }
 
     @Test
@@ -163,10 +163,9 @@ class CheckIT {
     }
 
     @Test
-    void aKnownChannelAppliesWhatItHasFetchedThoughItsSourceIsOfNoUse() {
+    void aKnownChannelAppliesWhatItHasFetchedWhileItsSourceIsDown() {
         create("(id INT PRIMARY KEY)", "(id INT PRIMARY KEY)");
         source.run("INSERT INTO app.t VALUES (1)");
-        source.runUnlogged("CREATE USER u");
         Path relayDir = servers.newFolder();
         Baton.run(
                         "fetch",
@@ -175,16 +174,26 @@ class CheckIT {
                         "--start=earliest",
                         "--until-caught-up")
                 .assertSuccess();
+        List<String> run = servers.runCommand(
+                relayDir, "--until-gtids=after:" + source.position().gtids());
+        source.kill();
 
-        Baton.run(
-                        "run",
-                        "--source=" + source.url().replace("root@", "u@"),
-                        "--target=" + target.url(),
-                        "--relay-dir=" + relayDir,
-                        "--until-caught-up")
-                .assertStopped("REPLICATION");
+        check().assertStopped("The source at " + source.url() + " cannot be checked");
+        Baton.run(run).assertSuccess();
 
         assertThat(target.value("SELECT id FROM app.t")).isEqualTo("1");
+    }
+
+    @Test
+    void aMissingTableIsNoFaultOnlyWhileTheChannelWillCopyIt() {
+        source.run("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY); CREATE TABLE app.more LIKE app.t");
+        String narrow = "--replicate-do-table=app.t";
+        Baton.run(servers.runCommand(servers.newFolder(), "--start=copy", "--until-caught-up", narrow))
+                .assertSuccess();
+
+        assertThat(check().assertSuccess().out()).contains("app.more: ok, 1 equal column (the first copy creates it)");
+        target.run("DROP TABLE app.t");
+        check(narrow).assertStopped("error 1146");
     }
 
     private void create(String onSource, String onTarget) {

@@ -44,6 +44,8 @@ class DryRunIT {
                 .contains("0 already on the target, 3 filtered, 5 applied, 1 unchecked, 1 refused")
                 .contains("applied 3 1 1 0 app.t\n", "refused 2 0 0 0 app.t\n", "unchecked 1 0 0 0 app.t (")
                 .contains("filtered 1 0 0 0 app.log (--replicate-ignore-table=app.log)", "IDENTIFIED … (");
+        String before = "--until-gtids=before:" + source.value("SELECT @@server_uuid") + ":9";
+        assertThat(apply("--dry-run", before).assertSuccess().out()).contains("4 applied, 0 unchecked, 0 refused");
         assertThat(files()).isEqualTo(files);
         assertThat(target.position().gtids()).isEmpty();
         assertThat(target.records("SHOW DATABASES LIKE 'baton'")).isEmpty();
