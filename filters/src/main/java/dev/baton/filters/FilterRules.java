@@ -57,7 +57,7 @@ public record FilterRules(Map<Kind, List<String>> values) {
                     throw refuse(value, String.valueOf(e.getMessage()));
                 }
             } else if (this == SOURCE_COLUMN) {
-                if (!rule.matches("([^.]+\\.[^.]+\\.)?[^.%=`]{0,63}[^.%=`\\s]")) {
+                if (!Routing.isColumnRule(rule)) {
                     throw refuse(
                             value, "write a column's name, or DATABASE.TABLE.COLUMN with wildcards in the first two.");
                 }

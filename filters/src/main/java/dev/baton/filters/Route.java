@@ -32,7 +32,8 @@ public final class Route {
         split(sides[0]);
         TableName to = split(sides[1]);
         for (String name : List.of(to.database(), to.table())) {
-            if ((!name.equals(SAME) && name.contains(SAME)) || name.length() > LONGEST_NAME) {
+            if ((!name.equals(SAME) && isOpen(name))
+                    || DottedName.unescaped(name).length() > LONGEST_NAME) {
                 throw new IllegalArgumentException("'" + name + "' is no place to go. After the arrow, write a name of"
                         + " up to 64 characters, or a lone % to keep the source's.");
             }
@@ -40,12 +41,13 @@ public final class Route {
     }
 
     private static TableName split(String side) {
-        String[] parts = side.strip().split("\\.", -1);
-        if (parts.length != 2 || parts[0].isBlank() || parts[1].isBlank() || side.contains("`")) {
+        List<String> parts = DottedName.parts(side.strip());
+        if (parts.size() != 2 || !parts.stream().allMatch(DottedName::isName)) {
             throw new IllegalArgumentException(
-                    "write each side as DATABASE.TABLE, with one dot and without backticks.");
+                    "write each side as DATABASE.TABLE, with one dot and without backticks around the names."
+                            + " Put a \\ before a dot in a name.");
         }
-        return new TableName(parts[0], parts[1]);
+        return new TableName(parts.get(0), parts.get(1));
     }
 
     boolean matches(TableName source) {
@@ -58,8 +60,8 @@ public final class Route {
 
     TableName destinationOf(TableName source) {
         return new TableName(
-                to.database().equals(SAME) ? source.database() : to.database(),
-                keepsTableName() ? source.table() : to.table());
+                to.database().equals(SAME) ? source.database() : DottedName.unescaped(to.database()),
+                keepsTableName() ? source.table() : DottedName.unescaped(to.table()));
     }
 
     public boolean keepsTableName() {
@@ -72,12 +74,12 @@ public final class Route {
     }
 
     private static boolean isOpen(String pattern) {
-        return pattern.replace("\\\\", "").replace("\\%", "").contains("%");
+        return DottedName.syntaxOf(pattern).contains("%");
     }
 
     /** As it is typed. */
     @Override
     public String toString() {
-        return "--route='" + text + "'";
+        return "--route=" + Shell.quote(text);
     }
 }

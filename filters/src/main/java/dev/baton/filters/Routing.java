@@ -26,10 +26,19 @@ public final class Routing {
             routes.add(new Route(route, ignoreCase));
         }
         for (String column : rules.of(FilterRules.Kind.SOURCE_COLUMN)) {
-            int dot = column.lastIndexOf('.');
-            Wildcard tables = dot < 0 ? null : new Wildcard(column.substring(0, dot), ignoreCase);
-            columns.add(new ColumnRule(tables, column.substring(dot + 1)));
+            List<String> parts = DottedName.parts(column);
+            Wildcard tables = parts.size() == 1 ? null : new Wildcard(parts.get(0) + "." + parts.get(1), ignoreCase);
+            columns.add(new ColumnRule(tables, DottedName.unescaped(parts.get(parts.size() - 1))));
         }
+    }
+
+    static boolean isColumnRule(String text) {
+        List<String> parts = DottedName.parts(text);
+        String column = parts.get(parts.size() - 1);
+        return (parts.size() == 1 || parts.size() == 3)
+                && parts.stream().allMatch(DottedName::isName)
+                && DottedName.syntaxOf(column).matches("[^%=]*")
+                && DottedName.unescaped(column).matches(".{0,63}\\S");
     }
 
     public List<Route> routes() {

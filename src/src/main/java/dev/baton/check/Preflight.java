@@ -44,6 +44,8 @@ public final class Preflight {
             readSource(connection);
         } catch (SQLException e) {
             unreachable("source", setup.source(), e);
+        } catch (StopException e) {
+            findings.add(Finding.of(Level.PROBLEM, Topic.CONNECTION, e));
         }
         try (Target target = new Target(setup.target(), null)) {
             checkTarget(target);

@@ -76,9 +76,10 @@ class GrantsIT {
         }
     }
 
-    private void assertReplicates(String... options) {
-        baton("run", "baton", options).assertSuccess();
+    private Baton.Result assertReplicates(String... options) {
+        Baton.Result result = baton("run", "baton", options).assertSuccess();
         servers.target().dump().assertEqualTo(servers.source().dump());
+        return result;
     }
 
     @ParameterizedTest
@@ -113,6 +114,31 @@ class GrantsIT {
                 "A statement-format log");
 
         assertReplicates("--start=earliest", "--writer=" + writer);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"rows, The rows writer", "sql, The SQL writer"})
+    void theCopyTakesAllThatTheCheckPromises(String writer, String heading) throws IOException {
+        servers.source()
+                .run(TABLES + OBJECTS + "CREATE TABLE loose (n INT) ENGINE = MyISAM; INSERT INTO loose VALUES (1)");
+        if (writer.equals("sql")) {
+            servers.source().run("DROP TRIGGER shop.doubled");
+        }
+        grant(servers.source(), "Reading the source's tables", "The first copy");
+        grant(servers.target(), "The target", heading, "A read_only target", "Views, routines, triggers and events");
+        servers.target().run("SET GLOBAL read_only = ON");
+        String[] options = {"--replicate-do-db=shop", "--writer=" + writer};
+
+        assertThat(baton("check", "baton", options).assertSuccess().out()).doesNotContain("lacks");
+        assertThat(assertReplicates(options).toString()).doesNotContain("cannot see");
+
+        Baton.run(
+                        "reset",
+                        "--yes",
+                        "--channel=default",
+                        "--relay-dir=" + servers.newFolder(),
+                        "--target=" + servers.target().url().replace("root", "baton:choose%20one"))
+                .assertSuccess();
     }
 
     @Test

@@ -83,7 +83,52 @@ class NamesIT {
     }
 
     @Test
-    void optionsNameThem() {
+    void theyAreCheckedAndCopied() {
+        createTables();
+        forEachName(
+                servers.source(),
+                "CREATE PROCEDURE §.§ (§ INT) SELECT § FROM §",
+                "CREATE TRIGGER §.§ BEFORE INSERT ON §.§1 FOR EACH ROW SET NEW.§1 = 1");
+        List<String> options = List.of("--copy-chunk-rows=1");
+
+        baton("check", options).assertSuccess();
+        baton("run", options).assertSuccess();
+
+        assertEqual();
+        baton("check", List.of("--scan")).assertSuccess();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"copy", "earliest"})
+    void routesNameThem(String start) {
+        forEachName(
+                servers.source(),
+                "CREATE DATABASE §",
+                "CREATE TABLE §.§1 (§ INT PRIMARY KEY)",
+                "INSERT INTO §.§1 VALUES (1)");
+        List<String> options = new ArrayList<>(List.of("--start=" + start));
+        for (String name : NAMES) {
+            options.add("--route=§.1§->2§.2§".replace("§", escaped(name)));
+            options.add("--source-column=2§.2§.1§".replace("§", escaped(name)));
+        }
+
+        baton("run", options).assertSuccess();
+
+        for (String name : NAMES) {
+            String query = "SELECT %s, %s FROM %3$s.%3$s"
+                    .formatted(Session.quoteName(name), Session.quoteName("1" + name), Session.quoteName("2" + name));
+            assertThat(servers.target().value(query)).isEqualTo("1, default:" + name + ".1" + name);
+        }
+        baton("verify", options).assertSuccess();
+    }
+
+    private static String escaped(String name) {
+        return Wildcard.literal(name).replace(".", "\\.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"copy", "earliest"})
+    void optionsNameThem(String start) {
         servers.source().run("SET GLOBAL binlog_row_metadata = FULL");
         forEachName(
                 servers.source(),
@@ -91,8 +136,8 @@ class NamesIT {
                 "CREATE TABLE §.§ (§ INT PRIMARY KEY, §1 INT)",
                 "CREATE TABLE §.§1 (§ INT)",
                 "INSERT INTO §.§ VALUES (1, 1), (2, 2), (3, 3)",
-                "DELETE FROM §.§ WHERE § = 3");
-        List<String> options = new ArrayList<>(List.of("--start=earliest"));
+                start.equals("copy") ? "DO 1" : "DELETE FROM §.§ WHERE § = 3");
+        List<String> options = new ArrayList<>(List.of("--start=" + start));
         for (String name : NAMES) {
             String table = Wildcard.literal(name + "." + name);
             options.add("--replicate-rewrite-db=" + name + "->2" + name);
@@ -110,7 +155,7 @@ class NamesIT {
             assertThat(servers.target().value("SHOW TABLES FROM " + database)).isEqualTo(name);
             assertThat(servers.target().value("SELECT * FROM " + database + "." + Session.quoteName(name)))
                     .as(name)
-                    .isEqualTo("2, NULL; 3, NULL");
+                    .isEqualTo(start.equals("copy") ? "2; 3" : "2, NULL; 3, NULL");
         }
     }
 }
