@@ -12,6 +12,7 @@ import dev.baton.applier.text.Printable;
 import dev.baton.check.Finding.Level;
 import dev.baton.check.Finding.Topic;
 import dev.baton.filters.TableName;
+import dev.baton.source.Start;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ public final class Preflight {
     private @Nullable Server source;
     private List<String> upstreamUuids = List.of();
     private List<TableName> sourceTables = List.of();
+    private @Nullable RuleChecks rules;
     private boolean isNew;
     private boolean rowImages = true;
     private boolean reachedTarget;
@@ -56,6 +58,9 @@ public final class Preflight {
         }
         if (source != null) {
             findings.addAll(0, SourceChecks.of(setup, source, isNew));
+        }
+        if (rules != null) {
+            findings.addAll(rules.findings(willCopy() || (isNew && setup.start() instanceof Start.Latest)));
         }
     }
 
@@ -111,6 +116,7 @@ public final class Preflight {
     private void readSource(Connection connection) throws SQLException {
         source = Server.read("source", connection);
         sourceTables = ScannedServer.tables(connection);
+        rules = new RuleChecks(setup.options(), sourceTables, connection);
         try {
             upstreamUuids = Queries.strings(connection, UPSTREAM_UUIDS);
         } catch (SQLException e) {

@@ -13,11 +13,14 @@ import dev.baton.it.harness.Topology;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A case that has run on the source and the native replica, once, and against which baton's variants are judged. */
 final class CaseRun {
     private static final String USE_DATABASE = "USE app;";
     private static final String READ_ONLY_OPTION = "--replica-skip-errors=";
+
+    private static final Set<Kind> PLAIN = Set.of(Kind.SETUP, Kind.EXPECT, Kind.SINCE, Kind.FAILS);
 
     private final Case testCase;
     private final Topology servers = Topology.fresh();
@@ -61,6 +64,24 @@ final class CaseRun {
             }
         }
         checkValues(target, variant, "baton's target");
+    }
+
+    /** Whether the case ends with replicas that are simply equal to the source, as a copy of that must be too. */
+    boolean isPlain() {
+        return testCase.directives().stream().allMatch(directive -> PLAIN.contains(directive.kind()))
+                && servers.source().records("XA RECOVER").isEmpty();
+    }
+
+    void checkCopy(Variant variant) {
+        Server target = servers.target();
+        target.reset();
+        List<String> command =
+                servers.runCommand(servers.newFolder(), variant.options().toArray(String[]::new));
+        command.addAll(List.of("--start=copy", "--until-caught-up"));
+        Baton.run(command).assertSuccess();
+        target.dump().assertEqualTo(nativeDump, "baton's copy differs from the native replica");
+        command.set(0, "verify");
+        assertThat(Baton.run(command).toString()).containsAnyOf("exit status 0", "nothing to compare");
     }
 
     private void prepare(Server server, Kind role, Variant variant) {

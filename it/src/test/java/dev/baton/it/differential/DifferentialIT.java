@@ -23,6 +23,8 @@ class DifferentialIT {
     private static final Pattern NAMES = Pattern.compile(System.getProperty("baton.case", ""));
     private static final String VARIANTS = System.getProperty("baton.variant", "");
 
+    private static final String COPIES = System.getProperty("baton.copy", "rows,safe");
+
     @TestFactory
     Stream<DynamicNode> endsAsANativeReplicaDoes() throws IOException {
         Topology servers = Topology.fresh();
@@ -43,13 +45,18 @@ class DifferentialIT {
     /** The stream is lazy: the variants exist only if MySQL has passed the first test, since it is their judge. */
     private static Stream<DynamicTest> tests(Case testCase) {
         AtomicReference<CaseRun> run = new AtomicReference<>();
+        Stream<DynamicTest> streamed = Variant.ALL.stream()
+                .filter(variant -> run.get() != null && variant.matches(VARIANTS))
+                .map(variant -> named(
+                        testCase.name() + " [" + variant + "]", () -> run.get().check(variant)));
+        Stream<DynamicTest> copied = Variant.ALL.stream()
+                .filter(variant -> run.get() != null && run.get().isPlain() && variant.matches(COPIES))
+                .map(variant -> named(
+                        testCase.name() + " [copy," + variant + "]",
+                        () -> run.get().checkCopy(variant)));
         return Stream.concat(
                 Stream.of(named(testCase.name() + " [MySQL]", () -> run.set(new CaseRun(testCase)))),
-                Variant.ALL.stream()
-                        .filter(variant -> run.get() != null && variant.matches(VARIANTS))
-                        .map(variant -> named(
-                                testCase.name() + " [" + variant + "]",
-                                () -> run.get().check(variant))));
+                Stream.concat(streamed, copied));
     }
 
     /** Maven's summary shows a dynamic test by number only, so the name goes into the failure too. */

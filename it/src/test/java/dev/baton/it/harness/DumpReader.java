@@ -75,7 +75,10 @@ final class DumpReader {
                 session.records("SHOW CREATE " + kind + " " + name).get(0);
         shown.remove("Created");
         List<String> lines = new ArrayList<>();
-        shown.forEach((label, text) -> lines.addAll((label + ": " + text.replaceFirst(" AUTO_INCREMENT=\\d+", ""))
+        // A column made from another's SHOW CREATE spells out the character set that its collation implies.
+        shown.forEach((label, text) -> lines.addAll((label + ": "
+                        + text.replaceFirst(" AUTO_INCREMENT=\\d+", "")
+                                .replaceAll(" CHARACTER SET \\w+(?= COLLATE)", ""))
                 .lines()
                 .toList()));
         return lines;

@@ -107,6 +107,13 @@ class RowFiltersIT {
     }
 
     @Test
+    void refusesAMisspeltColumnBeforeItsValuesAreCopied() {
+        source.run("CREATE TABLE app.t (id INT, email TEXT); INSERT INTO app.t VALUES (1, 'private')");
+        servers.catchUp("--start=copy", "--ignore-column=app.t.emial").assertStopped("matches no column of app.t");
+        assertThat(target.value("SHOW DATABASES LIKE 'app'")).isEmpty();
+    }
+
+    @Test
     void aRowThatLeavesTheConditionTakesNoChildrenAlong() {
         source.run("""
                 USE app; CREATE TABLE parent (id INT PRIMARY KEY, live BOOL);
