@@ -87,7 +87,7 @@ final class ColumnCheck {
     private String typeOf(ColumnDefinition column) {
         boolean shown =
                 pair != null && pair.source().nullable() != pair.target().nullable() && !column.nullable();
-        return TypeNames.withMembers(column) + (shown ? " NOT NULL" : "");
+        return TypeNames.declared(column) + (shown ? " NOT NULL" : "");
     }
 
     List<Finding> findings() {

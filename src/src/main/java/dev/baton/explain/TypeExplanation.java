@@ -74,8 +74,8 @@ public record TypeExplanation(
         }
         Replica baton = new Replica(Semantics.SAFE, chosen == null ? Set.of() : chosen, metadata, false);
         return new TypeExplanation(
-                TypeNames.withMembers(source.column()),
-                TypeNames.withMembers(target.column()),
+                TypeNames.declared(source.column()),
+                TypeNames.declared(target.column()),
                 pair.fit(),
                 pair.needs(),
                 typed == null ? null : ColumnTrial.show(source.column(), value),

@@ -56,8 +56,7 @@ public final class TypedValues {
             return out.toArray();
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
-                    Printable.of(typed) + " is no value of " + TypeNames.withMembers(column) + ": " + e.getMessage()
-                            + ".",
+                    Printable.of(typed) + " is no value of " + TypeNames.declared(column) + ": " + e.getMessage() + ".",
                     e);
         } catch (StopException e) {
             throw new IllegalArgumentException(

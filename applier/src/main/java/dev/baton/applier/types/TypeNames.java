@@ -1,5 +1,6 @@
 package dev.baton.applier.types;
 
+import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.schema.Collation;
@@ -21,9 +22,11 @@ public final class TypeNames {
         };
     }
 
-    /** An ENUM or SET by its members, where {@link #of} gives the size that MySQL's check compares. */
-    public static String withMembers(ColumnDefinition column) {
-        if (column.members().isEmpty()) {
+    /** For comparing by eye: an ENUM or SET with its members, and no display width, which only old servers keep. */
+    public static String declared(ColumnDefinition column) {
+        if (column.wire().type().isInteger() || column.wire().type() == ColumnType.YEAR) {
+            return of(column).replaceFirst("\\(\\d+\\)", "");
+        } else if (column.members().isEmpty()) {
             return of(column);
         }
         return column.wire().type()
