@@ -45,14 +45,18 @@ public final class Applier implements AutoCloseable {
     private final Destination destination;
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Retries retries;
-    private final Gate gate;
+    private final Steering steering;
+
+ /** That of the present run. */
+ private Gate gate;
     private volatile @Nullable Commit lastCommit;
     private @Nullable Checkpoint owned;
 
     private Applier(Destination destination, Spool spool, Steering steering, Ledger ledger) {
         this.destination = destination;
         context = new Context(destination, new Plans(destination), new TemporaryTables(), spool, ledger);
-        gate = new Gate(steering, this::isStopping);
+        this.steering = steering;
+ gate = new Gate(steering, this::isStopping);
         retries = new Retries(destination.options().channel(), stop);
     }
 
@@ -93,12 +97,12 @@ public final class Applier implements AutoCloseable {
      * @throws StopException with all before the transaction at fault committed
      */
     public void run(EventLog log, ApplierOptions.InDoubt inDoubt) {
-        run(new Course(log, Sieve.OPEN, gate, inDoubt));
+        runThrough(Sieve.OPEN, steering, log, inDoubt);
     }
 
     /** Like {@link #run}, for a copy that is under way. Returns false if {@link #stop} has been called. */
-    public boolean runThrough(Sieve sieve, Steering steering, EventLog log, ApplierOptions.InDoubt inDoubt) {
-        run(new Course(log, sieve, new Gate(steering, this::isStopping), inDoubt));
+    public boolean runThrough(Sieve sieve, Steering orders, EventLog log, ApplierOptions.InDoubt inDoubt) { gate = new Gate(orders, this::isStopping);
+ run(new Course(log, sieve, inDoubt));
         return !isStopping();
     }
 
@@ -112,7 +116,7 @@ public final class Applier implements AutoCloseable {
         return destination;
     }
 
-    private record Course(EventLog log, Sieve sieve, Gate gate, ApplierOptions.InDoubt inDoubt) {}
+    private record Course(EventLog log, Sieve sieve, ApplierOptions.InDoubt inDoubt) {}
 
     @FunctionalInterface
     private interface Work {
@@ -263,7 +267,7 @@ public final class Applier implements AutoCloseable {
                 last != null && known ? last.lastEvent() : null,
                 course.log,
                 answered ? course.inDoubt : ApplierOptions.InDoubt.STOP,
-                course.gate,
+                gate,
                 course.sieve,
                 limits,
                 this::record);

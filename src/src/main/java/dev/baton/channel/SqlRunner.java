@@ -172,7 +172,7 @@ final class SqlRunner extends StageRunner {
 
     @Override
     boolean hasObeyed() {
-        return !connected || !target.steering().isOutdated();
+        return !connected || copying.isActive() || !target.steering().isOutdated();
     }
 
     private void running(String detail) {
