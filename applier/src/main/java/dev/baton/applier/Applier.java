@@ -47,8 +47,9 @@ public final class Applier implements AutoCloseable {
     private final Retries retries;
     private final Steering steering;
 
- /** That of the present run. */
- private Gate gate;
+    /** That of the present run. */
+    private Gate gate;
+
     private volatile @Nullable Commit lastCommit;
     private @Nullable Checkpoint owned;
 
@@ -56,7 +57,7 @@ public final class Applier implements AutoCloseable {
         this.destination = destination;
         context = new Context(destination, new Plans(destination), new TemporaryTables(), spool, ledger);
         this.steering = steering;
- gate = new Gate(steering, this::isStopping);
+        gate = new Gate(steering, this::isStopping);
         retries = new Retries(destination.options().channel(), stop);
     }
 
@@ -101,8 +102,9 @@ public final class Applier implements AutoCloseable {
     }
 
     /** Like {@link #run}, for a copy that is under way. Returns false if {@link #stop} has been called. */
-    public boolean runThrough(Sieve sieve, Steering orders, EventLog log, ApplierOptions.InDoubt inDoubt) { gate = new Gate(orders, this::isStopping);
- run(new Course(log, sieve, inDoubt));
+    public boolean runThrough(Sieve sieve, Steering orders, EventLog log, ApplierOptions.InDoubt inDoubt) {
+        gate = new Gate(orders, this::isStopping);
+        run(new Course(log, sieve, inDoubt));
         return !isStopping();
     }
 
