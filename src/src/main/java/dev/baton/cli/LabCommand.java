@@ -181,7 +181,7 @@ final class LabCommand {
         }
         ServerAddress target = settings.applyPlan(Settings.DEFAULT_CHANNEL).target();
         List<String> options = new ArrayList<>(List.of(Option.TARGET + "=" + url(target)));
-        for (Setting setting : given) {
+        for (Setting setting : Setting.sharedFirst(given)) {
             // A password file may be a pipe, which cannot be read again.
             if (setting.option().isLogin() && !setting.option().name().endsWith("PASSWORD_FILE")) {
                 options.add(setting.option() + "=" + setting.value());

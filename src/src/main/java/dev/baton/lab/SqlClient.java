@@ -3,11 +3,13 @@ package dev.baton.lab;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.sandbox.Programs;
 import dev.baton.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** MySQL's command-line client on a throwaway server. It stops at the first statement that fails. */
 final class SqlClient implements AutoCloseable {
@@ -18,7 +20,7 @@ final class SqlClient implements AutoCloseable {
 
     SqlClient(Sandbox server, Path scratch) throws IOException {
         complaints = Files.createTempFile(scratch, "client", ".err");
-        process = new ProcessBuilder(
+        process = Programs.withoutPasswords(List.of(
                         server.installation().program("mysql").toString(),
                         "--no-defaults",
                         "--protocol=tcp",
@@ -31,7 +33,7 @@ final class SqlClient implements AutoCloseable {
                         "--max-allowed-packet=1G",
                         "--local-infile=1",
                         // Also turns off the client's own commands, such as the one that starts a shell.
-                        "--binary-mode")
+                        "--binary-mode"))
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(complaints.toFile())
                 .start();

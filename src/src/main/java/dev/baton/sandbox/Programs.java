@@ -53,7 +53,7 @@ public final class Programs {
     }
 
     /** No program that baton starts inherits a password from its environment. */
-    static ProcessBuilder withoutPasswords(List<String> command) {
+    public static ProcessBuilder withoutPasswords(List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().keySet().removeIf(name -> name.matches("BATON_.*PASSWORD.*"));
         return builder;

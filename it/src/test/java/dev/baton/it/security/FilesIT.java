@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.applier.target.ServerAddress;
 import dev.baton.applier.target.Target;
 import dev.baton.cli.Main;
+import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
@@ -52,6 +53,7 @@ class FilesIT {
                 "--relay-dir=" + home.resolve("new/relay"),
                 "--start=earliest"))) {
             servers.target().awaitValue("SELECT COUNT(*) FROM shop.t", "1");
+            Baton.run("pause", "--relay-dir=" + home.resolve("new/relay")).assertSuccess();
             assertThat(baton.kill().toString()).doesNotContain("s3cret");
         }
 
