@@ -79,7 +79,7 @@ public final class Copier {
 
     private @Nullable StopException attempt(CopyHost host) throws IOException, InterruptedException {
         try (LiveSource source = new LiveSource(address);
-                Rounds rounds = new Rounds(host, options, source, meter, cancellation, this::omit)) {
+                Rounds rounds = new Rounds(host, source, new Rounds.Shared(options, meter, cancellation, this::omit))) {
             rounds.run();
             return null;
         } catch (SQLException e) {

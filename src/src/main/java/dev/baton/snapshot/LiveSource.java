@@ -1,5 +1,9 @@
 package dev.baton.snapshot;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.binlog.ColumnType;
+import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.TableMap;
@@ -10,6 +14,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.scan.ScannedServer;
 import dev.baton.applier.scan.TableScan;
 import dev.baton.applier.schema.Collation;
+import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.Fingerprints;
 import dev.baton.applier.schema.Queries;
 import dev.baton.applier.schema.TableDefinition;
@@ -21,6 +26,7 @@ import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -86,7 +92,16 @@ final class LiveSource implements SourceTables, AutoCloseable {
     /** A connection of the caller's own, on which strings come as they are stored. */
     Connection connect() {
         try {
-            return server.connect();
+            Connection connection = server.connect();
+            try {
+                connection.setNetworkTimeout(Runnable::run, Math.toIntExact(address.netTimeout().toMillis()));
+                // So a wait behind DDL is not taken for a silent server.
+                new RawQuery(connection).run("SET lock_wait_timeout = " + Math.max(1, address.netTimeout().toSeconds() / 2));
+                return connection;
+            } catch (SQLException e) {
+                connection.close();
+                throw e;
+            }
         } catch (SQLException e) {
             throw failure("Opening a connection for the copy", e);
         }
@@ -94,6 +109,15 @@ final class LiveSource implements SourceTables, AutoCloseable {
 
     ServerAddress address() {
         return address;
+}
+
+    /** Without GTIDs, a place in another server's log would pass for one in this log. */
+    void requireWriterOf(EventLog log) {
+        if (!hasGtids() && !log.source().uuid().equals(server.uuid())) {
+            throw new StopException(
+                    "The channel's log is from " + log.source() + ", but the source is now " + server.uuid() + ".",
+                    "Point the channel at its own source.");
+        }
     }
 
     boolean hasGtids() {
@@ -149,6 +173,21 @@ final class LiveSource implements SourceTables, AutoCloseable {
         return ask(
                 "Comparing two keys",
                 connection -> Integer.parseInt(Queries.strings(connection, sql).get(0)));
+    }
+
+    @Override
+    public boolean confirmsMember(TableName table, ColumnDefinition column, int index) {
+        String has = column.wire().type() == ColumnType.ENUM ? " = " + (index + 1) : " >> " + index + " & 1";
+        String sql =
+                "SELECT LOCATE(%3$s, CAST(CONVERT(%1$s USING utf8mb4) AS BINARY)) > 0 FROM %2$s WHERE CAST(%1$s AS UNSIGNED)%4$s LIMIT 1"
+                        .formatted(
+                                Sql.name(column.name()),
+                                Sql.name(table),
+                                Sql.bytes(column.members().get(index).getBytes(UTF_8)),
+                                has);
+        return ask(
+                "Reading " + table,
+                connection -> Queries.strings(connection, sql).contains("1"));
     }
 
     @Override

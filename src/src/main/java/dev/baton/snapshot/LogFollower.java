@@ -27,6 +27,7 @@ final class LogFollower implements Closeable {
     private final Cancellation cancellation;
     private final Scout scout;
     private final Set<TableName> written;
+    private int spoilages;
 
     LogFollower(CopyHost host, CopyRecord copy, LiveSource source, Cancellation cancellation)
             throws SQLException, IOException {
@@ -75,6 +76,7 @@ final class LogFollower implements Closeable {
             if (spoilage == null) {
                 throw e;
             }
+            spoilages++;
             copy.spoil(spoilage);
             return false;
         } finally {
@@ -82,9 +84,17 @@ final class LogFollower implements Closeable {
         }
     }
 
-    /** The tables that the log has shown changes to. */
-    Set<TableName> written() {
-        return written;
+    /** The tables that the log has shown changes to since the last call. */
+    Set<TableName> takeWritten() {
+        Set<TableName> lately = new TreeSet<>(source.nameOrder());
+        lately.addAll(written);
+        written.clear();
+        return lately;
+    }
+
+    /** How often changes to rows have spoilt finished work. */
+    int spoilages() {
+        return spoilages;
     }
 
     @Override

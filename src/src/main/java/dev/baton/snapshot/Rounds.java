@@ -1,78 +1,74 @@
 package dev.baton.snapshot;
 
+import dev.baton.applier.copy.ChunkWriter;
 import dev.baton.applier.copy.CopyRecord;
 import dev.baton.applier.copy.Mark;
 import dev.baton.applier.copy.SchemaMaker;
 import dev.baton.applier.copy.SchemaObject;
 import dev.baton.applier.copy.TableCopy;
-import dev.baton.applier.error.StopException;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.statement.Subjects;
 import dev.baton.filters.TableName;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Goes on from the target's record with one round after another, until the copy is whole or something fails. */
+/**
+ * Goes on from the target's record, one snapshot after another, until the copy is whole or something fails. The target
+ * is first brought to each snapshot's place in the log. So all that it holds stands at one place, its checkpoint,
+ * whenever the process ends.
+ */
 final class Rounds implements Closeable {
     /** The channels of a process take turns, so that together they do not use up a server's connections. */
     private static final Semaphore TURNS = new Semaphore(2, true);
 
     private static final Duration POLL = Duration.ofMillis(100);
-    private static final int FRUITLESS_BEFORE_ALL_LOCKS = 4;
-    private static final int MOST_FRUITLESS = 10;
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration AFTER_NO_SNAPSHOT = Duration.ofMillis(500);
 
-    final CopyHost host;
-    final CopyOptions options;
-    final LiveSource source;
-    final CopyMeter meter;
-    final Cancellation cancellation;
-    final CopyRecord copy;
-    final SchemaReader schema;
-    final SchemaMaker maker;
-    final Snapshots snapshots;
-    final LogFollower follower;
-    final Set<TableName> everRedefined;
+    /** What outlasts a failed attempt. */
+    record Shared(CopyOptions options, CopyMeter meter, Cancellation cancellation, Consumer<String> onOmission) {}
 
-    /** Whether the source has been seen to commit without a pause. */
-    boolean busy;
-
+    private final CopyHost host;
+    private final LiveSource source;
+    private final Shared shared;
+    private final Cancellation cancellation;
+    private final CopyRecord copy;
+    private final SchemaReader schema;
+    private final SchemaMaker maker;
     private final XaWatch xa;
-    private final Consumer<String> onOmission;
-    private int fewestLeft = Integer.MAX_VALUE;
-    private int fruitless;
-    private long lastGain = System.nanoTime();
+    private final LogFollower follower;
+    private final SnapshotPolicy snapshots;
+    private final Patience patience = new Patience();
+    private final Set<TableName> everRedefined;
+    private @Nullable Inventory inventory;
 
-    Rounds(
-            CopyHost host,
-            CopyOptions options,
-            LiveSource source,
-            CopyMeter meter,
-            Cancellation cancellation,
-            Consumer<String> onOmission)
-            throws SQLException, IOException {
+    Rounds(CopyHost host, LiveSource source, Shared shared) throws SQLException, IOException {
         this.host = host;
-        this.options = options;
         this.source = source;
-        this.meter = meter;
-        this.cancellation = cancellation;
-        this.onOmission = onOmission;
+        this.shared = shared;
+        cancellation = shared.cancellation;
+        source.requireWriterOf(host.log());
         copy = new CopyRecord(host.destination(), host.owned(), source.nameOrder());
-        schema = new SchemaReader(source, onOmission);
-        maker = new SchemaMaker(copy, source, onOmission);
+        schema = new SchemaReader(source, shared.onOmission);
+        maker = new SchemaMaker(copy, source, shared.onOmission);
         xa = new XaWatch(source);
-        snapshots = new Snapshots(source, cancellation, xa);
         everRedefined = new TreeSet<>(source.nameOrder());
         follower = new LogFollower(host, copy, source, cancellation);
+        snapshots =
+                new SnapshotPolicy(source, new Snapshots(source, cancellation, xa), follower, shared.options.threads());
     }
 
     void run() throws SQLException, IOException, InterruptedException {
@@ -80,73 +76,141 @@ final class Rounds implements Closeable {
         if (copy.scope().isFirst()) {
             xa.awaitEarlierOnes(cancellation);
         }
-        // The last stretch shows that no DDL came between a snapshot and the reading of its tables.
-        for (followToNow(); !copy.scope().isSettled() || !copy.incomplete().isEmpty(); followToNow()) {
-            requireGain();
-            while (host.rests() || !TURNS.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
-                cancellation.pause(POLL);
+        followTo(source.mark());
+        while (!copy.scope().isSettled() || !copy.incomplete().isEmpty()) {
+            if (!patience.beforeRound(copy)) {
+                // DDL that the source has not logged may be the cause.
+                inventory = null;
             }
+            awaitTurn();
             try {
-                new Round(this).run();
+                round();
             } finally {
                 TURNS.release();
             }
-            fruitless -= host.isPaused() ? 1 : 0;
+            // This also shows whether DDL came between the snapshot and the reading of its tables.
+            followTo(source.mark());
         }
-        meter.reset(copy.tables().values(), new Inventory(source, copy.scope()).tables());
+        shared.meter.reset(copy.tables().values(), inventory().tables());
         copy.finish();
     }
 
-    private void followToNow() throws SQLException, IOException, InterruptedException {
-        followTo(source.mark(), new HashSet<>());
+    private void awaitTurn() throws InterruptedException {
+        while (host.rests() || !TURNS.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+            cancellation.pause(POLL);
+            patience.restart();
+        }
     }
 
-    /**
-     * Returns whether DDL on the way concerned an object that has yet to be created.
-     *
-     * @param redefined gets the names in that and all other DDL
-     */
-    boolean followTo(Mark mark, Set<TableName> redefined) throws SQLException, IOException, InterruptedException {
-        boolean outdated = false;
-        for (Subjects statement : follower.followTo(mark)) {
-            outdated |= !copy.scope().isSettled()
-                    && (schema.forget(statement) || copy.scope().isNew(statement));
-            if (statement.effect() != Subjects.Effect.TENDS) {
-                redefined.addAll(statement.names());
+    private Inventory inventory() {
+        if (inventory == null) {
+            source.forgetDefinitions();
+            inventory = new Inventory(source, copy.scope());
+        }
+        return inventory;
+    }
+
+    private void round() throws SQLException, IOException, InterruptedException {
+        Survey survey = new Survey(source, inventory(), copy);
+        List<SchemaObject> newObjects = schema.read(survey.inventory().newObjects());
+        try (ReadAhead ahead = new ReadAhead(source.nameOrder());
+                Snapshot snapshot = snapshot(survey, ahead)) {
+            if (snapshot == null || snapshot.mark().isBehind(copy.checkpoint())) {
+                cancellation.pause(AFTER_NO_SNAPSHOT);
+                return;
+            }
+            List<Subjects> ddl = followTo(snapshot.mark());
+            if (!copy.scope().isSettled()) {
+                if (schema.isOutdated(newObjects) || ddl.stream().anyMatch(copy.scope()::isNew)) {
+                    return;
+                }
+                BlindSpots.of(
+                                source,
+                                copy.scope(),
+                                survey.inventory(),
+                                host.destination().options().filters())
+                        .forEach(shared.onOmission);
+                maker.take(newObjects, survey.newTables());
+                inventory = null;
+            }
+            List<TableWork> work = workFor(survey, snapshot, ahead, redefinedBy(ddl));
+            maker.check(work.stream().map(table -> table.definition).toList());
+            shared.meter.reset(copy.tables().values(), survey.inventory().tables());
+            new Workers(source, snapshot, work, shared.meter, () -> !host.isPaused()).run(copy, cancellation);
+        }
+        copy.reload();
+    }
+
+    private List<Subjects> followTo(Mark mark) throws SQLException, IOException, InterruptedException {
+        List<Subjects> ddl = follower.followTo(mark);
+        ddl.forEach(schema::forget);
+        everRedefined.addAll(redefinedBy(ddl));
+        inventory = ddl.isEmpty() ? inventory : null;
+        return ddl;
+    }
+
+    private Set<TableName> redefinedBy(List<Subjects> ddl) {
+        return ddl.stream()
+                .filter(statement -> statement.effect() != Subjects.Effect.TENDS)
+                .flatMap(statement -> statement.names().stream())
+                .collect(Collectors.toCollection(() -> new TreeSet<>(source.nameOrder())));
+    }
+
+    /** Tables without transactions have no snapshot, so they are read while they are locked. */
+    private @Nullable Snapshot snapshot(Survey survey, ReadAhead ahead) throws IOException {
+        Map<TableName, TableDefinition> unprotected = survey.tables(false);
+        Snapshot snapshot = null;
+        try (TableLocks locks = new TableLocks(source, List.of(unprotected.keySet()), Set.of())) {
+            snapshot = locks.acquire() ? snapshots.take(survey.tables(true), !unprotected.isEmpty()) : null;
+            if (snapshot == null) {
+                return null;
+            }
+            List<TableDefinition> atOnce = new ArrayList<>(unprotected.values());
+            snapshot.tables().stream()
+                    .filter(table -> everRedefined.contains(table) && !survey.isLarge(table))
+                    .forEach(table -> atOnce.add(survey.require(table)));
+            for (TableDefinition table : atOnce) {
+                ahead.read(new TableReader(source, snapshot.readers().get(0)), table, cancellation::check); } locks.requireHeld();
+            return snapshot;
+        } catch (SQLException e) { Optional.ofNullable(snapshot).ifPresent(Snapshot::close); if (e.getErrorCode() == ErrorNumber.NO_SUCH_TABLE) {
+                return null;
+            }
+            throw LiveSource.failure("Taking a snapshot, for which tables may need LOCK TABLES,", e);
+        } catch (IOException | RuntimeException e) {
+            Optional.ofNullable(snapshot).ifPresent(Snapshot::close);
+            throw e;
+        }
+    }
+
+    /** @param redefined since the survey, which is therefore no guide to them */
+    private List<TableWork> workFor(Survey survey, Snapshot snapshot, ReadAhead ahead, Set<TableName> redefined)
+            throws SQLException {
+        List<TableWork> work = new ArrayList<>();
+        List<TableName> gone = new ArrayList<>();
+        Set<TableName> exact = new TreeSet<>(source.nameOrder());
+        exact.addAll(snapshot.tables());
+        for (TableCopy table : copy.incomplete()) {
+            TableName name = table.name();
+            ChunkWriter.Rows rows = table.isBegun() ? null : ahead.rowsOf(name);
+            if (redefined.contains(name)) {
+                continue;
+            }
+            if (!survey.inventory().tables().containsKey(name)) {
+                copy.requireGone(name);
+            }
+            if (!survey.hasRows(name)) {
+                gone.add(name);
+            } else if (rows != null || exact.contains(name)) {
+                work.add(new TableWork(
+                        copy.reopen(name),
+                        survey.require(name),
+                        survey.sizeOf(name),
+                        rows,
+                        shared.options.chunkRows()));
             }
         }
-        everRedefined.addAll(redefined);
-        return outdated;
-    }
-
-    void createObjects(Inventory inventory, List<SchemaObject> objects, Map<TableName, SchemaMaker.Table> tables)
-            throws SQLException {
-        BlindSpots.of(
-                        source,
-                        copy.scope(),
-                        inventory,
-                        host.destination().options().filters())
-                .forEach(onOmission);
-        maker.take(objects, tables);
-    }
-
-    boolean isStuck() {
-        return fruitless >= FRUITLESS_BEFORE_ALL_LOCKS;
-    }
-
-    private void requireGain() {
-        List<TableName> left = copy.incomplete().stream().map(TableCopy::name).toList();
-        int count = copy.scope().isSettled() ? left.size() : Integer.MAX_VALUE;
-        if (count < fewestLeft) {
-            fewestLeft = count;
-            fruitless = 0;
-            lastGain = System.nanoTime();
-        } else if (++fruitless >= MOST_FRUITLESS && System.nanoTime() - lastGain > PATIENCE.toNanos()) {
-            throw new StopException(
-                    "The copy of " + (left.isEmpty() ? "the schema" : left) + " has started over " + fruitless
-                            + " times, because DDL or long transactions on the source keep getting in its way.",
-                    "Hold those back until the copy is done, or filter out the tables that they change.");
-        }
+        copy.dismiss(gone);
+        return work;
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -135,14 +136,18 @@ final class SchemaReader {
                 .toArray();
     }
 
-    /** Returns whether the statement concerns one of the objects that have been read. */
-    boolean forget(Subjects statement) {
+    /** Whether DDL has concerned one of them since they were read. */
+    boolean isOutdated(List<SchemaObject> objects) {
+        return !new HashSet<>(known.values()).containsAll(objects);
+    }
+
+    void forget(Subjects statement) {
         Set<TableName> names = new TreeSet<>(Comparator.comparing(TableName::toString, String.CASE_INSENSITIVE_ORDER));
         names.addAll(statement.names());
         // A rename also changes the foreign keys that refer to the table.
         boolean renames = statement.effect() == Subjects.Effect.REDEFINES
                 && statement.words().contains("rename");
-        return known.entrySet()
+        known.entrySet()
                 .removeIf(object -> names.contains(object.getKey().name())
                         || names.contains(object.getKey().table())
                         || (renames && refersTo(object.getValue(), names)));

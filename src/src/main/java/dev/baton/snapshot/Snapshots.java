@@ -1,11 +1,7 @@
 package dev.baton.snapshot;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.copy.Mark;
-import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.error.StopException;
 import dev.baton.applier.target.RawQuery;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
@@ -13,7 +9,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Snapshots {
     private static final String START = "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY; SAVEPOINT start";
-    private static final String COMMITTING =
-            "SELECT '', LENGTH(@@global.gtid_owned); SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'";
+
+    /** A transaction owns its GTID, or counts as anonymous, from before it is logged until it has committed. */
+    private static final String OWNED = "SELECT 'owned', LENGTH(@@global.gtid_owned)";
+
+    private static final String ANONYMOUS = "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'";
     private static final Duration BETWEEN_LOOKS = Duration.ofNanos(500_000);
-    private static final Duration BETWEEN_LOCKS = Duration.ofSeconds(1);
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     /** Before this, XA COMMIT is logged apart from its commit in the engine. */
     private static final int FIRST_WITH_ORDERED_XA = 80030;
@@ -60,23 +56,26 @@ final class Snapshots {
 
     /** All that was logged has committed before the first starts, and nothing is logged until the last has. */
     private @Nullable Mark startInPause(List<Connection> readers) throws SQLException {
-        RawQuery first = new RawQuery(readers.get(0));
-        String committing = source.hasGtids() ? COMMITTING.substring(0, COMMITTING.indexOf(';')) : COMMITTING;
-        String look = source.markQuery() + ";" + committing + ";" + START + ";" + source.markQuery();
-        List<? extends ResultSet> answers = first.run(look);
+        List<String> counts = source.hasGtids() ? List.of(OWNED) : List.of(OWNED, ANONYMOUS);
+        boolean mayHideCommit = mayHideXaCommit();
+        List<? extends ResultSet> answers = new RawQuery(readers.get(0))
+                .run(String.join(";", source.markQuery(), String.join(";", counts), START, source.markQuery()));
         Position before = source.markIn(answers.get(0)).position();
-        for (ResultSet count : answers.subList(1, answers.size() - 3)) {
+        for (ResultSet count : answers.subList(1, 1 + counts.size())) {
             if (count.next() && count.getLong(2) > 0) {
                 return null;
             }
         }
         Mark after = source.markIn(answers.get(answers.size() - 1));
         for (int i = 1; i < readers.size() && isSamePlace(before, after); i++) {
-            after = source.markIn(new RawQuery(readers.get(i))
-                    .run(START + ";" + source.markQuery())
-                    .get(2));
+            after = start(readers.get(i));
         }
-        return isSamePlace(before, after) && !mayHideXaCommit() ? after : null;
+        return isSamePlace(before, after) && !mayHideCommit && !mayHideXaCommit() ? after : null;
+    }
+
+    private Mark start(Connection reader) throws SQLException {
+        return source.markIn(
+                new RawQuery(reader).run(START + ";" + source.markQuery()).get(2));
     }
 
     private static boolean isSamePlace(Position before, Mark after) {
@@ -89,47 +88,28 @@ final class Snapshots {
     }
 
     /**
-     * Holds writes to the tables back for the moment that the snapshots take to start.
-     *
-     * @param groups each is locked by one statement, on a connection of its own
+     * Holds writes to the tables back for the moment that the snapshots take to start. Returns null if it cannot now.
+     * Writers that overlap without end starve a read lock, so the next try then takes a write lock, which goes ahead of
+     * them.
      */
-    Snapshot underLocks(int readerCount, List<Set<TableName>> groups) throws SQLException {
-        Set<TableName> tables = new HashSet<>();
-        groups.forEach(tables::addAll);
-        return requireNonNull(take(readerCount, tables, readers -> {
-            long deadline = System.nanoTime() + PATIENCE.toNanos();
-            Mark mark = startUnderLocks(readers, groups);
-            while (mark == null) {
-                if (System.nanoTime() > deadline) {
-                    throw new StopException(
-                            ErrorNumber.LOCK_WAIT_TIMEOUT,
-                            "For " + PATIENCE.toSeconds() + " seconds the source had no pause between commits, and open"
-                                    + " transactions kept baton from locking " + tables + " for a moment.",
-                            "End the long or prepared transactions there.");
+    @Nullable
+    Snapshot underLocks(int readerCount, LockPlan plan) throws SQLException {
+        return take(readerCount, plan.tables(), readers -> {
+            try (TableLocks locks = needsWriteLocks
+                    ? new TableLocks(source, List.of(plan.idle()), plan.busy())
+                    : new TableLocks(source, List.of(plan.idle(), plan.busy()), Set.of())) {
+                if (!locks.acquire()) {
+                    needsWriteLocks = !needsWriteLocks;
+                    return null;
                 }
-                needsWriteLocks = !needsWriteLocks;
-                cancellation.pause(BETWEEN_LOCKS);
-                mark = startInPause(readers);
-                mark = mark == null ? startUnderLocks(readers, groups) : mark;
+                Mark mark = null;
+                for (Connection reader : mayHideXaCommit() ? List.<Connection>of() : readers) {
+                    mark = start(reader);
+                }
+                locks.requireHeld();
+                return mark;
             }
-            return mark;
-        }));
-    }
-
-    /** Writers that overlap without end starve a read lock. A write lock goes ahead of them, and stalls readers too. */
-    private @Nullable Mark startUnderLocks(List<Connection> readers, List<Set<TableName>> groups) throws SQLException {
-        try (TableLocks locks = new TableLocks(source, groups)) {
-            if (!locks.acquire(needsWriteLocks) || mayHideXaCommit()) {
-                return null;
-            }
-            for (Connection reader : readers) {
-                new RawQuery(reader).run(START);
-            }
-            Mark mark = source.markIn(
-                    new RawQuery(readers.get(0)).run(source.markQuery()).get(0));
-            locks.requireHeld();
-            return mark;
-        }
+        });
     }
 
     @FunctionalInterface

@@ -17,9 +17,12 @@ import java.util.Set;
 
 /** Reads ranges of tables on one connection of a snapshot. It holds DDL up only while it reads one. */
 final class TableReader {
-    /** A table that is gone, or has been rebuilt since the snapshot. */
-    private static final Set<Integer> CHANGED =
-            Set.of(ErrorNumber.NO_SUCH_TABLE, ErrorNumber.UNKNOWN_DATABASE, ErrorNumber.DEFINITION_CHANGED);
+    /** A table that is gone, has been rebuilt since the snapshot, or is locked for DDL. */
+    private static final Set<Integer> CHANGED = Set.of(
+            ErrorNumber.NO_SUCH_TABLE,
+            ErrorNumber.UNKNOWN_DATABASE,
+            ErrorNumber.DEFINITION_CHANGED,
+            ErrorNumber.LOCK_WAIT_TIMEOUT);
 
     /** DDL has got to a table first. The log will show what it did. */
     static final class Overtaken extends RuntimeException {

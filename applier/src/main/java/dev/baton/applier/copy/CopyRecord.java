@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.commit.Lanes;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.select.RowRules;
 import dev.baton.applier.target.Lane;
@@ -204,6 +205,16 @@ public final class CopyRecord {
     /** Adds those that are not on record. */
     void noteFollowed(Set<TableName> names) throws SQLException {
         put(names.stream().filter(name -> !tables.containsKey(name)).toList(), TableCopy.State.FOLLOWED);
+    }
+
+    /** A table that the source no longer lists must have left the target too, by DDL in the log. */
+    public void requireGone(TableName name) throws SQLException {
+        if (!scope.isShard(name) && newPlanning().catalog().find(scope.target(name)) != null) {
+            throw new StopException(
+                    "The source no longer shows " + name
+                            + ", which is yet to be copied, and its log has not dropped it.",
+                    "Grant the source's account SELECT on it, or drop it on the target.");
+        }
     }
 
     /** For those that turn out to have no rows to copy. */

@@ -24,6 +24,13 @@ public record Mark(Position position) {
                 : place.gtids().containsAll(position.gtids());
     }
 
+    /** As it is on a server that has taken over from the source without all of its transactions. */
+    public boolean isBehind(Position place) {
+        return position.gtids().isEmpty()
+                ? !position.reaches(place.file(), place.offset())
+                : !position.gtids().containsAll(place.gtids());
+    }
+
     @Override
     public String toString() {
         return position.toString();

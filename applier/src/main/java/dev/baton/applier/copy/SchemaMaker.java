@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.replay.Plans;
 import dev.baton.applier.schema.Catalog;
+import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.Queries;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.statement.StatementPlan;
@@ -21,6 +23,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -185,7 +188,29 @@ public final class SchemaMaker {
         Catalog catalog = copy.newPlanning().catalog();
         for (TableDefinition table : tables) {
             TableName target = copy.scope().target(table.name());
-            plans.plan(source.mapOf(table, catalog.require(target)), source.version(), target);
+            TableDefinition own = catalog.require(target);
+            TableMap map = source.mapOf(table, own);
+            plans.plan(map, source.version(), target);
+            if (map.columns().get(0).name() == null && destination.options().semantics() == Semantics.SAFE) {
+                requireSameMembers(table, own);
+            }
+        }
+    }
+
+    /** A source that logs no names logs no members either, so their numbers must mean the same on both sides. */
+    private static void requireSameMembers(TableDefinition table, TableDefinition target) {
+        for (ColumnDefinition column : table.columns()) {
+            int place = target.indexOf(column.name());
+            List<String> members =
+                    place < 0 ? List.of() : target.columns().get(place).members();
+            if (!members.isEmpty()
+                    && !column.members().isEmpty()
+                    && Collections.indexOfSubList(members, column.members()) != 0) {
+                throw new StopException(
+                        "Column " + column.name() + " of " + target.name()
+                                + " does not start with the members that it has on the source, which logs only their numbers.",
+                        "Give it the source's members in their order, or run SET PERSIST binlog_row_metadata = FULL on the source.");
+            }
         }
     }
 }

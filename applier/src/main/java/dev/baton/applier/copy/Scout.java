@@ -2,8 +2,10 @@ package dev.baton.applier.copy;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.Payload;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.TransactionTracker;
@@ -96,7 +98,8 @@ public final class Scout implements Closeable {
 
     /** Returns whether the event starts or ends a transaction. */
     private boolean accept(Event event, List<Ddl> found) throws IOException {
-        Position before = event.type() == EventType.QUERY && isStatement(event) ? tracker.position() : null;
+        Event statement = statementIn(event);
+        Position before = statement == null ? null : tracker.position();
         TransactionTracker.Part part = tracker.accept(event);
         if (part.starts()) {
             Gtid gtid = tracker.gtid();
@@ -104,8 +107,8 @@ public final class Scout implements Closeable {
                     ? checkpoint.gtids().contains(gtid)
                     : checkpoint.reaches(tracker.file(), tracker.offset());
         }
-        if (before != null && !applied) {
-            note(event, before, found);
+        if (statement != null && before != null && !applied) {
+            note(statement, before, found);
         }
         if (part.ends() && !applied) {
             lastWhole = event;
@@ -114,8 +117,19 @@ public final class Scout implements Closeable {
         return part.starts() || part.ends();
     }
 
-    private static boolean isStatement(Event query) {
-        return QueryEvent.Control.of(query) == QueryEvent.Control.NONE;
+    /** The only DDL that is compressed is a CREATE TABLE ... SELECT, which comes right behind its BEGIN. */
+    private static @Nullable Event statementIn(Event event) throws IOException {
+        if (event.type() != EventType.TRANSACTION_PAYLOAD) {
+            return isStatement(event) ? event : null;
+        }
+        try (EventReader events = Payload.open(event)) {
+            Event second = events.next() == null ? null : events.next();
+            return second != null && isStatement(second) ? second : null;
+        }
+    }
+
+    private static boolean isStatement(Event event) {
+        return event.type() == EventType.QUERY && QueryEvent.Control.of(event) == QueryEvent.Control.NONE;
     }
 
     private void note(Event query, Position before, List<Ddl> found) {

@@ -3,6 +3,7 @@ package dev.baton.applier.copy;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.Collation;
+import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.filters.TableName;
 import java.util.Comparator;
@@ -15,6 +16,9 @@ public interface SourceTables {
     TableDefinition definition(TableName table);
 
     int compare(Collation collation, byte[] left, byte[] right);
+
+    /** Whether a row has the ENUM's or SET's member of that index, spelt as the definition has it. */
+    boolean confirmsMember(TableName table, ColumnDefinition column, int index);
 
     /** Whether it logs the rows that a foreign key's cascade changes. */
     boolean logsCascades();

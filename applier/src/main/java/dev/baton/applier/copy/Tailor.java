@@ -45,6 +45,9 @@ final class Tailor {
                 .map(ColumnDefinition::name)
                 .filter(column -> ignoredColumns.covers(table.name(), column))
                 .collect(Collectors.toSet());
+        definition.columns().stream()
+                .filter(column -> !ignored.contains(column.name()))
+                .forEach(column -> requireExactMembers(table.name(), column));
         List<TableItems.Item> leftOut = new ArrayList<>();
         List<TableItems.Item> indexes = new ArrayList<>();
         for (TableItems.Item item : items.all()) {
@@ -70,6 +73,21 @@ final class Tailor {
         return new Fitted(
                 new SchemaObject(table.type(), table.name(), table.status(), items.without(leftOut)),
                 indexes.stream().map(index -> "ADD " + index.sql()).collect(Collectors.joining(", ")));
+    }
+
+    /** The server prints a member's characters beyond U+FFFF as question marks. Only a row shows the real ones. */
+    private void requireExactMembers(TableName table, ColumnDefinition column) {
+        for (int index = 0; index < column.members().size(); index++) {
+            String member = column.members().get(index);
+            if (column.collation().maxCharacterBytes() == 4
+                    && member.contains("?")
+                    && !source.confirmsMember(table, column, index)) {
+                throw new StopException(
+                        "The source shows member " + (index + 1) + " of column " + column.name() + " of " + table
+                                + " with a ?, which may stand for a character that it cannot print there, such as an emoji.",
+                        "Create the table on the target beforehand, from the statement that made it.");
+            }
+        }
     }
 
     private boolean keepsForeignKey(TableName child, TableName parent) {

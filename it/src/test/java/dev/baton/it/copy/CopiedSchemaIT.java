@@ -117,6 +117,28 @@ class CopiedSchemaIT {
     }
 
     @Test
+    void membersInAnotherOrderStopItIfTheLogDoesNotNameThem() {
+        source.run("CREATE DATABASE app; CREATE TABLE app.t (e ENUM('a', 'b')); INSERT INTO app.t VALUES ('a')");
+        target.run("CREATE DATABASE app; CREATE TABLE app.t (e ENUM('b', 'a'))");
+        channel.catchUp().assertStopped("binlog_row_metadata");
+        source.run("SET GLOBAL binlog_row_metadata = FULL");
+        channel.catchUp().assertSuccess();
+        assertThat(target.value("SELECT e FROM app.t")).isEqualTo("a");
+    }
+
+    @Test
+    void aMemberThatTheSourceCannotPrintIsNotGuessed() {
+        String emoji = "CREATE DATABASE IF NOT EXISTS app; CREATE TABLE app.emoji (e SET('a', '😀'));";
+        source.run(
+                emoji
+                        + "INSERT INTO app.emoji VALUES (3); CREATE TABLE app.asks (e ENUM('a', 'b?')); INSERT INTO app.asks VALUES (2)");
+        channel.catchUp().assertStopped("member 2 of column e of app.emoji");
+        target.run(emoji);
+        channel.catchUp().assertSuccess();
+        assertThat(target.value("SELECT * FROM app.emoji, app.asks")).isEqualTo("a,😀, b?");
+    }
+
+    @Test
     void rowsFromElsewhereStopItBeforeTheChannelHasAPosition() {
         source.run(TWO_TABLES);
         target.run(TWO_TABLES);
