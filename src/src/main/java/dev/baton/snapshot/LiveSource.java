@@ -26,7 +26,6 @@ import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -94,9 +93,12 @@ final class LiveSource implements SourceTables, AutoCloseable {
         try {
             Connection connection = server.connect();
             try {
-                connection.setNetworkTimeout(Runnable::run, Math.toIntExact(address.netTimeout().toMillis()));
+                connection.setNetworkTimeout(
+                        Runnable::run, Math.toIntExact(address.netTimeout().toMillis()));
                 // So a wait behind DDL is not taken for a silent server.
-                new RawQuery(connection).run("SET lock_wait_timeout = " + Math.max(1, address.netTimeout().toSeconds() / 2));
+                new RawQuery(connection)
+                        .run("SET lock_wait_timeout = "
+                                + Math.max(1, address.netTimeout().toSeconds() / 2));
                 return connection;
             } catch (SQLException e) {
                 connection.close();
@@ -109,7 +111,7 @@ final class LiveSource implements SourceTables, AutoCloseable {
 
     ServerAddress address() {
         return address;
-}
+    }
 
     /** Without GTIDs, a place in another server's log would pass for one in this log. */
     void requireWriterOf(EventLog log) {

@@ -170,9 +170,13 @@ final class Rounds implements Closeable {
                     .filter(table -> everRedefined.contains(table) && !survey.isLarge(table))
                     .forEach(table -> atOnce.add(survey.require(table)));
             for (TableDefinition table : atOnce) {
-                ahead.read(new TableReader(source, snapshot.readers().get(0)), table, cancellation::check); } locks.requireHeld();
+                ahead.read(new TableReader(source, snapshot.readers().get(0)), table, cancellation::check);
+            }
+            locks.requireHeld();
             return snapshot;
-        } catch (SQLException e) { Optional.ofNullable(snapshot).ifPresent(Snapshot::close); if (e.getErrorCode() == ErrorNumber.NO_SUCH_TABLE) {
+        } catch (SQLException e) {
+            Optional.ofNullable(snapshot).ifPresent(Snapshot::close);
+            if (e.getErrorCode() == ErrorNumber.NO_SUCH_TABLE) {
                 return null;
             }
             throw LiveSource.failure("Taking a snapshot, for which tables may need LOCK TABLES,", e);

@@ -4,10 +4,11 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.target.RawQuery;
 import dev.baton.applier.target.Sql;
+import dev.baton.applier.target.Watchdog;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,11 @@ final class TableLocks implements AutoCloseable {
     private final List<Watchdog> watchdogs = new ArrayList<>();
 
     /** Each group gets a connection of its own. All are opened first, so that no lock waits for that. */
-    TableLocks(LiveSource source, List<Set<TableName>> forReading, Set<TableName> forWriting) throws SQLException { try { for (Set<TableName> group : forReading) { add(source, group, " READ"); }
+    TableLocks(LiveSource source, List<Set<TableName>> forReading, Set<TableName> forWriting) throws SQLException {
+        try {
+            for (Set<TableName> group : forReading) {
+                add(source, group, " READ");
+            }
             add(source, forWriting, " WRITE");
         } catch (SQLException | StopException e) {
             close();
@@ -34,11 +39,15 @@ final class TableLocks implements AutoCloseable {
         }
     }
 
-    private void add(LiveSource source, Set<TableName> tables, String kind) throws SQLException { if (!tables.isEmpty()) {
- Connection connection = source.connect(); connections.add(connection); RawQuery holder = new RawQuery(connection);
- // The source's writers must not wait for a baton that has gone silent.
- watchdogs.add(new Watchdog(source.address(), holder));
- statements.put(holder,
+    private void add(LiveSource source, Set<TableName> tables, String kind) throws SQLException {
+        if (!tables.isEmpty()) {
+            Connection connection = source.connect();
+            connections.add(connection);
+            RawQuery holder = new RawQuery(connection);
+            // The source's writers must not wait for a baton that has gone silent.
+            watchdogs.add(new Watchdog(source.address(), holder));
+            statements.put(
+                    holder,
                     tables.stream()
                             .map(table -> Sql.name(table) + kind)
                             .collect(Collectors.joining(",", "LOCK TABLES ", "")));
@@ -62,11 +71,14 @@ final class TableLocks implements AutoCloseable {
 
     /** Fails if a connection has been lost, and with it its locks: what was read under them is then not to be trusted. */
     void requireHeld() throws SQLException {
-        for (RawQuery holder : statements.keySet()) { holder.run("DO 0"); }
+        for (RawQuery holder : statements.keySet()) {
+            holder.run("DO 0");
+        }
     }
 
     @Override
     public void close() {
-        watchdogs.forEach(Watchdog::close); connections.forEach(Snapshot::close);
+        watchdogs.forEach(Watchdog::close);
+        connections.forEach(Snapshot::close);
     }
 }
