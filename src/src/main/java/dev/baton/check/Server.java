@@ -36,7 +36,7 @@ record Server(
             SHOW GLOBAL VARIABLES WHERE Variable_name IN ('version', 'server_uuid', 'server_id', 'log_bin', 'gtid_mode',
               'binlog_format', 'binlog_row_image', 'binlog_row_metadata', 'binlog_row_value_options',
               'binlog_expire_logs_seconds', 'lower_case_table_names', 'max_allowed_packet', 'read_only',
-              'super_read_only', 'local_infile')""";
+              'super_read_only', 'local_infile', 'log_bin_trust_function_creators')""";
 
     static Server read(String role, Connection connection) throws SQLException {
         Map<String, String> variables = new HashMap<>();

@@ -22,6 +22,10 @@ final class TargetChecks {
     private static final List<String> WRITING = List.of("SELECT", "INSERT", "UPDATE", "DELETE");
     private static final int FIRST_WITH_SET_ANY_DEFINER = 80200;
 
+    private static final int FIRST_WITH_SYSTEM_USER = 80016;
+    private static final List<String> DEFINING =
+            List.of("ALTER", "DROP", "INDEX", "REFERENCES", "CREATE VIEW", "CREATE ROUTINE", "ALTER ROUTINE", "EVENT");
+
     private final Setup setup;
     private final Target target;
     private final Server server;
@@ -57,11 +61,33 @@ final class TargetChecks {
                     "*.*",
                     "so baton writes SQL, which is slower and cannot write to tables with triggers");
         }
-        if (server.lacks("SET_ANY_DEFINER", "SET_USER_ID", "SUPER")) {
-            String name = target.facts().version() >= FIRST_WITH_SET_ANY_DEFINER ? "SET_ANY_DEFINER" : "SET_USER_ID";
-            privilege(Level.WARNING, 0, name, "*.*", "so a new view, routine, trigger or event would stop the channel");
-        }
+        checkDefiners();
         return checkOwnSchema();
+    }
+
+    /** Stored objects keep the source's definer, who is often root. */
+    private void checkDefiners() {
+        int version = target.facts().version();
+        List<String> lacking = new ArrayList<>();
+        if (server.lacks("SUPER")) {
+            lacking.addAll(
+                    version >= FIRST_WITH_SET_ANY_DEFINER
+                            ? List.of("SET_ANY_DEFINER", "ALLOW_NONEXISTENT_DEFINER")
+                            : List.of("SET_USER_ID"));
+        }
+        lacking.addAll(version >= FIRST_WITH_SYSTEM_USER ? List.of("SYSTEM_USER") : List.of());
+        lacking.removeIf(privilege -> !server.lacks(privilege));
+        if (!lacking.isEmpty()) {
+            findings.add(server.lackOf(
+                    Level.WARNING, 0, lacking, "*.*", "so a view, routine, trigger or event may stop the channel"));
+        }
+        if (server.is("log_bin", "ON")
+                && server.is("log_bin_trust_function_creators", "OFF")
+                && server.lacks("SUPER")) {
+            warn(
+                    "The target has log_bin_trust_function_creators=OFF, so a trigger or function would stop the channel.",
+                    "On the target: SET PERSIST log_bin_trust_function_creators = ON;");
+        }
     }
 
     private boolean checkOwnSchema() throws SQLException {
@@ -123,11 +149,11 @@ final class TargetChecks {
 
     void checkTables(List<TableName> tables, boolean creates) {
         List<String> needed = new ArrayList<>(WRITING);
-        needed.addAll(rowImages ? List.of() : List.of("TRIGGER"));
-        List<String> forDdl = new ArrayList<>(List.of("ALTER", "DROP", "INDEX", "REFERENCES"));
+        List<String> forDdl = new ArrayList<>(DEFINING);
+        (rowImages ? forDdl : needed).add("TRIGGER");
         (creates ? needed : forDdl).add("CREATE");
         findings.addAll(server.lackOn(tables, Level.PROBLEM, needed, "which it needs for %s"));
-        findings.addAll(server.lackOn(tables, Level.WARNING, forDdl, "so DDL on %s would stop the channel"));
+        findings.addAll(server.lackOn(tables, Level.WARNING, forDdl, "so DDL on or beside %s may stop the channel"));
     }
 
     private void privilege(Level level, int error, String privileges, String on, String consequence) {

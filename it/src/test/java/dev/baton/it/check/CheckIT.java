@@ -151,10 +151,11 @@ class CheckIT {
         check.set(0, "check");
 
         Baton.run(run).assertStopped("lacks REPLICATION SLAVE").assertStopped("lacks CONNECTION_ADMIN");
-        Matcher fix = Pattern.compile("Fix: On the (source|target): (GRANT .*);")
+        Matcher fix = Pattern.compile("Fix: On the (source|target): (.*);")
                 .matcher(Baton.run(check).assertStopped("error 1142").out());
         while (fix.find()) {
-            (fix.group(1).equals("source") ? source : target).runUnlogged(fix.group(2));
+            (fix.group(1).equals("source") ? source : target)
+                    .runUnlogged(fix.group(2).replace("PERSIST", "GLOBAL"));
         }
 
         assertThat(Baton.run(check).assertSuccess().out()).contains("0 problems, 0 warnings");
