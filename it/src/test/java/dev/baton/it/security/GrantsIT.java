@@ -98,9 +98,11 @@ class GrantsIT {
 
     @ParameterizedTest
     @CsvSource({"rows, The rows writer", "sql, The SQL writer"})
-    void objectsAndStatementsReplicate(String writer, String heading) throws IOException {
+    void objectsAccountsAndStatementsReplicate(String writer, String heading) throws IOException {
         Path rows = Files.writeString(servers.newFolder().resolve("rows"), "7\n8\n");
         servers.source().run(TABLES + OBJECTS + """
+                FLUSH TABLES; FLUSH STATUS; ANALYZE TABLE parent; OPTIMIZE TABLE keyless;
+                CREATE USER clerk; CREATE ROLE reader; GRANT SELECT ON shop.* TO reader; GRANT reader TO clerk;
                 SET binlog_format = STATEMENT;
                 CREATE TEMPORARY TABLE scratch (n INT); INSERT INTO scratch VALUES (twice(2));
                 INSERT INTO keyless SELECT n FROM scratch; DROP TEMPORARY TABLE scratch;
@@ -112,8 +114,11 @@ class GrantsIT {
                 heading,
                 "Views, routines, triggers and events",
                 "A statement-format log");
+        grant(servers.target(), "FLUSH", "Accounts");
 
-        assertReplicates("--start=earliest", "--writer=" + writer);
+        assertReplicates("--start=earliest", "--writer=" + writer, "--replicate-accounts");
+
+        assertThat(servers.target().value("SHOW GRANTS FOR clerk USING reader")).contains("SELECT ON `shop`");
     }
 
     @ParameterizedTest
