@@ -160,7 +160,7 @@ final class SqlRunner extends StageRunner {
         }
         switch (activity.kind()) {
             case APPLYING, ENDED -> running("Applying");
-            case RETRYING -> running("Trying the target again");
+            case RETRYING -> running(StageStatus.RETRYING);
             case IDLE -> running("Replica has read all relay log; waiting for more updates");
             case DELAYED -> running("Waiting until SOURCE_DELAY seconds after source executed event");
             case THROTTLED -> running("Applying at the pace that is set");

@@ -2,7 +2,6 @@ package dev.baton.cli;
 
 import dev.baton.cli.Option.Scope;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** The commands, and the options and operands that each takes. */
 enum Command {
@@ -40,8 +39,8 @@ enum Command {
     LAB(
             "Run a load against replica settings, and plot how far behind each falls.",
             Takes.of(Option.OUT, Option.JSON, Option.PRINT, Option.DRY_RUN, Option.WRITE_TO_SERVERS)
-                    .and(Option.SOURCE, Option.TARGET)
-                    .and(Stream.of(Option.values()).filter(Option::isLogin).toArray(Option[]::new))
+                    .andSource()
+                    .andTarget()
                     .operands("SCENARIO", "A scenario file, or the name of an example. Without one, it lists them.")),
     COMPLETION(
             "Print the script that lets a shell complete baton's commands and options.",

@@ -18,10 +18,10 @@ import dev.baton.sandbox.SandboxException;
 import dev.baton.web.Figures;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -48,7 +48,7 @@ final class LabCommand {
         this.err = err;
     }
 
-    int run() throws IOException, SQLException {
+    int run() throws IOException {
         if (arguments.files().size() != 1) {
             throw new UsageException(
                     "baton lab takes one scenario: a file, or one of these examples.\n\n" + examples());
@@ -87,12 +87,11 @@ final class LabCommand {
         }
     }
 
-    private int experiment(Lab lab, Path folder, Interruption interruption)
-            throws IOException, SQLException, InterruptedException {
+    private int experiment(Lab lab, Path folder, Interruption interruption) throws IOException, InterruptedException {
         Report report;
         try {
             report = lab.run();
-        } catch (IOException | SQLException | StopException | SandboxException e) {
+        } catch (IOException | UncheckedIOException | StopException | SandboxException e) {
             // The same signal kills the throwaway servers, which can be noticed first.
             if (interruption.hasCome()) {
                 throw new InterruptedException();

@@ -170,7 +170,8 @@ enum Option {
 
     /** Whether it says how to log in to a channel's source or target. */
     boolean isLogin() {
-        return name().matches("(SOURCE|TARGET)_(PASSWORD|SSL|PUBLIC_KEY)_.*");
+        // No pattern, since every start asks this of every option.
+        return name().endsWith("_PASSWORD_FILE") || name().contains("_SSL_") || name().endsWith("_PUBLIC_KEY_PATH");
     }
 
     boolean isFlag() {

@@ -51,9 +51,17 @@ record Takes(Set<Option> options, String operands, String operandsDescription) {
 
     /** The target, and how to log in to it. */
     Takes andTarget() {
-        Takes all = and(Option.TARGET);
+        return andServer(Option.TARGET);
+    }
+
+    Takes andSource() {
+        return andServer(Option.SOURCE);
+    }
+
+    private Takes andServer(Option url) {
+        Takes all = and(url);
         for (Option option : Option.values()) {
-            all = option.isLogin() && option.scope() == Scope.APPLY ? all.and(option) : all;
+            all = option.isLogin() && option.scope() == url.scope() ? all.and(option) : all;
         }
         return all;
     }

@@ -27,7 +27,7 @@ interface Bench extends AutoCloseable {
     String createTable(String name, String columns) throws SQLException;
 
     @Override
-    void close() throws SQLException, IOException;
+    void close() throws IOException;
 
     static void execute(ServerAddress server, String... statements) throws SQLException {
         try (Connection connection = server.connect();

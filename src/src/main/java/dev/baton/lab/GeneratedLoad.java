@@ -65,6 +65,13 @@ public record GeneratedLoad(String description, Schedule schedule, int clients, 
         }
 
         @Override
+        public void warmUp() throws SQLException {
+            try (Statement statement = connections.get(0).createStatement()) {
+                insert(statement, 1);
+            }
+        }
+
+        @Override
         public double write(Stopwatch clock) throws SQLException, InterruptedException {
             CompletionService<Double> running = new ExecutorCompletionService<>(threads);
             List<Future<Double>> clients = new ArrayList<>();
@@ -79,7 +86,7 @@ public record GeneratedLoad(String description, Schedule schedule, int clients, 
                     late = Math.max(late, running.take().get());
                 }
             } catch (ExecutionException e) {
-                throw new SQLException(String.valueOf(e.getCause()), e.getCause());
+                throw e.getCause() instanceof SQLException refusal ? refusal : new SQLException(e.getCause());
             }
             return late;
         }

@@ -1,6 +1,7 @@
 package dev.baton.lab;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.target.TargetErrors;
 import dev.baton.sandbox.SandboxException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -30,14 +31,14 @@ public final class Lab {
         this.progress = progress;
     }
 
-    public Report run() throws SQLException, IOException, InterruptedException {
+    public Report run() throws IOException, InterruptedException {
         List<Result> results = new ArrayList<>();
         for (Scenario.Contender contender : scenario.contenders()) {
             progress.accept("Trial %d of %d: %s"
                     .formatted(results.size() + 1, scenario.contenders().size(), contender.name()));
-            try (Bench bench = bench(contender)) {
-                results.add(Trial.run(scenario, contender, bench, commands, progress));
-            } catch (StopException | SandboxException | SQLException e) {
+            try {
+                results.add(trial(contender));
+            } catch (StopException | SandboxException e) {
                 if (results.isEmpty() || Thread.currentThread().isInterrupted()) {
                     throw e;
                 }
@@ -48,7 +49,17 @@ public final class Lab {
         return new Report(scenario, results, named == null);
     }
 
-    private Bench bench(Scenario.Contender contender) throws SQLException, IOException {
+    private Result trial(Scenario.Contender contender) throws IOException, InterruptedException {
+        try (Bench bench = bench(contender)) {
+            return Trial.run(scenario, contender, bench, commands, progress);
+        } catch (SQLException e) {
+            throw new StopException(
+                    "A server has failed the lab: " + TargetErrors.reason(e) + ".",
+                    "Check that source and target are up, and that the accounts have the rights of a replica.");
+        }
+    }
+
+    private Bench bench(Scenario.Contender contender) throws IOException {
         if (named != null) {
             return new NamedBench(named);
         }

@@ -19,6 +19,9 @@ public sealed interface Load permits GeneratedLoad, RecordedLoad {
 
     /** A load that is ready to start. */
     interface Writer extends AutoCloseable {
+        /** Writes a transaction that does not count, if the load can make one up. */
+        default void warmUp() throws SQLException {}
+
         /** Returns when all is committed, with the most seconds by which it has been behind its schedule. */
         double write(Stopwatch clock) throws SQLException, IOException, InterruptedException;
 

@@ -6,6 +6,7 @@ import dev.baton.applier.schema.Queries;
 import dev.baton.applier.target.ServerAddress;
 import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.Target;
+import dev.baton.applier.target.TargetErrors;
 import dev.baton.filters.TableName;
 import dev.baton.sandbox.Folders;
 import java.io.IOException;
@@ -35,18 +36,15 @@ final class NamedBench implements Bench {
     private boolean createdOnSource;
     private boolean createdOnTarget;
 
-    NamedBench(NamedServers servers) throws SQLException, IOException {
+    NamedBench(NamedServers servers) throws IOException {
         this.servers = servers;
-        try (Connection source = servers.source().connect();
-                Connection target = servers.target().connect()) {
-            if (!Queries.strings(source, "SELECT @@gtid_mode").get(0).startsWith("ON")) {
-                throw new StopException(
-                        "The lab counts transactions by their GTIDs, and " + servers.source() + " assigns none.",
-                        "Use a source with gtid_mode=ON, or leave out --source and --target.");
-            }
-            hadBatonSchema = !Queries.strings(target, "SHOW DATABASES LIKE '" + Target.SCHEMA + "'")
-                    .isEmpty();
+        if (!ask(servers.source(), "SELECT @@gtid_mode").get(0).startsWith("ON")) {
+            throw new StopException(
+                    "The lab counts transactions by their GTIDs, and " + servers.source() + " assigns none.",
+                    "Use a source with gtid_mode=ON, or leave out --source and --target.");
         }
+        hadBatonSchema = !ask(servers.target(), "SHOW DATABASES LIKE '" + Target.SCHEMA + "'")
+                .isEmpty();
         scratch = Files.createTempDirectory("baton-lab-");
     }
 
@@ -80,17 +78,37 @@ final class NamedBench implements Bench {
     }
 
     @Override
-    public String createTable(String name, String columns) throws SQLException {
+    public String createTable(String name, String columns) {
         LOG.info("Creating {} on the source and {} on the target, for this trial only", sourceSchema, targetSchema);
         String definition = "CREATE TABLE %s (" + columns + ") ENGINE = InnoDB";
-        Bench.execute(target(), "CREATE DATABASE " + targetSchema);
+        create(target(), "CREATE DATABASE " + targetSchema);
         createdOnTarget = true;
-        Bench.execute(target(), definition.formatted(Sql.name(new TableName(targetSchema, name))));
-        Bench.execute(source(), "CREATE DATABASE " + sourceSchema);
+        create(target(), definition.formatted(Sql.name(new TableName(targetSchema, name))));
+        create(source(), "CREATE DATABASE " + sourceSchema);
         createdOnSource = true;
         String table = Sql.name(new TableName(sourceSchema, name));
-        Bench.execute(source(), definition.formatted(table));
+        create(source(), definition.formatted(table));
         return table;
+    }
+
+    private static List<String> ask(ServerAddress server, String query) {
+        try (Connection connection = server.connect()) {
+            return Queries.strings(connection, query);
+        } catch (SQLException e) {
+            throw unusable(server, e, "Check its address, the account and the password.");
+        }
+    }
+
+    private static void create(ServerAddress server, String definition) {
+        try {
+            Bench.execute(server, definition);
+        } catch (SQLException e) {
+            throw unusable(server, e, "It must be writable, and the account needs all rights on `baton\\_lab\\_%`.*.");
+        }
+    }
+
+    private static StopException unusable(ServerAddress server, SQLException e, String remedy) {
+        return new StopException("The lab cannot use " + server + ": " + TargetErrors.reason(e) + ".", remedy);
     }
 
     @Override
@@ -114,7 +132,7 @@ final class NamedBench implements Bench {
         try {
             chore.run();
         } catch (SQLException e) {
-            LOG.warn("Could not remove {} from {}: {}. Remove that by hand.", what, server, e.getMessage());
+            LOG.warn("Could not remove {} from {}: {}. Remove that by hand.", what, server, TargetErrors.reason(e));
         }
     }
 

@@ -37,8 +37,8 @@ public record Report(Scenario scenario, List<Result> results, boolean onThrowawa
         try (BufferedWriter csv = Files.newBufferedWriter(folder.resolve("samples.csv"))) {
             Csv.write(results, csv);
         }
-        Files.writeString(folder.resolve("lag.svg"), plots.lag().svg());
-        Files.writeString(folder.resolve("backlog.svg"), plots.backlog().svg());
+        Files.writeString(folder.resolve("lag.svg"), plots.lag().svg(scenario.title()));
+        Files.writeString(folder.resolve("backlog.svg"), plots.backlog().svg(scenario.title()));
     }
 
     public void print(PrintWriter out) {
@@ -86,6 +86,9 @@ public record Report(Scenario scenario, List<Result> results, boolean onThrowawa
     }
 
     private static List<String> cells(Result result) {
+        if (result.samples().isEmpty()) {
+            return List.of(result.contender().name(), "-", "-", "-", "-", "-");
+        }
         OptionalDouble catchUp = result.catchUpSeconds();
         return List.of(
                 result.contender().name(),
@@ -106,7 +109,9 @@ public record Report(Scenario scenario, List<Result> results, boolean onThrowawa
                         .formatted(name, Figures.time(result.loadLateSeconds())));
             }
             if (result.failure() != null) {
-                warnings.add(name + " did not catch up. " + result.failure());
+                warnings.add(name
+                        + (result.samples().isEmpty() ? " could not be measured. " : " did not catch up. ")
+                        + result.failure());
             }
         }
         return warnings;

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Trial {
     private static final double START_TIMEOUT_SECONDS = 120;
     private static final double START_POLL_SECONDS = 0.05;
+    private static final double WARM_UP_SECONDS = 2;
     private static final double PROGRESS_SECONDS = 5;
     private static final double SHORTEST_WAIT_SECONDS = 0.005;
     private static final int SYNTAX_ERROR = 1064;
@@ -69,6 +70,7 @@ final class Trial {
                     ? new NativeFollower(own, bench, trial.sourcePosition())
                     : new BatonFollower((Scenario.Baton) contender, bench, commands)) {
                 awaitStart(follower);
+                trial.warmUp(writer, follower);
                 return trial.result(servers, trial.measure(writer, follower));
             }
         }
@@ -102,10 +104,24 @@ final class Trial {
         }
     }
 
+    /** A replica's first transaction is slow, which would pass for lag. A delayed one is not waited for. */
+    private void warmUp(Load.Writer writer, Follower follower) throws SQLException, IOException, InterruptedException {
+        long cold = sourcePosition().gtids().lastNumberOf(sourceUuid);
+        writer.warmUp();
+        before = sourcePosition().gtids().lastNumberOf(sourceUuid);
+        Stopwatch clock = new Stopwatch();
+        while (before > cold && clock.seconds() < WARM_UP_SECONDS) {
+            Follower.Progress replica = follower.progress();
+            if (replica != null && replica.applied().gtids().lastNumberOf(sourceUuid) >= before) {
+                return;
+            }
+            clock.await(clock.seconds() + START_POLL_SECONDS);
+        }
+    }
+
     /** Returns why it did not catch up, if so. */
     private @Nullable String measure(Load.Writer writer, Follower follower)
             throws SQLException, IOException, InterruptedException {
-        before = sourcePosition().gtids().lastNumberOf(sourceUuid);
         Stopwatch clock = new Stopwatch();
         FutureTask<Written> load = new FutureTask<>(() -> {
             double late = writer.write(clock);

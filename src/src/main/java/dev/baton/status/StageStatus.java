@@ -22,6 +22,13 @@ public record StageStatus(
         @Nullable LastError error,
         long obeyed) {
 
+    /** The detail of a stage that runs, but gets nowhere until its target is back. */
+    public static final String RETRYING = "Trying the target again";
+
+    public boolean isRetrying() {
+        return detail.equals(RETRYING);
+    }
+
     /** In all but the first, a process has the stage. */
     public enum State {
         DOWN("No"),

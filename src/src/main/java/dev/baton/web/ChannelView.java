@@ -70,14 +70,14 @@ record ChannelView(
     /** A pause or a stopping point is what an operator has asked for. */
     static boolean isWell(StageStatus stage) {
         return switch (stage.state()) {
-            case RUNNING -> stage.error() == null;
+            case RUNNING -> stage.error() == null && !stage.isRetrying();
             case PAUSED, HELD -> true;
             case DOWN, CONNECTING, STOPPED -> false;
         };
     }
 
     static String stateOf(StageStatus stage) {
-        return stage.state().name().toLowerCase(Locale.ROOT);
+        return stage.isRetrying() ? "retrying" : stage.state().name().toLowerCase(Locale.ROOT);
     }
 
     private static String describe(Stage stage, StageStatus part) {

@@ -6,6 +6,8 @@ import dev.baton.applier.error.StopException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,10 +15,11 @@ import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.NetworkConnectionLimit;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
@@ -33,8 +36,6 @@ final class HttpServer implements AutoCloseable {
     private static final int MAX_CONNECTIONS = 256;
 
     private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(30);
-    /** With all connections taken, the quiet ones make room. */
-    private static final Duration CROWDED_IDLE_TIMEOUT = Duration.ofSeconds(2);
 
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
             + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -72,9 +73,23 @@ final class HttpServer implements AutoCloseable {
         connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
         connector.setAcceptQueueSize(MAX_CONNECTIONS);
         server.addConnector(connector);
-        NetworkConnectionLimit limit = new NetworkConnectionLimit(MAX_CONNECTIONS, server);
-        limit.setEndPointIdleTimeout(CROWDED_IDLE_TIMEOUT.toMillis());
-        server.addBean(limit);
+        connector.addEventListener(new Connection.Listener() {
+            @Override
+            public void onOpened(Connection connection) {
+                makeRoom();
+            }
+        });
+    }
+
+    /** Refusing the newest would let slow clients lock the health check out. */
+    private synchronized void makeRoom() {
+        Collection<EndPoint> open = connector.getConnectedEndPoints();
+        if (open.size() > MAX_CONNECTIONS) {
+            open.stream()
+                    .filter(EndPoint::isOpen)
+                    .min(Comparator.comparingLong(EndPoint::getCreatedTimeStamp))
+                    .ifPresent(EndPoint::close);
+        }
     }
 
     /** Returns where it listens. */

@@ -54,9 +54,9 @@ public record Plot(String title, Unit unit, double from, double to, double shade
         return Templates.render(Plot.class, "figure.html", model());
     }
 
-    /** A picture that stands alone. */
-    public String svg() {
-        return Templates.render(Plot.class, "picture.svg", model());
+    /** A picture that stands alone, and so also says what it is of. */
+    public String svg(String subject) {
+        return Templates.render(Plot.class, "picture.svg", Map.of("subject", subject, "plot", model()));
     }
 
     private Map<String, Object> model() {

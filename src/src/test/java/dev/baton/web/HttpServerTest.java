@@ -9,6 +9,7 @@ import dev.baton.web.HttpServer.Document;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,16 +64,19 @@ class HttpServerTest {
         assertThat(ask("GET /HttpServer.class", "localhost")).startsWith("HTTP/1.1 404");
     }
 
-    /** They are more than its threads, and its idle timeout is longer than this test waits. */
+    /** They are more than its threads and its connections, and its idle timeout is longer than this test waits. */
     @Test
     void clientsThatStopSendingOrReadingHoldUpNoOther() throws IOException {
         List<Socket> slow = new ArrayList<>();
         try {
             for (int i = 0; i < 6; i++) {
-                slow.add(send("GET / HTTP/1.1\r\nHost: loc"));
                 slow.add(send("GET /large HTTP/1.1\r\nHost: localhost\r\n\r\n"));
             }
+            for (int i = 0; i < 300; i++) {
+                slow.add(send("GET / HTTP/1.1\r\nHost: loc"));
+            }
             assertThat(ask("GET /", "localhost")).endsWith("secret");
+            assertThat(slow).as("those that have had to make room").anyMatch(HttpServerTest::isClosed);
         } finally {
             for (Socket socket : slow) {
                 socket.close();
@@ -93,6 +97,15 @@ class HttpServerTest {
         assertThat(HttpAddress.parse("[::]:80")).isEqualTo(new HttpAddress("::", 80));
         for (String wrong : List.of("", ":80", "65536", "http://localhost:80", "localhost")) {
             assertThatThrownBy(() -> HttpAddress.parse(wrong)).hasMessageContaining("HOST:PORT");
+        }
+    }
+
+    private static boolean isClosed(Socket socket) {
+        try {
+            socket.setSoTimeout(100);
+            return socket.getInputStream().read() < 0;
+        } catch (IOException e) {
+            return !(e instanceof SocketTimeoutException);
         }
     }
 

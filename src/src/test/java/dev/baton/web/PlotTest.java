@@ -62,7 +62,7 @@ class PlotTest {
         Plot plot = new Plot(name, Plot.Unit.SECONDS, 0, 0, 0, List.of(Plot.Line.numbered(0, name, List.of())));
         Document svg = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
-                .parse(new InputSource(new StringReader(plot.svg())));
+                .parse(new InputSource(new StringReader(plot.svg(name))));
         assertThat(svg.getElementsByTagName("script").getLength()).isZero();
         assertThat(svg.getDocumentElement().getTextContent()).contains(name).doesNotContain("NaN");
         assertThat(plot.html()).doesNotContain("<script", "NaN");

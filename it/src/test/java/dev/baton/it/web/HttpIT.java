@@ -112,6 +112,28 @@ class HttpIT {
         }
     }
 
+    @Test
+    void aStandbyIsHealthyAndAnActiveBatonThatHasLostItsTargetIsNot() {
+        servers.source().run("CREATE DATABASE shop");
+        try (BatonProcess active = start(servers.runCommand(relayDir))) {
+            await("metrics", "baton_applied_transactions_total{channel=\"default\"} 1.0");
+            String activeUrl = url;
+            try (BatonProcess standby = start(servers.runCommand(servers.newFolder(), "--standby"))) {
+                await("health", "200 default: standing by");
+                assertThat(get("metrics"))
+                        .contains("baton_standby{channel=\"default\"} 1.0")
+                        .doesNotContain("baton_lag");
+                assertThat(get("")).contains("It takes over when");
+                standby.terminate().assertSuccess();
+            }
+            url = activeUrl;
+            servers.target().kill();
+            servers.source().run("CREATE DATABASE more");
+            await("health", "503 default: unhealthy: the SQL stage is retrying");
+            assertThat(active.process().isAlive()).isTrue();
+        }
+    }
+
     private BatonProcess start(List<String> command) {
         BatonProcess baton = BatonProcess.start(
                 Stream.concat(command.stream(), Stream.of("--http=0")).toList());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
+import dev.baton.it.harness.Dump;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
@@ -99,7 +100,8 @@ class LabIT {
     void namedServersNeedTheFlagAndAreLeftAsTheyWere() throws IOException {
         Topology servers = Topology.fresh();
         servers.source().run("CREATE DATABASE shop; CREATE TABLE shop.t (id INT PRIMARY KEY)");
-        servers.target().run("CREATE DATABASE shop; CREATE TABLE shop.t (id INT PRIMARY KEY)");
+        servers.target().run("CREATE DATABASE kept; CREATE DATABASE shop; CREATE TABLE shop.t (id INT PRIMARY KEY)");
+        Dump before = servers.target().dump();
         String scenario = "[lab]\nprofile = huge\nhuge-rows = 5000\nrate = 20\nduration = 1s\n";
         List<String> command = named(scenario, servers);
         Baton.Result refused = Baton.run(command.subList(0, command.size() - 1));
@@ -110,15 +112,16 @@ class LabIT {
         CompletableFuture<Baton.Result> running = CompletableFuture.supplyAsync(() -> Baton.run(command));
         try (Session other = servers.source().session()) {
             for (int id = 1; !running.isDone(); id++) {
-                other.run("INSERT INTO shop.t VALUES (%1$d); CREATE DATABASE d%1$d; DROP DATABASE d%1$d; DO SLEEP(0.2)"
-                        .formatted(id));
+                other.run("""
+                        CREATE TABLE shop.t%1$d (id INT); CREATE DATABASE d%1$d; INSERT INTO shop.t VALUES (%1$d);
+                        DROP DATABASE IF EXISTS kept; DO SLEEP(0.2)""".formatted(id));
             }
         }
 
         assertThat(running.join().assertSuccess().out()).contains("\"peak_lag_ms\"", "\"failure\" : null");
-        assertThat(servers.target().value("SELECT COUNT(*) FROM shop.t")).isEqualTo("0");
-        assertThat(schemas(servers.source())).isEqualTo("shop");
-        assertThat(schemas(servers.target())).isEqualTo("shop");
+        assertThat(servers.target().dump()).isEqualTo(before);
+        assertThat(schemas(servers.source())).doesNotContain("baton");
+        assertThat(schemas(servers.target()).split(",")).containsExactlyInAnyOrder("kept", "shop");
     }
 
     @Test
