@@ -14,6 +14,7 @@ import dev.baton.filters.TableName;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,6 +22,8 @@ import java.util.concurrent.CancellationException;
 
 /** Brings what the target has of an unfinished copy up to a mark in the log. */
 final class LogFollower implements Closeable {
+    private static final Duration POLL = Duration.ofMillis(100);
+
     private final CopyHost host;
     private final CopyRecord copy;
     private final LiveSource source;
@@ -44,7 +47,7 @@ final class LogFollower implements Closeable {
         List<Scout.Ddl> ddl;
         host.needLog(true);
         try {
-            ddl = scout.readTo(mark, cancellation::isRequested);
+            ddl = scout.readTo(mark, this::holdOrStop);
         } finally {
             host.needLog(false);
         }
@@ -61,6 +64,14 @@ final class LogFollower implements Closeable {
             throw new ReopenException("the applier did not end where the copy's look ahead did");
         }
         return ddl.stream().map(Scout.Ddl::subjects).toList();
+    }
+
+    /** The IO stage may have been paused too, so the log cannot be waited for first. */
+    private boolean holdOrStop() {
+        while (host.rests()) {
+            cancellation.pause(POLL);
+        }
+        return cancellation.isRequested();
     }
 
     /** Returns false if it has had to give up some finished work on the way, and must go on from there. */

@@ -10,6 +10,7 @@ import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -103,6 +104,34 @@ class LiveCopyIT {
             }
         }
         channel.assertEqual();
+    }
+
+    @Test
+    void aPauseHoldsTheCopyBetweenChunks() {
+        source.run(
+                "CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY); INSERT INTO app.t VALUES (1), (2), (3)");
+        target.run("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY)");
+        String relayDir = "--relay-dir=" + channel.relayDir();
+        try (Session blocker = target.session()) {
+            blocker.run("BEGIN; INSERT INTO app.t VALUES (2)");
+            try (BatonProcess baton = BatonProcess.start(channel.command("--copy-threads=1", "--copy-chunk-rows=1"))) {
+                channel.awaitBlocked(baton);
+                CompletableFuture<Baton.Result> pause = CompletableFuture.supplyAsync(
+                        () -> Baton.run("pause", relayDir), task -> new Thread(task).start());
+                Await.until(
+                        "the IO stage pauses",
+                        () -> Baton.run("status", relayDir).out().contains("Replica_IO_State: Paused"));
+                source.run("INSERT INTO app.t VALUES (0)");
+                blocker.run("ROLLBACK");
+                pause.join().assertSuccess();
+                Await.until(
+                        "the copy pauses",
+                        () -> Baton.run("status", relayDir).out().contains("Running_State: Paused"));
+                assertThat(target.value("SELECT id FROM app.t")).isEqualTo("1; 2");
+                Baton.run("resume", relayDir).assertSuccess();
+                target.awaitValue("SELECT id FROM app.t", "0; 1; 2; 3");
+            }
+        }
     }
 
     @Test

@@ -103,6 +103,27 @@ class ResumedCopyIT {
         }
     }
 
+    @Test
+    void aShardThatStartsAgainLeavesTheRowsOfOthers() {
+        Channel channel = Channel.on(servers);
+        String[] options = {
+            "--route=app.t_%->app.t", "--source-column=origin", "--copy-threads=1", "--copy-chunk-rows=1"
+        };
+        channel.source().run("""
+ CREATE DATABASE app; USE app;
+ CREATE TABLE t_1 (id INT PRIMARY KEY, v INT); CREATE TABLE t_2 LIKE t_1;
+ INSERT INTO t_1 VALUES (1, 0); INSERT INTO t_2 VALUES (1, 0), (2, 0), (3, 0)""");
+        channel.target().run("""
+ CREATE DATABASE app;
+ CREATE TABLE app.t (id INT, v INT, origin VARCHAR(30), PRIMARY KEY (id, origin), CONSTRAINT barrier CHECK (id <> 3))""");
+        channel.catchUp(options).assertStopped("barrier");
+        channel.target().run("ALTER TABLE app.t DROP CHECK barrier; UPDATE app.t SET v = 7");
+        channel.source().run("SET binlog_row_image = MINIMAL; UPDATE app.t_2 SET id = 0 WHERE id = 3");
+        channel.catchUp(options).assertSuccess();
+        assertThat(channel.target().value("SELECT RIGHT(origin, 1), id, v FROM app.t ORDER BY 1, 2"))
+                .isEqualTo("1, 1, 7; 2, 0, 0; 2, 1, 0; 2, 2, 0");
+    }
+
     private void assertKeeps(String changes, String kept) {
         assertKeeps(Channel.on(servers), "INT", "n", changes, kept);
     }
