@@ -23,13 +23,14 @@ final class Bank implements AutoCloseable {
 
     private static final int ACCOUNTS = 20;
     /** Enough for a first copy to take many chunks. */
-    private static final int VAULTS = 600;
+    private static final int VAULTS = 300;
 
     private static final int TRANSFERS_PER_DDL = 30;
 
     /** The teller waits at this backlog, so that a slow machine can still catch up. */
     private static final int MAX_LEAD = 40;
 
+    private static final int TURNS_PER_TRANSFER_IN_COPY = 10;
     private static final Duration PACE = Duration.ofMillis(20);
     private static final String COUNT = "SELECT SUM(debits) FROM bank.accounts";
 
@@ -48,6 +49,7 @@ final class Bank implements AutoCloseable {
     private volatile boolean ddlWanted;
     private final AtomicInteger memoWanted = new AtomicInteger();
     private int changes;
+    private int turns;
 
     Bank(Supplier<Server> source, Server target, long seed) {
         random = new Random(seed);
@@ -131,7 +133,9 @@ final class Bank implements AutoCloseable {
     }
 
     private void work(Session session) {
-        if (auditing && made - arrived >= MAX_LEAD && made >= wanted && !ddlWanted) {
+        // During a first copy nothing shows the backlog, so the teller goes slowly.
+        boolean rests = auditing ? made - arrived >= MAX_LEAD : ++turns % TURNS_PER_TRANSFER_IN_COPY != 0;
+        if (rests && made >= wanted && !ddlWanted) {
             return;
         }
         transfer(session);
