@@ -66,7 +66,8 @@ public final class TableScan {
 
     /**
      * The table map under which scanned rows go to the same target columns as logged ones. Without names in the log
-     * that is by position, so this stops if the names show that a column would get another's values.
+     * that is by position, so this stops if the names show that a column would get another's values,
+     * or an ENUM or SET another member.
      */
     public TableMap tableMapAsLogged(ScannedServer source, TableDefinition target) {
         int shift = (target.hasGeneratedKey() ? 1 : 0) - (table.hasGeneratedKey() ? 1 : 0);
@@ -80,8 +81,21 @@ public final class TableScan {
                         "Run SET PERSIST binlog_row_metadata = FULL on the source, or give the target's columns the"
                                 + " source's order.");
             }
+            if (column + shift >= 0 && column + shift < target.columns().size()) {
+                requireSameMembers(table.columns().get(column), target.columns().get(column + shift), target);
+            }
         }
         return tableMap(source.logsNames());
+    }
+
+    private static void requireSameMembers(ColumnDefinition from, ColumnDefinition to, TableDefinition target) {
+        int shared = Math.min(from.members().size(), to.members().size());
+        if (!from.members().subList(0, shared).equals(to.members().subList(0, shared))) {
+            throw new StopException(
+                    "Column " + to.name() + " of " + target.name()
+                            + " has other members than on the source, or another order, and the source logs only their numbers.",
+                    "Run SET PERSIST binlog_row_metadata = FULL on the source, or give the target's column the source's members in their order.");
+        }
     }
 
     private TableMap tableMap(boolean named) {

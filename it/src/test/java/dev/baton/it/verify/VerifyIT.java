@@ -13,6 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class VerifyIT {
     private static final String NUMBERS =
@@ -120,6 +122,20 @@ class VerifyIT {
 
         target.run("DELETE FROM shop.t WHERE id = -1");
         verify(options).assertStopped("missing id=-1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
+            a INT, b INT, e ENUM('y', 'x') | has other members than on the source
+            b INT, a INT, e ENUM('x', 'y') | has another place in the source's app.t
+            """)
+    void neitherCopiesNorPassesWhatALogWithoutNamesWouldMixUp(String columns, String message) {
+        source.run(
+                "CREATE DATABASE app; CREATE TABLE app.t (a INT, b INT, e ENUM('x', 'y')); INSERT INTO app.t VALUES (1, 2, 'x')");
+        target.run("CREATE DATABASE app; CREATE TABLE app.t (" + columns + ")");
+        verify().assertStopped(message);
+        servers.catchUp("--start=copy").assertStopped(message);
+        assertThat(target.value("SELECT COUNT(*) FROM app.t")).isEqualTo("0");
     }
 
     @Test
