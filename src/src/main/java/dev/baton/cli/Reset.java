@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The reset command: after asking, forgets a channel in the relay folder and in the target's {@code baton} schema. */
 final class Reset {
-    /** Whatever else is in the folder stays: copies of skipped transactions, and files that are not baton's. */
-    private static final String OWN_FILES = "{relay.*,relay-draft-*,control,control.*,io-stage.*,sql-stage.*}";
-
     private final Settings settings;
     private final PrintWriter out;
     private final PrintWriter err;
@@ -49,7 +46,7 @@ final class Reset {
         folder = settings.relayDir().resolve(channel);
     }
 
-    int run() throws IOException, SQLException {
+    int run() throws IOException {
         boolean hasFolder = ChannelStatus.channelsIn(settings.relayDir()).contains(channel);
         ChannelStatus status = hasFolder ? ChannelStatus.read(settings.relayDir(), channel) : null;
         ServerAddress target = settings.target(channel).orElse(null);
@@ -61,7 +58,13 @@ final class Reset {
                         || status.sql().state() != StageStatus.State.DOWN)) {
             throw new StopException("A baton process runs channel " + channel + ".", "End it first.");
         }
-        Map<String, Long> rows = target == null ? Map.of() : onTarget(target, ChannelRows::count);
+        try (Connection connection = target == null ? null : target.connect()) {
+   return reset(status, target, connection == null ? null : new ChannelRows(connection, channel));
+ } catch (SQLException e) { throw TargetErrors.stop("Resetting channel " + channel, e); }
+ }
+
+ private int reset(@Nullable ChannelStatus status, @Nullable ServerAddress target, @Nullable ChannelRows onTarget) throws IOException, SQLException {
+ Map<String, Long> rows = onTarget == null ? Map.of() : onTarget.count();
         if (status == null && rows.isEmpty()) {
             throw new UsageException(
                     "Neither " + settings.relayDir() + " nor " + target + " knows channel " + channel + ".");
@@ -71,7 +74,7 @@ final class Reset {
             err.println("Nothing was changed. To reset without being asked, add --yes.");
             return Main.STOPPED;
         }
-        forget(target, hasFolder);
+        forget(onTarget, status != null);
         out.println("Channel " + channel + " is reset. Its next run starts where --start says.");
         return Main.DONE;
     }
@@ -102,42 +105,32 @@ final class Reset {
         return answer != null && answer.strip().equalsIgnoreCase(channel);
     }
 
-    private void forget(@Nullable ServerAddress target, boolean hasFolder) throws IOException {
+    /** In an order that leaves, if it is cut short, a channel which goes on rightly and keeps its delay. */
+    private void forget(@Nullable ChannelRows rows, boolean hasFolder) throws IOException, SQLException {
         LockFile io = hasFolder ? StageLock.acquire(folder, Stage.IO) : null;
         try (io) {
             LockFile sql = hasFolder ? StageLock.acquire(folder, Stage.SQL) : null;
             try (sql) {
-                // The controls go last: for as long as the channel can run on, its delay holds.
-                if (target != null) {
-                    onTarget(target, ChannelRows::delete);
+                if (rows != null) {
+                    rows.takeLease();
                 }
-                if (hasFolder) {
-                    deleteFiles();
+                delete("relay.[0-9]*");
+                delete("{relay.*,relay-draft-*}");
+                if (rows != null) {
+                    rows.delete();
                 }
+                delete("{control,control.*,io-stage.*,sql-stage.*}");
             }
         }
-    }
-
-    private void deleteFiles() throws IOException {
-        for (String glob : List.of("relay.[0-9]*", "relay.*", OWN_FILES)) {
-            for (Path file : Folders.list(folder, glob)) {
-                Files.deleteIfExists(file);
-            }
-        }
-        if (Folders.list(folder, "*").isEmpty()) {
+        // Copies of skipped transactions stay, and so do files that are not baton's.
+        if (hasFolder && Folders.list(folder, "*").isEmpty()) {
             Files.delete(folder);
         }
     }
 
-    private interface RowsAction {
-        Map<String, Long> on(ChannelRows rows) throws SQLException;
-    }
-
-    private Map<String, Long> onTarget(ServerAddress target, RowsAction action) {
-        try (Connection connection = target.connect()) {
-            return action.on(new ChannelRows(connection, channel));
-        } catch (SQLException e) {
-            throw TargetErrors.stop("Resetting channel " + channel, e);
+    private void delete(String glob) throws IOException {
+        for (Path file : Files.isDirectory(folder) ? Folders.list(folder, glob) : List.<Path>of()) {
+            Files.deleteIfExists(file);
         }
     }
 }

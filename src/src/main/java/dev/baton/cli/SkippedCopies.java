@@ -10,7 +10,7 @@ import java.nio.file.Path;
 
 /** Keeps each transaction that is to be discarded as a binary log of its own, beside the relay log. */
 final class SkippedCopies {
-    static final String PREFIX = "skipped-";
+    private static final String PREFIX = "skipped-";
 
     private SkippedCopies() {}
 

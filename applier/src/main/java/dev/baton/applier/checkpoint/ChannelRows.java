@@ -36,23 +36,24 @@ public record ChannelRows(Connection connection, String channel) {
         return counts;
     }
 
-    /** Deletes all or none, and returns how many there were. It refuses while a process has the channel's lease. */
-    public Map<String, Long> delete() throws SQLException {
+    /** Keeps processes off the channel until the connection ends, and refuses if one has it. */
+ public void takeLease() throws SQLException {
         String lease = "SELECT GET_LOCK(" + Lease.lockName(channel) + ", " + LEASE_WAIT_SECONDS + ")";
         if (!Queries.strings(connection, lease).contains("1")) {
             throw new StopException(
                     "A baton process with another relay folder runs channel " + channel + " on this target.",
                     "End it first.");
         }
-        connection.setAutoCommit(false);
-        Map<String, Long> counts = count();
+        }
+
+ /** Deletes all or none. */
+ public void delete() throws SQLException { connection.setAutoCommit(false);
         try (Statement statement = connection.createStatement()) {
-            for (String table : counts.keySet()) {
+            for (String table : count().keySet()) {
                 statement.execute("DELETE" + from(table));
             }
         }
         connection.commit();
-        return counts;
     }
 
     /** Whether the schema is in use at all. */
