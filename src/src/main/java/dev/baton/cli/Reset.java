@@ -59,12 +59,15 @@ final class Reset {
             throw new StopException("A baton process runs channel " + channel + ".", "End it first.");
         }
         try (Connection connection = target == null ? null : target.connect()) {
-   return reset(status, target, connection == null ? null : new ChannelRows(connection, channel));
- } catch (SQLException e) { throw TargetErrors.stop("Resetting channel " + channel, e); }
- }
+            return reset(status, target, connection == null ? null : new ChannelRows(connection, channel));
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Resetting channel " + channel, e);
+        }
+    }
 
- private int reset(@Nullable ChannelStatus status, @Nullable ServerAddress target, @Nullable ChannelRows onTarget) throws IOException, SQLException {
- Map<String, Long> rows = onTarget == null ? Map.of() : onTarget.count();
+    private int reset(@Nullable ChannelStatus status, @Nullable ServerAddress target, @Nullable ChannelRows onTarget)
+            throws IOException, SQLException {
+        Map<String, Long> rows = onTarget == null ? Map.of() : onTarget.count();
         if (status == null && rows.isEmpty()) {
             throw new UsageException(
                     "Neither " + settings.relayDir() + " nor " + target + " knows channel " + channel + ".");

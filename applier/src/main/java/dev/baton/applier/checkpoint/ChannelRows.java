@@ -37,17 +37,18 @@ public record ChannelRows(Connection connection, String channel) {
     }
 
     /** Keeps processes off the channel until the connection ends, and refuses if one has it. */
- public void takeLease() throws SQLException {
+    public void takeLease() throws SQLException {
         String lease = "SELECT GET_LOCK(" + Lease.lockName(channel) + ", " + LEASE_WAIT_SECONDS + ")";
         if (!Queries.strings(connection, lease).contains("1")) {
             throw new StopException(
                     "A baton process with another relay folder runs channel " + channel + " on this target.",
                     "End it first.");
         }
-        }
+    }
 
- /** Deletes all or none. */
- public void delete() throws SQLException { connection.setAutoCommit(false);
+    /** Deletes all or none. */
+    public void delete() throws SQLException {
+        connection.setAutoCommit(false);
         try (Statement statement = connection.createStatement()) {
             for (String table : count().keySet()) {
                 statement.execute("DELETE" + from(table));

@@ -31,15 +31,17 @@ class StatusIT extends OnAReplica {
         insert(1, 3);
         replica.await(source.position());
         Map<String, String> theirs = new LinkedHashMap<>();
- Await.until("it is idle", () -> { theirs.putAll(replica.status());
- return theirs.get("Replica_SQL_Running_State").contains("read all") && theirs.get("Seconds_Behind_Source").equals("0"); });
+        Await.until("it is idle", () -> {
+            theirs.putAll(replica.status());
+            return theirs.get("Replica_SQL_Running_State").contains("read all")
+                    && theirs.get("Seconds_Behind_Source").equals("0");
+        });
         awaitCaughtUp();
         Map<String, String> ours = new LinkedHashMap<>();
         await("baton is idle", status -> status.sql().detail().contains("read all"))
                 .fields()
                 .forEach((field, value) -> ours.put(field.label(), Objects.toString(value, "NULL")));
 
-        
         assertThat(List.copyOf(ours.keySet())).startsWith(theirs.keySet().toArray(String[]::new));
         theirs.keySet()
                 .removeIf(name -> name.matches("Relay_Log_.*|Channel_Name|Source_Info_File|.*Retry.*"
