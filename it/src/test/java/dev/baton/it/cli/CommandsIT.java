@@ -168,12 +168,12 @@ class CommandsIT {
     }
 
     @Test
-    void aNewChannelNeedsAStartButOneWithACheckpointDoesNot() {
+    void aNewFetchNeedsAStartButAChannelWithACheckpointDoesNot() {
         source.run(SHOP + "INSERT INTO shop.t VALUES (1, '')");
         List<String> command = servers.runCommand(relayDir, "--until-caught-up");
         command.remove("--start=earliest");
 
-        Baton.Result refused = Baton.run(command);
+        Baton.Result refused = Baton.run("fetch", "--source=" + source.url(), relayOption);
         assertThat(refused.exitStatus()).isEqualTo(2);
         assertThat(refused.err()).contains("--start=earliest", "--start=FILE:POS");
 
