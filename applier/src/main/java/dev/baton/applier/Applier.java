@@ -14,6 +14,7 @@ import dev.baton.applier.commit.Destination;
 import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Shards;
 import dev.baton.applier.pace.Gate;
 import dev.baton.applier.pace.Steering;
 import dev.baton.applier.replay.Attempt;
@@ -87,7 +88,9 @@ public final class Applier implements AutoCloseable {
         }
     }
 
-    public String targetUuid() {
+    public Shards shards() { return context.plans().shards(); }
+
+public String targetUuid() {
         return destination.target().facts().uuid();
     }
 
@@ -212,7 +215,7 @@ public final class Applier implements AutoCloseable {
                 throw ownerOrElse(first, failure.asStop());
             }
         } catch (StopException e) {
-            if (!pausedAfterPassing(e.getCause())) {
+            if (!pausedAfterPassing(e.getCause()) && !shards().outwait(e, stop)) {
                 throw ownerOrElse(first, e);
             }
         } catch (SQLException e) {

@@ -5,11 +5,13 @@ import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.error.StopException;
 import dev.baton.check.Preflight;
 import dev.baton.relay.RelayLog;
+import dev.baton.source.Start;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -31,7 +33,7 @@ public final class RelayJob implements Job {
     private final boolean untilCaughtUp;
     private final boolean finite;
     private final List<StageRunner> stages = new CopyOnWriteArrayList<>();
-    private volatile boolean stopped;
+    private RollCall rollCall = new RollCall(Set.of()); private volatile boolean stopped;
     private volatile boolean fetchEnded;
 
     /** A stage without a plan is left to another process. */
@@ -50,8 +52,10 @@ public final class RelayJob implements Job {
                 || (applyPlan != null && !applyPlan.knobs().untils().isEmpty());
     }
 
-    @Override
-    public String channel() {
+    /** For a channel that starts along with others, whose shards it has to know of. */
+public RelayJob among(RollCall channels) { rollCall = channels; return this; }
+
+@Override public String channel() {
         return channel;
     }
 
@@ -88,19 +92,15 @@ public final class RelayJob implements Job {
             if (fetchPlan != null && applyPlan != null) {
                 Preflight.require(fetchPlan.with(applyPlan), relay.isStarted());
             }
-            if (sql != null && !stopped) {
-                checkpoint = sql.connect();
+            if (sql != null && !stopped) { sql.keepCompany(rollCall); checkpoint = sql.connect();
             }
             starting = io;
             if (io != null && !stopped) {
                 io.start(checkpoint, sql != null && sql.isCopying());
             }
-        } catch (StopException e) {
-            if (starting != null) {
-                starting.fail(e);
-            }
-            throw e;
-        }
+        starting = sql;
+if (sql != null && fetchPlan != null && !stopped) { sql.takeCensus(fetchPlan.source(), checkpoint.isEmpty() && (sql.isCopying() || fetchPlan.start() instanceof Start.Latest)); }
+} catch (StopException e) { if (starting != null) { starting.fail(e); } throw e; } finally { rollCall.answer(channel); }
     }
 
     private void runBoth(RelayLog relay, IoRunner io, SqlRunner sql, Outcomes outcomes)

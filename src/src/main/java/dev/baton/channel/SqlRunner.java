@@ -8,8 +8,12 @@ import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Shards;
 import dev.baton.applier.pace.Activity;
 import dev.baton.applier.pace.Until;
+import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.target.Target;
+import dev.baton.applier.target.TargetErrors;
 import dev.baton.control.ChannelOptions;
 import dev.baton.control.Controls;
 import dev.baton.control.Knobs;
@@ -21,6 +25,8 @@ import dev.baton.status.SourceClock;
 import dev.baton.status.StageStatus;
 import dev.baton.status.StatusField;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +93,15 @@ final class SqlRunner extends StageRunner {
         }
     }
 
-    void report(Outcomes outcomes) {
+    void keepCompany(RollCall others) { target.onConnect(shards -> shards.configure(!finite, others::await)); }
+
+/** A source that cannot be asked leaves its shards to be known by their changes. */
+void takeCensus(ServerAddress source, boolean current) {
+Shards shards = target.shards();
+try (Connection connection = source.connect(Target.readTimeout(source))) { if (shards != null) { shards.takeCensus(connection, current); } }
+catch (SQLException e) { LOG.warn("Channel {} could not list its source's tables: {}", channel, TargetErrors.reason(e)); } }
+
+void report(Outcomes outcomes) {
         copying.report(outcomes);
         target.report(outcomes);
     }
@@ -158,7 +172,8 @@ final class SqlRunner extends StageRunner {
             running("Copying: " + notes.text(StatusField.COPY_PROGRESS));
             return;
         }
-        switch (activity.kind()) {
+        Shards shards = target.shards(); if (shards != null && !shards.waitingFor().isEmpty()) { running(shards.waitingFor()); return; }
+switch (activity.kind()) {
             case APPLYING, ENDED -> running("Applying");
             case RETRYING -> running(StageStatus.RETRYING);
             case IDLE -> running("Replica has read all relay log; waiting for more updates");

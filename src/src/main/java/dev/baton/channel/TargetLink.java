@@ -7,10 +7,12 @@ import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.commit.Ledger;
+import dev.baton.applier.merge.Shards;
 import dev.baton.applier.pace.Activity;
 import dev.baton.applier.pace.Steering;
 import dev.baton.control.Controls;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A channel's appliers, one after another. It can be steered and stopped before, between and during them. */
@@ -19,7 +21,7 @@ final class TargetLink implements AutoCloseable {
     private final Steering steering = new Steering();
     private final Ledger ledger = new Ledger();
     private volatile @Nullable Applier applier;
-    private volatile boolean stopped;
+    private volatile boolean stopped; private Consumer<Shards> onConnect = shards -> {};
 
     TargetLink(ApplyPlan plan) {
         this.plan = plan;
@@ -29,8 +31,7 @@ final class TargetLink implements AutoCloseable {
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<Applier.Resume> connect() {
         Applier connected = Applier.connect(plan.target(), plan.options(), steering, ledger);
-        applier = connected;
-        return connected.resumePoint();
+        applier = connected; onConnect.accept(connected.shards()); return connected.resumePoint();
     }
 
     void apply(EventLog log, ApplierOptions.InDoubt inDoubt) {
@@ -54,7 +55,12 @@ final class TargetLink implements AutoCloseable {
         return requireNonNull(applier);
     }
 
-    Steering steering() {
+    void onConnect(Consumer<Shards> action) { onConnect = action; }
+
+/** Null unless it is connected. */
+@Nullable Shards shards() { Applier connected = applier; return connected == null ? null : connected.shards(); }
+
+Steering steering() {
         return steering;
     }
 

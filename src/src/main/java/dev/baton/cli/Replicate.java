@@ -8,6 +8,7 @@ import dev.baton.channel.Job;
 import dev.baton.channel.LeasedJob;
 import dev.baton.channel.Outcomes;
 import dev.baton.channel.RelayJob;
+import dev.baton.channel.RollCall;
 import dev.baton.channel.Supervisor;
 import dev.baton.channel.UsageException;
 import dev.baton.control.Stage;
@@ -88,15 +89,14 @@ final class Replicate {
 
     private List<Job> sourceJobs() {
         var sources = settings.sources();
-        List<Job> jobs = new ArrayList<>();
-        sources.forEach((channel, source) -> {
+        List<Job> jobs = new ArrayList<>(); RollCall rollCall = new RollCall(sources.keySet()); sources.forEach((channel, source) -> {
             ApplyPlan applyPlan = arguments.command() == Command.RUN ? settings.applyPlan(channel) : null;
             if (applyPlan != null && applyPlan.options().semantics() == Semantics.SAFE) {
                 refuseStrayOptions(settings, sources.keySet());
             }
             Path relayDir = settings.relayDir();
             FetchPlan fetchPlan = settings.fetchPlan(channel, source);
-            Supplier<Job> job = () -> new RelayJob(relayDir, channel, fetchPlan, applyPlan, untilCaughtUp);
+            Supplier<Job> job = () -> new RelayJob(relayDir, channel, fetchPlan, applyPlan, untilCaughtUp).among(rollCall);
             jobs.add(applyPlan == null ? job.get() : leased(applyPlan, job));
         });
         return jobs;

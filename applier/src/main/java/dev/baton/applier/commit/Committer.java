@@ -58,7 +58,7 @@ public final class Committer implements AutoCloseable {
     private long heldWeight;
     private long rows;
     private boolean opened;
-    private boolean declared;
+    private boolean declared; private Runnable beforeWriting = () -> {}; private @Nullable Intent keptIntent;
 
     public Committer(
             ApplierOptions options,
@@ -91,7 +91,15 @@ public final class Committer implements AutoCloseable {
         preservedGtid = gtid;
     }
 
-    /** Says on which server the open transaction was first made. It holds until it is set again. */
+    /** Has this done before any step goes to the target. */
+public void beforeWriting(Runnable action) { beforeWriting = action; }
+
+/** Starts a direct transaction between two of the source's. It leaves the channel's place as it is. */
+public void beginOwn() { preservedGtid = null; settle(); mode = Mode.DIRECT; keptIntent = frontier.intent(); }
+
+public void endOwn() throws SQLException { Lane lane = open(); frontier.setIntent(keptIntent); commitDirect(lane); forgetTransaction(); }
+
+/** Says on which server the open transaction was first made. It holds until it is set again. */
     public void setOrigin(String uuid) {
         origin = uuid;
     }
@@ -113,8 +121,7 @@ public final class Committer implements AutoCloseable {
     /** Adds a step of the open transaction. */
     public void add(Step step) throws SQLException {
         rows += step instanceof Step.Rows change ? change.run().changes().size() : 0;
-        if (mode == Mode.DIRECT) {
-            Lane lane = open();
+        if (mode == Mode.DIRECT) { beforeWriting.run(); Lane lane = open();
             lane.flush();
             lane.write(step);
             lane.flush();
@@ -150,8 +157,7 @@ public final class Committer implements AutoCloseable {
             settle();
             mode = Mode.IN_PARTS;
         }
-        if (!held.isEmpty()) {
-            Batch part = newBatch();
+        if (!held.isEmpty()) { beforeWriting.run(); Batch part = newBatch();
             held.forEach(part::add);
             held.clear();
             heldWeight = 0;
@@ -224,16 +230,15 @@ public final class Committer implements AutoCloseable {
             goDirect();
             Lane lane = open();
             frontier.advance(end, rows);
-            if (declared) {
-                lane.write(new Step.Own(marker(origin, 0).sql(Lanes.MAIN, frontier.sequence() + 1)));
-            }
-            pipeline.commit(lane, frontier.nextCommit());
+            commitDirect(lane);
             limits.onSubmit();
         }
         forgetTransaction();
     }
 
-    /** Such a transaction only rides along with others, and does not count when a failed batch is narrowed down. */
+    private void commitDirect(Lane lane) throws SQLException { if (declared) { lane.write(new Step.Own(marker(origin, 0).sql(Lanes.MAIN, frontier.sequence() + 1))); } pipeline.commit(lane, frontier.nextCommit()); }
+
+/** Such a transaction only rides along with others, and does not count when a failed batch is narrowed down. */
     private boolean isBookkeeping(TransactionEnd end) {
         return end.quiet() && !hasSteps() && preservedGtid == null && frontier.intent() == null;
     }
@@ -265,7 +270,7 @@ public final class Committer implements AutoCloseable {
         }
     }
 
-    private void submit() {
+    private void submit() { beforeWriting.run();
         Pipeline.Opening opening = opening(marker(batchOrigin, 0));
         Batch full = batch;
         batch = newBatch();

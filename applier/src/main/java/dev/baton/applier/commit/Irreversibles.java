@@ -18,6 +18,7 @@ import dev.baton.applier.target.TargetErrors;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
@@ -140,7 +141,12 @@ public final class Irreversibles {
         };
     }
 
-    /** Prepares for a write that no rollback undoes. Returns false if it is known to be on the target already. */
+    /** Prepares for DDL whose caller knows by itself whether it has run, and returns the lane to run it on. */
+public Lane announceDdl() throws SQLException { Lane lane = begin();
+committer.declare(Objects.requireNonNullElse(frontier.intent(), new Intent(Evidence.REPEATABLE, "")), lane.threadId());
+return lane; }
+
+/** Prepares for a write that no rollback undoes. Returns false if it is known to be on the target already. */
     public boolean beforeLastingWrite(TableName table, Step.@Nullable Replay statement) throws SQLException {
         if (preservesGtids) {
             throw new StopException(

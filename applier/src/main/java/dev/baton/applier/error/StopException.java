@@ -42,7 +42,10 @@ public final class StopException extends RuntimeException {
         return new StopException(errorNumber, subject + ": " + why, remedy, where, getCause());
     }
 
-    public StopException causedBy(Throwable cause) {
+    /** Adds a sentence to the remedy. */
+public StopException advising(String more) { return new StopException(errorNumber, why, remedy + " " + more, where, getCause()); }
+
+public StopException causedBy(Throwable cause) {
         return new StopException(errorNumber, why, remedy, where, cause);
     }
 

@@ -12,6 +12,7 @@ import java.util.List;
  * @param columns its columns at its checkpoint; empty if they are simply the target's, or still unknown
  * @param passed the numbers of the changes that it has made too
  * @param waived those that it has not made and is not expected to make next
+ * @param holding whether its rows are being set aside
  */
 public record Feed(
         Shard shard,
@@ -20,9 +21,9 @@ public record Feed(
         List<String> seen,
         List<String> columns,
         BitSet passed,
-        BitSet waived) {
+        BitSet waived, boolean holding) {
 
-    /** What is known of a shard. */
+/** What is known of a shard. */
     public enum State {
         /** It exists, but has written nothing, and its shape has not been checked. */
         SEEN,
@@ -34,7 +35,7 @@ public record Feed(
     }
 
     Feed(Shard shard, TableName target, State state) {
-        this(shard, target, state, List.of(), List.of(), new BitSet(), new BitSet());
+        this(shard, target, state, List.of(), List.of(), new BitSet(), new BitSet(), false);
     }
 
     /** What its rows hold in a {@code --source-column}. */
@@ -43,16 +44,19 @@ public record Feed(
     }
 
     Feed in(State next) {
-        return new Feed(shard, target, next, seen, columns, passed, waived);
-    }
+        return new Feed(shard, target, next, seen, columns, passed, waived, holding); }
 
-    /** Checked, and to be waited for. */
+Feed seenWith(List<String> names) { return new Feed(shard, target, state, names, columns, passed, waived, holding); }
+
+boolean isActive() { return state == State.ACTIVE || state == State.FOUNDER; }
+
+/** Checked, and to be waited for. */
     Feed active() {
         return in(state == State.FOUNDER ? state : State.ACTIVE);
     }
 
     Feed at(List<String> nextColumns, BitSet nextPassed, BitSet nextWaived) {
-        return new Feed(shard, target, state, seen, List.copyOf(nextColumns), nextPassed, nextWaived);
+        return new Feed(shard, target, state, seen, List.copyOf(nextColumns), nextPassed, nextWaived, holding);
     }
 
     Feed withColumns(List<String> names) {

@@ -14,7 +14,9 @@ import java.util.StringJoiner;
 
 /** Reads and writes {@code baton.feed}: who feeds which table of the target. Every connection is to the target. */
 public final class Feeds {
-    private static final int ROWS_PER_STATEMENT = 200;
+    static final String ACTIVATE = "state = IF(state = 'FOUNDER', state, 'ACTIVE')";
+
+private static final int ROWS_PER_STATEMENT = 200;
     private static final String INSERT = "INSERT INTO baton.feed (target_database, target_table, channel,"
             + " source_database, source_table, state, seen_columns, own_columns, passed, waived) VALUES ";
 
@@ -38,14 +40,10 @@ public final class Feeds {
         List<Feed> feeds = new ArrayList<>();
         targetBySource.forEach(
                 (source, target) -> feeds.add(new Feed(new Shard(channel, source), target, Feed.State.ACTIVE)));
-        insert(Runner.on(connection), feeds, "state = IF(state = 'FOUNDER', state, 'ACTIVE')");
+        insert(Runner.on(connection), feeds, ACTIVATE);
     }
 
-    /** Forgets all that a channel fed. Its rows stay, and are no longer guarded. */
-    public static void forget(Connection connection, String channel) throws SQLException {
-        Runner target = Runner.on(connection);
-        target.run("DELETE FROM baton.feed WHERE channel = " + Sql.text(channel));
-    }
+    
 
     static List<Feed> of(Runner runner, TableName target) throws SQLException {
         return where(runner, Rows.of(target));
@@ -63,7 +61,7 @@ public final class Feeds {
                     Rows.names(row, "seen_columns"),
                     Rows.names(row, "own_columns"),
                     BitSet.valueOf(row.getBytes("passed")),
-                    BitSet.valueOf(row.getBytes("waived"))));
+                    BitSet.valueOf(row.getBytes("waived")), row.getBoolean("holding")));
         }
         return feeds;
     }

@@ -22,8 +22,47 @@ public final class MergeSchema {
             own_columns MEDIUMTEXT NOT NULL,
             passed BLOB NOT NULL,
             waived BLOB NOT NULL,
+            waiting BOOL NOT NULL DEFAULT FALSE,
+            holding BOOL NOT NULL DEFAULT FALSE,
             PRIMARY KEY (target_database, target_table, channel, source_database, source_table),
-            KEY (channel, source_database)""");
+            KEY (channel, source_database)""", "table_change", """
+            target_database VARCHAR(64) NOT NULL,
+            target_table VARCHAR(64) NOT NULL,
+            number INT NOT NULL,
+            clause MEDIUMBLOB NOT NULL,
+            timing VARCHAR(16) NOT NULL,
+            state VARCHAR(16) NOT NULL,
+            digest VARCHAR(36) NOT NULL,
+            statement INT NOT NULL,
+            first_shard VARCHAR(200) NOT NULL,
+            statement_text TEXT NOT NULL,
+            columns_before MEDIUMTEXT NOT NULL,
+            collation_id INT NOT NULL,
+            charset VARCHAR(64) NOT NULL,
+            sql_mode BIGINT NOT NULL,
+            settings TEXT NOT NULL,
+            PRIMARY KEY (target_database, target_table, number)""", "object_change", """
+            target_database VARCHAR(64) NOT NULL,
+            target_table VARCHAR(64) NOT NULL,
+            kind VARCHAR(16) NOT NULL,
+            number INT NOT NULL,
+            statement_key VARCHAR(36) NOT NULL,
+            statement_text TEXT NOT NULL,
+            shards MEDIUMTEXT NOT NULL,
+            PRIMARY KEY (target_database, target_table, kind, number)""", "held_rows", """
+            number BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+            target_database VARCHAR(64) NOT NULL,
+            target_table VARCHAR(64) NOT NULL,
+            channel VARCHAR(64) NOT NULL,
+            source_database VARCHAR(64) NOT NULL,
+            source_table VARCHAR(64) NOT NULL,
+            own_columns MEDIUMTEXT NOT NULL,
+            passed BLOB NOT NULL,
+            source_version INT NOT NULL,
+            has_checksums BOOL NOT NULL,
+            zone VARCHAR(255) NOT NULL,
+            is_last_part BOOL NOT NULL,
+            events MEDIUMBLOB NOT NULL""");
 
     private MergeSchema() {}
 

@@ -5,7 +5,7 @@ import java.util.Set;
 
 /**
  * Where the columns of a shard go while its table and the shared one are at different stages of a change. All names
- * are the target's.
+ * are the target's, in lower case.
  *
  * @param places for each of the shard's columns its place, or {@link #DROPPED}
  * @param retyped those that convert without a flag, as long as each value stays the same

@@ -7,6 +7,9 @@ import dev.baton.applier.binlog.RowLayout;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.select.RowSelection;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +49,13 @@ public record TablePlan(
                 ? feed.source()
                 : -1;
     }
-    /** Whether a source image is, byte for byte, an image for the target. */
+    /** For each of the source's columns the name of the target's that it feeds, or a question mark. */
+public List<String> placesOfSource() {
+List<String> places = new ArrayList<>(Collections.nCopies(sourceLayout.size(), "?"));
+feeds.forEach((column, feed) -> { if (!feed.isConstant()) { places.set(feed.source(), target.definition().columns().get(column).name()); } });
+return places; }
+
+/** Whether a source image is, byte for byte, an image for the target. */
     boolean isIdentity() {
         ColumnSet fed = target.fed();
         return fed.size() == sourceLayout.size()

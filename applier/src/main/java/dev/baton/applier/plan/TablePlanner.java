@@ -15,6 +15,7 @@ import dev.baton.applier.types.ColumnRules;
 import dev.baton.applier.types.Semantics;
 import dev.baton.applier.types.TypeConversion;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -62,9 +63,7 @@ public final class TablePlanner {
         for (int column = 0; column < sources.length; column++) {
             if (sources[column] != ColumnPairing.UNPAIRED) {
                 boolean retyped = alignment != null
-                        && alignment
-                                .retyped()
-                                .contains(target.columns().get(column).name());
+                        && alignment.retyped().contains(lowerName(target, column));
                 feeds.put(column, feed(source, sources[column], target, column, retyped));
             }
         }
@@ -89,15 +88,16 @@ public final class TablePlanner {
                 ColumnSet.matching(
                         layout.size(),
                         column -> feeds.containsKey(column)
-                                && required.contains(
-                                        target.columns().get(column).name())));
+                                && required.contains(lowerName(target, column))));
     }
 
     ColumnPairing pairing() {
         return pairing;
     }
 
-    private ColumnFeed feed(
+    private static String lowerName(TableDefinition table, int column) { return table.columns().get(column).name().toLowerCase(Locale.ROOT); }
+
+private ColumnFeed feed(
             TableMap source, int sourceIndex, TableDefinition target, int targetIndex, boolean retyped) {
         SourceColumn from = source.columns().get(sourceIndex);
         ColumnDefinition to = target.columns().get(targetIndex);

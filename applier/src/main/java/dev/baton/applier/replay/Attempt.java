@@ -23,6 +23,7 @@ import dev.baton.applier.commit.Frontier;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.commit.TransactionEnd;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Merger;
 import dev.baton.applier.pace.Gate;
 import dev.baton.applier.pace.Upcoming;
 import dev.baton.applier.target.TargetErrors;
@@ -55,7 +56,7 @@ public final class Attempt implements Closeable {
     private final Irreversibles irreversibles;
     private final Origins origins;
     private final TargetGtids targetGtids;
-    private final Dispatcher dispatcher;
+    private final Merger merger; private final Dispatcher dispatcher;
     private final Discarder discarder;
     private final Gate gate;
     private final Lookahead lookahead;
@@ -105,7 +106,8 @@ public final class Attempt implements Closeable {
                 destination.target().facts().uuid(),
                 preserves,
                 checkpoint.sessions().claims());
-        dispatcher = new Dispatcher(context, origins, committer, irreversibles, start.sieve);
+        committer.setOrigin(origins.origin()); merger = new Merger(context.plans().shards(), committer, irreversibles, stopping);
+dispatcher = new Dispatcher(context, origins, committer, irreversibles, merger, start.sieve);
         discarder = new Discarder(context, committer);
         gate = start.gate;
         lookahead = new Lookahead(start.log, context.plans().filter());
@@ -131,8 +133,7 @@ public final class Attempt implements Closeable {
             if (event != null) {
                 acceptAt(event);
             } else if (cursor.ended()) {
-                requireWholeTransaction();
-                idle();
+                requireWholeTransaction(); if (idle()) { merger.atEndOfLog(); }
                 return;
             } else if (stopping.getAsBoolean()) {
                 return;
@@ -145,12 +146,12 @@ public final class Attempt implements Closeable {
     }
 
     /** Returns false if the stage has come to the end that it was given. */
-    private boolean idle() throws SQLException {
+    private boolean idle() throws SQLException, IOException {
         atGate.settle();
         left = !tracker.inTransaction() && !gate.idle(atGate);
         // While paused, the target may be down for maintenance.
         if (!gate.isPaused()) {
-            committer.idle();
+            committer.idle(); if (!tracker.inTransaction()) { merger.betweenTransactions(); }
         }
         return !left;
     }
@@ -227,8 +228,7 @@ public final class Attempt implements Closeable {
 
     /** The source never finished it, or sends it again. */
     private void dropOpenTransaction() throws SQLException {
-        committer.abandon();
-        irreversibles.afterTransaction();
+        committer.abandon(); irreversibles.afterTransaction(); merger.afterTransaction();
     }
 
     private void begin(Event event) throws SQLException, IOException, InterruptedException {
@@ -245,7 +245,7 @@ public final class Attempt implements Closeable {
             left = true;
             return;
         }
-        if (restarted) {
+        merger.betweenTransactions(); if (restarted) {
             committer.settle();
             context.temporaryTables().dropAll(context.destination().lanes().main());
             origins.forgetThreads();
@@ -290,8 +290,7 @@ public final class Attempt implements Closeable {
                 event,
                 new SourceSessions(context.temporaryTables().open(), origins.claims()),
                 quiet));
-        context.temporaryTables().afterTransaction();
-        irreversibles.afterTransaction();
+        context.temporaryTables().afterTransaction(); irreversibles.afterTransaction(); merger.afterTransaction();
         if (!gate.allowsBatching()) {
             committer.settle();
         }

@@ -13,6 +13,7 @@ import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Merger;
 import dev.baton.applier.target.Sql;
 import java.io.Closeable;
 import java.io.IOException;
@@ -32,13 +33,13 @@ final class Dispatcher implements Closeable {
     private int version;
     private boolean afterBegin;
 
-    Dispatcher(Context context, Origins origins, Committer committer, Irreversibles irreversibles, Sieve sieve) {
+    Dispatcher(Context context, Origins origins, Committer committer, Irreversibles irreversibles, Merger merger, Sieve sieve) {
         this.sieve = sieve;
         this.context = context;
         this.origins = origins;
         this.committer = committer;
-        rows = new RowsHandler(context, origins, committer, irreversibles);
-        statements = new StatementHandler(context, committer, irreversibles);
+        rows = new RowsHandler(context, origins, committer, irreversibles, merger);
+        statements = new StatementHandler(context, committer, irreversibles, merger);
         xa = new XaHandler(context, committer, sieve);
     }
 

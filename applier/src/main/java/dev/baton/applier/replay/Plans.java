@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Shards;
 import dev.baton.applier.plan.MappedTable;
 import dev.baton.applier.plan.TableMaps;
 import dev.baton.applier.plan.TablePlan;
@@ -36,7 +37,7 @@ public final class Plans implements MappedTable.Planning {
     private final Destination destination;
     private final TablePlanning planning;
     private final Catalog catalog;
-    private final TableMaps maps;
+    private final TableMaps maps; private final Shards shards;
     private @Nullable Grants grants;
     private long cleared = System.nanoTime();
     private long planningNanos;
@@ -45,10 +46,12 @@ public final class Plans implements MappedTable.Planning {
         this.destination = destination;
         planning = new TablePlanning(destination.options(), destination.target(), destination.charsets());
         catalog = planning.catalog();
-        maps = new TableMaps(planning.filter());
+        maps = new TableMaps(planning.filter()); shards = new Shards(destination, planning);
     }
 
-    TableFilter filter() {
+    public Shards shards() { return shards; }
+
+TableFilter filter() {
         return planning.filter();
     }
 
@@ -59,7 +62,7 @@ public final class Plans implements MappedTable.Planning {
     @Override
     public TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException {
         long start = System.nanoTime();
-        TablePlan plan = planning.plan(source, sourceVersion, target);
+        TablePlan plan = shards.plan(source, sourceVersion, target);
         if (!destination.writesRowImages()) {
             grants = grants == null ? new Grants(destination.target()) : grants;
             Triggers.requireVisible(target, grants);
@@ -98,7 +101,7 @@ public final class Plans implements MappedTable.Planning {
 
     void clear() {
         catalog.clear();
-        maps.clear();
+        maps.clear(); shards.forget();
         grants = null;
         cleared = System.nanoTime();
         planningNanos = 0;

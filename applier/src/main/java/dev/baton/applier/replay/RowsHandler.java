@@ -12,6 +12,7 @@ import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Merger;
 import dev.baton.applier.plan.MappedTable;
 import dev.baton.applier.plan.RowChange;
 import dev.baton.applier.plan.RowRun;
@@ -23,7 +24,9 @@ import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.types.Semantics;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -40,13 +43,18 @@ final class RowsHandler {
     private final Origins origins;
     private final Committer committer;
     private final Irreversibles irreversibles;
-    private final TablesToLock tables;
+    private final Merger merger; private final TablesToLock tables;
+
+/** By their ids, the statement's maps of tables whose rows are set aside. */
+private final Map<Long, Event> held = new HashMap<>();
+
+
     private final boolean maySkipRows;
     private @Nullable Event markerMap;
     private byte[] lastStatus = {};
     private String zone = RowRun.TARGETS_ZONE;
 
-    RowsHandler(Context context, Origins origins, Committer committer, Irreversibles irreversibles) {
+    RowsHandler(Context context, Origins origins, Committer committer, Irreversibles irreversibles, Merger merger) { this.merger = merger;
         options = context.options();
         plans = context.plans();
         ledger = context.ledger();
@@ -64,7 +72,8 @@ final class RowsHandler {
         if (!table.verdict().applies() && OriginMarker.isIn(table.source())) {
             markerMap = event;
         }
-        return switch (tables.checkTableMap(id, table, xaActive)) {
+        if (table.verdict().applies() && merger.holds(table.source())) { held.put(id, event); return true; }
+return switch (tables.checkTableMap(id, table, xaActive)) {
             case OK_TO_PROCESS, SAME_ID_MAPPING_SAME_TABLE -> true;
             case FILTERED_OUT -> false;
             case FILTERED_WITH_XA_ACTIVE -> {
@@ -97,13 +106,15 @@ final class RowsHandler {
                 committer.setOrigin(origins.origin());
             }
         }
-        List<RowRun> runs = applies && !origins.isEcho() ? tables.convert(rows, zone) : List.of();
-        if (applies && !origins.isEcho()) {
-            count(rows, runs);
-        }
-        if (rows.endsStatement()) {
-            endStatement();
-        }
+        if (applies && !origins.isEcho()) { applyOrHold(rows); } if (rows.endsStatement()) { endStatement(); } }
+
+private void applyOrHold(RowsEvent rows) throws SQLException {
+Event heldMap = held.isEmpty() ? null : held.get(rows.tableId());
+if (heldMap != null) { merger.hold(TableMap.parseName(heldMap), heldMap, rows.event(), zone); return; }
+try { apply(rows); } catch (StopException e) { MappedTable table = tables.mapped(rows.tableId());
+throw table == null || !table.verdict().applies() ? e : merger.explain(table, e); } }
+
+private void apply(RowsEvent rows) throws SQLException { List<RowRun> runs = tables.convert(rows, zone); count(rows, runs);
         for (int i = 0; i < runs.size(); i++) {
             TableDefinition table = runs.get(i).table().definition();
             if (table.transactional() || irreversibles.beforeLastingWrite(table.name(), null)) {
@@ -133,7 +144,7 @@ final class RowsHandler {
     }
 
     void endStatement() {
-        tables.clear();
+        tables.clear(); held.clear();
         markerMap = null;
     }
 

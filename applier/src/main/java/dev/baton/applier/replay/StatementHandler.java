@@ -9,6 +9,7 @@ import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Merger;
 import dev.baton.applier.security.OwnerOnly;
 import dev.baton.applier.statement.StatementContext;
 import dev.baton.applier.statement.StatementPlan;
@@ -34,10 +35,10 @@ final class StatementHandler {
     private final Context context;
     private final Committer committer;
     private final Irreversibles irreversibles;
-    private final StatementPlanner planner;
+    private final Merger merger; private final StatementPlanner planner;
     private final List<Event> preparation = new ArrayList<>();
 
-    StatementHandler(Context context, Committer committer, Irreversibles irreversibles) {
+    StatementHandler(Context context, Committer committer, Irreversibles irreversibles, Merger merger) { this.merger = merger;
         this.context = context;
         this.committer = committer;
         this.irreversibles = irreversibles;
@@ -155,10 +156,9 @@ final class StatementHandler {
             }
             if (plan.kind() == StatementPlan.Kind.DDL) {
                 context.plans().clear();
-                irreversibles.runDdl(statement, wholeTransaction);
-            } else if (mayRun(statement)) {
-                committer.add(statement);
-            }
+                merger.runDdl(statement, wholeTransaction);
+            } else if (plan.kind() == StatementPlan.Kind.TEMPORARY) { if (mayRun(statement)) { committer.add(statement); } }
+else if (merger.admits(statement, context.temporaryTables().of(statement.query().threadId())) && mayRun(statement)) { committer.add(statement); merger.afterDml(statement); }
             return true;
         } catch (SQLException e) {
             String action = plan.changed().isEmpty()

@@ -2,7 +2,6 @@ package dev.baton.applier.statement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.applier.error.StopException;
 import dev.baton.applier.statement.Statement.Form;
 import dev.baton.applier.statement.StatementPlan.Skip;
 import dev.baton.applier.target.Sql;
@@ -74,11 +73,7 @@ final class DatabasePlanner {
     }
 
     private @Nullable Skip drop(Draft draft, String database) {
-        if (safe && rules.mergesInto(database)) {
-            throw new StopException(
-                    "DROP DATABASE would drop " + database + ", which several source databases are rewritten to.",
-                    "Drop that source database's tables on the target by hand, then go on with --in-doubt=applied.");
-        }
+        
         List<TargetObject> all = target.objectsOf(database);
         List<TargetObject> dropped = all.stream()
                 .filter(object -> !safe || isReplicated(database, object))

@@ -13,11 +13,14 @@ import java.nio.charset.Charset;
  * @param collationId of the client character set
  * @param version decides which versioned comments count as text
  */
-record Dialect(int collationId, String charset, long sqlMode, int version) {
-    private static final long ANSI_QUOTES = 1 << 2;
+public record Dialect(int collationId, String charset, long sqlMode, int version) {
+    private static final int UTF8MB4_BIN = 46; private static final long ANSI_QUOTES = 1 << 2;
     private static final long NO_BACKSLASH_ESCAPES = 1 << 20;
 
-    boolean ansiQuotes() {
+    /** That of baton's own connections. */
+static Dialect own(int version) { return new Dialect(UTF8MB4_BIN, "utf8mb4", 0, version); }
+
+boolean ansiQuotes() {
         return (sqlMode & ANSI_QUOTES) != 0;
     }
 
@@ -47,7 +50,7 @@ record Dialect(int collationId, String charset, long sqlMode, int version) {
         return new String(text, start, end - start, US_ASCII);
     }
 
-    byte[] encode(String text) {
+    public byte[] encode(String text) {
         Charset encoding = US_ASCII.newEncoder().canEncode(text) ? US_ASCII : javaCharset();
         if (!encoding.newEncoder().canEncode(text)) {
             throw unwritable();

@@ -65,6 +65,6 @@ final class Draft {
                 kind == Kind.DDL && !hiddenEffect && !(changed.isEmpty() && objects.isEmpty()),
                 List.copyOf(objects),
                 List.copyOf(temporaryCreated),
-                List.copyOf(temporaryDropped));
+                List.copyOf(temporaryDropped), new Gist(this));
     }
 }

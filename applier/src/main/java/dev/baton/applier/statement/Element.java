@@ -13,7 +13,7 @@ import java.util.Set;
  */
 record Element(String verb, boolean isColumn, List<Token> body, boolean bracketed) {
     private static final Set<String> VERBS = Set.of("ADD", "DROP", "MODIFY", "CHANGE", "RENAME", "ALTER");
-    private static final Set<String> KEY_WORDS = Set.of(
+    static final Set<String> KEY_WORDS = Set.of(
             "CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "CHECK", "INDEX", "KEY", "FULLTEXT", "SPATIAL", "PARTITION");
     private static final Set<String> CONSTRAINTS = Set.of("PRIMARY", "UNIQUE", "FOREIGN", "CHECK");
     private static final Token NONE = new Token(Token.Type.END, 0, 0, "");

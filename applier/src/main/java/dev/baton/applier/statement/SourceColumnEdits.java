@@ -89,7 +89,7 @@ final class SourceColumnEdits {
     /** A key that is declared on its column cannot take a second one. */
     private void moveKeysOut(Element element) {
         int start = element.definitionStart();
-        String name = text.cursor().nameOf(element.at(start));
+        String name = text.nameOf(element.at(start));
         if (name.equalsIgnoreCase(column)) {
             throw SourceValue.clash(source, column);
         }

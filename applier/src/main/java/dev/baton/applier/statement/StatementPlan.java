@@ -3,6 +3,7 @@ package dev.baton.applier.statement;
 import dev.baton.filters.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What to do with one logged statement. */
 public sealed interface StatementPlan {
@@ -47,6 +48,14 @@ public sealed interface StatementPlan {
             boolean effectShowsInDefinitions,
             List<ObjectName> objects,
             List<TableName> temporaryCreated,
-            List<TableName> temporaryDropped)
-            implements StatementPlan {}
+            List<TableName> temporaryDropped, Gist gist) implements StatementPlan {
+/** With a statement of baton's own in its place, which is repeatable if it is DDL. */
+public Run instead(Kind ownKind, String own) { return with(ownKind, List.of(gist.dialect().encode(own)), true); }
+
+/** With a repeatable statement of baton's own before it. */
+public Run after(String own) { return with(kind, Stream.concat(Stream.of(gist.dialect().encode(own)), sql.stream()).toList(), repeatable); }
+
+private Run with(Kind newKind, List<byte[]> newSql, boolean repeats) {
+return new Run(newKind, database, settings, newSql, changed, repeats, effectShowsInDefinitions, objects, temporaryCreated, temporaryDropped, gist); }
+}
 }

@@ -6,6 +6,7 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.statement.StatementPlan;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -59,34 +60,40 @@ final class StatementRunner {
 
     /** Gives the session the statement's settings. */
     void prepare(Step.Replay statement) throws SQLException {
-        String database = statement.plan().database().isEmpty()
-                ? NO_DATABASE
-                : statement.plan().database();
-        if (!database.equals(selected) || !statement.context().isEmpty()) {
+StatementPlan.Run plan = statement.plan();
+prepare(plan.kind(), plan.database(), statement.context(), plan.settings(), statement.threadOn(session.threadId())); }
+
+/** Runs DDL that has been kept apart from its event. */
+void runDdl(String database, Map<String, String> settings, byte[] sql) throws SQLException {
+prepare(StatementPlan.Kind.DDL, database, List.of(), settings, session.threadId());
+selected = ""; session.execute(sql); }
+
+private void prepare(StatementPlan.Kind kind, String logged, List<String> context, Map<String, String> settings, long thread) throws SQLException {
+String database = logged.isEmpty() ? NO_DATABASE : logged; if (!database.equals(selected) || !context.isEmpty()) {
             session.useOwnSyntax();
             select(database);
         }
-        for (String set : statement.context()) {
+        for (String set : context) {
             session.queue(set);
         }
-        for (Map.Entry<String, String> setting : statement.plan().settings().entrySet()) {
-            if (needsSet(statement, setting.getKey(), setting.getValue())) {
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            if (needsSet(kind, setting.getKey(), setting.getValue())) {
                 session.set(setting.getKey(), setting.getValue());
             }
         }
-        session.actAs(statement.threadOn(session.threadId()));
+        session.actAs(thread);
         session.flush();
     }
 
-    private boolean needsSet(Step.Replay statement, String variable, String value) throws SQLException {
+    private boolean needsSet(StatementPlan.Kind kind, String variable, String value) throws SQLException {
         if (variable.equals(StatementPlan.TIMESTAMP_DEFAULTS)) {
             // Other statements run in a transaction, which was opened with it.
-            return statement.plan().kind() == StatementPlan.Kind.DDL;
+            return kind == StatementPlan.Kind.DDL;
         }
         if (!PRIVILEGED.contains(variable)) {
             return true;
         }
-        if (statement.plan().kind() == StatementPlan.Kind.DML) {
+        if (kind == StatementPlan.Kind.DML) {
             return false;
         }
         ResultSet differs = session.query("SELECT @@session." + variable + " <> " + value);

@@ -52,7 +52,6 @@ class StatementPlannerTest {
             do-table=shop.a     | UPDATE a, b SET a.v = 1, b.v = 1      | add --replicate-do-table='shop.b'
             -                   | RENAME TABLE a TO baton.a             | by hand
             do-db=shop          | ALTER EVENT e RENAME TO crm.e         | by hand
-            rewrite-db=a->c rewrite-db=b->c | DROP DATABASE a           | several source databases
             """)
     void stopsWhereNoSplitIsExact(String rules, String sql, String advice) {
         assertThatThrownBy(() -> new Scene(rules).outcome(sql))

@@ -1,0 +1,234 @@
+package dev.baton.applier.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.commit.Committer;
+import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.Alignment;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.statement.Clause;
+import dev.baton.applier.statement.ColumnSpec;
+import dev.baton.applier.statement.StatementPlan;
+import dev.baton.applier.target.Sql;
+import dev.baton.applier.text.Printable;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes one shard's ALTER TABLE into the history of its table. The shard's new place commits with its checkpoint. */
+final class Alterations {
+    private static final Logger LOG = LoggerFactory.getLogger(Alterations.class);
+
+    private final Register register;
+    private final Committer committer;
+    private final Irreversibles irreversibles;
+    private final Alterer alterer;
+
+    Alterations(Register register, Committer committer, Irreversibles irreversibles, Alterer alterer) {
+        this.register = register;
+        this.committer = committer;
+        this.irreversibles = irreversibles;
+        this.alterer = alterer;
+    }
+
+    /** Notes a statement that has run on a table with one feed, for shards that may join it later. */
+    void record(SharedTable before, StatementPlan.Run plan) throws SQLException {
+        List<Change> changes = changes(before, plan, plan.gist().clauses(), register.columnsOf(before)).stream()
+                .map(change -> change.in(Change.State.DONE, ""))
+                .toList();
+        if (!changes.isEmpty()) {
+            BitSet all = new BitSet();
+            all.set(0, before.history().nextNumber() + changes.size());
+            Feed feed = before.feed().active().at(List.of(), all, new BitSet());
+            committer.add(new Step.Own(Histories.saving(before.name(), changes)));
+            committer.add(new Step.Own(Histories.trimming(before.name(), before.history(), List.of(feed))));
+            committer.add(new Step.Own(Feeds.saving(feed)));
+        }
+    }
+
+    void alter(SharedTable found, Step.Replay statement) throws SQLException {
+        StatementPlan.Run plan = statement.plan();
+        List<Clause> clauses = plan.gist().clauses();
+        SharedTable table = found.with(placed(found, clauses).active());
+        History.Comparison comparison = table.history().compare(table.feed(), clauses);
+        BitSet passed = (BitSet) table.feed().passed().clone();
+        BitSet waived = (BitSet) table.feed().waived().clone();
+        comparison.matched().forEach(change -> passed.set(change.number()));
+        List<Clause> fresh = comparison.conflicts() ? resolve(table, plan, comparison, passed, waived) : comparison.fresh();
+        List<String> refilled = refilled(table, plan, comparison.matched(), fresh);
+
+        List<String> before = table.feed().columns();
+        List<Change> changes = changes(table, plan, fresh, before);
+        changes.forEach(change -> passed.set(change.number()));
+        Feed feed = table.feed().at(Columns.after(before, clauses), passed, waived);
+        if (!changes.isEmpty()) {
+            pinColumns(table);
+            alterer.save(table, changes);
+        }
+        SharedTable after = settle(table, feed, changes);
+        report(after, plan, fresh.isEmpty() && table.history().pending().size() == after.history().pending().size());
+        if (!refilled.isEmpty()) {
+            refill(after, statement, refilled);
+        }
+        committer.add(new Step.Own(Feeds.saving(feed)));
+        committer.add(new Step.Own(Histories.trimming(table.name(), after.history(), after.feeds())));
+    }
+
+    /** A statement that the target refuses outright leaves no trace, in case the operator skips it. */
+    private SharedTable settle(SharedTable table, Feed feed, List<Change> changes) throws SQLException {
+        try {
+            return alterer.settle(feed);
+        } catch (StopException e) {
+            int first = table.history().nextNumber();
+            if (!changes.isEmpty() && register.read(feed).history().changes().stream().noneMatch(change -> change.number() >= first && change.isDone())) {
+                register.pool.run(Histories.deletingFrom(table.name(), first));
+            }
+            throw e;
+        }
+    }
+
+    /** With its columns known. One that joins late stands before the first change that it makes, or behind all. */
+    private Feed placed(SharedTable table, List<Clause> clauses) {
+        Feed feed = table.feed();
+        History history = table.history();
+        if (history.cannotPlace(feed)) {
+            Set<String> keys = clauses.stream().map(Clause::key).collect(Collectors.toSet());
+            int next = history.changes().stream()
+                    .filter(change -> keys.contains(change.clause().key()))
+                    .mapToInt(change -> change.origin().statement())
+                    .findFirst()
+                    .orElse(history.nextNumber());
+            feed = History.place(feed, history.stages().stream().filter(stage -> stage.next() >= next).limit(1).toList());
+        }
+        return feed.columns().isEmpty() ? feed.withColumns(levelColumns(table)) : feed;
+    }
+
+    /** Those of a shard that is level with the target, which may have columns of its own. */
+    private List<String> levelColumns(SharedTable table) {
+        List<String> available = register.columnsOf(table);
+        return table.others().stream()
+                .filter(other -> table.history().isLevelWith(other) && !other.columns().isEmpty())
+                .map(Feed::columns)
+                .filter(available::containsAll)
+                .findFirst()
+                .orElse(available);
+    }
+
+    /** From now on, the target's columns no longer tell those of the shards. */
+    private void pinColumns(SharedTable table) throws SQLException {
+        List<String> columns = table.history().isLevelWith(table.feed()) ? table.feed().columns() : levelColumns(table);
+        for (Feed feed : table.feeds()) {
+            boolean own = feed.shard().equals(table.feed().shard());
+            if (own) {
+                register.pool.run(Feeds.saving(feed));
+            } else if (feed.columns().isEmpty() && table.history().isLevelWith(feed) && !table.history().cannotPlace(feed)) {
+                register.pool.run("UPDATE baton.feed SET own_columns = " + Rows.sql(columns) + " WHERE own_columns = '' AND " + Feeds.rowOf(feed));
+            }
+        }
+    }
+
+    /** Returns the clauses that are still to become changes. */
+    private List<Clause> resolve(SharedTable table, StatementPlan.Run plan, History.Comparison comparison, BitSet passed, BitSet waived) {
+        Change.Origin other = comparison.skipped().get(0).origin();
+        return switch (irreversibles.answer()) {
+            case APPLIED -> {
+                comparison.skipped().stream()
+                        .filter(change -> change.origin().statement() == other.statement())
+                        .forEach(change -> passed.set(change.number()));
+                yield List.of();
+            }
+            case RETRY -> {
+                comparison.skipped().forEach(change -> waived.set(change.number()));
+                yield comparison.fresh();
+            }
+            case STOP -> throw conflict(table.name(), other.shard(), other.text(), table.feed().shard().toString(), plan.gist().text());
+        };
+    }
+
+    static StopException conflict(TableName name, String first, String firstText, String second, String secondText) {
+        return new StopException(
+                Printable.of("The shards of " + name + " make conflicting changes.") + "\n    "
+                        + Printable.of(first + " ran: " + firstText) + "\n    " + Printable.of(second + " ran: " + secondText),
+                "If the second stands for the first, make the target suit both and go on with --in-doubt=applied. If"
+                        + " it is a change of its own, go on with --in-doubt=retry, which runs it too.");
+    }
+
+    private List<Change> changes(SharedTable table, StatementPlan.Run plan, List<Clause> clauses, List<String> before) {
+        int first = table.history().nextNumber();
+        Change.Origin origin = new Change.Origin(first, table.feed().shard().toString(), plan.gist().text(), before, plan.gist().dialect(), plan.settings());
+        List<Change.Timing> timings = Timings.of(
+                clauses,
+                ColumnSpec.allOf(requireNonNull(table.definition()).fingerprint(), register.destination.target().facts().version()),
+                History.clauses(table.history().pending()));
+        return IntStream.range(0, clauses.size())
+                .mapToObj(i -> new Change(first + i, clauses.get(i), timings.get(i), Change.State.PENDING, "", origin))
+                .toList();
+    }
+
+    /** The added columns whose values in this shard's rows are not those that the target's one ALTER gives them. */
+    private List<String> refilled(SharedTable table, StatementPlan.Run plan, List<Change> matched, List<Clause> fresh) {
+        List<String> columns = new ArrayList<>();
+        List<Clause> unfit = new ArrayList<>();
+        fresh.stream().filter(clause -> adds(clause, ColumnSpec::counts)).forEach(unfit::add);
+        for (Change change : matched) {
+            if (adds(change.clause(), ColumnSpec::computesDefault) && !change.origin().shard().equals(table.feed().shard().toString())) {
+                if (change.isDone() && register.sourceColumnOf(table) != null && !table.feed().holding()) {
+                    columns.add(change.clause().column());
+                } else {
+                    unfit.add(change.clause());
+                }
+            }
+        }
+        if (!unfit.isEmpty() && irreversibles.answer() != ApplierOptions.InDoubt.APPLIED) {
+            throw new StopException(
+                    "Each shard fills the new column " + unfit.get(0).column() + " in its own way, which " + table.name()
+                            + " cannot follow: " + Printable.of(plan.gist().text()) + ".",
+                    "Go on with --in-doubt=applied, and then repair that column with what baton verify prints.");
+        }
+        return columns;
+    }
+
+    private static boolean adds(Clause clause, Predicate<ColumnSpec> test) {
+        return clause.action() == Clause.Action.ADD_COLUMN && test.test(requireNonNull(clause.spec()));
+    }
+
+    /** Under the statement's clock, as the shard did. */
+    private void refill(SharedTable table, Step.Replay statement, List<String> added) throws SQLException {
+        Alignment alignment = table.history().align(table.feed(), added);
+        List<String> places = alignment == null ? added : alignment.places();
+        StringJoiner sets = new StringJoiner(", ");
+        for (ColumnDefinition column : requireNonNull(table.definition()).columns()) {
+            if (places.contains(column.name().toLowerCase(Locale.ROOT))) {
+                sets.add(Sql.name(column.name()) + " = DEFAULT");
+            } else if (column.updatesToNow()) {
+                sets.add(Sql.name(column.name()) + " = " + Sql.name(column.name()));
+            }
+        }
+        if (sets.length() > 0) {
+            String sql = "UPDATE " + Sql.name(table.name()) + " SET " + sets + " WHERE " + register.ownRows(table);
+            committer.add(statement.with(statement.plan().instead(StatementPlan.Kind.DML, sql)));
+        }
+    }
+
+    private void report(SharedTable table, StatementPlan.Run plan, boolean nothingRan) {
+        String text = Printable.of(plan.gist().text());
+        if (!table.awaited().isEmpty()) {
+            LOG.info("A change to {} waits for {}: {}", table.name(), SharedTable.show(table.awaited()), text);
+        } else if (nothingRan) {
+            LOG.info("{} has the change of {} already: {}", table.name(), table.feed().shard(), text);
+        }
+    }
+}

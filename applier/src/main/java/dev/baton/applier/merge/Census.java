@@ -1,0 +1,130 @@
+package dev.baton.applier.merge;
+
+import dev.baton.applier.schema.Queries;
+import dev.baton.applier.text.Printable;
+import dev.baton.filters.Route;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts the source's present tables on record, since a shard that has written nothing yet is still a shard. */
+final class Census {
+    private static final Logger LOG = LoggerFactory.getLogger(Census.class);
+    private static final String TABLES = "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES"
+            + " WHERE TABLE_TYPE = 'BASE TABLE' AND TABLE_SCHEMA NOT IN ('mysql', 'sys') ORDER BY 1, 2";
+    private static final String COLUMNS = "SELECT TABLE_NAME, COLUMN_NAME FROM information_schema.COLUMNS"
+            + " WHERE TABLE_SCHEMA = ? ORDER BY ORDINAL_POSITION";
+
+    private final Register register;
+    private final Connection source;
+    private final Map<String, Map<String, List<String>>> columns = new HashMap<>();
+
+    Census(Register register, Connection source) {
+        this.register = register;
+        this.source = source;
+    }
+
+    /** @param current whether the channel starts now, so that its log begins with the tables as they are */
+    void take(boolean current) throws SQLException {
+        List<TableName> tables = new ArrayList<>();
+        Queries.forEachRow(source, TABLES, List.of(), row -> tables.add(new TableName(row.getString(1), row.getString(2))));
+        tables.removeIf(table -> !register.filter.decide(table).applies());
+        report(tables);
+
+        Map<Shard, Feed> known = new HashMap<>();
+        Set<TableName> fed = new HashSet<>();
+        Set<TableName> shared = new HashSet<>();
+        Feeds.where(register.pool, "TRUE").forEach(feed -> {
+            if (feed.shard().channel().equals(register.channel) && feed.target().equals(register.filter.rewrite(feed.shard().table()))) {
+                known.put(feed.shard(), feed);
+            } else {
+                shared.add(feed.target());
+            }
+        });
+        tables.stream().map(register.filter::rewrite).filter(target -> !fed.add(target)).forEach(shared::add);
+
+        List<Feed> changed = new ArrayList<>();
+        Map<TableName, Feed> models = new HashMap<>();
+        for (TableName table : tables) {
+            TableName target = register.filter.rewrite(table);
+            Feed old = known.remove(register.shard(table));
+            boolean routed = register.routing.routeOf(table) != null;
+            Feed feed = new Feed(register.shard(table), target, Feed.State.SEEN).seenWith(routed || shared.contains(target) ? columnsOf(table) : List.of());
+            if (routed && (old == null || old.state() == Feed.State.SEEN)) {
+                compare(feed, models.computeIfAbsent(target, unused -> feed), current);
+            }
+            if (old == null || !old.seen().equals(feed.seen())) {
+                changed.add(current && old == null && shared.contains(target) ? placed(feed) : feed);
+            }
+        }
+        Feeds.insert(register.pool, changed, "seen_columns = VALUES(seen_columns)");
+        Locks.awaitFree(register.pool, changed.stream().map(Feed::target).filter(shared::contains).toList());
+        for (Feed missing : known.values()) {
+            if (missing.state() == Feed.State.SEEN && !tables.isEmpty()) {
+                register.pool.run(Feeds.deleting(missing));
+            }
+        }
+    }
+
+    /** Further back in the log, two shards that differ now may have been alike, and the log will say how they parted. */
+    private void compare(Feed feed, Feed model, boolean current) throws SQLException {
+        if (current ? feed.seen().equals(model.seen()) : !Shapes.areUnrelated(feed.seen(), model.seen())) {
+            return;
+        }
+        SharedTable table = register.read(feed);
+        List<String> available = register.columnsOf(table);
+        if (Stream.of(feed, model).anyMatch(one -> Shapes.stagesWith(table.history(), one.seen()).isEmpty())) {
+            throw feed.seen().equals(available)
+                    ? Shapes.other(model, Columns.show(model.seen()), available)
+                    : Shapes.other(feed, Columns.show(feed.seen()), model.seen());
+        }
+    }
+
+    private Feed placed(Feed feed) throws SQLException {
+        History history = register.read(feed).history();
+        List<History.Stage> stages = Shapes.stagesWith(history, feed.seen());
+        if (stages.isEmpty()) {
+            return feed;
+        }
+        // Of stages with the same columns, it is not before one whose change the target has long had.
+        int pending = history.pending().stream().mapToInt(change -> change.origin().statement()).min().orElse(history.nextNumber());
+        List<History.Stage> open = stages.stream().filter(stage -> stage.next() >= pending).toList();
+        return History.place(feed, open.isEmpty() ? stages.subList(stages.size() - 1, stages.size()) : open);
+    }
+
+    private void report(List<TableName> tables) {
+        for (Route route : register.routing.routes()) {
+            String matches = tables.stream()
+                    .filter(table -> route.equals(register.routing.routeOf(table)))
+                    .map(TableName::toString)
+                    .collect(Collectors.joining(", "));
+            if (matches.isEmpty()) {
+                LOG.warn("Channel {}: {} matches no table that passes the filters and that the source's account can see", register.channel, route);
+            } else {
+                LOG.info("Channel {}: {} matches {}", register.channel, route, Printable.of(matches));
+            }
+        }
+    }
+
+    private List<String> columnsOf(TableName table) throws SQLException {
+        Map<String, List<String>> byTable = columns.get(table.database());
+        if (byTable == null) {
+            Map<String, List<String>> read = new HashMap<>();
+            Queries.forEachRow(source, COLUMNS, List.of(table.database()),
+                    row -> read.computeIfAbsent(row.getString(1), unused -> new ArrayList<>()).add(row.getString(2)));
+            columns.put(table.database(), read);
+            byTable = read;
+        }
+        return Columns.lower(byTable.getOrDefault(table.table(), List.of()));
+    }
+}

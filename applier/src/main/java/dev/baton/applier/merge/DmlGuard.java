@@ -1,0 +1,108 @@
+package dev.baton.applier.merge;
+
+import dev.baton.applier.batch.Step;
+import dev.baton.applier.commit.Committer;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.Catalog;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.statement.Gist;
+import dev.baton.applier.text.Printable;
+import dev.baton.filters.Route;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps statement-format DML away from tables that hold the rows of other shards, which it would match too. */
+final class DmlGuard {
+    private static final int SEVERAL_ROWS = 1242;
+
+    private final Register register;
+    private final Catalog catalog;
+    private final Set<TableName> entered = new HashSet<>();
+
+    /** By the source's name, this channel's feeds of tables that others feed too. */
+    private @Nullable Map<TableName, Feed> shared;
+
+    DmlGuard(Register register, Catalog catalog) {
+        this.register = register;
+        this.catalog = catalog;
+    }
+
+    void forget() {
+        entered.clear();
+        shared = null;
+    }
+
+    /** The reason why the statement cannot run, or null. */
+    @Nullable StopException refusal(Gist gist, Set<TableName> temporary) throws SQLException {
+        boolean indirect = gist.sources().isEmpty();
+        for (int i = 0; i < gist.sources().size(); i++) {
+            TableName source = gist.sources().get(i);
+            TableName target = gist.targets().get(i);
+            TableDefinition table = temporary.contains(target) ? null : catalog.find(target);
+            indirect |= table == null ? !temporary.contains(target) && gist.effect() == Gist.Effect.DML : table.hasTriggers();
+            if (table != null && entered.add(source) && register.enter(register.shard(source), target).size() > 1) {
+                shared = null;
+            }
+            String column = register.routing.sourceColumnOf(source);
+            if (register.safe && (table == null ? register.routing.addsSourceColumn(source) && gist.effect() == Gist.Effect.CREATE : column != null && table.indexOf(column) >= 0)) {
+                return refuse("changes " + target + ", and would neither fill nor heed its source column " + column);
+            }
+            if (isShared(source) && !temporary.contains(target)) {
+                return refuse("changes " + target + ", and would reach the rows of its other shards too");
+            }
+        }
+        if (!register.safe || (shared().isEmpty() && register.routing.routes().isEmpty())) {
+            return null;
+        }
+        for (TableName source : gist.mentions()) {
+            TableName target = register.filter.rewrite(source);
+            if (isShared(source) && !temporary.contains(target) && catalog.find(target) != null) {
+                return refuse("reads " + target + ", and would see the rows of its other shards too");
+            }
+        }
+        return indirect && !shared().isEmpty()
+                ? refuse("goes through a view, trigger or function, and may reach " + shared().values().iterator().next().target() + ", which has other shards")
+                : null;
+    }
+
+    /** Makes the transaction fail if a shard has joined since the last look. Its record commits before its rows. */
+    void watch(Gist gist, Committer committer) throws SQLException {
+        for (int i = 0; i < gist.sources().size() && register.safe; i++) {
+            if (entered.contains(gist.sources().get(i))) {
+                try {
+                    committer.add(new Step.Own("DO (SELECT 1 FROM baton.feed WHERE " + Rows.of(gist.targets().get(i)) + ")"));
+                } catch (SQLException e) {
+                    throw e.getErrorCode() == SEVERAL_ROWS ? new SQLException("Another shard has joined", "HY000", ErrorNumber.DEFINITION_CHANGED, e) : e;
+                }
+            }
+        }
+    }
+
+    private boolean isShared(TableName source) throws SQLException {
+        Route route = register.routing.routeOf(source);
+        return register.safe && ((route != null && route.merges()) || shared().containsKey(register.shard(source).table()));
+    }
+
+    private Map<TableName, Feed> shared() throws SQLException {
+        if (shared == null) {
+            Map<TableName, Feed> feeds = new LinkedHashMap<>();
+            register.own("state <> 'GONE' AND (SELECT COUNT(*) FROM baton.feed AS other WHERE other.target_database"
+                            + " = feed.target_database AND other.target_table = feed.target_table) > 1")
+                    .forEach(feed -> feeds.put(feed.shard().table(), feed));
+            shared = feeds;
+        }
+        return shared;
+    }
+
+    private static StopException refuse(String what) {
+        return new StopException(
+                "A statement-format change " + Printable.of(what) + ".",
+                "Set binlog_format=ROW on the source. Make this change by hand to that shard's rows, then go on with --in-doubt=applied.");
+    }
+}

@@ -1,0 +1,149 @@
+package dev.baton.applier.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.commit.Destination;
+import dev.baton.applier.schema.Catalog;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.statement.TableFilter;
+import dev.baton.applier.target.Sql;
+import dev.baton.applier.text.Printable;
+import dev.baton.applier.types.Semantics;
+import dev.baton.filters.Route;
+import dev.baton.filters.Routing;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One channel's way to what the target has on record about shards. For one thread. */
+final class Register {
+    private static final Logger LOG = LoggerFactory.getLogger(Register.class);
+
+    final Destination destination;
+    final String channel;
+    final TableFilter filter;
+    final Routing routing;
+    final boolean safe;
+    final Runner pool;
+    private final Catalog fresh;
+
+    /** Feeds of tables that nobody else has. They are stored together, before the first of their rows is written. */
+    private final Set<Feed> unsaved = new LinkedHashSet<>();
+
+    Register(Destination destination, TableFilter filter) {
+        this.destination = destination;
+        this.filter = filter;
+        channel = destination.options().channel();
+        routing = filter.rules().routing();
+        safe = destination.options().semantics() == Semantics.SAFE;
+        pool = Runner.on(destination.target());
+        fresh = new Catalog(destination.target().pool(), destination.charsets()::collation, destination.target().facts().ignoresCase());
+    }
+
+    Shard shard(TableName source) {
+        return new Shard(channel, filter.rules().fold(source));
+    }
+
+    boolean isRouted(Feed feed) {
+        return routing.routeOf(feed.shard().table()) != null;
+    }
+
+    /** Whether rows of other shards can be in the table, known or not. */
+    boolean isShared(SharedTable table) {
+        Route route = routing.routeOf(table.feed().shard().table());
+        return table.feeds().size() > 1 || (route != null && route.merges());
+    }
+
+    /** Whether its shards' DDL is matched up. A native replica does no such thing, but it has no routes either. */
+    boolean coordinates(SharedTable table) {
+        return isShared(table) && (safe || isRouted(table.feed()));
+    }
+
+    List<Feed> own(String condition) throws SQLException {
+        return Feeds.where(pool, "channel = " + Sql.text(channel) + " AND " + condition);
+    }
+
+    @Nullable TableDefinition definitionOf(TableName target) throws SQLException {
+        fresh.clear();
+        return fresh.find(target);
+    }
+
+    /** As it is now. A shard that is not on record counts as {@link Feed.State#SEEN}. */
+    SharedTable read(TableName source, TableName target) throws SQLException {
+        TableDefinition definition = definitionOf(target);
+        return read(shard(source), target, Feeds.of(pool, target), definition);
+    }
+
+    SharedTable read(Feed feed) throws SQLException {
+        return read(feed.shard().table(), feed.target());
+    }
+
+    /** @param definition must have been read first: a commit then shows if the history has moved on from it */
+    SharedTable read(Shard shard, TableName target, List<Feed> feeds, @Nullable TableDefinition definition) throws SQLException {
+        History history = definition == null || feeds.isEmpty()
+                ? new History(List.of())
+                : Histories.read(pool, target, Histories.digest(definition), destination.target().facts().version());
+        Feed feed = find(shard, feeds).orElseGet(() -> new Feed(shard, target, Feed.State.SEEN));
+        return new SharedTable(feed, feeds, history, definition).with(feed);
+    }
+
+    static Optional<Feed> find(Shard shard, List<Feed> feeds) {
+        return feeds.stream().filter(feed -> feed.shard().equals(shard)).findFirst();
+    }
+
+    /** Puts the shard on record, and returns the table's feeds. A table that is the shard's alone can wait. */
+    List<Feed> enter(Shard shard, TableName target) throws SQLException {
+        List<Feed> feeds = Feeds.of(pool, target);
+        Feed known = find(shard, feeds).orElse(null);
+        Route route = routing.routeOf(shard.table());
+        if (route == null && feeds.size() == (known == null ? 0 : 1)) {
+            if (known == null || !known.isActive()) {
+                unsaved.add(new Feed(shard, target, Feed.State.ACTIVE));
+            }
+        } else if (known == null) {
+            announce(shard, target);
+            Feeds.insert(pool, List.of(new Feed(shard, target, Feed.State.SEEN)), "state = state");
+            // If this channel fed it before, nobody takes it for their own, and waiting could deadlock.
+            if (feeds.stream().noneMatch(feed -> feed.shard().channel().equals(channel))) {
+                Locks.awaitFree(pool, List.of(target));
+            }
+            return Feeds.of(pool, target);
+        }
+        return feeds;
+    }
+
+    void announce(Shard shard, TableName target) {
+        Route route = routing.routeOf(shard.table());
+        if (route != null) {
+            LOG.info("Channel {}: {} matches {}, which goes to {}", channel, route, Printable.of(shard.table().toString()), target);
+        }
+    }
+
+    void saveEntries() throws SQLException {
+        if (!unsaved.isEmpty()) {
+            Feeds.insert(pool, List.copyOf(unsaved), Feeds.ACTIVATE);
+            Locks.awaitFree(pool, unsaved.stream().map(Feed::target).toList());
+            unsaved.clear();
+        }
+    }
+
+    /** Null unless the table has a column for the shard's origin. */
+@Nullable String sourceColumnOf(SharedTable table) {
+String name = routing.sourceColumnOf(table.feed().shard().table());
+return name != null && table.definition() != null && table.definition().indexOf(name) >= 0 ? name : null; }
+
+/** The condition for the shard's rows in a table with such a column. */
+String ownRows(SharedTable table) { return Sql.name(requireNonNull(sourceColumnOf(table))) + " = " + Sql.text(table.feed().origin()); }
+
+/** The target's columns that a shard can have. */
+    List<String> columnsOf(SharedTable table) {
+        TableDefinition definition = table.definition();
+        return definition == null ? List.of() : Columns.of(definition, routing.sourceColumnOf(table.feed().shard().table()));
+    }
+}

@@ -1,0 +1,167 @@
+package dev.baton.applier.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.Alignment;
+import dev.baton.applier.plan.TablePlan;
+import dev.baton.applier.plan.TablePlanning;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.statement.Clause;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.applier.text.Printable;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Plans a shard's rows for a table that may be at another stage of its changes, and explains their failures. */
+final class ShardPlanner {
+    private static final Logger LOG = LoggerFactory.getLogger(ShardPlanner.class);
+
+    private final Register register;
+    private final TablePlanning planning;
+    private final Set<String> warned = new HashSet<>();
+
+    ShardPlanner(Register register, TablePlanning planning) {
+        this.register = register;
+        this.planning = planning;
+    }
+
+    TablePlan plan(TableMap map, int version, TableName target) throws SQLException {
+        TableDefinition definition = planning.catalog().require(target);
+        Shard shard = register.shard(map.name());
+        List<Feed> feeds = register.enter(shard, target);
+        if (feeds.size() <= 1 && register.routing.routeOf(map.name()) == null) {
+            return planning.plan(map, version, definition, null);
+        }
+        try {
+            SharedTable table = register.read(shard, target, feeds, definition);
+            return register.coordinates(table) ? planShared(table, map, version) : planAlone(table, map, version);
+        } catch (StopException e) {
+            throw explain(map.name(), target, e);
+        }
+    }
+
+    private TablePlan planAlone(SharedTable table, TableMap map, int version) throws SQLException {
+        TablePlan plan = planning.plan(map, version, requireNonNull(table.definition()), null);
+        save(table.feed(), table.feed().active());
+        return plan;
+    }
+
+    private TablePlan planShared(SharedTable found, TableMap map, int version) throws SQLException {
+        boolean unplaced = found.history().cannotPlace(found.feed());
+        SharedTable table = unplaced ? found.with(Shapes.place(found, map)) : found;
+        Feed feed = table.feed();
+        boolean checks = !feed.isActive() && register.isRouted(feed);
+        boolean level = table.history().isLevelWith(feed);
+        TablePlan plan;
+        try {
+            plan = planAt(table, map, version);
+        } catch (StopException e) {
+            throw checks && level && e.getCause() == null ? e.advising(Shapes.advice(feed)) : e;
+        }
+        if (level) {
+            List<String> logged = Columns.loggedIn(map);
+            List<String> columns = logged.isEmpty() ? Columns.lower(plan.placesOfSource()) : logged;
+            if (checks) {
+                Shapes.check(table, columns, !logged.isEmpty(), register.columnsOf(table));
+            }
+            feed = feed.withColumns(columns);
+        }
+        save(found.feed(), feed.active());
+        return plan;
+    }
+
+    /** For a shard that has been placed. */
+    TablePlan planAt(SharedTable table, TableMap map, int version) {
+        TableDefinition definition = requireNonNull(table.definition());
+        Feed feed = table.feed();
+        List<String> logged = Columns.loggedIn(map);
+        List<String> columns = logged.isEmpty() ? feed.columns() : logged;
+        boolean fits = columns.size() == map.columns().size();
+        if (table.history().isLevelWith(feed)) {
+            // Names on record count only where they put the target's columns in another order.
+            List<String> available = register.columnsOf(table);
+            boolean reordered = logged.isEmpty() && fits && available.containsAll(columns) && Collections.indexOfSubList(available, columns) != 0;
+            return planning.plan(map, version, definition, reordered ? new Alignment(columns, Set.of(), Set.of()) : null);
+        }
+        if (!fits) {
+            throw Shapes.other(feed, Columns.count(map.columns().size()), columns);
+        }
+        Alignment alignment = table.history().align(feed, columns);
+        if (alignment == null) {
+            throw new StopException(
+                    "The rows of " + feed.shard() + " cannot be read as those of " + table.name() + ", which is at another stage of its changes.",
+                    "Delete that shard's rows on the target, reset the channel and start it with --start=copy.");
+        }
+        checkDropped(table, columns, alignment);
+        return planning.plan(map, version, definition, alignment);
+    }
+
+    /** A shard that joins late can have a column which the others, and so the target, have dropped. */
+    private void checkDropped(SharedTable table, List<String> columns, Alignment alignment) {
+        for (int i = 0; i < columns.size(); i++) {
+            if (!alignment.places().get(i).equals(Alignment.DROPPED)) {
+                continue;
+            }
+            String what = Printable.of("Column " + columns.get(i) + " of " + table.feed().shard()) + " was dropped from "
+                    + table.name() + " before that shard was known";
+            if (table.feed().seen().contains(columns.get(i))) {
+                throw new StopException(
+                        what + ", so its values would be lost.", "Drop it on that source too, and start baton run again.");
+            } else if (warned.add(what)) {
+                LOG.warn("{}. Its values are left out until the shard drops it too.", what);
+            }
+        }
+    }
+
+    /** Whether the rows may have failed only because this has yet to run. Some clauses have no say in keys. */
+private static boolean mayCause(Clause clause, @Nullable SQLException error, TableDefinition table) {
+int number = error == null ? 0 : error.getErrorCode();
+if (number != ErrorNumber.DUPLICATE_KEY && number != ErrorNumber.ROW_NOT_FOUND) { return true; }
+return switch (clause.action()) {
+case DROP_COLUMN -> table.uniqueKeys().stream().anyMatch(key -> key.hasExpression() || key.columns().contains(table.indexOf(clause.column())));
+case RESTRICT -> clause.key().startsWith("DROP");
+default -> true; }; }
+
+private void save(Feed old, Feed next) throws SQLException {
+        if (!next.equals(old)) {
+            register.pool.run(Feeds.saving(next));
+        }
+    }
+
+    /** The stop to report for rows that failed, if their table's other shards have a part in that. */
+    StopException explain(TableName source, TableName target, StopException stop) throws SQLException {
+        SQLException error = stop.getCause() instanceof SQLException cause ? cause : null;
+        if (stop.getCause() instanceof Blocked || (error != null && TargetErrors.isTransient(error))) {
+            return stop;
+        }
+        SharedTable table = register.read(source, target);
+        TableDefinition planned = planning.catalog().find(target);
+        TableDefinition now = table.definition();
+        if (!register.coordinates(table) || planned == null || now == null) {
+            return stop;
+        } else if (!planned.fingerprint().equals(now.fingerprint())) {
+            return stop.causedBy(new SQLException("Another shard has altered " + target, "HY000", ErrorNumber.DEFINITION_CHANGED));
+        } else if (table.history().aheadOf(table.feed()).stream().anyMatch(change -> mayCause(change.clause(), error, now))) {
+            return Blocked.stop(table);
+        } else if (error == null || error.getErrorCode() != ErrorNumber.DUPLICATE_KEY || table.others().isEmpty()) {
+            return stop;
+        }
+        return new StopException(
+                        ErrorNumber.DUPLICATE_KEY,
+                        "A row of " + table.feed().shard() + " collides in " + target + ", which also holds the rows of "
+                                + SharedTable.show(table.others()) + ": " + Printable.of(String.valueOf(error.getMessage())) + ".",
+                        "Nothing was overwritten. If the shards' values overlap, put a --source-column into that key."
+                                + " Otherwise delete the row that is wrong on the target.")
+                .causedBy(error);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.baton.applier.merge;
+
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.commit.Destination;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.TablePlan;
+import dev.baton.applier.plan.TablePlanning;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.concurrent.CountDownLatch;
+
+/** A channel's part in the tables that it may share with other shards: all of it that outlasts an attempt. */
+public final class Shards {
+    final Register register;
+    final ShardPlanner planner;
+    final DmlGuard guard;
+    private Runnable awaitCensuses = () -> {};
+    private boolean endless;
+    private volatile String waitingFor = "";
+
+    public Shards(Destination destination, TablePlanning planning) {
+        register = new Register(destination, planning.filter());
+        planner = new ShardPlanner(register, planning);
+        guard = new DmlGuard(register, planning.catalog());
+    }
+
+    /**
+     * @param runsOn whether the run has no end, and so can wait for other shards however long they take
+     * @param others returns once the other channels of this process have put their tables on record
+     */
+    public void configure(boolean runsOn, Runnable others) {
+        endless = runsOn;
+        awaitCensuses = others;
+    }
+
+    /** @param current whether the channel starts now, so that its log begins with the tables as they are */
+    public void takeCensus(Connection source, boolean current) throws SQLException {
+        tidy();
+        new Census(register, source).take(current);
+    }
+
+    /** Lets go of the tables that the options no longer lead to, and of histories that are nobody's after a reset. */
+    void tidy() throws SQLException {
+        for (Feed feed : register.own("state <> 'GONE'")) {
+            TableName source = feed.shard().table();
+            if (!register.filter.decide(source).applies() || !register.filter.rewrite(source).equals(feed.target())) {
+                register.pool.run(feed.state() == Feed.State.SEEN ? Feeds.deleting(feed) : Feeds.saving(feed.in(Feed.State.GONE)));
+            }
+        }
+        ResultSet orphan = register.pool.run("SELECT DISTINCT target_database, target_table FROM baton.table_change"
+                + " LEFT JOIN baton.feed USING (target_database, target_table) WHERE channel IS NULL");
+        while (orphan.next()) {
+            register.pool.run(Histories.deleting(Rows.name(orphan, "target")));
+        }
+    }
+
+    public TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException {
+        return planner.plan(source, sourceVersion, target);
+    }
+
+    /** Goes with the target's definitions. */
+    public void forget() {
+        guard.forget();
+    }
+
+    void awaitCensuses() {
+        awaitCensuses.run();
+    }
+
+    /** Returns true, perhaps after a long wait, if the stop was for other shards and the channel can try again. */
+    public boolean outwait(StopException stop, CountDownLatch cancelled) throws InterruptedException {
+        if (!(stop.getCause() instanceof Blocked blocked)) {
+            return false;
+        }
+        try {
+            return new Waiting(register).await(blocked.feed(), endless, cancelled, reason -> waitingFor = reason);
+        } catch (SQLException e) {
+            // The next attempt waits for a target that is away.
+            if (TargetErrors.isTransient(e)) {
+                return true;
+            }
+            throw TargetErrors.stop("Waiting for other shards", e);
+        } finally {
+            waitingFor = "";
+        }
+    }
+
+    /** What the channel is waiting for, or empty. For any thread. */
+    public String waitingFor() {
+        return waitingFor;
+    }
+}
