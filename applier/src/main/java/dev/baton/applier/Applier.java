@@ -88,9 +88,11 @@ public final class Applier implements AutoCloseable {
         }
     }
 
-    public Shards shards() { return context.plans().shards(); }
+    public Shards shards() {
+        return context.plans().shards();
+    }
 
-public String targetUuid() {
+    public String targetUuid() {
         return destination.target().facts().uuid();
     }
 
@@ -214,6 +216,10 @@ public String targetUuid() {
             if (!pausedAfterPassing(failure.getCause()) && !limits.shrinkAfter(failure)) {
                 throw ownerOrElse(first, failure.asStop());
             }
+            if (failure.getCause() instanceof SQLException e && e.getErrorCode() == ErrorNumber.DEADLOCK) {
+                // Batches of the same size could meet another channel's in the same way again and again.
+                limits.shrinkAfter(failure);
+            }
         } catch (StopException e) {
             if (!pausedAfterPassing(e.getCause()) && !shards().outwait(e, stop)) {
                 throw ownerOrElse(first, e);
@@ -250,6 +256,9 @@ public String targetUuid() {
             return false;
         }
         gate.beforeRetry();
+        if (shards().isOvertaken(e)) {
+            retries.onProgress();
+        }
         if (!retries.pauseAfter(e)) {
             throw TargetErrors.stop("Each of many tries to apply the next transaction", e);
         }

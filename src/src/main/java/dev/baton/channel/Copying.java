@@ -165,6 +165,11 @@ final class Copying {
         return active;
     }
 
+    /** How many chunks the copy has under way at once, or 0 if none is due. */
+    int threads() {
+        return active && source != null ? source.copy().threads() : 0;
+    }
+
     boolean isResting() {
         return resting;
     }

@@ -33,7 +33,8 @@ public final class RelayJob implements Job {
     private final boolean untilCaughtUp;
     private final boolean finite;
     private final List<StageRunner> stages = new CopyOnWriteArrayList<>();
-    private RollCall rollCall = new RollCall(Set.of()); private volatile boolean stopped;
+    private Company company = new Company(Set.of());
+    private volatile boolean stopped;
     private volatile boolean fetchEnded;
 
     /** A stage without a plan is left to another process. */
@@ -53,9 +54,13 @@ public final class RelayJob implements Job {
     }
 
     /** For a channel that starts along with others, whose shards it has to know of. */
-public RelayJob among(RollCall channels) { rollCall = channels; return this; }
+    public RelayJob among(Company channels) {
+        company = channels;
+        return this;
+    }
 
-@Override public String channel() {
+    @Override
+    public String channel() {
         return channel;
     }
 
@@ -92,15 +97,28 @@ public RelayJob among(RollCall channels) { rollCall = channels; return this; }
             if (fetchPlan != null && applyPlan != null) {
                 Preflight.require(fetchPlan.with(applyPlan), relay.isStarted());
             }
-            if (sql != null && !stopped) { sql.keepCompany(rollCall); checkpoint = sql.connect();
+            if (sql != null && !stopped) {
+                sql.keepCompany(company);
+                checkpoint = sql.connect();
             }
             starting = io;
             if (io != null && !stopped) {
                 io.start(checkpoint, sql != null && sql.isCopying());
             }
-        starting = sql;
-if (sql != null && fetchPlan != null && !stopped) { sql.takeCensus(fetchPlan.source(), checkpoint.isEmpty() && (sql.isCopying() || fetchPlan.start() instanceof Start.Latest)); }
-} catch (StopException e) { if (starting != null) { starting.fail(e); } throw e; } finally { rollCall.answer(channel); }
+            starting = sql;
+            if (sql != null && fetchPlan != null && !stopped) {
+                sql.takeCensus(
+                        fetchPlan.source(),
+                        checkpoint.isEmpty() && (sql.isCopying() || fetchPlan.start() instanceof Start.Latest));
+            }
+        } catch (StopException e) {
+            if (starting != null) {
+                starting.fail(e);
+            }
+            throw e;
+        } finally {
+            company.answer(channel);
+        }
     }
 
     private void runBoth(RelayLog relay, IoRunner io, SqlRunner sql, Outcomes outcomes)

@@ -29,6 +29,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,6 +50,7 @@ final class SqlRunner extends StageRunner {
     private final ApplyPlan plan;
     private final TargetLink target;
     private final Copying copying;
+    private Company company = new Company(Set.of());
     private ApplierOptions.InDoubt answer;
     private Knobs logged = Knobs.NONE;
     private @Nullable Until announced;
@@ -87,21 +89,43 @@ final class SqlRunner extends StageRunner {
 
     void apply(EventLog log) throws InterruptedException {
         tend();
-        EventLog rest = isDismissed() ? null : copying.run(target.applier(), log, answer);
+        EventLog rest = isDismissed() ? null : copyInTurn(log);
         if (rest != null) {
             target.apply(rest, answer);
         }
     }
 
-    void keepCompany(RollCall others) { target.onConnect(shards -> shards.configure(!finite, others::await)); }
+    private @Nullable EventLog copyInTurn(EventLog log) throws InterruptedException {
+        int threads = copying.threads();
+        if (!company.beginCopy(
+                threads, target.applier().destination().target().facts().maxConnections(), this::isDismissed)) {
+            return null;
+        }
+        try {
+            return copying.run(target.applier(), log, answer);
+        } finally {
+            company.endCopy(threads);
+        }
+    }
 
-/** A source that cannot be asked leaves its shards to be known by their changes. */
-void takeCensus(ServerAddress source, boolean current) {
-Shards shards = target.shards();
-try (Connection connection = source.connect(Target.readTimeout(source))) { if (shards != null) { shards.takeCensus(connection, current); } }
-catch (SQLException e) { LOG.warn("Channel {} could not list its source's tables: {}", channel, TargetErrors.reason(e)); } }
+    void keepCompany(Company others) {
+        company = others;
+        target.onConnect(shards -> shards.configure(!finite, others::await));
+    }
 
-void report(Outcomes outcomes) {
+    /** A source that cannot be asked leaves its shards to be known by their changes. */
+    void takeCensus(ServerAddress source, boolean current) {
+        Shards shards = target.shards();
+        try (Connection connection = source.connect(Target.readTimeout(source))) {
+            if (shards != null) {
+                shards.takeCensus(connection, current);
+            }
+        } catch (SQLException e) {
+            LOG.warn("Channel {} could not list its source's tables: {}", channel, TargetErrors.reason(e));
+        }
+    }
+
+    void report(Outcomes outcomes) {
         copying.report(outcomes);
         target.report(outcomes);
     }
@@ -172,8 +196,12 @@ void report(Outcomes outcomes) {
             running("Copying: " + notes.text(StatusField.COPY_PROGRESS));
             return;
         }
-        Shards shards = target.shards(); if (shards != null && !shards.waitingFor().isEmpty()) { running(shards.waitingFor()); return; }
-switch (activity.kind()) {
+        Shards shards = target.shards();
+        if (shards != null && !shards.waitingFor().isEmpty()) {
+            running(shards.waitingFor());
+            return;
+        }
+        switch (activity.kind()) {
             case APPLYING, ENDED -> running("Applying");
             case RETRYING -> running(StageStatus.RETRYING);
             case IDLE -> running("Replica has read all relay log; waiting for more updates");

@@ -21,7 +21,8 @@ final class TargetLink implements AutoCloseable {
     private final Steering steering = new Steering();
     private final Ledger ledger = new Ledger();
     private volatile @Nullable Applier applier;
-    private volatile boolean stopped; private Consumer<Shards> onConnect = shards -> {};
+    private volatile boolean stopped;
+    private Consumer<Shards> onConnect = shards -> {};
 
     TargetLink(ApplyPlan plan) {
         this.plan = plan;
@@ -31,7 +32,9 @@ final class TargetLink implements AutoCloseable {
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<Applier.Resume> connect() {
         Applier connected = Applier.connect(plan.target(), plan.options(), steering, ledger);
-        applier = connected; onConnect.accept(connected.shards()); return connected.resumePoint();
+        applier = connected;
+        onConnect.accept(connected.shards());
+        return connected.resumePoint();
     }
 
     void apply(EventLog log, ApplierOptions.InDoubt inDoubt) {
@@ -55,12 +58,18 @@ final class TargetLink implements AutoCloseable {
         return requireNonNull(applier);
     }
 
-    void onConnect(Consumer<Shards> action) { onConnect = action; }
+    void onConnect(Consumer<Shards> action) {
+        onConnect = action;
+    }
 
-/** Null unless it is connected. */
-@Nullable Shards shards() { Applier connected = applier; return connected == null ? null : connected.shards(); }
+    /** Null unless it is connected. */
+    @Nullable
+    Shards shards() {
+        Applier connected = applier;
+        return connected == null ? null : connected.shards();
+    }
 
-Steering steering() {
+    Steering steering() {
         return steering;
     }
 

@@ -2,13 +2,13 @@ package dev.baton.cli;
 
 import dev.baton.applier.types.Semantics;
 import dev.baton.channel.ApplyPlan;
+import dev.baton.channel.Company;
 import dev.baton.channel.FetchPlan;
 import dev.baton.channel.FilesJob;
 import dev.baton.channel.Job;
 import dev.baton.channel.LeasedJob;
 import dev.baton.channel.Outcomes;
 import dev.baton.channel.RelayJob;
-import dev.baton.channel.RollCall;
 import dev.baton.channel.Supervisor;
 import dev.baton.channel.UsageException;
 import dev.baton.control.Stage;
@@ -89,14 +89,17 @@ final class Replicate {
 
     private List<Job> sourceJobs() {
         var sources = settings.sources();
-        List<Job> jobs = new ArrayList<>(); RollCall rollCall = new RollCall(sources.keySet()); sources.forEach((channel, source) -> {
+        List<Job> jobs = new ArrayList<>();
+        Company company = new Company(sources.keySet());
+        sources.forEach((channel, source) -> {
             ApplyPlan applyPlan = arguments.command() == Command.RUN ? settings.applyPlan(channel) : null;
             if (applyPlan != null && applyPlan.options().semantics() == Semantics.SAFE) {
                 refuseStrayOptions(settings, sources.keySet());
             }
             Path relayDir = settings.relayDir();
             FetchPlan fetchPlan = settings.fetchPlan(channel, source);
-            Supplier<Job> job = () -> new RelayJob(relayDir, channel, fetchPlan, applyPlan, untilCaughtUp).among(rollCall);
+            Supplier<Job> job =
+                    () -> new RelayJob(relayDir, channel, fetchPlan, applyPlan, untilCaughtUp).among(company);
             jobs.add(applyPlan == null ? job.get() : leased(applyPlan, job));
         });
         return jobs;

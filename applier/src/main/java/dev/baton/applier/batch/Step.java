@@ -45,9 +45,11 @@ public sealed interface Step {
                     + context.stream().mapToLong(String::length).sum();
         }
 
-        public Replay with(StatementPlan.Run other) { return new Replay(query, other, context, usesTemporaryTables); }
+        public Replay with(StatementPlan.Run other) {
+            return new Replay(query, other, context, usesTemporaryTables);
+        }
 
-/** The thread id under which it runs on a connection with this id. */
+        /** The thread id under which it runs on a connection with this id. */
         public long threadOn(long connection) {
             boolean readsOwnId =
                     plan.kind() == StatementPlan.Kind.DML && query.event().hasFlag(Event.FLAG_THREAD_SPECIFIC);

@@ -46,9 +46,11 @@ public final class Lease implements AutoCloseable {
     }
 
     /** The SQL condition that some process runs the channel. */
-public static String isHeld(String channel) { return "NOT IS_FREE_LOCK(" + lockName(channel) + ")"; }
+    public static String isHeld(String channel) {
+        return "NOT IS_FREE_LOCK(" + lockName(channel) + ")";
+    }
 
-/** Holds the lock from now on whenever it can be had. A standby first waits until nobody has held it for a while. */
+    /** Holds the lock from now on whenever it can be had. A standby first waits until nobody has held it for a while. */
     public static Lease start(ServerAddress target, String channel, boolean standby) {
         Lease lease = new Lease(target, channel);
         if (!standby) {

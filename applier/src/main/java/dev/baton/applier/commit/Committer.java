@@ -58,7 +58,9 @@ public final class Committer implements AutoCloseable {
     private long heldWeight;
     private long rows;
     private boolean opened;
-    private boolean declared; private Runnable beforeWriting = () -> {}; private @Nullable Intent keptIntent;
+    private boolean declared;
+    private Runnable beforeWriting = () -> {};
+    private @Nullable Intent keptIntent;
 
     public Committer(
             ApplierOptions options,
@@ -92,14 +94,26 @@ public final class Committer implements AutoCloseable {
     }
 
     /** Has this done before any step goes to the target. */
-public void beforeWriting(Runnable action) { beforeWriting = action; }
+    public void beforeWriting(Runnable action) {
+        beforeWriting = action;
+    }
 
-/** Starts a direct transaction between two of the source's. It leaves the channel's place as it is. */
-public void beginOwn() { preservedGtid = null; settle(); mode = Mode.DIRECT; keptIntent = frontier.intent(); }
+    /** Starts a direct transaction between two of the source's. It leaves the channel's place as it is. */
+    public void beginOwn() {
+        preservedGtid = null;
+        settle();
+        mode = Mode.DIRECT;
+        keptIntent = frontier.intent();
+    }
 
-public void endOwn() throws SQLException { Lane lane = open(); frontier.setIntent(keptIntent); commitDirect(lane); forgetTransaction(); }
+    public void endOwn() throws SQLException {
+        Lane lane = open();
+        frontier.setIntent(keptIntent);
+        commitDirect(lane);
+        forgetTransaction();
+    }
 
-/** Says on which server the open transaction was first made. It holds until it is set again. */
+    /** Says on which server the open transaction was first made. It holds until it is set again. */
     public void setOrigin(String uuid) {
         origin = uuid;
     }
@@ -121,7 +135,9 @@ public void endOwn() throws SQLException { Lane lane = open(); frontier.setInten
     /** Adds a step of the open transaction. */
     public void add(Step step) throws SQLException {
         rows += step instanceof Step.Rows change ? change.run().changes().size() : 0;
-        if (mode == Mode.DIRECT) { beforeWriting.run(); Lane lane = open();
+        if (mode == Mode.DIRECT) {
+            beforeWriting.run();
+            Lane lane = open();
             lane.flush();
             lane.write(step);
             lane.flush();
@@ -157,7 +173,9 @@ public void endOwn() throws SQLException { Lane lane = open(); frontier.setInten
             settle();
             mode = Mode.IN_PARTS;
         }
-        if (!held.isEmpty()) { beforeWriting.run(); Batch part = newBatch();
+        if (!held.isEmpty()) {
+            beforeWriting.run();
+            Batch part = newBatch();
             held.forEach(part::add);
             held.clear();
             heldWeight = 0;
@@ -236,9 +254,14 @@ public void endOwn() throws SQLException { Lane lane = open(); frontier.setInten
         forgetTransaction();
     }
 
-    private void commitDirect(Lane lane) throws SQLException { if (declared) { lane.write(new Step.Own(marker(origin, 0).sql(Lanes.MAIN, frontier.sequence() + 1))); } pipeline.commit(lane, frontier.nextCommit()); }
+    private void commitDirect(Lane lane) throws SQLException {
+        if (declared) {
+            lane.write(new Step.Own(marker(origin, 0).sql(Lanes.MAIN, frontier.sequence() + 1)));
+        }
+        pipeline.commit(lane, frontier.nextCommit());
+    }
 
-/** Such a transaction only rides along with others, and does not count when a failed batch is narrowed down. */
+    /** Such a transaction only rides along with others, and does not count when a failed batch is narrowed down. */
     private boolean isBookkeeping(TransactionEnd end) {
         return end.quiet() && !hasSteps() && preservedGtid == null && frontier.intent() == null;
     }
@@ -270,7 +293,8 @@ public void endOwn() throws SQLException { Lane lane = open(); frontier.setInten
         }
     }
 
-    private void submit() { beforeWriting.run();
+    private void submit() {
+        beforeWriting.run();
         Pipeline.Opening opening = opening(marker(batchOrigin, 0));
         Batch full = batch;
         batch = newBatch();

@@ -142,11 +142,14 @@ public final class Irreversibles {
     }
 
     /** Prepares for DDL whose caller knows by itself whether it has run, and returns the lane to run it on. */
-public Lane announceDdl() throws SQLException { Lane lane = begin();
-committer.declare(Objects.requireNonNullElse(frontier.intent(), new Intent(Evidence.REPEATABLE, "")), lane.threadId());
-return lane; }
+    public Lane announceDdl() throws SQLException {
+        Lane lane = begin();
+        committer.declare(
+                Objects.requireNonNullElse(frontier.intent(), new Intent(Evidence.REPEATABLE, "")), lane.threadId());
+        return lane;
+    }
 
-/** Prepares for a write that no rollback undoes. Returns false if it is known to be on the target already. */
+    /** Prepares for a write that no rollback undoes. Returns false if it is known to be on the target already. */
     public boolean beforeLastingWrite(TableName table, Step.@Nullable Replay statement) throws SQLException {
         if (preservesGtids) {
             throw new StopException(

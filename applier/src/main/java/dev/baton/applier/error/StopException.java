@@ -43,9 +43,11 @@ public final class StopException extends RuntimeException {
     }
 
     /** Adds a sentence to the remedy. */
-public StopException advising(String more) { return new StopException(errorNumber, why, remedy + " " + more, where, getCause()); }
+    public StopException advising(String more) {
+        return new StopException(errorNumber, why, remedy + " " + more, where, getCause());
+    }
 
-public StopException causedBy(Throwable cause) {
+    public StopException causedBy(Throwable cause) {
         return new StopException(errorNumber, why, remedy, where, cause);
     }
 

@@ -67,7 +67,8 @@ final class Alterations {
         BitSet passed = (BitSet) table.feed().passed().clone();
         BitSet waived = (BitSet) table.feed().waived().clone();
         comparison.matched().forEach(change -> passed.set(change.number()));
-        List<Clause> fresh = comparison.conflicts() ? resolve(table, plan, comparison, passed, waived) : comparison.fresh();
+        List<Clause> fresh =
+                comparison.conflicts() ? resolve(table, plan, comparison, passed, waived) : comparison.fresh();
         List<String> refilled = refilled(table, plan, comparison.matched(), fresh);
 
         List<String> before = table.feed().columns();
@@ -79,7 +80,12 @@ final class Alterations {
             alterer.save(table, changes);
         }
         SharedTable after = settle(table, feed, changes);
-        report(after, plan, fresh.isEmpty() && table.history().pending().size() == after.history().pending().size());
+        report(
+                after,
+                plan,
+                fresh.isEmpty()
+                        && table.history().pending().size()
+                                == after.history().pending().size());
         if (!refilled.isEmpty()) {
             refill(after, statement, refilled);
         }
@@ -93,7 +99,9 @@ final class Alterations {
             return alterer.settle(feed);
         } catch (StopException e) {
             int first = table.history().nextNumber();
-            if (!changes.isEmpty() && register.read(feed).history().changes().stream().noneMatch(change -> change.number() >= first && change.isDone())) {
+            if (!changes.isEmpty()
+                    && register.read(feed).history().changes().stream()
+                            .noneMatch(change -> change.number() >= first && change.isDone())) {
                 register.pool.run(Histories.deletingFrom(table.name(), first));
             }
             throw e;
@@ -111,7 +119,12 @@ final class Alterations {
                     .mapToInt(change -> change.origin().statement())
                     .findFirst()
                     .orElse(history.nextNumber());
-            feed = History.place(feed, history.stages().stream().filter(stage -> stage.next() >= next).limit(1).toList());
+            feed = History.place(
+                    feed,
+                    history.stages().stream()
+                            .filter(stage -> stage.next() >= next)
+                            .limit(1)
+                            .toList());
         }
         return feed.columns().isEmpty() ? feed.withColumns(levelColumns(table)) : feed;
     }
@@ -120,7 +133,8 @@ final class Alterations {
     private List<String> levelColumns(SharedTable table) {
         List<String> available = register.columnsOf(table);
         return table.others().stream()
-                .filter(other -> table.history().isLevelWith(other) && !other.columns().isEmpty())
+                .filter(other ->
+                        table.history().isLevelWith(other) && !other.columns().isEmpty())
                 .map(Feed::columns)
                 .filter(available::containsAll)
                 .findFirst()
@@ -129,19 +143,24 @@ final class Alterations {
 
     /** From now on, the target's columns no longer tell those of the shards. */
     private void pinColumns(SharedTable table) throws SQLException {
-        List<String> columns = table.history().isLevelWith(table.feed()) ? table.feed().columns() : levelColumns(table);
+        List<String> columns =
+                table.history().isLevelWith(table.feed()) ? table.feed().columns() : levelColumns(table);
         for (Feed feed : table.feeds()) {
             boolean own = feed.shard().equals(table.feed().shard());
             if (own) {
                 register.pool.run(Feeds.saving(feed));
-            } else if (feed.columns().isEmpty() && table.history().isLevelWith(feed) && !table.history().cannotPlace(feed)) {
-                register.pool.run("UPDATE baton.feed SET own_columns = " + Rows.sql(columns) + " WHERE own_columns = '' AND " + Feeds.rowOf(feed));
+            } else if (feed.columns().isEmpty()
+                    && table.history().isLevelWith(feed)
+                    && !table.history().cannotPlace(feed)) {
+                register.pool.run("UPDATE baton.feed SET own_columns = " + Rows.sql(columns)
+                        + " WHERE own_columns = '' AND " + Feeds.rowOf(feed));
             }
         }
     }
 
     /** Returns the clauses that are still to become changes. */
-    private List<Clause> resolve(SharedTable table, StatementPlan.Run plan, History.Comparison comparison, BitSet passed, BitSet waived) {
+    private List<Clause> resolve(
+            SharedTable table, StatementPlan.Run plan, History.Comparison comparison, BitSet passed, BitSet waived) {
         Change.Origin other = comparison.skipped().get(0).origin();
         return switch (irreversibles.answer()) {
             case APPLIED -> {
@@ -154,24 +173,39 @@ final class Alterations {
                 comparison.skipped().forEach(change -> waived.set(change.number()));
                 yield comparison.fresh();
             }
-            case STOP -> throw conflict(table.name(), other.shard(), other.text(), table.feed().shard().toString(), plan.gist().text());
+            case STOP ->
+                throw conflict(
+                        table.name(),
+                        other.shard(),
+                        other.text(),
+                        table.feed().shard().toString(),
+                        plan.gist().text());
         };
     }
 
     static StopException conflict(TableName name, String first, String firstText, String second, String secondText) {
         return new StopException(
                 Printable.of("The shards of " + name + " make conflicting changes.") + "\n    "
-                        + Printable.of(first + " ran: " + firstText) + "\n    " + Printable.of(second + " ran: " + secondText),
+                        + Printable.of(first + " ran: " + firstText) + "\n    "
+                        + Printable.of(second + " ran: " + secondText),
                 "If the second stands for the first, make the target suit both and go on with --in-doubt=applied. If"
                         + " it is a change of its own, go on with --in-doubt=retry, which runs it too.");
     }
 
     private List<Change> changes(SharedTable table, StatementPlan.Run plan, List<Clause> clauses, List<String> before) {
         int first = table.history().nextNumber();
-        Change.Origin origin = new Change.Origin(first, table.feed().shard().toString(), plan.gist().text(), before, plan.gist().dialect(), plan.settings());
+        Change.Origin origin = new Change.Origin(
+                first,
+                table.feed().shard().toString(),
+                plan.gist().text(),
+                before,
+                plan.gist().dialect(),
+                plan.settings());
         List<Change.Timing> timings = Timings.of(
                 clauses,
-                ColumnSpec.allOf(requireNonNull(table.definition()).fingerprint(), register.destination.target().facts().version()),
+                ColumnSpec.allOf(
+                        requireNonNull(table.definition()).fingerprint(),
+                        register.destination.target().facts().version()),
                 History.clauses(table.history().pending()));
         return IntStream.range(0, clauses.size())
                 .mapToObj(i -> new Change(first + i, clauses.get(i), timings.get(i), Change.State.PENDING, "", origin))
@@ -184,8 +218,11 @@ final class Alterations {
         List<Clause> unfit = new ArrayList<>();
         fresh.stream().filter(clause -> adds(clause, ColumnSpec::counts)).forEach(unfit::add);
         for (Change change : matched) {
-            if (adds(change.clause(), ColumnSpec::computesDefault) && !change.origin().shard().equals(table.feed().shard().toString())) {
-                if (change.isDone() && register.sourceColumnOf(table) != null && !table.feed().holding()) {
+            if (adds(change.clause(), ColumnSpec::computesDefault)
+                    && !change.origin().shard().equals(table.feed().shard().toString())) {
+                if (change.isDone()
+                        && register.sourceColumnOf(table) != null
+                        && !table.feed().holding()) {
                     columns.add(change.clause().column());
                 } else {
                     unfit.add(change.clause());
@@ -194,8 +231,9 @@ final class Alterations {
         }
         if (!unfit.isEmpty() && irreversibles.answer() != ApplierOptions.InDoubt.APPLIED) {
             throw new StopException(
-                    "Each shard fills the new column " + unfit.get(0).column() + " in its own way, which " + table.name()
-                            + " cannot follow: " + Printable.of(plan.gist().text()) + ".",
+                    "Each shard fills the new column " + unfit.get(0).column() + " in its own way, which "
+                            + table.name() + " cannot follow: "
+                            + Printable.of(plan.gist().text()) + ".",
                     "Go on with --in-doubt=applied, and then repair that column with what baton verify prints.");
         }
         return columns;
@@ -228,7 +266,11 @@ final class Alterations {
         if (!table.awaited().isEmpty()) {
             LOG.info("A change to {} waits for {}: {}", table.name(), SharedTable.show(table.awaited()), text);
         } else if (nothingRan) {
-            LOG.info("{} has the change of {} already: {}", table.name(), table.feed().shard(), text);
+            LOG.info(
+                    "{} has the change of {} already: {}",
+                    table.name(),
+                    table.feed().shard(),
+                    text);
         }
     }
 }

@@ -39,8 +39,12 @@ final class Alterer {
         while (true) {
             SharedTable table = register.read(feed).with(feed);
             // Once the table changes again, their digests would no longer tell.
-            save(table, table.history().changes().stream().filter(change -> !change.digest().isEmpty())
-                    .map(change -> change.in(change.isDone() ? Change.State.DONE : Change.State.PENDING, "")).toList());
+            save(
+                    table,
+                    table.history().changes().stream()
+                            .filter(change -> !change.digest().isEmpty())
+                            .map(change -> change.in(change.isDone() ? Change.State.DONE : Change.State.PENDING, ""))
+                            .toList());
             List<Change> due = table.history().due(table.feeds());
             if (due.isEmpty()) {
                 return table;
@@ -52,7 +56,11 @@ final class Alterer {
     private void run(SharedTable table, List<Change> due) throws SQLException {
         Lane lane = irreversibles.announceDdl();
         String digest = Histories.digest(requireNonNull(table.definition()));
-        save(table, due.stream().map(change -> change.in(Change.State.RUNNING, digest)).toList());
+        save(
+                table,
+                due.stream()
+                        .map(change -> change.in(Change.State.RUNNING, digest))
+                        .toList());
         Change.Origin origin = due.get(0).origin();
         ByteSink sql = new ByteSink().bytes(origin.dialect().encode("ALTER TABLE " + Sql.name(table.name()) + " "));
         for (int i = 0; i < due.size(); i++) {
@@ -62,7 +70,11 @@ final class Alterer {
             lane.runAlone(table.name().database(), origin.settings(), sql.toArray());
         } catch (SQLException e) {
             if (!TargetErrors.isConnectionLoss(e)) {
-                save(table, due.stream().map(change -> change.in(Change.State.PENDING, "")).toList());
+                save(
+                        table,
+                        due.stream()
+                                .map(change -> change.in(Change.State.PENDING, ""))
+                                .toList());
             }
             if (TargetErrors.isTransient(e)) {
                 throw e;
@@ -78,22 +90,31 @@ final class Alterer {
         boolean passes = irreversibles.answer() == ApplierOptions.InDoubt.APPLIED
                 || register.destination.options().skipErrors().test(e.getErrorCode());
         if (passes) {
-            LOG.warn("Skipped error {}: a change to {} counts as made: {}", e.getErrorCode(), table.name(), TargetErrors.reason(e));
+            LOG.warn(
+                    "Skipped error {}: a change to {} counts as made: {}",
+                    e.getErrorCode(),
+                    table.name(),
+                    TargetErrors.reason(e));
         }
         return passes;
     }
 
     /** It worked on the shard, where the changes that the target holds back have run. It may need one of them. */
     private void postponeOrStop(SharedTable table, List<Change> due, SQLException e) throws SQLException {
-        boolean early = due.stream().anyMatch(change -> !History.awaitedFor(change, table.feeds()).isEmpty());
+        boolean early = due.stream()
+                .anyMatch(change -> !History.awaitedFor(change, table.feeds()).isEmpty());
         if (!early || table.history().pending().size() == due.size()) {
-            throw TargetErrors.stop("The change of " + Printable.of(due.get(0).origin().text()) + " to " + table.name(), e)
+            throw TargetErrors.stop(
+                            "The change of " + Printable.of(due.get(0).origin().text()) + " to " + table.name(), e)
                     .advising("If the table is as it should be, go on with --in-doubt=applied.");
         }
-        save(table, due.stream()
-                .map(change -> change.in(Change.State.PENDING, ""))
-                .map(change -> change.timing() == Change.Timing.FIRST ? change.timed(Change.Timing.LAST) : change)
-                .toList());
+        save(
+                table,
+                due.stream()
+                        .map(change -> change.in(Change.State.PENDING, ""))
+                        .map(change ->
+                                change.timing() == Change.Timing.FIRST ? change.timed(Change.Timing.LAST) : change)
+                        .toList());
     }
 
     void save(SharedTable table, List<Change> changes) throws SQLException {

@@ -20,7 +20,10 @@ final class Blocked extends RuntimeException {
         List<Feed> awaited = table.awaited();
         return new StopException(
                         "Rows of " + table.feed().shard() + " wait for a change to " + table.name() + " that "
-                                + (awaited.isEmpty() ? "has yet to run" : "has yet to come from " + SharedTable.show(awaited)) + ": "
+                                + (awaited.isEmpty()
+                                        ? "has yet to run"
+                                        : "has yet to come from " + SharedTable.show(awaited))
+                                + ": "
                                 + Printable.of(change.origin().text()) + ".",
                         "Make that change on every shard, and run their channels. No row is lost meanwhile.")
                 .causedBy(new Blocked(table.feed()));

@@ -37,7 +37,8 @@ final class Census {
     /** @param current whether the channel starts now, so that its log begins with the tables as they are */
     void take(boolean current) throws SQLException {
         List<TableName> tables = new ArrayList<>();
-        Queries.forEachRow(source, TABLES, List.of(), row -> tables.add(new TableName(row.getString(1), row.getString(2))));
+        Queries.forEachRow(
+                source, TABLES, List.of(), row -> tables.add(new TableName(row.getString(1), row.getString(2))));
         tables.removeIf(table -> !register.filter.decide(table).applies());
         report(tables);
 
@@ -45,13 +46,17 @@ final class Census {
         Set<TableName> fed = new HashSet<>();
         Set<TableName> shared = new HashSet<>();
         Feeds.where(register.pool, "TRUE").forEach(feed -> {
-            if (feed.shard().channel().equals(register.channel) && feed.target().equals(register.filter.rewrite(feed.shard().table()))) {
+            if (feed.shard().channel().equals(register.channel)
+                    && feed.target().equals(register.filter.rewrite(feed.shard().table()))) {
                 known.put(feed.shard(), feed);
             } else {
                 shared.add(feed.target());
             }
         });
-        tables.stream().map(register.filter::rewrite).filter(target -> !fed.add(target)).forEach(shared::add);
+        tables.stream()
+                .map(register.filter::rewrite)
+                .filter(target -> !fed.add(target))
+                .forEach(shared::add);
 
         List<Feed> changed = new ArrayList<>();
         Map<TableName, Feed> models = new HashMap<>();
@@ -59,7 +64,8 @@ final class Census {
             TableName target = register.filter.rewrite(table);
             Feed old = known.remove(register.shard(table));
             boolean routed = register.routing.routeOf(table) != null;
-            Feed feed = new Feed(register.shard(table), target, Feed.State.SEEN).seenWith(routed || shared.contains(target) ? columnsOf(table) : List.of());
+            Feed feed = new Feed(register.shard(table), target, Feed.State.SEEN)
+                    .seenWith(routed || shared.contains(target) ? columnsOf(table) : List.of());
             if (routed && (old == null || old.state() == Feed.State.SEEN)) {
                 compare(feed, models.computeIfAbsent(target, unused -> feed), current);
             }
@@ -68,7 +74,9 @@ final class Census {
             }
         }
         Feeds.insert(register.pool, changed, "seen_columns = VALUES(seen_columns)");
-        Locks.awaitFree(register.pool, changed.stream().map(Feed::target).filter(shared::contains).toList());
+        Locks.awaitFree(
+                register.pool,
+                changed.stream().map(Feed::target).filter(shared::contains).toList());
         for (Feed missing : known.values()) {
             if (missing.state() == Feed.State.SEEN && !tables.isEmpty()) {
                 register.pool.run(Feeds.deleting(missing));
@@ -83,7 +91,8 @@ final class Census {
         }
         SharedTable table = register.read(feed);
         List<String> available = register.columnsOf(table);
-        if (Stream.of(feed, model).anyMatch(one -> Shapes.stagesWith(table.history(), one.seen()).isEmpty())) {
+        if (Stream.of(feed, model)
+                .anyMatch(one -> Shapes.stagesWith(table.history(), one.seen()).isEmpty())) {
             throw feed.seen().equals(available)
                     ? Shapes.other(model, Columns.show(model.seen()), available)
                     : Shapes.other(feed, Columns.show(feed.seen()), model.seen());
@@ -97,8 +106,12 @@ final class Census {
             return feed;
         }
         // Of stages with the same columns, it is not before one whose change the target has long had.
-        int pending = history.pending().stream().mapToInt(change -> change.origin().statement()).min().orElse(history.nextNumber());
-        List<History.Stage> open = stages.stream().filter(stage -> stage.next() >= pending).toList();
+        int pending = history.pending().stream()
+                .mapToInt(change -> change.origin().statement())
+                .min()
+                .orElse(history.nextNumber());
+        List<History.Stage> open =
+                stages.stream().filter(stage -> stage.next() >= pending).toList();
         return History.place(feed, open.isEmpty() ? stages.subList(stages.size() - 1, stages.size()) : open);
     }
 
@@ -109,7 +122,10 @@ final class Census {
                     .map(TableName::toString)
                     .collect(Collectors.joining(", "));
             if (matches.isEmpty()) {
-                LOG.warn("Channel {}: {} matches no table that passes the filters and that the source's account can see", register.channel, route);
+                LOG.warn(
+                        "Channel {}: {} matches no table that passes the filters and that the source's account can see",
+                        register.channel,
+                        route);
             } else {
                 LOG.info("Channel {}: {} matches {}", register.channel, route, Printable.of(matches));
             }
@@ -120,8 +136,12 @@ final class Census {
         Map<String, List<String>> byTable = columns.get(table.database());
         if (byTable == null) {
             Map<String, List<String>> read = new HashMap<>();
-            Queries.forEachRow(source, COLUMNS, List.of(table.database()),
-                    row -> read.computeIfAbsent(row.getString(1), unused -> new ArrayList<>()).add(row.getString(2)));
+            Queries.forEachRow(
+                    source,
+                    COLUMNS,
+                    List.of(table.database()),
+                    row -> read.computeIfAbsent(row.getString(1), unused -> new ArrayList<>())
+                            .add(row.getString(2)));
             columns.put(table.database(), read);
             byTable = read;
         }

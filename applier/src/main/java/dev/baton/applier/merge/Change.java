@@ -37,7 +37,12 @@ record Change(int number, Clause clause, Timing timing, State state, String dige
      * @param before the shard's columns before it
      */
     record Origin(
-            int statement, String shard, String text, List<String> before, Dialect dialect, Map<String, String> settings) {}
+            int statement,
+            String shard,
+            String text,
+            List<String> before,
+            Dialect dialect,
+            Map<String, String> settings) {}
 
     boolean isDone() {
         return state == State.DONE;

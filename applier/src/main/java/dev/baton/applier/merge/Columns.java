@@ -50,7 +50,10 @@ final class Columns {
 
     /** Empty unless the source logs them. */
     static List<String> loggedIn(TableMap map) {
-        return lower(map.columns().stream().map(SourceColumn::name).filter(Objects::nonNull).toList());
+        return lower(map.columns().stream()
+                .map(SourceColumn::name)
+                .filter(Objects::nonNull)
+                .toList());
     }
 
     /** Those that a shard can have: all but the {@code --source-column}. */
@@ -61,9 +64,11 @@ final class Columns {
                 .toList());
     }
 
-    static String count(int columns) { return columns == 1 ? "1 column" : columns + " columns"; }
+    static String count(int columns) {
+        return columns == 1 ? "1 column" : columns + " columns";
+    }
 
-static String show(List<String> names) {
+    static String show(List<String> names) {
         return "(" + Printable.of(String.join(", ", names)) + ")";
     }
 }

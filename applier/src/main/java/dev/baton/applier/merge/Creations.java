@@ -33,7 +33,8 @@ final class Creations {
         if (table.definition() == null) {
             register.pool.run(Histories.deleting(table.name()));
             register.pool.run("DELETE FROM baton.feed WHERE state = 'GONE' AND " + Rows.of(table.name()));
-            register.pool.run("UPDATE baton.feed SET own_columns = '', passed = '', waived = '' WHERE " + Rows.of(table.name()));
+            register.pool.run(
+                    "UPDATE baton.feed SET own_columns = '', passed = '', waived = '' WHERE " + Rows.of(table.name()));
             register.pool.run(Feeds.saving(feed.in(Feed.State.FOUNDER).at(gist.columns(), new BitSet(), new BitSet())));
             return true;
         }
@@ -62,9 +63,12 @@ final class Creations {
         }
         if (irreversibles.answer() != ApplierOptions.InDoubt.APPLIED) {
             ColumnPatterns ignored = new ColumnPatterns(
-                    register.destination.options().ignoredColumns(), register.destination.target().facts().ignoresCase());
+                    register.destination.options().ignoredColumns(),
+                    register.destination.target().facts().ignoresCase());
             List<String> available = register.columnsOf(table);
-            if (columns.stream().anyMatch(name -> !available.contains(name) && !ignored.covers(table.feed().shard().table(), name))) {
+            if (columns.stream()
+                    .anyMatch(name -> !available.contains(name)
+                            && !ignored.covers(table.feed().shard().table(), name))) {
                 throw Shapes.other(table.feed(), Columns.show(columns), available);
             }
             Shapes.check(table, columns, true, available);
@@ -76,7 +80,9 @@ final class Creations {
     boolean database(String name) throws SQLException {
         boolean expected = register.pool.finds("SELECT 1 FROM baton.feed WHERE target_database = " + Sql.text(name)
                         + " AND source_database <> target_database LIMIT 1")
-                || (register.safe && register.pool.finds("SELECT 1 FROM baton.checkpoint WHERE channel <> " + Sql.text(register.channel) + " LIMIT 1"));
+                || (register.safe
+                        && register.pool.finds("SELECT 1 FROM baton.checkpoint WHERE channel <> "
+                                + Sql.text(register.channel) + " LIMIT 1"));
         if (expected && register.destination.objects().collationOf(name) != null) {
             LOG.info("Channel {} joins database {}, which the target has already", register.channel, name);
             return false;

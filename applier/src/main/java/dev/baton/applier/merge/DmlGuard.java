@@ -39,18 +39,26 @@ final class DmlGuard {
     }
 
     /** The reason why the statement cannot run, or null. */
-    @Nullable StopException refusal(Gist gist, Set<TableName> temporary) throws SQLException {
+    @Nullable
+    StopException refusal(Gist gist, Set<TableName> temporary) throws SQLException {
         boolean indirect = gist.sources().isEmpty();
         for (int i = 0; i < gist.sources().size(); i++) {
             TableName source = gist.sources().get(i);
             TableName target = gist.targets().get(i);
             TableDefinition table = temporary.contains(target) ? null : catalog.find(target);
-            indirect |= table == null ? !temporary.contains(target) && gist.effect() == Gist.Effect.DML : table.hasTriggers();
-            if (table != null && entered.add(source) && register.enter(register.shard(source), target).size() > 1) {
+            indirect |= table == null
+                    ? !temporary.contains(target) && gist.effect() == Gist.Effect.DML
+                    : table.hasTriggers();
+            if (table != null
+                    && entered.add(source)
+                    && register.enter(register.shard(source), target).size() > 1) {
                 shared = null;
             }
             String column = register.routing.sourceColumnOf(source);
-            if (register.safe && (table == null ? register.routing.addsSourceColumn(source) && gist.effect() == Gist.Effect.CREATE : column != null && table.indexOf(column) >= 0)) {
+            if (register.safe
+                    && (table == null
+                            ? register.routing.addsSourceColumn(source) && gist.effect() == Gist.Effect.CREATE
+                            : column != null && table.indexOf(column) >= 0)) {
                 return refuse("changes " + target + ", and would neither fill nor heed its source column " + column);
             }
             if (isShared(source) && !temporary.contains(target)) {
@@ -67,7 +75,8 @@ final class DmlGuard {
             }
         }
         return indirect && !shared().isEmpty()
-                ? refuse("goes through a view, trigger or function, and may reach " + shared().values().iterator().next().target() + ", which has other shards")
+                ? refuse("goes through a view, trigger or function, and may reach "
+                        + shared().values().iterator().next().target() + ", which has other shards")
                 : null;
     }
 
@@ -76,9 +85,12 @@ final class DmlGuard {
         for (int i = 0; i < gist.sources().size() && register.safe; i++) {
             if (entered.contains(gist.sources().get(i))) {
                 try {
-                    committer.add(new Step.Own("DO (SELECT 1 FROM baton.feed WHERE " + Rows.of(gist.targets().get(i)) + ")"));
+                    committer.add(new Step.Own("DO (SELECT 1 FROM baton.feed WHERE "
+                            + Rows.of(gist.targets().get(i)) + ")"));
                 } catch (SQLException e) {
-                    throw e.getErrorCode() == SEVERAL_ROWS ? new SQLException("Another shard has joined", "HY000", ErrorNumber.DEFINITION_CHANGED, e) : e;
+                    throw e.getErrorCode() == SEVERAL_ROWS
+                            ? new SQLException("Another shard has joined", "HY000", ErrorNumber.DEFINITION_CHANGED, e)
+                            : e;
                 }
             }
         }
@@ -86,7 +98,9 @@ final class DmlGuard {
 
     private boolean isShared(TableName source) throws SQLException {
         Route route = register.routing.routeOf(source);
-        return register.safe && ((route != null && route.merges()) || shared().containsKey(register.shard(source).table()));
+        return register.safe
+                && ((route != null && route.merges())
+                        || shared().containsKey(register.shard(source).table()));
     }
 
     private Map<TableName, Feed> shared() throws SQLException {

@@ -21,9 +21,10 @@ public record Feed(
         List<String> seen,
         List<String> columns,
         BitSet passed,
-        BitSet waived, boolean holding) {
+        BitSet waived,
+        boolean holding) {
 
-/** What is known of a shard. */
+    /** What is known of a shard. */
     public enum State {
         /** It exists, but has written nothing, and its shape has not been checked. */
         SEEN,
@@ -44,13 +45,18 @@ public record Feed(
     }
 
     Feed in(State next) {
-        return new Feed(shard, target, next, seen, columns, passed, waived, holding); }
+        return new Feed(shard, target, next, seen, columns, passed, waived, holding);
+    }
 
-Feed seenWith(List<String> names) { return new Feed(shard, target, state, names, columns, passed, waived, holding); }
+    Feed seenWith(List<String> names) {
+        return new Feed(shard, target, state, names, columns, passed, waived, holding);
+    }
 
-boolean isActive() { return state == State.ACTIVE || state == State.FOUNDER; }
+    boolean isActive() {
+        return state == State.ACTIVE || state == State.FOUNDER;
+    }
 
-/** Checked, and to be waited for. */
+    /** Checked, and to be waited for. */
     Feed active() {
         return in(state == State.FOUNDER ? state : State.ACTIVE);
     }

@@ -16,7 +16,7 @@ import java.util.StringJoiner;
 public final class Feeds {
     static final String ACTIVATE = "state = IF(state = 'FOUNDER', state, 'ACTIVE')";
 
-private static final int ROWS_PER_STATEMENT = 200;
+    private static final int ROWS_PER_STATEMENT = 200;
     private static final String INSERT = "INSERT INTO baton.feed (target_database, target_table, channel,"
             + " source_database, source_table, state, seen_columns, own_columns, passed, waived) VALUES ";
 
@@ -43,8 +43,6 @@ private static final int ROWS_PER_STATEMENT = 200;
         insert(Runner.on(connection), feeds, ACTIVATE);
     }
 
-    
-
     static List<Feed> of(Runner runner, TableName target) throws SQLException {
         return where(runner, Rows.of(target));
     }
@@ -61,7 +59,8 @@ private static final int ROWS_PER_STATEMENT = 200;
                     Rows.names(row, "seen_columns"),
                     Rows.names(row, "own_columns"),
                     BitSet.valueOf(row.getBytes("passed")),
-                    BitSet.valueOf(row.getBytes("waived")), row.getBoolean("holding")));
+                    BitSet.valueOf(row.getBytes("waived")),
+                    row.getBoolean("holding")));
         }
         return feeds;
     }

@@ -68,7 +68,8 @@ final class HeldRows {
 
     void hold(TableName source, Event tableMap, Event rows, String zone) throws SQLException {
         Feed feed = requireNonNull(holding.get(register.shard(source).table()));
-        byte[] events = new ByteSink().bytes(tableMap.bytes()).bytes(rows.bytes()).toArray();
+        byte[] events =
+                new ByteSink().bytes(tableMap.bytes()).bytes(rows.bytes()).toArray();
         for (int start = 0; start < events.length; start += PART_SIZE) {
             int end = Math.min(events.length, start + PART_SIZE);
             committer.add(new Step.Own("INSERT INTO baton.held_rows VALUES "
@@ -100,7 +101,8 @@ final class HeldRows {
         long count = 0;
         long last = 0;
         for (boolean more = true; more; ) {
-            ResultSet row = register.pool.run("SELECT * FROM baton.held_rows WHERE " + Feeds.rowOf(feed) + " AND number > " + last + " ORDER BY number LIMIT " + PARTS_PER_QUERY);
+            ResultSet row = register.pool.run("SELECT * FROM baton.held_rows WHERE " + Feeds.rowOf(feed)
+                    + " AND number > " + last + " ORDER BY number LIMIT " + PARTS_PER_QUERY);
             more = false;
             while (row.next()) {
                 more = true;
@@ -119,15 +121,24 @@ final class HeldRows {
         LOG.info("Applied the row changes of {} that had been set aside: {}", feed.shard(), count);
     }
 
-    private int apply(SharedTable table, ResultSet row, byte[] bytes, Map<List<Object>, RowConverter> converters) throws SQLException, IOException {
+    private int apply(SharedTable table, ResultSet row, byte[] bytes, Map<List<Object>, RowConverter> converters)
+            throws SQLException, IOException {
         int version = row.getInt("source_version");
-        FormatDescription format = new FormatDescription(version, 0, false, Byte.MAX_VALUE, row.getBoolean("has_checksums"));
-        EventReader reader = new EventReader(new ByteArrayInputStream(bytes), "the rows that were set aside", 0, format);
+        FormatDescription format =
+                new FormatDescription(version, 0, false, Byte.MAX_VALUE, row.getBoolean("has_checksums"));
+        EventReader reader =
+                new EventReader(new ByteArrayInputStream(bytes), "the rows that were set aside", 0, format);
         Event map = requireNonNull(reader.next());
-        Feed then = table.feed().at(Rows.names(row, "own_columns"), BitSet.valueOf(row.getBytes("passed")), table.feed().waived());
-        ByteBuffer layout = ByteBuffer.wrap(map.bytes(), TableMap.CONTENT_OFFSET, map.bodyEnd() - TableMap.CONTENT_OFFSET);
+        Feed then = table.feed()
+                .at(
+                        Rows.names(row, "own_columns"),
+                        BitSet.valueOf(row.getBytes("passed")),
+                        table.feed().waived());
+        ByteBuffer layout =
+                ByteBuffer.wrap(map.bytes(), TableMap.CONTENT_OFFSET, map.bodyEnd() - TableMap.CONTENT_OFFSET);
         RowConverter converter = converters.computeIfAbsent(
-                List.of(then.passed(), layout), unused -> new RowConverter(planner.planAt(table.with(then), TableMap.parse(map), version)));
+                List.of(then.passed(), layout),
+                unused -> new RowConverter(planner.planAt(table.with(then), TableMap.parse(map), version)));
         int count = 0;
         for (RowRun run : converter.convert(RowsEvent.parse(requireNonNull(reader.next())), Rows.text(row, "zone"))) {
             committer.add(new Step.Rows(run));

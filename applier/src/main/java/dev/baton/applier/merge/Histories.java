@@ -28,13 +28,15 @@ final class Histories {
         List<Change> changes = new ArrayList<>();
         ResultSet row = runner.run("SELECT * FROM baton.table_change WHERE " + Rows.of(table) + " ORDER BY number");
         while (row.next()) {
-            Dialect dialect = new Dialect(row.getInt("collation_id"), Rows.text(row, "charset"), row.getLong("sql_mode"), version);
+            Dialect dialect = new Dialect(
+                    row.getInt("collation_id"), Rows.text(row, "charset"), row.getLong("sql_mode"), version);
             Map<String, String> settings = new LinkedHashMap<>();
             for (String setting : Rows.names(row, "settings")) {
                 settings.put(setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1));
             }
             Change.State state = Change.State.valueOf(Rows.text(row, "state"));
-            boolean ended = state == Change.State.RUNNING && !Rows.text(row, "digest").equals(digest);
+            boolean ended =
+                    state == Change.State.RUNNING && !Rows.text(row, "digest").equals(digest);
             changes.add(new Change(
                     row.getInt("number"),
                     Clause.parse(row.getBytes("clause"), dialect),
@@ -74,7 +76,9 @@ final class Histories {
                     Integer.toString(origin.dialect().collationId()),
                     Sql.text(origin.dialect().charset()),
                     Long.toString(origin.dialect().sqlMode()),
-                    Rows.sql(origin.settings().entrySet().stream().map(Object::toString).toList())));
+                    Rows.sql(origin.settings().entrySet().stream()
+                            .map(Object::toString)
+                            .toList())));
         }
         return sql.toString();
     }
@@ -89,7 +93,8 @@ final class Histories {
 
     static String trimming(TableName table, History history, List<Feed> feeds) {
         int needed = history.changes().stream()
-                .filter(change -> !change.isDone() || !History.awaitedFor(change, feeds).isEmpty())
+                .filter(change ->
+                        !change.isDone() || !History.awaitedFor(change, feeds).isEmpty())
                 .mapToInt(Change::number)
                 .min()
                 .orElse(history.nextNumber());

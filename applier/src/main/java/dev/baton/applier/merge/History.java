@@ -50,7 +50,8 @@ record History(List<Change> changes) {
 
     /** Whether the shard's table and the target's have been through the same changes. */
     boolean isLevelWith(Feed feed) {
-        return changes.stream().allMatch(change -> change.isDone() == feed.passed().get(change.number()));
+        return changes.stream()
+                .allMatch(change -> change.isDone() == feed.passed().get(change.number()));
     }
 
     /** Whether the shard joined after some change, and nothing has shown yet which of them it has behind it. */
@@ -60,14 +61,16 @@ record History(List<Change> changes) {
 
     static List<Feed> awaitedFor(Change change, List<Feed> feeds) {
         return feeds.stream()
-                .filter(feed -> feed.state() != Feed.State.GONE && !feed.passed().get(change.number()))
+                .filter(feed ->
+                        feed.state() != Feed.State.GONE && !feed.passed().get(change.number()))
                 .toList();
     }
 
     /** What is to run next, as one statement. */
     List<Change> due(List<Feed> feeds) {
         List<Change> due = where(change -> !change.isDone()
-                && (change.timing() == Change.Timing.FIRST || awaitedFor(change, feeds).isEmpty()));
+                && (change.timing() == Change.Timing.FIRST
+                        || awaitedFor(change, feeds).isEmpty()));
         return due.isEmpty() ? due : statements(due).get(0);
     }
 
@@ -90,12 +93,16 @@ record History(List<Change> changes) {
 
     /** Shards may make changes in any order, unless two of different statements concern the same thing. */
     private static @Nullable Change firstMatch(Clause clause, List<Change> owed, Feed feed) {
-        Change match = owed.stream().filter(change -> change.clause().key().equals(clause.key())).findFirst().orElse(null);
+        Change match = owed.stream()
+                .filter(change -> change.clause().key().equals(clause.key()))
+                .findFirst()
+                .orElse(null);
         boolean overtakes = match != null
                 && owed.stream()
-                        .anyMatch(change -> change.origin().statement() < match.origin().statement()
-                                && !feed.waived().get(change.number())
-                                && !Collections.disjoint(change.clause().subjects(), clause.subjects()));
+                        .anyMatch(change ->
+                                change.origin().statement() < match.origin().statement()
+                                        && !feed.waived().get(change.number())
+                                        && !Collections.disjoint(change.clause().subjects(), clause.subjects()));
         return overtakes ? null : match;
     }
 
@@ -123,10 +130,12 @@ record History(List<Change> changes) {
     }
 
     /** Where these columns of the shard go on the target, or null if its rows cannot be read there now. */
-    @Nullable Alignment align(Feed feed, List<String> columns) {
+    @Nullable
+    Alignment align(Feed feed, List<String> columns) {
         List<List<Change>> undone = statements(aheadOf(feed));
         Collections.reverse(undone);
-        List<List<Change>> missed = statements(where(change -> change.isDone() && !feed.passed().get(change.number())));
+        List<List<Change>> missed =
+                statements(where(change -> change.isDone() && !feed.passed().get(change.number())));
         List<String> places = new ArrayList<>();
         Set<String> retyped = new HashSet<>();
         Set<String> required = new HashSet<>();
@@ -154,7 +163,8 @@ record History(List<Change> changes) {
 
     private static List<List<Change>> statements(List<Change> changes) {
         Map<Integer, List<Change>> groups = new TreeMap<>();
-        changes.forEach(change -> groups.computeIfAbsent(change.origin().statement(), unused -> new ArrayList<>()).add(change));
+        changes.forEach(change -> groups.computeIfAbsent(change.origin().statement(), unused -> new ArrayList<>())
+                .add(change));
         return new ArrayList<>(groups.values());
     }
 

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.applier.commit.Lanes;
 import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -28,9 +28,11 @@ final class Locks {
 
     private final Lanes lanes;
     private final BooleanSupplier stopping;
-    private final Set<String> held = new HashSet<>();
+    private final Set<String> held;
 
-    Locks(Lanes lanes, BooleanSupplier stopping) {
+    /** @param held those that the channel may have, also from an attempt that failed */
+    Locks(Lanes lanes, Set<String> held, BooleanSupplier stopping) {
+        this.held = held;
         this.lanes = lanes;
         this.stopping = stopping;
     }
@@ -46,18 +48,19 @@ final class Locks {
     /** All at once and in one order, so that two channels cannot wait for each other. */
     void take(Collection<TableName> objects) throws SQLException {
         for (String name : new TreeSet<>(objects.stream().map(Locks::name).toList())) {
-            while (!held.contains(name)) {
+            boolean had = !held.add(name);
+            while (!had
+                    && !get(name)) {
                 if (stopping.getAsBoolean()) {
                     throw new CancellationException();
-                }
-                if (Runner.on(lanes.main()).finds("SELECT 1 FROM DUAL WHERE GET_LOCK(" + name + ", 1)")) {
-                    held.add(name);
                 }
             }
         }
     }
 
-    void release() throws SQLException {
+    private boolean get(String name) throws SQLException { ResultSet got = lanes.main().session().query("SELECT GET_LOCK(" + name + ", 1)"); return got.next() && got.getBoolean(1); }
+
+void release() throws SQLException {
         for (String name : held) {
             lanes.main().session().execute("DO RELEASE_LOCK(" + name + ")");
         }

@@ -11,7 +11,8 @@ import java.util.TreeMap;
 /** This package's tables in the {@code baton} schema. */
 public final class MergeSchema {
     private static final String OPTIONS = " ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin";
-    private static final Map<String, String> TABLES = Map.of("feed", """
+    private static final Map<String, String> TABLES =
+            Map.of("feed", """
             target_database VARCHAR(64) NOT NULL,
             target_table VARCHAR(64) NOT NULL,
             channel VARCHAR(64) NOT NULL,

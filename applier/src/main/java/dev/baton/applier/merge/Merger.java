@@ -5,7 +5,6 @@ import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
-import dev.baton.applier.commit.Lanes;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.MappedTable;
 import dev.baton.applier.statement.Gist;
@@ -41,15 +40,14 @@ public final class Merger {
     private boolean afterDdl;
     private long nextCheck = System.nanoTime();
 
-    public Merger(Shards shards, Committer committer, Irreversibles irreversibles, BooleanSupplier stopping) throws SQLException {
+    public Merger(Shards shards, Committer committer, Irreversibles irreversibles, BooleanSupplier stopping)
+            throws SQLException {
         this.shards = shards;
         this.committer = committer;
         this.irreversibles = irreversibles;
         register = shards.register;
-        Lanes lanes = register.destination.lanes();
-        // An attempt that failed may have left some.
-        lanes.main().session().execute("DO RELEASE_ALL_LOCKS()");
-        locks = new Locks(lanes, stopping);
+        locks = new Locks(register.destination.lanes(), shards.locks, stopping);
+        locks.release();
         alterer = new Alterer(register, irreversibles);
         alterations = new Alterations(register, committer, irreversibles, alterer);
         creations = new Creations(register, irreversibles);
@@ -71,7 +69,11 @@ public final class Merger {
     public void runDdl(Step.Replay statement, boolean wholeTransaction) throws SQLException {
         Gist gist = statement.plan().gist();
         Gist.Effect effect = gist.effect();
-        if (effect == Gist.Effect.OTHER || committer.hasSteps() || (effect == Gist.Effect.OBJECT && !register.safe && register.routing.routes().isEmpty())) {
+        if (effect == Gist.Effect.OTHER
+                || committer.hasSteps()
+                || (effect == Gist.Effect.OBJECT
+                        && !register.safe
+                        && register.routing.routes().isEmpty())) {
             irreversibles.runDdl(statement, wholeTransaction);
             return;
         }
@@ -135,7 +137,9 @@ public final class Merger {
         if (refusal != null && irreversibles.answer() != ApplierOptions.InDoubt.APPLIED) {
             throw refusal;
         } else if (refusal != null) {
-            LOG.info("Left out the statement at {}: --in-doubt=applied says that the target has its change", statement.query().event().location());
+            LOG.info(
+                    "Left out the statement at {}: --in-doubt=applied says that the target has its change",
+                    statement.query().event().location());
         }
         return refusal == null;
     }
@@ -176,7 +180,8 @@ public final class Merger {
         if (!started) {
             started = true;
             shards.tidy();
-            for (Feed feed : register.own("(target_database, target_table) IN (SELECT target_database, target_table FROM baton.table_change WHERE state <> 'DONE')")) {
+            for (Feed feed : register.own(
+                    "(target_database, target_table) IN (SELECT target_database, target_table FROM baton.table_change WHERE state <> 'DONE')")) {
                 settle(register.read(feed));
             }
         }
@@ -186,7 +191,8 @@ public final class Merger {
         nextCheck = System.nanoTime() + HELD_CHECK.toNanos();
         for (Feed feed : held.feeds()) {
             SharedTable table = settle(register.read(feed));
-            if (table.definition() != null && table.history().aheadOf(table.feed()).isEmpty()) {
+            if (table.definition() != null
+                    && table.history().aheadOf(table.feed()).isEmpty()) {
                 release(table);
             }
         }
@@ -196,14 +202,20 @@ public final class Merger {
         try {
             held.release(table);
         } catch (SQLException e) {
-            throw shards.planner.explain(table.feed().shard().table(), table.name(), TargetErrors.stop("Applying the rows that were set aside for " + table.name(), e));
+            throw shards.planner.explain(
+                    table.feed().shard().table(),
+                    table.name(),
+                    TargetErrors.stop("Applying the rows that were set aside for " + table.name(), e));
         }
     }
 
     /** A change that is not this shard's business is left to the one that brought it, which can also answer for it. */
     private SharedTable settle(SharedTable table) throws SQLException {
         List<Change> due = table.history().due(table.feeds());
-        if (due.isEmpty() || !table.awaited().isEmpty() || (table.history().aheadOf(table.feed()).isEmpty() && table.feed().state() != Feed.State.GONE)) {
+        if (due.isEmpty()
+                || !table.awaited().isEmpty()
+                || (table.history().aheadOf(table.feed()).isEmpty()
+                        && table.feed().state() != Feed.State.GONE)) {
             return table;
         }
         committer.beginOwn();

@@ -45,15 +45,26 @@ final class Programs {
         TableName name = view ? plan.changed().get(0) : plan.objects().get(0).name();
         String kind = Sql.text(view ? "VIEW" : plan.objects().get(0).type().name());
         String rows = Rows.of(name) + " AND kind = " + kind;
-        String shard = register.channel + ":" + register.filter.rules().fold(gist.firstName().database());
-        String key = gist.verb().equals("DROP") ? "DROP" : UUID.nameUUIDFromBytes(gist.key().getBytes(UTF_8)).toString();
+        String shard = register.channel + ":"
+                + register.filter.rules().fold(gist.firstName().database());
+        String key = gist.verb().equals("DROP")
+                ? "DROP"
+                : UUID.nameUUIDFromBytes(gist.key().getBytes(UTF_8)).toString();
 
         locks.take(List.of(name));
         List<Entry> entries = read(rows);
-        int last = entries.stream().filter(entry -> entry.shards.contains(shard)).mapToInt(Entry::number).max().orElse(-1);
+        int last = entries.stream()
+                .filter(entry -> entry.shards.contains(shard))
+                .mapToInt(Entry::number)
+                .max()
+                .orElse(-1);
         List<Entry> owed = entries.stream().filter(entry -> entry.number > last).toList();
-        Entry same = owed.stream().filter(entry -> entry.key.equals(key)).findFirst().orElse(null);
-        Entry other = owed.stream().filter(entry -> !entry.key.equals("DROP")).findFirst().orElse(null);
+        Entry same =
+                owed.stream().filter(entry -> entry.key.equals(key)).findFirst().orElse(null);
+        Entry other = owed.stream()
+                .filter(entry -> !entry.key.equals("DROP"))
+                .findFirst()
+                .orElse(null);
         if (same == null && other != null && (last >= 0 || (gist.verb().equals("CREATE") && !plan.repeatable()))) {
             if (irreversibles.answer() == ApplierOptions.InDoubt.STOP) {
                 throw Alterations.conflict(name, other.shards.get(0), other.text, shard, gist.text());
@@ -62,15 +73,24 @@ final class Programs {
         }
         if (same != null) {
             LOG.info("{} has the change of {} already", name, shard);
-            List<String> shards = Stream.concat(same.shards.stream(), Stream.of(shard)).toList();
-            committer.add(new Step.Own("UPDATE baton.object_change SET shards = " + Rows.sql(shards) + " WHERE " + rows + " AND number = " + same.number));
+            List<String> shards =
+                    Stream.concat(same.shards.stream(), Stream.of(shard)).toList();
+            committer.add(new Step.Own("UPDATE baton.object_change SET shards = " + Rows.sql(shards) + " WHERE " + rows
+                    + " AND number = " + same.number));
             return;
         }
         irreversibles.runDdl(statement, true);
         int number = entries.isEmpty() ? 0 : entries.get(entries.size() - 1).number + 1;
         committer.add(new Step.Own("INSERT INTO baton.object_change VALUES "
-                + Rows.values(Rows.sql(name), kind, Integer.toString(number), Sql.text(key), Sql.text(gist.text()), Sql.text(shard))));
-        committer.add(new Step.Own("DELETE FROM baton.object_change WHERE " + rows + " AND number < " + (number - KEPT)));
+                + Rows.values(
+                        Rows.sql(name),
+                        kind,
+                        Integer.toString(number),
+                        Sql.text(key),
+                        Sql.text(gist.text()),
+                        Sql.text(shard))));
+        committer.add(
+                new Step.Own("DELETE FROM baton.object_change WHERE " + rows + " AND number < " + (number - KEPT)));
     }
 
     /** The objects of a database go with it. */
@@ -82,7 +102,11 @@ final class Programs {
         List<Entry> entries = new ArrayList<>();
         ResultSet row = register.pool.run("SELECT * FROM baton.object_change WHERE " + rows + " ORDER BY number");
         while (row.next()) {
-            entries.add(new Entry(row.getInt("number"), Rows.text(row, "statement_key"), Rows.text(row, "statement_text"), Rows.names(row, "shards")));
+            entries.add(new Entry(
+                    row.getInt("number"),
+                    Rows.text(row, "statement_key"),
+                    Rows.text(row, "statement_text"),
+                    Rows.names(row, "shards")));
         }
         return entries;
     }

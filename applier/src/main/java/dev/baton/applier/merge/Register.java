@@ -43,7 +43,10 @@ final class Register {
         routing = filter.rules().routing();
         safe = destination.options().semantics() == Semantics.SAFE;
         pool = Runner.on(destination.target());
-        fresh = new Catalog(destination.target().pool(), destination.charsets()::collation, destination.target().facts().ignoresCase());
+        fresh = new Catalog(
+                destination.target().pool(),
+                destination.charsets()::collation,
+                destination.target().facts().ignoresCase());
     }
 
     Shard shard(TableName source) {
@@ -69,7 +72,8 @@ final class Register {
         return Feeds.where(pool, "channel = " + Sql.text(channel) + " AND " + condition);
     }
 
-    @Nullable TableDefinition definitionOf(TableName target) throws SQLException {
+    @Nullable
+    TableDefinition definitionOf(TableName target) throws SQLException {
         fresh.clear();
         return fresh.find(target);
     }
@@ -85,10 +89,15 @@ final class Register {
     }
 
     /** @param definition must have been read first: a commit then shows if the history has moved on from it */
-    SharedTable read(Shard shard, TableName target, List<Feed> feeds, @Nullable TableDefinition definition) throws SQLException {
+    SharedTable read(Shard shard, TableName target, List<Feed> feeds, @Nullable TableDefinition definition)
+            throws SQLException {
         History history = definition == null || feeds.isEmpty()
                 ? new History(List.of())
-                : Histories.read(pool, target, Histories.digest(definition), destination.target().facts().version());
+                : Histories.read(
+                        pool,
+                        target,
+                        Histories.digest(definition),
+                        destination.target().facts().version());
         Feed feed = find(shard, feeds).orElseGet(() -> new Feed(shard, target, Feed.State.SEEN));
         return new SharedTable(feed, feeds, history, definition).with(feed);
     }
@@ -121,7 +130,12 @@ final class Register {
     void announce(Shard shard, TableName target) {
         Route route = routing.routeOf(shard.table());
         if (route != null) {
-            LOG.info("Channel {}: {} matches {}, which goes to {}", channel, route, Printable.of(shard.table().toString()), target);
+            LOG.info(
+                    "Channel {}: {} matches {}, which goes to {}",
+                    channel,
+                    route,
+                    Printable.of(shard.table().toString()),
+                    target);
         }
     }
 
@@ -134,16 +148,24 @@ final class Register {
     }
 
     /** Null unless the table has a column for the shard's origin. */
-@Nullable String sourceColumnOf(SharedTable table) {
-String name = routing.sourceColumnOf(table.feed().shard().table());
-return name != null && table.definition() != null && table.definition().indexOf(name) >= 0 ? name : null; }
+    @Nullable
+    String sourceColumnOf(SharedTable table) {
+        String name = routing.sourceColumnOf(table.feed().shard().table());
+        return name != null && table.definition() != null && table.definition().indexOf(name) >= 0 ? name : null;
+    }
 
-/** The condition for the shard's rows in a table with such a column. */
-String ownRows(SharedTable table) { return Sql.name(requireNonNull(sourceColumnOf(table))) + " = " + Sql.text(table.feed().origin()); }
+    /** The condition for the shard's rows in a table with such a column. */
+    String ownRows(SharedTable table) {
+        return Sql.name(requireNonNull(sourceColumnOf(table))) + " = "
+                + Sql.text(table.feed().origin());
+    }
 
-/** The target's columns that a shard can have. */
+    /** The target's columns that a shard can have. */
     List<String> columnsOf(SharedTable table) {
         TableDefinition definition = table.definition();
-        return definition == null ? List.of() : Columns.of(definition, routing.sourceColumnOf(table.feed().shard().table()));
+        return definition == null
+                ? List.of()
+                : Columns.of(
+                        definition, routing.sourceColumnOf(table.feed().shard().table()));
     }
 }

@@ -52,13 +52,15 @@ final class Removals {
                 byHand |= !(empties && hasNoRows(table)) && requireAnswer(table, gist);
             }
         }
-        List<SharedTable> own = tables.stream().filter(table -> !spared.contains(table)).toList();
+        List<SharedTable> own =
+                tables.stream().filter(table -> !spared.contains(table)).toList();
         if (spared.isEmpty()) {
             irreversibles.runDdl(statement, true);
         } else {
             leaveOut(gist, byHand);
             if (effect == Gist.Effect.DROP && !own.isEmpty()) {
-                irreversibles.runDdl(statement.with(statement.plan().instead(StatementPlan.Kind.DDL, dropping(own))), true);
+                irreversibles.runDdl(
+                        statement.with(statement.plan().instead(StatementPlan.Kind.DDL, dropping(own))), true);
             }
         }
         List<String> records = new ArrayList<>();
@@ -85,7 +87,8 @@ final class Removals {
         return gone;
     }
 
-    private void note(SharedTable table, Gist.Effect effect, boolean gone, boolean spared, List<String> records) throws SQLException {
+    private void note(SharedTable table, Gist.Effect effect, boolean gone, boolean spared, List<String> records)
+            throws SQLException {
         Feed feed = table.feed();
         if (gone) {
             retire(table, spared, records);
@@ -94,7 +97,8 @@ final class Removals {
             if (!spared) {
                 records.add(Histories.deleting(table.name()));
             }
-            records.add(Feeds.saving((spared ? Shapes.level(table) : feed.at(List.of(), new BitSet(), new BitSet())).in(Feed.State.ACTIVE)));
+            records.add(Feeds.saving((spared ? Shapes.level(table) : feed.at(List.of(), new BitSet(), new BitSet()))
+                    .in(Feed.State.ACTIVE)));
         } else if (effect == Gist.Effect.TRUNCATE && feed.holding()) {
             records.add(HeldRows.deleting(feed));
         }
@@ -122,10 +126,19 @@ final class Removals {
         String source = register.filter.rules().fold(gist.firstName().table());
         List<Feed> own = register.own("source_database = " + Sql.text(source));
         // Those whose rows stay can hold up a change, which then has to run.
-        locks.take(Stream.concat(Stream.of(Locks.database(name)), own.stream().filter(feed -> register.isRouted(feed) || !feed.columns().isEmpty()).map(Feed::target)).toList());
-        List<Feed> foreign = Feeds.where(register.pool, "target_database = " + Sql.text(name) + " AND NOT (channel = "
-                + Sql.text(register.channel) + " AND source_database = " + Sql.text(source) + ")");
-        boolean stays = register.safe && (!foreign.isEmpty() || register.filter.rules().mergesInto(name));
+        locks.take(Stream.concat(
+                        Stream.of(Locks.database(name)),
+                        own.stream()
+                                .filter(feed -> register.isRouted(feed)
+                                        || !feed.columns().isEmpty())
+                                .map(Feed::target))
+                .toList());
+        List<Feed> foreign = Feeds.where(
+                register.pool,
+                "target_database = " + Sql.text(name) + " AND NOT (channel = " + Sql.text(register.channel)
+                        + " AND source_database = " + Sql.text(source) + ")");
+        boolean stays =
+                register.safe && (!foreign.isEmpty() || register.filter.rules().mergesInto(name));
         List<SharedTable> spared = new ArrayList<>();
         List<SharedTable> elsewhere = new ArrayList<>();
         boolean byHand = stays && own.isEmpty() && !statement.plan().repeatable() && requireAnswer(name, foreign, gist);
@@ -144,13 +157,21 @@ final class Removals {
         if (stays) {
             leaveOut(gist, byHand);
         } else {
-            irreversibles.runDdl(elsewhere.isEmpty() ? statement : statement.with(statement.plan().after(dropping(elsewhere))), true); } List<String> records = new ArrayList<>(stays ? List.of() : List.of(Programs.deleting(name)));
+            irreversibles.runDdl(
+                    elsewhere.isEmpty()
+                            ? statement
+                            : statement.with(statement.plan().after(dropping(elsewhere))),
+                    true);
+        }
+        List<String> records = new ArrayList<>(stays ? List.of() : List.of(Programs.deleting(name)));
         for (SharedTable table : spared) {
             retire(table, true, records);
         }
         Set<Shard> kept = spared.stream().map(table -> table.feed().shard()).collect(Collectors.toSet());
         for (Feed feed : own) {
-            if (!kept.contains(feed.shard()) && !(feed.state() == Feed.State.SEEN && !statement.plan().changed().contains(feed.target()))) {
+            if (!kept.contains(feed.shard())
+                    && !(feed.state() == Feed.State.SEEN
+                            && !statement.plan().changed().contains(feed.target()))) {
                 records.addAll(List.of(Histories.deleting(feed.target()), Feeds.deleting(feed)));
             }
         }
@@ -177,26 +198,37 @@ final class Removals {
         boolean neverWrote = table.feed().state() == Feed.State.SEEN
                 && table.others().stream().anyMatch(other -> other.state() == Feed.State.FOUNDER);
         return !table.feed().holding()
-                && (neverWrote || !holdsRows(table, register.sourceColumnOf(table) == null ? "TRUE" : register.ownRows(table)));
+                && (neverWrote
+                        || !holdsRows(
+                                table, register.sourceColumnOf(table) == null ? "TRUE" : register.ownRows(table)));
     }
 
     /** On the lane, since this may scan the table, and only there is a long silence borne. */
     private boolean holdsRows(SharedTable table, String condition) throws SQLException {
-        return Runner.on(register.destination.lanes().main()).finds("SELECT 1 FROM " + Sql.name(table.name()) + " WHERE " + condition + " LIMIT 1");
+        return Runner.on(register.destination.lanes().main())
+                .finds("SELECT 1 FROM " + Sql.name(table.name()) + " WHERE " + condition + " LIMIT 1");
     }
 
     private boolean requireAnswer(SharedTable table, Gist gist) {
-        String others = table.others().isEmpty() ? "any shard that its --route matches" : SharedTable.show(table.others());
-        String own = register.sourceColumnOf(table) == null ? "" : ", those with " + register.sourceColumnOf(table) + " = '" + table.feed().origin() + "'";
+        String others =
+                table.others().isEmpty() ? "any shard that its --route matches" : SharedTable.show(table.others());
+        String own = register.sourceColumnOf(table) == null
+                ? ""
+                : ", those with " + register.sourceColumnOf(table) + " = '"
+                        + table.feed().origin() + "'";
         return requireAnswer(
                 table.name() + " also holds the rows of " + others,
                 gist,
-                "Make the change by hand to the rows of " + table.feed().shard() + own + ", or leave them as they are.");
+                "Make the change by hand to the rows of " + table.feed().shard() + own
+                        + ", or leave them as they are.");
     }
 
     private boolean requireAnswer(String database, List<Feed> foreign, Gist gist) {
         return requireAnswer(
-                "Database " + database + (foreign.isEmpty() ? " is one that several source databases are rewritten to" : " is also fed by " + SharedTable.show(foreign)),
+                "Database " + database
+                        + (foreign.isEmpty()
+                                ? " is one that several source databases are rewritten to"
+                                : " is also fed by " + SharedTable.show(foreign)),
                 gist,
                 "Drop or empty this source's tables there by hand, or leave them as they are.");
     }
@@ -212,12 +244,18 @@ final class Removals {
     }
 
     private void leaveOut(Gist gist, boolean byHand) {
-        LOG.info("Channel {} leaves a statement out of what other shards feed too, since {}: {}", register.channel,
-                byHand ? "--in-doubt=applied says so" : "its own shard has no rows there", Printable.of(gist.text()));
+        LOG.info(
+                "Channel {} leaves a statement out of what other shards feed too, since {}: {}",
+                register.channel,
+                byHand ? "--in-doubt=applied says so" : "its own shard has no rows there",
+                Printable.of(gist.text()));
     }
 
     private static String dropping(List<SharedTable> tables) {
-        return tables.stream().map(table -> Sql.name(table.name())).distinct().collect(Collectors.joining(", ", "DROP TABLE IF EXISTS ", ""));
+        return tables.stream()
+                .map(table -> Sql.name(table.name()))
+                .distinct()
+                .collect(Collectors.joining(", ", "DROP TABLE IF EXISTS ", ""));
     }
 
     private void store(List<String> records) throws SQLException {

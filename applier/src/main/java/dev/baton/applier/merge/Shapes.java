@@ -25,7 +25,9 @@ final class Shapes {
 
     /** The stages at which the table had just these columns. */
     static List<History.Stage> stagesWith(History history, List<String> columns) {
-        return history.stages().stream().filter(stage -> stage.columns().equals(columns)).toList();
+        return history.stages().stream()
+                .filter(stage -> stage.columns().equals(columns))
+                .toList();
     }
 
     /** Behind every change that has run, for a shard that fits no stage. */
@@ -40,7 +42,9 @@ final class Shapes {
         History history = table.history();
         List<String> logged = Columns.loggedIn(map);
         List<History.Stage> stages = history.stages().stream()
-                .filter(stage -> logged.isEmpty() ? stage.columns().size() == map.columns().size() : stage.columns().equals(logged))
+                .filter(stage -> logged.isEmpty()
+                        ? stage.columns().size() == map.columns().size()
+                        : stage.columns().equals(logged))
                 .toList();
         if (stages.isEmpty()) {
             return level(table);
@@ -54,7 +58,10 @@ final class Shapes {
             throw new StopException(
                     table.feed().shard() + " joins " + table.name() + " after changes to it, and its rows do not show"
                             + " which of these it has: "
-                            + stages.stream().map(stage -> Columns.show(stage.columns())).distinct().collect(Collectors.joining(" or "))
+                            + stages.stream()
+                                    .map(stage -> Columns.show(stage.columns()))
+                                    .distinct()
+                                    .collect(Collectors.joining(" or "))
                             + ".",
                     "Reset the channel, and start it with --start=copy, or at a place from which the source logs"
                             + " with binlog_row_metadata=FULL.");
@@ -75,14 +82,19 @@ final class Shapes {
                 .map(other -> other.columns().isEmpty() ? other.seen() : other.columns())
                 .toList();
         if (!named && seen.size() == places.size() && siblings.contains(places)) {
-            long differing = IntStream.range(0, seen.size()).filter(i -> !seen.get(i).equals(places.get(i))).count();
+            long differing = IntStream.range(0, seen.size())
+                    .filter(i -> !seen.get(i).equals(places.get(i)))
+                    .count();
             if (2 * differing >= seen.size()) {
                 throw other(table.feed(), Columns.show(seen), available);
             }
         }
         TableDefinition definition = requireNonNull(table.definition());
         for (String name : available) {
-            boolean unproven = !named && seen.isEmpty() && PLAIN.contains(definition.columns().get(definition.indexOf(name)).filling());
+            boolean unproven = !named
+                    && seen.isEmpty()
+                    && PLAIN.contains(
+                            definition.columns().get(definition.indexOf(name)).filling());
             if (!places.contains(name) && (unproven || siblings.stream().anyMatch(names -> names.contains(name)))) {
                 throw other(table.feed(), named ? Columns.show(places) : Columns.count(places.size()), available);
             }
@@ -98,7 +110,8 @@ final class Shapes {
 
     static String advice(Feed feed) {
         return "If it is no shard of that table, narrow the --route (\\_ is a plain underscore), or leave it out with"
-                + " --replicate-ignore-table=" + Printable.of(feed.shard().table().toString()) + ".";
+                + " --replicate-ignore-table="
+                + Printable.of(feed.shard().table().toString()) + ".";
     }
 
     /** Whether two lists of names have too little in common to be one table at two stages. */

@@ -90,8 +90,12 @@ final class ShardPlanner {
         if (table.history().isLevelWith(feed)) {
             // Names on record count only where they put the target's columns in another order.
             List<String> available = register.columnsOf(table);
-            boolean reordered = logged.isEmpty() && fits && available.containsAll(columns) && Collections.indexOfSubList(available, columns) != 0;
-            return planning.plan(map, version, definition, reordered ? new Alignment(columns, Set.of(), Set.of()) : null);
+            boolean reordered = logged.isEmpty()
+                    && fits
+                    && available.containsAll(columns)
+                    && Collections.indexOfSubList(available, columns) != 0;
+            return planning.plan(
+                    map, version, definition, reordered ? new Alignment(columns, Set.of(), Set.of()) : null);
         }
         if (!fits) {
             throw Shapes.other(feed, Columns.count(map.columns().size()), columns);
@@ -99,7 +103,8 @@ final class ShardPlanner {
         Alignment alignment = table.history().align(feed, columns);
         if (alignment == null) {
             throw new StopException(
-                    "The rows of " + feed.shard() + " cannot be read as those of " + table.name() + ", which is at another stage of its changes.",
+                    "The rows of " + feed.shard() + " cannot be read as those of " + table.name()
+                            + ", which is at another stage of its changes.",
                     "Delete that shard's rows on the target, reset the channel and start it with --start=copy.");
         }
         checkDropped(table, columns, alignment);
@@ -112,11 +117,13 @@ final class ShardPlanner {
             if (!alignment.places().get(i).equals(Alignment.DROPPED)) {
                 continue;
             }
-            String what = Printable.of("Column " + columns.get(i) + " of " + table.feed().shard()) + " was dropped from "
+            String what = Printable.of(
+                            "Column " + columns.get(i) + " of " + table.feed().shard()) + " was dropped from "
                     + table.name() + " before that shard was known";
             if (table.feed().seen().contains(columns.get(i))) {
                 throw new StopException(
-                        what + ", so its values would be lost.", "Drop it on that source too, and start baton run again.");
+                        what + ", so its values would be lost.",
+                        "Drop it on that source too, and start baton run again.");
             } else if (warned.add(what)) {
                 LOG.warn("{}. Its values are left out until the shard drops it too.", what);
             }
@@ -124,15 +131,21 @@ final class ShardPlanner {
     }
 
     /** Whether the rows may have failed only because this has yet to run. Some clauses have no say in keys. */
-private static boolean mayCause(Clause clause, @Nullable SQLException error, TableDefinition table) {
-int number = error == null ? 0 : error.getErrorCode();
-if (number != ErrorNumber.DUPLICATE_KEY && number != ErrorNumber.ROW_NOT_FOUND) { return true; }
-return switch (clause.action()) {
-case DROP_COLUMN -> table.uniqueKeys().stream().anyMatch(key -> key.hasExpression() || key.columns().contains(table.indexOf(clause.column())));
-case RESTRICT -> clause.key().startsWith("DROP");
-default -> true; }; }
+    private static boolean mayCause(Clause clause, @Nullable SQLException error, TableDefinition table) {
+        int number = error == null ? 0 : error.getErrorCode();
+        if (number != ErrorNumber.DUPLICATE_KEY && number != ErrorNumber.ROW_NOT_FOUND) {
+            return true;
+        }
+        return switch (clause.action()) {
+            case DROP_COLUMN ->
+                table.uniqueKeys().stream()
+                        .anyMatch(key -> key.hasExpression() || key.columns().contains(table.indexOf(clause.column())));
+            case RESTRICT -> clause.key().startsWith("DROP");
+            default -> true;
+        };
+    }
 
-private void save(Feed old, Feed next) throws SQLException {
+    private void save(Feed old, Feed next) throws SQLException {
         if (!next.equals(old)) {
             register.pool.run(Feeds.saving(next));
         }
@@ -150,16 +163,21 @@ private void save(Feed old, Feed next) throws SQLException {
         if (!register.coordinates(table) || planned == null || now == null) {
             return stop;
         } else if (!planned.fingerprint().equals(now.fingerprint())) {
-            return stop.causedBy(new SQLException("Another shard has altered " + target, "HY000", ErrorNumber.DEFINITION_CHANGED));
-        } else if (table.history().aheadOf(table.feed()).stream().anyMatch(change -> mayCause(change.clause(), error, now))) {
+            return stop.causedBy(
+                    new SQLException("Another shard has altered " + target, "HY000", ErrorNumber.DEFINITION_CHANGED));
+        } else if (table.history().aheadOf(table.feed()).stream()
+                .anyMatch(change -> mayCause(change.clause(), error, now))) {
             return Blocked.stop(table);
-        } else if (error == null || error.getErrorCode() != ErrorNumber.DUPLICATE_KEY || table.others().isEmpty()) {
+        } else if (error == null
+                || error.getErrorCode() != ErrorNumber.DUPLICATE_KEY
+                || table.others().isEmpty()) {
             return stop;
         }
         return new StopException(
                         ErrorNumber.DUPLICATE_KEY,
-                        "A row of " + table.feed().shard() + " collides in " + target + ", which also holds the rows of "
-                                + SharedTable.show(table.others()) + ": " + Printable.of(String.valueOf(error.getMessage())) + ".",
+                        "A row of " + table.feed().shard() + " collides in " + target
+                                + ", which also holds the rows of " + SharedTable.show(table.others()) + ": "
+                                + Printable.of(String.valueOf(error.getMessage())) + ".",
                         "Nothing was overwritten. If the shards' values overlap, put a --source-column into that key."
                                 + " Otherwise delete the row that is wrong on the target.")
                 .causedBy(error);

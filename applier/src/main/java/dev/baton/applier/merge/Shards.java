@@ -2,6 +2,7 @@ package dev.baton.applier.merge;
 
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.TablePlan;
 import dev.baton.applier.plan.TablePlanning;
@@ -10,6 +11,8 @@ import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 
 /** A channel's part in the tables that it may share with other shards: all of it that outlasts an attempt. */
@@ -17,6 +20,8 @@ public final class Shards {
     final Register register;
     final ShardPlanner planner;
     final DmlGuard guard;
+    final Set<String> locks = new HashSet<>();
+    private String changesSeen = "";
     private Runnable awaitCensuses = () -> {};
     private boolean endless;
     private volatile String waitingFor = "";
@@ -46,8 +51,12 @@ public final class Shards {
     void tidy() throws SQLException {
         for (Feed feed : register.own("state <> 'GONE'")) {
             TableName source = feed.shard().table();
-            if (!register.filter.decide(source).applies() || !register.filter.rewrite(source).equals(feed.target())) {
-                register.pool.run(feed.state() == Feed.State.SEEN ? Feeds.deleting(feed) : Feeds.saving(feed.in(Feed.State.GONE)));
+            if (!register.filter.decide(source).applies()
+                    || !register.filter.rewrite(source).equals(feed.target())) {
+                register.pool.run(
+                        feed.state() == Feed.State.SEEN
+                                ? Feeds.deleting(feed)
+                                : Feeds.saving(feed.in(Feed.State.GONE)));
             }
         }
         ResultSet orphan = register.pool.run("SELECT DISTINCT target_database, target_table FROM baton.table_change"
@@ -85,6 +94,23 @@ public final class Shards {
             throw TargetErrors.stop("Waiting for other shards", e);
         } finally {
             waitingFor = "";
+        }
+    }
+
+    /** Whether the error is that a table was altered, and some shard has indeed altered one since the last such. */
+    public boolean isOvertaken(SQLException error) {
+        if (error.getErrorCode() != ErrorNumber.DEFINITION_CHANGED) {
+            return false;
+        }
+        try {
+            ResultSet row = register.pool.run(
+                    "SELECT CONCAT(COUNT(*), ' ', COALESCE(SUM(number), 0)) FROM baton.table_change WHERE state <> 'PENDING'");
+            String earlier = changesSeen;
+            changesSeen = row.next() ? row.getString(1) : "";
+            return !changesSeen.equals(earlier);
+        } catch (SQLException e) {
+            error.addSuppressed(e);
+            return false;
         }
     }
 

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param feeds every shard's, this one's included
  * @param definition null if the target has no such table
  */
-record SharedTable(Feed feed, List<Feed> feeds, History history, @Nullable TableDefinition definition) {
+record SharedTable(
+        Feed feed,
+        List<Feed> feeds,
+        History history,
+        @Nullable TableDefinition definition) {
     private static final int SHARDS_NAMED = 3;
 
     TableName name() {
@@ -22,7 +26,9 @@ record SharedTable(Feed feed, List<Feed> feeds, History history, @Nullable Table
     }
 
     List<Feed> others() {
-        return feeds.stream().filter(other -> !other.shard().equals(feed.shard())).toList();
+        return feeds.stream()
+                .filter(other -> !other.shard().equals(feed.shard()))
+                .toList();
     }
 
     SharedTable with(Feed next) {
@@ -40,7 +46,11 @@ record SharedTable(Feed feed, List<Feed> feeds, History history, @Nullable Table
     }
 
     static String show(List<Feed> feeds) {
-        String some = feeds.stream().limit(SHARDS_NAMED).map(feed -> feed.shard().toString()).collect(Collectors.joining(", "));
-        return Printable.of(some) + (feeds.size() > SHARDS_NAMED ? " and " + (feeds.size() - SHARDS_NAMED) + " more" : "");
+        String some = feeds.stream()
+                .limit(SHARDS_NAMED)
+                .map(feed -> feed.shard().toString())
+                .collect(Collectors.joining(", "));
+        return Printable.of(some)
+                + (feeds.size() > SHARDS_NAMED ? " and " + (feeds.size() - SHARDS_NAMED) + " more" : "");
     }
 }

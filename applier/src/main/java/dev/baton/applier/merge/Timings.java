@@ -56,7 +56,8 @@ final class Timings {
 
     private static Change.Timing redefining(Clause clause, Map<String, ColumnSpec> columns) {
         ColumnSpec old = columns.get(clause.column());
-        ColumnSpec spec = requireNonNull(clause.spec()).inTable(requireNonNull(columns.get("")).charset());
+        ColumnSpec spec = requireNonNull(clause.spec())
+                .inTable(requireNonNull(columns.get("")).charset());
         if (old == null || spec.reinterprets(old)) {
             return Change.Timing.LAST_OPAQUE;
         } else if (!spec.filling().equals(old.filling())) {

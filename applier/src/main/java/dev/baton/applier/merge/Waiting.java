@@ -36,7 +36,8 @@ final class Waiting {
     }
 
     /** Returns false if it is no use to try again. */
-    boolean await(Feed feed, boolean endless, CountDownLatch stop, Consumer<String> onWait) throws SQLException, InterruptedException {
+    boolean await(Feed feed, boolean endless, CountDownLatch stop, Consumer<String> onWait)
+            throws SQLException, InterruptedException {
         SharedTable table = register.read(feed);
         if (table.awaited().isEmpty()) {
             return true;
@@ -45,7 +46,10 @@ final class Waiting {
         String reason = "";
         String progress = "";
         int ahead = table.history().aheadOf(table.feed()).size();
-for (long since = System.nanoTime(); !table.awaited().isEmpty() && table.history().aheadOf(table.feed()).size() == ahead; table = register.read(feed)) {
+        for (long since = System.nanoTime();
+                !table.awaited().isEmpty()
+                        && table.history().aheadOf(table.feed()).size() == ahead;
+                table = register.read(feed)) {
             if (leadsBack(table, new HashSet<>())) {
                 return hold(table);
             }
@@ -59,7 +63,8 @@ for (long since = System.nanoTime(); !table.awaited().isEmpty() && table.history
             if (!checkpoints.equals(progress) || !Locks.isFree(register.pool, table.name())) {
                 progress = checkpoints;
                 since = System.nanoTime();
-            } else if (!endless && System.nanoTime() - since > (anyRuns(table.awaited()) ? FOR_STILL : FOR_ABSENT).toNanos()) {
+            } else if (!endless
+                    && System.nanoTime() - since > (anyRuns(table.awaited()) ? FOR_STILL : FOR_ABSENT).toNanos()) {
                 return !register.read(feed).awaited().equals(table.awaited());
             }
             if (stop.await(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -74,7 +79,11 @@ for (long since = System.nanoTime(); !table.awaited().isEmpty() && table.history
         if (table.feed().holding() || !requireNonNull(table.definition()).transactional()) {
             return false;
         }
-        LOG.warn("The rows of {} are set aside until {} can make the same change to {}. Other tables go on.", table.feed().shard(), SharedTable.show(table.awaited()), table.name());
+        LOG.warn(
+                "The rows of {} are set aside until {} can make the same change to {}. Other tables go on.",
+                table.feed().shard(),
+                SharedTable.show(table.awaited()),
+                table.name());
         set(table.feed(), "waiting = FALSE, holding = TRUE");
         return true;
     }
@@ -90,9 +99,13 @@ for (long since = System.nanoTime(); !table.awaited().isEmpty() && table.history
                 continue;
             }
             // A channel that holds rows waits only at the end of its log, and so has no more changes to bring.
-            for (Feed other : Feeds.where(register.pool, "waiting AND NOT holding AND channel = " + Sql.text(channel))) {
+            for (Feed other :
+                    Feeds.where(register.pool, "waiting AND NOT holding AND channel = " + Sql.text(channel))) {
                 TableDefinition definition = register.definitionOf(other.target());
-                if (leadsBack(register.read(other.shard(), other.target(), Feeds.of(register.pool, other.target()), definition), visited)) {
+                if (leadsBack(
+                        register.read(
+                                other.shard(), other.target(), Feeds.of(register.pool, other.target()), definition),
+                        visited)) {
                     return true;
                 }
             }
@@ -101,8 +114,12 @@ for (long since = System.nanoTime(); !table.awaited().isEmpty() && table.history
     }
 
     private String checkpoints(List<Feed> feeds) throws SQLException {
-        String channels = feeds.stream().map(feed -> Sql.text(feed.shard().channel())).distinct().collect(Collectors.joining(", "));
-        ResultSet row = register.pool.run("SELECT COALESCE(SUM(sequence_number), 0) FROM baton.checkpoint WHERE channel IN (" + channels + ")");
+        String channels = feeds.stream()
+                .map(feed -> Sql.text(feed.shard().channel()))
+                .distinct()
+                .collect(Collectors.joining(", "));
+        ResultSet row = register.pool.run(
+                "SELECT COALESCE(SUM(sequence_number), 0) FROM baton.checkpoint WHERE channel IN (" + channels + ")");
         row.next();
         return row.getString(1);
     }

@@ -44,8 +44,9 @@ final class ColumnPairing {
                 : target.hasGeneratedKey()
                         && source.columns().size() >= target.columns().size() - (reserved < 0 ? 0 : 1);
         // A generated key that has been given the source column is no longer one, but still takes the source's.
-boolean targetKey = target.hasGeneratedKey() || (sourceKey && reserved >= 0 && target.indexOf("my_row_id") == 0);
-int shift = (targetKey ? 1 : 0) - (sourceKey ? 1 : 0);
+        boolean targetKey =
+                target.hasGeneratedKey() || (sourceKey && reserved >= 0 && target.indexOf("my_row_id") == 0);
+        int shift = (targetKey ? 1 : 0) - (sourceKey ? 1 : 0);
         int[] sources = new int[target.columns().size()];
         Arrays.fill(sources, UNPAIRED);
         for (int column = 0; column < source.columns().size(); column++) {

@@ -50,12 +50,18 @@ public record TablePlan(
                 : -1;
     }
     /** For each of the source's columns the name of the target's that it feeds, or a question mark. */
-public List<String> placesOfSource() {
-List<String> places = new ArrayList<>(Collections.nCopies(sourceLayout.size(), "?"));
-feeds.forEach((column, feed) -> { if (!feed.isConstant()) { places.set(feed.source(), target.definition().columns().get(column).name()); } });
-return places; }
+    public List<String> placesOfSource() {
+        List<String> places = new ArrayList<>(Collections.nCopies(sourceLayout.size(), "?"));
+        feeds.forEach((column, feed) -> {
+            if (!feed.isConstant()) {
+                places.set(
+                        feed.source(), target.definition().columns().get(column).name());
+            }
+        });
+        return places;
+    }
 
-/** Whether a source image is, byte for byte, an image for the target. */
+    /** Whether a source image is, byte for byte, an image for the target. */
     boolean isIdentity() {
         ColumnSet fed = target.fed();
         return fed.size() == sourceLayout.size()

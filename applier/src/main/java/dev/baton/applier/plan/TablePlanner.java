@@ -62,8 +62,7 @@ public final class TablePlanner {
         Map<Integer, ColumnFeed> feeds = new HashMap<>();
         for (int column = 0; column < sources.length; column++) {
             if (sources[column] != ColumnPairing.UNPAIRED) {
-                boolean retyped = alignment != null
-                        && alignment.retyped().contains(lowerName(target, column));
+                boolean retyped = alignment != null && alignment.retyped().contains(lowerName(target, column));
                 feeds.put(column, feed(source, sources[column], target, column, retyped));
             }
         }
@@ -87,17 +86,18 @@ public final class TablePlanner {
                 origin,
                 ColumnSet.matching(
                         layout.size(),
-                        column -> feeds.containsKey(column)
-                                && required.contains(lowerName(target, column))));
+                        column -> feeds.containsKey(column) && required.contains(lowerName(target, column))));
     }
 
     ColumnPairing pairing() {
         return pairing;
     }
 
-    private static String lowerName(TableDefinition table, int column) { return table.columns().get(column).name().toLowerCase(Locale.ROOT); }
+    private static String lowerName(TableDefinition table, int column) {
+        return table.columns().get(column).name().toLowerCase(Locale.ROOT);
+    }
 
-private ColumnFeed feed(
+    private ColumnFeed feed(
             TableMap source, int sourceIndex, TableDefinition target, int targetIndex, boolean retyped) {
         SourceColumn from = source.columns().get(sourceIndex);
         ColumnDefinition to = target.columns().get(targetIndex);

@@ -56,7 +56,8 @@ public final class Attempt implements Closeable {
     private final Irreversibles irreversibles;
     private final Origins origins;
     private final TargetGtids targetGtids;
-    private final Merger merger; private final Dispatcher dispatcher;
+    private final Merger merger;
+    private final Dispatcher dispatcher;
     private final Discarder discarder;
     private final Gate gate;
     private final Lookahead lookahead;
@@ -106,8 +107,9 @@ public final class Attempt implements Closeable {
                 destination.target().facts().uuid(),
                 preserves,
                 checkpoint.sessions().claims());
-        committer.setOrigin(origins.origin()); merger = new Merger(context.plans().shards(), committer, irreversibles, stopping);
-dispatcher = new Dispatcher(context, origins, committer, irreversibles, merger, start.sieve);
+        committer.setOrigin(origins.origin());
+        merger = new Merger(context.plans().shards(), committer, irreversibles, stopping);
+        dispatcher = new Dispatcher(context, origins, committer, irreversibles, merger, start.sieve);
         discarder = new Discarder(context, committer);
         gate = start.gate;
         lookahead = new Lookahead(start.log, context.plans().filter());
@@ -133,7 +135,10 @@ dispatcher = new Dispatcher(context, origins, committer, irreversibles, merger, 
             if (event != null) {
                 acceptAt(event);
             } else if (cursor.ended()) {
-                requireWholeTransaction(); if (idle()) { merger.atEndOfLog(); }
+                requireWholeTransaction();
+                if (idle()) {
+                    merger.atEndOfLog();
+                }
                 return;
             } else if (stopping.getAsBoolean()) {
                 return;
@@ -151,7 +156,10 @@ dispatcher = new Dispatcher(context, origins, committer, irreversibles, merger, 
         left = !tracker.inTransaction() && !gate.idle(atGate);
         // While paused, the target may be down for maintenance.
         if (!gate.isPaused()) {
-            committer.idle(); if (!tracker.inTransaction()) { merger.betweenTransactions(); }
+            committer.idle();
+            if (!tracker.inTransaction()) {
+                merger.betweenTransactions();
+            }
         }
         return !left;
     }
@@ -228,7 +236,9 @@ dispatcher = new Dispatcher(context, origins, committer, irreversibles, merger, 
 
     /** The source never finished it, or sends it again. */
     private void dropOpenTransaction() throws SQLException {
-        committer.abandon(); irreversibles.afterTransaction(); merger.afterTransaction();
+        committer.abandon();
+        irreversibles.afterTransaction();
+        merger.afterTransaction();
     }
 
     private void begin(Event event) throws SQLException, IOException, InterruptedException {
@@ -245,7 +255,8 @@ dispatcher = new Dispatcher(context, origins, committer, irreversibles, merger, 
             left = true;
             return;
         }
-        merger.betweenTransactions(); if (restarted) {
+        merger.betweenTransactions();
+        if (restarted) {
             committer.settle();
             context.temporaryTables().dropAll(context.destination().lanes().main());
             origins.forgetThreads();
@@ -290,7 +301,9 @@ dispatcher = new Dispatcher(context, origins, committer, irreversibles, merger, 
                 event,
                 new SourceSessions(context.temporaryTables().open(), origins.claims()),
                 quiet));
-        context.temporaryTables().afterTransaction(); irreversibles.afterTransaction(); merger.afterTransaction();
+        context.temporaryTables().afterTransaction();
+        irreversibles.afterTransaction();
+        merger.afterTransaction();
         if (!gate.allowsBatching()) {
             committer.settle();
         }

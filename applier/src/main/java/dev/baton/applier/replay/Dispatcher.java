@@ -33,7 +33,13 @@ final class Dispatcher implements Closeable {
     private int version;
     private boolean afterBegin;
 
-    Dispatcher(Context context, Origins origins, Committer committer, Irreversibles irreversibles, Merger merger, Sieve sieve) {
+    Dispatcher(
+            Context context,
+            Origins origins,
+            Committer committer,
+            Irreversibles irreversibles,
+            Merger merger,
+            Sieve sieve) {
         this.sieve = sieve;
         this.context = context;
         this.origins = origins;

@@ -37,7 +37,8 @@ public final class Plans implements MappedTable.Planning {
     private final Destination destination;
     private final TablePlanning planning;
     private final Catalog catalog;
-    private final TableMaps maps; private final Shards shards;
+    private final TableMaps maps;
+    private final Shards shards;
     private @Nullable Grants grants;
     private long cleared = System.nanoTime();
     private long planningNanos;
@@ -46,12 +47,15 @@ public final class Plans implements MappedTable.Planning {
         this.destination = destination;
         planning = new TablePlanning(destination.options(), destination.target(), destination.charsets());
         catalog = planning.catalog();
-        maps = new TableMaps(planning.filter()); shards = new Shards(destination, planning);
+        maps = new TableMaps(planning.filter());
+        shards = new Shards(destination, planning);
     }
 
-    public Shards shards() { return shards; }
+    public Shards shards() {
+        return shards;
+    }
 
-TableFilter filter() {
+    TableFilter filter() {
         return planning.filter();
     }
 
@@ -101,7 +105,8 @@ TableFilter filter() {
 
     void clear() {
         catalog.clear();
-        maps.clear(); shards.forget();
+        maps.clear();
+        shards.forget();
         grants = null;
         cleared = System.nanoTime();
         planningNanos = 0;

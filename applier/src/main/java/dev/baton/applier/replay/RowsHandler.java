@@ -43,18 +43,19 @@ final class RowsHandler {
     private final Origins origins;
     private final Committer committer;
     private final Irreversibles irreversibles;
-    private final Merger merger; private final TablesToLock tables;
+    private final Merger merger;
+    private final TablesToLock tables;
 
-/** By their ids, the statement's maps of tables whose rows are set aside. */
-private final Map<Long, Event> held = new HashMap<>();
-
+    /** By their ids, the statement's maps of tables whose rows are set aside. */
+    private final Map<Long, Event> held = new HashMap<>();
 
     private final boolean maySkipRows;
     private @Nullable Event markerMap;
     private byte[] lastStatus = {};
     private String zone = RowRun.TARGETS_ZONE;
 
-    RowsHandler(Context context, Origins origins, Committer committer, Irreversibles irreversibles, Merger merger) { this.merger = merger;
+    RowsHandler(Context context, Origins origins, Committer committer, Irreversibles irreversibles, Merger merger) {
+        this.merger = merger;
         options = context.options();
         plans = context.plans();
         ledger = context.ledger();
@@ -72,8 +73,11 @@ private final Map<Long, Event> held = new HashMap<>();
         if (!table.verdict().applies() && OriginMarker.isIn(table.source())) {
             markerMap = event;
         }
-        if (table.verdict().applies() && merger.holds(table.source())) { held.put(id, event); return true; }
-return switch (tables.checkTableMap(id, table, xaActive)) {
+        if (table.verdict().applies() && merger.holds(table.source())) {
+            held.put(id, event);
+            return true;
+        }
+        return switch (tables.checkTableMap(id, table, xaActive)) {
             case OK_TO_PROCESS, SAME_ID_MAPPING_SAME_TABLE -> true;
             case FILTERED_OUT -> false;
             case FILTERED_WITH_XA_ACTIVE -> {
@@ -106,15 +110,31 @@ return switch (tables.checkTableMap(id, table, xaActive)) {
                 committer.setOrigin(origins.origin());
             }
         }
-        if (applies && !origins.isEcho()) { applyOrHold(rows); } if (rows.endsStatement()) { endStatement(); } }
+        if (applies && !origins.isEcho()) {
+            applyOrHold(rows);
+        }
+        if (rows.endsStatement()) {
+            endStatement();
+        }
+    }
 
-private void applyOrHold(RowsEvent rows) throws SQLException {
-Event heldMap = held.isEmpty() ? null : held.get(rows.tableId());
-if (heldMap != null) { merger.hold(TableMap.parseName(heldMap), heldMap, rows.event(), zone); return; }
-try { apply(rows); } catch (StopException e) { MappedTable table = tables.mapped(rows.tableId());
-throw table == null || !table.verdict().applies() ? e : merger.explain(table, e); } }
+    private void applyOrHold(RowsEvent rows) throws SQLException {
+        Event heldMap = held.isEmpty() ? null : held.get(rows.tableId());
+        if (heldMap != null) {
+            merger.hold(TableMap.parseName(heldMap), heldMap, rows.event(), zone);
+            return;
+        }
+        try {
+            apply(rows);
+        } catch (StopException e) {
+            MappedTable table = tables.mapped(rows.tableId());
+            throw table == null || !table.verdict().applies() ? e : merger.explain(table, e);
+        }
+    }
 
-private void apply(RowsEvent rows) throws SQLException { List<RowRun> runs = tables.convert(rows, zone); count(rows, runs);
+    private void apply(RowsEvent rows) throws SQLException {
+        List<RowRun> runs = tables.convert(rows, zone);
+        count(rows, runs);
         for (int i = 0; i < runs.size(); i++) {
             TableDefinition table = runs.get(i).table().definition();
             if (table.transactional() || irreversibles.beforeLastingWrite(table.name(), null)) {
@@ -144,7 +164,8 @@ private void apply(RowsEvent rows) throws SQLException { List<RowRun> runs = tab
     }
 
     void endStatement() {
-        tables.clear(); held.clear();
+        tables.clear();
+        held.clear();
         markerMap = null;
     }
 

@@ -35,10 +35,12 @@ final class StatementHandler {
     private final Context context;
     private final Committer committer;
     private final Irreversibles irreversibles;
-    private final Merger merger; private final StatementPlanner planner;
+    private final Merger merger;
+    private final StatementPlanner planner;
     private final List<Event> preparation = new ArrayList<>();
 
-    StatementHandler(Context context, Committer committer, Irreversibles irreversibles, Merger merger) { this.merger = merger;
+    StatementHandler(Context context, Committer committer, Irreversibles irreversibles, Merger merger) {
+        this.merger = merger;
         this.context = context;
         this.committer = committer;
         this.irreversibles = irreversibles;
@@ -157,8 +159,17 @@ final class StatementHandler {
             if (plan.kind() == StatementPlan.Kind.DDL) {
                 context.plans().clear();
                 merger.runDdl(statement, wholeTransaction);
-            } else if (plan.kind() == StatementPlan.Kind.TEMPORARY) { if (mayRun(statement)) { committer.add(statement); } }
-else if (merger.admits(statement, context.temporaryTables().of(statement.query().threadId())) && mayRun(statement)) { committer.add(statement); merger.afterDml(statement); }
+            } else if (plan.kind() == StatementPlan.Kind.TEMPORARY) {
+                if (mayRun(statement)) {
+                    committer.add(statement);
+                }
+            } else if (merger.admits(
+                            statement,
+                            context.temporaryTables().of(statement.query().threadId()))
+                    && mayRun(statement)) {
+                committer.add(statement);
+                merger.afterDml(statement);
+            }
             return true;
         } catch (SQLException e) {
             String action = plan.changed().isEmpty()

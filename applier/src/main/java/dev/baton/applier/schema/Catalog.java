@@ -1,5 +1,7 @@
 package dev.baton.applier.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.baton.applier.error.ErrorNumber;
@@ -65,6 +67,8 @@ public final class Catalog {
 
     /** Reads nothing if one of the tables is missing, or hidden from the account. */
     private void read(List<TableName> tables) throws SQLException {
+        // Loads them now, rather than on a second connection while the first is in use.
+        requireNonNull(collations.apply(Collation.BINARY.name()));
         try (Connection connection = pool.getConnection()) {
             new DefinitionReader(connection, collations, ignoreCase)
                     .read(tables)

@@ -253,8 +253,12 @@ final class DefinitionReader {
                     List.copyOf(foreignKeys),
                     hasChecks,
                     hasTriggers,
-// With a second column in the key, the server takes it for an ordinary one.
-hasGeneratedKey && uniqueKeys.stream().noneMatch(key -> key.isPrimary() && key.columns().size() > 1), fingerprint);
+                    // With a second column in the key, the server takes it for an ordinary one.
+                    hasGeneratedKey
+                            && uniqueKeys.stream()
+                                    .noneMatch(key ->
+                                            key.isPrimary() && key.columns().size() > 1),
+                    fingerprint);
         }
     }
 }

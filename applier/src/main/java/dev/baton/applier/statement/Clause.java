@@ -89,7 +89,10 @@ public record Clause(
                 after,
                 element.definesColumn() ? ColumnSpec.of(element, text) : null,
                 Set.copyOf(subjects),
-                element.body().stream().filter(Token::isName).map(token -> name(text, token)).collect(Collectors.toSet()));
+                element.body().stream()
+                        .filter(Token::isName)
+                        .map(token -> name(text, token))
+                        .collect(Collectors.toSet()));
     }
 
     private static Action actionOf(Element element) {
@@ -124,7 +127,8 @@ public record Clause(
     /** Whether it can refuse rows that the table takes so far. */
     public boolean restricts() {
         return action == Action.RESTRICT
-                || (spec != null && RESTRICTING.stream().anyMatch(word -> words.contains(word.toLowerCase(Locale.ROOT))));
+                || (spec != null
+                        && RESTRICTING.stream().anyMatch(word -> words.contains(word.toLowerCase(Locale.ROOT))));
     }
 
     /** Whether it has a say in the order of the columns. */

@@ -27,7 +27,8 @@ public record ColumnSpec(
         String filling) {
     private static final List<String> INTEGERS = List.of("TINYINT", "SMALLINT", "MEDIUMINT", "INT", "BIGINT");
     private static final List<String> TEXTS = List.of("CHAR", "VARCHAR", "TINYTEXT", "TEXT", "MEDIUMTEXT", "LONGTEXT");
-    private static final List<String> BLOBS = List.of("BINARY", "VARBINARY", "TINYBLOB", "BLOB", "MEDIUMBLOB", "LONGBLOB");
+    private static final List<String> BLOBS =
+            List.of("BINARY", "VARBINARY", "TINYBLOB", "BLOB", "MEDIUMBLOB", "LONGBLOB");
     private static final long[] LOB_BYTES = {(1L << 8) - 1, (1L << 16) - 1, (1L << 24) - 1, (1L << 32) - 1};
     private static final int FIRST_LOB = 2;
     private static final int WIDEST_CHARACTER = 4;
@@ -45,9 +46,12 @@ public record ColumnSpec(
             charset = in.accept("CHARSET", "=") ? in.current().key() : charset;
         }
         Map<String, ColumnSpec> columns = new HashMap<>();
-        for (Element element : Element.of(text, StatementParser.parse(text.cursor(), 0).names().get(0))) {
+        for (Element element :
+                Element.of(text, StatementParser.parse(text.cursor(), 0).names().get(0))) {
             if (element.isColumn()) {
-                columns.put(text.nameOf(element.at(0)).toLowerCase(Locale.ROOT), of(element, text).inTable(charset));
+                columns.put(
+                        text.nameOf(element.at(0)).toLowerCase(Locale.ROOT),
+                        of(element, text).inTable(charset));
             }
         }
         columns.put("", new ColumnSpec("", List.of(), false, true, charset, "", ""));
@@ -70,7 +74,9 @@ public record ColumnSpec(
                 List.copyOf(arguments),
                 element.find("UNSIGNED", start) >= 0 || element.find("ZEROFILL", start) >= 0,
                 not < 0 || !element.at(not + 1).is("NULL"),
-                (charset < 0 ? collation.replaceFirst("_.*", "") : unquoted(text.keyOf(List.of(element.at(charset + 1)))))
+                (charset < 0
+                                ? collation.replaceFirst("_.*", "")
+                                : unquoted(text.keyOf(List.of(element.at(charset + 1)))))
                         .toUpperCase(Locale.ROOT),
                 collation.toUpperCase(Locale.ROOT),
                 filling(element, text, start));
@@ -88,10 +94,12 @@ public record ColumnSpec(
             } else if ((token.is("DEFAULT") && !value.is("NULL")) || token.is("AS") || token.is("UPDATE")) {
                 int end = Element.next(element.body(), at + 1);
                 // A sign, a fraction and the mark before a string are tokens of their own.
-                while (end < element.body().size() && element.at(end).start() == element.at(end - 1).end()) {
+                while (end < element.body().size()
+                        && element.at(end).start() == element.at(end - 1).end()) {
                     end++;
                 }
-                List<Token> tokens = element.body().subList(at + 1, Math.min(end, element.body().size()));
+                List<Token> tokens = element.body()
+                        .subList(at + 1, Math.min(end, element.body().size()));
                 parts.add(token.key() + " " + unquoted(text.keyOf(tokens)));
             }
         }
@@ -156,7 +164,8 @@ public record ColumnSpec(
             case "ENUM", "SET" -> Collections.indexOfSubList(arguments, old.arguments) == 0;
             case "DECIMAL" ->
                 number(1, 0) >= old.number(1, 0)
-                        && number(0, DEFAULT_PRECISION) - number(1, 0) >= old.number(0, DEFAULT_PRECISION) - old.number(1, 0);
+                        && number(0, DEFAULT_PRECISION) - number(1, 0)
+                                >= old.number(0, DEFAULT_PRECISION) - old.number(1, 0);
             case "CHAR", "BIT" -> number(0, 1) >= old.number(0, 1);
             case "TIME", "DATETIME", "TIMESTAMP" -> number(0, 0) >= old.number(0, 0);
             default -> arguments.equals(old.arguments);

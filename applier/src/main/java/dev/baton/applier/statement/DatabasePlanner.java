@@ -73,7 +73,7 @@ final class DatabasePlanner {
     }
 
     private @Nullable Skip drop(Draft draft, String database) {
-        
+
         List<TargetObject> all = target.objectsOf(database);
         List<TargetObject> dropped = all.stream()
                 .filter(object -> !safe || isReplicated(database, object))

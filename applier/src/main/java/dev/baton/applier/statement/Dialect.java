@@ -14,13 +14,16 @@ import java.nio.charset.Charset;
  * @param version decides which versioned comments count as text
  */
 public record Dialect(int collationId, String charset, long sqlMode, int version) {
-    private static final int UTF8MB4_BIN = 46; private static final long ANSI_QUOTES = 1 << 2;
+    private static final int UTF8MB4_BIN = 46;
+    private static final long ANSI_QUOTES = 1 << 2;
     private static final long NO_BACKSLASH_ESCAPES = 1 << 20;
 
     /** That of baton's own connections. */
-static Dialect own(int version) { return new Dialect(UTF8MB4_BIN, "utf8mb4", 0, version); }
+    static Dialect own(int version) {
+        return new Dialect(UTF8MB4_BIN, "utf8mb4", 0, version);
+    }
 
-boolean ansiQuotes() {
+    boolean ansiQuotes() {
         return (sqlMode & ANSI_QUOTES) != 0;
     }
 

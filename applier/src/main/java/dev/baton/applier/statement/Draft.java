@@ -65,6 +65,7 @@ final class Draft {
                 kind == Kind.DDL && !hiddenEffect && !(changed.isEmpty() && objects.isEmpty()),
                 List.copyOf(objects),
                 List.copyOf(temporaryCreated),
-                List.copyOf(temporaryDropped), new Gist(this));
+                List.copyOf(temporaryDropped),
+                new Gist(this));
     }
 }

@@ -42,9 +42,13 @@ public final class Gist {
         return switch (statement.form()) {
             case DML, CALL -> Effect.DML;
             case CREATE_TABLE -> Effect.CREATE;
-            case ALTER_TABLE -> verb().equals("TRUNCATE") ? Effect.TRUNCATE : changesStorage() ? Effect.PARTITION : Effect.ALTER;
+            case ALTER_TABLE ->
+                verb().equals("TRUNCATE") ? Effect.TRUNCATE : changesStorage() ? Effect.PARTITION : Effect.ALTER;
             case ALTER_AND_RENAME, RENAME -> Effect.RENAME;
-            case DROP -> !statement.is(Statement.Trait.VIEW) ? Effect.DROP : draft.changed.size() == 1 ? Effect.OBJECT : Effect.OTHER;
+            case DROP ->
+                !statement.is(Statement.Trait.VIEW)
+                        ? Effect.DROP
+                        : draft.changed.size() == 1 ? Effect.OBJECT : Effect.OTHER;
             case VIEW, CREATE_TRIGGER, DROP_TRIGGER, PROCEDURE, FUNCTION, EVENT -> Effect.OBJECT;
             case CREATE_DATABASE -> Effect.CREATE_DATABASE;
             case DROP_DATABASE -> Effect.DROP_DATABASE;
@@ -54,7 +58,9 @@ public final class Gist {
 
     private boolean changesStorage() {
         Cursor in = draft.text.cursor();
-        while (!in.atEnd() && !(in.current().in(STORAGE_WORDS) && (in.current().key().startsWith("P") || in.following().is("TABLESPACE")))) {
+        while (!in.atEnd()
+                && !(in.current().in(STORAGE_WORDS)
+                        && (in.current().key().startsWith("P") || in.following().is("TABLESPACE")))) {
             in.skipTerm();
         }
         return !in.atEnd();
@@ -82,7 +88,9 @@ public final class Gist {
 
     /** The source's names for all that it may read. Some are no tables. */
     public List<TableName> mentions() {
-        return DatabaseRewriter.tablesIn(draft.text).stream().map(name -> name.in(draft.sourceDatabase)).toList();
+        return DatabaseRewriter.tablesIn(draft.text).stream()
+                .map(name -> name.in(draft.sourceDatabase))
+                .toList();
     }
 
     /** Whether a CREATE TABLE also fills the table by a query. */
@@ -125,7 +133,8 @@ public final class Gist {
     public String key() {
         Text edited = new Text(draft.text.edited(), dialect());
         List<Token> tokens = new ArrayList<>();
-        for (Cursor in = edited.cursor(); !in.atEnd() && !(in.at(";") && in.following().isEnd()); ) {
+        for (Cursor in = edited.cursor();
+                !in.atEnd() && !(in.at(";") && in.following().isEnd()); ) {
             tokens.add(in.take());
         }
         return edited.keyOf(tokens);

@@ -48,14 +48,36 @@ public sealed interface StatementPlan {
             boolean effectShowsInDefinitions,
             List<ObjectName> objects,
             List<TableName> temporaryCreated,
-            List<TableName> temporaryDropped, Gist gist) implements StatementPlan {
-/** With a statement of baton's own in its place, which is repeatable if it is DDL. */
-public Run instead(Kind ownKind, String own) { return with(ownKind, List.of(gist.dialect().encode(own)), true); }
+            List<TableName> temporaryDropped,
+            Gist gist)
+            implements StatementPlan {
+        /** With a statement of baton's own in its place, which is repeatable if it is DDL. */
+        public Run instead(Kind ownKind, String own) {
+            return with(ownKind, List.of(gist.dialect().encode(own)), true);
+        }
 
-/** With a repeatable statement of baton's own before it. */
-public Run after(String own) { return with(kind, Stream.concat(Stream.of(gist.dialect().encode(own)), sql.stream()).toList(), repeatable); }
+        /** With a repeatable statement of baton's own before it. */
+        public Run after(String own) {
+            return with(
+                    kind,
+                    Stream.concat(Stream.of(gist.dialect().encode(own)), sql.stream())
+                            .toList(),
+                    repeatable);
+        }
 
-private Run with(Kind newKind, List<byte[]> newSql, boolean repeats) {
-return new Run(newKind, database, settings, newSql, changed, repeats, effectShowsInDefinitions, objects, temporaryCreated, temporaryDropped, gist); }
-}
+        private Run with(Kind newKind, List<byte[]> newSql, boolean repeats) {
+            return new Run(
+                    newKind,
+                    database,
+                    settings,
+                    newSql,
+                    changed,
+                    repeats,
+                    effectShowsInDefinitions,
+                    objects,
+                    temporaryCreated,
+                    temporaryDropped,
+                    gist);
+        }
+    }
 }

@@ -13,7 +13,8 @@ import java.util.StringJoiner;
 
 /** A statement's bytes and the edits to them. Edits touch only tokens, so comment marks always stay balanced. */
 final class Text {
-private static final Map<String, String> SYNONYMS = Map.of("INTEGER", "INT", "INDEX", "KEY", "NUMERIC", "DECIMAL", "DEC", "DECIMAL");
+    private static final Map<String, String> SYNONYMS =
+            Map.of("INTEGER", "INT", "INDEX", "KEY", "NUMERIC", "DECIMAL", "DEC", "DECIMAL");
     private final byte[] bytes;
     private final Dialect dialect;
     private final BitSet cut = new BitSet();
@@ -37,30 +38,44 @@ private static final Map<String, String> SYNONYMS = Map.of("INTEGER", "INT", "IN
         return in;
     }
 
-    Dialect dialect() { return dialect; }
+    Dialect dialect() {
+        return dialect;
+    }
 
-String nameOf(Token token) { return new Lexer(bytes, dialect).name(token); }
+    String nameOf(Token token) {
+        return new Lexer(bytes, dialect).name(token);
+    }
 
-/** The tokens as they are spelt, with one space for whatever stands between two. */
-byte[] bytesOf(List<Token> tokens) {
-ByteSink out = new ByteSink();
-for (int i = 0; i < tokens.size(); i++) {
-Token token = tokens.get(i);
-out.text(i > 0 && tokens.get(i - 1).end() < token.start() ? " " : "").bytes(bytes, token.start(), token.end()); }
-return out.toArray(); }
+    /** The tokens as they are spelt, with one space for whatever stands between two. */
+    byte[] bytesOf(List<Token> tokens) {
+        ByteSink out = new ByteSink();
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            out.text(i > 0 && tokens.get(i - 1).end() < token.start() ? " " : "")
+                    .bytes(bytes, token.start(), token.end());
+        }
+        return out.toArray();
+    }
 
-/** The tokens in a form that does not show their case, their quotes or their spacing. Strings stay as they are. */
-String keyOf(List<Token> tokens) {
-StringJoiner key = new StringJoiner(" ");
-for (Token token : tokens) {
-String word = token.isName() ? nameOf(token).toUpperCase(Locale.ROOT) : new String(bytes, token.start(), token.end() - token.start(), ISO_8859_1);
-key.add(SYNONYMS.getOrDefault(token.key(), word)); }
-return key.toString(); }
+    /** The tokens in a form that does not show their case, their quotes or their spacing. Strings stay as they are. */
+    String keyOf(List<Token> tokens) {
+        StringJoiner key = new StringJoiner(" ");
+        for (Token token : tokens) {
+            String word = token.isName()
+                    ? nameOf(token).toUpperCase(Locale.ROOT)
+                    : new String(bytes, token.start(), token.end() - token.start(), ISO_8859_1);
+            key.add(SYNONYMS.getOrDefault(token.key(), word));
+        }
+        return key.toString();
+    }
 
-/** Without the edits. */
-@Override public String toString() { return dialect.decode(bytes, 0, bytes.length); }
+    /** Without the edits. */
+    @Override
+    public String toString() {
+        return dialect.decode(bytes, 0, bytes.length);
+    }
 
-/** The same statement without the edits. */
+    /** The same statement without the edits. */
     Text original() {
         return new Text(bytes, dialect);
     }

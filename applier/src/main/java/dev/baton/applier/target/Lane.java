@@ -116,9 +116,11 @@ public final class Lane implements AutoCloseable {
     }
 
     /** Runs DDL that has been kept apart from its event, under the settings that it was logged with. */
-public void runAlone(String database, Map<String, String> settings, byte[] sql) throws SQLException { statements.runDdl(database, settings, sql); }
+    public void runAlone(String database, Map<String, String> settings, byte[] sql) throws SQLException {
+        statements.runDdl(database, settings, sql);
+    }
 
-public void flush() throws SQLException {
+    public void flush() throws SQLException {
         writer.finish();
         session.flush();
     }

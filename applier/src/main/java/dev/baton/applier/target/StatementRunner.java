@@ -60,16 +60,27 @@ final class StatementRunner {
 
     /** Gives the session the statement's settings. */
     void prepare(Step.Replay statement) throws SQLException {
-StatementPlan.Run plan = statement.plan();
-prepare(plan.kind(), plan.database(), statement.context(), plan.settings(), statement.threadOn(session.threadId())); }
+        StatementPlan.Run plan = statement.plan();
+        prepare(
+                plan.kind(),
+                plan.database(),
+                statement.context(),
+                plan.settings(),
+                statement.threadOn(session.threadId()));
+    }
 
-/** Runs DDL that has been kept apart from its event. */
-void runDdl(String database, Map<String, String> settings, byte[] sql) throws SQLException {
-prepare(StatementPlan.Kind.DDL, database, List.of(), settings, session.threadId());
-selected = ""; session.execute(sql); }
+    /** Runs DDL that has been kept apart from its event. */
+    void runDdl(String database, Map<String, String> settings, byte[] sql) throws SQLException {
+        prepare(StatementPlan.Kind.DDL, database, List.of(), settings, session.threadId());
+        selected = "";
+        session.execute(sql);
+    }
 
-private void prepare(StatementPlan.Kind kind, String logged, List<String> context, Map<String, String> settings, long thread) throws SQLException {
-String database = logged.isEmpty() ? NO_DATABASE : logged; if (!database.equals(selected) || !context.isEmpty()) {
+    private void prepare(
+            StatementPlan.Kind kind, String logged, List<String> context, Map<String, String> settings, long thread)
+            throws SQLException {
+        String database = logged.isEmpty() ? NO_DATABASE : logged;
+        if (!database.equals(selected) || !context.isEmpty()) {
             session.useOwnSyntax();
             select(database);
         }

@@ -44,7 +44,7 @@ public final class Bench implements Callable<Integer> {
     public Integer call() throws IOException {
         Map<String, Workload> workloads = Workload.all(settings.scale);
         List<String> known = new ArrayList<>(workloads.keySet());
-        known.addAll(List.of("fetch", "decode", "latency", "copy"));
+        known.addAll(List.of("fetch", "decode", "latency", "copy", "multi-source"));
         List<String> chosen = names.equals(List.of("all")) ? known : names;
         if (!known.containsAll(chosen) || settings.runs < 1 || settings.scale <= 0) {
             progress("name workloads from " + known + ", and keep --runs and --scale above 0");
@@ -87,6 +87,9 @@ public final class Bench implements Callable<Integer> {
         if (chosen.contains("latency")) {
             latency(writeOnly);
         }
+        if (chosen.contains("multi-source")) {
+            multiSource();
+        }
         if (chosen.contains("copy")) {
             copy(Recording.of(writeOnly.load(), settings.work));
         }
@@ -125,32 +128,39 @@ public final class Bench implements Callable<Integer> {
         return batonResults.get(workload);
     }
 
-    /** The most workers go first: they tend to win, and the best time so far cuts the other trials short. */
     private NativeResult timeNative(Workload.Job job) throws IOException {
-        if (nativeResults.containsKey(job)) {
-            return nativeResults.get(job);
+        if (!nativeResults.containsKey(job)) {
+            try (Backlog backlog = new Backlog(job, settings)) {
+                nativeResults.put(job, bestOf(backlog::applyNatively));
+            }
         }
+        return nativeResults.get(job);
+    }
+
+    private interface NativeTrial {
+        Optional<Timing> run(int workers, double limitSeconds);
+    }
+
+    /** The most workers go first: they tend to win, and the best time so far cuts the other trials short. */
+    private NativeResult bestOf(NativeTrial replica) throws IOException {
         List<Integer> counts =
                 settings.workers.stream().sorted(Comparator.reverseOrder()).toList();
         NativeResult best = new NativeResult(counts.get(0), Optional.empty());
-        try (Backlog backlog = new Backlog(job, settings)) {
-            for (int workers : counts) {
-                Optional<Timing> trial = backlog.applyNatively(
-                        workers, best.timing().map(Timing::wall).orElse(settings.nativeLimit));
-                progress("native, " + workers + " workers: "
-                        + trial.map(Timing::toString).orElse("abandoned"));
-                best = trial.isPresent() ? new NativeResult(workers, trial) : best;
-            }
-            if (best.timing().isPresent()) {
-                int workers = best.workers();
-                Timing median = median(
-                        "native, " + workers + " workers",
-                        new ArrayList<>(List.of(best.timing().get())),
-                        () -> backlog.applyNatively(workers, Double.MAX_VALUE).orElseThrow());
-                best = new NativeResult(workers, Optional.of(median));
-            }
+        for (int workers : counts) {
+            Optional<Timing> trial =
+                    replica.run(workers, best.timing().map(Timing::wall).orElse(settings.nativeLimit));
+            progress("native, " + workers + " workers: "
+                    + trial.map(Timing::toString).orElse("abandoned"));
+            best = trial.isPresent() ? new NativeResult(workers, trial) : best;
         }
-        nativeResults.put(job, best);
+        if (best.timing().isPresent()) {
+            int workers = best.workers();
+            Timing median = median(
+                    "native, " + workers + " workers",
+                    new ArrayList<>(List.of(best.timing().get())),
+                    () -> replica.run(workers, Double.MAX_VALUE).orElseThrow());
+            best = new NativeResult(workers, Optional.of(median));
+        }
         return best;
     }
 
@@ -166,6 +176,30 @@ public final class Bench implements Callable<Integer> {
                         .wall();
                 row("native", number(mysql), number(megabytes / mysql));
             }
+        }
+    }
+
+    private void multiSource() throws IOException {
+        try (MultiSource sources = new MultiSource(settings)) {
+            header(MultiSource.SOURCES + " sources", "Seconds", "baton's CPU", "Server's CPU", "Ratio");
+            Timing baton = median("multi-source, baton", new ArrayList<>(), sources::applyWithBaton);
+            NativeResult best =
+                    settings.noNative ? new NativeResult(0, Optional.empty()) : bestOf(sources::applyNatively);
+            row(
+                    "baton",
+                    number(baton.wall()),
+                    number(baton.batonCpu()),
+                    number(baton.serverCpu()),
+                    best.timing()
+                            .map(timing -> number(timing.wall() / baton.wall()) + "x")
+                            .orElse("-"));
+            best.timing()
+                    .ifPresent(timing -> row(
+                            "native, " + best.workers() + " workers a channel",
+                            number(timing.wall()),
+                            "-",
+                            number(timing.serverCpu()),
+                            "-"));
         }
     }
 

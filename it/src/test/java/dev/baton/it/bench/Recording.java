@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Consumer;
 
 /** A load that has run once and is kept on disk: the data before it, its log, and the checksums before and after. */
 record Recording(Path folder) {
@@ -45,7 +46,20 @@ record Recording(Path folder) {
         if (twist != Workload.Twist.CONVERTED) {
             return folder.resolve("start");
         }
-        return new Cache(folder).folder("converted", this::widenColumns).resolve("start");
+        return startWith("converted", Recording::widenColumns);
+    }
+
+    /** That data directory after a change, which is made once and kept under this name. */
+    Path startWith(String name, Consumer<Server> change) {
+        return new Cache(folder)
+                .folder(name, into -> {
+                    try (Sandbox sandbox = startSource(start(Workload.Twist.NONE));
+                            Server server = Server.of(sandbox)) {
+                        change.accept(server);
+                        snapshot(sandbox, server, into.resolve("start"));
+                    }
+                })
+                .resolve("start");
     }
 
     List<Path> logFiles() throws IOException {
@@ -76,6 +90,11 @@ record Recording(Path folder) {
         }
     }
 
+    /** The checksums that the load leaves. */
+    Properties after() {
+        return read("after");
+    }
+
     private void record(Load load) throws IOException {
         Bench.progress("recording " + load.name());
         try (Sandbox sandbox = Sandbox.start(Installation.find(), sourceOptions());
@@ -93,13 +112,9 @@ record Recording(Path folder) {
         }
     }
 
-    private void widenColumns(Path into) throws IOException {
-        try (Sandbox sandbox = startSource(start(Workload.Twist.NONE));
-                Server server = Server.of(sandbox)) {
-            for (String table : Tables.names(server)) {
-                Clients.script(server, "ALTER TABLE " + table + " MODIFY k BIGINT NOT NULL DEFAULT 0");
-            }
-            snapshot(sandbox, server, into.resolve("start"));
+    private static void widenColumns(Server server) {
+        for (String table : Tables.names(server)) {
+            Clients.script(server, "ALTER TABLE " + table + " MODIFY k BIGINT NOT NULL DEFAULT 0");
         }
     }
 

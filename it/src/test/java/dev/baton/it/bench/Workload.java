@@ -72,7 +72,7 @@ record Workload(Job job, List<String> batonOptions, boolean distant) {
         return of(new Job(load, Twist.NONE));
     }
 
-    private static int scaled(int full, double scale) {
+    static int scaled(int full, double scale) {
         return (int) Math.max(1, Math.round(full * scale));
     }
 }

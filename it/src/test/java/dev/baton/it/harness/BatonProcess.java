@@ -31,9 +31,13 @@ public final class BatonProcess implements AutoCloseable {
 
     /** Starts the classes under test, with the 256 MB heap that baton promises to live in. */
     public static BatonProcess start(List<String> arguments) {
+        return start("-Xmx256m", arguments);
+    }
+
+    public static BatonProcess start(String heapOption, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
+                heapOption,
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData", // its file would outlive a kill -9

@@ -14,15 +14,17 @@ public record NativeReplica(Server server) {
             "do-db", "ignore-db", "do-table", "ignore-table", "wild-do-table", "wild-ignore-table", "rewrite-db");
     private static final List<String> SETTINGS = List.of("replica-type-conversions", "replica-exec-mode");
 
-    private void pointAt(Server source) {
+    /** @param channel a FOR CHANNEL clause, or empty */
+    public void pointAt(Server source, String channel) {
         Host.Address address = source.addressForPeers();
         server.run("""
                 CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'root',
                   SOURCE_SSL = 0, GET_SOURCE_PUBLIC_KEY = 1, SOURCE_CONNECT_RETRY = 1, SOURCE_RETRY_COUNT = 600,
-                  SOURCE_AUTO_POSITION = %d""".formatted(
+                  SOURCE_AUTO_POSITION = %d%s""".formatted(
                         address.host(),
                         address.port(),
-                        source.value("SELECT @@gtid_mode").equals("ON") ? 1 : 0));
+                        source.value("SELECT @@gtid_mode").equals("ON") ? 1 : 0,
+                        channel));
     }
 
     /**
@@ -32,7 +34,7 @@ public record NativeReplica(Server server) {
      *     are given to the replica, and the others are left out.
      */
     public void configure(Server source, List<String> options) {
-        pointAt(source);
+        pointAt(source, "");
         List<String> filters = new ArrayList<>();
         for (String filter : FILTERS) {
             List<String> rules = values(options, "replicate-" + filter).stream()

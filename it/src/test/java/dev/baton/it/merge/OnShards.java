@@ -70,6 +70,7 @@ abstract class OnShards {
         String union = IntStream.rangeClosed(1, shards)
                 .mapToObj(shard -> "SELECT " + columns + " FROM shard_" + shard + ".t")
                 .collect(Collectors.joining(" UNION ALL "));
-        assertThat(target.records("SELECT " + columns + " FROM shop.t")).containsExactlyInAnyOrderElementsOf(source.records(union));
+        assertThat(target.records("SELECT " + columns + " FROM shop.t"))
+                .containsExactlyInAnyOrderElementsOf(source.records(union));
     }
 }

@@ -32,14 +32,17 @@ class RoutesIT extends OnShards {
         catchUp("all").assertSuccess();
 
         assertMerged(2, "id, code, doc");
-        assertThat(target.value("SELECT origin, id FROM shop.child ORDER BY 1, 2")).isEqualTo("all:shard_1, 1; all:shard_2, 1; all:shard_2, 2");
+        assertThat(target.value("SELECT origin, id FROM shop.child ORDER BY 1, 2"))
+                .isEqualTo("all:shard_1, 1; all:shard_2, 1; all:shard_2, 2");
         assertThat(target.value("SELECT origin, n FROM shop.log")).isEqualTo("all:shard_2, 7; all:shard_2, 7");
-        assertThat(target.value("SELECT origin, n FROM shop.hidden ORDER BY 1, 2")).isEqualTo("all:shard_1, 2; all:shard_2, 1; all:shard_2, 2");
+        assertThat(target.value("SELECT origin, n FROM shop.hidden ORDER BY 1, 2"))
+                .isEqualTo("all:shard_1, 2; all:shard_2, 1; all:shard_2, 2");
     }
 
     @Test
     void theSourceColumnMayStandAnywhereInATableMadeBeforehand() {
-        target.run("CREATE DATABASE shop; CREATE TABLE shop.t (origin CHAR(5) CHARSET latin1, id INT, n INT, PRIMARY KEY (origin, id))");
+        target.run(
+                "CREATE DATABASE shop; CREATE TABLE shop.t (origin CHAR(5) CHARSET latin1, id INT, n INT, PRIMARY KEY (origin, id))");
         create(2, "id INT PRIMARY KEY, n INT");
         on(1, "INSERT INTO t VALUES (1, 10)");
         on(2, "INSERT INTO t VALUES (1, 20); UPDATE t SET n = 21");
@@ -86,7 +89,8 @@ class RoutesIT extends OnShards {
             source.runUnlogged(tables);
             target.run("CREATE DATABASE shop; CREATE TABLE shop.t (id INT PRIMARY KEY, total INT)");
         }
-        source.run("INSERT INTO app.orders_1 VALUES (1, 5); INSERT INTO app.orders_items (" + definitions.split(" ", -1)[0] + ") VALUES (2)");
+        source.run("INSERT INTO app.orders_1 VALUES (1, 5); INSERT INTO app.orders_items ("
+                + definitions.split(" ", -1)[0] + ") VALUES (2)");
         options.add("--route=app.orders_%->shop.t");
 
         catchUp("all").assertStopped("--replicate-ignore-table=app.orders_items");

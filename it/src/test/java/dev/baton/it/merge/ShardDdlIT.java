@@ -12,12 +12,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The same change from several shards, with rows on either side of it. */
 class ShardDdlIT extends OnShards {
-    private static final String TABLE = "id INT PRIMARY KEY, a INT NOT NULL, b VARCHAR(10) DEFAULT 'b', e ENUM('x', 'y')";
+    private static final String TABLE =
+            "id INT PRIMARY KEY, a INT NOT NULL, b VARCHAR(10) DEFAULT 'b', e ENUM('x', 'y')";
 
     /** Each with the columns and the values that a shard can insert afterwards. */
     private static final List<List<String>> CHANGES = List.of(
             List.of("ALTER TABLE t ADD c INT NOT NULL DEFAULT 5 AFTER id", "a, c", "1, 6"),
-            List.of("ALTER TABLE t MODIFY c BIGINT NOT NULL DEFAULT 5, RENAME COLUMN b TO name", "a, c, name", "1, 1e12, 'n'"),
+            List.of(
+                    "ALTER TABLE t MODIFY c BIGINT NOT NULL DEFAULT 5, RENAME COLUMN b TO name",
+                    "a, c, name",
+                    "1, 1e12, 'n'"),
             List.of("ALTER TABLE t DROP a, ADD d JSON", "d", "'[1]'"),
             List.of("CREATE INDEX by_name ON t (name)", "name", "'m'"),
             List.of("ALTER TABLE t ALTER name SET DEFAULT 'new'", "c", "1"),
@@ -29,8 +33,10 @@ class ShardDdlIT extends OnShards {
     private int nextId;
 
     private void insert(int shard, String image, List<String> change) {
-        on(shard, "SET binlog_row_image = %s; INSERT INTO t (id, %s) VALUES (%d, %s); UPDATE t SET e = 'y' WHERE id = %3$d - 6"
-                .formatted(image, change.get(1), ++nextId, change.get(2)));
+        on(
+                shard,
+                "SET binlog_row_image = %s; INSERT INTO t (id, %s) VALUES (%d, %s); UPDATE t SET e = 'y' WHERE id = %3$d - 6"
+                        .formatted(image, change.get(1), ++nextId, change.get(2)));
     }
 
     @ParameterizedTest
@@ -40,7 +46,11 @@ class ShardDdlIT extends OnShards {
         List<String> before = List.of("", "a, e", "1, 'x'");
         for (List<String> change : CHANGES) {
             for (int altered = 1; altered <= 3; altered++) {
-                on(altered, altered == 2 ? change.get(0).replace("ADD ", "add COLUMN ").replace(" t ", " `t` ") : change.get(0));
+                on(
+                        altered,
+                        altered == 2
+                                ? change.get(0).replace("ADD ", "add COLUMN ").replace(" t ", " `t` ")
+                                : change.get(0));
                 for (int shard = 1; shard <= 3; shard++) {
                     insert(shard, image, shard <= altered ? change : before);
                 }
@@ -77,7 +87,8 @@ class ShardDdlIT extends OnShards {
         on(1, "ALTER TABLE t DROP COLUMN a");
         catchUp("c1 c2").assertSuccess();
 
-        Baton.run("reset", "--yes", "--channel=c2", "--relay-dir=" + relayDir, "--target=" + target.url()).assertSuccess();
+        Baton.run("reset", "--yes", "--channel=c2", "--relay-dir=" + relayDir, "--target=" + target.url())
+                .assertSuccess();
         catchUp("c1").assertSuccess();
 
         assertThat(columns()).isEqualTo("id,b,e");
@@ -89,11 +100,15 @@ class ShardDdlIT extends OnShards {
         on(1, "ALTER TABLE t ADD n BIGINT; INSERT INTO t VALUES (1, 1e10)");
         on(2, "ALTER TABLE t ADD n INT; INSERT INTO t VALUES (2, 2)");
         options.add("--replica-type-conversions=ALL_NON_LOSSY");
-        catchUp("all").assertStopped("shard_1.t ran: ALTER TABLE t ADD n BIGINT").assertStopped("shard_2.t ran: ALTER TABLE t ADD n INT");
+        catchUp("all")
+                .assertStopped("shard_1.t ran: ALTER TABLE t ADD n BIGINT")
+                .assertStopped("shard_2.t ran: ALTER TABLE t ADD n INT");
         catchUp("all", APPLIED).assertSuccess();
 
         on(1, "ALTER TABLE t ADD a INT; INSERT INTO t VALUES (3, 3, 30)");
-        on(2, "ALTER TABLE t ADD b INT; INSERT INTO t VALUES (4, 4, 40); ALTER TABLE t ADD a INT; INSERT INTO t VALUES (5, 5, 50, 51)");
+        on(
+                2,
+                "ALTER TABLE t ADD b INT; INSERT INTO t VALUES (4, 4, 40); ALTER TABLE t ADD a INT; INSERT INTO t VALUES (5, 5, 50, 51)");
         on(1, "ALTER TABLE t ADD b INT; INSERT INTO t VALUES (6, 6, 60, 61)");
         catchUp("all").assertStopped("conflicting");
         catchUp("all", "--in-doubt=retry").assertSuccess();
@@ -106,8 +121,10 @@ class ShardDdlIT extends OnShards {
         options.add(ORIGIN);
         create(2, "id INT PRIMARY KEY, touched TIMESTAMP DEFAULT '2001-01-01' ON UPDATE CURRENT_TIMESTAMP");
         for (int shard = 1; shard <= 2; shard++) {
-            on(shard, "INSERT INTO t (id) VALUES (1); SET timestamp = " + shard + "00000000;"
-                    + "ALTER TABLE t ADD added DATETIME DEFAULT CURRENT_TIMESTAMP, ADD UNIQUE (added)");
+            on(
+                    shard,
+                    "INSERT INTO t (id) VALUES (1); SET timestamp = " + shard + "00000000;"
+                            + "ALTER TABLE t ADD added DATETIME DEFAULT CURRENT_TIMESTAMP, ADD UNIQUE (added)");
         }
         catchUp("all").assertSuccess();
 
@@ -148,12 +165,17 @@ class ShardDdlIT extends OnShards {
         create(2, "id INT PRIMARY KEY, a INT, b INT");
         catchUp("c1 c2").assertSuccess();
         for (int shard = 1; shard <= 2; shard++) {
-            on(shard, "INSERT INTO t VALUES (%1$d, 1, 2); ALTER TABLE t RENAME COLUMN a TO b, RENAME COLUMN b TO a; INSERT INTO t VALUES (1%1$d, 3, 4)".formatted(shard));
+            on(
+                    shard,
+                    "INSERT INTO t VALUES (%1$d, 1, 2); ALTER TABLE t RENAME COLUMN a TO b, RENAME COLUMN b TO a; INSERT INTO t VALUES (1%1$d, 3, 4)"
+                            .formatted(shard));
         }
         try (Session reader = target.session()) {
             reader.run("BEGIN; SELECT * FROM shop.t");
             try (BatonProcess first = BatonProcess.start(command("c1"))) {
-                target.awaitValue("SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'Waiting for table metadata lock'", "1");
+                target.awaitValue(
+                        "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'Waiting for table metadata lock'",
+                        "1");
                 first.kill();
             }
         }

@@ -39,16 +39,17 @@ class WipingIT extends OnShards {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "DELETE FROM t WHERE id > 3",
-        "TRUNCATE t",
-        "DROP TABLE t",
-        "DROP DATABASE shard_1",
-        "RENAME TABLE t TO u",
-        "ALTER TABLE t TRUNCATE PARTITION high",
-        "CREATE TABLE u SELECT * FROM t",
-        "CREATE VIEW v AS SELECT id FROM t; DELETE FROM v"
-    })
+    @ValueSource(
+            strings = {
+                "DELETE FROM t WHERE id > 3",
+                "TRUNCATE t",
+                "DROP TABLE t",
+                "DROP DATABASE shard_1",
+                "RENAME TABLE t TO u",
+                "ALTER TABLE t TRUNCATE PARTITION high",
+                "CREATE TABLE u SELECT * FROM t",
+                "CREATE VIEW v AS SELECT id FROM t; DELETE FROM v"
+            })
     void aStatementStopsAndCanBeMadeByHand(String statement) {
         createOddAndEven("STATEMENT");
         on(1, statement);
@@ -101,12 +102,14 @@ class WipingIT extends OnShards {
         options.add("--route=shard_1.t->shop.t");
         create(2, "id INT PRIMARY KEY");
         on(1, "SET binlog_format = STATEMENT; INSERT INTO t VALUES (1)");
-        try (BatonProcess first = BatonProcess.start(command("c1")); Session busy = source.session()) {
+        try (BatonProcess first = BatonProcess.start(command("c1"));
+                Session busy = source.session()) {
             target.awaitValue("SELECT COUNT(*) FROM shop.t", "1");
             busy.run("SET binlog_format = STATEMENT; UPDATE shard_1.t SET id = 3");
             target.awaitValue("SELECT id FROM shop.t", "3");
-            target.run("INSERT INTO baton.feed SELECT target_database, target_table, 'c2', source_database, source_table,"
-                    + " 'ACTIVE', '', '', '', '', 0, 0 FROM baton.feed; INSERT INTO shop.t VALUES (2)");
+            target.run(
+                    "INSERT INTO baton.feed SELECT target_database, target_table, 'c2', source_database, source_table,"
+                            + " 'ACTIVE', '', '', '', '', 0, 0 FROM baton.feed; INSERT INTO shop.t VALUES (2)");
             busy.run("DELETE FROM shard_1.t");
 
             Await.until("the channel stops", () -> first.log().contains("statement-format"));
