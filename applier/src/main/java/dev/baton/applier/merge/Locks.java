@@ -49,8 +49,7 @@ final class Locks {
     void take(Collection<TableName> objects) throws SQLException {
         for (String name : new TreeSet<>(objects.stream().map(Locks::name).toList())) {
             boolean had = !held.add(name);
-            while (!had
-                    && !get(name)) {
+            while (!had && !get(name)) {
                 if (stopping.getAsBoolean()) {
                     throw new CancellationException();
                 }
@@ -58,9 +57,12 @@ final class Locks {
         }
     }
 
-    private boolean get(String name) throws SQLException { ResultSet got = lanes.main().session().query("SELECT GET_LOCK(" + name + ", 1)"); return got.next() && got.getBoolean(1); }
+    private boolean get(String name) throws SQLException {
+        ResultSet got = lanes.main().session().query("SELECT GET_LOCK(" + name + ", 1)");
+        return got.next() && got.getBoolean(1);
+    }
 
-void release() throws SQLException {
+    void release() throws SQLException {
         for (String name : held) {
             lanes.main().session().execute("DO RELEASE_LOCK(" + name + ")");
         }
