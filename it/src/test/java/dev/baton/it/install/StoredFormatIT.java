@@ -13,7 +13,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A relay folder and a target as format 1 left them. They stand for installations in use: never make them anew. */
@@ -24,14 +23,9 @@ class StoredFormatIT {
     private final Server target = servers.target();
     private final Path relay = servers.newFolder().resolve("relay");
 
-    @BeforeEach
-    void restore() throws IOException {
-        Folders.copy(STORED.resolve("relay"), relay);
-        target.run(Files.readString(STORED.resolve("target.sql")));
-    }
-
     @Test
-    void formatOneGoesOnFromItsCheckpointWithItsPreparedTransaction() {
+    void formatOneGoesOnFromItsCheckpointWithItsPreparedTransaction() throws IOException {
+        restore("plain");
         assertThat(Baton.run("status", "--relay-dir=" + relay).assertSuccess().out())
                 .contains("Exec_Source_Log_Pos: 1229", "Read_Source_Log_Pos: 1982");
 
@@ -40,8 +34,22 @@ class StoredFormatIT {
         assertThat(target.value("SELECT * FROM app.t ORDER BY id")).isEqualTo("1, updated; 2, prepared; 3, fetched");
     }
 
+    /** Two copied shards, of which one has a new column; a past and a pending skip; a delay and a pause. */
+    @Test
+    void formatOneKeepsItsCopyShardsAndControls() throws IOException {
+        restore("merged");
+        assertThat(Baton.run("status", "--relay-dir=" + relay).assertSuccess().out()).containsIgnoringCase("paused").contains("SQL_Delay: 1");
+        Baton.run("resume", "--relay-dir=" + relay).assertSuccess();
+
+        Baton.run("apply", "--target=" + target.url(), "--relay-dir=" + relay, "--until-caught-up", "--route=s%.t->shop.t", "--source-column=origin").assertSuccess();
+
+        assertThat(target.value("SELECT id, origin, n FROM shop.t ORDER BY id, origin")).isEqualTo("1, eu:s1, NULL; 1, eu:s2, NULL; 3, eu:s2, 3");
+        assertThat(target.value("SELECT COUNT(*) FROM baton.skipped")).isEqualTo("2");
+    }
+
     @Test
     void newerRelayFolderIsRefusedBeforeAnythingIsWritten() throws IOException {
+        restore("plain");
         Path info = relay.resolve("default/relay.info");
         Files.writeString(info, Files.readString(info).replace("format=1", "format=2"));
         Map<Path, String> files = relayFiles();
@@ -63,7 +71,8 @@ class StoredFormatIT {
     }
 
     @Test
-    void newerSchemaIsRefusedBeforeAnythingIsWrittenEvenByAnotherChannel() {
+    void newerSchemaIsRefusedBeforeAnythingIsWrittenEvenByAnotherChannel() throws IOException {
+        restore("plain");
         target.run("UPDATE baton.checkpoint SET format_version = 2, channel = 'other'; DROP TABLE baton.origin");
         var written = target.position();
 
@@ -73,6 +82,11 @@ class StoredFormatIT {
                 .assertStopped("format 2");
 
         assertThat(target.position()).isEqualTo(written);
+    }
+
+    private void restore(String name) throws IOException {
+        Folders.copy(STORED.resolve(name).resolve("relay"), relay);
+        target.run(Files.readString(STORED.resolve(name).resolve("target.sql")));
     }
 
     private Baton.Result apply() {
