@@ -38,12 +38,22 @@ class StoredFormatIT {
     @Test
     void formatOneKeepsItsCopyShardsAndControls() throws IOException {
         restore("merged");
-        assertThat(Baton.run("status", "--relay-dir=" + relay).assertSuccess().out()).containsIgnoringCase("paused").contains("SQL_Delay: 1");
+        assertThat(Baton.run("status", "--relay-dir=" + relay).assertSuccess().out())
+                .containsIgnoringCase("paused")
+                .contains("SQL_Delay: 1");
         Baton.run("resume", "--relay-dir=" + relay).assertSuccess();
 
-        Baton.run("apply", "--target=" + target.url(), "--relay-dir=" + relay, "--until-caught-up", "--route=s%.t->shop.t", "--source-column=origin").assertSuccess();
+        Baton.run(
+                        "apply",
+                        "--target=" + target.url(),
+                        "--relay-dir=" + relay,
+                        "--until-caught-up",
+                        "--route=s%.t->shop.t",
+                        "--source-column=origin")
+                .assertSuccess();
 
-        assertThat(target.value("SELECT id, origin, n FROM shop.t ORDER BY id, origin")).isEqualTo("1, eu:s1, NULL; 1, eu:s2, NULL; 3, eu:s2, 3");
+        assertThat(target.value("SELECT id, origin, n FROM shop.t ORDER BY id, origin"))
+                .isEqualTo("1, eu:s1, NULL; 1, eu:s2, NULL; 3, eu:s2, 3");
         assertThat(target.value("SELECT COUNT(*) FROM baton.skipped")).isEqualTo("2");
     }
 
