@@ -147,6 +147,27 @@ class GrantsIT {
     }
 
     @Test
+    void shardsWithAwkwardNamesMergeAndChangeTogether() throws IOException {
+        servers.source().runUnlogged("CREATE DATABASE `s1 ?`; CREATE DATABASE `s2 ?`");
+        try (Session source = servers.source().session()) {
+            for (String sql : List.of(
+                    "CREATE TABLE `s§ ?`.`a``.'b` (`i``d` INT PRIMARY KEY)",
+                    "INSERT INTO `s§ ?`.`a``.'b` VALUES (§)",
+                    "ALTER TABLE `s§ ?`.`a``.'b` ADD `值``%s` INT DEFAULT 7, ADD INDEX `k'?` (`值``%s`)",
+                    "INSERT INTO `s§ ?`.`a``.'b` VALUES (§0, §)")) {
+                source.execute(sql.replace("§", "1"), sql.replace("§", "2"));
+            }
+        }
+        grant(servers.target(), "The target", "The rows writer");
+
+        baton("run", "baton", "--start=earliest", "--route=s% ?.a`\\.'b->shop.x`\\.y", "--source-column=sh`ard")
+                .assertSuccess();
+
+        assertThat(servers.target().value("SELECT `i``d`, `值``%s` FROM shop.`x``.y` ORDER BY 1"))
+                .isEqualTo("1, 7; 2, 7; 10, 1; 20, 2");
+    }
+
+    @Test
     void theRowsWriterCannotWriteBeyondItsGrants() throws IOException {
         String other = "CREATE DATABASE other; CREATE TABLE other.t (id INT PRIMARY KEY);";
         servers.source().runUnlogged(other);
