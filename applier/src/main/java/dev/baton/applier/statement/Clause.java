@@ -30,7 +30,7 @@ public record Clause(
         @Nullable ColumnSpec spec,
         Set<String> subjects,
         Set<String> words) {
-    private static final String PREFIX = "ALTER TABLE t ";
+    private static final String PREFIX = "ALTER TABLE d.t ";
     private static final Set<String> METHODS = Set.of("ALGORITHM", "LOCK");
     private static final Set<String> RESTRICTING = Set.of("UNIQUE", "PRIMARY", "KEY", "CHECK", "REFERENCES", "SERIAL");
 

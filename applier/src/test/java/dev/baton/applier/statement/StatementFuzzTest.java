@@ -55,7 +55,7 @@ class StatementFuzzTest {
                 }
             }
             String sql = String.join(" ", words);
-            planned += succeeds(sql, () -> randomScene().plan(sql.getBytes(ISO_8859_1))) ? 1 : 0;
+            planned += succeeds(sql, () -> read(randomScene(), sql.getBytes(ISO_8859_1))) ? 1 : 0;
         }
         assertThat(planned).isBetween(rounds / 2, rounds - 1);
     }
@@ -114,7 +114,7 @@ class StatementFuzzTest {
     void statement(byte[] input) {
         if (input.length >= 2) {
             random.setSeed(ByteReader.littleEndian(input, 0, 2) * 0x9E3779B97F4A7C15L);
-            succeeds("statement", () -> randomScene().plan(Arrays.copyOfRange(input, 2, input.length)));
+            succeeds("statement", () -> read(randomScene(), Arrays.copyOfRange(input, 2, input.length)));
         }
     }
 
@@ -126,7 +126,33 @@ class StatementFuzzTest {
         List<String> statements = new ArrayList<>(column("changed-tables.txt", 0));
         statements.addAll(column("outcomes.txt", 1));
         statements.addAll(column("edits.txt", 1));
+        statements.addAll(List.of(
+                "CREATE TABLE t (i SERIAL, j INT SERIAL DEFAULT VALUE, k INT UNIQUE KEY, p INT NOT NULL PRIMARY KEY)",
+                "CREATE TABLE t (p INT, CONSTRAINT c UNIQUE KEY u (p), FOREIGN KEY (p) REFERENCES t (p) ON DELETE CASCADE)",
+                "ALTER TABLE t ADD (e ENUM ('a') CHARACTER SET latin1 DEFAULT 'a'), CHANGE a b DECIMAL (5, 2) AFTER c",
+                "ALTER TABLE t MODIFY COLUMN a TEXT COLLATE latin1_bin FIRST, DROP PRIMARY KEY, ALTER a SET DEFAULT -1",
+                "CREATE UNIQUE INDEX u ON t (a) ALGORITHM = COPY",
+                "CREATE TABLE t (i INT CONSTRAINT serial CHECK (i))",
+"CREATE TABLE t (i INT SERIAL)",
+"ALTER TABLE t FORCE, . ALTER"));
         return statements;
+    }
+
+    /** Plans it, and reads what a merge would. */
+    private static void read(Scene scene, byte[] sql) {
+        if (scene.plan(sql) instanceof StatementPlan.Run run) {
+            Gist gist = run.gist();
+            gist.key();
+            switch (gist.effect()) {
+                case DML -> gist.mentions();
+                case CREATE -> {
+                    gist.columns();
+                    gist.template();
+                }
+                case ALTER -> gist.clauses().forEach(clause -> Clause.parse(clause.sql(), gist.dialect()));
+                default -> {}
+            }
+        }
     }
 
     private Scene randomScene() {
