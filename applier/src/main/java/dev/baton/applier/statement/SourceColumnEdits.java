@@ -98,7 +98,8 @@ final class SourceColumnEdits {
             Token token = element.at(at);
             if (element.at(at - 1).is("AFTER")) {
                 break;
-            } else if (token.is("SERIAL") && (at == start + 1 || element.at(at + 2).is("VALUE"))) {
+            } else if (token.is("SERIAL")
+                    && (at == start + 1 || element.at(at + 2).is("VALUE"))) {
                 boolean isType = at == start + 1;
                 text.replace(
                         token,

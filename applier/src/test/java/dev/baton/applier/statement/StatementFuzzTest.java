@@ -133,8 +133,8 @@ class StatementFuzzTest {
                 "ALTER TABLE t MODIFY COLUMN a TEXT COLLATE latin1_bin FIRST, DROP PRIMARY KEY, ALTER a SET DEFAULT -1",
                 "CREATE UNIQUE INDEX u ON t (a) ALGORITHM = COPY",
                 "CREATE TABLE t (i INT CONSTRAINT serial CHECK (i))",
-"CREATE TABLE t (i INT SERIAL)",
-"ALTER TABLE t FORCE, . ALTER"));
+                "CREATE TABLE t (i INT SERIAL)",
+                "ALTER TABLE t FORCE, . ALTER"));
         return statements;
     }
 
