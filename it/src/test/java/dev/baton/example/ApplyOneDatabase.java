@@ -1,10 +1,10 @@
 package dev.baton.example;
 
 import dev.baton.applier.Applier;
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.commit.Ledger;
+import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Steering;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.filters.FilterRules;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.baton.channel;
 
-import dev.baton.applier.ApplierOptions;
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.control.Knobs;
 
 /** A channel's SQL stage, as the options describe it. */

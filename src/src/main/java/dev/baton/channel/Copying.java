@@ -1,13 +1,13 @@
 package dev.baton.channel;
 
 import dev.baton.applier.Applier;
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.copy.CopyRecord;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Activity;
 import dev.baton.applier.pace.Orders;
 import dev.baton.applier.pace.Pace;

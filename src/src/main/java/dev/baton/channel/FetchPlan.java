@@ -1,6 +1,6 @@
 package dev.baton.channel;
 
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.check.Setup;
 import dev.baton.snapshot.CopyOptions;
 import dev.baton.source.FetchOptions;

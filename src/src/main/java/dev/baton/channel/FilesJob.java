@@ -1,6 +1,6 @@
 package dev.baton.channel;
 
-import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.relay.LogFiles;
 import java.nio.file.Path;
 import java.util.List;

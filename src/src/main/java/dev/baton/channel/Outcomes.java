@@ -1,7 +1,7 @@
 package dev.baton.channel;
 
-import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.commit.Progress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.pace.Until;
 import dev.baton.applier.pace.Upcoming;

@@ -3,16 +3,15 @@ package dev.baton.channel;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.Applier;
-import dev.baton.applier.ApplierOptions;
-import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.commit.Progress;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Shards;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Activity;
 import dev.baton.applier.pace.Until;
-import dev.baton.applier.target.ServerAddress;
-import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.control.ChannelOptions;
 import dev.baton.control.Controls;
@@ -116,7 +115,7 @@ final class SqlRunner extends StageRunner {
     /** A source that cannot be asked leaves its shards to be known by their changes. */
     void takeCensus(ServerAddress source, boolean current) {
         Shards shards = target.shards();
-        try (Connection connection = source.connect(Target.readTimeout(source))) {
+        try (Connection connection = source.connect(source.readTimeout())) {
             if (shards != null) {
                 shards.takeCensus(connection, current);
             }

@@ -3,11 +3,11 @@ package dev.baton.channel;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.Applier;
-import dev.baton.applier.ApplierOptions;
-import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.commit.Ledger;
+import dev.baton.applier.commit.Progress;
 import dev.baton.applier.merge.Shards;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Activity;
 import dev.baton.applier.pace.Steering;
 import dev.baton.control.Controls;

@@ -1,20 +1,20 @@
 package dev.baton.check;
 
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.copy.CopyRecord;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.scan.ScannedServer;
 import dev.baton.applier.schema.ColumnDefinition;
-import dev.baton.applier.schema.Queries;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.select.Condition;
 import dev.baton.applier.select.RowRules;
 import dev.baton.applier.select.RowSelection;
-import dev.baton.applier.statement.TableFilter;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.target.ServerCharsets;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.trial.Declaration;

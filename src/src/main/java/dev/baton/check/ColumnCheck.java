@@ -1,7 +1,7 @@
 package dev.baton.check;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.select.ColumnPatterns;

@@ -1,11 +1,11 @@
 package dev.baton.check;
 
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.scan.ScannedServer;
-import dev.baton.applier.schema.Queries;
-import dev.baton.applier.statement.TableFilter;
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.text.Printable;
@@ -42,7 +42,7 @@ public final class Preflight {
     Preflight(Setup setup, boolean hasRelayLog) {
         this.setup = setup;
         isNew = !hasRelayLog;
-        try (Connection connection = setup.source().connect(Target.readTimeout(setup.source()))) {
+        try (Connection connection = setup.source().connect(setup.source().readTimeout())) {
             readSource(connection);
         } catch (SQLException e) {
             unreachable("source", setup.source(), e);

@@ -1,7 +1,7 @@
 package dev.baton.check;
 
-import dev.baton.applier.ApplierOptions;
-import dev.baton.applier.schema.Queries;
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.check.Finding.Level;
 import dev.baton.check.Finding.Topic;

@@ -1,9 +1,9 @@
 package dev.baton.check;
 
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.schema.Queries;
 import dev.baton.applier.target.Grants;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.filters.TableName;
 import dev.baton.report.TextTable;

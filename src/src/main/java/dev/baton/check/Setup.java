@@ -1,7 +1,7 @@
 package dev.baton.check;
 
-import dev.baton.applier.ApplierOptions;
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.source.Start;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,14 @@
 package dev.baton.check;
 
 import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.UniqueKey;
-import dev.baton.applier.target.Sql;
-import dev.baton.applier.target.sql.Triggers;
+import dev.baton.applier.writer.sql.Triggers;
 import dev.baton.check.Finding.Level;
 import dev.baton.check.Finding.Topic;
 import dev.baton.filters.TableName;

@@ -1,10 +1,10 @@
 package dev.baton.check;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.SourceValue;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.schema.ColumnDefinition;

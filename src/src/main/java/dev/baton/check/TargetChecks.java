@@ -1,12 +1,12 @@
 package dev.baton.check;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.checkpoint.CheckpointStore;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.options.ApplierOptions;
+import dev.baton.applier.statement.ServerObjects;
 import dev.baton.applier.target.ServerCharsets;
-import dev.baton.applier.target.ServerObjects;
 import dev.baton.applier.target.Target;
 import dev.baton.check.Finding.Level;
 import dev.baton.check.Finding.Topic;

@@ -1,6 +1,6 @@
 package dev.baton.cli;
 
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.text.Printable;
 import dev.baton.applier.types.Semantics;
 import dev.baton.channel.ApplyPlan;

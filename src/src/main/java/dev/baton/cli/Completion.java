@@ -1,6 +1,6 @@
 package dev.baton.cli;
 
-import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.security.SslMode;
 import dev.baton.applier.types.Semantics;
 import dev.baton.applier.types.TypeConversion;

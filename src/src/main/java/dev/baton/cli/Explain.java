@@ -1,8 +1,8 @@
 package dev.baton.cli;
 
-import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
-import dev.baton.applier.statement.TableFilter;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.text.Printable;
 import dev.baton.applier.trial.Declaration;
 import dev.baton.applier.trial.Metadata;

@@ -1,9 +1,9 @@
 package dev.baton.cli;
 
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.security.SslMode;
 import dev.baton.applier.security.Tls;
 import dev.baton.applier.security.Tls.Pem;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.channel.UsageException;
 import java.nio.file.Path;
 import java.util.EnumMap;

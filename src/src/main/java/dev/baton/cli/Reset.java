@@ -3,8 +3,8 @@ package dev.baton.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.checkpoint.ChannelRows;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.text.Printable;
 import dev.baton.channel.UsageException;

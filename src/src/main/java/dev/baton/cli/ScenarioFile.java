@@ -2,7 +2,7 @@ package dev.baton.cli;
 
 import static dev.baton.cli.ConfigFile.refuse;
 
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.text.Printable;
 import dev.baton.channel.UsageException;
 import dev.baton.cli.Option.Scope;

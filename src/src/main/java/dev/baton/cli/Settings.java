@@ -1,11 +1,11 @@
 package dev.baton.cli;
 
-import dev.baton.applier.ApplierOptions;
-import dev.baton.applier.ApplierOptions.ExecMode;
-import dev.baton.applier.ApplierOptions.InDoubt;
-import dev.baton.applier.ApplierOptions.Writer;
+import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.options.ApplierOptions;
+import dev.baton.applier.options.ApplierOptions.ExecMode;
+import dev.baton.applier.options.ApplierOptions.InDoubt;
+import dev.baton.applier.options.ApplierOptions.Writer;
 import dev.baton.applier.select.RowRules;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.applier.types.Semantics;
 import dev.baton.applier.types.TypeConversion;
 import dev.baton.channel.ApplyPlan;

@@ -1,8 +1,8 @@
 package dev.baton.cli;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Until;
 import dev.baton.channel.UsageException;
 import dev.baton.control.ControlFile;

@@ -1,7 +1,7 @@
 package dev.baton.cli;
 
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.channel.ApplyPlan;
 import dev.baton.channel.UsageException;
 import dev.baton.report.JsonReport;

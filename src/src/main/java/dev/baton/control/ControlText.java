@@ -2,7 +2,7 @@ package dev.baton.control;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Upcoming;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.baton.control;
 
-import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Orders;
 import dev.baton.applier.pace.Upcoming;
 import java.util.ArrayList;

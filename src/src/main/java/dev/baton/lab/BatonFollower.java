@@ -1,8 +1,8 @@
 package dev.baton.lab;
 
-import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.schema.Queries;
+import dev.baton.applier.commit.Progress;
+import dev.baton.applier.connection.Queries;
 import dev.baton.applier.target.Target;
 import dev.baton.relay.RelayLog;
 import dev.baton.status.ChannelStatus;

@@ -1,6 +1,6 @@
 package dev.baton.lab;
 
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.connection.ServerAddress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,10 +1,10 @@
 package dev.baton.lab;
 
 import dev.baton.applier.checkpoint.ChannelRows;
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.schema.Queries;
-import dev.baton.applier.target.ServerAddress;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.filters.TableName;

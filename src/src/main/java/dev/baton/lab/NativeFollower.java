@@ -1,8 +1,8 @@
 package dev.baton.lab;
 
-import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.commit.Progress;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package dev.baton.lab;
 
-import dev.baton.applier.target.ServerAddress;
-import dev.baton.applier.target.Sql;
+import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.connection.Sql;
 import dev.baton.filters.TableName;
 import dev.baton.sandbox.Installation;
 import dev.baton.sandbox.Sandbox;

@@ -3,9 +3,9 @@ package dev.baton.lab;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.schema.Queries;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.web.Figures;
 import java.io.IOException;
 import java.sql.Connection;

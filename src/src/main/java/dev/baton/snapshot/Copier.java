@@ -2,10 +2,10 @@ package dev.baton.snapshot;
 
 import dev.baton.applier.binlog.ReopenException;
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.copy.Scope;
 import dev.baton.applier.copy.Tenancy;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.applier.target.TargetErrors;
 import java.io.IOException;
 import java.sql.SQLException;

@@ -1,8 +1,8 @@
 package dev.baton.snapshot;
 
+import dev.baton.applier.connection.Queries;
 import dev.baton.applier.copy.SchemaObject;
 import dev.baton.applier.copy.Scope;
-import dev.baton.applier.schema.Queries;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.RawQuery;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.copy.SchemaObject;
 import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.schema.Queries;
 import dev.baton.applier.statement.Subjects;
-import dev.baton.applier.target.RawQuery;
-import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;

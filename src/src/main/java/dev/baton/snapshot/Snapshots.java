@@ -1,8 +1,8 @@
 package dev.baton.snapshot;
 
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.connection.RawQuery;
 import dev.baton.applier.copy.Mark;
-import dev.baton.applier.target.RawQuery;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;

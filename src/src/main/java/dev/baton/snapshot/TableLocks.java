@@ -1,10 +1,10 @@
 package dev.baton.snapshot;
 
+import dev.baton.applier.connection.RawQuery;
+import dev.baton.applier.connection.Sql;
+import dev.baton.applier.connection.Watchdog;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.RawQuery;
-import dev.baton.applier.target.Sql;
-import dev.baton.applier.target.Watchdog;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;

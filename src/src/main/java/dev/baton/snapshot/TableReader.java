@@ -1,5 +1,7 @@
 package dev.baton.snapshot;
 
+import dev.baton.applier.connection.RawQuery;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.copy.ChunkWriter;
 import dev.baton.applier.copy.Mark;
 import dev.baton.applier.error.ErrorNumber;
@@ -8,8 +10,6 @@ import dev.baton.applier.scan.KeyRange;
 import dev.baton.applier.scan.ScannedServer;
 import dev.baton.applier.scan.TableScan;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.target.RawQuery;
-import dev.baton.applier.target.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.baton.snapshot;
 
+import dev.baton.applier.connection.Queries;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.schema.Queries;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.baton.source;
 
 import com.github.shyiko.mysql.binlog.network.ServerException;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.ServerAddress;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;

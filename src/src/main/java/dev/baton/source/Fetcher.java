@@ -1,7 +1,7 @@
 package dev.baton.source;
 
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.relay.Boundary;
 import dev.baton.relay.RelayLog;
 import dev.baton.relay.RelayWriter;

@@ -2,7 +2,7 @@ package dev.baton.source;
 
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.connection.ServerAddress;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;

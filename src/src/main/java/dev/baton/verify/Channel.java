@@ -1,12 +1,12 @@
 package dev.baton.verify;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.RawQuery;
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
-import dev.baton.applier.schema.Queries;
-import dev.baton.applier.target.RawQuery;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.target.Target;
 import java.sql.Connection;

@@ -1,8 +1,8 @@
 package dev.baton.verify;
 
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.scan.ScannedServer;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.applier.target.TargetErrors;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package dev.baton.verify;
 
-import dev.baton.applier.target.sql.RepairSql;
+import dev.baton.applier.writer.sql.RepairSql;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;

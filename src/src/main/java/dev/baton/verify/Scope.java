@@ -1,7 +1,7 @@
 package dev.baton.verify;
 
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.schema.ColumnDefinition;
-import dev.baton.applier.target.Sql;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;

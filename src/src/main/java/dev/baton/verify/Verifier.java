@@ -1,15 +1,15 @@
 package dev.baton.verify;
 
-import dev.baton.applier.ApplierOptions;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Feed;
 import dev.baton.applier.merge.Feeds;
 import dev.baton.applier.merge.Shard;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.SourceValue;
 import dev.baton.applier.scan.KeyRange;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.statement.TableFilter;
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.target.Target;
 import dev.baton.filters.TableName;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package dev.baton.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.security.SslMode;
-import dev.baton.applier.target.ServerAddress;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;

@@ -2,8 +2,8 @@ package dev.baton.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.applier.ApplierOptions;
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.types.TypeConversion;
 import dev.baton.filters.FilterRules.Kind;
 import dev.baton.source.FetchOptions;

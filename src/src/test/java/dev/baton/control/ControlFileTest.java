@@ -3,9 +3,9 @@ package dev.baton.control;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Upcoming;
 import dev.baton.sandbox.Folders;
 import java.io.IOException;

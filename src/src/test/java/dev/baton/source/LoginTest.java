@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.relay.RelayLog;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,8 +1,8 @@
 package dev.baton.applier.checkpoint;
 
+import dev.baton.applier.connection.Queries;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.MergeSchema;
-import dev.baton.applier.schema.Queries;
 import dev.baton.applier.target.Target;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,8 +1,8 @@
 package dev.baton.applier.checkpoint;
 
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.schema.Queries;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.Target;
 import dev.baton.filters.TableName;
 import java.sql.Connection;

@@ -1,10 +1,9 @@
 package dev.baton.applier.checkpoint;
 
+import dev.baton.applier.connection.Pools;
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.schema.Queries;
-import dev.baton.applier.target.Pools;
-import dev.baton.applier.target.ServerAddress;
-import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -82,9 +81,9 @@ public final class Lease implements AutoCloseable {
     }
 
     private void keepOnOneConnection() throws InterruptedException {
-        try (Connection connection = Pools.cheapest(target).connect(Target.readTimeout(target));
+        try (Connection connection = Pools.cheapest(target).connect(target.readTimeout());
                 Statement statement = connection.createStatement()) {
-            statement.execute(Target.dropWhenSilent(target));
+            statement.execute(target.dropWhenSilent());
             lastFailure = "";
             if (turn.isDone() || awaitVacancy(connection)) {
                 boolean held = false;

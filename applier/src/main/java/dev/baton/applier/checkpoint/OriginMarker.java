@@ -8,7 +8,7 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.RowLayout;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
-import dev.baton.applier.target.Sql;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.target.Target;
 import dev.baton.filters.TableName;
 import java.util.stream.IntStream;

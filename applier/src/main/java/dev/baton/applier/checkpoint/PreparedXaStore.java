@@ -1,8 +1,8 @@
 package dev.baton.applier.checkpoint;
 
 import dev.baton.applier.batch.Step;
-import dev.baton.applier.target.Lane;
-import dev.baton.applier.target.Sql;
+import dev.baton.applier.connection.Sql;
+import dev.baton.applier.lane.Lane;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.ResultSet;

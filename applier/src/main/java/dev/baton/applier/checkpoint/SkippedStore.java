@@ -1,8 +1,8 @@
 package dev.baton.applier.checkpoint;
 
 import dev.baton.applier.batch.Step;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.pace.Upcoming;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.Target;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,5 @@
 package dev.baton.applier.commit;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.batch.Batch;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Event;
@@ -9,7 +8,8 @@ import dev.baton.applier.checkpoint.CheckpointStore;
 import dev.baton.applier.checkpoint.Intent;
 import dev.baton.applier.checkpoint.OriginMarker;
 import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.target.Lane;
+import dev.baton.applier.lane.Lane;
+import dev.baton.applier.options.ApplierOptions;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,15 +1,16 @@
 package dev.baton.applier.commit;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.checkpoint.BatonSchema;
 import dev.baton.applier.checkpoint.CheckpointStore;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.Lane;
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.lane.Lane;
+import dev.baton.applier.options.ApplierOptions;
+import dev.baton.applier.statement.ServerObjects;
 import dev.baton.applier.target.ServerCharsets;
-import dev.baton.applier.target.ServerObjects;
 import dev.baton.applier.target.Target;
+import dev.baton.applier.writer.BinlogWriter;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import org.slf4j.Logger;
@@ -62,7 +63,7 @@ public record Destination(
         if (writer == ApplierOptions.Writer.SQL) {
             return false;
         }
-        if (target.permitsRowImages()) {
+        if (BinlogWriter.isPermittedOn(target)) {
             return true;
         }
         if (writer == ApplierOptions.Writer.ROWS) {

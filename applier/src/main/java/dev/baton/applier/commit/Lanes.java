@@ -1,6 +1,6 @@
 package dev.baton.applier.commit;
 
-import dev.baton.applier.target.Lane;
+import dev.baton.applier.lane.Lane;
 import dev.baton.applier.target.Target;
 import java.sql.SQLException;
 import java.time.Duration;

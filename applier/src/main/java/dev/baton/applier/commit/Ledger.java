@@ -1,6 +1,5 @@
 package dev.baton.applier.commit;
 
-import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.Position;

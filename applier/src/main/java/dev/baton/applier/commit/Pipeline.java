@@ -6,7 +6,7 @@ import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.checkpoint.CheckpointStore;
 import dev.baton.applier.checkpoint.OriginMarker;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.Lane;
+import dev.baton.applier.lane.Lane;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -2,16 +2,16 @@ package dev.baton.applier.copy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.commit.Lanes;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.lane.Lane;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.select.RowRules;
-import dev.baton.applier.target.Lane;
 import dev.baton.applier.target.Target;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;

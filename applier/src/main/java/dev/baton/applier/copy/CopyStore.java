@@ -1,8 +1,8 @@
 package dev.baton.applier.copy;
 
+import dev.baton.applier.connection.Sql;
+import dev.baton.applier.lane.Lane;
 import dev.baton.applier.scan.KeyRange;
-import dev.baton.applier.target.Lane;
-import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -6,7 +6,7 @@ import dev.baton.applier.batch.Step;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.checkpoint.CheckpointStore;
 import dev.baton.applier.checkpoint.OriginMarker;
-import dev.baton.applier.target.Lane;
+import dev.baton.applier.lane.Lane;
 import java.sql.SQLException;
 import java.util.UUID;
 

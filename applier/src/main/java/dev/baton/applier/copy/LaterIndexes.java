@@ -1,7 +1,7 @@
 package dev.baton.applier.copy;
 
-import dev.baton.applier.target.Lane;
-import dev.baton.applier.target.Sql;
+import dev.baton.applier.connection.Sql;
+import dev.baton.applier.lane.Lane;
 import dev.baton.applier.target.TargetSession;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;

@@ -1,11 +1,11 @@
 package dev.baton.applier.copy;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.select.Narrowings;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.statement.Subjects;
-import dev.baton.applier.statement.TableFilter;
 import dev.baton.filters.Filter;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;

@@ -1,16 +1,16 @@
 package dev.baton.applier.copy;
 
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.connection.RawQuery;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.lane.Lane;
 import dev.baton.applier.merge.Feed;
 import dev.baton.applier.merge.Feeds;
 import dev.baton.applier.merge.Shard;
 import dev.baton.applier.plan.SourceValue;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.target.Lane;
-import dev.baton.applier.target.RawQuery;
-import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;

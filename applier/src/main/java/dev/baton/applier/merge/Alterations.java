@@ -2,17 +2,17 @@ package dev.baton.applier.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.Alignment;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.statement.Clause;
 import dev.baton.applier.statement.ColumnSpec;
 import dev.baton.applier.statement.StatementPlan;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.text.Printable;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;

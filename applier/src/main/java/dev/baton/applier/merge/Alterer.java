@@ -2,11 +2,11 @@ package dev.baton.applier.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.commit.Irreversibles;
-import dev.baton.applier.target.Lane;
-import dev.baton.applier.target.Sql;
+import dev.baton.applier.connection.Sql;
+import dev.baton.applier.lane.Lane;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.text.Printable;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.schema.Queries;
+import dev.baton.applier.connection.Queries;
 import dev.baton.applier.text.Printable;
 import dev.baton.filters.Route;
 import dev.baton.filters.TableName;

@@ -1,10 +1,10 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.connection.Sql;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.statement.Gist;
-import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.BitSet;

@@ -1,7 +1,7 @@
 package dev.baton.applier.merge;
 
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -2,10 +2,10 @@ package dev.baton.applier.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.statement.Clause;
 import dev.baton.applier.statement.Dialect;
-import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;

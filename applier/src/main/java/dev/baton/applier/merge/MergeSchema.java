@@ -1,6 +1,6 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.schema.Queries;
+import dev.baton.applier.connection.Queries;
 import dev.baton.applier.target.Target;
 import java.sql.Connection;
 import java.sql.SQLException;

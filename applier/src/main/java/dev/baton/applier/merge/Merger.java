@@ -1,11 +1,11 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.MappedTable;
 import dev.baton.applier.statement.Gist;
 import dev.baton.applier.target.TargetErrors;

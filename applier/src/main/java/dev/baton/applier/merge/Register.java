@@ -3,10 +3,10 @@ package dev.baton.applier.merge;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.statement.TableFilter;
-import dev.baton.applier.target.Sql;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.text.Printable;
 import dev.baton.applier.types.Semantics;
 import dev.baton.filters.Route;

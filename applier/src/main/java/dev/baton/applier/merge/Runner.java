@@ -1,7 +1,7 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.target.Lane;
-import dev.baton.applier.target.RawQuery;
+import dev.baton.applier.connection.RawQuery;
+import dev.baton.applier.lane.Lane;
 import dev.baton.applier.target.Target;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -3,8 +3,8 @@ package dev.baton.applier.merge;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.checkpoint.Lease;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.target.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import dev.baton.applier.binlog.RowLayout;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.statement.TableFilter;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Verdict;
 import java.sql.SQLException;

@@ -7,7 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.schema.Catalog;
-import dev.baton.applier.statement.TableFilter;
+import dev.baton.applier.select.TableFilter;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

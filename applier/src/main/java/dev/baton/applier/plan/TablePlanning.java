@@ -1,15 +1,15 @@
 package dev.baton.applier.plan;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.select.Narrowings;
 import dev.baton.applier.select.RowRules;
 import dev.baton.applier.select.RowSelection;
-import dev.baton.applier.statement.TableFilter;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.target.Target;
 import dev.baton.filters.Filter;

@@ -2,7 +2,6 @@ package dev.baton.applier.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
@@ -24,6 +23,7 @@ import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.commit.TransactionEnd;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Merger;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Gate;
 import dev.baton.applier.pace.Upcoming;
 import dev.baton.applier.target.TargetErrors;

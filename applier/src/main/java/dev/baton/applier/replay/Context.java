@@ -1,8 +1,8 @@
 package dev.baton.applier.replay;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.commit.Ledger;
+import dev.baton.applier.options.ApplierOptions;
 
 /** What a channel's attempts at applying have in common. */
 public record Context(

@@ -1,6 +1,5 @@
 package dev.baton.applier.replay;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
@@ -11,10 +10,11 @@ import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Merger;
-import dev.baton.applier.target.Sql;
+import dev.baton.applier.options.ApplierOptions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;

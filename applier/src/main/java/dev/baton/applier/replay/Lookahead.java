@@ -6,7 +6,7 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.TransactionTracker;
 import dev.baton.applier.pace.Contents;
-import dev.baton.applier.statement.TableFilter;
+import dev.baton.applier.select.TableFilter;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.baton.applier.replay;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.QueryEvent;
@@ -13,6 +12,7 @@ import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Merger;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.MappedTable;
 import dev.baton.applier.plan.RowChange;
 import dev.baton.applier.plan.RowRun;

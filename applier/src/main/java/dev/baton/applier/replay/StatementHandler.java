@@ -1,6 +1,5 @@
 package dev.baton.applier.replay;
 
-import dev.baton.applier.ApplierOptions;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
@@ -10,6 +9,7 @@ import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Merger;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.security.OwnerOnly;
 import dev.baton.applier.statement.StatementContext;
 import dev.baton.applier.statement.StatementPlan;

@@ -1,9 +1,9 @@
 package dev.baton.applier.replay;
 
 import dev.baton.applier.checkpoint.SourceSessions.TemporaryTable;
+import dev.baton.applier.connection.Sql;
+import dev.baton.applier.lane.Lane;
 import dev.baton.applier.statement.StatementPlan;
-import dev.baton.applier.target.Lane;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.target.TargetSession;
 import dev.baton.filters.TableName;
 import java.sql.ResultSet;

@@ -1,11 +1,11 @@
 package dev.baton.applier.scan;
 
 import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.connection.RawQuery;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.UniqueKey;
-import dev.baton.applier.target.RawQuery;
-import dev.baton.applier.target.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -3,8 +3,8 @@ package dev.baton.applier.scan;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.baton.applier.binlog.Cells;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.schema.ColumnDefinition;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.text.CellText;
 import java.util.Arrays;
 import java.util.List;

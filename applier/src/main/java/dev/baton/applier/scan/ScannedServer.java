@@ -2,11 +2,11 @@ package dev.baton.applier.scan;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.baton.applier.binlog.FormatDescription;
+import dev.baton.applier.connection.Pools;
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.schema.Catalog;
-import dev.baton.applier.schema.Queries;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.target.Pools;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.filters.TableName;
 import java.sql.Connection;

@@ -10,10 +10,11 @@ import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowLayout;
 import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.json.JsonTextReader;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.types.Geometries;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -145,7 +146,7 @@ public final class TableScan {
             String name = ALIAS + "." + Sql.name(column.name());
             select.add(
                     column.wire().type() == ColumnType.JSON
-                            ? name + "," + JsonText.typesOf(name, typesShow)
+                            ? name + "," + JsonTextReader.typesOf(name, typesShow)
                             : TextCells.expression(column.wire().type(), name));
         }
         try (Statement statement = connection.createStatement()) {

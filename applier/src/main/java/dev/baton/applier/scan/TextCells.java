@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.WireType;
+import dev.baton.applier.json.JsonTextReader;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.types.Decimals;
@@ -53,7 +54,7 @@ public final class TextCells {
             case TIME, OLD_TIME -> Temporals.write(wire, Temporal.parse(text, false), out);
             case JSON -> {
                 int prefix = out.reserve(wire.prefixLength());
-                JsonText.read(text, jsonTypes).write(out);
+                JsonTextReader.transcribe(text, jsonTypes, out);
                 out.setLittleEndian(prefix, out.size() - prefix - wire.prefixLength(), wire.prefixLength());
             }
             case CHAR, VARCHAR, BLOB, GEOMETRY, VECTOR -> {

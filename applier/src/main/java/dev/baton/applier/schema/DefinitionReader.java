@@ -2,9 +2,10 @@ package dev.baton.applier.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.RawQuery;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.target.RawQuery;
-import dev.baton.applier.target.Sql;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,4 +1,4 @@
-/** Filters beyond MySQL's: which of a table's rows, and which kinds of change, reach the target. */
+/** Which tables, columns, rows and kinds of change reach the target, beyond MySQL's own filters. */
 @NullMarked
 package dev.baton.applier.select;
 

@@ -2,9 +2,9 @@ package dev.baton.applier.statement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.statement.Statement.Form;
 import dev.baton.applier.statement.StatementPlan.Skip;
-import dev.baton.applier.target.Sql;
 import dev.baton.filters.Filter;
 import dev.baton.filters.TableName;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.baton.applier.statement;
 
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.statement.Statement.Form;
 import dev.baton.applier.statement.Statement.Trait;
 import dev.baton.applier.statement.StatementPlan.Skip;

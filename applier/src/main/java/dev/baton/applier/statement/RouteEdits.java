@@ -1,6 +1,6 @@
 package dev.baton.applier.statement;
 
-import dev.baton.applier.target.Sql;
+import dev.baton.applier.connection.Sql;
 import dev.baton.filters.Filter;
 import dev.baton.filters.TableName;
 import java.util.HashMap;

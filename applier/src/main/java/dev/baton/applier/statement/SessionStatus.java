@@ -2,7 +2,7 @@ package dev.baton.applier.statement;
 
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.QueryEvent;
-import dev.baton.applier.target.Sql;
+import dev.baton.applier.connection.Sql;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;

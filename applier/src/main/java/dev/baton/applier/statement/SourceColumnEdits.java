@@ -1,8 +1,8 @@
 package dev.baton.applier.statement;
 
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.SourceValue;
-import dev.baton.applier.target.Sql;
 import dev.baton.filters.Filter;
 import dev.baton.filters.Routing;
 import dev.baton.filters.TableName;

@@ -6,8 +6,8 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.WireType;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.types.Decimals;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,13 @@
 package dev.baton.applier.statement;
 
 import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.statement.Statement.Form;
 import dev.baton.applier.statement.Statement.Trait;
 import dev.baton.applier.statement.StatementPlan.Kind;
 import dev.baton.applier.statement.StatementPlan.Skip;
-import dev.baton.applier.target.Sql;
 import dev.baton.applier.types.Semantics;
 import dev.baton.filters.Filter;
 import dev.baton.filters.TableName;

@@ -1,4 +1,4 @@
-/** Decides what to run on the target for a logged statement. Nothing here does I/O. */
+/** Decides what to run on the target for a logged statement. Only {@code ServerObjects} does I/O. */
 @NullMarked
 package dev.baton.applier.statement;
 

@@ -1,6 +1,6 @@
 package dev.baton.applier.target;
 
-import dev.baton.applier.schema.Queries;
+import dev.baton.applier.connection.Queries;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
 import java.sql.Connection;

@@ -2,6 +2,7 @@ package dev.baton.applier.target;
 
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.types.Charsets;

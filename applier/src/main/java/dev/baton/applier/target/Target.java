@@ -3,9 +3,12 @@ package dev.baton.applier.target;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.connection.Pools;
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.connection.Watchdog;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.schema.Queries;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -13,7 +16,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -70,8 +72,7 @@ public final class Target implements AutoCloseable {
         }
     }
 
-    /** Runs a harmless statement to learn whether the account has the privilege for it. */
-    static boolean permits(Connection connection, String sql) throws SQLException {
+    private static boolean permits(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
             return true;
@@ -81,20 +82,6 @@ public final class Target implements AutoCloseable {
             }
             throw e;
         }
-    }
-
-    /** The statement that makes the server end a connection, and free its locks, when the client goes silent. */
-    public static String dropWhenSilent(ServerAddress address) {
-        return "SET wait_timeout = %1$s, net_read_timeout = %1$s, net_write_timeout = %1$s"
-                .formatted(address.netTimeout().toSeconds());
-    }
-
-    /** The driver properties that end a connection when the server goes silent, even if it is merely busy. */
-    public static Properties readTimeout(ServerAddress address) {
-        Properties properties = new Properties();
-        properties.setProperty(
-                "socketTimeout", Long.toString(address.netTimeout().toMillis()));
-        return properties;
     }
 
     public ServerAddress address() {
@@ -110,10 +97,10 @@ public final class Target implements AutoCloseable {
         return pool;
     }
 
-    /** Whether the account may send row images in BINLOG statements. */
-    public boolean permitsRowImages() throws SQLException {
+    /** Runs harmless SQL to learn whether the account has the privileges for it. */
+    public boolean permits(String sql) throws SQLException {
         try (Connection connection = pool.getConnection()) {
-            return permits(connection, "SET gtid_next = AUTOMATIC") && permits(connection, BinlogWriter.preamble());
+            return permits(connection, sql);
         }
     }
 
@@ -125,7 +112,7 @@ public final class Target implements AutoCloseable {
     }
 
     /** A connection for writing. It never returns to the pool, since its session is changed beyond repair. */
-    TargetSession openSession() throws SQLException {
+    public TargetSession openSession() throws SQLException {
         Connection connection = pool.getConnection();
         try {
             TargetSession session = new TargetSession(connection);
@@ -137,7 +124,7 @@ public final class Target implements AutoCloseable {
         }
     }
 
-    void closeSession(TargetSession session) {
+    public void closeSession(TargetSession session) {
         Optional.ofNullable(watchdogs.remove(session)).ifPresent(Watchdog::close);
         pool.evictConnection(session.connection());
     }

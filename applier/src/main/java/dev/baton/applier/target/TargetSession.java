@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.mysql.cj.jdbc.result.ResultSetInternalMethods;
 import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.connection.RawQuery;
 import dev.baton.applier.error.ErrorNumber;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -103,7 +104,7 @@ public final class TargetSession {
     }
 
     /** The bytes appended since {@link #begin}. */
-    public int statementLength() {
+    private int statementLength() {
         return queue.size() - statementStart;
     }
 
@@ -173,7 +174,7 @@ public final class TargetSession {
     }
 
     /** Runs several queries now, after the statements that are queued. */
-    List<? extends ResultSet> queryAll(String sql) throws SQLException {
+    public List<? extends ResultSet> queryAll(String sql) throws SQLException {
         flush();
         return raw.run(sql);
     }

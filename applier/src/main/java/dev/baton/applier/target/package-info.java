@@ -1,4 +1,4 @@
-/** Connections to the target, and the SQL that writes rows to it. */
+/** The target server: what it and the account allow, its sessions, and its errors. */
 @NullMarked
 package dev.baton.applier.target;
 

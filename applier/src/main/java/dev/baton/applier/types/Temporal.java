@@ -8,6 +8,8 @@ import dev.baton.applier.binlog.WireType;
  * The date need not exist, and a TIME's hours run to 838.
  */
 public record Temporal(boolean negative, int year, int month, int day, int hour, int minute, int second, int micros) {
+    private static final int FRACTION_DIGITS = 6;
+
     /** As MySQL shows it in such a column. Digits that a native replica hides beyond the column's are shown too. */
     public String text(WireType wire) {
         StringBuilder text = new StringBuilder(negative ? "-" : "");
@@ -17,7 +19,7 @@ public record Temporal(boolean negative, int year, int month, int day, int hour,
         }
         if (wire.type() != ColumnType.DATE) {
             text.append((hasDate ? " " : "") + padded(hour, 2) + ":" + padded(minute, 2) + ":" + padded(second, 2));
-            String fraction = padded(micros, 6);
+            String fraction = padded(micros, FRACTION_DIGITS);
             int digits = fraction.length();
             while (digits > wire.size() && fraction.charAt(digits - 1) == '0') {
                 digits--;
@@ -31,8 +33,6 @@ public record Temporal(boolean negative, int year, int month, int day, int hour,
         String text = Integer.toString(number);
         return "0".repeat(Math.max(0, digits - text.length())) + text;
     }
-
-    private static final int FRACTION_DIGITS = 6;
 
     /** Reads the numbers between the separators. The date need not exist. */
     public static Temporal parse(byte[] text, boolean hasDate) {
@@ -53,6 +53,23 @@ public record Temporal(boolean negative, int year, int month, int day, int hour,
             fields[field] *= 10;
         }
         return new Temporal(negative, fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6]);
+    }
+
+    /** Reads what {@link #packed} gives. From the lowest bit: 24 of microseconds, 6 of seconds, 6 of minutes, the hours. */
+    public static Temporal unpack(long packed, boolean hasDate) {
+        long size = Math.abs(packed);
+        long date = hasDate ? size >> 41 : 0;
+        int months = (int) (date >> 5);
+        int hours = (int) (size >> 36) & (hasDate ? 31 : 1023);
+        return new Temporal(
+                packed < 0,
+                months / 13,
+                months % 13,
+                (int) (date & 31),
+                hours,
+                (int) (size >> 30 & 63),
+                (int) (size >> 24 & 63),
+                (int) (size & 0xFFFFFF));
     }
 
     /** MySQL's packed form, which orders as the values do. */

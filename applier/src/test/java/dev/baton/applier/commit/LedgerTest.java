@@ -2,7 +2,6 @@ package dev.baton.applier.commit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.applier.Progress;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;

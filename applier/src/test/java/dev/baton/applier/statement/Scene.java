@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.select.Narrowings;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.types.Semantics;
 import dev.baton.filters.Filter;
 import dev.baton.filters.FilterRules;

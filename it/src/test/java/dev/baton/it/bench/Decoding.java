@@ -10,7 +10,7 @@ import dev.baton.applier.binlog.TransactionTracker;
 import dev.baton.applier.plan.MappedTable;
 import dev.baton.applier.plan.TableMaps;
 import dev.baton.applier.select.Narrowings;
-import dev.baton.applier.statement.TableFilter;
+import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.types.Semantics;
 import dev.baton.filters.Filter;
 import dev.baton.filters.FilterRules;

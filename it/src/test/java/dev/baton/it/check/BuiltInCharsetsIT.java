@@ -3,9 +3,9 @@ package dev.baton.it.check;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.scan.ScannedServer;
 import dev.baton.applier.schema.ColumnDefinition;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.applier.trial.Declaration;
 import dev.baton.applier.types.BuiltInCharsets;
 import dev.baton.filters.TableName;

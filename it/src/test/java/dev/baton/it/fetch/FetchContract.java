@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.ServerAddress;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Position;
 import dev.baton.it.harness.Proxy;

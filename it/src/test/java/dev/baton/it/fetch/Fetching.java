@@ -1,6 +1,6 @@
 package dev.baton.it.fetch;
 
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Position;
 import dev.baton.it.harness.Server;

@@ -3,7 +3,7 @@ package dev.baton.it.security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.baton.applier.target.ServerAddress;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.target.Target;
 import dev.baton.cli.Main;
 import dev.baton.it.harness.Baton;

@@ -1,0 +1,44 @@
+package dev.baton.applier.connection;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs small queries, such as those that read a server's dictionary. */
+public final class Queries {
+    /** Takes the rows of a result one by one. */
+    @FunctionalInterface
+    public interface RowHandler {
+        void accept(ResultSet row) throws SQLException;
+    }
+
+    private Queries() {}
+
+    /** Runs the statements of {@code sql} in one round trip, and gives each one's rows to its handler. */
+    public static void forEachRow(Connection connection, String sql, List<String> arguments, RowHandler... handlers)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < arguments.size(); i++) {
+                statement.setString(i + 1, arguments.get(i));
+            }
+            statement.execute();
+            for (RowHandler handler : handlers) {
+                ResultSet rows = statement.getResultSet();
+                while (rows.next()) {
+                    handler.accept(rows);
+                }
+                statement.getMoreResults();
+            }
+        }
+    }
+
+    /** The first column of each row. */
+    public static List<String> strings(Connection connection, String sql, String... arguments) throws SQLException {
+        List<String> values = new ArrayList<>();
+        forEachRow(connection, sql, List.of(arguments), row -> values.add(row.getString(1)));
+        return values;
+    }
+}
