@@ -68,7 +68,7 @@ final class Scene implements TargetObjects {
     }
 
     Scene invokedByAnn() {
-        status.u8(11).u8(3).text("ann").u8(1).text("%");
+        status.u8(11).u8(3).text("dba").u8(1).text("%");
         return this;
     }
 
