@@ -8,6 +8,7 @@ import dev.baton.applier.security.SslMode;
 import dev.baton.applier.security.Tls;
 import dev.baton.control.Controls;
 import dev.baton.control.Stage;
+import dev.baton.options.UsageException;
 import dev.baton.relay.Arrivals;
 import dev.baton.relay.RelayLog;
 import dev.baton.source.BackOff;

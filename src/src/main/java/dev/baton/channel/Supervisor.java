@@ -1,5 +1,6 @@
 package dev.baton.channel;
 
+import dev.baton.options.UsageException;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

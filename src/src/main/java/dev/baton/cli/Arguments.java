@@ -1,7 +1,13 @@
 package dev.baton.cli;
 
-import dev.baton.channel.UsageException;
 import dev.baton.filters.Shell;
+import dev.baton.options.Option;
+import dev.baton.options.OptionName;
+import dev.baton.options.Setting;
+import dev.baton.options.Suggestions;
+import dev.baton.options.TextFile;
+import dev.baton.options.Urls;
+import dev.baton.options.UsageException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,8 +28,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** A parsed command line. The model is built by hand, since reading annotations would slow every start. */
 record Arguments(Command command, List<Setting> settings, List<String> files, List<String> typed) {
-    /** Ends a complaint about text that Java could not decode. */
-    static final String NOT_IN_LOCALE = " has characters that the locale lacks. Use UTF-8, and set LC_ALL=C.UTF-8.";
 
     private static final int HELP_WIDTH = 110;
     private static final int HELP_NAME_WIDTH = 44;
@@ -104,7 +108,7 @@ record Arguments(Command command, List<Setting> settings, List<String> files, Li
         List<String> normalized = new ArrayList<>();
         for (int i = 0; i < args.size(); i++) {
             if (TextFile.isGarbled(args.get(i))) {
-                throw new UsageException("Argument " + (i + 2) + NOT_IN_LOCALE);
+                throw new UsageException("Argument " + (i + 2) + TextFile.NOT_IN_LOCALE);
             }
             normalize(command, args.get(i)).ifPresent(normalized::add);
         }

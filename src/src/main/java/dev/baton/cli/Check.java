@@ -4,13 +4,18 @@ import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.text.Printable;
 import dev.baton.applier.types.Semantics;
 import dev.baton.channel.ApplyPlan;
-import dev.baton.channel.UsageException;
 import dev.baton.check.CheckReport;
 import dev.baton.check.CheckText;
 import dev.baton.check.Checker;
 import dev.baton.check.PlannedTypes;
 import dev.baton.filters.TableName;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
+import dev.baton.options.UsageException;
+import dev.baton.options.Values;
 import dev.baton.report.JsonReport;
+import dev.baton.setup.Channels;
+import dev.baton.setup.Plans;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.SQLException;
@@ -31,15 +36,16 @@ final class Check {
                 planned(Option.SOURCE_TYPE, settings),
                 planned(Option.TARGET_TYPE, settings),
                 settings.isOn(Option.SCAN));
-        Map<String, ServerAddress> sources = settings.sources();
+        Plans plans = new Plans(settings);
+        Map<String, ServerAddress> sources = plans.servers().sources();
         List<CheckReport> reports = new ArrayList<>();
         for (Map.Entry<String, ServerAddress> source : sources.entrySet()) {
-            ApplyPlan plan = settings.applyPlan(source.getKey());
+            ApplyPlan plan = plans.applyPlan(source.getKey());
             if (plan.options().semantics() == Semantics.SAFE) {
-                Replicate.refuseStrayOptions(settings, sources.keySet());
+                Channels.refuseStrayOptions(settings, sources.keySet());
             }
             reports.add(Checker.check(
-                    settings.fetchPlan(source.getKey(), source.getValue()).with(plan), request));
+                    plans.fetchPlan(source.getKey(), source.getValue()).with(plan), request));
         }
         // Where tables could not be looked at, that is the fault to report.
         if (reports.stream().allMatch(report -> report.ok() || report.coversAllTables())) {
@@ -67,7 +73,7 @@ final class Check {
     }
 
     private static PlannedTypes planned(Option option, Settings settings) {
-        return new PlannedTypes(settings.all(option, "", Check::change));
+        return new PlannedTypes(settings.all(option, Check::change));
     }
 
     private static PlannedTypes.Change change(String text) {

@@ -2,6 +2,7 @@ package dev.baton.cli;
 
 import dev.baton.control.Stage;
 import dev.baton.sandbox.Folders;
+import dev.baton.setup.Channels;
 import dev.baton.status.StatusFile;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -55,7 +56,7 @@ public final class ClassPreloader {
     private static void showStatus(PrintWriter nowhere) throws IOException {
         Path relayDir = Files.createTempDirectory("baton-");
         try {
-            new StatusFile(relayDir.resolve(Settings.DEFAULT_CHANNEL), Stage.IO).close();
+            new StatusFile(relayDir.resolve(Channels.DEFAULT), Stage.IO).close();
             Main.run(nowhere, nowhere, "status", "--relay-dir=" + relayDir);
             Main.run(nowhere, nowhere, "status", "--json", "--relay-dir=" + relayDir);
         } finally {

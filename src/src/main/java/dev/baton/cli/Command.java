@@ -1,6 +1,8 @@
 package dev.baton.cli;
 
-import dev.baton.cli.Option.Scope;
+import dev.baton.options.Option;
+import dev.baton.options.Option.Scope;
+import dev.baton.setup.KnobOptions;
 import java.util.Locale;
 
 /** The commands, and the options and operands that each takes. */

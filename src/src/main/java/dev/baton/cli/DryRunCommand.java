@@ -9,10 +9,14 @@ import dev.baton.applier.text.Printable;
 import dev.baton.channel.ApplyPlan;
 import dev.baton.control.ControlFile;
 import dev.baton.control.Controls;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
 import dev.baton.relay.LogFiles;
 import dev.baton.relay.RelayLog;
 import dev.baton.report.JsonReport;
 import dev.baton.report.TextTable;
+import dev.baton.setup.Channels;
+import dev.baton.setup.Plans;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -26,20 +30,20 @@ final class DryRunCommand {
     private DryRunCommand() {}
 
     static int run(List<String> files, Settings settings, PrintWriter out) throws IOException {
+        Plans plans = new Plans(settings);
         List<Preview> previews = new ArrayList<>();
         if (files.isEmpty()) {
-            Path relayDir = settings.relayDir();
-            for (String channel : settings.channelsAmong(RelayLog.channelsIn(relayDir), relayDir)) {
+            Path relayDir = Channels.relayDir(settings);
+            for (String channel : Channels.among(RelayLog.channelsIn(relayDir), relayDir, settings)) {
                 try (RelayLog relay = RelayLog.open(relayDir, channel)) {
                     previews.add(preview(
-                            settings.applyPlan(channel),
-                            new ControlFile(relay.folder()).read(),
-                            relay.readerUntilNow()));
+                            plans.applyPlan(channel), new ControlFile(relay.folder()).read(), relay.readerUntilNow()));
                 }
             }
         } else {
             List<Path> paths = Replicate.logFiles(files, settings);
-            previews.add(preview(settings.applyPlan(settings.oneChannel()), Controls.NONE, new LogFiles(paths)));
+            previews.add(
+                    preview(plans.applyPlan(Channels.chosenOrDefault(settings)), Controls.NONE, new LogFiles(paths)));
         }
         if (settings.isOn(Option.JSON)) {
             JsonReport.print(out, previews);

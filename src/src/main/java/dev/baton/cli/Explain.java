@@ -7,11 +7,16 @@ import dev.baton.applier.text.Printable;
 import dev.baton.applier.trial.Declaration;
 import dev.baton.applier.trial.Metadata;
 import dev.baton.applier.types.TypeConversion;
-import dev.baton.channel.UsageException;
 import dev.baton.explain.FilterExplanation;
 import dev.baton.explain.TypeExplanation;
 import dev.baton.filters.TableName;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
+import dev.baton.options.UsageException;
+import dev.baton.options.Values;
 import dev.baton.report.JsonReport;
+import dev.baton.setup.Channels;
+import dev.baton.setup.Plans;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -30,7 +35,7 @@ final class Explain {
 
     static int run(List<String> operands, Settings settings, PrintWriter out) throws IOException {
         String subject = operands.isEmpty() ? "" : operands.get(0);
-        String channel = settings.oneChannel();
+        String channel = Channels.chosenOrDefault(settings);
         try {
             if (subject.equals("type") && operands.size() == 3) {
                 type(operands.get(1), operands.get(2), settings, channel, out);
@@ -50,7 +55,8 @@ final class Explain {
             throws IOException {
         boolean chosen = settings.last(Option.REPLICA_TYPE_CONVERSIONS, channel, text -> text)
                 .isPresent();
-        Set<TypeConversion> flags = chosen ? settings.applierOptions(channel).conversions() : null;
+        Set<TypeConversion> flags =
+                chosen ? new Plans(settings).applierOptions(channel).conversions() : null;
         Metadata metadata = settings.last(
                         Option.BINLOG_ROW_METADATA, channel, text -> Values.choice(text, Metadata.values()))
                 .orElse(Metadata.MINIMAL);
@@ -73,7 +79,7 @@ final class Explain {
 
     private static void filter(List<String> tables, Settings settings, String channel, PrintWriter out)
             throws IOException {
-        ApplierOptions options = settings.applierOptions(channel);
+        ApplierOptions options = new Plans(settings).applierOptions(channel);
         boolean ignoreCase = settings.last(
                         Option.LOWER_CASE_TABLE_NAMES, channel, text -> text.equals("2") || Values.flag(text))
                 .orElse(false);

@@ -2,7 +2,6 @@ package dev.baton.cli;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.text.Printable;
-import dev.baton.channel.UsageException;
 import dev.baton.explain.OutcomeText;
 import dev.baton.inspect.Input;
 import dev.baton.inspect.Inspection;
@@ -10,7 +9,12 @@ import dev.baton.inspect.Inspection.Detail;
 import dev.baton.inspect.JsonListing;
 import dev.baton.inspect.Listing;
 import dev.baton.inspect.TextListing;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
+import dev.baton.options.UsageException;
+import dev.baton.options.Values;
 import dev.baton.relay.RelayLog;
+import dev.baton.setup.Channels;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -21,6 +25,7 @@ import java.util.List;
 /** The inspect command. */
 final class Inspect {
     private static final int USUAL_TOP = 10;
+    private static final int MOST_TOP = 999_999;
 
     private Inspect() {}
 
@@ -28,7 +33,7 @@ final class Inspect {
         List<Input> inputs = new ArrayList<>();
         if (settings.isOnCommandLine(Option.RELAY_DIR)
                 || (operands.isEmpty() && settings.isOnCommandLine(Option.CONFIG))) {
-            inputs.addAll(ofFolder(settings.relayDir(), settings));
+            inputs.addAll(ofFolder(Channels.relayDir(settings), settings));
         }
         for (String operand : operands) {
             inputs.addAll(of(operand, settings));
@@ -37,9 +42,10 @@ final class Inspect {
             err.println("Reading standard input. To paste a BINLOG block, end it with Ctrl-D.");
             inputs.addAll(of("-", settings));
         }
-        boolean rows = settings.last(Option.ROWS, "", Values::flag).orElse(true);
+        boolean rows = settings.last(Option.ROWS, Values::flag).orElse(true);
         Detail detail = rows ? Detail.ROWS : Detail.EVENTS;
-        int top = settings.last(Option.TOP, "", Inspect::top).orElse(USUAL_TOP);
+        int top =
+                settings.last(Option.TOP, text -> Values.count(text, MOST_TOP)).orElse(USUAL_TOP);
         Listing listing = settings.isOn(Option.JSON) ? new JsonListing(out) : new TextListing(out);
         StopException fault = new Inspection(
                         listing, settings.isOn(Option.SUMMARY) ? Detail.NOTHING : detail, top, out::checkError)
@@ -75,15 +81,8 @@ final class Inspect {
         if (known.isEmpty() && parent != null && RelayLog.channelsIn(parent).contains(name)) {
             return List.of(Input.ofRelayLog(parent, name));
         }
-        return settings.channelsAmong(known, folder).stream()
+        return Channels.among(known, folder, settings).stream()
                 .map(channel -> Input.ofRelayLog(folder, channel))
                 .toList();
-    }
-
-    private static int top(String text) {
-        if (!text.matches("[1-9]\\d{0,5}")) {
-            throw new IllegalArgumentException("'" + text + "' is not a number from 1 to 999999.");
-        }
-        return Integer.parseInt(text);
     }
 }

@@ -5,16 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.text.Printable;
-import dev.baton.channel.UsageException;
 import dev.baton.lab.Lab;
 import dev.baton.lab.Load;
 import dev.baton.lab.NamedServers;
 import dev.baton.lab.Report;
 import dev.baton.lab.Scenario;
+import dev.baton.options.Option;
+import dev.baton.options.Setting;
+import dev.baton.options.Settings;
+import dev.baton.options.UsageException;
+import dev.baton.options.Values;
 import dev.baton.report.JsonReport;
 import dev.baton.report.TextTable;
 import dev.baton.sandbox.Folders;
 import dev.baton.sandbox.SandboxException;
+import dev.baton.scenario.ScenarioFile;
+import dev.baton.setup.Channels;
+import dev.baton.setup.Servers;
 import dev.baton.web.Figures;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -148,7 +155,7 @@ final class LabCommand {
     private Path folder(String scenario) {
         String stem = String.valueOf(Path.of(scenario).getFileName()).replaceFirst("\\.[^.]*$", "");
         String now = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").format(LocalDateTime.now(ZoneId.systemDefault()));
-        Path folder = settings.last(Option.OUT, "", Settings::path).orElse(Path.of("lab-" + stem + "-" + now));
+        Path folder = settings.last(Option.OUT, Values::path).orElse(Path.of("lab-" + stem + "-" + now));
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw new UsageException(Option.OUT + ": " + folder + " is a file. Name a folder.");
         }
@@ -162,7 +169,7 @@ final class LabCommand {
     }
 
     private @Nullable NamedServers namedServers() {
-        List<Setting> given = arguments.settings().stream()
+        List<Setting> given = settings.commandLine().stream()
                 .filter(setting -> setting.option().scope() != Option.Scope.COMMAND)
                 .toList();
         boolean allowed = settings.isOn(Option.WRITE_TO_SERVERS);
@@ -173,12 +180,13 @@ final class LabCommand {
                     + " load, and drop the schemas again. To allow that, add " + Option.WRITE_TO_SERVERS
                     + ". Without --source and --target it uses throwaway servers.");
         }
-        Map<String, ServerAddress> sources = settings.sources();
-        ServerAddress source = sources.get(Settings.DEFAULT_CHANNEL);
+        Servers servers = new Servers(settings);
+        Map<String, ServerAddress> sources = servers.sources();
+        ServerAddress source = sources.get(Channels.DEFAULT);
         if (source == null || sources.size() > 1) {
             throw new UsageException("baton lab takes one --source, without a name.");
         }
-        ServerAddress target = settings.applyPlan(Settings.DEFAULT_CHANNEL).target();
+        ServerAddress target = servers.requireTarget(Channels.DEFAULT);
         List<String> options = new ArrayList<>(List.of(Option.TARGET + "=" + url(target)));
         for (Setting setting : Setting.sharedFirst(given)) {
             // A password file may be a pipe, which cannot be read again.

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.channel.Supervisor;
-import dev.baton.channel.UsageException;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
+import dev.baton.options.Urls;
+import dev.baton.options.UsageException;
 import dev.baton.sandbox.SandboxException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -73,9 +76,9 @@ public final class Main {
             return switch (arguments.command()) {
                 case RUN, FETCH, APPLY -> new Replicate(arguments, settings, out, err).run(onStart);
                 case STATUS -> Status.print(settings, out);
-                case PAUSE -> new Steer(arguments, settings, out).pause();
-                case RESUME -> new Steer(arguments, settings, out).resume();
-                case SET -> new Steer(arguments, settings, out).set();
+                case PAUSE -> new Steer(settings, out).pause();
+                case RESUME -> new Steer(settings, out).resume();
+                case SET -> new Steer(settings, out).set();
                 case SKIP -> new Skip(settings, out).run(arguments.files());
                 case RESET -> new Reset(settings, out, err).run();
                 case VERIFY -> Verify.run(settings, out, err);

@@ -2,6 +2,10 @@ package dev.baton.cli;
 
 import dev.baton.control.Controls;
 import dev.baton.control.Stage;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
+import dev.baton.options.Values;
+import dev.baton.setup.Channels;
 import dev.baton.status.ChannelStatus;
 import dev.baton.status.StageStatus;
 import java.io.IOException;
@@ -23,9 +27,11 @@ final class Obedience {
 
     Obedience(Settings settings, PrintWriter out) {
         this.out = out;
-        relayDir = settings.relayDir();
+        relayDir = Channels.relayDir(settings);
         deadline = System.nanoTime()
-                + settings.seconds(Option.WAIT).orElse(PATIENCE).toNanos();
+                + settings.last(Option.WAIT, Values::wholeSeconds)
+                        .orElse(PATIENCE)
+                        .toNanos();
     }
 
     /** @param untilStill whether the stage is also to finish what it has begun */

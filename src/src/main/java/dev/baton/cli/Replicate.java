@@ -1,5 +1,6 @@
 package dev.baton.cli;
 
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.types.Semantics;
 import dev.baton.channel.ApplyPlan;
 import dev.baton.channel.Company;
@@ -10,9 +11,13 @@ import dev.baton.channel.LeasedJob;
 import dev.baton.channel.Outcomes;
 import dev.baton.channel.RelayJob;
 import dev.baton.channel.Supervisor;
-import dev.baton.channel.UsageException;
 import dev.baton.control.Stage;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
+import dev.baton.options.UsageException;
 import dev.baton.relay.RelayLog;
+import dev.baton.setup.Channels;
+import dev.baton.setup.Plans;
 import dev.baton.web.HttpAddress;
 import dev.baton.web.Monitor;
 import dev.baton.web.Watched;
@@ -22,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -38,6 +44,7 @@ final class Replicate {
 
     private final Arguments arguments;
     private final Settings settings;
+    private final Plans plans;
     private final Outcomes outcomes;
     private final boolean untilCaughtUp;
     private final Set<String> started = ConcurrentHashMap.newKeySet();
@@ -45,6 +52,7 @@ final class Replicate {
     Replicate(Arguments arguments, Settings settings, PrintWriter out, PrintWriter err) {
         this.arguments = arguments;
         this.settings = settings;
+        plans = new Plans(settings);
         outcomes = new Outcomes(out, err, arguments.toRepeat());
         untilCaughtUp =
                 settings.isOn(Option.UNTIL_CAUGHT_UP) || !arguments.files().isEmpty();
@@ -69,7 +77,7 @@ final class Replicate {
     }
 
     private @Nullable Monitor monitor(Supervisor supervisor) {
-        HttpAddress address = settings.last(Option.HTTP, "", HttpAddress::parse).orElse(null);
+        HttpAddress address = settings.last(Option.HTTP, HttpAddress::parse).orElse(null);
         boolean hasStatus = arguments.files().isEmpty();
         if (!hasStatus && settings.isOnCommandLine(Option.HTTP)) {
             throw new UsageException("--http shows a relay folder, and baton apply has none when it is given files.");
@@ -79,7 +87,7 @@ final class Replicate {
         Set<Stage> stages = arguments.command() == Command.RUN
                 ? Set.of(Stage.IO, Stage.SQL)
                 : Set.of(arguments.command() == Command.FETCH ? Stage.IO : Stage.SQL);
-        return Monitor.start(address, new Watched(settings.relayDir(), stages, started, supervisor::standsBy));
+        return Monitor.start(address, new Watched(Channels.relayDir(settings), stages, started, supervisor::standsBy));
     }
 
     private void runJobs(Supervisor supervisor, List<Job> jobs) {
@@ -88,16 +96,16 @@ final class Replicate {
     }
 
     private List<Job> sourceJobs() {
-        var sources = settings.sources();
+        Map<String, ServerAddress> sources = plans.servers().sources();
         List<Job> jobs = new ArrayList<>();
         Company company = new Company(sources.keySet());
         sources.forEach((channel, source) -> {
-            ApplyPlan applyPlan = arguments.command() == Command.RUN ? settings.applyPlan(channel) : null;
+            ApplyPlan applyPlan = arguments.command() == Command.RUN ? plans.applyPlan(channel) : null;
             if (applyPlan != null && applyPlan.options().semantics() == Semantics.SAFE) {
-                refuseStrayOptions(settings, sources.keySet());
+                Channels.refuseStrayOptions(settings, sources.keySet());
             }
-            Path relayDir = settings.relayDir();
-            FetchPlan fetchPlan = settings.fetchPlan(channel, source);
+            Path relayDir = Channels.relayDir(settings);
+            FetchPlan fetchPlan = plans.fetchPlan(channel, source);
             Supplier<Job> job =
                     () -> new RelayJob(relayDir, channel, fetchPlan, applyPlan, untilCaughtUp).among(company);
             jobs.add(applyPlan == null ? job.get() : leased(applyPlan, job));
@@ -105,19 +113,9 @@ final class Replicate {
         return jobs;
     }
 
-    /** MySQL drops the rules of a channel that does not exist, so a misspelt name replicates what was to stay out. */
-    static void refuseStrayOptions(Settings settings, Set<String> channels) {
-        for (String mentioned : settings.mentionedChannels()) {
-            if (!channels.contains(mentioned)) {
-                throw new UsageException("A filter or section is for channel '" + mentioned
-                        + "', which has no --source. The channels are: " + String.join(", ", channels) + ".");
-            }
-        }
-    }
-
     private Job filesJob() {
         List<Path> files = logFiles(arguments.files(), settings);
-        ApplyPlan plan = settings.applyPlan(settings.oneChannel());
+        ApplyPlan plan = plans.applyPlan(Channels.chosenOrDefault(settings));
         return leased(plan, () -> new FilesJob(plan, files));
     }
 
@@ -125,7 +123,7 @@ final class Replicate {
         if (settings.isOnCommandLine(Option.RELAY_DIR)) {
             throw new UsageException("baton apply takes --relay-dir or files, not both.");
         }
-        if (settings.chosenChannels().size() > 1) {
+        if (Channels.chosen(settings).size() > 1) {
             throw new UsageException("Files belong to one channel. Give --channel once.");
         }
         List<Path> files = new ArrayList<>();
@@ -139,22 +137,22 @@ final class Replicate {
     }
 
     private Job leased(ApplyPlan plan, Supplier<Job> job) {
-        return new LeasedJob(plan, settings.standsBy(plan.options().channel()), job);
+        return new LeasedJob(plan, plans.standsBy(plan.options().channel()), job);
     }
 
     /** Unless it runs only until caught up, it also takes on the channels that appear later. */
     private void applyRelayLogs(Supervisor supervisor) {
-        Path relayDir = settings.relayDir();
-        Set<String> chosen = settings.chosenChannels();
-        if (settings.mentionedChannels().isEmpty()) {
+        Path relayDir = Channels.relayDir(settings);
+        Set<String> chosen = Channels.chosen(settings);
+        if (Channels.mentioned(settings).isEmpty()) {
             // Shows a wrong option at once, also while there is no channel yet.
-            settings.applyPlan(Settings.DEFAULT_CHANNEL);
+            plans.applyPlan(Channels.DEFAULT);
         }
         long deadline = System.nanoTime() + (untilCaughtUp ? 0 : FETCH_HEAD_START.toNanos());
         List<String> known = RelayLog.channelsIn(relayDir);
         while ((known.isEmpty() || !known.containsAll(chosen)) && !supervisor.wasStopped()) {
             if (System.nanoTime() - deadline >= 0) {
-                throw noSuchChannel(relayDir, known);
+                throw Channels.notFound(relayDir, known);
             }
             LockSupport.parkNanos(CHANNEL_POLL.toNanos());
             known = RelayLog.channelsIn(relayDir);
@@ -164,18 +162,11 @@ final class Replicate {
             boolean looks = started.isEmpty() || (!untilCaughtUp && chosen.isEmpty());
             for (String channel : looks ? RelayLog.channelsIn(relayDir) : List.<String>of()) {
                 if ((chosen.isEmpty() || chosen.contains(channel)) && started.add(channel)) {
-                    ApplyPlan plan = settings.applyPlan(channel);
+                    ApplyPlan plan = plans.applyPlan(channel);
                     jobs.add(leased(plan, () -> new RelayJob(relayDir, channel, null, plan, untilCaughtUp)));
                 }
             }
             return jobs;
         });
-    }
-
-    static UsageException noSuchChannel(Path relayDir, List<String> known) {
-        return new UsageException(
-                known.isEmpty()
-                        ? "There is no relay log in " + relayDir + ". Start one with baton run or baton fetch."
-                        : "There is no such channel in " + relayDir + ". It has: " + String.join(", ", known) + ".");
     }
 }

@@ -7,11 +7,15 @@ import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.text.Printable;
-import dev.baton.channel.UsageException;
 import dev.baton.control.Stage;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
+import dev.baton.options.UsageException;
 import dev.baton.relay.LockFile;
 import dev.baton.report.TextTable;
 import dev.baton.sandbox.Folders;
+import dev.baton.setup.Channels;
+import dev.baton.setup.Servers;
 import dev.baton.status.ChannelStatus;
 import dev.baton.status.StageLock;
 import dev.baton.status.StageStatus;
@@ -41,15 +45,16 @@ final class Reset {
         this.out = out;
         this.err = err;
         // A channel may be known only to the target: one that was fed from files, or whose relay folder is lost.
-        Set<String> chosen = settings.chosenChannels();
-        channel = chosen.size() == 1 ? chosen.iterator().next() : Status.onlyChannel(settings);
-        folder = settings.relayDir().resolve(channel);
+        Set<String> chosen = Channels.chosen(settings);
+        channel = chosen.size() == 1 ? chosen.iterator().next() : Channels.onlyOneWithStatus(settings);
+        folder = Channels.relayDir(settings).resolve(channel);
     }
 
     int run() throws IOException {
-        boolean hasFolder = ChannelStatus.channelsIn(settings.relayDir()).contains(channel);
-        ChannelStatus status = hasFolder ? ChannelStatus.read(settings.relayDir(), channel) : null;
-        ServerAddress target = settings.target(channel).orElse(null);
+        boolean hasFolder =
+                ChannelStatus.channelsIn(Channels.relayDir(settings)).contains(channel);
+        ChannelStatus status = hasFolder ? ChannelStatus.read(Channels.relayDir(settings), channel) : null;
+        ServerAddress target = new Servers(settings).target(channel).orElse(null);
         if (target == null && (status == null || Files.exists(folder.resolve(Stage.SQL.fileName("lock"))))) {
             throw new UsageException("Missing --target=URL, which holds the checkpoint of channel " + channel + ".");
         }
@@ -70,7 +75,7 @@ final class Reset {
         Map<String, Long> rows = onTarget == null ? Map.of() : onTarget.count();
         if (status == null && rows.isEmpty()) {
             throw new UsageException(
-                    "Neither " + settings.relayDir() + " nor " + target + " knows channel " + channel + ".");
+                    "Neither " + Channels.relayDir(settings) + " nor " + target + " knows channel " + channel + ".");
         }
         describe(status, target, rows);
         if (!settings.isOn(Option.YES) && !confirmed()) {

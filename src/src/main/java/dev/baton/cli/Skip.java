@@ -6,13 +6,16 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.pace.Contents;
 import dev.baton.applier.pace.Upcoming;
 import dev.baton.applier.text.Printable;
-import dev.baton.channel.UsageException;
 import dev.baton.control.ChannelOptions;
 import dev.baton.control.ControlFile;
 import dev.baton.control.Controls;
 import dev.baton.control.Stage;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
+import dev.baton.options.UsageException;
 import dev.baton.relay.RelayLog;
 import dev.baton.report.TextTable;
+import dev.baton.setup.Channels;
 import dev.baton.status.ChannelStatus;
 import dev.baton.status.StageStatus;
 import dev.baton.status.Unapplied;
@@ -35,13 +38,13 @@ final class Skip {
     Skip(Settings settings, PrintWriter out) throws IOException {
         this.settings = settings;
         this.out = out;
-        channel = Status.onlyChannel(settings);
-        folder = settings.relayDir().resolve(channel);
+        channel = Channels.onlyOneWithStatus(settings);
+        folder = Channels.relayDir(settings).resolve(channel);
         controlFile = new ControlFile(folder);
     }
 
     int run(List<String> operands) throws IOException {
-        ChannelStatus status = ChannelStatus.read(settings.relayDir(), channel);
+        ChannelStatus status = ChannelStatus.read(Channels.relayDir(settings), channel);
         Upcoming next = status.backlog().next();
         if (operands.size() != 1) {
             throw new UsageException("Name one transaction, by its GTID or by the FILE:POS at which it starts."
@@ -68,7 +71,7 @@ final class Skip {
         Contents contents = new Contents(table -> true);
         Upcoming found;
         Path copy;
-        try (RelayLog relay = RelayLog.open(settings.relayDir(), channel);
+        try (RelayLog relay = RelayLog.open(Channels.relayDir(settings), channel);
                 Unapplied unapplied = new Unapplied(relay, status.sql().position(), null)) {
             found = find(unapplied, named, name, status);
             copy = SkippedCopies.keep(folder, found, unapplied, contents);
@@ -129,7 +132,7 @@ final class Skip {
 
     private int cancel(Predicate<Upcoming> named, String name) throws IOException {
         Position applied =
-                ChannelStatus.read(settings.relayDir(), channel).sql().position();
+                ChannelStatus.read(Channels.relayDir(settings), channel).sql().position();
         Upcoming pending = controlFile.read().skips().stream()
                 .filter(skip -> named.test(skip) && !skip.isWithin(applied))
                 .findFirst()

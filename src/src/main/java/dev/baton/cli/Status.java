@@ -2,15 +2,16 @@ package dev.baton.cli;
 
 import dev.baton.applier.commit.TableCounts;
 import dev.baton.applier.text.Printable;
-import dev.baton.channel.UsageException;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
 import dev.baton.report.JsonReport;
 import dev.baton.report.TextTable;
+import dev.baton.setup.Channels;
 import dev.baton.status.ChannelStatus;
 import dev.baton.status.StatusField;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,28 +41,10 @@ final class Status {
         return Main.DONE;
     }
 
-    /** Those that {@code --channel} names, or else all in the relay folder. */
-    static List<String> channels(Settings settings) throws IOException {
-        List<String> known = ChannelStatus.channelsIn(settings.relayDir());
-        Collection<String> channels = settings.chosenChannels().isEmpty() ? known : settings.chosenChannels();
-        if (known.isEmpty() || !known.containsAll(channels)) {
-            throw Replicate.noSuchChannel(settings.relayDir(), known);
-        }
-        return List.copyOf(channels);
-    }
-
-    static String onlyChannel(Settings settings) throws IOException {
-        List<String> channels = channels(settings);
-        if (channels.size() > 1) {
-            throw new UsageException("Name one channel with --channel: " + String.join(" or ", channels) + ".");
-        }
-        return channels.get(0);
-    }
-
     private static List<ChannelStatus> read(Settings settings) throws IOException {
         List<ChannelStatus> statuses = new ArrayList<>();
-        for (String channel : channels(settings)) {
-            statuses.add(ChannelStatus.read(settings.relayDir(), channel));
+        for (String channel : Channels.withStatus(settings)) {
+            statuses.add(ChannelStatus.read(Channels.relayDir(settings), channel));
         }
         return statuses;
     }

@@ -4,12 +4,18 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Until;
-import dev.baton.channel.UsageException;
 import dev.baton.control.ControlFile;
 import dev.baton.control.Controls;
 import dev.baton.control.Knob;
 import dev.baton.control.Knobs;
 import dev.baton.control.Stage;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
+import dev.baton.options.UsageException;
+import dev.baton.options.Values;
+import dev.baton.setup.Channels;
+import dev.baton.setup.KnobOptions;
+import dev.baton.setup.Plans;
 import dev.baton.status.ChannelStatus;
 import dev.baton.status.StageStatus;
 import java.io.IOException;
@@ -23,12 +29,12 @@ import java.util.function.UnaryOperator;
 
 /** The commands pause, resume and set. Each writes the channels' controls, then waits for running stages to obey. */
 final class Steer {
-    private final Arguments arguments;
+
     private final Settings settings;
     private final PrintWriter out;
 
-    Steer(Arguments arguments, Settings settings, PrintWriter out) {
-        this.arguments = arguments;
+    Steer(Settings settings, PrintWriter out) {
+
         this.settings = settings;
         this.out = out;
     }
@@ -40,9 +46,10 @@ final class Steer {
 
     int resume() throws IOException {
         Set<Stage> stages = stages();
-        ApplierOptions.InDoubt answer = settings.inDoubt();
+        ApplierOptions.InDoubt answer = new Plans(settings).inDoubt();
         if (answer != ApplierOptions.InDoubt.STOP) {
-            ChannelStatus status = ChannelStatus.read(settings.relayDir(), Status.onlyChannel(settings));
+            ChannelStatus status =
+                    ChannelStatus.read(Channels.relayDir(settings), Channels.onlyOneWithStatus(settings));
             if (status.sql().state() != StageStatus.State.STOPPED || !stages.contains(Stage.SQL)) {
                 throw new UsageException("--in-doubt answers a stop, and no SQL stage of channel " + status.channel()
                         + " waits at one. If baton is not running, give the answer to run or apply.");
@@ -52,7 +59,7 @@ final class Steer {
     }
 
     int set() throws IOException {
-        Knobs typed = KnobOptions.typed(arguments.settings());
+        Knobs typed = KnobOptions.typed(settings.commandLine());
         boolean clears = settings.isOn(Option.CLEAR);
         if (typed.values().isEmpty() && !clears) {
             throw new UsageException("Name something to set, such as --source-delay=1h. See baton set --help.");
@@ -61,10 +68,10 @@ final class Steer {
                 .filter(knob -> typed.get(knob).equals(KnobOptions.DEFAULT))
                 .toList();
         if (typed.without(lifted).values().containsKey(Knob.UNTIL_GTIDS)) {
-            Status.onlyChannel(settings);
+            Channels.onlyOneWithStatus(settings);
         }
         Map<String, Controls> updated = new LinkedHashMap<>();
-        for (String channel : Status.channels(settings)) {
+        for (String channel : Channels.withStatus(settings)) {
             UnaryOperator<Controls> change =
                     controls -> controls.with(typed.over(controls.knobs()).without(lifted));
             Controls now = clears
@@ -87,7 +94,7 @@ final class Steer {
 
     private void refuseIfPassed(Until until, String channel) throws IOException {
         Position applied =
-                ChannelStatus.read(settings.relayDir(), channel).sql().position();
+                ChannelStatus.read(Channels.relayDir(settings), channel).sql().position();
         if (until.isPassed(applied.gtids())) {
             throw new StopException(
                     "Too late: channel " + channel + " is at " + applied + ", beyond " + until + ".",
@@ -96,17 +103,17 @@ final class Steer {
     }
 
     private Set<Stage> stages() {
-        List<Stage> named = settings.all(Option.STAGE, "", text -> Values.choice(text, Stage.values()));
+        List<Stage> named = settings.all(Option.STAGE, text -> Values.choice(text, Stage.values()));
         return named.isEmpty() ? EnumSet.allOf(Stage.class) : EnumSet.copyOf(named);
     }
 
     private ControlFile controlFile(String channel) {
-        return new ControlFile(settings.relayDir().resolve(channel));
+        return new ControlFile(Channels.relayDir(settings).resolve(channel));
     }
 
     private Map<String, Controls> update(UnaryOperator<Controls> change) throws IOException {
         Map<String, Controls> updated = new LinkedHashMap<>();
-        for (String channel : Status.channels(settings)) {
+        for (String channel : Channels.withStatus(settings)) {
             updated.put(channel, controlFile(channel).update(change));
         }
         return updated;

@@ -1,6 +1,7 @@
 package dev.baton.cli;
 
-import dev.baton.cli.Option.Scope;
+import dev.baton.options.Option;
+import dev.baton.options.Option.Scope;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;

@@ -3,8 +3,12 @@ package dev.baton.cli;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.channel.ApplyPlan;
-import dev.baton.channel.UsageException;
+import dev.baton.options.Option;
+import dev.baton.options.Settings;
+import dev.baton.options.UsageException;
+import dev.baton.options.Values;
 import dev.baton.report.JsonReport;
+import dev.baton.setup.Plans;
 import dev.baton.verify.Repairs;
 import dev.baton.verify.Report;
 import dev.baton.verify.Verifier;
@@ -45,10 +49,11 @@ final class Verify {
 
     private static Report compare(Settings settings, @Nullable Repairs repairs)
             throws SQLException, IOException, InterruptedException {
-        Duration wait = settings.seconds(Option.WAIT).orElse(DEFAULT_WAIT);
+        Duration wait = settings.last(Option.WAIT, Values::wholeSeconds).orElse(DEFAULT_WAIT);
+        Plans plans = new Plans(settings);
         Map<ServerAddress, List<Verifier.Input>> byTarget = new LinkedHashMap<>();
-        settings.sources().forEach((channel, source) -> {
-            ApplyPlan plan = settings.applyPlan(channel);
+        plans.servers().sources().forEach((channel, source) -> {
+            ApplyPlan plan = plans.applyPlan(channel);
             byTarget.computeIfAbsent(plan.target(), unused -> new ArrayList<>())
                     .add(new Verifier.Input(source, plan.options()));
         });

@@ -1,5 +1,6 @@
 package dev.baton.control;
 
+import dev.baton.options.Values;
 import java.util.Locale;
 import java.util.function.Consumer;
 
@@ -10,7 +11,7 @@ public enum Knob {
     MAX_TRANSACTIONS_PER_SECOND("0", KnobValues::rate),
     LATENCY("0", KnobValues::latency),
     STALL("off", KnobValues::stall),
-    BATCHING("ON", KnobValues::isOn),
+    BATCHING("ON", Values::flag),
     UNTIL_GTIDS("off", KnobValues::untilGtids),
     UNTIL_TIME("off", KnobValues::untilTime);
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.pace.Pace;
 import dev.baton.applier.pace.Until;
+import dev.baton.options.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -34,14 +35,6 @@ public final class KnobValues {
 
     private KnobValues() {}
 
-    public static boolean isOn(String text) {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "", "on", "true", "1" -> true;
-            case "off", "false", "0" -> false;
-            default -> throw refuse(text, "ON or OFF");
-        };
-    }
-
     public static boolean isOff(String text) {
         return text.equals("0") || text.equalsIgnoreCase("off");
     }
@@ -65,7 +58,7 @@ public final class KnobValues {
             return 0;
         }
         if (!text.matches(NUMBER) || Double.parseDouble(text) < LOWEST_RATE) {
-            throw refuse(text, "a number from " + LOWEST_RATE + " up, such as 500, or 0 for no limit");
+            throw Values.refuse(text, "a number from " + LOWEST_RATE + " up, such as 500, or 0 for no limit");
         }
         return Double.parseDouble(text);
     }
@@ -76,7 +69,7 @@ public final class KnobValues {
         Pace.Latency latency =
                 new Pace.Latency(span(ends[0], text, expected), span(ends[ends.length - 1], text, expected));
         if (latency.shortest().compareTo(latency.longest()) > 0) {
-            throw refuse(text, expected);
+            throw Values.refuse(text, expected);
         }
         return latency;
     }
@@ -90,7 +83,7 @@ public final class KnobValues {
         Pace.Stall stall =
                 new Pace.Stall(span(parts[0], text, expected), span(parts[parts.length - 1], text, expected));
         if (stall.length().compareTo(stall.period()) >= 0) {
-            throw refuse(text, expected);
+            throw Values.refuse(text, expected);
         }
         return stall;
     }
@@ -103,7 +96,7 @@ public final class KnobValues {
         String set = lower.replaceFirst("^(before|after):", "");
         GtidSet gtids = GtidSet.parse(set);
         if (gtids.isEmpty()) {
-            throw refuse(text, "before:SET or after:SET with at least one GTID, or off");
+            throw Values.refuse(text, "before:SET or after:SET with at least one GTID, or off");
         }
         // A set that counts from 1 is a state to reach. Any other may well name the very statement to be kept out.
         if (set.equals(lower) && !Pattern.compile(":1\\b").matcher(set).find()) {
@@ -122,7 +115,7 @@ public final class KnobValues {
             return Optional.of(new Until.Time(OffsetDateTime.parse(iso.replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2"))
                     .toInstant()));
         } catch (DateTimeParseException e) {
-            throw refuse(
+            throw Values.refuse(
                     text, "a time with its offset from UTC, such as 2027-01-02T14:30:00+01:00 or 2027-01-02T13:30:00Z");
         }
     }
@@ -133,17 +126,13 @@ public final class KnobValues {
         }
         Matcher span = SPAN.matcher(part.strip().toLowerCase(Locale.ROOT));
         if (!span.matches()) {
-            throw refuse(text, expected);
+            throw Values.refuse(text, expected);
         }
         BigDecimal nanos =
                 new BigDecimal(span.group(1)).multiply(BigDecimal.valueOf(requireNonNull(NANOS.get(span.group(2)))));
         if (nanos.compareTo(BigDecimal.valueOf(LONGEST.toNanos())) > 0) {
-            throw refuse(text, "within " + LONGEST.toSeconds() + " seconds");
+            throw Values.refuse(text, "within " + LONGEST.toSeconds() + " seconds");
         }
         return Duration.ofNanos(nanos.longValue());
-    }
-
-    private static IllegalArgumentException refuse(String text, String expected) {
-        return new IllegalArgumentException("'" + text + "' is not " + expected + ".");
     }
 }

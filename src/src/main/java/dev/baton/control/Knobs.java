@@ -2,6 +2,7 @@ package dev.baton.control;
 
 import dev.baton.applier.pace.Pace;
 import dev.baton.applier.pace.Until;
+import dev.baton.options.Values;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -65,7 +66,7 @@ public record Knobs(Map<Knob, String> values) {
                         KnobValues.rate(get(Knob.MAX_TRANSACTIONS_PER_SECOND)),
                         KnobValues.latency(get(Knob.LATENCY)),
                         KnobValues.stall(get(Knob.STALL)),
-                        KnobValues.isOn(get(Knob.BATCHING)));
+                        Values.flag(get(Knob.BATCHING)));
     }
 
     public List<Until> untils() {

@@ -4,7 +4,7 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.GtidEvent;
 import dev.baton.applier.binlog.TransactionTracker;
-import dev.baton.channel.UsageException;
+import dev.baton.options.UsageException;
 import dev.baton.relay.LogFiles;
 import dev.baton.sandbox.Programs;
 import dev.baton.web.Figures;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.security.SslMode;
+import dev.baton.options.Settings;
+import dev.baton.setup.Plans;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -26,8 +28,8 @@ class LoginsTest {
         return Arguments.parse(new PrintWriter(Writer.nullWriter()), args).orElseThrow();
     }
 
-    private static Settings settings(Map<String, String> environment, String... args) {
-        return new Settings(arguments(args).settings(), environment);
+    private static Plans plans(Map<String, String> environment, String... args) {
+        return new Plans(new Settings(arguments(args).settings(), environment));
     }
 
     @ParameterizedTest
@@ -35,7 +37,7 @@ class LoginsTest {
     void aPasswordFileIsReadAsAnEditorSavedIt(String form) throws IOException {
         Path file = Files.writeString(folder.resolve("password"), form.replace("%s", PASSWORD));
 
-        ServerAddress target = settings(Map.of(), "apply", "--target=mysql://u@db", "--target-password-file=" + file)
+        ServerAddress target = plans(Map.of(), "apply", "--target=mysql://u@db", "--target-password-file=" + file)
                 .applyPlan("default")
                 .target();
 
@@ -52,7 +54,7 @@ class LoginsTest {
                 "BATON_SOURCE_PASSWORD_EU_WEST", PASSWORD,
                 "BATON_TARGET_PASSWORD", "target");
 
-        Settings settings = settings(
+        Plans plans = plans(
                 environment,
                 "run",
                 "--source=a=mysql://u:url@db",
@@ -63,17 +65,17 @@ class LoginsTest {
                 "--source-password-file=B:" + file,
                 "--target=mysql://u@db");
 
-        assertThat(settings.sources().values())
+        assertThat(plans.servers().sources().values())
                 .extracting(ServerAddress::password)
                 .containsExactly("url", "file", PASSWORD, "shared");
-        assertThat(settings.applyPlan("a").target().password()).isEqualTo("target");
+        assertThat(plans.applyPlan("a").target().password()).isEqualTo("target");
     }
 
     @Test
     void aVariableThatTheLocaleGarbledIsRefused() {
-        Settings settings = settings(Map.of("BATON_SOURCE_PASSWORD", "p\uFFFD"), "fetch", "--source=mysql://u@db");
+        Plans plans = plans(Map.of("BATON_SOURCE_PASSWORD", "p\uFFFD"), "fetch", "--source=mysql://u@db");
 
-        assertThatThrownBy(settings::sources).hasMessageContainingAll("BATON_SOURCE_PASSWORD", "LC_ALL");
+        assertThatThrownBy(plans.servers()::sources).hasMessageContainingAll("BATON_SOURCE_PASSWORD", "LC_ALL");
     }
 
     @Test
@@ -86,7 +88,7 @@ class LoginsTest {
                 target-ssl-mode = required
                 target = mysql://u@db""");
 
-        Settings settings = settings(
+        Plans plans = plans(
                 Map.of(),
                 "run",
                 "--config=" + file,
@@ -95,11 +97,11 @@ class LoginsTest {
                 "--source-ssl-mode=a:DISABLED",
                 "--source-ssl-mode=REQUIRED");
 
-        assertThat(settings.sources().values())
+        assertThat(plans.servers().sources().values())
                 .extracting(source -> source.tls().mode())
                 .containsExactly(SslMode.REQUIRED, SslMode.DISABLED, SslMode.REQUIRED);
-        assertThat(settings.applyPlan("a").target().tls().mode()).isEqualTo(SslMode.REQUIRED);
-        assertThat(settings.applyPlan("c").target().tls().mode()).isEqualTo(SslMode.DISABLED);
+        assertThat(plans.applyPlan("a").target().tls().mode()).isEqualTo(SslMode.REQUIRED);
+        assertThat(plans.applyPlan("c").target().tls().mode()).isEqualTo(SslMode.DISABLED);
     }
 
     @Test

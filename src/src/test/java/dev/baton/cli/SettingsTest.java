@@ -6,6 +6,8 @@ import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.types.TypeConversion;
 import dev.baton.filters.FilterRules.Kind;
+import dev.baton.options.Settings;
+import dev.baton.setup.Plans;
 import dev.baton.source.FetchOptions;
 import dev.baton.source.Start;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,10 +25,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SettingsTest {
     private static final String TARGET = "--target=mysql://root@db";
 
-    private static Settings parse(String... args) {
-        return new Settings(Arguments.parse(new PrintWriter(Writer.nullWriter()), args)
-                .orElseThrow()
-                .settings());
+    private static Plans parse(String... args) {
+        return new Plans(new Settings(
+                Arguments.parse(new PrintWriter(Writer.nullWriter()), args)
+                        .orElseThrow()
+                        .settings(),
+                Map.of()));
     }
 
     @ParameterizedTest
@@ -36,10 +41,10 @@ class SettingsTest {
             mysql://me@srv:%C3%A9@10.0.0.1     | 10.0.0.1 | 3306 | me@srv | é
             """)
     void urlsAreTakenApart(String url, String host, int port, String user, String password) {
-        assertThat(parse("fetch", "--source", url).sources().get("default"))
+        assertThat(parse("fetch", "--source", url).servers().sources().get("default"))
                 .extracting("host", "port", "user", "password")
                 .containsExactly(host, port, user, password);
-        assertThat(parse("fetch", "--source", "EU=" + url).sources()).containsOnlyKeys("eu");
+        assertThat(parse("fetch", "--source", "EU=" + url).servers().sources()).containsOnlyKeys("eu");
     }
 
     @Test
@@ -99,23 +104,23 @@ class SettingsTest {
                 writer = auto
                 """.replace("\n", "\r\n"));
 
-        Settings settings = parse("run", "--config=" + file, "--writer=sql", "--source=us=mysql://other@db4");
+        Plans plans = parse("run", "--config=" + file, "--writer=sql", "--source=us=mysql://other@db4");
 
-        ServerAddress eu = settings.sources().get("eu");
+        ServerAddress eu = plans.servers().sources().get("eu");
         assertThat(eu.password()).isEqualTo("a #b${sys:user.name}");
-        assertThat(settings.sources().get("us").host()).isEqualTo("db4");
-        assertThat(settings.fetchPlan("eu", eu).options()).isEqualTo(new FetchOptions(0, 1 << 20, 0, false));
-        assertThat(settings.fetchPlan("us", eu).options().maxRelayLogSize()).isEqualTo(2 << 20);
-        assertThat(settings.fetchPlan("us", eu).start()).isEqualTo(new Start.At("binlog.000002", 4));
-        ApplierOptions inEu = settings.applyPlan("eu").options();
-        ApplierOptions inUs = settings.applyPlan("us").options();
+        assertThat(plans.servers().sources().get("us").host()).isEqualTo("db4");
+        assertThat(plans.fetchPlan("eu", eu).options()).isEqualTo(new FetchOptions(0, 1 << 20, 0, false));
+        assertThat(plans.fetchPlan("us", eu).options().maxRelayLogSize()).isEqualTo(2 << 20);
+        assertThat(plans.fetchPlan("us", eu).start()).isEqualTo(new Start.At("binlog.000002", 4));
+        ApplierOptions inEu = plans.applyPlan("eu").options();
+        ApplierOptions inUs = plans.applyPlan("us").options();
         assertThat(inEu.filters().of(Kind.DO_DB)).containsExactly("shop", "billing");
         assertThat(inUs.filters().of(Kind.DO_DB)).containsExactly("shared");
         assertThat(inEu.filters().of(Kind.WILD_IGNORE_TABLE)).containsExactly("%.\\_tmp%");
         assertThat(List.of(inEu.writer(), inUs.writer())).containsOnly(ApplierOptions.Writer.SQL);
         assertThat(List.of(inEu.preserveGtids(), inUs.preserveGtids())).containsExactly(true, false);
-        assertThat(settings.applyPlan("eu").purgesRelayLog()).isFalse();
-        assertThat(settings.applyPlan("us").purgesRelayLog()).isTrue();
+        assertThat(plans.applyPlan("eu").purgesRelayLog()).isFalse();
+        assertThat(plans.applyPlan("us").purgesRelayLog()).isTrue();
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.baton.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.options.Option;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

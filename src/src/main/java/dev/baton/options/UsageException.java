@@ -1,4 +1,4 @@
-package dev.baton.channel;
+package dev.baton.options;
 
 /** The options cannot work as given. The message says what to change. */
 public final class UsageException extends RuntimeException {

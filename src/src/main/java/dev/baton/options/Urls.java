@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.options;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads server URLs, and keeps their passwords out of what is printed. */
-final class Urls {
+public final class Urls {
     private static final int DEFAULT_PORT = 3306;
     private static final int MAX_PORT = 65535;
 
@@ -21,7 +21,7 @@ final class Urls {
     private Urls() {}
 
     /** The message of a refusal never repeats the text. */
-    static ServerAddress parse(String text) {
+    public static ServerAddress parse(String text) {
         Matcher url = URL.matcher(text);
         if (!url.matches()) {
             throw new IllegalArgumentException(
@@ -40,7 +40,7 @@ final class Urls {
     }
 
     /** Hides what could be a password in one argument, also if it is no valid URL. */
-    static String mask(String argument) {
+    public static String mask(String argument) {
         int scheme = argument.indexOf("://");
         int colon = argument.indexOf(':', scheme < 0 ? 0 : scheme + 1);
         int at = argument.lastIndexOf('@');

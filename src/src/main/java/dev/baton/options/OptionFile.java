@@ -1,6 +1,5 @@
-package dev.baton.cli;
+package dev.baton.options;
 
-import dev.baton.channel.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The syntax of a my.cnf, with the results of MySQL's own programs. INI libraries differ in quotes and escapes. */
-final class OptionFile {
+public final class OptionFile {
     private static final int MAX_FILES = 200;
     private static final Pattern INCLUDE = Pattern.compile("!\\s*include(dir)?\\s+(.+)");
     private static final String ESCAPES = "btnrs\\\"'";
@@ -27,19 +26,18 @@ final class OptionFile {
      * @param heading the section's name, as typed
      * @param text without its comment, or null for the header
      */
-    record Line(
+    public record Line(
             Path file, int number, String heading, @Nullable String text) {
-        String section() {
+        public String section() {
             return heading.toLowerCase(Locale.ROOT);
         }
 
-        String name() {
+        public String name() {
             return String.valueOf(text).split("=", 2)[0].strip();
         }
 
         /** Null if the line has no equals sign. */
-        @Nullable
-        String value() {
+        public @Nullable String value() {
             int equals = text == null ? -1 : text.indexOf('=');
             return text == null || equals < 0
                     ? null
@@ -52,7 +50,7 @@ final class OptionFile {
             return text != null && semicolon > 0 && Character.isWhitespace(text.charAt(semicolon - 1));
         }
 
-        String place() {
+        public String place() {
             return file + ", line " + number + ", [" + section() + "]";
         }
     }
@@ -66,14 +64,14 @@ final class OptionFile {
     }
 
     /** The lines of the file and of those that it includes, in order. */
-    static List<Line> read(Path file) {
+    public static List<Line> read(Path file) {
         OptionFile reader = new OptionFile("[baton]");
         reader.add(file, "--config");
         return reader.lines;
     }
 
     /** Likewise for a text that is at hand, in which the named section is expected first. */
-    static List<Line> read(Path file, String text, String firstSection) {
+    public static List<Line> read(Path file, String text, String firstSection) {
         OptionFile reader = new OptionFile(firstSection);
         reader.parse(file, text);
         return reader.lines;

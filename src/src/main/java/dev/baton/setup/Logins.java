@@ -1,10 +1,15 @@
-package dev.baton.cli;
+package dev.baton.setup;
 
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.security.SslMode;
 import dev.baton.applier.security.Tls;
 import dev.baton.applier.security.Tls.Pem;
-import dev.baton.channel.UsageException;
+import dev.baton.options.Option;
+import dev.baton.options.Setting;
+import dev.baton.options.Settings;
+import dev.baton.options.TextFile;
+import dev.baton.options.UsageException;
+import dev.baton.options.Values;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -19,16 +24,14 @@ import org.slf4j.LoggerFactory;
 /** Completes a server's URL with its password and its TLS options. */
 final class Logins {
     private final Settings settings;
-    private final Map<String, String> environment;
 
     /** Each file is read once, since it may be a pipe. */
     private final Map<Path, String> passwords = new HashMap<>();
 
     private final Set<Tls> validated = new HashSet<>();
 
-    Logins(Settings settings, Map<String, String> environment) {
+    Logins(Settings settings) {
         this.settings = settings;
-        this.environment = environment;
     }
 
     /** @param side {@link Option#SOURCE} or {@link Option#TARGET} */
@@ -44,10 +47,10 @@ final class Logins {
         }
         String shared = "BATON_" + side.name() + "_PASSWORD";
         String own = shared + "_" + channel.toUpperCase(Locale.ROOT).replace('-', '_');
-        String variable = environment.containsKey(own) ? own : shared;
-        String password = environment.getOrDefault(variable, "");
+        String variable = settings.environment().containsKey(own) ? own : shared;
+        String password = settings.environment().getOrDefault(variable, "");
         if (TextFile.isGarbled(password)) {
-            throw new UsageException(variable + Arguments.NOT_IN_LOCALE);
+            throw new UsageException(variable + TextFile.NOT_IN_LOCALE);
         }
         return password;
     }

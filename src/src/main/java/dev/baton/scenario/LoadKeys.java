@@ -1,10 +1,11 @@
-package dev.baton.cli;
+package dev.baton.scenario;
 
 import dev.baton.control.KnobValues;
 import dev.baton.lab.GeneratedLoad;
 import dev.baton.lab.Load;
 import dev.baton.lab.RecordedLoad;
 import dev.baton.lab.Schedule;
+import dev.baton.options.Values;
 import dev.baton.report.TextTable;
 import dev.baton.web.Figures;
 import java.io.IOException;
@@ -50,16 +51,16 @@ final class LoadKeys {
         RECORDED
     }
 
-    private final Keys keys;
+    private final LabSection keys;
     private final Path scenario;
 
-    private LoadKeys(Keys keys, Path scenario) {
+    private LoadKeys(LabSection keys, Path scenario) {
         this.keys = keys;
         this.scenario = scenario;
     }
 
     /** Call it last, since it refuses the keys that are left. */
-    static Load read(Keys keys, Path scenario) throws IOException {
+    static Load read(LabSection keys, Path scenario) throws IOException {
         Profile profile = keys.required("profile", "steady", text -> Values.choice(text, Profile.values()));
         LoadKeys reader = new LoadKeys(keys, scenario);
         Load load = switch (profile) {
@@ -119,7 +120,7 @@ final class LoadKeys {
     }
 
     private Load huge() {
-        int rows = keys.required("huge-rows", "1000000", text -> count(text, MAX_ROWS));
+        int rows = keys.required("huge-rows", "1000000", text -> Values.count(text, MAX_ROWS));
         double rate = keys.last("rate", LoadKeys::rate).orElse(0.0);
         double seconds = rate > 0 ? seconds("duration", "30s") : 0;
         String beside = rate > 0 ? ", beside " + perSecond(rate) + " for " + Figures.time(seconds) : "";
@@ -129,9 +130,10 @@ final class LoadKeys {
 
     private Load generated(String pace, Schedule schedule, int hugeRows) {
         boolean scheduled = schedule.transactions() > 0;
-        int rows = keys.last("rows", text -> count(text, MAX_ROWS)).orElse(1);
+        int rows = keys.last("rows", text -> Values.count(text, MAX_ROWS)).orElse(1);
         int rowSize = keys.last("row-size", LoadKeys::rowSize).orElse(DEFAULT_ROW_SIZE);
-        int clients = keys.last("clients", text -> count(text, MAX_CLIENTS)).orElse(DEFAULT_CLIENTS);
+        int clients =
+                keys.last("clients", text -> Values.count(text, MAX_CLIENTS)).orElse(DEFAULT_CLIENTS);
         String each = scheduled ? "Each inserts " + TextTable.count(rows, "row") + " of " : "Each row has ";
         return new GeneratedLoad(
                 pace + ". " + each + Figures.bytes(rowSize) + ".", schedule, clients, rows, rowSize, hugeRows);
@@ -180,14 +182,6 @@ final class LoadKeys {
             throw Values.refuse(text, "a number up to " + MAX_RATE + " without grouping or unit, such as 1000 or 0.5");
         }
         return Double.parseDouble(text);
-    }
-
-    private static int count(String text, int max) {
-        long count = text.matches("\\d{1,10}") ? Long.parseLong(text) : 0;
-        if (count < 1 || count > max) {
-            throw Values.refuse(text, "a whole number from 1 to " + max + ", without grouping");
-        }
-        return (int) count;
     }
 
     private static int rowSize(String text) {

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.options;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param option null if there is none of that name
  * @param loose whether it is no error if there is none
  */
-record OptionName(String typed, @Nullable Option option, boolean loose, boolean negated) {
+public record OptionName(String typed, @Nullable Option option, boolean loose, boolean negated) {
     private static final String LOOSE = "loose-";
 
     /** @param typed without leading dashes */
-    static OptionName of(String typed) {
+    public static OptionName of(String typed) {
         String name = typed.toLowerCase(Locale.ROOT).replace('_', '-');
         boolean loose = name.startsWith(LOOSE);
         name = loose ? name.substring(LOOSE.length()) : name;
@@ -32,7 +32,7 @@ record OptionName(String typed, @Nullable Option option, boolean loose, boolean 
     }
 
     /** A switch's value, given what follows its equals sign, if anything. One that is no value is left to be refused. */
-    String switchValue(String given) {
+    public String switchValue(String given) {
         if (!negated) {
             return given.isEmpty() ? "ON" : given;
         }
@@ -44,7 +44,7 @@ record OptionName(String typed, @Nullable Option option, boolean loose, boolean 
     }
 
     /** The name of the option that was probably meant, without dashes. */
-    Optional<String> nearest(Predicate<Option> eligible) {
+    public Optional<String> nearest(Predicate<Option> eligible) {
         List<String> names = new ArrayList<>();
         for (Option candidate : Option.values()) {
             if (eligible.test(candidate)) {

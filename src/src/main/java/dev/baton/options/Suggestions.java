@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.options;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -7,14 +7,14 @@ import java.util.Optional;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Finds the name that was probably meant. */
-final class Suggestions {
+public final class Suggestions {
     private static final int LONGEST_NAME = 64;
     private static final int SHORTEST_PART = 4;
 
     private Suggestions() {}
 
     /** One that a few slips of the keys explain, or else the shortest that holds what was typed. */
-    static Optional<String> nearest(String typed, Collection<String> names) {
+    public static Optional<String> nearest(String typed, Collection<String> names) {
         String plain = typed.toLowerCase(Locale.ROOT).replace('_', '-');
         return misspelt(plain, names)
                 .or(() -> names.stream()
@@ -35,7 +35,7 @@ final class Suggestions {
     }
 
     /** A sentence to append, or nothing. */
-    static String didYouMean(String prefix, Optional<String> name) {
+    public static String didYouMean(String prefix, Optional<String> name) {
         return name.map(found -> " Did you mean " + prefix + found + "?").orElse("");
     }
 }

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.options;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +10,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Reads the small files that options name. A pipe will do. */
-final class TextFile {
+public final class TextFile {
+    /** Ends a complaint about an argument or a variable that {@linkplain #isGarbled is garbled}. */
+    public static final String NOT_IN_LOCALE =
+            " has characters that the locale lacks. Use UTF-8, and set LC_ALL=C.UTF-8.";
+
     static final String BOM = "\uFEFF";
 
     private static final int MAX_SIZE = 4 << 20;
@@ -23,7 +27,7 @@ final class TextFile {
      *
      * @throws IllegalArgumentException with a message that holds nothing of the content
      */
-    static String read(Path file) {
+    public static String read(Path file) {
         byte[] content;
         try (InputStream in = Files.newInputStream(file)) {
             content = in.readNBytes(MAX_SIZE + 1);
@@ -45,11 +49,11 @@ final class TextFile {
     }
 
     /** Whether some of its bytes could not be decoded. */
-    static boolean isGarbled(String text) {
+    public static boolean isGarbled(String text) {
         return text.indexOf('\uFFFD') >= 0;
     }
 
-    static String notUtf8(Path file) {
+    public static String notUtf8(Path file) {
         return file + " is not UTF-8 text. Save it as that.";
     }
 }

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.options;
 
 import dev.baton.filters.FilterRules.Kind;
 import java.util.ArrayList;
@@ -7,7 +7,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Every option, for the command line and the configuration file alike. */
-enum Option {
+public enum Option {
     CONFIG(Scope.COMMAND, "FILE", "Read options from a my.cnf-style file."),
     RELAY_DIR(Scope.PROCESS, "DIR", "The folder that holds each channel's relay log and status."),
     CHANNEL(Scope.COMMAND, "NAME", "Only this channel. Repeatable."),
@@ -106,7 +106,7 @@ enum Option {
     static final String FLAG = "ON|OFF";
 
     /** What an option governs, which decides where it may stand. */
-    enum Scope {
+    public enum Scope {
         /** One call, so never a file. */
         COMMAND,
         PROCESS,
@@ -137,7 +137,7 @@ enum Option {
     }
 
     /** Finds an option by any of its names, with dashes or underscores. */
-    static @Nullable Option named(String name) {
+    public static @Nullable Option named(String name) {
         String typed = "--" + name.toLowerCase(Locale.ROOT).replace('_', '-');
         for (Option option : values()) {
             if (option.spellings().contains(typed)) {
@@ -156,30 +156,29 @@ enum Option {
         return spellings;
     }
 
-    Scope scope() {
+    public Scope scope() {
         return scope;
     }
 
-    String label() {
+    public String label() {
         return label;
     }
 
-    String description() {
+    public String description() {
         return description;
     }
 
     /** Whether it says how to log in to a channel's source or target. */
-    boolean isLogin() {
+    public boolean isLogin() {
         // No pattern, since every start asks this of every option.
         return name().endsWith("_PASSWORD_FILE") || name().contains("_SSL_") || name().endsWith("_PUBLIC_KEY_PATH");
     }
 
-    boolean isFlag() {
+    public boolean isFlag() {
         return label.equals(FLAG);
     }
 
-    @Nullable
-    Kind filter() {
+    public @Nullable Kind filter() {
         return filter;
     }
 

@@ -1,17 +1,20 @@
-package dev.baton.cli;
+package dev.baton.setup;
 
 import dev.baton.control.Knob;
 import dev.baton.control.KnobValues;
 import dev.baton.control.Knobs;
+import dev.baton.options.Option;
+import dev.baton.options.Setting;
+import dev.baton.options.Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The options that {@code baton set} can change too. */
-final class KnobOptions {
+public final class KnobOptions {
     /** As the value of a set, it hands the knob back to the options. */
-    static final String DEFAULT = "default";
+    public static final String DEFAULT = "default";
 
     private KnobOptions() {}
 
@@ -19,7 +22,7 @@ final class KnobOptions {
         return Option.valueOf(knob.name());
     }
 
-    static Option[] all() {
+    public static Option[] all() {
         List<Option> options = new ArrayList<>();
         for (Knob knob : Knob.values()) {
             options.add(optionOf(knob));
@@ -27,7 +30,7 @@ final class KnobOptions {
         return options.toArray(new Option[0]);
     }
 
-    static Knobs of(Settings settings, String channel) {
+    public static Knobs of(Settings settings, String channel) {
         Map<Knob, String> values = new HashMap<>();
         for (Knob knob : Knob.values()) {
             settings.last(optionOf(knob), channel, knob::checked).ifPresent(value -> values.put(knob, value));
@@ -36,7 +39,7 @@ final class KnobOptions {
     }
 
     /** What a set command names, with {@link #DEFAULT} where it takes a value back. A file has no say in that. */
-    static Knobs typed(List<Setting> commandLine) {
+    public static Knobs typed(List<Setting> commandLine) {
         Map<Knob, String> values = new HashMap<>();
         for (Setting setting : commandLine) {
             for (Knob knob : Knob.values()) {

@@ -1,11 +1,10 @@
-package dev.baton.cli;
+package dev.baton.options;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.baton.channel.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

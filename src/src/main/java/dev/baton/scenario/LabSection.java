@@ -1,7 +1,10 @@
-package dev.baton.cli;
+package dev.baton.scenario;
 
-import dev.baton.channel.UsageException;
-import dev.baton.cli.OptionFile.Line;
+import dev.baton.options.ConfigFile;
+import dev.baton.options.Option;
+import dev.baton.options.OptionFile.Line;
+import dev.baton.options.Suggestions;
+import dev.baton.options.UsageException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,12 +15,12 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** The lines of a scenario's {@code [lab]} section. Each is taken out when it is read, so that none goes unused. */
-final class Keys {
+final class LabSection {
     private final String place;
     private final List<String> known;
     private final Map<String, List<Line>> lines = new LinkedHashMap<>();
 
-    Keys(String place, List<String> known, List<Line> section) {
+    LabSection(String place, List<String> known, List<Line> section) {
         this.place = place;
         this.known = known;
         for (Line line : section) {

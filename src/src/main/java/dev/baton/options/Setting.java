@@ -1,6 +1,5 @@
-package dev.baton.cli;
+package dev.baton.options;
 
-import dev.baton.channel.UsageException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -13,9 +12,9 @@ import java.util.function.Function;
  * @param channel the only one that it is for, or empty
  * @param origin the file and section that hold it, or empty for the command line
  */
-record Setting(Option option, String value, String channel, String origin) {
+public record Setting(Option option, String value, String channel, String origin) {
     /** Outside a channel's section, a {@code CHANNEL:} prefix confines an option of the login. */
-    static Setting of(Option option, String value, String channel, String origin) {
+    public static Setting of(Option option, String value, String channel, String origin) {
         if (channel.isEmpty() && option.isLogin() && value.matches("(?s)[\\w-]+:.*")) {
             int colon = value.indexOf(':');
             return new Setting(
@@ -28,7 +27,7 @@ record Setting(Option option, String value, String channel, String origin) {
     }
 
     /** In rising order of precedence. */
-    static List<Setting> sharedFirst(List<Setting> settings) {
+    public static List<Setting> sharedFirst(List<Setting> settings) {
         List<Setting> sorted = new ArrayList<>(settings);
         sorted.sort(Comparator.comparing(setting -> !setting.channel().isEmpty()));
         return sorted;
@@ -39,7 +38,7 @@ record Setting(Option option, String value, String channel, String origin) {
     }
 
     /** Reads the value with a parser that throws {@link IllegalArgumentException}. */
-    <T> T parse(Function<String, T> parser) {
+    public <T> T parse(Function<String, T> parser) {
         try {
             return parser.apply(value);
         } catch (IllegalArgumentException e) {

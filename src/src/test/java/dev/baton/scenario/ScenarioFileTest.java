@@ -1,10 +1,10 @@
-package dev.baton.cli;
+package dev.baton.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.baton.channel.UsageException;
 import dev.baton.lab.Scenario;
+import dev.baton.options.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

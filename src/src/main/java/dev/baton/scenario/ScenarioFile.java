@@ -1,18 +1,27 @@
-package dev.baton.cli;
+package dev.baton.scenario;
 
-import static dev.baton.cli.ConfigFile.refuse;
+import static dev.baton.options.ConfigFile.refuse;
 
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.text.Printable;
-import dev.baton.channel.UsageException;
-import dev.baton.cli.Option.Scope;
-import dev.baton.cli.OptionFile.Line;
 import dev.baton.control.KnobValues;
 import dev.baton.lab.Load;
 import dev.baton.lab.RecordedLoad;
 import dev.baton.lab.Scenario;
 import dev.baton.lab.Scenario.Contender;
+import dev.baton.options.ConfigFile;
+import dev.baton.options.Option;
+import dev.baton.options.Option.Scope;
+import dev.baton.options.OptionFile;
+import dev.baton.options.OptionFile.Line;
+import dev.baton.options.Setting;
+import dev.baton.options.Settings;
+import dev.baton.options.TextFile;
+import dev.baton.options.UsageException;
+import dev.baton.options.Values;
 import dev.baton.sandbox.Sandbox;
+import dev.baton.setup.Channels;
+import dev.baton.setup.Plans;
 import dev.baton.web.Figures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +38,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads a lag experiment from a my.cnf-style file: {@code [lab]}, and a section for each replica to compare. */
-final class ScenarioFile {
+public final class ScenarioFile {
     private static final int MAX_CONTENDERS = 16;
     private static final int MAX_NAME = 60;
     private static final Duration DEFAULT_SAMPLE_INTERVAL = Duration.ofMillis(100);
@@ -61,15 +70,15 @@ final class ScenarioFile {
     }
 
     /** @param name a file, or else one of the examples */
-    static Scenario read(String name, boolean onNamedServers) throws IOException {
+    public static Scenario read(String name, boolean onNamedServers) throws IOException {
         return new ScenarioFile(Path.of(name), textOf(name), onNamedServers).scenario();
     }
 
-    static Scenario example(String name) throws IOException {
+    public static Scenario example(String name) throws IOException {
         return new ScenarioFile(Path.of(name), Scenario.example(name), false).scenario();
     }
 
-    static String textOf(String name) {
+    public static String textOf(String name) {
         try {
             boolean isFile = Files.exists(Path.of(name)) && !Files.isDirectory(Path.of(name));
             if (isFile) {
@@ -96,7 +105,7 @@ final class ScenarioFile {
             }
         }
         List<Contender> contenders = contenders(sections);
-        Keys keys = new Keys(file + ", [lab]", KEYS, lab);
+        LabSection keys = new LabSection(file + ", [lab]", KEYS, lab);
         String title = keys.last("title", Printable::of).orElse(String.valueOf(file.getFileName()));
         boolean durable = keys.last("durable", Values::flag).orElse(true);
         Duration interval = keys.last("sample-every", LoadKeys::time).orElse(DEFAULT_SAMPLE_INTERVAL);
@@ -147,7 +156,7 @@ final class ScenarioFile {
     private Contender baton(String name, List<Line> lines) {
         List<Setting> settings = new ArrayList<>();
         for (Line line : lines) {
-            if (Option.named(line.name()) == null && KEYS.contains(Keys.nameOf(line))) {
+            if (Option.named(line.name()) == null && KEYS.contains(LabSection.nameOf(line))) {
                 throw refuse(line, line.name() + " is the same for all settings. Move it to [lab].");
             }
             ConfigFile.setting(line, "").ifPresent(setting -> settings.add(allowed(setting, line)));
@@ -164,9 +173,9 @@ final class ScenarioFile {
     private static void check(List<Setting> settings) {
         List<Setting> complete = new ArrayList<>(settings);
         complete.add(new Setting(Option.TARGET, "mysql://root@" + Sandbox.HOST, "", ""));
-        Settings parsed = new Settings(complete, Map.of());
-        ServerAddress anyServer = parsed.applyPlan(Settings.DEFAULT_CHANNEL).target();
-        parsed.fetchPlan(Settings.DEFAULT_CHANNEL, anyServer);
+        Plans parsed = new Plans(new Settings(complete, Map.of()));
+        ServerAddress anyServer = parsed.applyPlan(Channels.DEFAULT).target();
+        parsed.fetchPlan(Channels.DEFAULT, anyServer);
     }
 
     private Setting allowed(Setting setting, Line line) {
@@ -184,11 +193,11 @@ final class ScenarioFile {
         List<String> options = new ArrayList<>();
         long delay = 0;
         for (Line line : lines) {
-            String key = Keys.nameOf(line);
+            String key = LabSection.nameOf(line);
             if (key.equals("source-delay")) {
-                delay = Keys.parse(line, ScenarioFile::wholeSeconds);
+                delay = LabSection.parse(line, ScenarioFile::wholeSeconds);
             } else if (SERVER_OPTION.matcher(key).matches()) {
-                options.add(Keys.parse(line, value -> "--" + key + (value.isEmpty() ? "" : "=" + value)));
+                options.add(LabSection.parse(line, value -> "--" + key + (value.isEmpty() ? "" : "=" + value)));
             } else {
                 throw refuse(
                         line,

@@ -1,8 +1,7 @@
-package dev.baton.cli;
+package dev.baton.options;
 
-import dev.baton.channel.UsageException;
-import dev.baton.cli.Option.Scope;
-import dev.baton.cli.OptionFile.Line;
+import dev.baton.options.Option.Scope;
+import dev.baton.options.OptionFile.Line;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +9,7 @@ import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /** Reads the {@code [baton]} and {@code [channel.NAME]} sections of a my.cnf-style file. Others are not baton's. */
-final class ConfigFile {
+public final class ConfigFile {
     private static final String SHARED = "baton";
     private static final String CHANNEL = "channel";
 
@@ -55,7 +54,7 @@ final class ConfigFile {
     }
 
     /** Refuses a line whose value would not be what its author meant. */
-    static void refuseMisread(Line line) {
+    public static void refuseMisread(Line line) {
         if (TextFile.isGarbled(String.valueOf(line.text()))) {
             throw refuse(line, TextFile.notUtf8(line.file()));
         } else if (line.hasSemicolonComment()) {
@@ -63,7 +62,7 @@ final class ConfigFile {
         }
     }
 
-    static Optional<Setting> setting(Line line, String channel) {
+    public static Optional<Setting> setting(Line line, String channel) {
         refuseMisread(line);
         OptionName name = OptionName.of(line.name());
         Option option = name.option();
@@ -98,7 +97,7 @@ final class ConfigFile {
                 + Suggestions.didYouMean("", meant.filter(name -> !name.equals(word)));
     }
 
-    static UsageException refuse(Line line, String why) {
+    public static UsageException refuse(Line line, String why) {
         return new UsageException(line.place() + ": " + why);
     }
 }

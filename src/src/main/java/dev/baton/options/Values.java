@@ -1,7 +1,7 @@
-package dev.baton.cli;
+package dev.baton.options;
 
-import dev.baton.control.KnobValues;
 import java.math.BigInteger;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Parsers for option values. Each throws {@link IllegalArgumentException}, saying what to write instead. */
-final class Values {
+public final class Values {
     private static final long MAX_SERVER_ID = 0xFFFF_FFFFL;
     private static final long MIN_RELAY_LOG_SIZE = 4096;
 
@@ -26,12 +26,43 @@ final class Values {
 
     private Values() {}
 
-    static boolean flag(String text) {
-        return KnobValues.isOn(text);
+    public static boolean flag(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "", "on", "true", "1" -> true;
+            case "off", "false", "0" -> false;
+            default -> throw refuse(text, "ON or OFF");
+        };
+    }
+
+    public static Path path(String text) {
+        if (text.isEmpty()) {
+            throw new IllegalArgumentException("the path is empty.");
+        }
+        return Path.of(text);
+    }
+
+    public static int count(String text, int most) {
+        return (int) number(text, most, "a whole number");
+    }
+
+    public static long serverId(String text) {
+        return number(text, MAX_SERVER_ID, "a whole number");
+    }
+
+    public static Duration wholeSeconds(String text) {
+        return Duration.ofSeconds(number(text, Duration.ofDays(1).toSeconds(), "a number of seconds"));
+    }
+
+    private static long number(String text, long most, String what) {
+        long number = text.matches("\\d{1,10}") ? Long.parseLong(text) : 0;
+        if (number < 1 || number > most) {
+            throw refuse(text, what + " from 1 to " + most + ", in digits alone");
+        }
+        return number;
     }
 
     @SafeVarargs
-    static <E extends Enum<E>> E choice(String text, E... choices) {
+    public static <E extends Enum<E>> E choice(String text, E... choices) {
         for (E choice : choices) {
             if (choice.name().equalsIgnoreCase(text)) {
                 return choice;
@@ -44,7 +75,7 @@ final class Values {
     }
 
     /** The items between commas. */
-    static List<String> list(String text) {
+    public static List<String> list(String text) {
         List<String> items = new ArrayList<>();
         for (String item : text.split(",", -1)) {
             if (!item.isBlank()) {
@@ -54,7 +85,7 @@ final class Values {
         return items;
     }
 
-    static long size(String text) {
+    public static long size(String text) {
         Matcher size = Pattern.compile("(\\d+)([KMGT]?)").matcher(text.toUpperCase(Locale.ROOT));
         if (size.matches()) {
             int shift = size.group(2).isEmpty() ? 0 : 10 * (1 + "KMGT".indexOf(size.group(2)));
@@ -67,7 +98,7 @@ final class Values {
     }
 
     /** As in MySQL, 0 stands for the default. */
-    static long relayFileSize(String text, long defaultSize) {
+    public static long relayFileSize(String text, long defaultSize) {
         long size = size(text);
         if (size != 0 && (size < MIN_RELAY_LOG_SIZE || size > 1L << 30)) {
             throw refuse(text, "a size from 4K to 1G");
@@ -75,30 +106,7 @@ final class Values {
         return size == 0 ? defaultSize : size;
     }
 
-    static int count(String text, int most) {
-        if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < 1 || Integer.parseInt(text) > most) {
-            throw refuse(text, "a number from 1 to " + most);
-        }
-        return Integer.parseInt(text);
-    }
-
-    static long serverId(String text) {
-        long id = text.matches("\\d{1,10}") ? Long.parseLong(text) : 0;
-        if (id == 0 || id > MAX_SERVER_ID) {
-            throw refuse(text, "a number from 1 to " + MAX_SERVER_ID);
-        }
-        return id;
-    }
-
-    static Duration netTimeout(String text) {
-        long seconds = text.matches("\\d{1,5}") ? Long.parseLong(text) : 0;
-        if (seconds == 0 || seconds > Duration.ofDays(1).toSeconds()) {
-            throw refuse(text, "a number of seconds from 1 to 86400");
-        }
-        return Duration.ofSeconds(seconds);
-    }
-
-    static IntPredicate errors(String text) {
+    public static IntPredicate errors(String text) {
         Set<Integer> numbers = new HashSet<>();
         for (String item : list(text)) {
             if (item.equalsIgnoreCase("all")) {
@@ -114,7 +122,7 @@ final class Values {
         return numbers::contains;
     }
 
-    static String columnPattern(String text) {
+    public static String columnPattern(String text) {
         if (!text.matches("(?s).+\\..+\\..+")) {
             throw refuse(text, "DATABASE.TABLE.COLUMN, in which % and _ are wildcards");
         }
@@ -122,7 +130,7 @@ final class Values {
     }
 
     /** The parts of a dotted name. One that holds a dot stands in backticks. */
-    static List<String> names(String text, String... labels) {
+    public static List<String> names(String text, String... labels) {
         String part = "(`(?:[^`]|``)++`|[^.`][^.]*+)";
         Matcher parts = Pattern.compile(String.join("\\.", Collections.nCopies(labels.length, part)))
                 .matcher(text);
@@ -138,14 +146,14 @@ final class Values {
     }
 
     /** A channel's name is also its folder's. As in MySQL, case does not matter. */
-    static String channel(String text) {
+    public static String channel(String text) {
         if (!text.matches("\\w[\\w-]{0,63}")) {
             throw refuse(text, "a channel name of up to 64 letters, digits, _ and -");
         }
         return text.toLowerCase(Locale.ROOT);
     }
 
-    static IllegalArgumentException refuse(String text, String expected) {
+    public static IllegalArgumentException refuse(String text, String expected) {
         return new IllegalArgumentException("'" + text + "' is not " + expected + ".");
     }
 }
