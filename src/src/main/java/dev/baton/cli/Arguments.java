@@ -27,7 +27,7 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** A parsed command line. The model is built by hand, since reading annotations would slow every start. */
-record Arguments(Command command, List<Setting> settings, List<String> files, List<String> typed) {
+record Arguments(Command command, List<Setting> settings, List<String> operands, List<String> typed) {
 
     private static final int HELP_WIDTH = 110;
     private static final int HELP_NAME_WIDTH = 44;

@@ -7,6 +7,7 @@ import dev.baton.applier.types.TypeConversion;
 import dev.baton.filters.Shell;
 import dev.baton.options.Option;
 import dev.baton.options.UsageException;
+import dev.baton.report.ExitStatus;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +68,7 @@ final class Completion {
                     case "fish" -> fish();
                     default -> throw new UsageException("Name one shell: " + String.join(", ", SHELLS) + ".");
                 });
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     private static String bash() {

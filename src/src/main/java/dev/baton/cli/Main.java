@@ -3,28 +3,41 @@ package dev.baton.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.channel.Outcomes;
 import dev.baton.channel.Supervisor;
+import dev.baton.command.CheckCommand;
+import dev.baton.command.DemoCommand;
+import dev.baton.command.DryRunCommand;
+import dev.baton.command.ExplainCommand;
+import dev.baton.command.InspectCommand;
+import dev.baton.command.LabCommand;
+import dev.baton.command.RunCommand;
+import dev.baton.command.VerifyCommand;
+import dev.baton.control.Stage;
+import dev.baton.operate.ResetCommand;
+import dev.baton.operate.SkipCommand;
+import dev.baton.operate.StatusCommand;
+import dev.baton.operate.SteerCommands;
 import dev.baton.options.Option;
 import dev.baton.options.Settings;
 import dev.baton.options.Urls;
 import dev.baton.options.UsageException;
+import dev.baton.report.ExitStatus;
 import dev.baton.sandbox.SandboxException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** The entry point. Results go to stdout and all else to stderr. */
 public final class Main {
-    static final int DONE = 0;
-    static final int STOPPED = 1;
-    static final int WRONG_USAGE = 2;
-
     /** A stage can be stuck in a long statement. Ending it the hard way is safe, as any crash is. */
     private static final int STOP_TIMEOUT_SECONDS = 20;
 
@@ -36,7 +49,7 @@ public final class Main {
         CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
         PrintWriter out = new PrintWriter(System.out, true, UTF_8);
         PrintWriter err = new PrintWriter(System.err, true, UTF_8);
-        int status = STOPPED;
+        int status = ExitStatus.STOPPED;
         try {
             status = run(out, err, supervisor -> stopOnSignal(supervisor, exitStatus), System.getenv(), args);
         } finally {
@@ -51,7 +64,7 @@ public final class Main {
     }
 
     /** Likewise, but without the passwords of the environment, which are meant for other servers. */
-    static int runIsolated(PrintWriter out, PrintWriter err, String... args) {
+    private static int runIsolated(PrintWriter out, PrintWriter err, String... args) {
         return run(out, err, supervisor -> {}, Map.of(), args);
     }
 
@@ -64,44 +77,63 @@ public final class Main {
         try {
             Optional<Arguments> parsed = Arguments.parse(out, args);
             if (parsed.isEmpty()) {
-                return DONE;
+                return ExitStatus.DONE;
             }
-            Arguments arguments = parsed.get();
-            Settings settings = new Settings(arguments.settings(), environment);
-            if (arguments.command() == Command.APPLY && settings.isOn(Option.DRY_RUN)) {
-                return DryRunCommand.run(arguments.files(), settings, out);
-            } else if (arguments.command() == Command.APPLY && settings.isOn(Option.JSON)) {
-                throw new UsageException("baton apply takes --json only with --dry-run.");
-            }
-            return switch (arguments.command()) {
-                case RUN, FETCH, APPLY -> new Replicate(arguments, settings, out, err).run(onStart);
-                case STATUS -> Status.print(settings, out);
-                case PAUSE -> new Steer(settings, out).pause();
-                case RESUME -> new Steer(settings, out).resume();
-                case SET -> new Steer(settings, out).set();
-                case SKIP -> new Skip(settings, out).run(arguments.files());
-                case RESET -> new Reset(settings, out, err).run();
-                case VERIFY -> Verify.run(settings, out, err);
-                case LAB -> new LabCommand(arguments, settings, out, err).run();
-                case COMPLETION -> Completion.print(arguments.files(), out);
-                case CHECK -> Check.run(settings, out);
-                case EXPLAIN -> Explain.run(arguments.files(), settings, out);
-                case INSPECT -> Inspect.run(arguments.files(), settings, out, err);
-                case DEMO -> new Demo(out, err).run();
-            };
+            return dispatch(parsed.get(), environment, out, err, onStart);
         } catch (UsageException e) {
             err.println(withoutPasswords(String.valueOf(e.getMessage()), args));
-            return WRONG_USAGE;
+            return ExitStatus.WRONG_USAGE;
         } catch (StopException | SandboxException e) {
             err.println(e.getMessage());
-            return STOPPED;
+            return ExitStatus.STOPPED;
         } catch (IOException | UncheckedIOException | SQLException e) {
             err.println("baton failed: " + e);
-            return STOPPED;
+            return ExitStatus.STOPPED;
         } finally {
             out.flush();
             err.flush();
         }
+    }
+
+    private static int dispatch(
+            Arguments arguments,
+            Map<String, String> environment,
+            PrintWriter out,
+            PrintWriter err,
+            Consumer<Supervisor> onStart)
+            throws IOException, SQLException {
+        Settings settings = new Settings(arguments.settings(), environment);
+        List<String> operands = arguments.operands();
+        Command command = arguments.command();
+        if (command == Command.APPLY && settings.isOn(Option.DRY_RUN)) {
+            return DryRunCommand.run(operands, settings, out);
+        } else if (command == Command.APPLY && settings.isOn(Option.JSON)) {
+            throw new UsageException("baton apply takes --json only with --dry-run.");
+        }
+        return switch (command) {
+            case RUN, FETCH, APPLY ->
+                new RunCommand(stagesOf(command), operands, settings, new Outcomes(out, err, arguments.toRepeat()))
+                        .run(onStart);
+            case STATUS -> StatusCommand.run(settings, out);
+            case PAUSE -> new SteerCommands(settings, out).pause();
+            case RESUME -> new SteerCommands(settings, out).resume();
+            case SET -> new SteerCommands(settings, out).set();
+            case SKIP -> new SkipCommand(settings, out).run(operands);
+            case RESET -> new ResetCommand(settings, out, err).run();
+            case CHECK -> CheckCommand.run(settings, out);
+            case VERIFY -> VerifyCommand.run(settings, out, err);
+            case EXPLAIN -> ExplainCommand.run(operands, settings, out);
+            case INSPECT -> InspectCommand.run(operands, settings, out, err);
+            case LAB -> new LabCommand(Main::runIsolated, settings, out, err).run(operands);
+            case DEMO -> new DemoCommand(Main::runIsolated, out, err).run();
+            case COMPLETION -> Completion.print(operands, out);
+        };
+    }
+
+    private static Set<Stage> stagesOf(Command command) {
+        return command == Command.RUN
+                ? Set.of(Stage.IO, Stage.SQL)
+                : Set.of(command == Command.FETCH ? Stage.IO : Stage.SQL);
     }
 
     /** A misplaced URL can come back in any complaint about the arguments, whole or as an option's value. */
@@ -124,7 +156,7 @@ public final class Main {
             supervisor.stop();
             Runtime.getRuntime()
                     .halt(exitStatus
-                            .completeOnTimeout(DONE, STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                            .completeOnTimeout(ExitStatus.DONE, STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)
                             .join());
         }));
     }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Lab {
     /** Runs a baton command in this process, until it ends or its thread is interrupted. */
     public interface Commands {
-        void run(PrintWriter out, PrintWriter err, String... arguments);
+        /** Returns the exit status. */
+        int run(PrintWriter out, PrintWriter err, String... arguments);
     }
 
     private final Scenario scenario;

@@ -6,6 +6,7 @@ import dev.baton.applier.trial.Declaration;
 import dev.baton.applier.trial.Metadata;
 import dev.baton.applier.trial.Outcome;
 import dev.baton.explain.TypeExplanation;
+import dev.baton.report.ExitStatus;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,7 +64,7 @@ class ExplainTest {
     void refusesWhatMysqlWouldNotHold(String type, String value, String cause) {
         Call call = Call.of("explain", "type", type, "INT", "--value", value);
 
-        assertThat(call.status()).isEqualTo(Main.WRONG_USAGE);
+        assertThat(call.status()).isEqualTo(ExitStatus.WRONG_USAGE);
         assertThat(call.err()).contains(cause);
     }
 

@@ -3,6 +3,7 @@ package dev.baton.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.report.ExitStatus;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -82,7 +83,7 @@ class InspectTest {
         Call call = inspect(
                 BLOCK.replaceAll(part, replacement == null ? "" : replacement).getBytes(UTF_8));
 
-        assertThat(call.status()).isEqualTo(Main.STOPPED);
+        assertThat(call.status()).isEqualTo(ExitStatus.STOPPED);
         assertThat(call.err()).contains(cause);
     }
 

@@ -72,7 +72,7 @@ class SettingsTest {
                         new PrintWriter(Writer.nullWriter()), "apply", "--preserve-gtids", "off", "b", TARGET, "c")
                 .orElseThrow();
 
-        assertThat(arguments.files()).containsExactly("off", "b", "c");
+        assertThat(arguments.operands()).containsExactly("off", "b", "c");
     }
 
     @Test

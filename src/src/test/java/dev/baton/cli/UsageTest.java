@@ -3,6 +3,7 @@ package dev.baton.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.options.Option;
+import dev.baton.report.ExitStatus;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -29,7 +30,7 @@ class UsageTest {
     }
 
     private void assertRefused(String line, String message) {
-        assertThat(run(line)).as(err::toString).isEqualTo(Main.WRONG_USAGE);
+        assertThat(run(line)).as(err::toString).isEqualTo(ExitStatus.WRONG_USAGE);
         assertThat(err.toString()).contains(message).doesNotContain("s3cret").doesNotContain("Exception");
         assertThat(out.toString()).isEmpty();
     }
@@ -126,7 +127,7 @@ class UsageTest {
     @ParameterizedTest
     @EnumSource
     void helpListsExactlyTheCommandsOptions(Command command) {
-        assertThat(run(command + " --help")).isEqualTo(Main.DONE);
+        assertThat(run(command + " --help")).isEqualTo(ExitStatus.DONE);
 
         for (Option option : Option.values()) {
             assertThat(out.toString().matches("(?s).*\n +" + option + "[=\\[].*"))

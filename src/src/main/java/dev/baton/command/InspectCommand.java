@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.command;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.text.Printable;
@@ -14,6 +14,7 @@ import dev.baton.options.Settings;
 import dev.baton.options.UsageException;
 import dev.baton.options.Values;
 import dev.baton.relay.RelayLog;
+import dev.baton.report.ExitStatus;
 import dev.baton.setup.Channels;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -23,13 +24,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The inspect command. */
-final class Inspect {
+public final class InspectCommand {
     private static final int USUAL_TOP = 10;
     private static final int MOST_TOP = 999_999;
 
-    private Inspect() {}
+    private InspectCommand() {}
 
-    static int run(List<String> operands, Settings settings, PrintWriter out, PrintWriter err) throws IOException {
+    public static int run(List<String> operands, Settings settings, PrintWriter out, PrintWriter err)
+            throws IOException {
         List<Input> inputs = new ArrayList<>();
         if (settings.isOnCommandLine(Option.RELAY_DIR)
                 || (operands.isEmpty() && settings.isOnCommandLine(Option.CONFIG))) {
@@ -54,7 +56,7 @@ final class Inspect {
             out.flush();
             err.println(Printable.lines(fault.getMessage()));
         }
-        return fault == null ? Main.DONE : Main.STOPPED;
+        return fault == null ? ExitStatus.DONE : ExitStatus.STOPPED;
     }
 
     private static List<Input> of(String operand, Settings settings) {

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.command;
 
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.types.Semantics;
@@ -16,12 +16,12 @@ import dev.baton.options.Option;
 import dev.baton.options.Settings;
 import dev.baton.options.UsageException;
 import dev.baton.relay.RelayLog;
+import dev.baton.report.ExitStatus;
 import dev.baton.setup.Channels;
 import dev.baton.setup.Plans;
 import dev.baton.web.HttpAddress;
 import dev.baton.web.Monitor;
 import dev.baton.web.Watched;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,36 +36,38 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The commands run, fetch and apply: turns their options into one job for each channel. */
-final class Replicate {
+public final class RunCommand {
     /** How long an apply waits for a fetch that was started along with it. */
     private static final Duration FETCH_HEAD_START = Duration.ofSeconds(10);
 
     private static final Duration CHANNEL_POLL = Duration.ofMillis(50);
 
-    private final Arguments arguments;
+    private final Set<Stage> stages;
+    private final List<String> files;
     private final Settings settings;
     private final Plans plans;
     private final Outcomes outcomes;
     private final boolean untilCaughtUp;
     private final Set<String> started = ConcurrentHashMap.newKeySet();
 
-    Replicate(Arguments arguments, Settings settings, PrintWriter out, PrintWriter err) {
-        this.arguments = arguments;
+    /** @param files to apply instead of a relay log */
+    public RunCommand(Set<Stage> stages, List<String> files, Settings settings, Outcomes outcomes) {
+        this.stages = stages;
+        this.files = files;
         this.settings = settings;
         plans = new Plans(settings);
-        outcomes = new Outcomes(out, err, arguments.toRepeat());
-        untilCaughtUp =
-                settings.isOn(Option.UNTIL_CAUGHT_UP) || !arguments.files().isEmpty();
+        this.outcomes = outcomes;
+        untilCaughtUp = settings.isOn(Option.UNTIL_CAUGHT_UP) || !files.isEmpty();
     }
 
-    int run(Consumer<Supervisor> onStart) {
+    public int run(Consumer<Supervisor> onStart) {
         Supervisor supervisor = new Supervisor(outcomes);
         onStart.accept(supervisor);
         Monitor monitor = monitor(supervisor);
         try (monitor) {
-            if (arguments.command() != Command.APPLY) {
+            if (stages.contains(Stage.IO)) {
                 runJobs(supervisor, sourceJobs());
-            } else if (!arguments.files().isEmpty()) {
+            } else if (!files.isEmpty()) {
                 runJobs(supervisor, List.of(filesJob()));
             } else {
                 applyRelayLogs(supervisor);
@@ -73,20 +75,18 @@ final class Replicate {
         }
         // A replica that was meant to run on has done its duty when it is told to end.
         boolean dismissed = supervisor.wasStopped() && !untilCaughtUp;
-        return outcomes.anyStop() && !dismissed ? Main.STOPPED : Main.DONE;
+        return outcomes.anyStop() && !dismissed ? ExitStatus.STOPPED : ExitStatus.DONE;
     }
 
     private @Nullable Monitor monitor(Supervisor supervisor) {
         HttpAddress address = settings.last(Option.HTTP, HttpAddress::parse).orElse(null);
-        boolean hasStatus = arguments.files().isEmpty();
+        boolean hasStatus = files.isEmpty();
         if (!hasStatus && settings.isOnCommandLine(Option.HTTP)) {
             throw new UsageException("--http shows a relay folder, and baton apply has none when it is given files.");
         } else if (!hasStatus || address == null) {
             return null;
         }
-        Set<Stage> stages = arguments.command() == Command.RUN
-                ? Set.of(Stage.IO, Stage.SQL)
-                : Set.of(arguments.command() == Command.FETCH ? Stage.IO : Stage.SQL);
+
         return Monitor.start(address, new Watched(Channels.relayDir(settings), stages, started, supervisor::standsBy));
     }
 
@@ -100,7 +100,7 @@ final class Replicate {
         List<Job> jobs = new ArrayList<>();
         Company company = new Company(sources.keySet());
         sources.forEach((channel, source) -> {
-            ApplyPlan applyPlan = arguments.command() == Command.RUN ? plans.applyPlan(channel) : null;
+            ApplyPlan applyPlan = stages.contains(Stage.SQL) ? plans.applyPlan(channel) : null;
             if (applyPlan != null && applyPlan.options().semantics() == Semantics.SAFE) {
                 Channels.refuseStrayOptions(settings, sources.keySet());
             }
@@ -114,9 +114,9 @@ final class Replicate {
     }
 
     private Job filesJob() {
-        List<Path> files = logFiles(arguments.files(), settings);
+        List<Path> paths = logFiles(files, settings);
         ApplyPlan plan = plans.applyPlan(Channels.chosenOrDefault(settings));
-        return leased(plan, () -> new FilesJob(plan, files));
+        return leased(plan, () -> new FilesJob(plan, paths));
     }
 
     static List<Path> logFiles(List<String> names, Settings settings) {

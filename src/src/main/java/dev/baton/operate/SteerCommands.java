@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.operate;
 
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
@@ -28,23 +28,23 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** The commands pause, resume and set. Each writes the channels' controls, then waits for running stages to obey. */
-final class Steer {
+public final class SteerCommands {
 
     private final Settings settings;
     private final PrintWriter out;
 
-    Steer(Settings settings, PrintWriter out) {
+    public SteerCommands(Settings settings, PrintWriter out) {
 
         this.settings = settings;
         this.out = out;
     }
 
-    int pause() throws IOException {
+    public int pause() throws IOException {
         Set<Stage> stages = stages();
         return await(update(controls -> controls.pause(stages)), stages, true);
     }
 
-    int resume() throws IOException {
+    public int resume() throws IOException {
         Set<Stage> stages = stages();
         ApplierOptions.InDoubt answer = new Plans(settings).inDoubt();
         if (answer != ApplierOptions.InDoubt.STOP) {
@@ -58,7 +58,7 @@ final class Steer {
         return await(update(controls -> controls.resume(stages, answer)), stages, false);
     }
 
-    int set() throws IOException {
+    public int set() throws IOException {
         Knobs typed = KnobOptions.typed(settings.commandLine());
         boolean clears = settings.isOn(Option.CLEAR);
         if (typed.values().isEmpty() && !clears) {

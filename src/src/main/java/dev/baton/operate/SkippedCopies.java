@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.operate;
 
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.pace.Contents;

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.operate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,6 +12,7 @@ import dev.baton.options.Option;
 import dev.baton.options.Settings;
 import dev.baton.options.UsageException;
 import dev.baton.relay.LockFile;
+import dev.baton.report.ExitStatus;
 import dev.baton.report.TextTable;
 import dev.baton.sandbox.Folders;
 import dev.baton.setup.Channels;
@@ -33,14 +34,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The reset command: after asking, forgets a channel in the relay folder and in the target's {@code baton} schema. */
-final class Reset {
+public final class ResetCommand {
     private final Settings settings;
     private final PrintWriter out;
     private final PrintWriter err;
     private final String channel;
     private final Path folder;
 
-    Reset(Settings settings, PrintWriter out, PrintWriter err) throws IOException {
+    public ResetCommand(Settings settings, PrintWriter out, PrintWriter err) throws IOException {
         this.settings = settings;
         this.out = out;
         this.err = err;
@@ -50,7 +51,7 @@ final class Reset {
         folder = Channels.relayDir(settings).resolve(channel);
     }
 
-    int run() throws IOException {
+    public int run() throws IOException {
         boolean hasFolder =
                 ChannelStatus.channelsIn(Channels.relayDir(settings)).contains(channel);
         ChannelStatus status = hasFolder ? ChannelStatus.read(Channels.relayDir(settings), channel) : null;
@@ -80,11 +81,11 @@ final class Reset {
         describe(status, target, rows);
         if (!settings.isOn(Option.YES) && !confirmed()) {
             err.println("Nothing was changed. To reset without being asked, add --yes.");
-            return Main.STOPPED;
+            return ExitStatus.STOPPED;
         }
         forget(onTarget, status != null);
         out.println("Channel " + channel + " is reset. Its next run starts where --start says.");
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     private void describe(@Nullable ChannelStatus status, @Nullable ServerAddress target, Map<String, Long> rows) {

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.command;
 
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.text.Printable;
@@ -13,6 +13,7 @@ import dev.baton.options.Option;
 import dev.baton.options.Settings;
 import dev.baton.options.UsageException;
 import dev.baton.options.Values;
+import dev.baton.report.ExitStatus;
 import dev.baton.report.JsonReport;
 import dev.baton.setup.Channels;
 import dev.baton.setup.Plans;
@@ -26,12 +27,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The check command. */
-final class Check {
+public final class CheckCommand {
     private static final Pattern CHANGE = Pattern.compile("(?s)((?:`[^`]*+`|[^=`])++)=(.+)");
 
-    private Check() {}
+    private CheckCommand() {}
 
-    static int run(Settings settings, PrintWriter out) throws IOException, SQLException {
+    public static int run(Settings settings, PrintWriter out) throws IOException, SQLException {
         Checker.Request request = new Checker.Request(
                 planned(Option.SOURCE_TYPE, settings),
                 planned(Option.TARGET_TYPE, settings),
@@ -60,7 +61,7 @@ final class Check {
                 CheckText.print(reports.get(i), out);
             }
         }
-        return reports.stream().allMatch(CheckReport::ok) ? Main.DONE : Main.STOPPED;
+        return reports.stream().allMatch(CheckReport::ok) ? ExitStatus.DONE : ExitStatus.STOPPED;
     }
 
     /** A misspelt name must not pass for a change that is fine. */
@@ -73,7 +74,7 @@ final class Check {
     }
 
     private static PlannedTypes planned(Option option, Settings settings) {
-        return new PlannedTypes(settings.all(option, Check::change));
+        return new PlannedTypes(settings.all(option, CheckCommand::change));
     }
 
     private static PlannedTypes.Change change(String text) {

@@ -1,10 +1,11 @@
-package dev.baton.cli;
+package dev.baton.operate;
 
 import dev.baton.control.Controls;
 import dev.baton.control.Stage;
 import dev.baton.options.Option;
 import dev.baton.options.Settings;
 import dev.baton.options.Values;
+import dev.baton.report.ExitStatus;
 import dev.baton.setup.Channels;
 import dev.baton.status.ChannelStatus;
 import dev.baton.status.StageStatus;
@@ -74,6 +75,6 @@ final class Obedience {
     }
 
     int exitStatus() {
-        return late ? Main.STOPPED : Main.DONE;
+        return late ? ExitStatus.STOPPED : ExitStatus.DONE;
     }
 }

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.command;
 
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.preview.Changes;
@@ -13,6 +13,7 @@ import dev.baton.options.Option;
 import dev.baton.options.Settings;
 import dev.baton.relay.LogFiles;
 import dev.baton.relay.RelayLog;
+import dev.baton.report.ExitStatus;
 import dev.baton.report.JsonReport;
 import dev.baton.report.TextTable;
 import dev.baton.setup.Channels;
@@ -26,10 +27,10 @@ import java.util.Locale;
 import java.util.StringJoiner;
 
 /** The command {@code apply --dry-run}. It takes no lock and writes no status, so it may run beside a replica. */
-final class DryRunCommand {
+public final class DryRunCommand {
     private DryRunCommand() {}
 
-    static int run(List<String> files, Settings settings, PrintWriter out) throws IOException {
+    public static int run(List<String> files, Settings settings, PrintWriter out) throws IOException {
         Plans plans = new Plans(settings);
         List<Preview> previews = new ArrayList<>();
         if (files.isEmpty()) {
@@ -41,7 +42,7 @@ final class DryRunCommand {
                 }
             }
         } else {
-            List<Path> paths = Replicate.logFiles(files, settings);
+            List<Path> paths = RunCommand.logFiles(files, settings);
             previews.add(
                     preview(plans.applyPlan(Channels.chosenOrDefault(settings)), Controls.NONE, new LogFiles(paths)));
         }
@@ -51,7 +52,7 @@ final class DryRunCommand {
             previews.forEach(preview -> print(preview, out));
             out.println("This was a dry run: nothing has changed.");
         }
-        return previews.stream().anyMatch(Preview::wouldStop) ? Main.STOPPED : Main.DONE;
+        return previews.stream().anyMatch(Preview::wouldStop) ? ExitStatus.STOPPED : ExitStatus.DONE;
     }
 
     private static Preview preview(ApplyPlan plan, Controls controls, EventLog log) throws IOException {

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.operate;
 
 import dev.baton.applier.text.Printable;
 import dev.baton.status.ChannelStatus;

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,6 +15,7 @@ import dev.baton.options.Setting;
 import dev.baton.options.Settings;
 import dev.baton.options.UsageException;
 import dev.baton.options.Values;
+import dev.baton.report.ExitStatus;
 import dev.baton.report.JsonReport;
 import dev.baton.report.TextTable;
 import dev.baton.sandbox.Folders;
@@ -40,36 +41,36 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The lab command: checks all that it can, runs the experiment, and writes its report. */
-final class LabCommand {
+public final class LabCommand {
     private static final Duration TIDY_TIMEOUT = Duration.ofMinutes(1);
 
-    private final Arguments arguments;
+    private final Lab.Commands commands;
     private final Settings settings;
     private final PrintWriter out;
     private final PrintWriter err;
 
-    LabCommand(Arguments arguments, Settings settings, PrintWriter out, PrintWriter err) {
-        this.arguments = arguments;
+    public LabCommand(Lab.Commands commands, Settings settings, PrintWriter out, PrintWriter err) {
+        this.commands = commands;
         this.settings = settings;
         this.out = out;
         this.err = err;
     }
 
-    int run() throws IOException {
-        if (arguments.files().size() != 1) {
+    public int run(List<String> operands) throws IOException {
+        if (operands.size() != 1) {
             throw new UsageException(
                     "baton lab takes one scenario: a file, or one of these examples.\n\n" + examples());
         }
-        String name = arguments.files().get(0);
+        String name = operands.get(0);
         if (settings.isOn(Option.PRINT)) {
             out.println(Printable.lines(ScenarioFile.textOf(name)));
-            return Main.DONE;
+            return ExitStatus.DONE;
         }
         NamedServers named = namedServers();
         Scenario scenario = ScenarioFile.read(name, named != null);
         if (settings.isOn(Option.DRY_RUN)) {
             printPlan(scenario);
-            return Main.DONE;
+            return ExitStatus.DONE;
         }
         Path folder = folder(name);
         boolean isNew = Files.notExists(folder);
@@ -80,17 +81,17 @@ final class LabCommand {
         err.println(scenario.load().description());
         // After Ctrl-C the process lives until the trial has removed its schemas.
         try (Interruption interruption = new Interruption(TIDY_TIMEOUT)) {
-            int status = Main.STOPPED;
+
             try {
-                status = experiment(new Lab(scenario, named, Main::runIsolated, this::log), folder, interruption);
+                return experiment(new Lab(scenario, named, commands, this::log), folder, interruption);
             } catch (InterruptedException e) {
                 log("The experiment was interrupted, and has no report.");
+                return ExitStatus.STOPPED;
             } finally {
                 if (isNew && Folders.list(folder, "*").isEmpty()) {
                     Files.delete(folder);
                 }
             }
-            return status;
         }
     }
 
@@ -107,7 +108,7 @@ final class LabCommand {
         }
         report.write(folder);
         print(report, folder);
-        return report.allCaughtUp() ? Main.DONE : Main.STOPPED;
+        return report.allCaughtUp() ? ExitStatus.DONE : ExitStatus.STOPPED;
     }
 
     private void log(String line) {

@@ -1,5 +1,7 @@
-package dev.baton.cli;
+package dev.baton.command;
 
+import dev.baton.lab.Lab;
+import dev.baton.report.ExitStatus;
 import dev.baton.sandbox.Installation;
 import dev.baton.sandbox.Sandbox;
 import java.io.PrintWriter;
@@ -13,19 +15,21 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Replicates a small shop between two throwaway servers, through a filter and a type conversion. */
-final class Demo {
+public final class DemoCommand {
     private static final int ORDERS = 1000;
     private static final String ORDER_ROWS = "SELECT id, customer, quantity, total FROM shop.orders ORDER BY id";
 
+    private final Lab.Commands commands;
     private final PrintWriter out;
     private final PrintWriter err;
 
-    Demo(PrintWriter out, PrintWriter err) {
+    public DemoCommand(Lab.Commands commands, PrintWriter out, PrintWriter err) {
+        this.commands = commands;
         this.out = out;
         this.err = err;
     }
 
-    int run() throws SQLException {
+    public int run() throws SQLException {
         Installation mysql = Installation.find();
         out.println("Starting a source and a target (MySQL " + mysql.version() + ").");
         try (Sandbox source = Sandbox.start(mysql, Sandbox.FAST);
@@ -49,8 +53,8 @@ final class Demo {
                 "--until-caught-up"
             };
             out.println("\n$ baton " + String.join(" \\\n    ", command));
-            int status = Main.run(out, err, command);
-            return status == Main.DONE ? compare(toSource, toTarget) : status;
+            int status = commands.run(out, err, command);
+            return status == ExitStatus.DONE ? compare(toSource, toTarget) : status;
         }
     }
 
@@ -91,7 +95,7 @@ final class Demo {
                 + " on the target, which filters it out.");
         boolean right = expected.equals(actual) && sessions == 0;
         out.println(right ? "The target is right." : "The target is wrong.");
-        return right ? Main.DONE : Main.STOPPED;
+        return right ? ExitStatus.DONE : ExitStatus.STOPPED;
     }
 
     private static void execute(Connection connection, String... statements) throws SQLException {

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.operate;
 
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.binlog.Position;
@@ -14,6 +14,7 @@ import dev.baton.options.Option;
 import dev.baton.options.Settings;
 import dev.baton.options.UsageException;
 import dev.baton.relay.RelayLog;
+import dev.baton.report.ExitStatus;
 import dev.baton.report.TextTable;
 import dev.baton.setup.Channels;
 import dev.baton.status.ChannelStatus;
@@ -28,14 +29,14 @@ import java.util.StringJoiner;
 import java.util.function.Predicate;
 
 /** The skip command: finds one transaction in the relay log, keeps a copy of it, and orders it to be discarded. */
-final class Skip {
+public final class SkipCommand {
     private final Settings settings;
     private final PrintWriter out;
     private final String channel;
     private final Path folder;
     private final ControlFile controlFile;
 
-    Skip(Settings settings, PrintWriter out) throws IOException {
+    public SkipCommand(Settings settings, PrintWriter out) throws IOException {
         this.settings = settings;
         this.out = out;
         channel = Channels.onlyOneWithStatus(settings);
@@ -43,7 +44,7 @@ final class Skip {
         controlFile = new ControlFile(folder);
     }
 
-    int run(List<String> operands) throws IOException {
+    public int run(List<String> operands) throws IOException {
         ChannelStatus status = ChannelStatus.read(Channels.relayDir(settings), channel);
         Upcoming next = status.backlog().next();
         if (operands.size() != 1) {
@@ -87,7 +88,7 @@ final class Skip {
         } else {
             out.println("The SQL stage discards it once it goes on.");
         }
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     private Upcoming find(Unapplied unapplied, Predicate<Upcoming> named, String name, ChannelStatus status)

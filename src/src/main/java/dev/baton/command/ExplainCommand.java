@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.command;
 
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
@@ -14,6 +14,7 @@ import dev.baton.options.Option;
 import dev.baton.options.Settings;
 import dev.baton.options.UsageException;
 import dev.baton.options.Values;
+import dev.baton.report.ExitStatus;
 import dev.baton.report.JsonReport;
 import dev.baton.setup.Channels;
 import dev.baton.setup.Plans;
@@ -24,16 +25,16 @@ import java.util.List;
 import java.util.Set;
 
 /** The explain command. */
-final class Explain {
+public final class ExplainCommand {
     private static final String FORMS = """
             Write one of:
               baton explain type SOURCE_TYPE TARGET_TYPE [--value=VALUE]   with quotes around a type of several words
               baton explain filter DB.TABLE... [FILTER OPTION...]
               baton explain filter --statement=SQL [--default-db=DB] [FILTER OPTION...]""";
 
-    private Explain() {}
+    private ExplainCommand() {}
 
-    static int run(List<String> operands, Settings settings, PrintWriter out) throws IOException {
+    public static int run(List<String> operands, Settings settings, PrintWriter out) throws IOException {
         String subject = operands.isEmpty() ? "" : operands.get(0);
         String channel = Channels.chosenOrDefault(settings);
         try {
@@ -48,7 +49,7 @@ final class Explain {
         } catch (IllegalArgumentException e) {
             throw new UsageException(Printable.of(String.valueOf(e.getMessage())));
         }
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     private static void type(String from, String to, Settings settings, String channel, PrintWriter out)

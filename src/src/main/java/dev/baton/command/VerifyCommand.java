@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.command;
 
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
@@ -7,6 +7,7 @@ import dev.baton.options.Option;
 import dev.baton.options.Settings;
 import dev.baton.options.UsageException;
 import dev.baton.options.Values;
+import dev.baton.report.ExitStatus;
 import dev.baton.report.JsonReport;
 import dev.baton.setup.Plans;
 import dev.baton.verify.Repairs;
@@ -23,12 +24,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The verify command. */
-final class Verify {
+public final class VerifyCommand {
     private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
 
-    private Verify() {}
+    private VerifyCommand() {}
 
-    static int run(Settings settings, PrintWriter out, PrintWriter err) throws SQLException, IOException {
+    public static int run(Settings settings, PrintWriter out, PrintWriter err) throws SQLException, IOException {
         boolean repairing = settings.isOn(Option.REPAIR_SQL);
         try (Repairs repairs = repairing ? new Repairs(out) : null) {
             Report report = compare(settings, repairs);
@@ -40,10 +41,10 @@ final class Verify {
             } else {
                 report.print(repairing ? err : out);
             }
-            return report.equal() ? Main.DONE : Main.STOPPED;
+            return report.equal() ? ExitStatus.DONE : ExitStatus.STOPPED;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return Main.STOPPED;
+            return ExitStatus.STOPPED;
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.baton.cli;
+package dev.baton.command;
 
 import dev.baton.sandbox.Programs;
 import java.time.Duration;

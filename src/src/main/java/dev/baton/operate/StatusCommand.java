@@ -1,9 +1,10 @@
-package dev.baton.cli;
+package dev.baton.operate;
 
 import dev.baton.applier.commit.TableCounts;
 import dev.baton.applier.text.Printable;
 import dev.baton.options.Option;
 import dev.baton.options.Settings;
+import dev.baton.report.ExitStatus;
 import dev.baton.report.JsonReport;
 import dev.baton.report.TextTable;
 import dev.baton.setup.Channels;
@@ -19,13 +20,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The status command. It reads only the relay folder, so it answers whether or not baton or the servers run. */
-final class Status {
+public final class StatusCommand {
     private static final long WATCH_MILLIS = 1000;
     private static final int LINES_PER_HEADING = 20;
 
-    private Status() {}
+    private StatusCommand() {}
 
-    static int print(Settings settings, PrintWriter out) throws IOException {
+    public static int run(Settings settings, PrintWriter out) throws IOException {
         if (settings.isOn(Option.WATCH)) {
             watch(settings, out);
         } else if (settings.isOn(Option.JSON)) {
@@ -38,7 +39,7 @@ final class Status {
                 separator = "\n";
             }
         }
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     private static List<ChannelStatus> read(Settings settings) throws IOException {
