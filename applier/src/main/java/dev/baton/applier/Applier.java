@@ -6,7 +6,6 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.ReopenException;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.checkpoint.Checkpoint;
-import dev.baton.applier.checkpoint.SourceSessions;
 import dev.baton.applier.commit.BatchFailure;
 import dev.baton.applier.commit.BatchLimits;
 import dev.baton.applier.commit.Commit;
@@ -187,8 +186,7 @@ public final class Applier implements AutoCloseable {
         lock(lane);
         Checkpoint known = destination.store().peek(lane);
         SourceCheck.verifyStart(destination.options().channel(), known, log);
-        Checkpoint ifNew =
-                known != null ? known : new Checkpoint(log.source(), 1, 0, log.start(), 0, SourceSessions.NONE, null);
+        Checkpoint ifNew = known != null ? known : Checkpoint.atStartOf(log);
         Checkpoint taken = destination.store().takeOver(lane, ifNew);
         destination.store().unlock(lane);
         return taken;

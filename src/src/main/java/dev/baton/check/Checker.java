@@ -90,7 +90,7 @@ public final class Checker {
                 .toList();
         List<TableName> replicated =
                 all.stream().filter(table -> filter.decide(table).applies()).toList();
-        Set<TableName> fed = replicated.stream().map(filter::rewrite).collect(Collectors.toSet());
+        Set<TableName> fed = replicated.stream().map(filter::destinationOf).collect(Collectors.toSet());
         List<CheckReport.Table> tables = new ArrayList<>();
         for (TableName name : replicated) {
             TableDefinition definition = source.definition(name);
@@ -117,7 +117,7 @@ public final class Checker {
     }
 
     private CheckReport.Table check(TableDefinition actual, Set<TableName> fed) throws SQLException {
-        TableName name = planning.filter().rewrite(actual.name());
+        TableName name = planning.filter().destinationOf(actual.name());
         TableDefinition there = planning.catalog().find(name);
         if (there == null && !copiesMissing) {
             return without(actual.name(), missing(name));
@@ -230,6 +230,6 @@ public final class Checker {
     }
 
     private CheckReport.Table without(TableName table, Finding why) {
-        return new CheckReport.Table(table, planning.filter().rewrite(table), false, List.of(), List.of(why));
+        return new CheckReport.Table(table, planning.filter().destinationOf(table), false, List.of(), List.of(why));
     }
 }

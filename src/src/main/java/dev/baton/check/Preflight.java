@@ -144,7 +144,8 @@ public final class Preflight {
         if (source != null && willCopy()) {
             findings.addAll(SourceChecks.forCopy(source, replicated));
         }
-        checks.checkTables(replicated.stream().map(filter::rewrite).distinct().toList(), willCopy());
+        checks.checkTables(
+                replicated.stream().map(filter::destinationOf).distinct().toList(), willCopy());
         findings.addAll(checks.findings());
         rowImages = checks.writesRowImages();
         reachedTarget = true;

@@ -2,9 +2,9 @@ package dev.baton.command;
 
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.preview.Changes;
+import dev.baton.applier.preview.DryRun;
 import dev.baton.applier.preview.Fate;
 import dev.baton.applier.preview.Preview;
-import dev.baton.applier.replay.DryRun;
 import dev.baton.applier.text.Printable;
 import dev.baton.channel.ApplyPlan;
 import dev.baton.control.ControlFile;

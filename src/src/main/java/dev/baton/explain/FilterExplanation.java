@@ -42,7 +42,7 @@ public record FilterExplanation(String subject, Fate verdict, String rule, List<
 
     public static FilterExplanation ofTable(TableFilter filter, RowRules.OfTable rows, TableName table) {
         Verdict verdict = filter.decide(table);
-        TableName target = filter.rewrite(table);
+        TableName target = filter.destinationOf(table);
         String renamed = target.equals(table) ? "" : ", for its new name " + target;
         return new FilterExplanation(
                 table.toString(),

@@ -118,7 +118,7 @@ public final class Verifier {
             for (TableName table : channel.source().server().tables()) {
                 // Each server has its own rows in these, whatever is replicated.
                 if (filter.decide(table).applies() && !table.database().equals("mysql")) {
-                    tables.computeIfAbsent(filter.rewrite(table), unused -> new ArrayList<>())
+                    tables.computeIfAbsent(filter.destinationOf(table), unused -> new ArrayList<>())
                             .add(new Origin(channel, table));
                 }
             }

@@ -60,6 +60,10 @@ public final class EventType {
         return type == GTID || type == ANONYMOUS_GTID || type == GTID_TAGGED;
     }
 
+    public static boolean isStatement(int type) {
+        return type == QUERY || type == EXECUTE_LOAD_QUERY;
+    }
+
     public static boolean isRows(int type) {
         return (type >= WRITE_ROWS && type <= DELETE_ROWS)
                 || (type >= WRITE_ROWS_V1 && type <= DELETE_ROWS_V1)

@@ -47,8 +47,11 @@ public record QueryEvent(
             this.text = text;
         }
 
-        /** Cheap enough for every transaction: it copies nothing. */
+        /** NONE for any event but a QUERY. Cheap enough for every transaction: it copies nothing. */
         public static Control of(Event query) {
+            if (query.type() != EventType.QUERY) {
+                return NONE;
+            }
             ByteReader in = query.body();
             in.skip(8);
             int databaseLength = in.u8();

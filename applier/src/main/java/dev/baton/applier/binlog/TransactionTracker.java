@@ -145,6 +145,11 @@ public final class TransactionTracker {
         return current;
     }
 
+    /** The version of the server that first ran the transaction to which this event belongs. */
+    public int originalVersion(Event event) {
+        return current == null ? event.format().version() : current.originalVersion();
+    }
+
     public @Nullable Gtid gtid() {
         return current == null ? null : current.gtid();
     }

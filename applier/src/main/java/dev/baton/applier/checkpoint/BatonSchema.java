@@ -2,7 +2,6 @@ package dev.baton.applier.checkpoint;
 
 import dev.baton.applier.connection.Queries;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.merge.MergeSchema;
 import dev.baton.applier.target.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -60,7 +59,7 @@ public final class BatonSchema {
                     statement.execute(definition);
                 }
             }
-            MergeSchema.create(connection);
+            MergeSchema.create(statement, tables);
         }
     }
 

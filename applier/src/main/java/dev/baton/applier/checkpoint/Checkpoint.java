@@ -1,7 +1,9 @@
 package dev.baton.applier.checkpoint;
 
+import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,4 +21,9 @@ public record Checkpoint(
         Position position,
         long fileCreated,
         SourceSessions sessions,
-        @Nullable Intent intent) {}
+        @Nullable Intent intent) {
+    /** Where a new channel starts. */
+    public static Checkpoint atStartOf(EventLog log) throws IOException {
+        return new Checkpoint(log.source(), 1, 0, log.start(), 0, SourceSessions.NONE, null);
+    }
+}

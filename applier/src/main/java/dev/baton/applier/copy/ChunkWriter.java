@@ -60,7 +60,7 @@ public final class ChunkWriter implements AutoCloseable {
 
     /** Commits the rows of a range, with the record that it is finished. */
     public void write(TableCopy table, TableDefinition definition, TableCopy.Gap gap, Mark snapshot, Rows chunk) {
-        TableName name = planning.filter().rewrite(table.name());
+        TableName name = planning.filter().destinationOf(table.name());
         try {
             TableDefinition own = planning.catalog().require(name);
             RowConverter converter =
@@ -133,7 +133,7 @@ public final class ChunkWriter implements AutoCloseable {
 
     /** For a table whose chunks are all finished. */
     public void addIndexes(TableCopy table) {
-        TableName name = planning.filter().rewrite(table.name());
+        TableName name = planning.filter().destinationOf(table.name());
         try {
             LaterIndexes.add(fence, lane, store, table, name);
         } catch (SQLException e) {
@@ -144,7 +144,9 @@ public final class ChunkWriter implements AutoCloseable {
     /** Whether a chunk of the table can be rolled back. If not, it has to be the only one. */
     public boolean isTransactional(TableName table) {
         try {
-            return planning.catalog().require(planning.filter().rewrite(table)).transactional();
+            return planning.catalog()
+                    .require(planning.filter().destinationOf(table))
+                    .transactional();
         } catch (SQLException e) {
             throw TargetErrors.stop("Looking up " + table, e);
         }

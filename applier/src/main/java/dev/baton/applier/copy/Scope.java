@@ -63,7 +63,7 @@ public final class Scope {
     }
 
     public TableName target(TableName source) {
-        return wanted.rewrite(source);
+        return wanted.destinationOf(source);
     }
 
     /** Routes move tables only, so a database and its routines stay where the rewrites put them. */
@@ -95,8 +95,8 @@ public final class Scope {
 
     /** Whether the table or view is wanted, and has yet to be created. */
     public boolean isNew(TableName table) {
-        return lacks(filter ->
-                        filter.decide(table).applies() && filter.rewrite(table).equals(target(table)))
+        return lacks(filter -> filter.decide(table).applies()
+                        && filter.destinationOf(table).equals(target(table)))
                 && wants(table);
     }
 

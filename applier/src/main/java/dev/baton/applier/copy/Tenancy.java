@@ -35,7 +35,7 @@ public final class Tenancy {
     /** Stops if a table that is to be copied has rows on the target, other than those of other shards. */
     public void refuseForeignRows(Collection<TableName> sources) throws SQLException {
         for (TableName source : sources) {
-            TableName target = planning.filter().rewrite(source);
+            TableName target = planning.filter().destinationOf(source);
             // In this order, since a shard is on record before it writes.
             if (hasRows(target, "TRUE") && !holdsOnlyOtherShards(source, target)) {
                 throw new StopException(
@@ -61,13 +61,13 @@ public final class Tenancy {
     void register(Lane lane, Collection<TableName> sources) throws SQLException {
         Map<TableName, TableName> targets = new HashMap<>();
         sources.forEach(
-                source -> targets.put(shardOf(source).table(), planning.filter().rewrite(source)));
+                source -> targets.put(shardOf(source).table(), planning.filter().destinationOf(source)));
         lane.flush();
         Feeds.register(lane.session().connection(), destination.options().channel(), targets);
     }
 
     void removeRowsOf(Lane lane, TableName source) throws SQLException {
-        TableName target = planning.filter().rewrite(source);
+        TableName target = planning.filter().destinationOf(source);
         if (!hasRows(target, "TRUE")) {
             return;
         }

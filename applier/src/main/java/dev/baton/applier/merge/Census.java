@@ -47,21 +47,22 @@ final class Census {
         Set<TableName> shared = new HashSet<>();
         Feeds.where(register.pool, "TRUE").forEach(feed -> {
             if (feed.shard().channel().equals(register.channel)
-                    && feed.target().equals(register.filter.rewrite(feed.shard().table()))) {
+                    && feed.target()
+                            .equals(register.filter.destinationOf(feed.shard().table()))) {
                 known.put(feed.shard(), feed);
             } else {
                 shared.add(feed.target());
             }
         });
         tables.stream()
-                .map(register.filter::rewrite)
+                .map(register.filter::destinationOf)
                 .filter(target -> !fed.add(target))
                 .forEach(shared::add);
 
         List<Feed> changed = new ArrayList<>();
         Map<TableName, Feed> models = new HashMap<>();
         for (TableName table : tables) {
-            TableName target = register.filter.rewrite(table);
+            TableName target = register.filter.destinationOf(table);
             Feed old = known.remove(register.shard(table));
             boolean routed = register.routing.routeOf(table) != null;
             Feed feed = new Feed(register.shard(table), target, Feed.State.SEEN)

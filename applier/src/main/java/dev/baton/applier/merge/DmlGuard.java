@@ -69,7 +69,7 @@ final class DmlGuard {
             return null;
         }
         for (TableName source : gist.mentions()) {
-            TableName target = register.filter.rewrite(source);
+            TableName target = register.filter.destinationOf(source);
             if (isShared(source) && !temporary.contains(target) && catalog.find(target) != null) {
                 return refuse("reads " + target + ", and would see the rows of its other shards too");
             }

@@ -52,7 +52,7 @@ public final class Shards {
         for (Feed feed : register.own("state <> 'GONE'")) {
             TableName source = feed.shard().table();
             if (!register.filter.decide(source).applies()
-                    || !register.filter.rewrite(source).equals(feed.target())) {
+                    || !register.filter.destinationOf(source).equals(feed.target())) {
                 register.pool.run(
                         feed.state() == Feed.State.SEEN
                                 ? Feeds.deleting(feed)

@@ -56,7 +56,7 @@ public final class Contents {
             }
         } else if (EventType.isRows(type)) {
             addRows(RowsEvent.parse(event));
-        } else if (type == EventType.QUERY || type == EventType.EXECUTE_LOAD_QUERY) {
+        } else if (EventType.isStatement(type)) {
             addStatement(event);
         } else if (type == EventType.TRANSACTION_PAYLOAD) {
             try (EventReader events = Payload.open(event)) {
@@ -82,7 +82,7 @@ public final class Contents {
     }
 
     private void addStatement(Event event) {
-        QueryEvent.Control control = event.type() == EventType.QUERY ? QueryEvent.Control.of(event) : null;
+        QueryEvent.Control control = QueryEvent.Control.of(event);
         if (control == QueryEvent.Control.BEGIN || control == QueryEvent.Control.COMMIT) {
             return;
         }

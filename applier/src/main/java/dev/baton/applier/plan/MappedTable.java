@@ -30,7 +30,7 @@ public final class MappedTable {
     public MappedTable(Event event, TableFilter filter) {
         this.event = event;
         source = TableMap.parseName(event);
-        target = filter.rewrite(source);
+        target = filter.destinationOf(source);
         verdict = filter.decide(source);
     }
 

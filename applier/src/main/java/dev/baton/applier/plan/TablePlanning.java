@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class TablePlanning implements MappedTable.Planning {
     private final TableFilter filter;
     private final Catalog catalog;
-    private final TablePlanner planner;
+    private final FeedPlanner planner;
     private final ServerCharsets charsets;
 
     private final String channel;
@@ -34,7 +34,7 @@ public final class TablePlanning implements MappedTable.Planning {
         boolean ignoreCase = target.facts().ignoresCase();
         filter = filterOf(options, ignoreCase);
         catalog = new Catalog(target.pool(), charsets::collation, ignoreCase);
-        planner = new TablePlanner(
+        planner = new FeedPlanner(
                 options.semantics(),
                 options.conversions(),
                 charsets,

@@ -31,7 +31,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Plans tables and converts rows as the applier does, and tallies the result instead of writing it. */
-public final class RowsPreview {
+final class RowsPreview {
     /** A table's converter, or else the fate of all its rows. */
     private record Planned(
             @Nullable RowConverter converter,
@@ -53,7 +53,7 @@ public final class RowsPreview {
     private final Map<Long, Mapped> mapped = new HashMap<>();
 
     /** @param sqlWritersGrants null if row images would be written */
-    public RowsPreview(ApplierOptions options, TablePlanning planning, @Nullable Grants sqlWritersGrants) {
+    RowsPreview(ApplierOptions options, TablePlanning planning, @Nullable Grants sqlWritersGrants) {
         this.options = options;
         this.planning = planning;
         this.sqlWritersGrants = sqlWritersGrants;
@@ -67,7 +67,7 @@ public final class RowsPreview {
         }
     }
 
-    public void tableMap(Event event, Tally tally) throws SQLException {
+    void tableMap(Event event, Tally tally) throws SQLException {
         long id = TableMap.tableId(event);
         MappedTable table = maps.of(id, event);
         Planned planned = plans.getIfPresent(table);
@@ -118,12 +118,13 @@ public final class RowsPreview {
     }
 
     /** The table map of these rows, if it is for the row with which another baton starts its commits. */
-    public @Nullable Event markerMapOf(RowsEvent rows) {
+    @Nullable
+    Event markerMapOf(RowsEvent rows) {
         Mapped entry = mapped.get(rows.tableId());
         return entry != null && OriginMarker.isIn(entry.table.source()) ? entry.map : null;
     }
 
-    public void rows(RowsEvent rows, Tally tally) {
+    void rows(RowsEvent rows, Tally tally) {
         Mapped entry = mapped.get(rows.tableId());
         if (entry == null && rows.hasRows()) {
             tally.addStatement(

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Plans statements as the applier does, and tallies the result instead of running it. */
-public final class StatementPreview {
+final class StatementPreview {
     private static final int LONGEST_SUBJECT = 60;
 
     /** What follows could be a password or its hash. */
@@ -19,13 +19,13 @@ public final class StatementPreview {
     private final StatementPlanner planner;
     private final RowsPreview rows;
 
-    public StatementPreview(StatementPlanner planner, RowsPreview rows) {
+    StatementPreview(StatementPlanner planner, RowsPreview rows) {
         this.planner = planner;
         this.rows = rows;
     }
 
     /** @param alone whether no BEGIN came before it, as for DDL */
-    public void statement(QueryEvent query, int version, boolean alone, Tally tally) {
+    void statement(QueryEvent query, int version, boolean alone, Tally tally) {
         StatementPlan plan;
         try {
             plan = planner.plan(query, version, Set.of(), "unread");

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Sums up changes, in the order of their first appearance. */
-public final class Tally {
+final class Tally {
     private static final int MAX_STATEMENTS_NAMED = 10_000;
 
     private record Key(Fate fate, String subject, String reason) {}
@@ -31,11 +31,11 @@ public final class Tally {
     }
 
     /** For a statement, or any other event that is no row change. */
-    public void addStatement(Fate fate, String subject, String reason, Event event) {
+    void addStatement(Fate fate, String subject, String reason, Event event) {
         add(new Changes(fate, subject, null, reason, 0, 0, 0, 1, event.location()));
     }
 
-    public void addAll(Tally other) {
+    void addAll(Tally other) {
         other.changes.values().forEach(this::add);
     }
 
@@ -48,14 +48,14 @@ public final class Tally {
         changes.merge(key, more, Changes::plus);
     }
 
-    public Fate fate() {
+    Fate fate() {
         return changes.keySet().stream()
                 .map(Key::fate)
                 .max(Comparator.naturalOrder())
                 .orElse(Fate.FILTERED);
     }
 
-    public List<Changes> changes() {
+    List<Changes> changes() {
         return List.copyOf(changes.values());
     }
 }

@@ -7,7 +7,6 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Gtid;
-import dev.baton.applier.binlog.GtidEvent;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
@@ -230,7 +229,7 @@ public final class Attempt implements Closeable {
         } else if (event.type() == EventType.ROTATE && !tracker.inTransaction()) {
             committer.rotate(event, tracker.file(), tracker.offset());
         } else if (event.hasFlag(Event.FLAG_IGNORABLE) && event.type() != EventType.PREVIOUS_GTIDS) {
-            Dispatcher.requireIgnorable(event);
+            RareEvents.requireIgnorable(event);
         }
     }
 
@@ -267,8 +266,8 @@ public final class Attempt implements Closeable {
         pausedNanos = 0;
         treatment = targetGtids.hasAlready(gtid) ? Treatment.RECORD : Treatment.APPLY;
         committer.begin(treatment == Treatment.APPLY && context.options().preserveGtids() ? gtid : null);
-        GtidEvent start = tracker.gtidEvent();
-        dispatcher.startTransaction(start == null ? event.format().version() : start.originalVersion());
+
+        dispatcher.startTransaction(tracker.originalVersion(event));
         context.ledger().startTransaction();
         if (admission == Gate.Admission.DISCARD) {
             treatment = Treatment.DISCARD;

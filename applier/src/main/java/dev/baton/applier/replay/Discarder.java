@@ -1,7 +1,6 @@
 package dev.baton.applier.replay;
 
 import dev.baton.applier.binlog.Event;
-import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.checkpoint.PreparedXaStore;
 import dev.baton.applier.checkpoint.SkippedStore;
@@ -33,7 +32,7 @@ final class Discarder {
 
     /** With the end of an XA transaction, its prepared events go too. */
     void accept(Event event) throws SQLException {
-        QueryEvent.Control control = event.type() == EventType.QUERY ? QueryEvent.Control.of(event) : null;
+        QueryEvent.Control control = QueryEvent.Control.of(event);
         if (control == QueryEvent.Control.XA_COMMIT || control == QueryEvent.Control.XA_ROLLBACK) {
             committer.add(new PreparedXaStore(channel).forget(control.argument(QueryEvent.parse(event))));
         }

@@ -3,23 +3,17 @@ package dev.baton.applier.replay;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
-import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
-import dev.baton.applier.binlog.Payload;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.connection.Sql;
-import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Merger;
-import dev.baton.applier.options.ApplierOptions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.function.IntPredicate;
 
 /** Hands each event of a transaction to what handles its kind. A kind that nothing handles stops the channel. */
 final class Dispatcher implements Closeable {
@@ -70,7 +64,7 @@ final class Dispatcher implements Closeable {
             if (sieve.admitsTable(event)) {
                 rows.tableMap(event, false);
             }
-        } else if (type == EventType.QUERY || type == EventType.EXECUTE_LOAD_QUERY) {
+        } else if (EventType.isStatement(type)) {
             query(event);
         } else if (type != EventType.XID && !EventType.isGtid(type)) {
             acceptRare(event);
@@ -106,42 +100,10 @@ final class Dispatcher implements Closeable {
             case EventType.BEGIN_LOAD_QUERY, EventType.APPEND_BLOCK, EventType.DELETE_FILE ->
                 statements.loadBlock(event);
             case EventType.XA_PREPARE -> xa.prepare(event, this::accept);
-            case EventType.TRANSACTION_PAYLOAD -> decompress(event, this::accept);
-            case EventType.INCIDENT -> incident(context.options());
+            case EventType.TRANSACTION_PAYLOAD -> RareEvents.decompress(event, this::accept);
+            case EventType.INCIDENT -> RareEvents.requireSkippedIncident(context.options());
             case EventType.ROWS_QUERY, EventType.IGNORABLE, EventType.TRANSACTION_CONTEXT, EventType.VIEW_CHANGE -> {}
-            default -> requireIgnorable(event);
-        }
-    }
-
-    static void requireIgnorable(Event event) {
-        if (!event.hasFlag(Event.FLAG_IGNORABLE)
-                || event.type() > event.format().typeCount()) {
-            throw new StopException(
-                    ErrorNumber.RELAY_LOG_READ_FAILED,
-                    "The log holds an event of type " + event.type() + ", which baton does not know.",
-                    "Use a baton that supports the source's version of MySQL.");
-        }
-    }
-
-    static void incident(ApplierOptions options) {
-        IntPredicate skips = options.skipErrors();
-        if (!skips.test(ErrorNumber.INCIDENT) && !skips.test(ErrorNumber.INCIDENT_FOR_CLIENTS)) {
-            throw new StopException(
-                    ErrorNumber.INCIDENT,
-                    "The source reports an incident: it made changes that are missing from its log.",
-                    "Bring the target in line with the source, then pass the incident with --replica-skip-errors="
-                            + ErrorNumber.INCIDENT + ".");
-        }
-    }
-
-    static void decompress(Event payload, XaHandler.Replayer inner) throws SQLException, IOException {
-        try (EventReader events = Payload.open(payload)) {
-            for (Event event = events.next(); event != null; event = events.next()) {
-                if (event.type() == EventType.TRANSACTION_PAYLOAD) {
-                    throw ByteReader.damaged("it is compressed twice");
-                }
-                inner.accept(event);
-            }
+            default -> RareEvents.requireIgnorable(event);
         }
     }
 
@@ -151,7 +113,7 @@ final class Dispatcher implements Closeable {
         committer.setOrigin(origins.origin());
         QueryEvent query = QueryEvent.parse(event);
         rows.see(query);
-        QueryEvent.Control control = control(event);
+        QueryEvent.Control control = QueryEvent.Control.of(event);
         if (control == QueryEvent.Control.BEGIN) {
             afterBegin = true;
         } else if (!origins.isEcho() && control != QueryEvent.Control.COMMIT) {
@@ -181,10 +143,6 @@ final class Dispatcher implements Closeable {
         }
     }
 
-    static QueryEvent.Control control(Event event) {
-        return event.type() == EventType.QUERY ? QueryEvent.Control.of(event) : QueryEvent.Control.NONE;
-    }
-
     /** The source quotes the name as its session's sql_mode asks. */
     private static String savepoint(String quoted) {
         String quote = quoted.isEmpty() ? "" : quoted.substring(0, 1);
@@ -198,8 +156,8 @@ final class Dispatcher implements Closeable {
         int type = event.type();
         // Replaying one of these would start another replay, which may be this very one.
         if (type == EventType.TRANSACTION_PAYLOAD
-                || control(event) == QueryEvent.Control.XA_START
-                || control(event) == QueryEvent.Control.XA_COMMIT) {
+                || QueryEvent.Control.of(event) == QueryEvent.Control.XA_START
+                || QueryEvent.Control.of(event) == QueryEvent.Control.XA_COMMIT) {
             throw ByteReader.damaged("it holds a transaction inside an XA transaction");
         }
         xa.hold(event);
@@ -207,8 +165,7 @@ final class Dispatcher implements Closeable {
             xa.noteVerdict(rows.tableMap(event, true));
         } else if (EventType.isRows(type)) {
             rows.rows(event, false);
-        } else if ((type == EventType.QUERY || type == EventType.EXECUTE_LOAD_QUERY)
-                && control(event) == QueryEvent.Control.NONE) {
+        } else if (EventType.isStatement(type) && QueryEvent.Control.of(event) == QueryEvent.Control.NONE) {
             xa.noteVerdict(statements.passesFilters(QueryEvent.parse(event), version));
         }
     }

@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** Works out on which server each transaction was first made, from the markers of other batons. */
-final class Origins {
+public final class Origins {
     private final String source;
     private final String target;
     private final boolean preservesGtids;
@@ -16,7 +16,7 @@ final class Origins {
     private String origin;
     private boolean marked;
 
-    Origins(String source, String target, boolean preservesGtids, Set<Claim> claims) {
+    public Origins(String source, String target, boolean preservesGtids, Set<Claim> claims) {
         this.source = source;
         this.target = target;
         this.preservesGtids = preservesGtids;
@@ -30,13 +30,13 @@ final class Origins {
                 "Run every baton in the ring with --preserve-gtids, or break the ring.");
     }
 
-    void startTransaction() {
+    public void startTransaction() {
         origin = source;
         marked = false;
     }
 
     /** Takes note of the thread that logged a statement of the transaction. */
-    void see(Event query) {
+    public void see(Event query) {
         for (Claim claim : claims) {
             if (!marked && claim.thread() == query.body().unsigned(4)) {
                 origin = claim.origin();
@@ -45,7 +45,7 @@ final class Origins {
         }
     }
 
-    void see(OriginMarker marker) {
+    public void see(OriginMarker marker) {
         if (!preservesGtids && !source.isEmpty() && marker.origin().equals(source)) {
             throw nativeRing();
         }
@@ -77,7 +77,7 @@ final class Origins {
     }
 
     /** Whether the transaction is a copy of changes that were made on the target. */
-    boolean isEcho() {
+    public boolean isEcho() {
         return marked && origin.equals(target);
     }
 

@@ -29,7 +29,7 @@ public final class SourceCheck {
     }
 
     /** A server that shares GTIDs with the checkpoint has taken over from the old source, and passes. */
-    public static void verify(String channel, Checkpoint checkpoint, EventLog log) throws IOException {
+    private static void verify(String channel, Checkpoint checkpoint, EventLog log) throws IOException {
         if (!checkpoint.source().isSameServer(log.source()) && !sharesHistory(checkpoint.position(), log)) {
             throw new StopException(
                     "Channel " + channel + " on this target belongs to source " + checkpoint.source()

@@ -10,14 +10,14 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which of the source's transactions the target has under their own GTIDs, whoever put them there. */
-final class TargetGtids {
+public final class TargetGtids {
     private final Target target;
     private final UUID targetUuid;
     private final boolean preserves;
     private final boolean live;
     private GtidSet executed;
 
-    TargetGtids(Target target, boolean preserves, SourceIdentity source) throws SQLException {
+    public TargetGtids(Target target, boolean preserves, SourceIdentity source) throws SQLException {
         this.target = target;
         this.preserves = preserves;
         targetUuid = UUID.fromString(target.facts().uuid());
@@ -26,7 +26,7 @@ final class TargetGtids {
     }
 
     /** Stops if the channel's options cannot carry this transaction. */
-    boolean hasAlready(@Nullable Gtid gtid) throws SQLException {
+    public boolean hasAlready(@Nullable Gtid gtid) throws SQLException {
         if (gtid == null) {
             if (preserves) {
                 throw new StopException(

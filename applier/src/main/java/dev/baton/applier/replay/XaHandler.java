@@ -30,12 +30,6 @@ final class XaHandler implements Closeable {
     private static final String FILE = "xa";
     private static final int PREAMBLE_LENGTH = 5;
 
-    /** Takes the events of a transaction that commits. */
-    @FunctionalInterface
-    interface Replayer {
-        void accept(Event event) throws SQLException, IOException;
-    }
-
     private final Context context;
     private final Committer committer;
     private final Sieve sieve;
@@ -79,7 +73,7 @@ final class XaHandler implements Closeable {
         filtered |= !applies;
     }
 
-    void prepare(Event event, Replayer replayer) throws SQLException, IOException {
+    void prepare(Event event, RareEvents.Replayer replayer) throws SQLException, IOException {
         if (held == null) {
             throw ByteReader.damaged("it prepares an XA transaction that did not start");
         }
@@ -105,7 +99,7 @@ final class XaHandler implements Closeable {
         }
     }
 
-    void commit(String preparedXid, Replayer replayer) throws SQLException, IOException {
+    void commit(String preparedXid, RareEvents.Replayer replayer) throws SQLException, IOException {
         if (sieve.isShut()) {
             rollBack(preparedXid);
             return;
@@ -130,7 +124,7 @@ final class XaHandler implements Closeable {
         committer.add(store.forget(preparedXid));
     }
 
-    private void replay(Replayer replayer) throws SQLException, IOException {
+    private void replay(RareEvents.Replayer replayer) throws SQLException, IOException {
         try (InputStream in = Files.newInputStream(context.spool().file(FILE))) {
             byte[] preamble = in.readNBytes(PREAMBLE_LENGTH);
             ByteReader fields = new ByteReader(preamble, 0, preamble.length);

@@ -28,7 +28,7 @@ public final class RowSelection {
     private final TableName name;
     private final RowLayout layout;
     private final Set<RowKind> ignored;
-    private final @Nullable RowTest test;
+    private final @Nullable RowPredicate test;
 
     public RowSelection(TableMap source, RowRules.OfTable rules, TableDefinition target, ServerCharsets server) {
         name = source.name();
@@ -36,7 +36,7 @@ public final class RowSelection {
         ignored = rules.ignored();
         test = rules.conditions().isEmpty()
                 ? null
-                : new RowTest(source, new Condition.Junction(true, rules.conditions()), server);
+                : new RowPredicate(source, new Condition.Junction(true, rules.conditions()), server);
         for (ForeignKey key : target.foreignKeys()) {
             if (key.child().equals(target.name()) && key.cascadesDelete() && ignores(RowKind.DELETE)) {
                 throw new StopException(
@@ -80,7 +80,7 @@ public final class RowSelection {
         return parts;
     }
 
-    private boolean keeps(RowTest condition, Cells image) {
+    private boolean keeps(RowPredicate condition, Cells image) {
         if (!image.row().columns().containsAll(condition.columns())) {
             throw partial("lacks a column that --keep-rows tests");
         }

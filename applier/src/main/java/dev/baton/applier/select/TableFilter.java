@@ -27,12 +27,12 @@ public final class TableFilter {
     }
 
     /** The table on the target, after routes and rewrites. */
-    public TableName rewrite(TableName source) {
+    public TableName destinationOf(TableName source) {
         return filter.routing().destinationOf(source);
     }
 
     public Verdict decide(TableName source) {
-        Verdict refusal = builtIn(source, rewrite(source));
+        Verdict refusal = builtIn(source, destinationOf(source));
         return refusal != null ? refusal : filter.decide(filter.rewrite(source));
     }
 

@@ -47,7 +47,7 @@ final class Judge {
 
     /** The object that a name in the statement will mean on the target. */
     TableName onTarget(Draft draft, Name name) {
-        return isRouted(draft, name) ? filter.rewrite(name.in(draft.sourceDatabase)) : unrouted(draft, name);
+        return isRouted(draft, name) ? filter.destinationOf(name.in(draft.sourceDatabase)) : unrouted(draft, name);
     }
 
     /** A view is no shard, so it only follows its whole database. */

@@ -21,7 +21,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Gives a comparison the meaning that it has in SQL on the source's column, or refuses it. */
-final class ValueTests {
+final class ValuePredicates {
     private static final Pattern DATE_TIME =
             Pattern.compile("\\d{4}-\\d\\d?-\\d\\d?([ T]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d{1,6})?)?)?");
     private static final Pattern TIME = Pattern.compile("-?\\d{1,3}:\\d\\d(:\\d\\d(\\.\\d{1,6})?)?");
@@ -32,16 +32,16 @@ final class ValueTests {
         T read(byte[] bytes, int start, int end);
     }
 
-    private ValueTests() {}
+    private ValuePredicates() {}
 
     /** @throws IllegalArgumentException with a clause that says why the column cannot be compared so */
-    static ValueTest of(SourceColumn column, Comparison comparison, ServerCharsets server) {
+    static ValuePredicate of(SourceColumn column, Comparison comparison, ServerCharsets server) {
         WireType wire = column.wire();
         return switch (wire.type()) {
-            case CHAR, VARCHAR, BLOB -> new TextTest(column, comparison, server);
-            case ENUM -> members(column, new TextTest(column, comparison, server));
+            case CHAR, VARCHAR, BLOB -> new TextPredicate(column, comparison, server);
+            case ENUM -> members(column, new TextPredicate(column, comparison, server));
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, BIT, YEAR, DECIMAL ->
-                ordered(comparison, ValueTests::number, (bytes, start, end) -> exact(column, bytes, start, end));
+                ordered(comparison, ValuePredicates::number, (bytes, start, end) -> exact(column, bytes, start, end));
             case FLOAT, DOUBLE ->
                 // Adding 0 makes -0 equal to it.
                 ordered(
@@ -61,7 +61,7 @@ final class ValueTests {
         };
     }
 
-    private static <T extends Comparable<T>> ValueTest ordered(
+    private static <T extends Comparable<T>> ValuePredicate ordered(
             Comparison comparison, Function<Literal, T> constant, Reader<T> reader) {
         if (comparison.operator() == Operator.LIKE) {
             throw new IllegalArgumentException("is no string, which LIKE needs");
@@ -109,7 +109,7 @@ final class ValueTests {
     }
 
     /** An ENUM compares by its member's name. */
-    private static ValueTest members(SourceColumn column, ValueTest name) {
+    private static ValuePredicate members(SourceColumn column, ValuePredicate name) {
         List<byte[]> members = column.members();
         if (members == null) {
             throw new IllegalArgumentException("is an ENUM whose members the source does not log");

@@ -21,7 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a table map against the target's definition, column by column, and plans the conversions. */
-public final class TablePlanner {
+final class FeedPlanner {
     private final Semantics semantics;
     private final ColumnRules rules;
     private final ColumnRules exactRules;
@@ -29,7 +29,7 @@ public final class TablePlanner {
     private final ColumnPairing pairing;
     private final ColumnPatterns allowedLoss;
 
-    public TablePlanner(
+    FeedPlanner(
             Semantics semantics,
             Set<TypeConversion> conversions,
             Charsets charsets,
@@ -49,7 +49,7 @@ public final class TablePlanner {
                 Semantics.SAFE, Set.of(TypeConversion.ALL_LOSSY, TypeConversion.ALL_NON_LOSSY), charsets);
     }
 
-    public TablePlan plan(
+    TablePlan plan(
             TableMap source,
             int sourceVersion,
             TableDefinition target,

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Tests the values of one column that are not NULL. */
-interface ValueTest {
+interface ValuePredicate {
     /** The value is given without its length prefix. */
     boolean test(byte[] bytes, int start, int end);
 

@@ -1,10 +1,9 @@
-package dev.baton.applier.replay;
+package dev.baton.applier.preview;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Gtid;
-import dev.baton.applier.binlog.GtidEvent;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.QueryEvent;
@@ -13,7 +12,6 @@ import dev.baton.applier.binlog.TransactionTracker;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.checkpoint.CheckpointStore;
 import dev.baton.applier.checkpoint.OriginMarker;
-import dev.baton.applier.checkpoint.SourceSessions;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.commit.Frontier;
 import dev.baton.applier.commit.Ledger;
@@ -24,11 +22,11 @@ import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Orders;
 import dev.baton.applier.pace.Upcoming;
 import dev.baton.applier.plan.TablePlanning;
-import dev.baton.applier.preview.Fate;
-import dev.baton.applier.preview.Preview;
-import dev.baton.applier.preview.RowsPreview;
-import dev.baton.applier.preview.StatementPreview;
-import dev.baton.applier.preview.Tally;
+import dev.baton.applier.replay.Attempt;
+import dev.baton.applier.replay.Origins;
+import dev.baton.applier.replay.RareEvents;
+import dev.baton.applier.replay.SourceCheck;
+import dev.baton.applier.replay.TargetGtids;
 import dev.baton.applier.statement.ServerObjects;
 import dev.baton.applier.statement.StatementPlanner;
 import dev.baton.applier.target.Grants;
@@ -82,8 +80,7 @@ public final class DryRun {
         Checkpoint stored = new CheckpointStore(options.channel()).peek(target);
         known = stored != null;
         SourceCheck.verifyStart(options.channel(), stored, log);
-        checkpoint =
-                stored != null ? stored : new Checkpoint(log.source(), 1, 0, log.start(), 0, SourceSessions.NONE, null);
+        checkpoint = stored != null ? stored : Checkpoint.atStartOf(log);
         if (known && CopyRecord.isDue(options, target)) {
             throw new StopException(
                     "Channel " + options.channel() + " has tables left to copy, so its log alone shows nothing.",
@@ -193,17 +190,17 @@ public final class DryRun {
             acceptRows(RowsEvent.parse(event));
         } else if (type == EventType.TABLE_MAP) {
             rows.tableMap(event, open);
-        } else if (type == EventType.QUERY || type == EventType.EXECUTE_LOAD_QUERY) {
+        } else if (EventType.isStatement(type)) {
             query(QueryEvent.parse(event));
         } else if (type == EventType.TRANSACTION_PAYLOAD) {
-            Dispatcher.decompress(event, this::accept);
+            RareEvents.decompress(event, this::accept);
         } else if (type == EventType.XA_PREPARE) {
             boolean onePhase = event.body().u8() != 0;
             xid = onePhase ? "" : xid;
         } else if (type == EventType.INCIDENT) {
-            Dispatcher.incident(options);
+            RareEvents.requireSkippedIncident(options);
         } else if (!EventType.isKnown(type)) {
-            Dispatcher.requireIgnorable(event);
+            RareEvents.requireIgnorable(event);
         }
     }
 
@@ -219,11 +216,10 @@ public final class DryRun {
     private void query(QueryEvent query) {
         Event event = query.event();
         origins.see(event);
-        QueryEvent.Control control = Dispatcher.control(event);
+        QueryEvent.Control control = QueryEvent.Control.of(event);
         switch (control) {
             case NONE -> {
-                GtidEvent start = tracker.gtidEvent();
-                int version = start == null ? event.format().version() : start.originalVersion();
+                int version = tracker.originalVersion(event);
                 if (!origins.isEcho()) {
                     statements.statement(query, version, !afterBegin, open);
                 }

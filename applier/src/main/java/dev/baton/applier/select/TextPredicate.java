@@ -20,7 +20,7 @@ import java.util.StringJoiner;
 import java.util.function.Supplier;
 
 /** Compares text under the source column's collation. Only a server knows those, so the target is asked about each value once. */
-final class TextTest implements ValueTest {
+final class TextPredicate implements ValuePredicate {
     private static final int CACHE_BYTES = 4 << 20;
     private static final int ENTRY_BYTES = 128;
     private static final int QUESTION_BYTES = 128 << 10;
@@ -38,7 +38,7 @@ final class TextTest implements ValueTest {
             .weigher((ByteBuffer value, Boolean answer) -> ENTRY_BYTES + value.remaining())
             .build();
 
-    TextTest(SourceColumn column, Comparison comparison, ServerCharsets server) {
+    TextPredicate(SourceColumn column, Comparison comparison, ServerCharsets server) {
         this.server = server;
         Collation collation = server.collation(requireNonNull(column.collationId()));
         asText = " USING " + Sql.name(collation.charset()) + ") COLLATE " + Sql.name(collation.name());

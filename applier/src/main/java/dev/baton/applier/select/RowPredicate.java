@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A condition, bound to the columns of one table map. Thread-safe. */
-final class RowTest {
+final class RowPredicate {
     /** SQL's three truth values, ordered so that AND is the least, OR the greatest, and NOT the negative. */
     private static final int TRUE = 1;
 
@@ -30,7 +30,7 @@ final class RowTest {
         int truth(Cells row);
     }
 
-    private record Bound(int column, ValueTest test) {}
+    private record Bound(int column, ValuePredicate test) {}
 
     private final TableMap table;
     private final ServerCharsets server;
@@ -39,7 +39,7 @@ final class RowTest {
     private final Node root;
     private final ColumnSet columns;
 
-    RowTest(TableMap table, Condition condition, ServerCharsets server) {
+    RowPredicate(TableMap table, Condition condition, ServerCharsets server) {
         this.table = table;
         this.server = server;
         table.requireNames("--keep-rows");
@@ -103,7 +103,7 @@ final class RowTest {
             return row -> row.isNull(column) ? TRUE : FALSE;
         }
         try {
-            ValueTest test = ValueTests.of(table.columns().get(column), comparison, server);
+            ValuePredicate test = ValuePredicates.of(table.columns().get(column), comparison, server);
             bound.add(new Bound(column, test));
             return row -> row.isNull(column)
                     ? UNKNOWN

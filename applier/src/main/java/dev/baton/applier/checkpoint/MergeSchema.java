@@ -1,15 +1,13 @@
-package dev.baton.applier.merge;
+package dev.baton.applier.checkpoint;
 
-import dev.baton.applier.connection.Queries;
-import dev.baton.applier.target.Target;
-import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** This package's tables in the {@code baton} schema. */
-public final class MergeSchema {
+final class MergeSchema {
     private static final String OPTIONS = " ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin";
     private static final Map<String, String> TABLES =
             Map.of("feed", """
@@ -68,14 +66,11 @@ public final class MergeSchema {
     private MergeSchema() {}
 
     /** Creates those that are missing. */
-    public static void create(Connection connection) throws SQLException {
-        String sql = "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?";
-        List<String> present = Queries.strings(connection, sql, Target.SCHEMA);
+    static void create(Statement statement, List<String> present) throws SQLException {
         for (Map.Entry<String, String> table : new TreeMap<>(TABLES).entrySet()) {
             if (!present.contains(table.getKey())) {
-                Runner.on(connection)
-                        .run("CREATE TABLE IF NOT EXISTS baton." + table.getKey() + " (" + table.getValue() + ")"
-                                + OPTIONS);
+                statement.execute(
+                        "CREATE TABLE IF NOT EXISTS baton." + table.getKey() + " (" + table.getValue() + ")" + OPTIONS);
             }
         }
     }
