@@ -19,23 +19,18 @@ import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** A parsed command line. The model is built by hand, since reading annotations would slow every start. */
+/** A parsed command line. */
 record Arguments(Command command, List<Setting> settings, List<String> operands, List<String> typed) {
-
-    private static final int HELP_WIDTH = 110;
-    private static final int HELP_NAME_WIDTH = 44;
 
     /** Returns nothing if the arguments only ask for help or the version, which it then prints. */
     static Optional<Arguments> parse(PrintWriter out, String... args) {
         if (args.length == 0) {
-            throw new UsageException("Missing a command.\n" + overview());
+            throw new UsageException("Missing a command.\n" + Usage.overview());
         }
         if (List.of("--version", "-V").contains(args[0])) {
             out.println("baton "
@@ -44,11 +39,11 @@ record Arguments(Command command, List<Setting> settings, List<String> operands,
         }
         boolean help = List.of("--help", "-h", "help").contains(args[0]);
         if (help && args.length == 1) {
-            out.println(overview());
+            out.println(Usage.overview());
             return Optional.empty();
         }
         Command command = command(args[help ? 1 : 0]);
-        CommandLine parser = parser(command);
+        CommandLine parser = Usage.parser(command);
         List<String> rest = help ? List.of("--help") : List.of(args).subList(1, args.length);
         ParseResult result = parse(parser, command, rest);
         if (result.isUsageHelpRequested()) {
@@ -71,9 +66,11 @@ record Arguments(Command command, List<Setting> settings, List<String> operands,
         StringJoiner line = new StringJoiner(" ").add("baton");
         for (int i = 0; i < typed.size(); i++) {
             String argument = typed.get(i);
-            if (argument.equals(Option.IN_DOUBT.toString())) {
-                i++;
-            } else if (!argument.startsWith(Option.IN_DOUBT + "=")) {
+            String[] parts = argument.split("=", 2);
+            if (argument.startsWith("--")
+                    && OptionName.of(parts[0].substring(2)).option() == Option.IN_DOUBT) {
+                i += parts.length == 1 ? 1 : 0;
+            } else {
                 String masked = argument.contains("mysql://") ? Urls.mask(argument) : argument;
                 line.add(Shell.quoteIfNeeded(masked));
             }
@@ -91,17 +88,7 @@ record Arguments(Command command, List<Setting> settings, List<String> operands,
                 Arrays.stream(Command.values()).map(Command::toString).collect(Collectors.toList());
         names.addAll(List.of("--help", "--version"));
         throw new UsageException("'" + withoutValue(name) + "' is no command."
-                + Suggestions.didYouMean("", Suggestions.nearest(name, names)) + "\n" + overview());
-    }
-
-    private static String overview() {
-        StringBuilder text = new StringBuilder("Usage: baton COMMAND [OPTION...]\n")
-                .append("A MySQL replica that runs outside the server.\n\n");
-        for (Command command : Command.values()) {
-            text.append(String.format("  %-12s%s\n", command, command.description()));
-        }
-        return text.append("\nbaton COMMAND --help lists a command's options; baton --version prints the version.")
-                .toString();
+                + Suggestions.didYouMean("", Suggestions.nearest(name, names)) + "\n" + Usage.overview());
     }
 
     private static ParseResult parse(CommandLine parser, Command command, List<String> args) {
@@ -153,7 +140,7 @@ record Arguments(Command command, List<Setting> settings, List<String> operands,
             return refusal + Suggestions.didYouMean("--", name.nearest(command::takes));
         }
         List<String> others = Arrays.stream(Command.values())
-                .filter(other -> other.takes(option))
+                .filter(other -> other.heeds(option))
                 .map(Command::toString)
                 .toList();
         return refusal + " That is an option of " + String.join(", ", others) + ".";
@@ -162,42 +149,5 @@ record Arguments(Command command, List<Setting> settings, List<String> operands,
     /** What follows an unknown option could be a password, as in MySQL's {@code -pSECRET}. */
     private static String withoutValue(String argument) {
         return argument.replaceFirst("(?s)^(-p|[^=]*).*", "$1");
-    }
-
-    private static CommandLine parser(Command command) {
-        String operands = command.takes().operands();
-        CommandSpec spec = CommandSpec.create().name("baton " + command);
-        spec.usageMessage()
-                .description(command.description(), "")
-                .customSynopsis(("baton " + command + " [OPTION...] " + operands).strip())
-                .width(HELP_WIDTH)
-                .longOptionsMaxWidth(HELP_NAME_WIDTH)
-                .sortOptions(false);
-        for (Option option : Option.values()) {
-            if (command.takes(option)) {
-                spec.addOption(OptionSpec.builder(option.toString())
-                        .type(List.class)
-                        .auxiliaryTypes(String.class)
-                        .arity(option.isFlag() ? "0..1" : "1")
-                        .paramLabel(option.label())
-                        .description(option.description())
-                        .build());
-            }
-        }
-        spec.addOption(OptionSpec.builder("-h", "--help")
-                .usageHelp(true)
-                .description("Show this help.")
-                .build());
-        if (!operands.isEmpty()) {
-            spec.addPositional(PositionalParamSpec.builder()
-                    .type(List.class)
-                    .auxiliaryTypes(String.class)
-                    .arity("0..*")
-                    .paramLabel(operands)
-                    .hideParamSyntax(true)
-                    .description(command.takes().operandsDescription())
-                    .build());
-        }
-        return new CommandLine(spec).setExpandAtFiles(false).setInterpolateVariables(false);
     }
 }

@@ -2,6 +2,7 @@ package dev.baton.cli;
 
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.security.SslMode;
+import dev.baton.applier.trial.Metadata;
 import dev.baton.applier.types.Semantics;
 import dev.baton.applier.types.TypeConversion;
 import dev.baton.filters.Shell;
@@ -128,7 +129,7 @@ final class Completion {
     }
 
     private static List<Option> options(Command command) {
-        return Stream.of(Option.values()).filter(command::takes).toList();
+        return Stream.of(Option.values()).filter(command::heeds).toList();
     }
 
     private static boolean takesFile(Option option) {
@@ -136,7 +137,7 @@ final class Completion {
     }
 
     private static boolean takesFiles(Command command) {
-        return command.takes().operands().contains("FILE");
+        return command.syntax().operands().contains("FILE");
     }
 
     private static String choices(Command command) {
@@ -153,6 +154,7 @@ final class Completion {
             case SEMANTICS -> lowerCase(Semantics.values());
             case WRITER -> lowerCase(ApplierOptions.Writer.values());
             case IN_DOUBT -> lowerCase(ApplierOptions.InDoubt.APPLIED, ApplierOptions.InDoubt.RETRY);
+            case BINLOG_ROW_METADATA -> spaced(List.of(Metadata.values()));
             case STAGE -> "io sql";
             case REPLICA_EXEC_MODE -> spaced(List.of(ApplierOptions.ExecMode.values()));
             case REPLICA_TYPE_CONVERSIONS -> spaced(List.of(TypeConversion.values()));

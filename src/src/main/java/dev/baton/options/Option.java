@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 public enum Option {
     CONFIG(Scope.COMMAND, "FILE", "Read options from a my.cnf-style file."),
     RELAY_DIR(Scope.PROCESS, "DIR", "The folder that holds each channel's relay log and status."),
-    CHANNEL(Scope.COMMAND, "NAME", "Only this channel. Repeatable."),
-    JSON(Scope.COMMAND, Option.FLAG, "Print JSON."),
+    CHANNEL(Scope.COMMAND, "NAME", "Only this channel. Repeatable where a command serves several."),
+    JSON(Scope.COMMAND, Option.FLAG, "Print the report as JSON."),
     VALUE(Scope.COMMAND, "VALUE", "A value of the source's type to try: as MySQL prints it, NULL, or X'00FF'."),
     BINLOG_ROW_METADATA(Scope.COMMAND, "LEVEL", "What the source logs: MINIMAL (default), FULL, or NONE before 8.0."),
     STATEMENT(Scope.COMMAND, "SQL", "A statement to judge, as it would be logged. Repeatable."),
@@ -37,7 +37,7 @@ public enum Option {
     DRY_RUN(Scope.COMMAND, Option.FLAG, "Show what would be done, and change nothing."),
     UNTIL_CAUGHT_UP(Scope.PROCESS, Option.FLAG, "Exit once all that was there at the start is done."),
     HTTP(Scope.PROCESS, "[HOST:]PORT", "Serve a live page, /metrics and /health. Default host: 127.0.0.1."),
-    REPLICA_NET_TIMEOUT(Scope.PROCESS, "SECONDS", "So long a silence counts as a lost connection. Default: 30."),
+    REPLICA_NET_TIMEOUT(Scope.PROCESS, "SECONDS", "A connection that is silent for this long is lost. Default: 30."),
 
     SOURCE(Scope.FETCH, "[NAME=]URL", "A source, as mysql://user[:password]@host[:port]. One for each channel."),
     SOURCE_PASSWORD_FILE(Scope.FETCH, "[CHANNEL:]FILE", "Holds the password. Default: from BATON_SOURCE_PASSWORD."),
@@ -90,11 +90,11 @@ public enum Option {
     PRESERVE_GTIDS(Scope.APPLY, Option.FLAG, "Commit each transaction alone, under its source GTID."),
     WRITER(Scope.APPLY, "WRITER", "How rows reach the target: auto (default), rows or sql."),
     IN_DOUBT(Scope.COMMAND, "ANSWER", "Whether the change that a stop asked about is on the target: applied or retry."),
-    SOURCE_DELAY(Scope.APPLY, "SECONDS", "Apply each transaction no sooner than so long after its commit. Or 90m, 2h."),
+    SOURCE_DELAY(Scope.APPLY, "SECONDS", "Apply each transaction this long after its commit: 3600, 90m or 2h."),
     MAX_ROWS_PER_SECOND(Scope.APPLY, "RATE", "Apply no more row changes a second than this. Default: 0, no limit."),
     MAX_TRANSACTIONS_PER_SECOND(
             Scope.APPLY, "RATE", "Apply no more transactions a second than this. Default: 0, no limit."),
-    LATENCY(Scope.APPLY, "TIME[-TIME]", "Each transaction takes at least so long: 5ms, or at random 2ms-10ms."),
+    LATENCY(Scope.APPLY, "TIME[-TIME]", "Each transaction takes at least this long: 5ms, or at random 2ms-10ms."),
     STALL(Scope.APPLY, "TIME/PERIOD", "Stand still again and again: 5s/30s is for 5 seconds in each 30."),
     BATCHING(Scope.APPLY, Option.FLAG, "OFF commits each transaction alone, as one SQL thread does. Default: ON."),
     UNTIL_GTIDS(

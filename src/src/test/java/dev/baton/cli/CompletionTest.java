@@ -35,7 +35,7 @@ class CompletionTest {
     void bashOffersExactlyTheOptionsOfEachCommand() {
         for (Command command : Command.values()) {
             List<String> expected = new ArrayList<>(List.of("--help"));
-            command.takes().options().forEach(option -> expected.add(option.toString()));
+            command.syntax().options().forEach(option -> expected.add(option.toString()));
             assertThat(offers(command + " --")).containsExactlyInAnyOrderElementsOf(expected);
         }
     }

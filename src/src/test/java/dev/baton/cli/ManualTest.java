@@ -51,7 +51,7 @@ class ManualTest {
         List<String> mentioned = find(OPTION, page);
 
         assertThat(find(CODE_WORD, page)).contains(command.toString());
-        assertThat(command.takes().options()).allMatch(option -> mentioned.contains(option.toString()));
+        assertThat(command.syntax().options()).allMatch(option -> mentioned.contains(option.toString()));
     }
 
     /** As GitHub makes them from the headings. */

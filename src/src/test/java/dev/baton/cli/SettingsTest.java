@@ -133,6 +133,9 @@ class SettingsTest {
                         TARGET + ":3306",
                         "--in-doubt",
                         "applied",
+                        "--in_doubt=applied",
+                        "--loose-IN-DOUBT",
+                        "retry",
                         "--replicate-rewrite-db=a'b->c")
                 .orElseThrow();
 

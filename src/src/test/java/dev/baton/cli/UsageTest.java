@@ -125,6 +125,12 @@ class UsageTest {
     }
 
     @ParameterizedTest
+    @EnumSource(names = {"CHECK", "VERIFY", "EXPLAIN"})
+    void aReplicasCommandLineCanBePasted(Command command) {
+        assertThat(Command.RUN.syntax().options()).allMatch(command::takes);
+    }
+
+    @ParameterizedTest
     @EnumSource
     void helpListsExactlyTheCommandsOptions(Command command) {
         assertThat(run(command + " --help")).isEqualTo(ExitStatus.DONE);
@@ -132,7 +138,7 @@ class UsageTest {
         for (Option option : Option.values()) {
             assertThat(out.toString().matches("(?s).*\n +" + option + "[=\\[].*"))
                     .as("%s in %s", option, out)
-                    .isEqualTo(command.takes(option));
+                    .isEqualTo(command.heeds(option));
         }
     }
 }
