@@ -6,7 +6,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.pace.Until;
 import dev.baton.applier.pace.Upcoming;
 import dev.baton.applier.text.Printable;
-import dev.baton.control.ChannelOptions;
+import dev.baton.control.ChannelArguments;
 import dev.baton.filters.Shell;
 import dev.baton.relay.RelayLog;
 import dev.baton.snapshot.CopyStatus;
@@ -96,13 +96,13 @@ public final class Outcomes {
     }
 
     static String resumeCommand(RelayLog relay) {
-        return "baton resume " + ChannelOptions.of(relay.folder());
+        return "baton resume " + ChannelArguments.of(relay.folder());
     }
 
     private static String skipHint(RelayLog relay, @Nullable Upcoming culprit) {
         return culprit == null
                 ? ""
-                : "\n  Or discard the whole transaction: baton skip " + ChannelOptions.of(relay.folder()) + " "
+                : "\n  Or discard the whole transaction: baton skip " + ChannelArguments.of(relay.folder()) + " "
                         + Shell.quoteIfNeeded(culprit.name());
     }
 

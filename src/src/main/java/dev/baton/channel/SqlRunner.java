@@ -13,7 +13,7 @@ import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Activity;
 import dev.baton.applier.pace.Until;
 import dev.baton.applier.target.TargetErrors;
-import dev.baton.control.ChannelOptions;
+import dev.baton.control.ChannelArguments;
 import dev.baton.control.Controls;
 import dev.baton.control.Knobs;
 import dev.baton.control.Stage;
@@ -146,7 +146,7 @@ final class SqlRunner extends StageRunner {
                             knob,
                             value,
                             knob,
-                            ChannelOptions.of(relay.folder()));
+                            ChannelArguments.of(relay.folder()));
                 }
             });
         }
@@ -222,7 +222,8 @@ final class SqlRunner extends StageRunner {
     }
 
     private void held(Until until) {
-        String lift = "baton set " + until.toString().replaceFirst("=.*", "=off ") + ChannelOptions.of(relay.folder());
+        String lift =
+                "baton set " + until.toString().replaceFirst("=.*", "=off ") + ChannelArguments.of(relay.folder());
         notes.setState(StageStatus.State.HELD, "Has reached " + until);
         if (finite) {
             impose(new StopException(

@@ -93,7 +93,7 @@ public final class ControlFile {
     private StopException unusable(String why) {
         return new StopException(
                 "Cannot use " + file + ", which may hold a delay or a pause: " + why + ".",
-                "Replace it with 'baton set --clear " + ChannelOptions.of(folder) + "', which leaves the SQL stage"
+                "Replace it with 'baton set --clear " + ChannelArguments.of(folder) + "', which leaves the SQL stage"
                         + " paused. Then repeat each set and skip that is to hold.");
     }
 }

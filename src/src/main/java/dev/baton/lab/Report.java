@@ -1,8 +1,8 @@
 package dev.baton.lab;
 
 import dev.baton.applier.text.Printable;
+import dev.baton.report.Figures;
 import dev.baton.report.TextTable;
-import dev.baton.web.Figures;
 import dev.baton.web.Plot;
 import dev.baton.web.Templates;
 import java.io.BufferedWriter;

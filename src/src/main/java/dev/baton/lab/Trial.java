@@ -2,11 +2,13 @@ package dev.baton.lab;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.connection.Queries;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
-import dev.baton.web.Figures;
+import dev.baton.report.Figures;
+import dev.baton.source.LogEnd;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -30,7 +32,6 @@ final class Trial {
     private static final double WARM_UP_SECONDS = 2;
     private static final double PROGRESS_SECONDS = 5;
     private static final double SHORTEST_WAIT_SECONDS = 0.005;
-    private static final int SYNTAX_ERROR = 1064;
 
     /** When the load ended, and the most by which it was late. */
     private record Written(double seconds, double lateSeconds) {}
@@ -41,7 +42,7 @@ final class Trial {
     private final Consumer<String> progress;
     private final Timeline timeline = new Timeline();
     private final UUID sourceUuid;
-    private String positionQuery = "SHOW BINARY LOG STATUS";
+    private final String positionQuery;
     private long before;
     private @Nullable Written written;
 
@@ -51,6 +52,8 @@ final class Trial {
         this.contender = contender;
         this.source = source;
         this.progress = progress;
+        positionQuery = LogEnd.query(FormatDescription.parseVersion(
+                Queries.strings(source, "SELECT VERSION()").get(0)));
         sourceUuid =
                 UUID.fromString(Queries.strings(source, "SELECT @@server_uuid").get(0));
     }
@@ -209,13 +212,6 @@ final class Trial {
                 throw new StopException("The source has no binary log.", "Start it with --log-bin.");
             }
             return NativeFollower.position(status, "Executed_Gtid_Set", "File", "Position");
-        } catch (SQLException e) {
-            String before84 = "SHOW MASTER STATUS";
-            if (e.getErrorCode() != SYNTAX_ERROR || positionQuery.equals(before84)) {
-                throw e;
-            }
-            positionQuery = before84;
-            return sourcePosition();
         }
     }
 

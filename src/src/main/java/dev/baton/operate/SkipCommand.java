@@ -6,7 +6,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.pace.Contents;
 import dev.baton.applier.pace.Upcoming;
 import dev.baton.applier.text.Printable;
-import dev.baton.control.ChannelOptions;
+import dev.baton.control.ChannelArguments;
 import dev.baton.control.ControlFile;
 import dev.baton.control.Controls;
 import dev.baton.control.Stage;
@@ -80,11 +80,11 @@ public final class SkipCommand {
         describe(found, contents);
         Controls controls = controlFile.update(old -> old.withSkip(found));
         out.println("A copy of it is in " + copy + ".");
-        StageStatus sql = new Obedience(settings, out).await(channel, Stage.SQL, controls, false);
-        if (sql == null || sql.state() == StageStatus.State.RUNNING || sql.state() == StageStatus.State.CONNECTING) {
+        StageStatus sql = new StageWaiter(settings, out).await(channel, Stage.SQL, controls, false);
+        if (sql == null || sql.state().isMoving()) {
             out.println("The SQL stage is running. It discards the transaction unless it had already begun it.");
         } else if (sql.state() == StageStatus.State.STOPPED || sql.state() == StageStatus.State.PAUSED) {
-            out.println("Go on with: baton resume " + ChannelOptions.of(folder));
+            out.println("Go on with: baton resume " + ChannelArguments.of(folder));
         } else {
             out.println("The SQL stage discards it once it goes on.");
         }
@@ -141,8 +141,8 @@ public final class SkipCommand {
                         "Channel " + channel + " has no pending skip of " + name + ".", "baton status lists them."));
         Controls controls = controlFile.update(old -> old.withoutSkip(pending));
         out.println("Channel " + channel + " is to apply transaction " + pending.name() + " after all.");
-        Obedience obedience = new Obedience(settings, out);
-        obedience.report(channel, Stage.SQL, controls, false);
-        return obedience.exitStatus();
+        StageWaiter waiter = new StageWaiter(settings, out);
+        waiter.report(channel, Stage.SQL, controls, false);
+        return waiter.exitStatus();
     }
 }

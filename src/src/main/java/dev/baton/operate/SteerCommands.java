@@ -120,12 +120,12 @@ public final class SteerCommands {
     }
 
     private int await(Map<String, Controls> updated, Set<Stage> stages, boolean untilStill) throws IOException {
-        Obedience obedience = new Obedience(settings, out);
+        StageWaiter waiter = new StageWaiter(settings, out);
         for (Map.Entry<String, Controls> channel : updated.entrySet()) {
             for (Stage stage : stages) {
-                obedience.report(channel.getKey(), stage, channel.getValue(), untilStill);
+                waiter.report(channel.getKey(), stage, channel.getValue(), untilStill);
             }
         }
-        return obedience.exitStatus();
+        return waiter.exitStatus();
     }
 }

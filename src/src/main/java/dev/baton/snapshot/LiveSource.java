@@ -23,6 +23,7 @@ import dev.baton.applier.schema.Fingerprints;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.filters.TableName;
+import dev.baton.source.LogEnd;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -34,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The server that is copied. Every method reports a failure as a {@link StopException}, and is thread-safe. */
 final class LiveSource implements SourceTables, AutoCloseable {
-    private static final int FIRST_WITH_BINARY_LOG_STATUS = 80200;
     private static final String SETTINGS = "SHOW GLOBAL VARIABLES WHERE Variable_name IN"
             + " ('gtid_mode', 'binlog_format', 'lower_case_table_names', 'innodb_native_foreign_keys')";
 
@@ -133,7 +133,7 @@ final class LiveSource implements SourceTables, AutoCloseable {
     }
 
     String markQuery() {
-        return version() >= FIRST_WITH_BINARY_LOG_STATUS ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
+        return LogEnd.query(version());
     }
 
     Mark markIn(ResultSet row) throws SQLException {

@@ -26,7 +26,6 @@ record Source(
         GtidSet purged,
         Duration clockDifference) {
     private static final int OLDEST_VERSION = 50700;
-    private static final int FIRST_WITH_BINARY_LOG_STATUS = 80200;
 
     static Source examine(SourceConnection connection, ServerAddress address, long replicaId) throws IOException {
         connection.execute("SET NAMES utf8mb4");
@@ -71,8 +70,7 @@ record Source(
 
     /** The end of its log. Its GTIDs may lag behind its offset by the transactions that are just committing. */
     Position end() throws IOException {
-        List<String> row = connection.queryRow(
-                version >= FIRST_WITH_BINARY_LOG_STATUS ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS");
+        List<String> row = connection.queryRow(LogEnd.query(version));
         return new Position(GtidSet.parse(row.get(4)), row.get(0), Long.parseLong(row.get(1)));
     }
 }

@@ -46,6 +46,11 @@ public record StageStatus(
             this.running = running;
         }
 
+        /** Whether it goes on by itself. */
+        public boolean isMoving() {
+            return this == CONNECTING || this == RUNNING;
+        }
+
         /** As in {@code Replica_SQL_Running}. */
         public String running() {
             return running;

@@ -9,6 +9,7 @@ import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.target.Target;
+import dev.baton.source.LogEnd;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A source, the rules under which it is replicated, and how far the target has followed it. */
 final class Channel {
-    private static final int FIRST_WITH_BINARY_LOG_STATUS = 80200;
     private static final Set<String> FILE_HEADER = Set.of("Format_desc", "Previous_gtids");
 
     private final String name;
@@ -53,9 +53,8 @@ final class Channel {
 
     /** The end of the source's log, which covers all that has been read from its tables so far. */
     Position end() throws SQLException {
-        boolean renamed = source.server().version() >= FIRST_WITH_BINARY_LOG_STATUS;
         List<? extends ResultSet> results = new RawQuery(source.connection())
-                .run((renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS") + "; SELECT @@gtid_mode = 'ON'");
+                .run(LogEnd.query(source.server().version()) + "; SELECT @@gtid_mode = 'ON'");
         ResultSet status = results.get(0);
         boolean hasGtids = results.get(1).next() && results.get(1).getBoolean(1);
         return status.next()

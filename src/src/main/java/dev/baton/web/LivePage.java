@@ -3,6 +3,7 @@ package dev.baton.web;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.text.Printable;
 import dev.baton.control.Stage;
+import dev.baton.report.Figures;
 import dev.baton.status.ChannelStatus;
 import dev.baton.status.StageStatus;
 import dev.baton.status.StageStatus.LastError;

@@ -2,6 +2,7 @@ package dev.baton.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.report.Figures;
 import dev.baton.web.Plot.Point;
 import java.io.StringReader;
 import java.util.List;

@@ -5,8 +5,8 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /** Words the commands that messages suggest, so that they can be pasted into a shell. */
-public final class ChannelOptions {
-    private ChannelOptions() {}
+public final class ChannelArguments {
+    private ChannelArguments() {}
 
     /** The options that name the channel with this folder. */
     public static String of(Path folder) {

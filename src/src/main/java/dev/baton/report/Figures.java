@@ -1,4 +1,4 @@
-package dev.baton.web;
+package dev.baton.report;
 
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;

@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for stages to take on new controls, and says what each is then doing. */
-final class Obedience {
+final class StageWaiter {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(50);
 
@@ -26,7 +26,7 @@ final class Obedience {
     private final long deadline;
     private boolean late;
 
-    Obedience(Settings settings, PrintWriter out) {
+    StageWaiter(Settings settings, PrintWriter out) {
         this.out = out;
         relayDir = Channels.relayDir(settings);
         deadline = System.nanoTime()
@@ -59,7 +59,7 @@ final class Obedience {
     StageStatus await(String channel, Stage stage, Controls controls, boolean untilStill) throws IOException {
         while (true) {
             StageStatus now = ChannelStatus.read(relayDir, channel).of(stage);
-            boolean moving = now.state() == StageStatus.State.RUNNING || now.state() == StageStatus.State.CONNECTING;
+            boolean moving = now.state().isMoving();
             boolean released =
                     now.state() != StageStatus.State.PAUSED || controls.paused().contains(stage);
             if (now.state() == StageStatus.State.DOWN
