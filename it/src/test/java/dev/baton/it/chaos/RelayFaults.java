@@ -130,17 +130,21 @@ final class RelayFaults {
     }
 
     static boolean canFillDisk() {
-        return Rig.SMALL_DISK != null || Files.isExecutable(PRLIMIT);
+        return Rig.SMALL_DISK != null || canLimitFileSize();
+    }
+
+    static boolean canLimitFileSize() {
+        return Files.isExecutable(PRLIMIT);
     }
 
     /** Without a small disk, a limit on the size of files makes the process's writes fail. */
     static String fillDisk(Rig rig) throws IOException {
         int ended = rig.baton().toSource.ended();
         if (Rig.SMALL_DISK == null) {
-            limitFileSize(rig, Integer.toString(rig.random.nextInt(4096)));
+            limitFileSize(rig.baton().pid(), Integer.toString(rig.random.nextInt(4096)));
             rig.await("a write fails", () -> rig.baton().toSource.ended() > ended);
             rig.dawdle(Duration.ofMillis(400));
-            limitFileSize(rig, "unlimited");
+            limitFileSize(rig.baton().pid(), "unlimited");
             return "file size limit";
         }
         Path ballast = Path.of(Rig.SMALL_DISK, "ballast");
@@ -172,7 +176,7 @@ final class RelayFaults {
         }
     }
 
-    private static void limitFileSize(Rig rig, String bytes) throws IOException {
-        Programs.run(List.of(PRLIMIT.toString(), "--pid=" + rig.baton().pid(), "--fsize=" + bytes + ":"));
+    static void limitFileSize(long pid, String bytes) throws IOException {
+        Programs.run(List.of(PRLIMIT.toString(), "--pid=" + pid, "--fsize=" + bytes + ":"));
     }
 }

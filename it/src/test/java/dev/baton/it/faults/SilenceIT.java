@@ -1,13 +1,21 @@
 package dev.baton.it.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.applier.connection.Pools;
+import dev.baton.applier.connection.RawQuery;
+import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.target.TargetErrors;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Proxy;
 import dev.baton.it.harness.Session;
+import dev.baton.sandbox.Sandbox;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +72,27 @@ class SilenceIT extends OnSharedServers {
             assertThat(held).isDone();
         }
         assertThat(target.value("SELECT COUNT(*), SUM(LENGTH(v)) FROM app.t")).isEqualTo("1, " + (20 << 20));
+    }
+
+    @Test
+    void aCutAnywhereInAnAnswerCountsAsALostConnection() throws IOException, SQLException {
+        try (Proxy proxy = new Proxy(target)) {
+            ServerAddress address = Pools.cheapest(new ServerAddress(Sandbox.HOST, proxy.port(), "root", ""));
+            for (int bytes = 1; bytes < 120; bytes += 7) {
+                try (Connection connection = address.connect()) {
+                    RawQuery query = new RawQuery(connection);
+                    CompletableFuture<Proxy.Wire> cut =
+                            proxy.afterBytes(Proxy.Direction.ANSWERS, bytes, Proxy.Wire::cut);
+                    assertThatThrownBy(() -> query.run("SELECT REPEAT('x', 200) AS v"))
+                            .isInstanceOfSatisfying(
+                                    SQLException.class,
+                                    e -> assertThat(TargetErrors.isConnectionLoss(e))
+                                            .as("%s", e)
+                                            .isTrue());
+                    cut.join();
+                }
+            }
+        }
     }
 
     @Test
