@@ -11,7 +11,7 @@ import dev.baton.applier.text.Printable;
 import dev.baton.filters.Route;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +23,8 @@ final class DmlGuard {
 
     private final Register register;
     private final Catalog catalog;
-    private final Set<TableName> entered = new HashSet<>();
+    /** For each table that a statement has written, whether other shards are on record for it. */
+    private final Map<TableName, Boolean> entered = new HashMap<>();
 
     /** By the source's name, this channel's feeds of tables that others feed too. */
     private @Nullable Map<TableName, Feed> shared;
@@ -49,10 +50,9 @@ final class DmlGuard {
             indirect |= table == null
                     ? !temporary.contains(target) && gist.effect() == Gist.Effect.DML
                     : table.hasTriggers();
-            if (table != null
-                    && entered.add(source)
-                    && register.enter(register.shard(source), target).size() > 1) {
-                shared = null;
+            if (table != null && !entered.containsKey(source)) {
+                entered.put(
+                        source, register.enter(register.shard(source), target).size() > 1);
             }
             String column = register.routing.sourceColumnOf(source);
             if (register.safe
@@ -83,7 +83,7 @@ final class DmlGuard {
     /** Makes the transaction fail if a shard has joined since the last look. Its record commits before its rows. */
     void watch(Gist gist, Committer committer) throws SQLException {
         for (int i = 0; i < gist.sources().size() && register.safe; i++) {
-            if (entered.contains(gist.sources().get(i))) {
+            if (entered.containsKey(gist.sources().get(i))) {
                 try {
                     committer.add(new Step.Own("DO (SELECT 1 FROM baton.feed WHERE "
                             + Rows.of(gist.targets().get(i)) + ")"));
@@ -100,6 +100,7 @@ final class DmlGuard {
         Route route = register.routing.routeOf(source);
         return register.safe
                 && ((route != null && route.merges())
+                        || entered.getOrDefault(source, false)
                         || shared().containsKey(register.shard(source).table()));
     }
 

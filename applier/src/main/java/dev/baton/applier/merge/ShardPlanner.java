@@ -60,7 +60,10 @@ final class ShardPlanner {
         boolean unplaced = found.history().cannotPlace(found.feed());
         SharedTable table = unplaced ? found.with(Shapes.place(found, map)) : found;
         Feed feed = table.feed();
-        boolean checks = !feed.isActive() && register.isRouted(feed);
+        // A first copy puts its shards on record as active before anything has looked at them.
+        boolean unchecked = !feed.isActive()
+                || (found.feed().columns().isEmpty() && found.feed().passed().isEmpty());
+        boolean checks = unchecked && register.isRouted(feed);
         boolean level = table.history().isLevelWith(feed);
         TablePlan plan;
         try {

@@ -18,6 +18,7 @@ import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.copy.CopyRecord;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Forecast;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Orders;
 import dev.baton.applier.pace.Upcoming;
@@ -76,6 +77,7 @@ public final class DryRun {
                 options, planning, Destination.writesRowImages(options, target) ? null : new Grants(target));
         statements = new StatementPreview(
                 new StatementPlanner(planning.filter(), options.semantics(), new ServerObjects(target, charsets)),
+                new Forecast(options, planning.filter(), target),
                 rows);
         Checkpoint stored = new CheckpointStore(options.channel()).peek(target);
         known = stored != null;

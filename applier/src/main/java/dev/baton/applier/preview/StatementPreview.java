@@ -2,6 +2,7 @@ package dev.baton.applier.preview;
 
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Forecast;
 import dev.baton.applier.statement.StatementContext;
 import dev.baton.applier.statement.StatementPlan;
 import dev.baton.applier.statement.StatementPlanner;
@@ -17,9 +18,11 @@ final class StatementPreview {
     private static final Pattern SECRET = Pattern.compile("(?is)\\b(IDENTIFIED|PASSWORD)\\b.*");
 
     private final StatementPlanner planner;
+    private final Forecast shards;
     private final RowsPreview rows;
 
-    StatementPreview(StatementPlanner planner, RowsPreview rows) {
+    StatementPreview(StatementPlanner planner, Forecast shards, RowsPreview rows) {
+        this.shards = shards;
         this.planner = planner;
         this.rows = rows;
     }
@@ -29,6 +32,9 @@ final class StatementPreview {
         StatementPlan plan;
         try {
             plan = planner.plan(query, version, Set.of(), "unread");
+            if (plan instanceof StatementPlan.Run run) {
+                shards.check(run);
+            }
         } catch (StopException e) {
             tally.addStatement(Fate.REFUSED, subject(query, alone), RowsPreview.verdictOf(e), query.event());
             return;

@@ -101,6 +101,18 @@ class RoutesIT extends OnShards {
     }
 
     @Test
+    void aCopyStopsAtAShardOfAnotherChannelThatHasFewerColumns() {
+        options.remove("--start=earliest");
+        create(2, "id INT PRIMARY KEY, n INT");
+        on(2, "ALTER TABLE t DROP n; INSERT INTO t VALUES (2)");
+        catchUp("c1").assertSuccess();
+
+        catchUp("c2").assertStopped("has another shape: 1 column, not (id, n)");
+
+        assertThat(ids()).isEqualTo("NULL");
+    }
+
+    @Test
     void aShardThatJoinsLateReplaysItsPastOntoTheAlteredTable() {
         source.run("CREATE DATABASE shard_1; CREATE DATABASE shard_2");
         for (int shard = 1; shard <= 2; shard++) {

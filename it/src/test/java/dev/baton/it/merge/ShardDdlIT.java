@@ -6,9 +6,13 @@ import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Session;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same change from several shards, with rows on either side of it. */
 class ShardDdlIT extends OnShards {
@@ -40,8 +44,38 @@ class ShardDdlIT extends OnShards {
     }
 
     @ParameterizedTest
-    @CsvSource({"all, rows, FULL", "all, sql, MINIMAL", "c1 c2 c3, rows, MINIMAL"})
-    void eachChangeRunsOnceWithRowsOnEitherSide(String channels, String writer, String image) {
+    @CsvSource({"all, rows, FULL, MINIMAL", "all, sql, MINIMAL, FULL", "c1 c2 c3, rows, MINIMAL, MINIMAL"})
+    void eachChangeRunsOnceWithRowsOnEitherSide(String channels, String writer, String image, String metadata) {
+        source.run("SET GLOBAL binlog_row_metadata = " + metadata);
+        migrate(image);
+
+        catchUp(channels, "--writer=" + writer).assertSuccess();
+
+        assertThat(columns()).isEqualTo("id,c,name,e,d");
+        assertMerged(3, "*");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"all", "c1 c2 c3"})
+    void aMigrationSurvivesKillsAtItsChanges(String channels) {
+        migrate("FULL");
+        Random random = new Random(1);
+        int kills = 2;
+        for (int kill = 0; kill < kills; kill++) {
+            long changes = (kill + 1L) * CHANGES.size() / (kills + 1);
+            try (BatonProcess baton = BatonProcess.start(command(channels))) {
+                target.awaitValue("SELECT COUNT(*) > " + changes + " FROM baton.table_change", "1");
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(random.nextInt(60)));
+                assertThat(baton.kill().err()).doesNotContain("stopped");
+            }
+        }
+
+        catchUp(channels).assertSuccess();
+
+        assertMerged(3, "*");
+    }
+
+    private void migrate(String image) {
         create(3, TABLE);
         List<String> before = List.of("", "a, e", "1, 'x'");
         for (List<String> change : CHANGES) {
@@ -57,11 +91,6 @@ class ShardDdlIT extends OnShards {
             }
             before = change;
         }
-
-        catchUp(channels, "--writer=" + writer).assertSuccess();
-
-        assertThat(columns()).isEqualTo("id,c,name,e,d");
-        assertMerged(3, "*");
     }
 
     @Test
@@ -133,9 +162,9 @@ class ShardDdlIT extends OnShards {
 
     @Test
     void rowsThatCannotApplyYetAreNeitherLostNorCalledDone() {
-        create(3, "id INT PRIMARY KEY, n INT");
-        on(1, "ALTER TABLE t MODIFY n VARCHAR(9); INSERT INTO t VALUES (1, 'one')");
-        on(2, "INSERT INTO t VALUES (2, 2)");
+        create(3, "id INT PRIMARY KEY, n INT, body LONGTEXT");
+        on(1, "ALTER TABLE t MODIFY n VARCHAR(9); INSERT INTO t VALUES (1, 'one', REPEAT('x', 600000))");
+        on(2, "INSERT INTO t VALUES (2, 2, NULL)");
         catchUp("all").assertStopped("has yet to come from all:shard_2.t, all:shard_3.t");
         assertThat(ids()).isEqualTo("2");
 
@@ -144,6 +173,32 @@ class ShardDdlIT extends OnShards {
         on(3, "ALTER TABLE t MODIFY n VARCHAR(9)");
         catchUp("all").assertSuccess();
         assertMerged(3, "*");
+    }
+
+    @Test
+    void aRunThatIsToEndDoesNotWaitForAChannelThatNobodyRuns() {
+        create(2, "id INT PRIMARY KEY, n INT");
+        catchUp("c2").assertSuccess();
+        on(1, "ALTER TABLE t MODIFY n DATE; INSERT INTO t VALUES (1, '2020-01-02')");
+        catchUp("c1").assertStopped("has yet to come from c2:shard_2.t");
+
+        on(2, "ALTER TABLE t MODIFY n DATE");
+        catchUp("c1 c2").assertSuccess();
+        assertMerged(2, "*");
+    }
+
+    @Test
+    void aKeyThatHoldsOnlyWithinEachShardStopsTheLastOne() {
+        create(2, "id INT PRIMARY KEY, n INT");
+        for (int shard = 1; shard <= 2; shard++) {
+            on(shard, "INSERT INTO t VALUES (" + shard + ", 7); ALTER TABLE t ADD UNIQUE (n); ALTER TABLE t ADD m INT");
+        }
+        options.add("--preserve-gtids");
+
+        catchUp("all").assertStopped("error 1062").assertStopped("ADD UNIQUE (n)");
+        catchUp("all", APPLIED).assertSuccess();
+
+        assertMerged(2, "*");
     }
 
     @Test

@@ -76,6 +76,23 @@ class WipingIT extends OnShards {
     }
 
     @Test
+    void aDryRunForeseesTheStop() {
+        createOddAndEven("ROW");
+        on(1, "TRUNCATE t");
+        catchUp("c1").assertStopped("TRUNCATE t");
+
+        Baton.run(
+                        "apply",
+                        "--dry-run",
+                        "--channel=c1",
+                        "--relay-dir=" + relayDir,
+                        "--target=" + target.url(),
+                        ROUTE,
+                        "--replicate-do-db=shard_1")
+                .assertStopped("Other shards feed shop.t");
+    }
+
+    @Test
     void twoSourcesShareATableWithoutAnyRoute() {
         Server second = servers.nativeReplica().server();
         String schema = "DROP DATABASE IF EXISTS hr; CREATE DATABASE hr; USE hr; DROP TABLE IF EXISTS employee;"
