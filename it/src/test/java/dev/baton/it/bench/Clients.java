@@ -1,5 +1,6 @@
 package dev.baton.it.bench;
 
+import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import java.util.Random;
@@ -20,7 +21,7 @@ final class Clients {
 
     static void run(Server source, int clients, int steps, Step step) {
         CompletableFuture.allOf(IntStream.rangeClosed(1, clients)
-                        .mapToObj(client -> inBackground(() -> {
+                        .mapToObj(client -> Background.run(() -> {
                             try (Session session = open(source)) {
                                 Random random = new Random(client);
                                 for (int number = client; number <= steps; number += clients) {
@@ -30,10 +31,6 @@ final class Clients {
                         }))
                         .toArray(CompletableFuture[]::new))
                 .join();
-    }
-
-    static CompletableFuture<Void> inBackground(Runnable work) {
-        return CompletableFuture.runAsync(work, task -> new Thread(task).start());
     }
 
     static void script(Server source, String script) {

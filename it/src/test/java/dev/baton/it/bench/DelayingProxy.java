@@ -1,5 +1,6 @@
 package dev.baton.it.bench;
 
+import dev.baton.it.harness.Background;
 import dev.baton.sandbox.Sandbox;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -21,14 +22,10 @@ final class DelayingProxy implements AutoCloseable {
     /** Empty bytes mark the end of the stream. */
     private record Chunk(long dueNanos, byte[] bytes) {}
 
-    private interface Work {
-        void run() throws IOException, InterruptedException;
-    }
-
     private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
 
     DelayingProxy(int serverPort) throws IOException {
-        spawn(() -> {
+        Background.untilClosed(() -> {
             while (true) {
                 Socket client = listener.accept();
                 Socket server = new Socket(Sandbox.HOST, serverPort);
@@ -50,7 +47,7 @@ final class DelayingProxy implements AutoCloseable {
     private static void forward(Socket from, Socket to) throws IOException {
         to.setTcpNoDelay(true);
         BlockingQueue<Chunk> cable = new ArrayBlockingQueue<>(CHUNKS_UNDER_WAY);
-        spawn(() -> {
+        Background.untilClosed(() -> {
             byte[] buffer = new byte[CHUNK_BYTES];
             try {
                 for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
@@ -60,7 +57,7 @@ final class DelayingProxy implements AutoCloseable {
                 cable.put(new Chunk(0, new byte[0]));
             }
         });
-        spawn(() -> {
+        Background.untilClosed(() -> {
             try (to) {
                 for (Chunk chunk; (chunk = cable.take()).bytes().length > 0; ) {
                     while (chunk.dueNanos() - System.nanoTime() > 0) {
@@ -70,17 +67,5 @@ final class DelayingProxy implements AutoCloseable {
                 }
             }
         });
-    }
-
-    private static void spawn(Work work) {
-        Thread thread = new Thread(() -> {
-            try {
-                work.run();
-            } catch (IOException | InterruptedException closed) {
-                return; // a closed socket is how each of these threads ends; its peer sees the close
-            }
-        });
-        thread.setDaemon(true);
-        thread.start();
     }
 }

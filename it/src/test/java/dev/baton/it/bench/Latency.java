@@ -1,5 +1,6 @@
 package dev.baton.it.bench;
 
+import dev.baton.it.harness.Background;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Server;
@@ -83,7 +84,7 @@ final class Latency implements AutoCloseable {
         // Idle comes first, since after the load the target is busy flushing for a long time.
         probe(warmUp);
         Percentiles idle = probe(seconds);
-        CompletableFuture<Void> running = Clients.inBackground(() -> load.runAtRate(source, rate, warmUp + seconds));
+        CompletableFuture<Void> running = Background.run(() -> load.runAtRate(source, rate, warmUp + seconds));
         probe(warmUp);
         Percentiles loaded = probe(seconds);
         running.join();

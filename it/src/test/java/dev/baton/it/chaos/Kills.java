@@ -3,6 +3,7 @@ package dev.baton.it.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Await;
+import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import java.io.IOException;
@@ -84,8 +85,7 @@ final class Kills {
             case PURGE -> SourceFaults.harmlessPurge(rig);
         };
         try (Session session = source.session()) {
-            CompletableFuture<Void> running =
-                    CompletableFuture.runAsync(() -> session.execute(statement), task -> new Thread(task).start());
+            CompletableFuture<Void> running = Background.run(() -> session.execute(statement));
             rig.dawdle(Duration.ofMillis(10));
             source.kill();
             running.exceptionally(cutOff -> null).join();

@@ -168,13 +168,7 @@ class CheckIT {
         create("(id INT PRIMARY KEY)", "(id INT PRIMARY KEY)");
         source.run("INSERT INTO app.t VALUES (1)");
         Path relayDir = servers.newFolder();
-        Baton.run(
-                        "fetch",
-                        "--source=" + source.url(),
-                        "--relay-dir=" + relayDir,
-                        "--start=earliest",
-                        "--until-caught-up")
-                .assertSuccess();
+        Baton.fetchAll(source, relayDir);
         List<String> run = servers.runCommand(
                 relayDir, "--until-gtids=after:" + source.position().gtids());
         source.kill();

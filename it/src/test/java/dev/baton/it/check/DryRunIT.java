@@ -34,7 +34,7 @@ class DryRunIT {
                 SET binlog_transaction_compression = ON; UPDATE t SET v = 5; TRUNCATE t;
                 INSERT INTO t VALUES (4, 4), (5, 3000000000), (6, 3000000001);
                 ALTER TABLE t ADD w INT; INSERT INTO t VALUES (7, 7, 7); CREATE USER u IDENTIFIED BY 'secret'""");
-        fetch();
+        Baton.fetchAll(source, relayDir);
         Map<Path, String> files = files();
 
         String report =
@@ -62,22 +62,12 @@ class DryRunIT {
         source.runUnlogged("CREATE DATABASE app; CREATE TABLE app.t (a BIGINT); CREATE TABLE app.other (a INT)");
         target.runUnlogged("CREATE DATABASE app; CREATE TABLE app.t (a INT)");
         source.run("INSERT INTO app.t VALUES (1); INSERT INTO app.other VALUES (1)");
-        fetch();
+        Baton.fetchAll(source, relayDir);
         target.run("SET GLOBAL super_read_only = ON");
 
         Baton.run("apply", "--dry-run", "--target=" + target.url(), relayDir + "/default/relay.000001")
                 .assertStopped("error 13146")
                 .assertStopped("error 1146");
-    }
-
-    private void fetch() {
-        Baton.run(
-                        "fetch",
-                        "--source=" + source.url(),
-                        "--relay-dir=" + relayDir,
-                        "--start=earliest",
-                        "--until-caught-up")
-                .assertSuccess();
     }
 
     private Baton.Result apply(String... options) {

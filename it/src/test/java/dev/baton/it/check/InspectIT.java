@@ -59,7 +59,7 @@ class InspectIT {
                 SET GLOBAL binlog_row_metadata = FULL; SET time_zone = '+00:00'; CREATE DATABASE app;
                 CREATE TABLE app.t (%s); SET binlog_transaction_compression = ON; INSERT INTO app.t VALUES (%s);
                 SET binlog_row_value_options = PARTIAL_JSON; UPDATE app.t SET c19 = JSON_REMOVE(c19, '$.b')""".formatted(columns, values));
-        fetch();
+        Baton.fetchAll(source, relayDir);
         Path file = relayDir.resolve("default/relay.000001");
         Path zipped = servers.newFolder().resolve("log.gz");
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(zipped))) {
@@ -79,7 +79,7 @@ class InspectIT {
                 CREATE DATABASE app; CREATE TABLE app.quiet (a INT); CREATE TABLE %1$s (a TEXT);
                 INSERT INTO app.quiet VALUES (1); INSERT INTO %1$s VALUES (CHAR(7)), (REPEAT('x', 5000));
                 DELETE FROM %1$s LIMIT 1""".formatted(table));
-        fetch();
+        Baton.fetchAll(source, relayDir);
 
         String summary = Baton.run("inspect", "--summary", "--top=1", "--relay-dir=" + relayDir)
                 .assertSuccess()
@@ -98,15 +98,5 @@ class InspectIT {
                     .contains("quiet")
                     .doesNotContainPattern("[\\p{Cc}\\u202E&&[^\\n]]");
         }
-    }
-
-    private void fetch() {
-        Baton.run(
-                        "fetch",
-                        "--source=" + source.url(),
-                        "--relay-dir=" + relayDir,
-                        "--start=earliest",
-                        "--until-caught-up")
-                .assertSuccess();
     }
 }

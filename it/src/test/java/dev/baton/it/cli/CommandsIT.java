@@ -46,7 +46,8 @@ class CommandsIT {
 
     @Test
     void theDemoShowsThatTheTargetIsRightAndLeavesNothingRunning() {
-        try (BatonProcess demo = BatonProcess.start("demo")) {
+        List<String> foreignPasswords = List.of("env", "BATON_SOURCE_PASSWORD=other", "BATON_TARGET_PASSWORD=other");
+        try (BatonProcess demo = BatonProcess.startThrough(foreignPasswords, "-Xmx256m", List.of("demo"))) {
             Await.until(
                     "the demo has a server",
                     () -> demo.process().descendants().findAny().isPresent());

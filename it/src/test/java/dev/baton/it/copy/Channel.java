@@ -36,9 +36,7 @@ record Channel(Server source, Server target, Path relayDir) {
     }
 
     Baton.Result catchUp(String... options) {
-        List<String> arguments = command(options);
-        arguments.add("--until-caught-up");
-        return Baton.run(arguments);
+        return Baton.catchUp(command(options));
     }
 
     void assertEqual() {

@@ -3,6 +3,7 @@ package dev.baton.it.copy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Await;
+import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Server;
@@ -116,8 +117,7 @@ class LiveCopyIT {
             blocker.run("BEGIN; INSERT INTO app.t VALUES (2)");
             try (BatonProcess baton = BatonProcess.start(channel.command("--copy-threads=1", "--copy-chunk-rows=1"))) {
                 channel.awaitBlocked(baton);
-                CompletableFuture<Baton.Result> pause = CompletableFuture.supplyAsync(
-                        () -> Baton.run("pause", relayDir), task -> new Thread(task).start());
+                CompletableFuture<Baton.Result> pause = Background.call(() -> Baton.run("pause", relayDir));
                 Await.until(
                         "the IO stage pauses",
                         () -> Baton.run("status", relayDir).out().contains("Replica_IO_State: Paused"));

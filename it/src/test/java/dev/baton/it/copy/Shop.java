@@ -1,5 +1,6 @@
 package dev.baton.it.copy;
 
+import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.SqlFailure;
@@ -34,8 +35,7 @@ final class Shop implements AutoCloseable {
             Random random = new Random(number);
             int own = number;
             IntSupplier id = () -> random.nextInt(ROWS / writerCount) * writerCount + own;
-            writers.add(CompletableFuture.runAsync(
-                    () -> write(session, random, id, pace), task -> new Thread(task).start()));
+            writers.add(Background.run(() -> write(session, random, id, pace)));
         }
     }
 

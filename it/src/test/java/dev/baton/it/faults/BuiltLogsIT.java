@@ -187,8 +187,7 @@ class BuiltLogsIT extends OnSharedServers {
                 "CREATE DATABASE d; CREATE TABLE d.t (n INT); INSERT INTO d.t VALUES (1); ALTER TABLE d.t ADD KEY (n)");
         target.run("DROP DATABASE app");
         Path relay = link.relayDir();
-        Baton.run("fetch", "--source=" + source.url(), "--relay-dir=" + relay, "--start=earliest", "--until-caught-up")
-                .assertSuccess();
+        Baton.fetchAll(source, relay);
         List<String> command = new ArrayList<>(List.of("apply", "--target=" + target.url()));
         Files.readAllLines(relay.resolve("default/relay.index"))
                 .forEach(name ->

@@ -37,8 +37,7 @@ class DamagedLogsIT extends OnSharedServers {
                 INSERT INTO app.t VALUES ('name', 'abc', -12.5, 0.5, '2024-02-29', '-01:02:03.04', NOW(6), NOW(3), 'b', 3,
                   JSON_OBJECT('key', JSON_ARRAY(1, 2.5, 'text', NOW())), LINESTRING(POINT(0, 0), POINT(1, 1)))""");
         Path relay = link.relayDir();
-        Baton.run("fetch", "--source=" + source.url(), "--relay-dir=" + relay, "--start=earliest", "--until-caught-up")
-                .assertSuccess();
+        Baton.fetchAll(source, relay);
         try (EventReader reader =
                 EventReader.fromStart(Files.newInputStream(relay.resolve("default/relay.000001")), "")) {
             for (Event event = reader.next(); event != null; event = reader.next()) {

@@ -18,9 +18,7 @@ record Link(Server source, Server target, Path relayDir) {
     }
 
     Baton.Result catchUp(String... options) {
-        List<String> arguments = command(options);
-        arguments.add("--until-caught-up");
-        return Baton.run(arguments);
+        return Baton.catchUp(command(options));
     }
 
     /** Waits until a running baton has carried over all that the source has committed. */

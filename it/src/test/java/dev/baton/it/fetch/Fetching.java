@@ -2,6 +2,7 @@ package dev.baton.it.fetch;
 
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.it.harness.Await;
+import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Position;
 import dev.baton.it.harness.Server;
 import dev.baton.relay.RelayLog;
@@ -27,7 +28,7 @@ record Fetching(Fetcher fetcher, RelayLog relay, CompletableFuture<Void> run) im
     static Fetching start(ServerAddress source, RelayLog relay, FetchOptions options, @Nullable Start start) {
         Fetcher fetcher = new Fetcher(source, relay, options);
         fetcher.start(start);
-        return new Fetching(fetcher, relay, CompletableFuture.runAsync(fetcher::run, task -> new Thread(task).start()));
+        return new Fetching(fetcher, relay, Background.run(fetcher::run));
     }
 
     static void catchUp(Server source, RelayLog relay, @Nullable Start start) {

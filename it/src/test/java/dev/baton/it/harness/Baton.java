@@ -3,6 +3,8 @@ package dev.baton.it.harness;
 import dev.baton.cli.Main;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -39,6 +41,19 @@ public final class Baton {
 
     public static Result run(String... arguments) {
         return run(List.of(arguments));
+    }
+
+    /** Runs a command with {@code --until-caught-up}. */
+    public static Result catchUp(List<String> command) {
+        List<String> arguments = new ArrayList<>(command);
+        arguments.add("--until-caught-up");
+        return run(arguments);
+    }
+
+    /** Brings all of the source's log into a relay folder. */
+    public static void fetchAll(Server source, Path relayDir) {
+        catchUp(List.of("fetch", "--source=" + source.url(), "--relay-dir=" + relayDir, "--start=earliest"))
+                .assertSuccess();
     }
 
     public static Result run(List<String> arguments) {

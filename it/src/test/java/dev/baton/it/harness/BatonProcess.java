@@ -35,9 +35,20 @@ public final class BatonProcess implements AutoCloseable {
     }
 
     public static BatonProcess start(String heapOption, List<String> arguments) {
+        return startCommand(commandLine(heapOption, arguments));
+    }
+
+    /** Starts it through a program, such as env or a shell script, that runs the command line behind its own words. */
+    public static BatonProcess startThrough(List<String> wrapper, String javaOption, List<String> arguments) {
+        List<String> command = new ArrayList<>(wrapper);
+        command.addAll(commandLine(javaOption, arguments));
+        return startCommand(command);
+    }
+
+    private static List<String> commandLine(String javaOption, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                heapOption,
+                javaOption,
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData", // its file would outlive a kill -9
@@ -45,7 +56,7 @@ public final class BatonProcess implements AutoCloseable {
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
         command.addAll(arguments);
-        return startCommand(command);
+        return command;
     }
 
     /** Starts a whole command line, such as one that begins with the launcher. */

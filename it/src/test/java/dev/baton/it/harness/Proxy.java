@@ -56,10 +56,10 @@ public final class Proxy implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        background(() -> {
+        Background.untilClosed(() -> {
             while (true) {
                 Wire wire = new Wire(listener.accept());
-                background(wire::connect);
+                Background.untilClosed(wire::connect);
             }
         });
     }
@@ -160,7 +160,7 @@ public final class Proxy implements AutoCloseable {
                 awaitRelease(Direction.REQUESTS);
                 if (door != Door.REFUSING) {
                     upstream.connect(new InetSocketAddress(server.host(), server.port()));
-                    background(() -> forward(Direction.ANSWERS, upstream, client));
+                    Background.untilClosed(() -> forward(Direction.ANSWERS, upstream, client));
                     forward(Direction.REQUESTS, client, upstream);
                 }
             } finally {
@@ -246,23 +246,5 @@ public final class Proxy implements AutoCloseable {
     public void close() throws IOException {
         listener.close();
         cutAll();
-    }
-
-    private static void background(Work work) {
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        work.run();
-                    } catch (IOException | InterruptedException closed) {
-                        // Closing a socket is how this work ends.
-                    }
-                },
-                "proxy");
-        thread.setDaemon(true);
-        thread.start();
-    }
-
-    private interface Work {
-        void run() throws IOException, InterruptedException;
     }
 }

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,17 +29,13 @@ public final class Topology {
     private final Path scratch;
 
     private Topology() throws IOException {
-        var startingSource = startInBackground(SOURCE_SERIES, List.of());
-        var startingReplica = startInBackground(TARGET_SERIES, REPLICA_OPTIONS);
+        var startingSource = Background.call(() -> Server.start(SOURCE_SERIES, List.of()));
+        var startingReplica = Background.call(() -> Server.start(TARGET_SERIES, REPLICA_OPTIONS));
         target = Server.start(TARGET_SERIES, List.of());
         source = startingSource.join();
         nativeReplica = new NativeReplica(startingReplica.join());
         scratch = Files.createTempDirectory("baton-it-");
         Runtime.getRuntime().addShutdownHook(new Thread(this::deleteScratch));
-    }
-
-    private static CompletableFuture<Server> startInBackground(String series, List<String> options) {
-        return CompletableFuture.supplyAsync(() -> Server.start(series, options), task -> new Thread(task).start());
     }
 
     /** The shared servers, running and {@linkplain Server#reset reset}. Nothing replicates yet. */
@@ -102,9 +97,7 @@ public final class Topology {
 
     /** Runs baton in this JVM, with a new relay folder, until the target has caught up or replication stops. */
     public Baton.Result catchUp(String... options) {
-        List<String> arguments = runCommand(newFolder(), options);
-        arguments.add("--until-caught-up");
-        return Baton.run(arguments);
+        return Baton.catchUp(runCommand(newFolder(), options));
     }
 
     private void deleteScratch() {

@@ -3,6 +3,7 @@ package dev.baton.it.merge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Await;
+import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.DocPage;
@@ -35,7 +36,7 @@ class MergePageIT {
                 CREATE TABLE orders (id INT PRIMARY KEY, total INT NOT NULL, legacy INT);
                 INSERT INTO orders WITH RECURSIVE s (n) AS (SELECT 1 UNION SELECT n + 1 FROM s WHERE n < %d) SELECT n, 0, n FROM s""".formatted(ROWS));
         List<CompletableFuture<Void>> writers = sources.stream()
-                .map(source -> CompletableFuture.runAsync(() -> write(source), task -> new Thread(task).start()))
+                .map(source -> Background.run(() -> write(source)))
                 .toList();
         String alter = page.blocks("sql").get(0);
         try {

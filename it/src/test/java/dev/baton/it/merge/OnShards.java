@@ -51,9 +51,7 @@ abstract class OnShards {
     }
 
     final Baton.Result catchUp(String channels, String... more) {
-        List<String> command = command(channels, more);
-        command.add("--until-caught-up");
-        return Baton.run(command);
+        return Baton.catchUp(command(channels, more));
     }
 
     final String columns() {

@@ -61,13 +61,7 @@ class ControlsIT extends OnAReplica {
         insert(3, 4);
         String fourth = lastGtid();
 
-        Baton.run(
-                        "fetch",
-                        "--source=" + source.url(),
-                        "--relay-dir=" + relayDir,
-                        "--start=earliest",
-                        "--until-caught-up")
-                .assertSuccess();
+        Baton.fetchAll(source, relayDir);
         steer("skip", first.replace(":1-", ":"));
         assertThat(steer("apply", "--dry-run", "--target=" + target.url(), "--until-gtids=before:" + fourth))
                 .contains("1 filtered, 2 applied, 2 unchecked", "baton skip");

@@ -66,9 +66,7 @@ abstract class OnAReplica {
     }
 
     final Baton.Result catchUp(String... options) {
-        List<String> arguments = servers.runCommand(relayDir, options);
-        arguments.add("--until-caught-up");
-        return Baton.run(arguments);
+        return Baton.catchUp(servers.runCommand(relayDir, options));
     }
 
     final Baton.Result command(String... words) {

@@ -106,8 +106,7 @@ class TableScanIT {
     private void assertScansAsLogged(String script) throws Exception {
         source.run("CREATE DATABASE app CHARSET utf8mb4; USE app;" + script);
         Path relay = servers.newFolder();
-        Baton.run("fetch", "--source=" + source.url(), "--relay-dir=" + relay, "--start=earliest", "--until-caught-up")
-                .assertSuccess();
+        Baton.fetchAll(source, relay);
         List<String> logged = new ArrayList<>();
         LogFiles log = new LogFiles(List.of(relay.resolve("default/relay.000001")));
         try (EventLog.Cursor cursor = log.open(log.start());

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.target.Target;
-import dev.baton.cli.Main;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Session;
@@ -38,20 +37,15 @@ class FilesIT {
                 exec "$@"
                 """);
 
-        try (BatonProcess baton = BatonProcess.startCommand(List.of(
-                "sh",
-                script.toString(),
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
+        try (BatonProcess baton = BatonProcess.startThrough(
+                List.of("sh", script.toString()),
                 "-Djava.io.tmpdir=" + home,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "run",
-                "--source=" + servers.source().url().replace("root", "app"),
-                "--target=" + servers.target().url().replace("root", "app"),
-                "--relay-dir=" + home.resolve("new/relay"),
-                "--start=earliest"))) {
+                List.of(
+                        "run",
+                        "--source=" + servers.source().url().replace("root", "app"),
+                        "--target=" + servers.target().url().replace("root", "app"),
+                        "--relay-dir=" + home.resolve("new/relay"),
+                        "--start=earliest"))) {
             servers.target().awaitValue("SELECT COUNT(*) FROM shop.t", "1");
             Baton.run("pause", "--relay-dir=" + home.resolve("new/relay")).assertSuccess();
             assertThat(baton.kill().toString()).doesNotContain("s3cret");
