@@ -92,10 +92,6 @@ public final class Applier implements AutoCloseable {
         return context.plans().shards();
     }
 
-    public String targetUuid() {
-        return destination.target().facts().uuid();
-    }
-
     /**
      * Takes the channel over and applies the log until it ends, the steering ends it, or {@link #stop} is called.
      *

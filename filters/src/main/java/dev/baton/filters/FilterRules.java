@@ -12,7 +12,8 @@ public record FilterRules(Map<Kind, List<String>> values) {
     public static final FilterRules NONE = new FilterRules(Map.of());
 
     static final String ARROW = "->";
-    private static final String DEFAULT_CHANNEL = "default";
+    /** The channel that an empty prefix names. */
+    public static final String DEFAULT_CHANNEL = "default";
 
     /** One of these options. */
     public enum Kind {
@@ -27,7 +28,7 @@ public record FilterRules(Map<Kind, List<String>> values) {
         SOURCE_COLUMN;
 
         /** Whether it is one of MySQL's seven, rather than baton's own. */
-        public boolean isMysqls() {
+        private boolean isMysqls() {
             return this != ROUTE && this != SOURCE_COLUMN;
         }
 

@@ -52,7 +52,7 @@ final class KeyColumns {
         ColumnType type = column.wire().type();
         if (!type.isString()) {
             // Zero and minus zero are equal.
-            return type == ColumnType.FLOAT || type == ColumnType.DOUBLE ? Equality.UNKNOWN : Equality.BYTES;
+            return type.isReal() ? Equality.UNKNOWN : Equality.BYTES;
         }
         String collation = column.collation().name();
         if (collation.equals("binary") || collation.endsWith("_bin")) {

@@ -37,6 +37,12 @@ public final class ByteReader {
         return value;
     }
 
+    /** As a signed number of so many bytes. */
+    public static long signedLittleEndian(byte[] bytes, int offset, int size) {
+        int spare = Long.SIZE - Byte.SIZE * size;
+        return littleEndian(bytes, offset, size) << spare >> spare;
+    }
+
     public static long bigEndian(byte[] bytes, int offset, int size) {
         long value = 0;
         for (int i = 0; i < size; i++) {

@@ -56,6 +56,19 @@ public enum ColumnType {
         return this == TINYINT || this == SMALLINT || this == MEDIUMINT || this == INT || this == BIGINT;
     }
 
+    public boolean isReal() {
+        return this == FLOAT || this == DOUBLE;
+    }
+
+    public boolean hasMembers() {
+        return this == ENUM || this == SET;
+    }
+
+    /** Of the temporal types, these two have no date. */
+    public boolean isTime() {
+        return this == TIME || this == OLD_TIME;
+    }
+
     public boolean isString() {
         return this == CHAR || this == VARCHAR || this == BLOB;
     }

@@ -63,7 +63,7 @@ final class OptionalMetadata {
 
     private void read(int field, ByteReader in) {
         Predicate<ColumnType> hasCollation = type -> type.isString() || type == ColumnType.VECTOR;
-        Predicate<ColumnType> hasMembers = type -> type == ColumnType.ENUM || type == ColumnType.SET;
+        Predicate<ColumnType> hasMembers = ColumnType::hasMembers;
         switch (field) {
             case SIGNEDNESS -> readSignedness(in);
             case DEFAULT_COLLATION -> readDefaultCollation(in, columnsOf(hasCollation));

@@ -28,10 +28,6 @@ public final class RowLayout {
         return fixedLengths.length;
     }
 
-    public WireType type(int column) {
-        return types.get(column);
-    }
-
     public ColumnSet all() {
         return all;
     }

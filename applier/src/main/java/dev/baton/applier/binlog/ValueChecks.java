@@ -71,7 +71,7 @@ public final class ValueChecks {
             case DATETIME ->
                 isDateTime(bigEndian(bytes, start, 5) - (1L << 39)) && isFraction(bytes, start + 5, length - 5);
             case TIMESTAMP -> isFraction(bytes, start + 4, length - 4);
-            case OLD_TIME -> isClockInDigits(Math.abs((int) littleEndian(bytes, start, 3) << 8 >> 8), MAX_TIME_HOUR);
+            case OLD_TIME -> isClockInDigits(Math.abs(ByteReader.signedLittleEndian(bytes, start, 3)), MAX_TIME_HOUR);
             case OLD_DATETIME -> isDateTimeInDigits(littleEndian(bytes, start, length));
             case VECTOR -> length % Float.BYTES == 0 && length <= MAX_VECTOR_BYTES;
             case GEOMETRY -> length == 0 || isGeometry(new ByteReader(bytes, start, start + length));

@@ -92,7 +92,7 @@ public record WireType(ColumnType type, int size, int scale) {
 
     /** Writes this column's parts of a table map. */
     void write(ByteSink codes, ByteSink metadata) {
-        boolean asChar = type == ColumnType.ENUM || type == ColumnType.SET;
+        boolean asChar = type.hasMembers();
         codes.u8(asChar ? ColumnType.CHAR.code() : type.code());
         switch (type) {
             case FLOAT, DOUBLE, BLOB, JSON, GEOMETRY, VECTOR, TIME, DATETIME, TIMESTAMP -> metadata.u8(size);

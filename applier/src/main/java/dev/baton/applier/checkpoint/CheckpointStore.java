@@ -153,7 +153,7 @@ public final class CheckpointStore {
     }
 
     /** Queues the move to this checkpoint from the one before it. If that is not in place, the flush fails. */
-    public void advance(Lane lane, Checkpoint next) throws SQLException {
+    private void advance(Lane lane, Checkpoint next) throws SQLException {
         TargetSession session = lane.session();
         session.begin()
                 .text("UPDATE baton.checkpoint SET " + assignments(next) + " WHERE " + row + " AND epoch = "

@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import javax.sql.DataSource;
 
 /** Runs small queries, such as those that read a server's dictionary. */
 public final class Queries {
@@ -32,6 +33,13 @@ public final class Queries {
                 }
                 statement.getMoreResults();
             }
+        }
+    }
+
+    /** On a connection from the pool. */
+    public static List<String> strings(DataSource pool, String sql, String... arguments) throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            return strings(connection, sql, arguments);
         }
     }
 

@@ -37,16 +37,10 @@ final class FeedPlanner {
             ColumnPatterns allowedLoss) {
         this.semantics = semantics;
         this.rules = new ColumnRules(semantics, conversions, charsets);
-        this.exactRules = exactRules(charsets);
+        this.exactRules = ColumnRules.exact(charsets);
         this.charsets = charsets;
         this.pairing = new ColumnPairing(semantics, ignored);
         this.allowedLoss = allowedLoss;
-    }
-
-    /** Permits every conversion, and tells of each value that one alters. */
-    static ColumnRules exactRules(Charsets charsets) {
-        return new ColumnRules(
-                Semantics.SAFE, Set.of(TypeConversion.ALL_LOSSY, TypeConversion.ALL_NON_LOSSY), charsets);
     }
 
     TablePlan plan(
@@ -75,8 +69,7 @@ final class FeedPlanner {
             feeds.put(origin.column(), ColumnFeed.constant(origin.encode(target, charsets)));
         }
         Set<String> required = alignment == null ? Set.of() : alignment.required();
-        RowLayout layout = new RowLayout(
-                target.columns().stream().map(ColumnDefinition::wire).toList());
+        RowLayout layout = target.layout();
         return new TablePlan(
                 source.layout(),
                 new TargetTable(

@@ -27,7 +27,7 @@ public final class MappedTable {
         TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException;
     }
 
-    public MappedTable(Event event, TableFilter filter) {
+    MappedTable(Event event, TableFilter filter) {
         this.event = event;
         source = TableMap.parseName(event);
         target = filter.destinationOf(source);

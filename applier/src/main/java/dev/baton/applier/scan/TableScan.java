@@ -47,8 +47,7 @@ public final class TableScan {
     /** Its images have only the columns whose index passes the test. */
     public TableScan(TableDefinition table, IntPredicate wanted) {
         this.table = table;
-        layout = new RowLayout(
-                table.columns().stream().map(ColumnDefinition::wire).toList());
+        layout = table.layout();
         columns = ColumnSet.matching(layout.size(), wanted);
     }
 
@@ -58,11 +57,6 @@ public final class TableScan {
 
     public RowLayout layout() {
         return layout;
-    }
-
-    /** The table map of a source with {@code binlog_row_metadata=FULL}. */
-    public TableMap tableMap() {
-        return tableMap(true);
     }
 
     /**
@@ -86,7 +80,12 @@ public final class TableScan {
                 requireSameMembers(table.columns().get(column), target.columns().get(column + shift), target);
             }
         }
-        return tableMap(source.logsNames());
+        return new TableMap(
+                table.name(),
+                table.hasGeneratedKey(),
+                table.columns().stream()
+                        .map(column -> logged(column, source.logsNames()))
+                        .toList());
     }
 
     private static void requireSameMembers(ColumnDefinition from, ColumnDefinition to, TableDefinition target) {
@@ -99,19 +98,11 @@ public final class TableScan {
         }
     }
 
-    private TableMap tableMap(boolean named) {
-        return new TableMap(
-                table.name(),
-                table.hasGeneratedKey(),
-                table.columns().stream().map(column -> logged(column, named)).toList());
-    }
-
     /** What a table map tells of such a column. Names and members are only in one with full metadata. */
     public static SourceColumn logged(ColumnDefinition column, boolean fullMetadata) {
         ColumnType type = column.wire().type();
-        boolean lists = fullMetadata && (type == ColumnType.ENUM || type == ColumnType.SET);
-        boolean numeric =
-                type.isInteger() || type == ColumnType.DECIMAL || type == ColumnType.FLOAT || type == ColumnType.DOUBLE;
+        boolean lists = fullMetadata && type.hasMembers();
+        boolean numeric = type.isInteger() || type == ColumnType.DECIMAL || type.isReal();
         Integer collation = type.isString() ? Integer.valueOf(column.collation().id()) : null;
         return new SourceColumn(
                 column.wire(),

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns values as the server prints them into their form in a row image. */
 public final class TextCells {
-    private static final int YEAR_BASE = 1900;
 
     private TextCells() {}
 
@@ -45,7 +44,7 @@ public final class TextCells {
         switch (wire.type()) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, ENUM, SET ->
                 out.littleEndian(whole(text), wire.fixedLength());
-            case YEAR -> out.u8(whole(text) == 0 ? 0 : (int) whole(text) - YEAR_BASE);
+            case YEAR -> Temporals.writeYear((int) whole(text), out);
             case FLOAT, DOUBLE -> Reals.write(wire, Double.parseDouble(new String(text, US_ASCII)), out);
             case DECIMAL -> Decimals.write(new BigDecimal(new String(text, US_ASCII)), wire.size(), wire.scale(), out);
             case BIT -> out.zeros(wire.fixedLength() - text.length).bytes(text);

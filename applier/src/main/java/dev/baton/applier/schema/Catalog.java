@@ -88,7 +88,7 @@ public final class Catalog {
             return definition;
         }
         String remedy = "Create it there, give baton's account rights on it, or filter it out.";
-        if (strings("SELECT 1 FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ?", name.database())
+        if (Queries.strings(pool, "SELECT 1 FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ?", name.database())
                 .isEmpty()) {
             throw new StopException(
                     ErrorNumber.UNKNOWN_DATABASE, "The database of " + name + " does not exist on the target.", remedy);
@@ -131,17 +131,11 @@ public final class Catalog {
                     "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE' AND TABLE_SCHEMA = ?";
             unread.put(
                     database,
-                    strings(sql, database).stream()
+                    Queries.strings(pool, sql, database).stream()
                             .map(table -> new TableName(database, table))
                             .toList());
         }
         List<TableName> tables = unread.getOrDefault(database, List.of());
         return missed * BULK_ADVANTAGE >= tables.size() && unread.remove(database) != null ? tables : List.of();
-    }
-
-    private List<String> strings(String sql, String... arguments) throws SQLException {
-        try (Connection connection = pool.getConnection()) {
-            return Queries.strings(connection, sql, arguments);
-        }
     }
 }

@@ -30,7 +30,7 @@ final class ColumnReader {
         List<String> members = listsMembers ? members(sqlType) : List.of();
         WireType wire = wireType(dataType, row, members.size());
         String collation = row.getString("COLLATION_NAME");
-        boolean real = wire.type() == ColumnType.FLOAT || wire.type() == ColumnType.DOUBLE;
+        boolean real = wire.type().isReal();
         int vectorDimensions = wire.type() == ColumnType.VECTOR ? row.getInt("CHARACTER_OCTET_LENGTH") / 4 : 0;
         return new ColumnDefinition(
                 row.getString("COLUMN_NAME"),

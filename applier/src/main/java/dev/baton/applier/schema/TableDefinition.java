@@ -1,6 +1,7 @@
 package dev.baton.applier.schema;
 
 import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.RowLayout;
 import dev.baton.filters.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,10 @@ public record TableDefinition(
                 hasTriggers,
                 hasGeneratedKey,
                 fingerprint);
+    }
+
+    public RowLayout layout() {
+        return new RowLayout(columns.stream().map(ColumnDefinition::wire).toList());
     }
 
     /** The column's index, or -1. */

@@ -1,6 +1,7 @@
 package dev.baton.applier.select;
 
 import dev.baton.applier.binlog.RowKind;
+import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
 import java.util.EnumSet;
@@ -80,7 +81,7 @@ public record RowRules(List<Keep> keeps, List<Ignore> ignores) {
 
     private static @Nullable String channelOf(Matcher rule) {
         String prefix = rule.group(1);
-        return prefix == null ? null : prefix.isEmpty() ? "default" : prefix.toLowerCase(Locale.ROOT);
+        return prefix == null ? null : prefix.isEmpty() ? FilterRules.DEFAULT_CHANNEL : prefix.toLowerCase(Locale.ROOT);
     }
 
     private static boolean isFor(@Nullable String prefix, String channel) {

@@ -49,7 +49,7 @@ final class ValuePredicates {
                         literal -> number(literal).doubleValue(),
                         (bytes, start, end) -> Reals.read(wire, bytes, start) + 0.0);
             case DATE, DATETIME, TIMESTAMP, OLD_DATETIME, OLD_TIMESTAMP, TIME, OLD_TIME -> {
-                boolean hasDate = wire.type() != ColumnType.TIME && wire.type() != ColumnType.OLD_TIME;
+                boolean hasDate = !wire.type().isTime();
                 yield ordered(
                         comparison,
                         literal -> moment(literal, hasDate),
@@ -85,12 +85,11 @@ final class ValuePredicates {
                 ? ByteReader.bigEndian(bytes, start, end - start)
                 : ByteReader.littleEndian(bytes, start, end - start);
         if (wire.type() == ColumnType.YEAR) {
-            return BigDecimal.valueOf(bits == 0 ? 0 : 1900 + bits);
+            return BigDecimal.valueOf(Temporals.readYear(bytes[start]));
         } else if (wire.type() == ColumnType.BIT || Boolean.TRUE.equals(column.unsigned())) {
             return bits < 0 ? new BigDecimal(Long.toUnsignedString(bits)) : BigDecimal.valueOf(bits);
         }
-        int spare = Long.SIZE - 8 * (end - start);
-        return BigDecimal.valueOf(bits << spare >> spare);
+        return BigDecimal.valueOf(ByteReader.signedLittleEndian(bytes, start, end - start));
     }
 
     private static BigDecimal number(Literal literal) {

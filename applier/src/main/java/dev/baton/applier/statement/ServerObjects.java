@@ -71,8 +71,8 @@ public final class ServerObjects implements TargetObjects {
     }
 
     private List<String> strings(String action, String sql, String... arguments) {
-        try (Connection connection = target.pool().getConnection()) {
-            return Queries.strings(connection, sql, arguments);
+        try {
+            return Queries.strings(target.pool(), sql, arguments);
         } catch (SQLException e) {
             throw TargetErrors.stop(action, e);
         }
@@ -109,10 +109,8 @@ public final class ServerObjects implements TargetObjects {
 
     public boolean exists(TableName table) throws SQLException {
         String sql = "SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
-        try (Connection connection = target.pool().getConnection()) {
-            return !Queries.strings(connection, sql, table.database(), table.table())
-                    .isEmpty();
-        }
+        return !Queries.strings(target.pool(), sql, table.database(), table.table())
+                .isEmpty();
     }
 
     private static String definition(Statement show, String object) throws SQLException {

@@ -105,10 +105,8 @@ public final class Target implements AutoCloseable {
     }
 
     public GtidSet executedGtids() throws SQLException {
-        try (Connection connection = pool.getConnection()) {
-            return GtidSet.parse(
-                    Queries.strings(connection, "SELECT @@global.gtid_executed").get(0));
-        }
+        return GtidSet.parse(
+                Queries.strings(pool, "SELECT @@global.gtid_executed").get(0));
     }
 
     /** A connection for writing. It never returns to the pool, since its session is changed beyond repair. */

@@ -37,7 +37,7 @@ public final class TargetSession {
     private boolean actsAsOthers;
 
     /** Takes over a connection that allows multiple statements. */
-    public TargetSession(Connection connection) throws SQLException {
+    TargetSession(Connection connection) throws SQLException {
         this.connection = connection;
         raw = new RawQuery(connection);
         ResultSet facts =

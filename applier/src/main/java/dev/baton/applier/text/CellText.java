@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads one column's values in row images, as far as the table map tells how. It needs no server. */
 public final class CellText {
     private static final int UTF8MB4 = 255;
-    private static final int FIRST_YEAR = 1900;
 
     private final WireType wire;
     private final @Nullable Boolean unsigned;
@@ -66,13 +65,12 @@ public final class CellText {
     public Value read(byte[] bytes, int start, int end) {
         int length = end - start;
         return switch (wire.type()) {
-            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT ->
-                integer(ByteReader.littleEndian(bytes, start, length), length);
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> integer(bytes, start, length);
             case DECIMAL ->
                 number(Decimals.read(bytes, start, wire.size(), wire.scale()).toPlainString());
             case FLOAT, DOUBLE -> real(bytes, start, end);
             case BIT -> number(Long.toUnsignedString(ByteReader.bigEndian(bytes, start, length)));
-            case YEAR -> number(bytes[start] == 0 ? "0" : Integer.toString(FIRST_YEAR + (bytes[start] & 0xFF)));
+            case YEAR -> number(Integer.toString(Temporals.readYear(bytes[start])));
             case DATE, TIME, DATETIME, TIMESTAMP, OLD_TIME, OLD_DATETIME, OLD_TIMESTAMP ->
                 new Value(Kind.TEXT, Temporals.read(wire, bytes, start).text(wire));
             case CHAR -> isBinary() ? padded(bytes, start, end) : string(bytes, start, end);
@@ -84,9 +82,9 @@ public final class CellText {
         };
     }
 
-    private Value integer(long bits, int length) {
-        int spare = Long.SIZE - Byte.SIZE * length;
-        long signed = bits << spare >> spare;
+    private Value integer(byte[] bytes, int start, int length) {
+        long bits = ByteReader.littleEndian(bytes, start, length);
+        long signed = ByteReader.signedLittleEndian(bytes, start, length);
         if (signed < 0 && unsigned == null) {
             return new Value(Kind.EITHER_SIGN, signed + " (" + Long.toUnsignedString(bits) + ")");
         }

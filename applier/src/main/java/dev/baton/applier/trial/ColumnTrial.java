@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * with everything logged, and that finds no loss. For one thread.
  */
 public final class ColumnTrial {
-    private static final Set<TypeConversion> ANY_SIZE = Set.of(TypeConversion.ALL_LOSSY, TypeConversion.ALL_NON_LOSSY);
 
     /**
      * The settings of a replica, and of the source that it reads.
@@ -45,13 +44,13 @@ public final class ColumnTrial {
     private final ByteSink stored = new ByteSink();
     private final ByteSink wanted = new ByteSink();
 
-    public ColumnTrial(ColumnDefinition source, ColumnDefinition target, Replica replica, Charsets charsets) {
+    ColumnTrial(ColumnDefinition source, ColumnDefinition target, Replica replica, Charsets charsets) {
         this.source = source;
         this.target = target;
         stopsAtLoss = replica.semantics() == Semantics.SAFE && !replica.allowsLoss();
         plan = new ColumnRules(replica.semantics(), replica.flags(), charsets)
                 .plan(replica.metadata().logged(source), target);
-        ideal = new ColumnRules(Semantics.SAFE, ANY_SIZE, charsets).plan(Metadata.FULL.logged(source), target);
+        ideal = ColumnRules.exact(charsets).plan(Metadata.FULL.logged(source), target);
     }
 
     public boolean isRefused() {

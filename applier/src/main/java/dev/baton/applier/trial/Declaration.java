@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param defaultValue as typed, if it has a constant one
  */
 public record Declaration(ColumnDefinition column, @Nullable String defaultValue) {
-    public static final Collation USUAL_COLLATION = requireNonNull(BuiltInCharsets.defaultOf("utf8mb4"));
+    private static final Collation USUAL_COLLATION = requireNonNull(BuiltInCharsets.defaultOf("utf8mb4"));
 
     /** @throws IllegalArgumentException saying what is wrong with the text */
     public static Declaration parse(String text) {

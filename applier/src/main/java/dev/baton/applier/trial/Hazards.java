@@ -20,7 +20,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a pair's hazards by sending the source type's extreme values through both replicas' converters. */
-public final class Hazards {
+final class Hazards {
     /** One of each script that a character set is for, and some that few of them have. */
     private static final String CHARACTERS = "é日😀Ж한€ąΩאعก①彅";
 
@@ -40,8 +40,7 @@ public final class Hazards {
     }
 
     /** The worst example for each cause. There are none if a trial refuses the pair. */
-    public static List<Hazard> of(
-            ColumnDefinition source, ColumnDefinition target, ColumnTrial mysql, ColumnTrial baton) {
+    static List<Hazard> of(ColumnDefinition source, ColumnDefinition target, ColumnTrial mysql, ColumnTrial baton) {
         if (mysql.isRefused() || baton.isRefused() || target.isGenerated()) {
             return List.of();
         }

@@ -21,6 +21,12 @@ public final class ColumnRules {
         encodings = new Encodings(charsets);
     }
 
+    /** Permits every conversion, and tells of each value that one alters. */
+    public static ColumnRules exact(Charsets charsets) {
+        return new ColumnRules(
+                Semantics.SAFE, Set.of(TypeConversion.ALL_LOSSY, TypeConversion.ALL_NON_LOSSY), charsets);
+    }
+
     public ColumnPlan plan(SourceColumn source, ColumnDefinition target) {
         Compatibility verdict = Compatibility.of(source, target);
         if (!verdict.isAllowedBy(flags)) {

@@ -13,7 +13,7 @@ public record Temporal(boolean negative, int year, int month, int day, int hour,
     /** As MySQL shows it in such a column. Digits that a native replica hides beyond the column's are shown too. */
     public String text(WireType wire) {
         StringBuilder text = new StringBuilder(negative ? "-" : "");
-        boolean hasDate = wire.type() != ColumnType.TIME && wire.type() != ColumnType.OLD_TIME;
+        boolean hasDate = !wire.type().isTime();
         if (hasDate) {
             text.append(padded(year, 4) + "-" + padded(month, 2) + "-" + padded(day, 2));
         }

@@ -3,6 +3,7 @@ package dev.baton.applier.types;
 import static dev.baton.applier.binlog.ByteReader.bigEndian;
 import static dev.baton.applier.binlog.ByteReader.littleEndian;
 
+import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.WireType;
 import java.time.LocalDateTime;
@@ -15,7 +16,17 @@ public final class Temporals {
 
     private static final long DATETIME_BIAS = 1L << 39;
 
+    private static final int YEAR_BIAS = 1900;
+
     private Temporals() {}
+
+    public static int readYear(byte stored) {
+        return stored == 0 ? 0 : YEAR_BIAS + (stored & 0xFF);
+    }
+
+    public static void writeYear(int year, ByteSink out) {
+        out.u8(year == 0 ? 0 : year - YEAR_BIAS);
+    }
 
     public static Temporal read(WireType wire, byte[] bytes, int offset) {
         int fraction = fractionLength(wire);
@@ -48,7 +59,7 @@ public final class Temporals {
             case TIMESTAMP ->
                 ofEpoch(bigEndian(bytes, offset, 4), (int) bigEndian(bytes, offset + 4, fraction) * STEP[fraction]);
             case OLD_TIME -> {
-                int signed = (int) littleEndian(bytes, offset, 3) << 8 >> 8;
+                int signed = (int) ByteReader.signedLittleEndian(bytes, offset, 3);
                 yield ofDigits(signed < 0, 0, Math.abs(signed));
             }
             case OLD_DATETIME -> {

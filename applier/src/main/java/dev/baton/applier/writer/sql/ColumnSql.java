@@ -3,6 +3,7 @@ package dev.baton.applier.writer.sql;
 import static dev.baton.applier.binlog.ByteReader.bigEndian;
 import static dev.baton.applier.binlog.ByteReader.littleEndian;
 
+import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnType;
@@ -58,7 +59,7 @@ final class ColumnSql {
         try {
             if (cells.isNull(index)) {
                 out.text(definition.nullable() ? "NULL" : hasDefault() ? "DEFAULT" : zero());
-            } else if (type() == ColumnType.FLOAT || type() == ColumnType.DOUBLE) {
+            } else if (type().isReal()) {
                 Literals.real(out, storable.real(real(cells)));
             } else {
                 storable.check(cells.bytes(), cells.contentStart(index), cells.end(index));
@@ -185,13 +186,12 @@ final class ColumnSql {
                 if (definition.unsigned()) {
                     Literals.unsigned(out, number(cells));
                 } else {
-                    int unusedBits = Long.SIZE - 8 * length;
-                    Literals.signed(out, number(cells) << unusedBits >> unusedBits);
+                    Literals.signed(out, ByteReader.signedLittleEndian(bytes, start, length));
                 }
             }
             case ENUM, SET -> Literals.unsigned(out, number(cells));
             case BIT -> Literals.unsigned(out, bigEndian(bytes, start, length));
-            case YEAR -> Literals.unsigned(out, number(cells) == 0 ? 0 : 1900 + number(cells));
+            case YEAR -> Literals.unsigned(out, Temporals.readYear(bytes[start]));
             case FLOAT, DOUBLE -> Literals.real(out, real(cells));
             case DECIMAL ->
                 out.text(Decimals.read(bytes, start, wire.size(), wire.scale()).toPlainString());

@@ -50,7 +50,7 @@ final class Literals {
     /** Appends the quoted text of the fields that the type has. */
     static void temporal(ByteSink out, ColumnType type, Temporal value) {
         out.text(value.negative() ? "'-" : "'");
-        boolean hasDate = type != ColumnType.TIME && type != ColumnType.OLD_TIME;
+        boolean hasDate = !type.isTime();
         if (hasDate) {
             padded(out, value.year(), 4).u8('-');
             padded(out, value.month(), 2).u8('-');
