@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A channel's IO stage, as the options describe it. Only a new channel uses the start. */
 public record FetchPlan(ServerAddress source, @Nullable Start start, FetchOptions options, CopyOptions copy) {
     /** Both stages, as a check sees them. */
-    public Setup with(ApplyPlan apply) {
+    public Setup setupWith(ApplyPlan apply) {
         return new Setup(source, start, options.serverId(), apply.target(), apply.options());
     }
 }

@@ -95,7 +95,7 @@ public final class RelayJob implements Job {
                 stage.prepare();
             }
             if (fetchPlan != null && applyPlan != null) {
-                Preflight.require(fetchPlan.with(applyPlan), relay.isStarted());
+                Preflight.require(fetchPlan.setupWith(applyPlan), relay.isStarted());
             }
             if (sql != null && !stopped) {
                 sql.keepCompany(company);
@@ -117,7 +117,7 @@ public final class RelayJob implements Job {
             }
             throw e;
         } finally {
-            company.answer(channel);
+            company.rollCall.answer(channel);
         }
     }
 

@@ -96,20 +96,20 @@ final class SqlRunner extends StageRunner {
 
     private @Nullable EventLog copyInTurn(EventLog log) throws InterruptedException {
         int threads = copying.threads();
-        if (!company.beginCopy(
+        if (!company.copyQuota.beginCopy(
                 threads, target.applier().destination().target().facts().maxConnections(), this::isDismissed)) {
             return null;
         }
         try {
             return copying.run(target.applier(), log, answer);
         } finally {
-            company.endCopy(threads);
+            company.copyQuota.endCopy(threads);
         }
     }
 
     void keepCompany(Company others) {
         company = others;
-        target.onConnect(shards -> shards.configure(!finite, others::await));
+        target.onConnect(shards -> shards.configure(!finite, others.rollCall::await));
     }
 
     /** A source that cannot be asked leaves its shards to be known by their changes. */

@@ -2,6 +2,7 @@ package dev.baton.check;
 
 import dev.baton.applier.text.Printable;
 import dev.baton.explain.OutcomeText;
+import dev.baton.report.Figures;
 import dev.baton.report.TextTable;
 import java.io.PrintWriter;
 import java.util.List;
@@ -28,10 +29,10 @@ public final class CheckText {
         }
         Map<Boolean, Long> counts = CheckReport.all(report.findings(), report.tables())
                 .collect(Collectors.partitioningBy(Finding::fails, Collectors.counting()));
-        out.println("\n" + TextTable.count(report.tables().size(), "table") + " checked"
+        out.println("\n" + Figures.counted(report.tables().size(), "table") + " checked"
                 + (report.filteredTables() == 0 ? "" : ", " + report.filteredTables() + " filtered out") + ": "
-                + TextTable.count(counts.getOrDefault(true, 0L), "problem") + ", "
-                + TextTable.count(counts.getOrDefault(false, 0L), "warning") + ".");
+                + Figures.counted(counts.getOrDefault(true, 0L), "problem") + ", "
+                + Figures.counted(counts.getOrDefault(false, 0L), "warning") + ".");
         if (!report.replicaTypeConversions().isEmpty()) {
             out.println("The types need --replica-type-conversions=" + report.replicaTypeConversions() + ".");
         }
@@ -46,7 +47,7 @@ public final class CheckText {
         boolean equal = !table.columns().isEmpty() && table.columns().stream().allMatch(CheckText::isPlain);
         out.println(Printable.of(title)
                 + (plain ? ": ok," : equal ? ":" : "")
-                + (equal ? " " + TextTable.count(table.columns().size(), "equal column") : "")
+                + (equal ? " " + Figures.counted(table.columns().size(), "equal column") : "")
                 + (table.created() ? " (the first copy creates it)" : ""));
         if (!equal && !table.columns().isEmpty()) {
             TextTable columns = new TextTable("Column", "Source", "Target", "Verdict", "Needs");

@@ -101,7 +101,7 @@ public final class Checker {
             findings.add(new Finding(
                     Level.WARNING,
                     Topic.TABLE,
-                    "The target has rows in " + Server.some(List.copyOf(filled))
+                    "The target has rows in " + ServerSurvey.some(List.copyOf(filled))
                             + ". A new channel's first copy needs tables empty, but for the rows of other shards.",
                     "Empty them, or say with --start where in the source's log the target stands."));
         }

@@ -19,7 +19,7 @@ import dev.baton.applier.types.TypeNames;
 import dev.baton.check.Finding.Level;
 import dev.baton.check.Finding.Topic;
 import dev.baton.explain.OutcomeText;
-import dev.baton.report.TextTable;
+import dev.baton.report.Figures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -160,7 +160,7 @@ final class ColumnCheck {
     }
 
     private static String scanText(CheckReport.Scan scan) {
-        String text = "Of " + TextTable.count(scan.rows(), "row") + " today, ";
+        String text = "Of " + Figures.counted(scan.rows(), "row") + " today, ";
         if (scan.baton().equals(scan.mysql())) {
             return text + hitsText(scan.baton()) + ".";
         }

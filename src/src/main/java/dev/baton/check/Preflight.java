@@ -30,7 +30,7 @@ public final class Preflight {
 
     private final Setup setup;
     private final List<Finding> findings = new ArrayList<>();
-    private @Nullable Server source;
+    private @Nullable ServerSurvey source;
     private List<String> upstreamUuids = List.of();
     private List<TableName> sourceTables = List.of();
     private @Nullable RuleChecks rules;
@@ -114,7 +114,7 @@ public final class Preflight {
     }
 
     private void readSource(Connection connection) throws SQLException {
-        source = Server.read("source", connection);
+        source = ServerSurvey.read("source", connection);
         sourceTables = ScannedServer.tables(connection);
         rules = new RuleChecks(setup.options(), sourceTables, connection);
         try {
@@ -125,9 +125,9 @@ public final class Preflight {
     }
 
     private void checkTarget(Target target) throws SQLException {
-        Server server;
+        ServerSurvey server;
         try (Connection connection = target.pool().getConnection()) {
-            server = Server.read("target", connection);
+            server = ServerSurvey.read("target", connection);
         }
         checkLoops(target.facts().uuid());
         TargetChecks checks = new TargetChecks(setup, target, server);

@@ -72,7 +72,7 @@ final class RuleChecks {
         withoutColumn.forEach((rule, matched) -> all.add(new Finding(
                 fromNow && !rule.contains("%") ? Level.FATAL : Level.WARNING,
                 Topic.TABLE,
-                "--ignore-column=" + rule + " matches no column of " + Server.some(matched) + ".",
+                "--ignore-column=" + rule + " matches no column of " + ServerSurvey.some(matched) + ".",
                 "Check its spelling. For a column that is yet to come, end the rule with %.")));
         return all;
     }

@@ -18,17 +18,17 @@ final class SourceChecks {
     private static final Duration SHORT_RETENTION = Duration.ofDays(1);
 
     private final Setup setup;
-    private final Server source;
+    private final ServerSurvey source;
     private final boolean isNew;
     private final List<Finding> findings = new ArrayList<>();
 
-    private SourceChecks(Setup setup, Server source, boolean isNew) {
+    private SourceChecks(Setup setup, ServerSurvey source, boolean isNew) {
         this.setup = setup;
         this.source = source;
         this.isNew = isNew;
     }
 
-    static List<Finding> of(Setup setup, Server source, boolean isNew) {
+    static List<Finding> of(Setup setup, ServerSurvey source, boolean isNew) {
         SourceChecks checks = new SourceChecks(setup, source, isNew);
         try {
             int version = FormatDescription.parseVersion(source.get("version"));
@@ -143,7 +143,7 @@ final class SourceChecks {
     }
 
     /** What the first copy needs on the replicated tables. */
-    static List<Finding> forCopy(Server source, List<TableName> tables) {
+    static List<Finding> forCopy(ServerSurvey source, List<TableName> tables) {
         List<Finding> findings =
                 new ArrayList<>(source.lackOn(tables, Level.PROBLEM, List.of("SELECT"), "which it needs to copy %s"));
         findings.addAll(source.lackOn(

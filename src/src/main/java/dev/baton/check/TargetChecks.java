@@ -28,11 +28,11 @@ final class TargetChecks {
 
     private final Setup setup;
     private final Target target;
-    private final Server server;
+    private final ServerSurvey server;
     private final List<Finding> findings = new ArrayList<>();
     private boolean rowImages = true;
 
-    TargetChecks(Setup setup, Target target, Server server) {
+    TargetChecks(Setup setup, Target target, ServerSurvey server) {
         this.setup = setup;
         this.target = target;
         this.server = server;
@@ -129,7 +129,7 @@ final class TargetChecks {
         }
     }
 
-    void compareWith(Server source) {
+    void compareWith(ServerSurvey source) {
         if (server.number("max_allowed_packet") < source.number("max_allowed_packet")) {
             warn(
                     "The target's max_allowed_packet is below the source's, so a large row may not fit.",

@@ -46,7 +46,7 @@ public final class CheckCommand {
                 Channels.refuseStrayOptions(settings, sources.keySet());
             }
             reports.add(Checker.check(
-                    plans.fetchPlan(source.getKey(), source.getValue()).with(plan), request));
+                    plans.fetchPlan(source.getKey(), source.getValue()).setupWith(plan), request));
         }
         // Where tables could not be looked at, that is the fault to report.
         if (reports.stream().allMatch(report -> report.ok() || report.coversAllTables())) {

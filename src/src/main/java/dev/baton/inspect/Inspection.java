@@ -17,7 +17,7 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.binlog.TransactionTracker;
 import dev.baton.applier.error.StopException;
 import dev.baton.filters.TableName;
-import dev.baton.report.TextTable;
+import dev.baton.report.Figures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -133,7 +133,7 @@ public final class Inspection {
             List<Row> images = rows.images(view.layout());
             TableName table = view.map().name();
             totals.addRows(table, rows, images.size() / 2);
-            list(rows.event(), stored, table, () -> table + ", " + TextTable.count(images.size() / 2, "row"));
+            list(rows.event(), stored, table, () -> table + ", " + Figures.counted(images.size() / 2, "row"));
             for (int i = 0; detail == Detail.ROWS && i < images.size(); i += 2) {
                 listing.row(
                         rows.kind() == RowKind.INSERT ? null : view.values(images.get(i)),

@@ -2,6 +2,7 @@ package dev.baton.inspect;
 
 import dev.baton.applier.text.Printable;
 import dev.baton.applier.text.Value;
+import dev.baton.report.Figures;
 import dev.baton.report.TextTable;
 import java.io.PrintWriter;
 import java.util.Map;
@@ -61,13 +62,13 @@ public final class TextListing implements Listing {
         if (summary.events() == 0) {
             return;
         }
-        out.println((file.isEmpty() ? "" : "\n") + TextTable.count(summary.events(), "event") + ", "
-                + (summary.transactions() == 0 ? "" : TextTable.count(summary.transactions(), "transaction") + ", ")
-                + TextTable.count(summary.rows(), "row change") + ", " + TextTable.count(summary.bytes(), "byte")
+        out.println((file.isEmpty() ? "" : "\n") + Figures.counted(summary.events(), "event") + ", "
+                + (summary.transactions() == 0 ? "" : Figures.counted(summary.transactions(), "transaction") + ", ")
+                + Figures.counted(summary.rows(), "row change") + ", " + Figures.counted(summary.bytes(), "byte")
                 + (summary.firstTime() == null ? "" : ", from " + summary.firstTime() + " to " + summary.lastTime()));
         if (summary.unfinishedTransactions() > 0) {
             out.println("Not counted, as the log lacks the end: "
-                    + TextTable.count(summary.unfinishedTransactions(), "transaction"));
+                    + Figures.counted(summary.unfinishedTransactions(), "transaction"));
         }
         if (!summary.busiestTables().isEmpty()) {
             out.println("\nBusiest tables (" + summary.busiestTables().size() + " of " + summary.tables() + ")");

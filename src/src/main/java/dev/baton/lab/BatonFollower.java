@@ -3,6 +3,7 @@ package dev.baton.lab;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.commit.Progress;
 import dev.baton.applier.connection.Queries;
+import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.target.Target;
 import dev.baton.relay.RelayLog;
 import dev.baton.status.ChannelStatus;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class BatonFollower implements Follower {
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(20);
-    private static final List<Integer> NO_SUCH_DATABASE_OR_TABLE = List.of(1049, 1146);
+    private static final List<Integer> NO_SUCH_DATABASE_OR_TABLE =
+            List.of(ErrorNumber.UNKNOWN_DATABASE, ErrorNumber.NO_SUCH_TABLE);
     private static final String CHECKPOINT =
             "SELECT gtids, source_file, source_offset FROM " + Target.SCHEMA + ".checkpoint WHERE channel = ?";
 

@@ -13,7 +13,7 @@ import dev.baton.options.Settings;
 import dev.baton.options.UsageException;
 import dev.baton.relay.LockFile;
 import dev.baton.report.ExitStatus;
-import dev.baton.report.TextTable;
+import dev.baton.report.Figures;
 import dev.baton.sandbox.Folders;
 import dev.baton.setup.Channels;
 import dev.baton.setup.Servers;
@@ -94,12 +94,12 @@ public final class ResetCommand {
             out.println("  Its relay log, status, pauses and settings in " + folder + ".");
             if (status.backlog().next() != null) {
                 Long count = status.backlog().transactions();
-                out.println("  With them " + (count == null ? "transactions" : TextTable.count(count, "transaction"))
+                out.println("  With them " + (count == null ? "transactions" : Figures.counted(count, "transaction"))
                         + " that the target lacks, and that the source may no longer have.");
             }
         }
         rows.forEach((table, count) -> out.println(
-                "  " + TextTable.count(count, "row") + " of baton." + Printable.of(table) + " on " + target + "."));
+                "  " + Figures.counted(count, "row") + " of baton." + Printable.of(table) + " on " + target + "."));
         if (target != null && rows.isEmpty()) {
             out.println("  Nothing on " + target + ", which does not know this channel.");
         }

@@ -15,7 +15,7 @@ import dev.baton.options.Settings;
 import dev.baton.options.UsageException;
 import dev.baton.relay.RelayLog;
 import dev.baton.report.ExitStatus;
-import dev.baton.report.TextTable;
+import dev.baton.report.Figures;
 import dev.baton.setup.Channels;
 import dev.baton.status.ChannelStatus;
 import dev.baton.status.StageStatus;
@@ -123,11 +123,11 @@ public final class SkipCommand {
         contents.rows().forEach((table, kinds) -> {
             StringJoiner counts = new StringJoiner(", ");
             kinds.forEach((kind, count) ->
-                    counts.add(TextTable.count(count, kind.name().toLowerCase(Locale.ROOT))));
+                    counts.add(Figures.counted(count, kind.name().toLowerCase(Locale.ROOT))));
             out.println("  " + Printable.of(table.toString()) + ": " + counts);
         });
         if (contents.otherEvents() > 0) {
-            out.println("  " + TextTable.count(contents.otherEvents(), "other event"));
+            out.println("  " + Figures.counted(contents.otherEvents(), "other event"));
         }
     }
 

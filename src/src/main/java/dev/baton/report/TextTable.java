@@ -43,11 +43,6 @@ public final class TextTable {
         }
     }
 
-    /** Such as "1 row" and "2 rows". */
-    public static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
-    }
-
     private static int width(String text) {
         return text.codePointCount(0, text.length());
     }

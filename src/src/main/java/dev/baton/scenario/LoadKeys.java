@@ -7,7 +7,6 @@ import dev.baton.lab.RecordedLoad;
 import dev.baton.lab.Schedule;
 import dev.baton.options.Values;
 import dev.baton.report.Figures;
-import dev.baton.report.TextTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -134,7 +133,7 @@ final class LoadKeys {
         int rowSize = keys.last("row-size", LoadKeys::rowSize).orElse(DEFAULT_ROW_SIZE);
         int clients =
                 keys.last("clients", text -> Values.count(text, MAX_CLIENTS)).orElse(DEFAULT_CLIENTS);
-        String each = scheduled ? "Each inserts " + TextTable.count(rows, "row") + " of " : "Each row has ";
+        String each = scheduled ? "Each inserts " + Figures.counted(rows, "row") + " of " : "Each row has ";
         return new GeneratedLoad(
                 pace + ". " + each + Figures.bytes(rowSize) + ".", schedule, clients, rows, rowSize, hugeRows);
     }

@@ -3,7 +3,7 @@ package dev.baton.verify;
 import dev.baton.applier.text.Printable;
 import dev.baton.applier.text.Value;
 import dev.baton.filters.TableName;
-import dev.baton.report.TextTable;
+import dev.baton.report.Figures;
 import java.io.PrintWriter;
 import java.util.EnumMap;
 import java.util.List;
@@ -57,7 +57,7 @@ public record Report(boolean equal, List<Table> tables) {
                     ? ""
                     : ": %s missing on the target, %s extra, %s changed"
                             .formatted(table.missing, table.extra, table.changed);
-            out.println(Printable.of(table.table + ": " + TextTable.count(table.rows, "row") + ", "
+            out.println(Printable.of(table.table + ": " + Figures.counted(table.rows, "row") + ", "
                     + table.outcome.name().toLowerCase(Locale.ROOT) + counts));
             table.differences.forEach(row -> out.println("  " + Printable.of(describe(row))));
             if (!table.note.isEmpty()) {
@@ -66,7 +66,7 @@ public record Report(boolean equal, List<Table> tables) {
         }
         Map<Outcome, Long> counts = new EnumMap<>(Outcome.class);
         tables.forEach(table -> counts.merge(table.outcome, 1L, Long::sum));
-        StringJoiner summary = new StringJoiner(", ", TextTable.count(tables.size(), "table") + ": ", ".");
+        StringJoiner summary = new StringJoiner(", ", Figures.counted(tables.size(), "table") + ": ", ".");
         counts.forEach(
                 (outcome, count) -> summary.add(count + " " + outcome.name().toLowerCase(Locale.ROOT)));
         out.println(summary);

@@ -6,7 +6,7 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.target.Grants;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.filters.TableName;
-import dev.baton.report.TextTable;
+import dev.baton.report.Figures;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param role source or target
  * @param grants null if it does not tell, as without grant tables
  */
-record Server(
+record ServerSurvey(
         String role,
         Map<String, String> variables,
         String account,
@@ -38,7 +38,7 @@ record Server(
               'binlog_expire_logs_seconds', 'lower_case_table_names', 'max_allowed_packet', 'read_only',
               'super_read_only', 'local_infile', 'log_bin_trust_function_creators')""";
 
-    static Server read(String role, Connection connection) throws SQLException {
+    static ServerSurvey read(String role, Connection connection) throws SQLException {
         Map<String, String> variables = new HashMap<>();
         Queries.forEachRow(connection, VARIABLES, List.of(), row -> variables.put(row.getString(1), row.getString(2)));
         String user = Queries.strings(connection, "SELECT CURRENT_USER()").get(0);
@@ -46,12 +46,12 @@ record Server(
         String account = Sql.name(user.substring(0, Math.max(0, at))) + "@" + Sql.name(user.substring(at + 1));
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET sql_mode = '', sql_quote_show_create = ON");
-            return new Server(role, variables, account, new Grants(connection));
+            return new ServerSurvey(role, variables, account, new Grants(connection));
         } catch (SQLException e) {
             if (TargetErrors.isConnectionLoss(e)) {
                 throw e;
             }
-            return new Server(role, variables, account, null);
+            return new ServerSurvey(role, variables, account, null);
         }
     }
 
@@ -110,6 +110,6 @@ record Server(
     }
 
     static String some(List<TableName> tables) {
-        return tables.get(0) + (tables.size() == 1 ? "" : " and " + TextTable.count(tables.size() - 1L, "other table"));
+        return tables.get(0) + (tables.size() == 1 ? "" : " and " + Figures.counted(tables.size() - 1L, "other table"));
     }
 }
