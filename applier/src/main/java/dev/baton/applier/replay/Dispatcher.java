@@ -125,10 +125,10 @@ final class Dispatcher implements Closeable {
         switch (control) {
             case NONE -> siftStatement(query);
             case ROLLBACK -> committer.rollBack();
-            case SAVEPOINT -> committer.add(new Step.Savepoint(savepoint(control.argument(query))));
+            case SAVEPOINT -> committer.add(new Step.Savepoint(Sql.unquoteName(control.argument(query))));
             case ROLLBACK_TO -> {
                 committer.goDirect();
-                committer.add(new Step.Own("ROLLBACK TO " + Sql.name(savepoint(control.argument(query)))));
+                committer.add(new Step.Own("ROLLBACK TO " + Sql.name(Sql.unquoteName(control.argument(query)))));
             }
             case XA_START -> {
                 afterBegin = true;
@@ -141,14 +141,6 @@ final class Dispatcher implements Closeable {
             case XA_ROLLBACK -> xa.rollBack(control.argument(query));
             case BEGIN, COMMIT, XA_END -> {}
         }
-    }
-
-    /** The source quotes the name as its session's sql_mode asks. */
-    private static String savepoint(String quoted) {
-        String quote = quoted.isEmpty() ? "" : quoted.substring(0, 1);
-        return quoted.length() >= 2 && (quote.equals("`") || quote.equals("\""))
-                ? quoted.substring(1, quoted.length() - 1).replace(quote + quote, quote)
-                : quoted;
     }
 
     /** Keeps an XA transaction's event for its commit. Until then only the filters see it. */

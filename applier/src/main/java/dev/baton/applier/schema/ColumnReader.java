@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.WireType;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.ColumnDefinition.Filling;
 import java.sql.ResultSet;
@@ -12,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Turns a row of information_schema.COLUMNS into a column definition. */
 final class ColumnReader {
@@ -20,6 +23,8 @@ final class ColumnReader {
             + " NUMERIC_PRECISION, NUMERIC_SCALE, DATETIME_PRECISION, COLLATION_NAME,"
             + " COLUMN_DEFAULT IS NULL AS NO_DEFAULT, COLUMN_DEFAULT LIKE 'CURRENT_TIMESTAMP%' AS DEFAULT_NOW,"
             + " EXTRA, /*!80000 SRS_ID, */ NULL AS SRS_ID";
+
+    private static final Pattern MEMBER = Pattern.compile("(x?)(" + Sql.STRING + ")");
 
     private ColumnReader() {}
 
@@ -112,31 +117,9 @@ final class ColumnReader {
     /** Reads the labels of {@code enum('a','it''s')}. A binary one that is not UTF-8 keeps the form {@code x'ff'}. */
     private static List<String> members(String sqlType) {
         List<String> members = new ArrayList<>();
-        int at = sqlType.indexOf('(');
-        while (sqlType.charAt(at) != ')') {
-            StringBuilder label = new StringBuilder();
-            boolean hex = sqlType.charAt(at + 1) == 'x';
-            at = readQuoted(sqlType, sqlType.indexOf('\'', at) + 1, label);
-            members.add(hex ? "x'" + label + "'" : label.toString());
+        for (Matcher label = MEMBER.matcher(sqlType); label.find(); ) {
+            members.add(label.group(1).isEmpty() ? Sql.unquoteString(label.group(2)) : label.group());
         }
         return List.copyOf(members);
-    }
-
-    /** Returns where the text goes on after the closing quote. */
-    private static int readQuoted(String text, int start, StringBuilder label) {
-        for (int at = start; ; ) {
-            char next = text.charAt(at++);
-            if (next == '\\') {
-                char escaped = text.charAt(at++);
-                int known = "0nr".indexOf(escaped);
-                label.append(known < 0 ? escaped : "\0\n\r".charAt(known));
-            } else if (next != '\'') {
-                label.append(next);
-            } else if (text.charAt(at) == '\'') {
-                label.append(text.charAt(at++));
-            } else {
-                return at;
-            }
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.baton.applier.select;
 
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.select.Condition.Comparison;
 import dev.baton.applier.select.Condition.Junction;
 import dev.baton.applier.select.Condition.Literal;
@@ -15,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ConditionParser {
     private static final int MAX_DEPTH = 100;
     private static final Pattern NUMBER = Pattern.compile("[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?![\\w.])");
-    private static final Pattern STRING =
-            Pattern.compile("(?s)'(?:[^'\\\\]++|''|\\\\.)*+'|\"(?:[^\"\\\\]++|\"\"|\\\\.)*+\"");
+    private static final Pattern STRING = Pattern.compile(Sql.STRING);
     private static final Pattern NAME = Pattern.compile("`(?:[^`]++|``)++`|[\\p{L}\\p{M}_$][\\p{L}\\p{M}\\p{N}_$]*+");
 
     private final String text;
@@ -57,8 +57,7 @@ final class ConditionParser {
         if (name == null) {
             throw expected("a column's name");
         }
-        return comparison(
-                name.startsWith("`") ? name.substring(1, name.length() - 1).replace("``", "`") : name);
+        return comparison(Sql.unquoteName(name));
     }
 
     private Condition comparison(String column) {
@@ -110,31 +109,13 @@ final class ConditionParser {
     private Literal literal() {
         String string = take(STRING);
         if (string != null) {
-            return new Literal(unquoted(string), true);
+            return new Literal(Sql.unquoteString(string), true);
         }
         String number = take("TRUE") ? "1" : take("FALSE") ? "0" : take(NUMBER);
         if (number == null) {
             throw expected("a number, or text in quotes,");
         }
         return new Literal(number, false);
-    }
-
-    /** As MySQL reads it, which leaves the backslash before a wildcard for LIKE. */
-    private static String unquoted(String string) {
-        StringBuilder value = new StringBuilder();
-        for (int i = 1; i < string.length() - 1; ) {
-            char next = string.charAt(i++);
-            if (next == '\\') {
-                char escaped = string.charAt(i++);
-                int known = "0bnrtZ".indexOf(escaped);
-                value.append(escaped == '%' || escaped == '_' ? "\\" : "");
-                value.append(known < 0 ? escaped : "\0\b\n\r\t\032".charAt(known));
-            } else {
-                value.append(next);
-                i += next == string.charAt(0) ? 1 : 0;
-            }
-        }
-        return value.toString();
     }
 
     private void require(String token) {

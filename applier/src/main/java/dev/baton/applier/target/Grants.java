@@ -1,6 +1,7 @@
 package dev.baton.applier.target;
 
 import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.Sql;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
 import java.sql.Connection;
@@ -82,6 +83,6 @@ public final class Grants {
     }
 
     private static @Nullable String unquoted(String name) {
-        return name.equals("*") ? null : name.substring(1, name.length() - 1).replace("``", "`");
+        return name.equals("*") ? null : Sql.unquoteName(name);
     }
 }

@@ -1,5 +1,6 @@
 package dev.baton.applier.trial;
 
+import dev.baton.applier.connection.Sql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,9 +12,8 @@ import java.util.regex.Pattern;
 
 /** Reads a column's declaration word by word. Its failures are {@link IllegalArgumentException}s. */
 final class Words {
-    private static final Pattern WORD = Pattern.compile(
-            "\\G\\h*+('(?:[^'\\\\]++|''|\\\\.)*+'|\"(?:[^\"\\\\]++|\"\"|\\\\.)*+\"|/\\*.*?\\*/|[\\w.+-]++|\\S)\\s*+",
-            Pattern.DOTALL);
+    private static final Pattern WORD =
+            Pattern.compile("\\G\\h*+(" + Sql.STRING + "|/\\*.*?\\*/|[\\w.+-]++|\\S)\\s*+", Pattern.DOTALL);
 
     private final Deque<String> words = new ArrayDeque<>();
 
@@ -70,22 +70,6 @@ final class Words {
 
     /** The text of an SQL string. Any other word stays as it is. */
     static String unquoted(String word) {
-        if (!isQuoted(word)) {
-            return word;
-        }
-        StringBuilder text = new StringBuilder();
-        int at = 1;
-        while (at < word.length() - 1) {
-            char next = word.charAt(at++);
-            if (next == '\\') {
-                char escaped = word.charAt(at++);
-                int known = "0nrt".indexOf(escaped);
-                text.append(known < 0 ? escaped : "\0\n\r\t".charAt(known));
-            } else {
-                text.append(next);
-                at += next == word.charAt(0) && word.charAt(at) == next ? 1 : 0;
-            }
-        }
-        return text.toString();
+        return isQuoted(word) ? Sql.unquoteString(word) : word;
     }
 }
