@@ -95,11 +95,7 @@ public final class Gist {
 
     /** Whether a CREATE TABLE also fills the table by a query. */
     public boolean selects() {
-        Cursor in = draft.text.cursor();
-        while (!in.atEnd() && !in.at("SELECT")) {
-            in.take();
-        }
-        return !in.atEnd();
+        return draft.text.holdsQuery();
     }
 
     /** The columns that a CREATE TABLE lists, in lower case. */

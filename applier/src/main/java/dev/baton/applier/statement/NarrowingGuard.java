@@ -9,7 +9,6 @@ import dev.baton.applier.statement.Statement.Trait;
 import dev.baton.applier.statement.StatementPlan.Kind;
 import dev.baton.applier.statement.StatementPlan.Skip;
 import dev.baton.filters.TableName;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps statements from getting round the rules on columns, rows and kinds of change, which act on row images only. */
@@ -31,7 +30,7 @@ final class NarrowingGuard {
         switch (draft.statement.form()) {
             case DML -> draft.sources.forEach(this::refuseWrite);
             case CREATE_TABLE -> {
-                if (has(draft, in -> in.at("SELECT") || in.at("AS", "TABLE") || in.at("VALUES", "ROW"))) {
+                if (draft.text.holdsQuery()) {
                     draft.sources.forEach(this::refuseWrite);
                 }
             }
@@ -53,10 +52,10 @@ final class NarrowingGuard {
     }
 
     private @Nullable Skip alter(Draft draft, TableName table) {
-        boolean truncates = draft.text.cursor().at("TRUNCATE") || has(draft, in -> in.at("TRUNCATE", "PARTITION"));
+        boolean truncates = draft.text.cursor().at("TRUNCATE") || draft.text.has(in -> in.at("TRUNCATE", "PARTITION"));
         if (truncates && keepsDeleted(table)) {
             return new Skip("--ignore-events leaves out a TRUNCATE of " + table, true);
-        } else if (has(draft, in -> in.at("DROP", "PARTITION"))) {
+        } else if (draft.text.has(in -> in.at("DROP", "PARTITION"))) {
             refuseLoss(table);
         } else if (draft.sources.size() > 1) {
             // It is renamed, or exchanges a partition.
@@ -75,14 +74,6 @@ final class NarrowingGuard {
             }
         }
         return null;
-    }
-
-    private static boolean has(Draft draft, Predicate<Cursor> test) {
-        Cursor in = draft.text.cursor();
-        while (!in.atEnd() && !test.test(in)) {
-            in.take();
-        }
-        return !in.atEnd();
     }
 
     private boolean keepsDeleted(TableName table) {

@@ -71,7 +71,7 @@ public final class Subjects {
 
     /** Whether a CREATE TABLE fills its table, as it does in a statement-format log. */
     public boolean selects() {
-        return words().contains("select");
+        return statement.form() == Statement.Form.CREATE_TABLE && text.holdsQuery();
     }
 
     /** Every word of the statement that could name an object, in lower case. */

@@ -9,7 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 
 /** A statement's bytes and the edits to them. Edits touch only tokens, so comment marks always stay balanced. */
 final class Text {
@@ -36,6 +38,29 @@ final class Text {
             in.take();
         }
         return in;
+    }
+
+    /** Whether the test holds at any token. */
+    boolean has(Predicate<Cursor> test) {
+        Cursor in = cursor();
+        while (!in.atEnd() && !test.test(in)) {
+            in.take();
+        }
+        return !in.atEnd();
+    }
+
+    /** For a CREATE TABLE: whether a SELECT, TABLE or VALUES query fills the table. */
+    boolean holdsQuery() {
+        int ownKeyword = firstTableKeyword();
+        return has(in -> in.at("SELECT")
+                || in.at("VALUES", "ROW")
+                || (in.at("TABLE") && in.current().start() > ownKeyword));
+    }
+
+    private int firstTableKeyword() {
+        Cursor in = cursor();
+        in.skipTo(Set.of("TABLE"));
+        return in.current().start();
     }
 
     Dialect dialect() {
