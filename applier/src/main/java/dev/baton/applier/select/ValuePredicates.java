@@ -22,9 +22,10 @@ import java.util.regex.Pattern;
 
 /** Gives a comparison the meaning that it has in SQL on the source's column, or refuses it. */
 final class ValuePredicates {
+    private static final String MINUTES = ":[0-5]\\d(:[0-5]\\d(\\.\\d{1,6})?)?";
     private static final Pattern DATE_TIME =
-            Pattern.compile("\\d{4}-\\d\\d?-\\d\\d?([ T]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d{1,6})?)?)?");
-    private static final Pattern TIME = Pattern.compile("-?\\d{1,3}:\\d\\d(:\\d\\d(\\.\\d{1,6})?)?");
+            Pattern.compile("\\d{4}-(0?\\d|1[0-2])-([0-2]?\\d|3[01])([ T]([01]?\\d|2[0-3])" + MINUTES + ")?");
+    private static final Pattern TIME = Pattern.compile("-?\\d{1,3}" + MINUTES);
     private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)");
 
     @FunctionalInterface
@@ -99,7 +100,7 @@ final class ValuePredicates {
         return new BigDecimal(literal.text());
     }
 
-    private static long moment(Literal literal, boolean hasDate) {
+    static long moment(Literal literal, boolean hasDate) {
         if (!(hasDate ? DATE_TIME : TIME).matcher(literal.text()).matches()) {
             throw new IllegalArgumentException(
                     "needs a value such as '" + (hasDate ? "2025-12-31' or '2025-12-31 " : "") + "23:59:59'");
