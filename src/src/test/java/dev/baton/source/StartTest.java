@@ -19,7 +19,8 @@ class StartTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "copy", "binlog.000007", "binlog.000007:3", ":4", "f:99999999999999999999", "gtids:7"})
+    @ValueSource(
+            strings = {"", "copies", "binlog.000007", "binlog.000007:3", ":4", "f:99999999999999999999", "gtids:7"})
     void refusesAllElse(String text) {
         assertThatIllegalArgumentException().isThrownBy(() -> Start.parse(text)).withMessageStartingWith("'");
     }
