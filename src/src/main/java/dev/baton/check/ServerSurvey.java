@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,15 +31,27 @@ record ServerSurvey(
         Map<String, String> variables,
         String account,
         @Nullable Grants grants) {
-    private static final String VARIABLES = """
-            SHOW GLOBAL VARIABLES WHERE Variable_name IN ('version', 'server_uuid', 'server_id', 'log_bin', 'gtid_mode',
-              'binlog_format', 'binlog_row_image', 'binlog_row_metadata', 'binlog_row_value_options',
-              'binlog_expire_logs_seconds', 'lower_case_table_names', 'max_allowed_packet', 'read_only',
-              'super_read_only', 'local_infile', 'log_bin_trust_function_creators')""";
+    private static final String[] VARIABLES = {
+        "version",
+        "server_uuid",
+        "server_id",
+        "log_bin",
+        "gtid_mode",
+        "binlog_format",
+        "binlog_row_image",
+        "binlog_row_metadata",
+        "binlog_row_value_options",
+        "binlog_expire_logs_seconds",
+        "lower_case_table_names",
+        "max_allowed_packet",
+        "read_only",
+        "super_read_only",
+        "local_infile",
+        "log_bin_trust_function_creators"
+    };
 
     static ServerSurvey read(String role, Connection connection) throws SQLException {
-        Map<String, String> variables = new HashMap<>();
-        Queries.forEachRow(connection, VARIABLES, List.of(), row -> variables.put(row.getString(1), row.getString(2)));
+        Map<String, String> variables = Queries.globalVariables(connection, VARIABLES);
         String user = Queries.strings(connection, "SELECT CURRENT_USER()").get(0);
         int at = user.lastIndexOf('@');
         String account = Sql.name(user.substring(0, Math.max(0, at))) + "@" + Sql.name(user.substring(at + 1));

@@ -1,5 +1,6 @@
 package dev.baton.options;
 
+import dev.baton.applier.connection.Sql;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -139,9 +140,7 @@ public final class Values {
         }
         return IntStream.rangeClosed(1, labels.length)
                 .mapToObj(parts::group)
-                .map(name -> name.startsWith("`")
-                        ? name.substring(1, name.length() - 1).replace("``", "`")
-                        : name)
+                .map(name -> name.startsWith("`") ? Sql.unquoteName(name) : name)
                 .toList();
     }
 

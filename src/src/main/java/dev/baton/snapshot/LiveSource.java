@@ -35,8 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The server that is copied. Every method reports a failure as a {@link StopException}, and is thread-safe. */
 final class LiveSource implements SourceTables, AutoCloseable {
-    private static final String SETTINGS = "SHOW GLOBAL VARIABLES WHERE Variable_name IN"
-            + " ('gtid_mode', 'binlog_format', 'lower_case_table_names', 'innodb_native_foreign_keys')";
 
     /** Something to ask the source. */
     @FunctionalInterface
@@ -56,8 +54,8 @@ final class LiveSource implements SourceTables, AutoCloseable {
             throw failure("Connecting to " + address, e);
         }
         try (Connection connection = server.pool().getConnection()) {
-            Queries.forEachRow(
-                    connection, SETTINGS, List.of(), row -> settings.put(row.getString(1), row.getString(2)));
+            settings.putAll(Queries.globalVariables(
+                    connection, "gtid_mode", "binlog_format", "lower_case_table_names", "innodb_native_foreign_keys"));
         } catch (SQLException e) {
             server.close();
             throw failure("Reading the settings", e);

@@ -9,7 +9,6 @@ import dev.baton.applier.checkpoint.Intent;
 import dev.baton.applier.checkpoint.OriginMarker;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.lane.Lane;
-import dev.baton.applier.options.ApplierOptions;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +36,7 @@ public final class Committer implements AutoCloseable {
         DIRECT
     }
 
-    private final ApplierOptions options;
+    private final String channel;
     private final Lanes lanes;
     private final Frontier frontier;
     private final BatchLimits limits;
@@ -62,18 +61,12 @@ public final class Committer implements AutoCloseable {
     private Runnable beforeWriting = () -> {};
     private @Nullable Intent keptIntent;
 
-    public Committer(
-            ApplierOptions options,
-            Lanes lanes,
-            CheckpointStore store,
-            Frontier frontier,
-            BatchLimits limits,
-            Consumer<Commit> onCommit) {
-        this.options = options;
-        this.lanes = lanes;
+    public Committer(Destination destination, Frontier frontier, BatchLimits limits, Consumer<Commit> onCommit) {
+        channel = destination.options().channel();
+        lanes = destination.lanes();
         this.frontier = frontier;
         this.limits = limits;
-        this.store = store;
+        store = destination.store();
         pipeline = new Pipeline(lanes, store, onCommit);
         batch = newBatch();
     }
@@ -205,7 +198,7 @@ public final class Committer implements AutoCloseable {
     }
 
     private OriginMarker marker(String uuid, long thread) {
-        return new OriginMarker(options.channel(), uuid, thread);
+        return new OriginMarker(channel, uuid, thread);
     }
 
     /** The GTID that the open transaction is to be logged under, or null for one of the target's own. */

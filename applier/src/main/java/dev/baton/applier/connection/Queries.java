@@ -5,7 +5,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import javax.sql.DataSource;
 
 /** Runs small queries, such as those that read a server's dictionary. */
@@ -34,6 +36,14 @@ public final class Queries {
                 statement.getMoreResults();
             }
         }
+    }
+
+    /** By name. Those that the server lacks are missing. */
+    public static Map<String, String> globalVariables(Connection connection, String... names) throws SQLException {
+        Map<String, String> variables = new HashMap<>();
+        String sql = "SHOW GLOBAL VARIABLES WHERE Variable_name IN (?" + ",?".repeat(names.length - 1) + ")";
+        forEachRow(connection, sql, List.of(names), row -> variables.put(row.getString(1), row.getString(2)));
+        return variables;
     }
 
     /** On a connection from the pool. */

@@ -27,18 +27,19 @@ final class ColumnPairing {
     /**
      * For each target column the source column's index, or {@link #UNPAIRED}.
      *
-     * @param reserved the {@code --source-column}, which positions pass over wherever it stands; or -1
+     * @param origin the {@code --source-column}, which positions pass over wherever it stands
      */
     int[] pair(
             TableMap source,
             int sourceVersion,
             TableDefinition target,
-            int reserved,
+            @Nullable SourceValue origin,
             @Nullable Alignment alignment,
             Consumer<StopException> onLeftOver) {
         if (ignored.coversAnyOf(source.name())) {
             source.requireNames("--ignore-column");
         }
+        int reserved = origin == null ? -1 : origin.column();
         boolean sourceKey = sourceVersion >= GENERATED_KEYS_LOGGED
                 ? source.hasGeneratedKey()
                 : target.hasGeneratedKey()

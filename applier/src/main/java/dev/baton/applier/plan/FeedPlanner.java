@@ -49,10 +49,9 @@ final class FeedPlanner {
             TableDefinition target,
             @Nullable SourceValue origin,
             @Nullable Alignment alignment) {
-        int[] sources =
-                pairing.pair(source, sourceVersion, target, origin == null ? -1 : origin.column(), alignment, stop -> {
-                    throw stop;
-                });
+        int[] sources = pairing.pair(source, sourceVersion, target, origin, alignment, stop -> {
+            throw stop;
+        });
         Map<Integer, ColumnFeed> feeds = new HashMap<>();
         for (int column = 0; column < sources.length; column++) {
             if (sources[column] != ColumnPairing.UNPAIRED) {

@@ -68,8 +68,7 @@ public final class TablePlanning implements MappedTable.Planning {
     /** For each of the target's columns the source's that a plan would feed it from, or -1. It checks no types. */
     public int[] pair(TableMap source, int sourceVersion, TableDefinition target, Consumer<StopException> onLeftOver) {
         SourceValue origin = sourceValueOf(source.name(), target);
-        return planner.pairing()
-                .pair(source, sourceVersion, target, origin == null ? -1 : origin.column(), null, onLeftOver);
+        return planner.pairing().pair(source, sourceVersion, target, origin, null, onLeftOver);
     }
 
     /** Null unless a column of the target's table takes the origin of this table's rows. */

@@ -98,8 +98,7 @@ public final class Attempt implements Closeable {
                         destination.lanes().main());
         targetGtids = new TargetGtids(destination.target(), preserves, source);
         frontier = new Frontier(checkpoint, start.lastEvent, source, context.ledger());
-        committer = new Committer(
-                context.options(), destination.lanes(), destination.store(), frontier, start.limits, start.onCommit);
+        committer = new Committer(destination, frontier, start.limits, start.onCommit);
         irreversibles = new Irreversibles(destination, frontier, committer, stopping, start.inDoubt);
         origins = new Origins(
                 source.uuid(),

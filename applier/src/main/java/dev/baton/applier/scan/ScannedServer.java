@@ -14,7 +14,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -45,10 +44,8 @@ public final class ScannedServer implements AutoCloseable {
     public ScannedServer(ServerAddress address) throws SQLException {
         pool = Pools.start(address, null);
         try (Connection connection = pool.getConnection()) {
-            Map<String, String> variables = new HashMap<>();
-            String sql = "SHOW GLOBAL VARIABLES WHERE Variable_name IN"
-                    + " ('version', 'server_uuid', 'lower_case_table_names', 'binlog_row_metadata')";
-            Queries.forEachRow(connection, sql, List.of(), row -> variables.put(row.getString(1), row.getString(2)));
+            Map<String, String> variables = Queries.globalVariables(
+                    connection, "version", "server_uuid", "lower_case_table_names", "binlog_row_metadata");
             version = FormatDescription.parseVersion(variables.getOrDefault("version", ""));
             uuid = variables.getOrDefault("server_uuid", "");
             logsNames = "FULL".equals(variables.get("binlog_row_metadata"));
