@@ -8,6 +8,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.lane.Lane;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.statement.ServerObjects;
+import dev.baton.applier.target.Deadlocks;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.target.Target;
 import dev.baton.applier.writer.BinlogWriter;
@@ -35,7 +36,7 @@ public record Destination(
             if (!rowImages && options.writer() == ApplierOptions.Writer.AUTO) {
                 LOG.info("Writing SQL, since the account lacks REPLICATION_APPLIER for row images");
             }
-            BatonSchema.create(target);
+            Deadlocks.outlast(() -> BatonSchema.create(target));
             ServerCharsets charsets = new ServerCharsets(target.pool());
             Lane.Style style = new Lane.Style(rowImages, options.execMode() == ApplierOptions.ExecMode.IDEMPOTENT);
             return new Destination(

@@ -12,6 +12,7 @@ import dev.baton.applier.lane.Lane;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.select.RowRules;
+import dev.baton.applier.target.Deadlocks;
 import dev.baton.applier.target.Target;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
@@ -64,8 +65,8 @@ public final class CopyRecord {
 
     /** Notes whether a channel that has no checkpoint yet starts with a copy. */
     public static void startChannel(Destination destination, boolean copies) throws SQLException {
-        new CopyStore(destination.options().channel())
-                .startChannel(destination.lanes().main(), copies);
+        CopyStore store = new CopyStore(destination.options().channel());
+        Deadlocks.outlast(() -> store.startChannel(destination.lanes().main(), copies));
     }
 
     /** What a channel needs before it applies its log. */

@@ -1,6 +1,7 @@
 package dev.baton.applier.merge;
 
 import dev.baton.applier.connection.Queries;
+import dev.baton.applier.target.Deadlocks;
 import dev.baton.applier.text.Printable;
 import dev.baton.filters.Route;
 import dev.baton.filters.TableName;
@@ -74,7 +75,7 @@ final class Census {
                 changed.add(current && old == null && shared.contains(target) ? placed(feed) : feed);
             }
         }
-        Feeds.insert(register.pool, changed, "seen_columns = VALUES(seen_columns)");
+        Deadlocks.outlast(() -> Feeds.insert(register.pool, changed, "seen_columns = VALUES(seen_columns)"));
         Locks.awaitFree(
                 register.pool,
                 changed.stream().map(Feed::target).filter(shared::contains).toList());
