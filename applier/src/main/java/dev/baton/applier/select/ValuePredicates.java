@@ -42,7 +42,10 @@ final class ValuePredicates {
             case CHAR, VARCHAR, BLOB -> new TextPredicate(column, comparison, server);
             case ENUM -> members(column, new TextPredicate(column, comparison, server));
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, BIT, YEAR, DECIMAL ->
-                ordered(comparison, ValuePredicates::number, (bytes, start, end) -> exact(column, bytes, start, end));
+                ordered(
+                        comparison,
+                        wire.type() == ColumnType.YEAR ? ValuePredicates::year : ValuePredicates::number,
+                        (bytes, start, end) -> exact(column, bytes, start, end));
             case FLOAT, DOUBLE ->
                 // Adding 0 makes -0 equal to it.
                 ordered(
@@ -91,6 +94,14 @@ final class ValuePredicates {
             return bits < 0 ? new BigDecimal(Long.toUnsignedString(bits)) : BigDecimal.valueOf(bits);
         }
         return BigDecimal.valueOf(ByteReader.signedLittleEndian(bytes, start, end - start));
+    }
+
+    /** MySQL would give a shorter one a century. */
+    private static BigDecimal year(Literal literal) {
+        if (!literal.text().matches("\\d{4}") || literal.text().matches("00(?!00)..")) {
+            throw new IllegalArgumentException("is a YEAR, which needs four digits");
+        }
+        return number(literal);
     }
 
     private static BigDecimal number(Literal literal) {

@@ -129,6 +129,7 @@ class RowFiltersIT {
             --keep-rows=app.t:n > 0    | SET binlog_row_image = MINIMAL; UPDATE t SET n = 1 | lacks a column that --keep-rows
             --keep-rows=app.t:m > 0    | DO 0                                               | column m of app.t, which does not
             --keep-rows=app.t:n = 'x'  | DO 0                                               | is a number, and 'x' is none
+            --keep-rows=app.u:y = 24   | CREATE TABLE u (y YEAR); INSERT INTO u VALUES (24) | needs four digits
             --keep-rows=app.t:n > 0    | SET binlog_format = STATEMENT; UPDATE t SET n = 1  | A statement writes to app.t
             --ignore-column=app.t.n    | SET binlog_format = STATEMENT; UPDATE t SET n = 1  | A statement writes to app.t
             --ignore-column=app.u.n    | SET binlog_format = STATEMENT; CREATE TABLE u SELECT * FROM t | writes to app.u
