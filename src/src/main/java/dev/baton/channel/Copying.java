@@ -5,7 +5,7 @@ import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.commit.Destination;
-import dev.baton.applier.copy.CopyRecord;
+import dev.baton.applier.copy.CopyNeeds;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Activity;
@@ -49,7 +49,7 @@ final class Copying {
     /** Says that the relay log starts too late for any target but one that gets a copy. */
     private final Path sign;
 
-    private CopyRecord.Need need = CopyRecord.Need.NOTHING;
+    private CopyNeeds.Need need = CopyNeeds.Need.NOTHING;
     private volatile @Nullable Copier copier;
     private volatile boolean active;
     private volatile boolean resting;
@@ -68,32 +68,41 @@ final class Copying {
     static void withoutSource(Applier applier, EventLog log, boolean isNew) {
         try {
             if (isNew) {
-                CopyRecord.startChannel(applier.destination(), false);
+                CopyNeeds.startChannel(applier.destination(), false);
             }
-            note(applier, log, requireNoCopy(CopyRecord.needOf(applier.destination())));
+            note(
+                    applier,
+                    log,
+                    requireNoCopy(
+                            CopyNeeds.of(applier.destination()),
+                            applier.destination().options().inDoubt()));
         } catch (SQLException e) {
             throw TargetErrors.stop("Reading the record of the copy", e);
         }
     }
 
-    private static CopyRecord.Need requireNoCopy(CopyRecord.Need need) {
-        if (need == CopyRecord.Need.COPY) {
+    private static CopyNeeds.Need requireNoCopy(CopyNeeds.Need need, ApplierOptions.InDoubt answer) {
+        if (need == CopyNeeds.Need.COPY) {
             throw new StopException(
                     "The channel's first copy is not finished, or its filters are wider than they were for that copy.",
                     "Use baton run with these filters until it has finished its copy.");
+        } else if (need == CopyNeeds.Need.WIDENING && answer != ApplierOptions.InDoubt.APPLIED) {
+            throw new StopException(
+                    "The channel's filters are wider than they were, or its routes or rules on rows and columns have changed, so the target may lack rows.",
+                    "Use baton run with these options until it has copied them. If the target is right already, go on with --in-doubt=applied.");
         }
-        return need;
+        return need == CopyNeeds.Need.WIDENING ? CopyNeeds.Need.NOTE : need;
     }
 
-    private static void note(Applier applier, EventLog log, CopyRecord.Need need) throws SQLException {
-        Checkpoint owned = need == CopyRecord.Need.NOTE ? applier.own(log) : null;
+    private static void note(Applier applier, EventLog log, CopyNeeds.Need need) throws SQLException {
+        Checkpoint owned = need == CopyNeeds.Need.NOTE ? applier.own(log) : null;
         if (owned != null) {
-            CopyRecord.noteFilters(applier.destination(), owned);
+            CopyNeeds.noteRules(applier.destination(), owned);
         }
     }
 
     /** Comes before the IO stage starts. */
-    void prepare(Applier applier, boolean isNew) {
+    void prepare(Applier applier, boolean isNew, ApplierOptions.InDoubt answer) {
         Destination destination = applier.destination();
         Copier next = source == null ? null : new Copier(channel, source.source(), source.copy());
         try {
@@ -105,17 +114,17 @@ final class Copying {
                 } else if (!copies) {
                     Files.deleteIfExists(sign);
                 }
-                CopyRecord.startChannel(destination, copies);
+                CopyNeeds.startChannel(destination, copies);
             }
-            need = CopyRecord.needOf(destination);
+            need = CopyNeeds.of(destination);
         } catch (SQLException e) {
             throw TargetErrors.stop("Reading the record of the copy", e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         if (next == null) {
-            requireNoCopy(need);
-        } else if (need == CopyRecord.Need.COPY) {
+            need = requireNoCopy(need, answer);
+        } else if (need.readsSource()) {
             relay.demand().goBeyondGoal();
             copier = next;
             active = true;
@@ -135,7 +144,7 @@ final class Copying {
     EventLog run(Applier applier, EventLog log, ApplierOptions.InDoubt answer) throws InterruptedException {
         Copier current = copier;
         try {
-            if (source == null || current == null || need != CopyRecord.Need.COPY) {
+            if (source == null || current == null || !need.readsSource()) {
                 note(applier, log, need);
                 return log;
             }
@@ -221,6 +230,11 @@ final class Copying {
         @Override
         public Checkpoint owned() {
             return owned;
+        }
+
+        @Override
+        public ApplierOptions.InDoubt answer() {
+            return answer;
         }
 
         @Override

@@ -73,7 +73,7 @@ final class SqlRunner extends StageRunner {
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<Applier.Resume> connect() {
         Optional<Applier.Resume> checkpoint = target.connect();
-        copying.prepare(target.applier(), checkpoint.isEmpty());
+        copying.prepare(target.applier(), checkpoint.isEmpty(), answer);
         connected = true;
         return checkpoint;
     }

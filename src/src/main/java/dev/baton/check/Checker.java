@@ -2,7 +2,7 @@ package dev.baton.check;
 
 import dev.baton.applier.connection.Queries;
 import dev.baton.applier.connection.Sql;
-import dev.baton.applier.copy.CopyRecord;
+import dev.baton.applier.copy.CopyNeeds;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.TablePlanning;
@@ -64,7 +64,7 @@ public final class Checker {
         remembered = new RememberedCharsets(charsets);
         planning = new TablePlanning(setup.options(), target, charsets);
         ignoreCase = target.facts().ignoresCase();
-        copiesMissing = preflight.willCopy() || (!preflight.isNew() && CopyRecord.isDue(setup.options(), target));
+        copiesMissing = preflight.willCopy() || (!preflight.isNew() && CopyNeeds.isDue(setup.options(), target));
     }
 
     public static CheckReport check(Setup setup, Request request) throws SQLException {

@@ -6,6 +6,7 @@ import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.copy.Scope;
 import dev.baton.applier.copy.Tenancy;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Arrivals;
 import dev.baton.applier.target.TargetErrors;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -55,6 +56,7 @@ public final class Copier {
     public boolean run(CopyHost host, Duration patience) throws IOException, InterruptedException {
         long deadline = 0;
         long rowsAtFailure = -1;
+        String told = "";
         try {
             while (true) {
                 StopException failure = attempt(host);
@@ -64,12 +66,16 @@ public final class Copier {
                 long rows = meter.status().rows();
                 deadline = rows > rowsAtFailure ? System.nanoTime() + patience.toNanos() : deadline;
                 rowsAtFailure = Math.max(rows, rowsAtFailure);
-                boolean passing = failure.getCause() instanceof ReopenException
+                boolean passing = Arrivals.isWait(failure)
+                        || failure.getCause() instanceof ReopenException
                         || (failure.getCause() instanceof SQLException e && TargetErrors.isTransient(e));
                 if (!passing || System.nanoTime() > deadline) {
                     throw failure;
                 }
-                LOG.warn("Channel {} will go on with its copy: {}", channel, failure.summary());
+                if (!failure.summary().equals(told)) {
+                    told = failure.summary();
+                    LOG.warn("Channel {} will go on with its copy: {}", channel, told);
+                }
                 cancellation.pause(PAUSE);
             }
         } catch (CancellationException e) {

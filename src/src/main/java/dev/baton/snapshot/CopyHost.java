@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.commit.Destination;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.replay.Sieve;
 
 /** What a copy needs of its channel: the relay log, which the IO stage fills meanwhile, and the applier. */
@@ -14,6 +15,9 @@ public interface CopyHost {
     Checkpoint owned();
 
     EventLog log();
+
+    /** The operator's, if the channel has stopped before. */
+    ApplierOptions.InDoubt answer();
 
     /** Where the log ends just now. */
     Position received();

@@ -66,6 +66,11 @@ final class LogFollower implements Closeable {
         return ddl.stream().map(Scout.Ddl::subjects).toList();
     }
 
+    /** Has the applier run the changes to shared tables that no shard is left to wait for. */
+    void runDueChanges() throws SQLException {
+        apply(scout.emptyStretch());
+    }
+
     /** The IO stage may have been paused too, so the log cannot be waited for first. */
     private boolean holdOrStop() {
         while (host.rests()) {

@@ -1,7 +1,9 @@
 package dev.baton.snapshot;
 
 import dev.baton.applier.copy.ChunkWriter;
+import dev.baton.applier.copy.CopyNeeds;
 import dev.baton.applier.copy.CopyRecord;
+import dev.baton.applier.copy.Fitting;
 import dev.baton.applier.copy.Mark;
 import dev.baton.applier.copy.SchemaMaker;
 import dev.baton.applier.copy.SchemaObject;
@@ -61,6 +63,8 @@ final class Rounds implements Closeable {
         this.shared = shared;
         cancellation = shared.cancellation;
         source.requireWriterOf(host.log());
+        CopyNeeds.reviewRules(
+                host.destination(), host.owned(), host.answer(), scope -> new Inventory(source, scope).newTables());
         copy = new CopyRecord(host.destination(), host.owned(), source.nameOrder());
         schema = new SchemaReader(source, shared.onOmission);
         maker = new SchemaMaker(copy, source, shared.onOmission);
@@ -134,11 +138,19 @@ final class Rounds implements Closeable {
                 inventory = null;
             }
             List<TableWork> work = workFor(survey, snapshot, ahead, redefinedBy(ddl));
-            maker.check(work.stream().map(table -> table.definition).toList());
+            fit(work.stream().map(table -> table.definition).toList());
             shared.meter.reset(copy.tables().values(), survey.inventory().tables());
             new Workers(source, snapshot, work, shared.meter, () -> !host.isPaused()).run(copy, cancellation);
         }
         copy.reload();
+    }
+
+    private void fit(List<TableDefinition> tables) throws SQLException {
+        Fitting fitting = new Fitting(copy, source);
+        if (fitting.place(tables)) {
+            follower.runDueChanges();
+        }
+        fitting.check(tables);
     }
 
     private List<Subjects> followTo(Mark mark) throws SQLException, IOException, InterruptedException {

@@ -4,11 +4,13 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.connection.Queries;
 import dev.baton.applier.connection.RawQuery;
+import dev.baton.applier.copy.CopyNeeds;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.target.Target;
+import dev.baton.filters.TableName;
 import dev.baton.source.LogEnd;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -16,19 +18,25 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A source, the rules under which it is replicated, and how far the target has followed it. */
 final class Channel {
     private static final Set<String> FILE_HEADER = Set.of("Format_desc", "Previous_gtids");
 
+    /** A checkpoint, whose channel may have another name than verify was given. */
+    private record Stored(String channel, Position position) {}
+
     private final String name;
     private final Reading source;
     private final TablePlanning planning;
+    private final ApplierOptions options;
     private final Target target;
 
     Channel(ApplierOptions options, Reading source, Target target, ServerCharsets charsets) {
         name = options.channel();
+        this.options = options;
         this.source = source;
         this.target = target;
         planning = new TablePlanning(options, target, charsets);
@@ -69,26 +77,34 @@ final class Channel {
      */
     @Nullable
     Position applied(Position end) throws SQLException {
-        Position checkpoint = checkpoint();
-        if (checkpoint != null) {
-            return checkpoint;
+        Stored stored = checkpoint();
+        if (stored != null) {
+            return stored.position;
         }
         GtidSet executed = target.executedGtids();
         return executed.overlaps(end.gtids()) ? new Position(executed, "", 0) : null;
     }
 
-    private @Nullable Position checkpoint() throws SQLException {
+    /** Which of the source's tables the channel is still copying. */
+    Predicate<TableName> unfinished() throws SQLException {
+        Stored stored = checkpoint();
+        return CopyNeeds.unfinished(stored == null ? name : stored.channel, options, target);
+    }
+
+    private @Nullable Stored checkpoint() throws SQLException {
         String sql = """
-                SELECT gtids, IF(source_uuid IN (?, ''), source_file, ''), source_offset FROM baton.checkpoint
+                SELECT gtids, IF(source_uuid IN (?, ''), source_file, ''), source_offset, channel FROM baton.checkpoint
                 WHERE channel = ? OR source_uuid = ? ORDER BY source_uuid = ? DESC, channel = ? DESC LIMIT 1""";
         String uuid = source.server().uuid();
-        List<Position> found = new ArrayList<>();
+        List<Stored> found = new ArrayList<>();
         try (Connection connection = target.pool().getConnection()) {
             Queries.forEachRow(
                     connection,
                     sql,
                     List.of(uuid, name, uuid, uuid, name),
-                    row -> found.add(new Position(GtidSet.parse(row.getString(1)), row.getString(2), row.getLong(3))));
+                    row -> found.add(new Stored(
+                            row.getString(4),
+                            new Position(GtidSet.parse(row.getString(1)), row.getString(2), row.getLong(3)))));
         } catch (SQLException e) {
             if (e.getErrorCode() != ErrorNumber.NO_SUCH_TABLE && e.getErrorCode() != ErrorNumber.UNKNOWN_DATABASE) {
                 throw e;

@@ -1,5 +1,7 @@
 package dev.baton.verify;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Feed;
@@ -25,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Compares one target with the sources of its channels, table by table and chunk by chunk. It writes to none of them. */
@@ -76,6 +79,7 @@ public final class Verifier {
     private Report run() throws SQLException, IOException, InterruptedException {
         try {
             Map<TableName, List<Origin>> tables = listTables();
+            leaveOutUnfinished(tables);
             compare(tables);
             tables.keySet().removeIf(table -> findings.of(table).report().outcome() != Report.Outcome.FAILED);
             if (!tables.isEmpty()) {
@@ -84,6 +88,22 @@ public final class Verifier {
             return findings.report();
         } finally {
             targetReader.shutdownNow();
+        }
+    }
+
+    /** The rows that a copy has yet to bring are no differences, and a repair would get in its way. */
+    private void leaveOutUnfinished(Map<TableName, List<Origin>> tables) throws SQLException {
+        for (Channel channel : channels) {
+            Predicate<TableName> unfinished = channel.unfinished();
+            for (TableName table : List.copyOf(tables.keySet())) {
+                if (requireNonNull(tables.get(table)).stream()
+                        .anyMatch(origin -> origin.channel.equals(channel) && unfinished.test(origin.table))) {
+                    findings.of(table)
+                            .leaveUndecided("Channel " + channel.name()
+                                    + " has not finished its copy. Let baton run finish it, and verify again.");
+                    tables.remove(table);
+                }
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package dev.baton.applier.checkpoint;
 import dev.baton.applier.connection.Queries;
 import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Feeds;
 import dev.baton.applier.target.Target;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
@@ -51,7 +52,11 @@ public record ChannelRows(Connection connection, String channel) {
         connection.setAutoCommit(false);
         try (Statement statement = connection.createStatement()) {
             for (String table : count().keySet()) {
-                statement.execute("DELETE" + from(table));
+                if (table.equals("feed")) {
+                    Feeds.forget(connection, channel);
+                } else {
+                    statement.execute("DELETE" + from(table));
+                }
             }
         }
         connection.commit();

@@ -4,10 +4,12 @@ import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
+import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.lane.Lane;
+import dev.baton.applier.merge.Shards;
 import dev.baton.applier.plan.RowConverter;
 import dev.baton.applier.plan.RowRun;
 import dev.baton.applier.plan.TablePlanning;
@@ -36,6 +38,7 @@ public final class ChunkWriter implements AutoCloseable {
     private final Target target;
     private final Lane lane;
     private final TablePlanning planning;
+    private final Shards shards;
     private final Fence fence;
     private final CopyStore store;
     private final SourceTables source;
@@ -56,15 +59,32 @@ public final class ChunkWriter implements AutoCloseable {
             throw e;
         }
         planning = new TablePlanning(destination.options(), target, new ServerCharsets(target.pool()));
+        shards = new Shards(destination, planning);
     }
 
     /** Commits the rows of a range, with the record that it is finished. */
     public void write(TableCopy table, TableDefinition definition, TableCopy.Gap gap, Mark snapshot, Rows chunk) {
         TableName name = planning.filter().destinationOf(table.name());
         try {
+            commit(table, definition, gap, snapshot, chunk);
+        } catch (StopException e) {
+            // Its locks may be what another shard's change waits for.
+            rollBack();
+            try {
+                throw shards.explain(table.name(), name, e);
+            } catch (SQLException unexplained) {
+                e.addSuppressed(unexplained);
+                throw e;
+            }
+        }
+    }
+
+    private void commit(TableCopy table, TableDefinition definition, TableCopy.Gap gap, Mark snapshot, Rows chunk) {
+        TableName name = planning.filter().destinationOf(table.name());
+        try {
             TableDefinition own = planning.catalog().require(name);
-            RowConverter converter =
-                    new RowConverter(planning.plan(source.mapOf(definition, own), source.version(), name));
+            TableMap map = source.mapOf(definition, shards.arrivals().isAligned(definition) ? definition : own);
+            RowConverter converter = new RowConverter(shards.plan(map, source.version(), name));
             List<Mark> end = new ArrayList<>();
             Fence.Work copy = unused -> end.add(copy(chunk, converter, name));
             Fence.Work record = unused -> store.addChunk(

@@ -6,15 +6,10 @@ import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.commit.Destination;
-import dev.baton.applier.commit.Lanes;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.lane.Lane;
-import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.select.RowRules;
-import dev.baton.applier.target.Deadlocks;
-import dev.baton.applier.target.Target;
-import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -50,66 +45,18 @@ public final class CopyRecord {
         store = new CopyStore(destination.options().channel());
         fence = new Fence(destination.options().channel(), owned, 0);
         tables = new TreeMap<>(nameOrder);
+        store.createTables(lane());
         // Waits for a chunk whose COMMIT is still on its way, from a connection that has been given up.
         checkpoint();
         reload();
         RuleHistory history = requireNonNull(store.rules(lane()));
-        FilterRules rules = destination.options().filters();
-        scope = Scope.of(destination, history);
+        Rules rules = Rules.of(destination.options());
+        scope = Scope.of(destination.options(), destination.target(), history);
         if (history.covers(rules)) {
             settle(List.of(), List.of());
         } else if (!history.all().isEmpty()) {
             fence.commit(lane(), lane -> store.setRules(lane, history.plus(rules)));
         }
-    }
-
-    /** Notes whether a channel that has no checkpoint yet starts with a copy. */
-    public static void startChannel(Destination destination, boolean copies) throws SQLException {
-        CopyStore store = new CopyStore(destination.options().channel());
-        Deadlocks.outlast(() -> store.startChannel(destination.lanes().main(), copies));
-    }
-
-    /** What a channel needs before it applies its log. */
-    public enum Need {
-        NOTHING,
-        /** A note that its filters have narrowed. */
-        NOTE,
-        /** It started with a copy, which is unfinished, or its filters may want more since. */
-        COPY
-    }
-
-    /** Whether a known channel would go on with a copy. It only reads. */
-    public static boolean isDue(ApplierOptions options, Target target) throws SQLException {
-        try (Lanes lanes = new Lanes(target, new Lane.Style(false, false))) {
-            return needOf(options, lanes.main()) == Need.COPY;
-        }
-    }
-
-    public static Need needOf(Destination destination) throws SQLException {
-        return needOf(destination.options(), destination.lanes().main());
-    }
-
-    private static Need needOf(ApplierOptions options, Lane lane) throws SQLException {
-        CopyStore store = new CopyStore(options.channel());
-        RuleHistory history = store.rules(lane);
-        FilterRules rules = options.filters();
-        if (history == null) {
-            return Need.NOTHING;
-        }
-        if (!history.covers(rules)
-                || !store.objects(lane).isEmpty()
-                || !store.tables(lane).isEmpty()) {
-            return Need.COPY;
-        }
-        return history.all().equals(List.of(rules)) ? Need.NOTHING : Need.NOTE;
-    }
-
-    /** Notes filters that have narrowed, so that what they now leave out is copied again if they widen. */
-    public static void noteFilters(Destination destination, Checkpoint owned) throws SQLException {
-        CopyStore store = new CopyStore(destination.options().channel());
-        RuleHistory now = new RuleHistory(List.of(destination.options().filters()));
-        new Fence(destination.options().channel(), owned, 0)
-                .commit(destination.lanes().main(), lane -> store.setRules(lane, now));
     }
 
     /** Reads what other connections have finished. */
@@ -148,7 +95,7 @@ public final class CopyRecord {
 
     /** Takes on the objects that the filters newly want, as they are at the checkpoint. */
     void settle(List<SchemaObject> objects, List<TableCopy> added) throws SQLException {
-        RuleHistory now = new RuleHistory(List.of(destination.options().filters()));
+        RuleHistory now = RuleHistory.of(destination.options());
         List<SchemaObject> all = new ArrayList<>(store.objects(lane()));
         all.addAll(objects);
         fence.commit(lane(), lane -> {
@@ -165,7 +112,7 @@ public final class CopyRecord {
             new Tenancy(destination)
                     .register(lane, added.stream().map(TableCopy::name).toList());
         });
-        scope = Scope.of(destination, now);
+        scope = Scope.of(destination.options(), destination.target(), now);
         reload();
     }
 

@@ -9,8 +9,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,43 +48,74 @@ final class CopyStore {
         own = " WHERE channel = " + this.channel;
     }
 
-    private static boolean exists(Lane lane) throws SQLException {
-        return lane.session()
-                .query("SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = 'baton' AND TABLE_NAME = 'copy'")
-                .next();
+    private static Set<String> present(Lane lane) throws SQLException {
+        Set<String> tables = new LinkedHashSet<>();
+        ResultSet row =
+                lane.session().query("SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = 'baton'");
+        while (row.next()) {
+            tables.add(row.getString(1));
+        }
+        tables.retainAll(TABLES.keySet());
+        return tables;
     }
 
-    /** Notes whether a channel that has no checkpoint yet starts with a copy, and forgets any former one of its name. */
-    void startChannel(Lane lane, boolean copies) throws SQLException {
-        if (!exists(lane)) {
-            if (!copies) {
-                return;
-            }
-            for (Map.Entry<String, String> table : TABLES.entrySet()) {
+    /** Those that only a copy needs wait for one. */
+    void createTables(Lane lane) throws SQLException {
+        create(lane, TABLES.keySet());
+    }
+
+    private static void create(Lane lane, Set<String> tables) throws SQLException {
+        Set<String> present = present(lane);
+        for (String table : tables) {
+            if (!present.contains(table)) {
                 lane.session()
-                        .execute("CREATE TABLE IF NOT EXISTS baton." + table.getKey()
-                                + " (channel VARCHAR(64) NOT NULL, " + table.getValue()
-                                + ") ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin");
+                        .execute("CREATE TABLE IF NOT EXISTS baton." + table + " (channel VARCHAR(64) NOT NULL, "
+                                + TABLES.get(table) + ") ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin");
             }
         }
+    }
+
+    /**
+     * For a channel that has no checkpoint yet. It forgets any former one of its name.
+     *
+     * @param rules none if it starts with a copy, and null if its rules are not kept
+     */
+    void startChannel(Lane lane, @Nullable RuleHistory rules) throws SQLException {
+        if (rules != null) {
+            create(lane, Set.of("copy"));
+        }
+        Set<String> present = present(lane);
+        boolean copies = RuleHistory.NONE.equals(rules);
         lane.begin(null);
         if (!lane.session()
                 .query("SELECT 1 FROM baton.checkpoint" + own + " FOR SHARE")
                 .next()) {
-            for (String table : TABLES.keySet()) {
+            for (String table : present) {
                 lane.session().queue("DELETE FROM baton." + table + own);
             }
-            if (copies) {
-                lane.session().queue("INSERT INTO baton.copy VALUES (" + channel + ", '', FALSE)");
+            if (rules != null) {
+                insert(lane, "copy", Sql.text(rules.encode()), !copies);
+            }
+            if (!copies) {
+                // It goes on from the rows that a reset has left, so its shards are to be waited for again.
+                lane.session().queue("DELETE FROM baton.feed" + own + " AND state = 'GONE'");
             }
         }
         lane.commit();
     }
 
-    /** Null if the channel did not start with a copy. */
+    /** Whether a copy has begun and not finished. */
+    boolean hasWork(Lane lane) throws SQLException {
+        return present(lane).equals(TABLES.keySet())
+                && lane.session()
+                        .query("SELECT 1 FROM baton.copy_object" + own + " UNION SELECT 1 FROM baton.copy_table" + own)
+                        .next();
+    }
+
+    /** Null if the channel's rules are not kept. */
     @Nullable
     RuleHistory rules(Lane lane) throws SQLException {
-        if (!exists(lane)) {
+        if (!present(lane).contains("copy")) {
             return null;
         }
         ResultSet row = lane.session().query("SELECT filters FROM baton.copy" + own);

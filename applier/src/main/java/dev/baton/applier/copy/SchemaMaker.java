@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.QueryEvent;
-import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.connection.Queries;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.lane.Lane;
-import dev.baton.applier.replay.Plans;
-import dev.baton.applier.schema.Catalog;
-import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.merge.Arrivals;
+import dev.baton.applier.merge.Shards;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.statement.StatementPlan;
 import dev.baton.applier.statement.StatementPlanner;
@@ -22,8 +20,6 @@ import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,6 +48,7 @@ public final class SchemaMaker {
 
     private final CopyRecord copy;
     private final Destination destination;
+    private final Arrivals arrivals;
     private final SourceTables source;
     private final Consumer<String> onOmission;
     private final Map<String, List<TargetObject>> present = new HashMap<>();
@@ -62,11 +59,16 @@ public final class SchemaMaker {
         this.source = source;
         this.onOmission = onOmission;
         destination = copy.destination();
+        arrivals = new Shards(destination, copy.newPlanning()).arrivals();
     }
 
     /** Puts the objects on record, as they are at the checkpoint, and then creates them. */
     public void take(List<SchemaObject> objects, Map<TableName, Table> tables) throws SQLException {
         new Tenancy(destination).refuseForeignRows(tables.keySet());
+        arrivals.requireAlike(objects.stream()
+                .filter(object -> object.type() == SchemaObject.Type.TABLE)
+                .map(object -> requireNonNull(tables.get(object.name())).definition())
+                .toList());
         Tailor tailor = new Tailor(copy, source, onOmission);
         List<SchemaObject> fitted = new ArrayList<>();
         List<TableCopy> copies = new ArrayList<>();
@@ -147,6 +149,9 @@ public final class SchemaMaker {
                 LOG.info("The target has {} already, and keeps it as it is.", object);
             }
         } else if (planner.plan(query, source.version(), Set.of(), null) instanceof StatementPlan.Run plan) {
+            if (object.type() == SchemaObject.Type.TABLE) {
+                arrivals.forgetPast(copy.scope().target(object.name()));
+            }
             for (byte[] sql : plan.sql()) {
                 lane.replayAlone(new Step.Replay(query, plan, List.of(), false), sql, null);
             }
@@ -180,37 +185,5 @@ public final class SchemaMaker {
                                 TargetObject.Type.valueOf(object.type().name()),
                                 object.name().table()));
         };
-    }
-
-    /** Stops, before any row is copied, if one of the tables cannot go into the target's. */
-    public void check(Collection<TableDefinition> tables) throws SQLException {
-        Plans plans = new Plans(destination);
-        Catalog catalog = copy.newPlanning().catalog();
-        for (TableDefinition table : tables) {
-            TableName target = copy.scope().target(table.name());
-            TableDefinition own = catalog.require(target);
-            TableMap map = source.mapOf(table, own);
-            plans.plan(map, source.version(), target);
-            if (map.columns().get(0).name() == null && destination.options().semantics() == Semantics.SAFE) {
-                requireSameMembers(table, own);
-            }
-        }
-    }
-
-    /** A source that logs no names logs no members either, so their numbers must mean the same on both sides. */
-    private static void requireSameMembers(TableDefinition table, TableDefinition target) {
-        for (ColumnDefinition column : table.columns()) {
-            int place = target.indexOf(column.name());
-            List<String> members =
-                    place < 0 ? List.of() : target.columns().get(place).members();
-            if (!members.isEmpty()
-                    && !column.members().isEmpty()
-                    && Collections.indexOfSubList(members, column.members()) != 0) {
-                throw new StopException(
-                        "Column " + column.name() + " of " + target.name()
-                                + " does not start with the members that it has on the source, which logs only their numbers.",
-                        "Give it the source's members in their order, or run SET PERSIST binlog_row_metadata = FULL on the source.");
-            }
-        }
     }
 }

@@ -6,12 +6,13 @@ import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.select.Narrowings;
 import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.statement.Subjects;
+import dev.baton.applier.target.Target;
 import dev.baton.filters.Filter;
-import dev.baton.filters.FilterRules;
+import dev.baton.filters.Routing;
 import dev.baton.filters.TableName;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -38,18 +39,17 @@ public final class Scope {
 
     /** For a channel that has no checkpoint yet. */
     public static Scope ofNewChannel(Destination destination) {
-        return of(destination, new RuleHistory(List.of()));
+        return of(destination.options(), destination.target(), RuleHistory.NONE);
     }
 
-    static Scope of(Destination destination, RuleHistory history) {
-        ApplierOptions options = destination.options();
-        boolean ignoreCase = destination.target().facts().ignoresCase();
-        Function<FilterRules, TableFilter> filter = rules -> new TableFilter(
-                new Filter(rules, ignoreCase), options.semantics(), options.replicateAccounts(), Narrowings.NONE);
+    static Scope of(ApplierOptions options, Target target, RuleHistory history) {
+        boolean ignoreCase = target.facts().ignoresCase();
         return new Scope(
                 TablePlanning.filterOf(options, ignoreCase),
-                history.all().stream().map(filter).toList(),
-                history.covers(options.filters()));
+                history.all().stream()
+                        .map(rules -> rules.filter(options, ignoreCase))
+                        .toList(),
+                history.covers(Rules.of(options)));
     }
 
     /** Whether the target has every object that is wanted. */
@@ -93,11 +93,20 @@ public final class Scope {
                 && wanted.decideDatabase(database).applies();
     }
 
-    /** Whether the table or view is wanted, and has yet to be created. */
+    /** Whether the table or view is wanted, and has yet to be created or filled under the present rules. */
     public boolean isNew(TableName table) {
         return lacks(filter -> filter.decide(table).applies()
-                        && filter.destinationOf(table).equals(target(table)))
+                        && filter.destinationOf(table).equals(target(table))
+                        && wanted.narrowings().followOn(filter.narrowings(), table)
+                        && keepsSourceColumn(filter.rules().routing(), table))
                 && wants(table);
+    }
+
+    /** Without it, a change would find the rows of other shards too. */
+    private boolean keepsSourceColumn(Routing before, TableName table) {
+        return !before.addsSourceColumn(table)
+                || Objects.equals(
+                        before.sourceColumnOf(table), wanted.rules().routing().sourceColumnOf(table));
     }
 
     /** The same for a database, with its routines and events. */

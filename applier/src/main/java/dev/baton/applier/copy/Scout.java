@@ -146,6 +146,11 @@ public final class Scout implements Closeable {
         return last == null ? null : new Stretch(log, last);
     }
 
+    /** The log with no event in it. */
+    public EventLog emptyStretch() {
+        return new Stretch(log, null);
+    }
+
     /** Whether a checkpoint stands where the last stretch ends. It may not if the relay log has been fetched anew. */
     public boolean endsAt(Position applied) {
         return applied.equals(end);

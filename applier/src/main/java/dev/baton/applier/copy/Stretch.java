@@ -9,8 +9,8 @@ import java.time.Duration;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** A relay log that ends with one of its events. */
-record Stretch(EventLog log, Event last) implements EventLog {
+/** A relay log that ends with one of its events, or at once if there is none. */
+record Stretch(EventLog log, @Nullable Event last) implements EventLog {
     /** Relay files are numbered. */
     private static final Comparator<Event> ORDER = Comparator.<Event>comparingInt(
                     event -> event.file().length())
@@ -34,20 +34,20 @@ record Stretch(EventLog log, Event last) implements EventLog {
 
     @Override
     public Cursor open(Position position) throws IOException {
-        return new Bounded(log.open(position), last, false);
+        return new Bounded(log.open(position), last, last == null);
     }
 
     @Override
     public Cursor openAfter(Event event) throws IOException {
-        return new Bounded(log.openAfter(event), last, ORDER.compare(event, last) >= 0);
+        return new Bounded(log.openAfter(event), last, last == null || ORDER.compare(event, last) >= 0);
     }
 
     private static final class Bounded implements Cursor {
         private final Cursor cursor;
-        private final Event last;
+        private final @Nullable Event last;
         private boolean ended;
 
-        Bounded(Cursor cursor, Event last, boolean ended) {
+        Bounded(Cursor cursor, @Nullable Event last, boolean ended) {
             this.cursor = cursor;
             this.last = last;
             this.ended = ended;
@@ -57,7 +57,7 @@ record Stretch(EventLog log, Event last) implements EventLog {
         public @Nullable Event poll() throws IOException {
             Event event = ended ? null : cursor.poll();
             // All up to the last event has been read once before, so nothing has to be waited for.
-            int place = event == null ? 1 : ORDER.compare(event, last);
+            int place = event == null || last == null ? 1 : ORDER.compare(event, last);
             ended = place >= 0;
             return place > 0 ? null : event;
         }

@@ -8,6 +8,7 @@ import dev.baton.applier.lane.Lane;
 import dev.baton.applier.merge.Feed;
 import dev.baton.applier.merge.Feeds;
 import dev.baton.applier.merge.Shard;
+import dev.baton.applier.merge.Shards;
 import dev.baton.applier.plan.SourceValue;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.schema.TableDefinition;
@@ -19,6 +20,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,24 +36,52 @@ public final class Tenancy {
 
     /** Stops if a table that is to be copied has rows on the target, other than those of other shards. */
     public void refuseForeignRows(Collection<TableName> sources) throws SQLException {
+        List<TableName> occupied = occupied(sources);
+        if (!occupied.isEmpty()) {
+            TableName source = occupied.get(0);
+            throw new StopException(
+                    "The target's " + planning.filter().destinationOf(source)
+                            + " holds rows that this copy did not put there, and baton never overwrites those.",
+                    "Filter " + source + " out, or make room for it: " + wayToVacate(source)
+                            + " If the target is a copy of the source"
+                            + " already, start a new channel with --start=gtids:SET or --start=FILE:POS.");
+        }
+    }
+
+    /** Those whose place on the target has rows, other than those of other shards. */
+    List<TableName> occupied(Collection<TableName> sources) throws SQLException {
+        List<TableName> occupied = new ArrayList<>();
         for (TableName source : sources) {
             TableName target = planning.filter().destinationOf(source);
             // In this order, since a shard is on record before it writes.
             if (hasRows(target, "TRUE") && !holdsOnlyOtherShards(source, target)) {
-                throw new StopException(
-                        "The target's " + target + " holds rows that this copy did not put there, and baton never"
-                                + " overwrites those.",
-                        "Remove them there, or filter " + source + " out. If the target is a copy of the source"
-                                + " already, start a new channel with --start=gtids:SET or --start=FILE:POS.");
+                occupied.add(source);
             }
+        }
+        return occupied;
+    }
+
+    /** What the operator can do so that the table can be copied, as the end of a sentence. */
+    String wayToVacate(TableName source) throws SQLException {
+        TableName target = planning.filter().destinationOf(source);
+        if (List.of(shardOf(source)).containsAll(writersOf(target))) {
+            return "drop or empty " + target + " on the target.";
+        }
+        SourceValue origin = planning.sourceValueOf(source, planning.catalog().require(target));
+        return "delete the rows of " + shardOf(source) + " from the target's " + target
+                + (origin == null
+                        ? ", and that shard's row from baton.feed."
+                        : ", those whose source column is '" + origin.origin() + "'.");
+    }
+
+    private List<Shard> writersOf(TableName target) throws SQLException {
+        try (Connection connection = destination.target().pool().getConnection()) {
+            return writersOf(connection, target);
         }
     }
 
     private boolean holdsOnlyOtherShards(TableName source, TableName target) throws SQLException {
-        List<Shard> shards;
-        try (Connection connection = destination.target().pool().getConnection()) {
-            shards = writersOf(connection, target);
-        }
+        List<Shard> shards = writersOf(target);
         boolean fedBefore = shards.remove(shardOf(source));
         String own = ownRows(source, target);
         return !shards.isEmpty() && (own == null ? !fedBefore : !hasRows(target, own));
@@ -62,12 +92,20 @@ public final class Tenancy {
         Map<TableName, TableName> targets = new HashMap<>();
         sources.forEach(
                 source -> targets.put(shardOf(source).table(), planning.filter().destinationOf(source)));
+        for (TableName target : Set.copyOf(targets.values())) {
+            if (destination.objects().exists(target) && !hasRows(target, "TRUE")) {
+                lane.session().queue(Feeds.deletingGone(target));
+            }
+        }
         lane.flush();
         Feeds.register(lane.session().connection(), destination.options().channel(), targets);
     }
 
     void removeRowsOf(Lane lane, TableName source) throws SQLException {
         TableName target = planning.filter().destinationOf(source);
+        for (String sql : new Shards(destination, planning).arrivals().restarting(source)) {
+            lane.session().execute(sql);
+        }
         if (!hasRows(target, "TRUE")) {
             return;
         }
@@ -95,7 +133,8 @@ public final class Tenancy {
                             + (own == null
                                     ? "no --source-column tells them apart."
                                     : "a DELETE would fire its triggers."),
-                    "Delete this channel's rows on the target, and start it anew after baton reset.");
+                    "Run baton reset for the channel, and start it anew once its tables have room: "
+                            + wayToVacate(source));
         }
         return "DELETE FROM " + Sql.name(target) + " WHERE " + own;
     }

@@ -72,7 +72,10 @@ final class Census {
                 compare(feed, models.computeIfAbsent(target, unused -> feed), current);
             }
             if (old == null || !old.seen().equals(feed.seen())) {
-                changed.add(current && old == null && shared.contains(target) ? placed(feed) : feed);
+                changed.add(
+                        current && old == null && shared.contains(target)
+                                ? Shapes.placeNow(register.read(feed).history(), feed, feed.seen())
+                                : feed);
             }
         }
         Deadlocks.outlast(() -> Feeds.insert(register.pool, changed, "seen_columns = VALUES(seen_columns)"));
@@ -99,22 +102,6 @@ final class Census {
                     ? Shapes.other(model, Columns.show(model.seen()), available)
                     : Shapes.other(feed, Columns.show(feed.seen()), model.seen());
         }
-    }
-
-    private Feed placed(Feed feed) throws SQLException {
-        History history = register.read(feed).history();
-        List<History.Stage> stages = Shapes.stagesWith(history, feed.seen());
-        if (stages.isEmpty()) {
-            return feed;
-        }
-        // Of stages with the same columns, it is not before one whose change the target has long had.
-        int pending = history.pending().stream()
-                .mapToInt(change -> change.origin().statement())
-                .min()
-                .orElse(history.nextNumber());
-        List<History.Stage> open =
-                stages.stream().filter(stage -> stage.next() >= pending).toList();
-        return History.place(feed, open.isEmpty() ? stages.subList(stages.size() - 1, stages.size()) : open);
     }
 
     private void report(List<TableName> tables) {

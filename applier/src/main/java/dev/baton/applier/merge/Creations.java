@@ -31,10 +31,7 @@ final class Creations {
             register.announce(feed.shard(), table.name());
         }
         if (table.definition() == null) {
-            register.pool.run(Histories.deleting(table.name()));
-            register.pool.run("DELETE FROM baton.feed WHERE state = 'GONE' AND " + Rows.of(table.name()));
-            register.pool.run(
-                    "UPDATE baton.feed SET own_columns = '', passed = '', waived = '' WHERE " + Rows.of(table.name()));
+            register.forgetPast(table.name());
             register.pool.run(Feeds.saving(feed.in(Feed.State.FOUNDER).at(gist.columns(), new BitSet(), new BitSet())));
             return true;
         }

@@ -40,7 +40,25 @@ public final class Feeds {
         List<Feed> feeds = new ArrayList<>();
         targetBySource.forEach(
                 (source, target) -> feeds.add(new Feed(new Shard(channel, source), target, Feed.State.ACTIVE)));
-        insert(Runner.on(connection), feeds, ACTIVATE);
+        // One that comes back has missed changes, so its place among them is no longer known.
+        insert(
+                Runner.on(connection),
+                feeds,
+                "own_columns = IF(state = 'GONE', '', own_columns), passed = IF(state = 'GONE', '', passed),"
+                        + " waived = IF(state = 'GONE', '', waived), " + ACTIVATE);
+    }
+
+    /** Forgets a channel. Where other channels go on feeding a table, it stays on record that its rows are there. */
+    public static void forget(Connection connection, String channel) throws SQLException {
+        Runner runner = Runner.on(connection);
+        String own = Sql.text(channel);
+        runner.run(
+                "DELETE baton.feed FROM baton.feed JOIN (SELECT target_database, target_table FROM baton.feed GROUP BY 1, 2"
+                        + " HAVING SUM(channel = " + own + ") > 0 AND SUM(channel <> " + own
+                        + " AND state <> 'GONE') = 0) unfed USING (target_database, target_table)");
+        runner.run("DELETE FROM baton.feed WHERE state = 'SEEN' AND channel = " + own);
+        runner.run("UPDATE baton.feed SET state = 'GONE', own_columns = '', passed = '', waived = '', waiting = FALSE,"
+                + " holding = FALSE WHERE channel = " + own);
     }
 
     static List<Feed> of(Runner runner, TableName target) throws SQLException {
@@ -79,6 +97,11 @@ public final class Feeds {
                 List.of(feed),
                 "state = VALUES(state), own_columns = VALUES(own_columns), passed = VALUES(passed),"
                         + " waived = VALUES(waived)");
+    }
+
+    /** The statement for a table that holds no rows of the shards that have left it. */
+    public static String deletingGone(TableName target) {
+        return "DELETE FROM baton.feed WHERE state = 'GONE' AND " + Rows.of(target);
     }
 
     static String deleting(Feed feed) {

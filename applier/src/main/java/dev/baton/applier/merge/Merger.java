@@ -180,8 +180,7 @@ public final class Merger {
         if (!started) {
             started = true;
             shards.tidy();
-            for (Feed feed : register.own(
-                    "(target_database, target_table) IN (SELECT target_database, target_table FROM baton.table_change WHERE state <> 'DONE')")) {
+            for (Feed feed : register.withPendingChanges()) {
                 settle(register.read(feed));
             }
         }

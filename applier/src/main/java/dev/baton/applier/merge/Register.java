@@ -72,6 +72,18 @@ final class Register {
         return Feeds.where(pool, "channel = " + Sql.text(channel) + " AND " + condition);
     }
 
+    List<Feed> withPendingChanges() throws SQLException {
+        return own(
+                "(target_database, target_table) IN (SELECT target_database, target_table FROM baton.table_change WHERE state <> 'DONE')");
+    }
+
+    /** Drops what is on record about an earlier table of that name. */
+    void forgetPast(TableName target) throws SQLException {
+        pool.run(Histories.deleting(target));
+        pool.run(Feeds.deletingGone(target));
+        pool.run("UPDATE baton.feed SET own_columns = '', passed = '', waived = '' WHERE " + Rows.of(target));
+    }
+
     @Nullable
     TableDefinition definitionOf(TableName target) throws SQLException {
         fresh.clear();

@@ -37,6 +37,22 @@ final class Shapes {
         return table.feed().at(List.of(), passed, new BitSet());
     }
 
+    /** Places a shard by the columns that it has just now, or leaves it where it is if they fit no stage. */
+    static Feed placeNow(History history, Feed feed, List<String> columns) {
+        List<History.Stage> stages = stagesWith(history, columns);
+        if (stages.isEmpty()) {
+            return feed;
+        }
+        // Of stages with the same columns, it is not before one whose change the target has long had.
+        int pending = history.pending().stream()
+                .mapToInt(change -> change.origin().statement())
+                .min()
+                .orElse(history.nextNumber());
+        List<History.Stage> open =
+                stages.stream().filter(stage -> stage.next() >= pending).toList();
+        return History.place(feed, open.isEmpty() ? stages.subList(stages.size() - 1, stages.size()) : open);
+    }
+
     /** Places a shard that joins late by its first rows. */
     static Feed place(SharedTable table, TableMap map) {
         History history = table.history();
@@ -109,7 +125,7 @@ final class Shapes {
     }
 
     static String advice(Feed feed) {
-        return "If it is no shard of that table, narrow the --route (\\_ is a plain underscore), or leave it out with"
+        return "If the shards are in the middle of a change, finish it on each, and go on. If it is no shard of that table, narrow the --route (\\_ is a plain underscore), or leave it out with"
                 + " --replicate-ignore-table="
                 + Printable.of(feed.shard().table().toString()) + ".";
     }

@@ -70,6 +70,15 @@ public final class Shards {
         return planner.plan(source, sourceVersion, target);
     }
 
+    public Arrivals arrivals() {
+        return new Arrivals(register);
+    }
+
+    /** The stop to report for rows that failed, if their table's other shards have a part in that. */
+    public StopException explain(TableName source, TableName target, StopException stop) throws SQLException {
+        return planner.explain(source, target, stop);
+    }
+
     /** Goes with the target's definitions. */
     public void forget() {
         guard.forget();

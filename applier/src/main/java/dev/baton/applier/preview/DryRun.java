@@ -16,7 +16,7 @@ import dev.baton.applier.commit.Destination;
 import dev.baton.applier.commit.Frontier;
 import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.connection.ServerAddress;
-import dev.baton.applier.copy.CopyRecord;
+import dev.baton.applier.copy.CopyNeeds;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Forecast;
 import dev.baton.applier.options.ApplierOptions;
@@ -83,7 +83,7 @@ public final class DryRun {
         known = stored != null;
         SourceCheck.verifyStart(options.channel(), stored, log);
         checkpoint = stored != null ? stored : Checkpoint.atStartOf(log);
-        if (known && CopyRecord.isDue(options, target)) {
+        if (known && CopyNeeds.isDue(options, target)) {
             throw new StopException(
                     "Channel " + options.channel() + " has tables left to copy, so its log alone shows nothing.",
                     "Let baton run finish the copy, or look at the tables with baton check.");

@@ -2,6 +2,7 @@ package dev.baton.applier.select;
 
 import dev.baton.filters.TableName;
 import java.util.List;
+import java.util.Set;
 
 /** Tells which of a channel's source tables reach the target only in part. */
 public record Narrowings(RowRules rows, ColumnPatterns ignoredColumns, boolean ignoreCase) {
@@ -17,6 +18,15 @@ public record Narrowings(RowRules rows, ColumnPatterns ignoredColumns, boolean i
 
     public boolean narrows(TableName source) {
         return !rowsOf(source).isEmpty() || ignoredColumns.coversAnyOf(source);
+    }
+
+    /** Whether a table that has followed the earlier rules holds the rows and values that these want. */
+    public boolean followOn(Narrowings earlier, TableName table) {
+        RowRules.OfTable now = rowsOf(table);
+        RowRules.OfTable before = earlier.rowsOf(table);
+        return Set.copyOf(now.conditions()).equals(Set.copyOf(before.conditions()))
+                && now.ignored().containsAll(before.ignored())
+                && ignoredColumns.columnsOf(table).containsAll(earlier.ignoredColumns.columnsOf(table));
     }
 
     public boolean treatsAlike(TableName one, TableName other) {

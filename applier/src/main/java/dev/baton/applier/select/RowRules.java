@@ -27,16 +27,16 @@ public record RowRules(List<Keep> keeps, List<Ignore> ignores) {
      *
      * @param channel the only one that it is for, or null
      */
-    public record Keep(@Nullable String channel, String tables, Condition condition) {
+    public record Keep(String text, @Nullable String channel, String tables, Condition condition) {
         /** @throws IllegalArgumentException saying what to write instead */
         public static Keep parse(String text) {
             Matcher rule = split(text, "CONDITION, as in \"shop.orders: region = 'eu'\"");
-            return new Keep(channelOf(rule), rule.group(2), ConditionParser.parse(rule.group(3)));
+            return new Keep(text, channelOf(rule), rule.group(2), ConditionParser.parse(rule.group(3)));
         }
     }
 
     /** A value of {@code --ignore-events}. */
-    public record Ignore(@Nullable String channel, String tables, Set<RowKind> kinds) {
+    public record Ignore(String text, @Nullable String channel, String tables, Set<RowKind> kinds) {
         /** @throws IllegalArgumentException saying what to write instead */
         public static Ignore parse(String text) {
             Matcher rule = split(text, "KINDS, as in shop.orders:update,delete");
@@ -47,7 +47,7 @@ public record RowRules(List<Keep> keeps, List<Ignore> ignores) {
                 }
                 kinds.add(RowKind.valueOf(kind.strip()));
             }
-            return new Ignore(channelOf(rule), rule.group(2), kinds);
+            return new Ignore(text, channelOf(rule), rule.group(2), kinds);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.baton.applier.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.applier.select.RowRules;
 import dev.baton.filters.Filter;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
@@ -23,14 +24,28 @@ class RuleHistoryTest {
         for (int round = 0; round < 20_000; round++) {
             FilterRules earlier = rules(random);
             FilterRules now = rules(random);
-            RuleHistory history = new RuleHistory(List.of(earlier));
-            assertThat(RuleHistory.parse(history.plus(now).encode())).isEqualTo(history.plus(now));
-            if (history.covers(now)) {
+            RuleHistory history = RuleHistory.NONE.plus(only(earlier));
+            assertThat(RuleHistory.parse(history.plus(only(now)).encode())).isEqualTo(history.plus(only(now)));
+            if (history.covers(only(now))) {
                 narrower++;
                 assertThat(passed(earlier)).as("%s after %s", now, earlier).containsAll(passed(now));
             }
         }
         assertThat(narrower).isGreaterThan(100);
+    }
+
+    @Test
+    void rulesOnRowsAndColumnsComeBackAsTheyWere() {
+        RowRules rows = new RowRules(
+                List.of(RowRules.Keep.parse(
+                        "eu:a.t: s IN ('x y', 'é=') AND NOT (n BETWEEN 1 AND 2.5 OR s LIKE 'a%'\nOR s IS NULL)")),
+                List.of(RowRules.Ignore.parse("a.%:delete,update")));
+        RuleHistory history = RuleHistory.NONE.plus(new Rules(FilterRules.NONE, rows, List.of("a.t.c d")));
+        assertThat(RuleHistory.parse(history.encode())).isEqualTo(history);
+    }
+
+    private static Rules only(FilterRules filters) {
+        return new Rules(filters, RowRules.NONE, List.of());
     }
 
     private static List<TableName> passed(FilterRules rules) {

@@ -135,6 +135,26 @@ class LiveCopyIT {
     }
 
     @Test
+    void anXaTransactionThatWasPreparedBeforeIsWaitedForAndADelayIsNot() {
+        source.run("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY); INSERT INTO app.t VALUES (1)");
+        try (Session prepared = source.session()) {
+            prepared.run("XA START 'x'; INSERT INTO app.t VALUES (2); XA END 'x'; XA PREPARE 'x'");
+            try (BatonProcess baton = BatonProcess.start(channel.command("--source-delay=3600"))) {
+                Await.until("it waits", () -> baton.log().contains("prepared XA transactions"));
+                prepared.run("XA COMMIT 'x'");
+                Await.until("the copy is done", () -> baton.log().contains("has finished its copy"));
+                source.run("DELETE FROM app.t");
+                Await.until(
+                        "the delay holds",
+                        () -> Baton.run("status", "--relay-dir=" + channel.relayDir())
+                                .out()
+                                .contains("Waiting until SOURCE_DELAY"));
+                assertThat(target.value("SELECT id FROM app.t")).isEqualTo("1; 2");
+            }
+        }
+    }
+
+    @Test
     void theSourceMayPurgeItsLogsAndAReplacedProcessCommitsNothing() {
         source.run("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY); INSERT INTO app.t VALUES (1), (2)");
         target.run("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY)");

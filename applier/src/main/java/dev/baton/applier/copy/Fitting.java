@@ -1,0 +1,75 @@
+package dev.baton.applier.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Arrivals;
+import dev.baton.applier.replay.Plans;
+import dev.baton.applier.schema.Catalog;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.types.Semantics;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+
+/** Sees to it, before a round copies any row, that the source's tables can go into the target's. */
+public final class Fitting {
+    private final CopyRecord copy;
+    private final SourceTables source;
+    private final Plans plans;
+    private final Arrivals arrivals;
+
+    public Fitting(CopyRecord copy, SourceTables source) {
+        this.copy = copy;
+        this.source = source;
+        plans = new Plans(copy.destination());
+        arrivals = plans.shards().arrivals();
+    }
+
+    /** Places the shards among them. Returns whether a change that waited for one of the channel's shards may now be due. */
+    public boolean place(Collection<TableDefinition> tables) throws SQLException {
+        for (TableDefinition table : tables) {
+            if (!requireNonNull(copy.tables().get(table.name())).isBegun()) {
+                arrivals.place(table);
+            }
+        }
+        return arrivals.anyChangeIsPending();
+    }
+
+    /** Stops if one of them does not fit. */
+    public void check(Collection<TableDefinition> tables) throws SQLException {
+        Catalog catalog = copy.newPlanning().catalog();
+        for (TableDefinition table : tables) {
+            TableName target = copy.scope().target(table.name());
+            boolean aligned = arrivals.isAligned(table);
+            TableDefinition own = catalog.require(target);
+            TableMap map = source.mapOf(table, aligned ? table : own);
+            plans.plan(map, source.version(), target);
+            if (map.columns().get(0).name() == null
+                    && copy.destination().options().semantics() == Semantics.SAFE) {
+                requireSameMembers(table, own);
+            }
+        }
+    }
+
+    /** A source that logs no names logs no members either, so their numbers must mean the same on both sides. */
+    private static void requireSameMembers(TableDefinition table, TableDefinition target) {
+        for (ColumnDefinition column : table.columns()) {
+            int place = target.indexOf(column.name());
+            List<String> members =
+                    place < 0 ? List.of() : target.columns().get(place).members();
+            if (!members.isEmpty()
+                    && !column.members().isEmpty()
+                    && Collections.indexOfSubList(members, column.members()) != 0) {
+                throw new StopException(
+                        "Column " + column.name() + " of " + target.name()
+                                + " does not start with the members that it has on the source, which logs only their numbers.",
+                        "Give it the source's members in their order, or run SET PERSIST binlog_row_metadata = FULL on the source.");
+            }
+        }
+    }
+}
