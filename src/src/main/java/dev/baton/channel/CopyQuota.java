@@ -26,7 +26,7 @@ final class CopyQuota {
                 - SPARE_CONNECTIONS
                 - channels * CONNECTIONS_PER_CHANNEL
                 - threads * CONNECTIONS_PER_COPY_THREAD;
-        while (threads > 0 && copyConnections > Math.max(0, room) && !dismissed.getAsBoolean()) {
+        while (copyConnections > Math.max(0, room) && !dismissed.getAsBoolean()) {
             wait(POLL.toMillis());
         }
         boolean begins = !dismissed.getAsBoolean();

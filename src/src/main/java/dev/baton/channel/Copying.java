@@ -31,6 +31,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -141,7 +142,8 @@ final class Copying {
 
     /** Returns the log for the applier to go on with, or null if the channel was told to end before. */
     @Nullable
-    EventLog run(Applier applier, EventLog log, ApplierOptions.InDoubt answer) throws InterruptedException {
+    EventLog run(Applier applier, EventLog log, ApplierOptions.InDoubt answer, CopyQuota quota)
+            throws InterruptedException {
         Copier current = copier;
         try {
             if (source == null || current == null || !need.readsSource()) {
@@ -152,7 +154,8 @@ final class Copying {
             Checkpoint owned = applier.own(log);
             finished = owned != null
                     && current.run(
-                            new Host(applier, owned, log, answer), untilCaughtUp ? PATIENCE_UNTIL_CAUGHT_UP : PATIENCE);
+                            new Host(applier, owned, log, answer, quota),
+                            untilCaughtUp ? PATIENCE_UNTIL_CAUGHT_UP : PATIENCE);
             if (!finished) {
                 return null;
             }
@@ -172,11 +175,6 @@ final class Copying {
     /** Whether a copy is under way, which may yet read any of the relay log. */
     boolean isActive() {
         return active;
-    }
-
-    /** How many chunks the copy has under way at once, or 0 if none is due. */
-    int threads() {
-        return active && source != null ? source.copy().threads() : 0;
     }
 
     boolean isResting() {
@@ -214,9 +212,11 @@ final class Copying {
         private final EventLog log;
         private final ApplierOptions.InDoubt answer;
         private final Checkpoint owned;
+        private final CopyQuota quota;
 
-        Host(Applier applier, Checkpoint owned, EventLog log, ApplierOptions.InDoubt answer) {
+        Host(Applier applier, Checkpoint owned, EventLog log, ApplierOptions.InDoubt answer, CopyQuota quota) {
             this.applier = applier;
+            this.quota = quota;
             this.log = log;
             this.answer = answer;
             this.owned = owned;
@@ -265,6 +265,16 @@ final class Copying {
             }
             return applier.runThrough(sieve, orders, stretch, answer)
                     && orders.activity().kind() != Activity.Kind.ENDED;
+        }
+
+        @Override
+        public boolean beginRound(int threads, BooleanSupplier dismissed) throws InterruptedException {
+            return quota.beginCopy(threads, destination().target().facts().maxConnections(), dismissed);
+        }
+
+        @Override
+        public void endRound(int threads) {
+            quota.endCopy(threads);
         }
 
         @Override

@@ -88,22 +88,9 @@ final class SqlRunner extends StageRunner {
 
     void apply(EventLog log) throws InterruptedException {
         tend();
-        EventLog rest = isDismissed() ? null : copyInTurn(log);
+        EventLog rest = isDismissed() ? null : copying.run(target.applier(), log, answer, company.copyQuota);
         if (rest != null) {
             target.apply(rest, answer);
-        }
-    }
-
-    private @Nullable EventLog copyInTurn(EventLog log) throws InterruptedException {
-        int threads = copying.threads();
-        if (!company.copyQuota.beginCopy(
-                threads, target.applier().destination().target().facts().maxConnections(), this::isDismissed)) {
-            return null;
-        }
-        try {
-            return copying.run(target.applier(), log, answer);
-        } finally {
-            company.copyQuota.endCopy(threads);
         }
     }
 

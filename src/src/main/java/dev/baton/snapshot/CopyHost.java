@@ -6,6 +6,7 @@ import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.replay.Sieve;
+import java.util.function.BooleanSupplier;
 
 /** What a copy needs of its channel: the relay log, which the IO stage fills meanwhile, and the applier. */
 public interface CopyHost {
@@ -31,6 +32,11 @@ public interface CopyHost {
      * @param paced whether delays and limits hold, as they do for a replica that is in use
      */
     boolean apply(EventLog stretch, Sieve sieve, boolean paced);
+
+    /** Waits until the target has connections for so many threads. Returns false if it is dismissed before. */
+    boolean beginRound(int threads, BooleanSupplier dismissed) throws InterruptedException;
+
+    void endRound(int threads);
 
     /** Whether the operator wants no more chunks to start. */
     boolean isPaused();

@@ -22,8 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +33,6 @@ import org.jspecify.annotations.Nullable;
  * whenever the process ends.
  */
 final class Rounds implements Closeable {
-    /** The channels of a process take turns, so that together they do not use up a server's connections. */
-    private static final Semaphore TURNS = new Semaphore(2, true);
 
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration AFTER_NO_SNAPSHOT = Duration.ofMillis(500);
@@ -90,7 +87,7 @@ final class Rounds implements Closeable {
             try {
                 round();
             } finally {
-                TURNS.release();
+                host.endRound(shared.options.threads());
             }
             // This also shows whether DDL came between the snapshot and the reading of its tables.
             followTo(source.mark());
@@ -99,9 +96,14 @@ final class Rounds implements Closeable {
         copy.finish();
     }
 
+    /** A channel that is paused, or waits for the log or for other shards, holds up no other's copy. */
     private void awaitTurn() throws InterruptedException {
-        while (host.rests() || !TURNS.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+        BooleanSupplier dismissed = () -> cancellation.isRequested() || host.isPaused();
+        long since = System.nanoTime();
+        while (host.rests() || !host.beginRound(shared.options.threads(), dismissed)) {
             cancellation.pause(POLL);
+        }
+        if (System.nanoTime() - since > POLL.toNanos()) {
             patience.restart();
         }
     }

@@ -32,8 +32,8 @@ final class SourceTable {
         this.channel = channel;
         scan = new TableScan(source);
         ScannedServer server = channel.source().server();
-        TableMap map =
-                scan.tableMapAsLogged(server, channel.planning().catalog().require(target));
+        TableDefinition own = channel.planning().catalog().require(target);
+        TableMap map = scan.tableMapAsLogged(server, channel.planning().withoutSourceColumn(source.name(), own));
         plan = channel.planning().plan(map, server.version(), target);
         converter = new RowConverter(plan);
     }

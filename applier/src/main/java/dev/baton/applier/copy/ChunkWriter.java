@@ -83,7 +83,11 @@ public final class ChunkWriter implements AutoCloseable {
         TableName name = planning.filter().destinationOf(table.name());
         try {
             TableDefinition own = planning.catalog().require(name);
-            TableMap map = source.mapOf(definition, shards.arrivals().isAligned(definition) ? definition : own);
+            TableMap map = source.mapOf(
+                    definition,
+                    shards.arrivals().isAligned(definition)
+                            ? definition
+                            : planning.withoutSourceColumn(table.name(), own));
             RowConverter converter = new RowConverter(shards.plan(map, source.version(), name));
             List<Mark> end = new ArrayList<>();
             Fence.Work copy = unused -> end.add(copy(chunk, converter, name));

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Arrivals;
+import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.replay.Plans;
-import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.types.Semantics;
@@ -42,11 +42,12 @@ public final class Fitting {
 
     /** Stops if one of them does not fit. */
     public void check(Collection<TableDefinition> tables) throws SQLException {
-        Catalog catalog = copy.newPlanning().catalog();
+        TablePlanning planning = copy.newPlanning();
         for (TableDefinition table : tables) {
             TableName target = copy.scope().target(table.name());
             boolean aligned = arrivals.isAligned(table);
-            TableDefinition own = catalog.require(target);
+            TableDefinition own = planning.withoutSourceColumn(
+                    table.name(), planning.catalog().require(target));
             TableMap map = source.mapOf(table, aligned ? table : own);
             plans.plan(map, source.version(), target);
             if (map.columns().get(0).name() == null

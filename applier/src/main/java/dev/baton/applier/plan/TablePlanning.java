@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.schema.Catalog;
+import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.select.Narrowings;
@@ -16,6 +17,8 @@ import dev.baton.filters.Filter;
 import dev.baton.filters.Routing;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +88,17 @@ public final class TablePlanning implements MappedTable.Planning {
                 ? null
                 : new SourceValue(
                         column, Routing.originOf(channel, filter.rules().fold(source), target.name()));
+    }
+
+    /** The target's table without the column, if any, that takes the origin of this table's rows. */
+    public TableDefinition withoutSourceColumn(TableName source, TableDefinition target) {
+        SourceValue origin = sourceValueOf(source, target);
+        if (origin == null) {
+            return target;
+        }
+        List<ColumnDefinition> columns = new ArrayList<>(target.columns());
+        columns.remove(origin.column());
+        return target.withColumns(target.name(), columns);
     }
 
     /** @param alignment null if the columns pair by position or by their logged names */

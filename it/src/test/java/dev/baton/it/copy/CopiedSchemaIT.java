@@ -165,7 +165,7 @@ class CopiedSchemaIT {
 
         source.run("INSERT INTO app.child VALUES (4, 3, '')");
         channel.catchUp("--replicate-ignore-table=app.child").assertSuccess();
-        channel.catchUp().assertStopped("The target's app.child holds rows");
+        channel.catchUp().assertStopped("have changed for [app.child]");
         target.run("DROP TABLE app.child");
         channel.catchUp().assertSuccess();
         channel.assertEqual();

@@ -78,7 +78,7 @@ class CopiedShardsIT extends OnShards {
     void aShardIsAlteredInTheMiddleOfItsCopy() {
         options.add(ORIGIN);
         fill(2, TABLE);
-        target.run("CREATE DATABASE shop; CREATE TABLE shop.t (id INT, legacy INT NOT NULL, n INT, origin CHAR(20),"
+        target.run("CREATE DATABASE shop; CREATE TABLE shop.t (origin CHAR(20), id INT, legacy INT NOT NULL, n INT,"
                 + " PRIMARY KEY (id, origin), CONSTRAINT barrier CHECK (id <> 13))");
         catchUp("all").assertStopped("barrier");
         target.run("ALTER TABLE shop.t DROP CHECK barrier");
@@ -86,7 +86,8 @@ class CopiedShardsIT extends OnShards {
         catchUp("all").assertSuccess();
         on(2, "UPDATE t SET n = 1;" + ALTER);
         catchUp("all").assertSuccess();
-        assertThat(columns()).isEqualTo("id,note,n,origin");
+        assertThat(columns()).isEqualTo("origin,id,note,n");
+        verify("all").assertSuccess();
         assertMerged(2, "id, note, n");
     }
 

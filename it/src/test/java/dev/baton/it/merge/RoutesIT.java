@@ -107,7 +107,7 @@ class RoutesIT extends OnShards {
         on(2, "ALTER TABLE t DROP n; INSERT INTO t VALUES (2)");
         catchUp("c1").assertSuccess();
 
-        catchUp("c2").assertStopped("has another shape: 1 column, not (id, n)");
+        catchUp("c2").assertStopped("has another shape: (id), not (id, n)");
 
         assertThat(ids()).isEqualTo("NULL");
     }
