@@ -1,6 +1,5 @@
 package dev.baton.applier.copy;
 
-import dev.baton.applier.target.Deadlocks;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.checkpoint.Checkpoint;
@@ -9,6 +8,7 @@ import dev.baton.applier.commit.Lanes;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.lane.Lane;
 import dev.baton.applier.options.ApplierOptions;
+import dev.baton.applier.target.Deadlocks;
 import dev.baton.applier.target.Target;
 import dev.baton.applier.text.Printable;
 import dev.baton.applier.types.Semantics;
@@ -45,7 +45,7 @@ public final class CopyNeeds {
         ApplierOptions options = destination.options();
         RuleHistory rules = options.semantics() == Semantics.SAFE ? RuleHistory.of(options) : null;
         CopyStore store = new CopyStore(options.channel());
- Deadlocks.outlast(() -> store.startChannel(destination.lanes().main(), copies ? RuleHistory.NONE : rules));
+        Deadlocks.outlast(() -> store.startChannel(destination.lanes().main(), copies ? RuleHistory.NONE : rules));
     }
 
     /** Whether a known channel would go on with a copy. It only reads. */
