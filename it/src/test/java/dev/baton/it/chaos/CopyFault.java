@@ -4,6 +4,7 @@ import dev.baton.it.harness.Proxy;
 import dev.baton.it.harness.Proxy.Wire;
 import dev.baton.it.harness.Server;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
@@ -49,7 +50,12 @@ enum CopyFault implements Fault.Strike {
             case CUT_SOURCE -> wire.cut();
             case CUT_TARGET -> baton.toTarget.cutAll();
             case HANG_SOURCE, HANG_TARGET -> hang(rig, this == HANG_SOURCE ? baton.toSource : baton.toTarget);
-            case RELAY_FOLDER_DELETED -> RelayFaults.deleteAll(baton.folder());
+            case RELAY_FOLDER_DELETED -> {
+                RelayFaults.deleteAll(baton.folder());
+                heal(baton);
+                rig.await(
+                        "the folder is back", () -> Files.exists(baton.folder().resolve("relay.info")));
+            }
             case READ_ONLY_TARGET -> {
                 heal(baton);
                 TargetFaults.readOnly(rig);
