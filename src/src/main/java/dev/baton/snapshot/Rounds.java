@@ -1,10 +1,10 @@
 package dev.baton.snapshot;
 
 import dev.baton.applier.copy.ChunkWriter;
-import dev.baton.applier.copy.CopyNeeds;
 import dev.baton.applier.copy.CopyRecord;
 import dev.baton.applier.copy.Fitting;
 import dev.baton.applier.copy.Mark;
+import dev.baton.applier.copy.RuleChange;
 import dev.baton.applier.copy.SchemaMaker;
 import dev.baton.applier.copy.SchemaObject;
 import dev.baton.applier.copy.TableCopy;
@@ -60,8 +60,10 @@ final class Rounds implements Closeable {
         this.shared = shared;
         cancellation = shared.cancellation;
         source.requireWriterOf(host.log());
-        CopyNeeds.reviewRules(
-                host.destination(), host.owned(), host.answer(), scope -> new Inventory(source, scope).newTables());
+        new RuleChange(host.destination(), host.owned(), source)
+                .review(
+                        host.answer(),
+                        scope -> new Inventory(source, scope).tables().keySet());
         copy = new CopyRecord(host.destination(), host.owned(), source.nameOrder());
         schema = new SchemaReader(source, shared.onOmission);
         maker = new SchemaMaker(copy, source, shared.onOmission);

@@ -1,25 +1,18 @@
 package dev.baton.applier.copy;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.commit.Lanes;
-import dev.baton.applier.error.StopException;
 import dev.baton.applier.lane.Lane;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.target.Deadlocks;
 import dev.baton.applier.target.Target;
-import dev.baton.applier.text.Printable;
 import dev.baton.applier.types.Semantics;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import org.slf4j.LoggerFactory;
 
 /** Tells from the target's record and a channel's options whether it needs a copy, and keeps the options on record. */
 public final class CopyNeeds {
@@ -98,47 +91,5 @@ public final class CopyNeeds {
                 .commit(
                         destination.lanes().main(),
                         lane -> new CopyStore(options.channel()).setRules(lane, RuleHistory.of(options)));
-    }
-
-    /**
-     * Stops if changed rules want a copy into a table that has rows. Nothing has been applied under them yet, so the
-     * former ones can still go on.
-     *
-     * @param tablesIn lists the source's tables that are new to a scope
-     */
-    public static void reviewRules(
-            Destination destination,
-            Checkpoint owned,
-            ApplierOptions.InDoubt answer,
-            Function<Scope, List<TableName>> tablesIn)
-            throws SQLException {
-        ApplierOptions options = destination.options();
-        RuleHistory history = requireNonNull(
-                new CopyStore(options.channel()).rules(destination.lanes().main()));
-        Scope scope = Scope.of(options, destination.target(), history);
-        if (scope.isFirst() || scope.isSettled() || history.all().contains(Rules.of(options))) {
-            return;
-        }
-        Tenancy tenancy = new Tenancy(destination);
-        List<TableName> added = tablesIn.apply(scope);
-        List<TableName> taken = tenancy.occupied(added);
-        if (taken.isEmpty()) {
-            return;
-        }
-        if (answer != ApplierOptions.InDoubt.APPLIED) {
-            throw new StopException(
-                    "The filters, routes or rules on rows and columns have changed for "
-                            + Printable.of(taken.toString())
-                            + ", so the rows that the target holds for that may be wrong, and baton never overwrites rows.",
-                    "Go back to the former options, or have it copied again: " + tenancy.wayToVacate(taken.get(0))
-                            + " If the target is right already for every table that the change concerns, go on with"
-                            + " --in-doubt=applied, which copies nothing.");
-        }
-        LoggerFactory.getLogger(CopyNeeds.class)
-                .info(
-                        "Channel {} does not copy {}: --in-doubt=applied says that the target is right",
-                        options.channel(),
-                        Printable.of(added.toString()));
-        noteRules(destination, owned);
     }
 }

@@ -64,7 +64,8 @@ public final class CopySieve implements Sieve {
         catalog = copy.newPlanning().catalog();
         ties = new Ties(catalog, copy.scope(), copy.tables().values());
         statements = new StatementSieve(copy, catalog, ties, this::spoil);
-        rowsLack = !copy.incomplete().isEmpty();
+        rowsLack = copy.tables().values().stream()
+                .anyMatch(table -> !table.isComplete() && copy.scope().wants(table.name()));
     }
 
     /** Why this sieve has stopped the applier, if it has. */

@@ -65,7 +65,7 @@ public final class Tenancy {
     String wayToVacate(TableName source) throws SQLException {
         TableName target = planning.filter().destinationOf(source);
         if (List.of(shardOf(source)).containsAll(writersOf(target))) {
-            return "drop or empty " + target + " on the target.";
+            return "drop or empty " + target + " on the target, under foreign_key_checks=0.";
         }
         SourceValue origin = planning.sourceValueOf(source, planning.catalog().require(target));
         return "delete the rows of " + shardOf(source) + " from the target's " + target

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -37,6 +38,27 @@ class ChangedRulesIT {
         source.run("DELETE FROM app.t WHERE id = 1; INSERT INTO app.u VALUES (3)");
         channel.catchUp().assertSuccess();
         channel.assertEqual();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theChildrenOfATableThatIsCopiedAgainStayRight(boolean unloggedCascades) {
+        try (Server own = unloggedCascades
+                ? Server.start(Topology.SOURCE_SERIES, List.of("--loose-innodb-native-foreign-keys=ON"))
+                : null) {
+            Channel used = own == null ? channel : new Channel(own, target, channel.relayDir());
+            used.source().run("DROP DATABASE IF EXISTS app;" + Shop.CUSTOMERS_AND_ORDERS + """
+                    INSERT INTO customers VALUES (1, 1, 0, NULL), (2, 2, 0, NULL); INSERT INTO orders VALUES (1, 1, 0), (2, 2, 0)""");
+            used.catchUp("--ignore-events=shop.customers:update").assertSuccess();
+            used.source().run("INSERT INTO shop.orders VALUES (3, 2, 0); DELETE FROM shop.customers WHERE id = 1");
+            target.run("SET foreign_key_checks = 0; DROP TABLE shop.customers");
+            if (unloggedCascades || !used.source().isAtLeast("9.7")) {
+                used.catchUp().assertStopped("[shop.orders] would miss the cascades");
+                target.run("TRUNCATE shop.orders");
+            }
+            used.catchUp().assertSuccess();
+            used.assertEqual();
+        }
     }
 
     @Test

@@ -118,6 +118,19 @@ class CopiedShardsIT extends OnShards {
     }
 
     @Test
+    void aChangeThatNoSnapshotShowsIsMadeAgainOnTheShardThatJoins() {
+        String modify = "ALTER TABLE t MODIFY n VARCHAR(9); UPDATE t SET n = 'text'";
+        fill(2, TABLE);
+        catchUp("c1").assertSuccess();
+        on(2, modify);
+        catchUp("c2").assertStopped("shop.t");
+        on(1, modify);
+        on(2, modify);
+        catchUp("c1 c2").assertSuccess();
+        assertMerged(2, "*");
+    }
+
+    @Test
     void theRowsOfAChannelThatWasResetAreNotCopiedTwice() {
         fill(2, "id INT, legacy INT, n INT");
         catchUp("c1 c2").assertSuccess();
