@@ -10,6 +10,7 @@ import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowLayout;
 import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.connection.RawRows;
 import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.json.JsonTextReader;
@@ -147,13 +148,14 @@ public final class TableScan {
         }
     }
 
-    private void stream(Connection connection, ResultSet rows, RowSink sink) throws SQLException {
+    private void stream(Connection connection, ResultSet result, RowSink sink) throws SQLException {
         boolean ended = false;
         try {
             ByteSink image = new ByteSink();
-            while (rows.next()) {
+            byte[][] fields = new byte[result.getMetaData().getColumnCount()][];
+            for (RawRows rows = new RawRows(result); rows.next(fields); ) {
                 image.truncate(0);
-                encode(rows, image);
+                encode(fields, image);
                 sink.accept(new Row(columns, ColumnSet.NONE, image.toArray(), 0, image.size()));
             }
             ended = true;
@@ -165,13 +167,13 @@ public final class TableScan {
         }
     }
 
-    private void encode(ResultSet row, ByteSink image) throws SQLException {
+    private void encode(byte[][] fields, ByteSink image) {
         image.zeros((columns.size() + 7) / 8);
-        int field = 1;
+        int field = 0;
         for (int rank = 0; rank < columns.size(); rank++) {
             ColumnDefinition column = table.columns().get(columns.get(rank));
-            byte[] text = row.getBytes(field++);
-            byte[] types = column.wire().type() == ColumnType.JSON ? row.getBytes(field++) : null;
+            byte[] text = fields[field++];
+            byte[] types = column.wire().type() == ColumnType.JSON ? fields[field++] : null;
             if (text == null) {
                 Cells.setNullBit(image, 0, rank);
                 continue;
