@@ -4,12 +4,16 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.connection.Queries;
 import dev.baton.applier.connection.RawQuery;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.copy.CopyNeeds;
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.merge.Feed;
+import dev.baton.applier.merge.Feeds;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.target.Target;
+import dev.baton.applier.target.TargetErrors;
 import dev.baton.filters.TableName;
 import dev.baton.source.LogEnd;
 import java.sql.Connection;
@@ -19,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A source, the rules under which it is replicated, and how far the target has followed it. */
@@ -52,6 +57,34 @@ final class Channel {
 
     TablePlanning planning() {
         return planning;
+    }
+
+    /** The source's tables, and those that the channel feeds though this account may not see them. */
+    List<TableName> tables() throws SQLException {
+        List<TableName> tables = new ArrayList<>(source.server().tables());
+        Set<TableName> seen =
+                tables.stream().map(planning.filter().rules()::fold).collect(Collectors.toSet());
+        try (Connection connection = target.pool().getConnection()) {
+            for (Feed feed : Feeds.of(connection, name)) {
+                TableName table = feed.shard().table();
+                if (feed.state() != Feed.State.GONE && seen.add(table) && isDenied(table)) {
+                    tables.add(table);
+                }
+            }
+        }
+        return tables;
+    }
+
+    private boolean isDenied(TableName table) throws SQLException {
+        try {
+            new RawQuery(source.connection()).run("SELECT 1 FROM " + Sql.name(table) + " LIMIT 0");
+            return false;
+        } catch (SQLException e) {
+            if (TargetErrors.isConnectionLoss(e)) {
+                throw e;
+            }
+            return e.getErrorCode() == ErrorNumber.TABLE_ACCESS_DENIED;
+        }
     }
 
     void forgetDefinitions() {

@@ -67,6 +67,15 @@ public final class Verifier {
                         new Reading(input.source),
                         facts,
                         target.server().charsets()));
+                if (channels.get(channels.size() - 1)
+                        .source()
+                        .server()
+                        .uuid()
+                        .equals(facts.facts().uuid())) {
+                    throw new StopException(
+                            "The source " + input.source + " and the target are the same server.",
+                            "Check --source and --target.");
+                }
             }
             return new Verifier(channels, target, patience, repairs).run();
         } finally {
@@ -135,7 +144,7 @@ public final class Verifier {
         Map<TableName, List<Origin>> tables = new LinkedHashMap<>();
         for (Channel channel : channels) {
             TableFilter filter = channel.planning().filter();
-            for (TableName table : channel.source().server().tables()) {
+            for (TableName table : channel.tables()) {
                 // Each server has its own rows in these, whatever is replicated.
                 if (filter.decide(table).applies() && !table.database().equals("mysql")) {
                     tables.computeIfAbsent(filter.destinationOf(table), unused -> new ArrayList<>())

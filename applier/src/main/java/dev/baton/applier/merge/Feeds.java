@@ -24,8 +24,17 @@ public final class Feeds {
 
     /** Every shard that has fed the table or is known to. It only reads, also where baton has never run. */
     public static List<Feed> of(Connection connection, TableName target) throws SQLException {
+        return onRecord(connection, Rows.of(target));
+    }
+
+    /** Likewise, all that one channel feeds or has fed. */
+    public static List<Feed> of(Connection connection, String channel) throws SQLException {
+        return onRecord(connection, "channel = " + Sql.text(channel));
+    }
+
+    private static List<Feed> onRecord(Connection connection, String condition) throws SQLException {
         try {
-            return of(Runner.on(connection), target);
+            return where(Runner.on(connection), condition);
         } catch (SQLException e) {
             if (e.getErrorCode() == ErrorNumber.NO_SUCH_TABLE || e.getErrorCode() == ErrorNumber.UNKNOWN_DATABASE) {
                 return List.of();

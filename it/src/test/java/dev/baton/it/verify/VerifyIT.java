@@ -139,6 +139,22 @@ class VerifyIT {
     }
 
     @Test
+    void passesNothingThatItHasNotCompared() {
+        source.run(
+                "CREATE DATABASE app; USE app; CREATE TABLE seen (id INT); CREATE TABLE hidden (id INT); CREATE TABLE dropped (id INT); INSERT INTO dropped VALUES (1); DROP TABLE dropped");
+        servers.catchUp().assertSuccess();
+        verify().assertSuccess();
+        source.runUnlogged(
+                "CREATE USER narrow; GRANT REPLICATION CLIENT ON *.* TO narrow; GRANT SELECT ON app.seen TO narrow");
+
+        Baton.run("verify", "--source=" + source.url().replace("root", "narrow"), "--target=" + target.url())
+                .assertStopped("app.hidden cannot be read")
+                .assertStopped("2 tables: 1 equal, 1 failed.");
+        Baton.run("verify", "--source=" + source.url(), "--target=" + source.url())
+                .assertStopped("the same server");
+    }
+
+    @Test
     void takesNoLagForADifference() {
         source.run("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY)");
         servers.catchUp().assertSuccess();
