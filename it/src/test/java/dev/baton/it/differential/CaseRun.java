@@ -20,6 +20,7 @@ final class CaseRun {
     private static final String USE_DATABASE = "USE app;";
     private static final String READ_ONLY_OPTION = "--replica-skip-errors=";
 
+    private static final String TYPED_JSON = "json-scalars-keep-their-types";
     private static final Set<Kind> PLAIN = Set.of(Kind.SETUP, Kind.EXPECT, Kind.SINCE, Kind.FAILS);
 
     private final Case testCase;
@@ -78,7 +79,12 @@ final class CaseRun {
         List<String> command =
                 servers.runCommand(servers.newFolder(), variant.options().toArray(String[]::new));
         command.addAll(List.of("--start=copy", "--until-caught-up"));
-        Baton.run(command).assertSuccess();
+        Baton.Result copy = Baton.run(command);
+        if (!servers.source().isAtLeast("8.0") && testCase.name().equals(TYPED_JSON)) {
+            copy.assertStopped("whose types MySQL 5.7 does not show");
+            return;
+        }
+        copy.assertSuccess();
         target.dump().assertEqualTo(nativeDump, "baton's copy differs from the native replica");
         command.set(0, "verify");
         assertThat(Baton.run(command).toString()).containsAnyOf("exit status 0", "nothing to compare");
