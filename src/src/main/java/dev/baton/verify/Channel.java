@@ -139,7 +139,7 @@ final class Channel {
                             row.getString(4),
                             new Position(GtidSet.parse(row.getString(1)), row.getString(2), row.getLong(3)))));
         } catch (SQLException e) {
-            if (e.getErrorCode() != ErrorNumber.NO_SUCH_TABLE && e.getErrorCode() != ErrorNumber.UNKNOWN_DATABASE) {
+            if (!TargetErrors.isMissingTable(e)) {
                 throw e;
             }
         }

@@ -11,6 +11,7 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.lane.Lane;
 import dev.baton.applier.target.Target;
+import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.target.TargetSession;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -182,7 +183,7 @@ public final class CheckpointStore {
                 Statement statement = connection.createStatement()) {
             return read(statement.executeQuery("SELECT * FROM baton.checkpoint WHERE " + row));
         } catch (SQLException e) {
-            if (e.getErrorCode() == ErrorNumber.NO_SUCH_TABLE || e.getErrorCode() == ErrorNumber.UNKNOWN_DATABASE) {
+            if (TargetErrors.isMissingTable(e)) {
                 return null;
             }
             throw e;

@@ -1,7 +1,7 @@
 package dev.baton.applier.merge;
 
 import dev.baton.applier.connection.Sql;
-import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.target.TargetErrors;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -36,7 +36,7 @@ public final class Feeds {
         try {
             return where(Runner.on(connection), condition);
         } catch (SQLException e) {
-            if (e.getErrorCode() == ErrorNumber.NO_SUCH_TABLE || e.getErrorCode() == ErrorNumber.UNKNOWN_DATABASE) {
+            if (TargetErrors.isMissingTable(e)) {
                 return List.of();
             }
             throw e;

@@ -51,6 +51,11 @@ public final class TargetErrors {
                         || brokeOff(failure.getCause()));
     }
 
+    /** Whether the table is not there, or its whole database. */
+    public static boolean isMissingTable(SQLException e) {
+        return e.getErrorCode() == ErrorNumber.NO_SUCH_TABLE || e.getErrorCode() == ErrorNumber.UNKNOWN_DATABASE;
+    }
+
     /** Whether the same work may succeed a little later. */
     public static boolean isTransient(SQLException e) {
         return switch (e.getErrorCode()) {
