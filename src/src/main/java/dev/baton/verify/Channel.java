@@ -64,8 +64,9 @@ final class Channel {
         List<TableName> tables = new ArrayList<>(source.server().tables());
         Set<TableName> seen =
                 tables.stream().map(planning.filter().rules()::fold).collect(Collectors.toSet());
+        String recorded = nameOnTarget();
         try (Connection connection = target.pool().getConnection()) {
-            for (Feed feed : Feeds.of(connection, name)) {
+            for (Feed feed : Feeds.of(connection, recorded)) {
                 TableName table = feed.shard().table();
                 if (feed.state() != Feed.State.GONE && seen.add(table) && isDenied(table)) {
                     tables.add(table);
@@ -120,8 +121,12 @@ final class Channel {
 
     /** Which of the source's tables the channel is still copying. */
     Predicate<TableName> unfinished() throws SQLException {
+        return CopyNeeds.unfinished(nameOnTarget(), options, target);
+    }
+
+    private String nameOnTarget() throws SQLException {
         Stored stored = checkpoint();
-        return CopyNeeds.unfinished(stored == null ? name : stored.channel, options, target);
+        return stored == null ? name : stored.channel;
     }
 
     private @Nullable Stored checkpoint() throws SQLException {

@@ -150,6 +150,8 @@ class VerifyIT {
         Baton.run("verify", "--source=" + source.url().replace("root", "narrow"), "--target=" + target.url())
                 .assertStopped("app.hidden cannot be read")
                 .assertStopped("2 tables: 1 equal, 1 failed.");
+        Baton.run("verify", "--source=other=" + source.url().replace("root", "narrow"), "--target=" + target.url())
+                .assertStopped("app.hidden cannot be read");
         Baton.run("verify", "--source=" + source.url(), "--target=" + source.url())
                 .assertStopped("the same server");
     }
