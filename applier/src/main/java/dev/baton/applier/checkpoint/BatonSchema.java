@@ -10,8 +10,8 @@ import java.util.List;
 
 /** Creates the {@code baton} schema. */
 public final class BatonSchema {
-    /** Of the tables below. Each checkpoint row carries it. */
-    static final int FORMAT_VERSION = 1;
+    /** Of the schema's tables. Each checkpoint row carries it, from the takeover on. */
+    static final int FORMAT_VERSION = 2;
 
     private static final List<String> DEFINITIONS =
             List.of("CREATE DATABASE IF NOT EXISTS baton CHARACTER SET utf8mb4 COLLATE utf8mb4_bin", """
@@ -60,6 +60,7 @@ public final class BatonSchema {
                 }
             }
             MergeSchema.create(statement, tables);
+            AddedTables.create(statement, tables);
         }
     }
 

@@ -88,7 +88,7 @@ public final class CheckpointStore {
         // By the clock, so that a target restored from a backup does not give out an epoch a second time.
         lane.session()
                 .queue("UPDATE baton.checkpoint SET epoch = GREATEST(epoch + 1, " + System.currentTimeMillis()
-                        + ") WHERE " + row);
+                        + "), format_version = " + BatonSchema.FORMAT_VERSION + " WHERE " + row);
         Checkpoint owned = requireNonNull(read(lane, ""));
         lane.commit();
         confirmed = owned.sequence();
