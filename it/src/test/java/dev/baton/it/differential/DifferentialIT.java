@@ -1,6 +1,7 @@
 package dev.baton.it.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -31,24 +32,36 @@ class DifferentialIT {
         List<Case> cases = new ArrayList<>();
         for (Path file : Folders.list(FOLDER, "*.sql")) {
             Case testCase = Case.read(file);
-            boolean serversAreNewEnough = testCase.all(Case.Kind.SINCE, Variant.LIKE_MYSQL).stream()
-                    .allMatch(series -> servers.source().isAtLeast(series)
-                            && servers.target().isAtLeast(series));
-            if (serversAreNewEnough && NAMES.matcher(testCase.name()).find()) {
+            if (NAMES.matcher(testCase.name()).find()) {
                 cases.add(testCase);
             }
         }
         assertThat(cases).as("cases in %s", FOLDER).isNotEmpty();
-        return cases.stream().map(testCase -> dynamicContainer(testCase.name(), tests(testCase)));
+        return cases.stream().map(testCase -> dynamicContainer(testCase.name(), tests(testCase, servers)));
     }
 
-    /** The stream is lazy: the variants exist only if MySQL has passed the first test, since it is their judge. */
-    private static Stream<DynamicTest> tests(Case testCase) {
+    /** The stream is lazy: a variant is skipped unless MySQL has passed the first test, since it is the judge. */
+    private static Stream<DynamicTest> tests(Case testCase, Topology servers) {
+        for (String series : testCase.all(Case.Kind.SINCE, Variant.LIKE_MYSQL)) {
+            if (!servers.source().isAtLeast(series) || !servers.target().isAtLeast(series)) {
+                return Stream.of(skipped(
+                        testCase.name(),
+                        "needs MySQL %s, but the source is %s and the target %s"
+                                .formatted(
+                                        series,
+                                        servers.source().series(),
+                                        servers.target().series())));
+            }
+        }
         AtomicReference<CaseRun> run = new AtomicReference<>();
         Stream<DynamicTest> streamed = Variant.ALL.stream()
-                .filter(variant -> run.get() != null && variant.matches(VARIANTS))
-                .map(variant -> named(
-                        testCase.name() + " [" + variant + "]", () -> run.get().check(variant)));
+                .filter(variant -> variant.matches(VARIANTS))
+                .map(variant -> {
+                    String name = testCase.name() + " [" + variant + "]";
+                    return run.get() == null
+                            ? skipped(name, "the case failed on MySQL itself")
+                            : named(name, () -> run.get().check(variant));
+                });
         Stream<DynamicTest> copied = Variant.ALL.stream()
                 .filter(variant -> run.get() != null && run.get().isPlain() && variant.matches(COPIES))
                 .map(variant -> named(
@@ -57,6 +70,10 @@ class DifferentialIT {
         return Stream.concat(
                 Stream.of(named(testCase.name() + " [MySQL]", () -> run.set(new CaseRun(testCase)))),
                 Stream.concat(streamed, copied));
+    }
+
+    private static DynamicTest skipped(String name, String reason) {
+        return dynamicTest(name, () -> abort(name + ": " + reason));
     }
 
     /** Maven's summary shows a dynamic test by number only, so the name goes into the failure too. */
