@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class FullSpoolIT {
     @Test
     void theSqlStageWaitsForRoom() throws IOException {
-        assumeTrue(RelayFaults.canLimitFileSize());
+        assumeTrue(RelayFaults.canLimitFileSize(), "A full disk needs prlimit, which is not installed");
         Topology servers = Topology.fresh();
         String relayDir = "--relay-dir=" + servers.newFolder();
         servers.source().run("""
