@@ -146,20 +146,20 @@ class StoredFormatIT {
     void newerRelayFolderIsRefusedBeforeAnythingIsWritten() throws IOException {
         restore("plain");
         Path info = relay.resolve("default/relay.info");
-        Files.writeString(info, Files.readString(info).replace("format=1", "format=2"));
+        Files.writeString(info, Files.readString(info).replace("format=1", "format=99"));
         Map<Path, String> files = relayFiles();
         var written = target.position();
 
-        apply().assertStopped("format 2");
-        Baton.run(servers.runCommand(relay, "--until-caught-up")).assertStopped("format 2");
+        apply().assertStopped("format 99");
+        Baton.run(servers.runCommand(relay, "--until-caught-up")).assertStopped("format 99");
         for (String command : List.of("status", "pause", "resume", "inspect")) {
-            Baton.run(command, "--relay-dir=" + relay).assertStopped("format 2");
+            Baton.run(command, "--relay-dir=" + relay).assertStopped("format 99");
         }
 
-        Baton.run("set", "--relay-dir=" + relay, "--source-delay=5").assertStopped("format 2");
-        Baton.run("skip", "--relay-dir=" + relay, "binlog.000001:1229").assertStopped("format 2");
+        Baton.run("set", "--relay-dir=" + relay, "--source-delay=5").assertStopped("format 99");
+        Baton.run("skip", "--relay-dir=" + relay, "binlog.000001:1229").assertStopped("format 99");
         Baton.run("reset", "--relay-dir=" + relay, "--target=" + target.url(), "--yes")
-                .assertStopped("format 2");
+                .assertStopped("format 99");
 
         assertThat(relayFiles()).isEqualTo(files);
         assertThat(target.position()).isEqualTo(written);
@@ -168,13 +168,13 @@ class StoredFormatIT {
     @Test
     void newerSchemaIsRefusedBeforeAnythingIsWrittenEvenByAnotherChannel() throws IOException {
         restore("plain");
-        target.run("UPDATE baton.checkpoint SET format_version = 2, channel = 'other'; DROP TABLE baton.origin");
+        target.run("UPDATE baton.checkpoint SET format_version = 99, channel = 'other'; DROP TABLE baton.origin");
         var written = target.position();
 
-        apply().assertStopped("format 2");
-        servers.catchUp().assertStopped("format 2");
+        apply().assertStopped("format 99");
+        servers.catchUp().assertStopped("format 99");
         Baton.run("reset", "--relay-dir=" + relay, "--target=" + target.url(), "--yes")
-                .assertStopped("format 2");
+                .assertStopped("format 99");
 
         assertThat(target.position()).isEqualTo(written);
     }
