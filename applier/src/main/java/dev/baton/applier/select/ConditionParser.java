@@ -6,30 +6,27 @@ import dev.baton.applier.select.Condition.Junction;
 import dev.baton.applier.select.Condition.Literal;
 import dev.baton.applier.select.Condition.Not;
 import dev.baton.applier.select.Condition.Operator;
+import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.SqlText;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the part of SQL that compares columns with constants. A refusal is an {@link IllegalArgumentException}. */
 final class ConditionParser {
     private static final int MAX_DEPTH = 100;
-    private static final Pattern NUMBER = Pattern.compile("[-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?![\\w.])");
-    private static final Pattern STRING = Pattern.compile(Sql.STRING);
-    private static final Pattern NAME = Pattern.compile("`(?:[^`]++|``)++`|[\\p{L}\\p{M}_$][\\p{L}\\p{M}\\p{N}_$]*+");
 
-    private final String text;
-    private int at;
+    private final SqlText text;
+    private final Cursor in;
 
-    private ConditionParser(String text) {
-        this.text = text;
+    private ConditionParser(String condition) {
+        text = new SqlText(condition);
+        in = text.cursor();
     }
 
     static Condition parse(String text) {
         ConditionParser parser = new ConditionParser(text.strip());
         Condition condition = parser.junction(false, 0);
-        if (parser.at < parser.text.length()) {
+        if (!parser.in.atEnd() || parser.atComment()) {
             throw parser.expected("AND, OR or the end");
         }
         return condition;
@@ -53,11 +50,12 @@ final class ConditionParser {
             require(")");
             return inner;
         }
-        String name = take(NAME);
-        if (name == null) {
+        if (atComment()
+                || !in.current().isName()
+                || Character.isDigit(text.spelling(in.current()).charAt(0))) {
             throw expected("a column's name");
         }
-        return comparison(Sql.unquoteName(name));
+        return comparison(in.nameOf(in.take()));
     }
 
     private Condition comparison(String column) {
@@ -107,13 +105,13 @@ final class ConditionParser {
     }
 
     private Literal literal() {
-        String string = take(STRING);
-        if (string != null) {
-            return new Literal(Sql.unquoteString(string), true);
+        int start = in.previous().end();
+        if (!atComment() && SqlText.isString(text.spelling(in.current()))) {
+            return new Literal(Sql.unquoteString(text.spelling(in.take())), true);
         }
-        String number = take("TRUE") ? "1" : take("FALSE") ? "0" : take(NUMBER);
-        if (number == null) {
-            throw expected("a number, or text in quotes,");
+        String number = take("TRUE") ? "1" : take("FALSE") ? "0" : atComment() ? null : in.number();
+        if (number == null || !number.matches("[-+.\\d]+")) {
+            throw expected("a number, or text in quotes,", start);
         }
         return new Literal(number, false);
     }
@@ -124,36 +122,31 @@ final class ConditionParser {
         }
     }
 
+    /** Takes a keyword, or an operator of one or two marks. */
     private boolean take(String token) {
-        int end = at + token.length();
-        boolean found = text.regionMatches(true, at, token, 0, token.length())
-                && !(Character.isLetter(token.charAt(0))
-                        && end < text.length()
-                        && Character.isJavaIdentifierPart(text.charAt(end)));
-        if (found) {
-            moveTo(end);
-        }
-        return found;
+        return !atComment()
+                && (in.accept(token)
+                        || (token.length() == 2
+                                && !in.current().isName()
+                                && in.current().end() == in.following().start()
+                                && in.accept(token.substring(0, 1), token.substring(1))));
     }
 
-    private @Nullable String take(Pattern token) {
-        Matcher found = token.matcher(text).region(at, text.length());
-        if (!found.lookingAt()) {
-            return null;
-        }
-        moveTo(found.end());
-        return found.group();
-    }
-
-    private void moveTo(int end) {
-        at = end;
-        while (at < text.length() && Character.isWhitespace(text.charAt(at))) {
-            at++;
-        }
+    /** A comment is refused: a stray {@code #} would drop the rest of a rule in silence. */
+    private boolean atComment() {
+        return !text.spelling(
+                        /* start= */ in.previous().end(),
+                        /* end= */ in.current().start())
+                .isBlank();
     }
 
     private IllegalArgumentException expected(String what) {
-        return new IllegalArgumentException("the condition needs " + what
-                + (at == text.length() ? " at its end." : " where it has: " + text.substring(at)));
+        return expected(what, in.previous().end());
+    }
+
+    private IllegalArgumentException expected(String what, int at) {
+        String rest = text.toString().substring(text.spelling(0, at).length()).strip();
+        return new IllegalArgumentException(
+                "the condition needs " + what + (rest.isEmpty() ? " at its end." : " where it has: " + rest));
     }
 }

@@ -1,6 +1,10 @@
 package dev.baton.applier.statement;
 
 import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.sql.Element;
+import dev.baton.applier.sql.SqlText;
+import dev.baton.applier.sql.StatementParser;
+import dev.baton.applier.sql.Token;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -56,14 +60,14 @@ public record Clause(
 
     /** Leaves out ALGORITHM and LOCK, which may not suit a table that holds every shard's rows. */
     public static List<Clause> allOf(byte[] statement, Dialect dialect) {
-        Text text = new Text(statement, dialect);
+        SqlText text = new SqlText(statement, dialect);
         return Element.of(text, StatementParser.parse(text.cursor(), 0).names().get(0)).stream()
                 .filter(element -> !(element.verb().isEmpty() && element.at(0).in(METHODS)))
                 .map(element -> of(element, text))
                 .toList();
     }
 
-    private static Clause of(Element element, Text text) {
+    private static Clause of(Element element, SqlText text) {
         Action action = actionOf(element);
         String head = element.verb() + (element.isColumn() ? " COLUMN " : " ");
         String column = element.isColumn() ? name(text, element.at(0)) : "";
@@ -112,7 +116,7 @@ public record Clause(
     }
 
     /** Those before the first bracket. A table option stands for its own name, so that two values keep their order. */
-    private static List<String> keyNames(Element element, Text text) {
+    private static List<String> keyNames(Element element, SqlText text) {
         return element.body().stream()
                 .takeWhile(token -> !token.is("("))
                 .filter(token -> token.isName() && (token.is("PRIMARY") || !token.in(Element.KEY_WORDS)))
@@ -120,7 +124,7 @@ public record Clause(
                 .toList();
     }
 
-    private static String name(Text text, Token token) {
+    private static String name(SqlText text, Token token) {
         return text.nameOf(token).toLowerCase(Locale.ROOT);
     }
 

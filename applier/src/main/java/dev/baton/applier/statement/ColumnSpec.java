@@ -2,7 +2,12 @@ package dev.baton.applier.statement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
+import dev.baton.applier.sql.ColumnSyntax;
+import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.Element;
+import dev.baton.applier.sql.SqlText;
+import dev.baton.applier.sql.StatementParser;
+import dev.baton.applier.sql.Token;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +45,7 @@ public record ColumnSpec(
 
     /** The columns of a table by their names in lower case, each with its character set. */
     public static Map<String, ColumnSpec> allOf(String showCreateTable, int version) {
-        Text text = new Text(showCreateTable.getBytes(UTF_8), Dialect.own(version));
+        SqlText text = new SqlText(showCreateTable.getBytes(UTF_8), Dialect.own(version));
         String charset = "";
         for (Cursor in = text.cursor(); !in.atEnd(); in.take()) {
             charset = in.accept("CHARSET", "=") ? in.current().key() : charset;
@@ -58,52 +63,32 @@ public record ColumnSpec(
         return columns;
     }
 
-    static ColumnSpec of(Element element, Text text) {
-        int start = element.definitionStart() + 1;
-        List<String> arguments = new ArrayList<>();
-        if (element.at(start + 1).is("(")) {
-            Element.split(element.body().subList(start + 2, Element.closing(element.body(), start + 1)))
-                    .forEach(argument -> arguments.add(text.keyOf(argument)));
-        }
-        int not = element.find("NOT", start);
-        int charset = Math.max(element.find("CHARSET", start + 1), element.find("SET", start + 1));
-        int collate = element.find("COLLATE", start);
-        String collation = collate < 0 ? "" : unquoted(text.keyOf(List.of(element.at(collate + 1))));
+    static ColumnSpec of(Element element, SqlText text) {
+        ColumnSyntax column = element.column(text);
+        String charset = column.charset().isEmpty() ? column.collation().replaceFirst("_.*", "") : column.charset();
         return new ColumnSpec(
-                text.keyOf(List.of(element.at(start))),
-                List.copyOf(arguments),
-                element.find("UNSIGNED", start) >= 0 || element.find("ZEROFILL", start) >= 0,
-                not < 0 || !element.at(not + 1).is("NULL"),
-                (charset < 0
-                                ? collation.replaceFirst("_.*", "")
-                                : unquoted(text.keyOf(List.of(element.at(charset + 1)))))
-                        .toUpperCase(Locale.ROOT),
-                collation.toUpperCase(Locale.ROOT),
-                filling(element, text, start));
+                column.type().toUpperCase(Locale.ROOT),
+                column.arguments(),
+                column.unsigned(),
+                column.nullable(true),
+                charset.toUpperCase(Locale.ROOT),
+                column.collation().toUpperCase(Locale.ROOT),
+                filling(column, text));
     }
 
-    private static String filling(Element element, Text text, int start) {
+    private static String filling(ColumnSyntax column, SqlText text) {
         StringJoiner parts = new StringJoiner(" ");
-        for (int at = start; at < element.body().size(); at = Element.next(element.body(), at)) {
-            Token token = element.at(at);
-            Token value = element.at(at + 1);
-            if (token.is(COUNTER) || token.is("SERIAL")) {
-                parts.add(COUNTER);
-            } else if (token.is("DEFAULT") && value.in(CLOCKS)) {
-                parts.add(CLOCK);
-            } else if ((token.is("DEFAULT") && !value.is("NULL")) || token.is("AS") || token.is("UPDATE")) {
-                int end = Element.next(element.body(), at + 1);
-                // A sign, a fraction and the mark before a string are tokens of their own.
-                while (end < element.body().size()
-                        && element.at(end).start() == element.at(end - 1).end()) {
-                    end++;
-                }
-                List<Token> tokens = element.body()
-                        .subList(at + 1, Math.min(end, element.body().size()));
-                parts.add(token.key() + " " + unquoted(text.keyOf(tokens)));
-            }
+        List<Token> value = column.defaultValue();
+        if (!value.isEmpty() && !value.get(0).is("NULL")) {
+            parts.add(value.get(0).in(CLOCKS) ? CLOCK : "DEFAULT " + unquoted(text.keyOf(value)));
         }
-        return parts.toString();
+        if (!column.onUpdate().isEmpty()) {
+            parts.add("UPDATE " + unquoted(text.keyOf(column.onUpdate())));
+        }
+        if (!column.expression().isEmpty()) {
+            parts.add("AS " + unquoted(text.keyOf(column.expression())));
+        }
+        return (column.autoIncrement() ? parts.add(COUNTER) : parts).toString();
     }
 
     private static String unquoted(String text) {

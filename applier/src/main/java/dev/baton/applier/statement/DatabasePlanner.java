@@ -3,7 +3,10 @@ package dev.baton.applier.statement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.connection.Sql;
-import dev.baton.applier.statement.Statement.Form;
+import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.Name;
+import dev.baton.applier.sql.Statement.Form;
+import dev.baton.applier.sql.Token;
 import dev.baton.applier.statement.StatementPlan.Skip;
 import dev.baton.filters.Filter;
 import dev.baton.filters.TableName;

@@ -1,6 +1,10 @@
 package dev.baton.applier.statement;
 
 import dev.baton.applier.connection.Sql;
+import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.DmlParser;
+import dev.baton.applier.sql.Name;
+import dev.baton.applier.sql.Token;
 import dev.baton.filters.Filter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.mysql.cj.CharsetMapping;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.sql.SqlText;
 import java.nio.charset.Charset;
 
 /**
@@ -15,24 +16,34 @@ import java.nio.charset.Charset;
  */
 public record Dialect(int collationId, String charset, long sqlMode, int version) {
     private static final int UTF8MB4_BIN = 46;
+    private static final long REAL_AS_FLOAT = 1;
     private static final long ANSI_QUOTES = 1 << 2;
     private static final long NO_BACKSLASH_ESCAPES = 1 << 20;
 
     /** That of baton's own connections. */
-    static Dialect own(int version) {
+    public static Dialect own(int version) {
         return new Dialect(UTF8MB4_BIN, "utf8mb4", 0, version);
     }
 
-    boolean ansiQuotes() {
+    /** For what a user has typed. Every versioned comment counts. */
+    public static Dialect typed() {
+        return own(Integer.MAX_VALUE);
+    }
+
+    public boolean realIsFloat() {
+        return (sqlMode & REAL_AS_FLOAT) != 0;
+    }
+
+    public boolean ansiQuotes() {
         return (sqlMode & ANSI_QUOTES) != 0;
     }
 
-    boolean backslashEscapes() {
+    public boolean backslashEscapes() {
         return (sqlMode & NO_BACKSLASH_ESCAPES) == 0;
     }
 
     /** Whether two bytes are one character. Only the sets whose second byte can look like punctuation matter. */
-    boolean isPair(int first, int second) {
+    public boolean isPair(int first, int second) {
         if (first < 0x81 || first == 0xFF || second < 0x40 || second == 0x7F || second == 0xFF) {
             return false;
         }
@@ -44,7 +55,7 @@ public record Dialect(int collationId, String charset, long sqlMode, int version
         };
     }
 
-    String decode(byte[] text, int start, int end) {
+    public String decode(byte[] text, int start, int end) {
         for (int i = start; i < end; i++) {
             if (text[i] < 0) {
                 return new String(text, start, end - start, javaCharset());
@@ -61,7 +72,7 @@ public record Dialect(int collationId, String charset, long sqlMode, int version
         return text.getBytes(encoding);
     }
 
-    String string(String value) {
+    public String string(String value) {
         return "'" + (backslashEscapes() ? value.replace("\\", "\\\\") : value).replace("'", "''") + "'";
     }
 
@@ -80,6 +91,6 @@ public record Dialect(int collationId, String charset, long sqlMode, int version
     private StopException unwritable() {
         return new StopException(
                 "A name in a statement cannot be spelt in the statement's character set, " + charset + ".",
-                Remedy.BY_HAND);
+                SqlText.BY_HAND);
     }
 }

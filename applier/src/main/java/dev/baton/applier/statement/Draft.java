@@ -1,6 +1,8 @@
 package dev.baton.applier.statement;
 
-import dev.baton.applier.statement.Statement.Trait;
+import dev.baton.applier.sql.Statement;
+import dev.baton.applier.sql.Statement.Trait;
+import dev.baton.applier.sql.StatementParser;
 import dev.baton.applier.statement.StatementPlan.Kind;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;

@@ -1,6 +1,9 @@
 package dev.baton.applier.statement;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.Name;
+import dev.baton.applier.sql.Token;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,9 @@
 package dev.baton.applier.statement;
 
+import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.Element;
+import dev.baton.applier.sql.Statement;
+import dev.baton.applier.sql.Token;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,10 +112,7 @@ public final class Gist {
 
     /** The source's table that a CREATE TABLE is LIKE, or null. */
     public @Nullable TableName template() {
-        Cursor in = draft.text.cursor();
-        while (!in.atEnd() && in.current().start() < statement.names().get(0).end()) {
-            in.take();
-        }
+        Cursor in = draft.text.cursorAfter(statement.names().get(0));
         in.accept("(");
         return in.accept("LIKE") ? in.name().in(draft.sourceDatabase) : null;
     }

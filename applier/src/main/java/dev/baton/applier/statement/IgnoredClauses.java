@@ -1,5 +1,7 @@
 package dev.baton.applier.statement;
 
+import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.Token;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;

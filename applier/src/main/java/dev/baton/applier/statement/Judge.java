@@ -1,8 +1,10 @@
 package dev.baton.applier.statement;
 
 import dev.baton.applier.select.TableFilter;
-import dev.baton.applier.statement.Statement.Form;
-import dev.baton.applier.statement.Statement.Trait;
+import dev.baton.applier.sql.Name;
+import dev.baton.applier.sql.Statement;
+import dev.baton.applier.sql.Statement.Form;
+import dev.baton.applier.sql.Statement.Trait;
 import dev.baton.applier.statement.StatementPlan.Skip;
 import dev.baton.filters.Filter;
 import dev.baton.filters.Route;

@@ -1,6 +1,7 @@
 package dev.baton.applier.statement;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.sql.SqlText;
 import dev.baton.filters.Filter;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What to tell the user about a statement that cannot be replayed. */
 final class Remedy {
-    static final String BY_HAND = "Make the same change on the target by hand, then go on with --in-doubt=applied.";
+    static final String BY_HAND = SqlText.BY_HAND;
 
     private Remedy() {}
 

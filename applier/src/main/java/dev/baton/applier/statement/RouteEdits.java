@@ -1,6 +1,10 @@
 package dev.baton.applier.statement;
 
 import dev.baton.applier.connection.Sql;
+import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.Name;
+import dev.baton.applier.sql.Statement;
+import dev.baton.applier.sql.Token;
 import dev.baton.filters.Filter;
 import dev.baton.filters.TableName;
 import java.util.HashMap;

@@ -1,6 +1,11 @@
 package dev.baton.applier.statement;
 
 import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.Name;
+import dev.baton.applier.sql.Statement;
+import dev.baton.applier.sql.StatementParser;
+import dev.baton.applier.sql.Token;
 import dev.baton.filters.TableName;
 import java.util.HashSet;
 import java.util.List;

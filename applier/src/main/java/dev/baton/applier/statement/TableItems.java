@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.SqlText;
+import dev.baton.applier.sql.Token;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,7 +34,7 @@ public final class TableItems {
 
     private final byte[] sql;
     private final String database;
-    private final Text text;
+    private final SqlText text;
     private final List<Item> items = new ArrayList<>();
     private final int end;
 
@@ -39,7 +42,7 @@ public final class TableItems {
     public TableItems(QueryEvent query, TargetObjects target) {
         sql = query.sql();
         database = query.database();
-        text = new Text(sql, new SessionStatus(query, target.version()).dialect(target));
+        text = new SqlText(sql, new SessionStatus(query, target.version()).dialect(target));
         Cursor in = text.cursor();
         in.skipTo(Set.of("("));
         while (in.accept("(") || in.accept(",")) {

@@ -6,10 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.WireType;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.scan.TextCells;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.sql.SqlText;
 import dev.baton.applier.text.Printable;
 import dev.baton.applier.types.BuiltInCharsets;
 import dev.baton.applier.types.Geometries;
@@ -67,7 +69,7 @@ public final class TypedValues {
     private static byte[] asPrinted(ColumnDefinition column, String typed) {
         Matcher hex = BYTES.matcher(typed);
         byte[] bytes = hex.matches() ? HexFormat.of().parseHex(hex.group(hex.group(1) == null ? 2 : 1)) : null;
-        String text = Words.unquoted(typed);
+        String text = SqlText.isString(typed) ? Sql.unquoteString(typed) : typed;
         WireType wire = column.wire();
         return switch (wire.type()) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> ascii(whole(text, min(column), max(column)));
@@ -78,7 +80,7 @@ public final class TypedValues {
             case BIT -> bits(wire, bytes == null ? text : new BigInteger(1, bytes).toString());
             case DATE, TIME, DATETIME, TIMESTAMP, OLD_TIME, OLD_DATETIME, OLD_TIMESTAMP -> ascii(temporal(wire, text));
             case CHAR, VARCHAR, BLOB -> string(column, bytes, text);
-            case ENUM, SET -> ascii(members(column, text, Words.isQuoted(typed)));
+            case ENUM, SET -> ascii(members(column, text, SqlText.isString(typed)));
             case JSON -> (typed.startsWith("'") ? text : typed).getBytes(UTF_8);
             case VECTOR -> vector(column, bytes, text);
             case GEOMETRY -> geometry(column, bytes);

@@ -1,17 +1,19 @@
-package dev.baton.applier.trial;
+package dev.baton.applier.types;
 
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.WireType;
+import dev.baton.applier.connection.Sql;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
-import dev.baton.applier.types.Geometries;
+import dev.baton.applier.sql.ColumnSyntax;
+import dev.baton.applier.sql.SqlText;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the server makes of a type's name and arguments. The fields are those of {@link ColumnDefinition}. */
-record DataType(
+public record DataType(
         String sqlType,
         WireType wire,
         Collation collation,
@@ -23,7 +25,8 @@ record DataType(
     private static final List<String> BLOB_SIZES = List.of("tiny", "", "medium", "long");
 
     /** @throws IllegalArgumentException with a clause that says what is wrong */
-    static DataType of(String name, List<String> arguments, Collation collation, boolean unsigned, boolean oldLayout) {
+    public static DataType of(
+            String name, List<String> arguments, Collation collation, boolean unsigned, boolean oldLayout) {
         DataType data = of(name, arguments, collation);
         ColumnType type = data.wire.type();
         if (unsigned
@@ -85,6 +88,39 @@ record DataType(
         };
     }
 
+    public ColumnDefinition column(
+            String name, boolean unsigned, boolean nullable, @Nullable Long srid, ColumnDefinition.Filling filling) {
+        return new ColumnDefinition(
+                name, sqlType, wire, unsigned, nullable, collation, precision, scale, members, srid, filling, false);
+    }
+
+    /** The collation that a column has if it holds text. See {@link #collationOf(String, String, Collation, Collation)}. */
+    public static Collation collationOf(ColumnSyntax column, Collation inherited, Collation utf8mb4) {
+        Collation named = collationOf(column.charset(), column.collation(), inherited, utf8mb4);
+        return column.binaryCollation() && column.collation().isEmpty() && !named.equals(Collation.BINARY)
+                ? collationOf("", named.charset() + "_bin", named, utf8mb4)
+                : named;
+    }
+
+    /**
+     * What CHARACTER SET and COLLATE come to. Either may be empty.
+     *
+     * @param utf8mb4 the session's {@code default_collation_for_utf8mb4}
+     */
+    public static Collation collationOf(String charset, String collation, Collation inherited, Collation utf8mb4) {
+        Collation found = charset.isEmpty()
+                ? inherited
+                : charset.equals("utf8mb4") ? utf8mb4 : BuiltInCharsets.defaultOf(charset);
+        if (found == null) {
+            throw new IllegalArgumentException("MySQL has no character set " + charset);
+        }
+        found = collation.isEmpty() ? found : BuiltInCharsets.named(collation);
+        if (found == null) {
+            throw new IllegalArgumentException("MySQL has no collation " + collation);
+        }
+        return found;
+    }
+
     private static DataType decimal(List<String> arguments) {
         int precision = argument(arguments, 0, 10, 1, 65, "the precision");
         int scale = argument(arguments, 1, 0, 0, Math.min(precision, 30), "the scale");
@@ -133,14 +169,15 @@ record DataType(
 
     private static DataType members(String typed, ColumnType type, List<String> arguments, Collation collation) {
         int count = arguments.size();
-        if (count == 0 || !arguments.stream().allMatch(Words::isQuoted)) {
+        if (count == 0 || !arguments.stream().allMatch(SqlText::isString)) {
             throw new IllegalArgumentException("it needs its members, each in quotes");
         }
         if (count > (type == ColumnType.SET ? Long.SIZE : 65_535)) {
             throw new IllegalArgumentException("it has too many members");
         }
         List<String> members = arguments.stream()
-                .map(member -> Words.unquoted(member).stripTrailing())
+                .map(member -> Sql.unquoteString(member))
+                .map(member -> collation.equals(Collation.BINARY) ? member : member.replaceFirst("(?<! ) ++\\z", ""))
                 .toList();
         return new DataType(typed, WireType.ofMembers(type, count), collation, 0, null, members);
     }
@@ -157,7 +194,7 @@ record DataType(
         return index < arguments.size() ? number(arguments.get(index), min, max, what) : usual;
     }
 
-    static int number(String text, int min, int max, String what) {
+    public static int number(String text, int min, int max, String what) {
         long number = text.matches("\\d{1,10}") ? Long.parseLong(text) : -1;
         if (number < min || number > max) {
             throw new IllegalArgumentException(what + " must be a number from " + min + " to " + max);

@@ -1,4 +1,4 @@
-package dev.baton.applier.statement;
+package dev.baton.applier.sql;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -7,9 +7,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the tables that INSERT, REPLACE, UPDATE, DELETE or LOAD writes, as opposed to those it only reads. */
-final class DmlParser {
-    static final Set<String> VERBS = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "LOAD", "WITH");
-    static final Set<String> MODIFIERS = Set.of("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE");
+public final class DmlParser {
+    public static final Set<String> VERBS = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "LOAD", "WITH");
+    public static final Set<String> MODIFIERS = Set.of("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE");
 
     private static final Set<String> SUBQUERY = Set.of("SELECT", "WITH", "VALUES", "TABLE");
     private static final Set<String> AFTER_TABLES = Set.of("SET", "WHERE");
@@ -41,7 +41,7 @@ final class DmlParser {
         this.updatedTables = updatedTables;
     }
 
-    List<Name> writtenTables() {
+    public List<Name> writtenTables() {
         if (in.accept("WITH")) {
             in.accept("RECURSIVE");
             do {

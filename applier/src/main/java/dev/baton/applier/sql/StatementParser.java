@@ -1,14 +1,14 @@
-package dev.baton.applier.statement;
+package dev.baton.applier.sql;
 
-import dev.baton.applier.statement.Statement.Form;
-import dev.baton.applier.statement.Statement.Trait;
+import dev.baton.applier.sql.Statement.Form;
+import dev.baton.applier.sql.Statement.Trait;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
 /** Reads a statement as far as its kind and the names it changes. The source has already checked its syntax. */
-final class StatementParser {
+public final class StatementParser {
     private static final Set<String> TABLE_WORDS = Set.of("TABLE", "TABLES");
     private static final Set<String> LOG_OPTIONS = Set.of("NO_WRITE_TO_BINLOG", "LOCAL");
     private static final Set<String> OBJECT_OPTIONS = Set.of(
@@ -44,7 +44,7 @@ final class StatementParser {
         this.updatedTables = updatedTables;
     }
 
-    static Statement parse(Cursor in, long updatedTables) {
+    public static Statement parse(Cursor in, long updatedTables) {
         return new StatementParser(in, updatedTables).statement();
     }
 

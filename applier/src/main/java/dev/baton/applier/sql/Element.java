@@ -1,4 +1,4 @@
-package dev.baton.applier.statement;
+package dev.baton.applier.sql;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,15 +11,15 @@ import java.util.Set;
  * @param body what follows the verb and the word COLUMN
  * @param bracketed whether it stands in a list of definitions, where a new neighbour needs no ADD
  */
-record Element(String verb, boolean isColumn, List<Token> body, boolean bracketed) {
+public record Element(String verb, boolean isColumn, List<Token> body, boolean bracketed) {
     private static final Set<String> VERBS = Set.of("ADD", "DROP", "MODIFY", "CHANGE", "RENAME", "ALTER");
-    static final Set<String> KEY_WORDS = Set.of(
+    public static final Set<String> KEY_WORDS = Set.of(
             "CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "CHECK", "INDEX", "KEY", "FULLTEXT", "SPATIAL", "PARTITION");
     private static final Set<String> CONSTRAINTS = Set.of("PRIMARY", "UNIQUE", "FOREIGN", "CHECK");
     private static final Token NONE = new Token(Token.Type.END, 0, 0, "");
 
     /** @param table the name that the statement creates or alters */
-    static List<Element> of(Text text, Name table) {
+    public static List<Element> of(SqlText text, Name table) {
         List<Token> head = new ArrayList<>();
         List<Token> rest = new ArrayList<>();
         for (Cursor in = text.cursor(); !in.atEnd() && !in.at(";"); ) {
@@ -75,7 +75,7 @@ record Element(String verb, boolean isColumn, List<Token> body, boolean brackete
     }
 
     /** The items between the commas that are outside all brackets. */
-    static List<List<Token>> split(List<Token> tokens) {
+    public static List<List<Token>> split(List<Token> tokens) {
         List<List<Token>> items = new ArrayList<>();
         int start = 0;
         for (int at = 0; at <= tokens.size(); at = next(tokens, at)) {
@@ -90,7 +90,7 @@ record Element(String verb, boolean isColumn, List<Token> body, boolean brackete
     }
 
     /** Where the bracket that opens there closes, or the size if it never does. */
-    static int closing(List<Token> tokens, int opening) {
+    public static int closing(List<Token> tokens, int opening) {
         int depth = 0;
         for (int at = opening; at < tokens.size(); at++) {
             depth += tokens.get(at).is("(") ? 1 : 0;
@@ -103,21 +103,21 @@ record Element(String verb, boolean isColumn, List<Token> body, boolean brackete
     }
 
     /** The place behind one token, or behind a whole bracket. */
-    static int next(List<Token> tokens, int at) {
+    public static int next(List<Token> tokens, int at) {
         return at < tokens.size() && tokens.get(at).is("(") ? Math.min(closing(tokens, at) + 1, tokens.size()) : at + 1;
     }
 
     /** The token there, or one that is nothing. */
-    Token at(int index) {
+    public Token at(int index) {
         return index >= 0 && index < body.size() ? body.get(index) : NONE;
     }
 
-    Token last() {
+    public Token last() {
         return at(body.size() - 1);
     }
 
     /** Where this word first stands outside all brackets from that place on, or -1. */
-    int find(String word, int from) {
+    public int find(String word, int from) {
         for (int at = from; at < body.size(); at = next(body, at)) {
             if (body.get(at).is(word)) {
                 return at;
@@ -127,16 +127,22 @@ record Element(String verb, boolean isColumn, List<Token> body, boolean brackete
     }
 
     /** Where a column's definition starts, with its name. A CHANGE has the old name before that. */
-    int definitionStart() {
+    public int definitionStart() {
         return verb.equals("CHANGE") ? 1 : 0;
     }
 
-    boolean definesColumn() {
+    /** For one that {@link #definesColumn}. */
+    public ColumnSyntax column(SqlText text) {
+        return new ColumnSyntax(
+                text, text.cursor(body.subList(Math.min(definitionStart() + 1, body.size()), body.size())));
+    }
+
+    public boolean definesColumn() {
         return isColumn && (verb.equals("ADD") || verb.equals("MODIFY") || verb.equals("CHANGE"));
     }
 
     /** PRIMARY, UNIQUE, FOREIGN or CHECK if it adds such a constraint, or else empty. */
-    String addedConstraint() {
+    public String addedConstraint() {
         int word = at(0).is("CONSTRAINT") ? (at(1).in(CONSTRAINTS) ? 1 : 2) : 0;
         return verb.equals("ADD") && !isColumn && at(word).in(CONSTRAINTS) ? at(word).key() : "";
     }

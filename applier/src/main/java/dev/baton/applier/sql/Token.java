@@ -1,4 +1,4 @@
-package dev.baton.applier.statement;
+package dev.baton.applier.sql;
 
 import java.util.Set;
 
@@ -7,8 +7,8 @@ import java.util.Set;
  *
  * @param key an unquoted word in upper case, or a punctuation mark; empty for all that cannot be a keyword
  */
-record Token(Type type, int start, int end, String key) {
-    enum Type {
+public record Token(Type type, int start, int end, String key) {
+    public enum Type {
         WORD,
         QUOTED_NAME,
         STRING,
@@ -17,19 +17,19 @@ record Token(Type type, int start, int end, String key) {
         END
     }
 
-    boolean is(String word) {
+    public boolean is(String word) {
         return key.equals(word);
     }
 
-    boolean in(Set<String> words) {
+    public boolean in(Set<String> words) {
         return words.contains(key);
     }
 
-    boolean isName() {
+    public boolean isName() {
         return type == Type.WORD || type == Type.QUOTED_NAME;
     }
 
-    boolean isEnd() {
+    public boolean isEnd() {
         return type == Type.END;
     }
 }

@@ -1,7 +1,8 @@
-package dev.baton.applier.statement;
+package dev.baton.applier.sql;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.baton.applier.statement.Dialect;
 import java.util.Locale;
 
 /**
@@ -47,16 +48,6 @@ final class Lexer {
             skipCharacter();
         }
         return new Token(Token.Type.OTHER, start, position, key(start));
-    }
-
-    /** The name that a word or a quoted name stands for. */
-    String name(Token token) {
-        String spelling = dialect.decode(text, token.start(), token.end());
-        if (token.type() != Token.Type.QUOTED_NAME || spelling.length() < 2) {
-            return spelling;
-        }
-        String quote = spelling.substring(0, 1);
-        return spelling.substring(1, spelling.length() - 1).replace(quote + quote, quote);
     }
 
     private String key(int start) {

@@ -1,4 +1,4 @@
-package dev.baton.applier.statement;
+package dev.baton.applier.sql;
 
 import java.util.List;
 import java.util.Set;
@@ -8,8 +8,8 @@ import java.util.Set;
  *
  * @param names as each form describes
  */
-record Statement(Form form, List<Name> names, Set<Trait> traits) {
-    enum Form {
+public record Statement(Form form, List<Name> names, Set<Trait> traits) {
+    public enum Form {
         /** The tables written. */
         DML,
         /** The function whose side effects the source logged as a SELECT, if it is one. */
@@ -45,7 +45,7 @@ record Statement(Form form, List<Name> names, Set<Trait> traits) {
         OTHER
     }
 
-    enum Trait {
+    public enum Trait {
         /** Running it twice equals running it once. */
         REPEATABLE,
         /** It changes rows and no definition. */
@@ -57,7 +57,7 @@ record Statement(Form form, List<Name> names, Set<Trait> traits) {
         ON_ROUTINE
     }
 
-    boolean is(Trait trait) {
+    public boolean is(Trait trait) {
         return traits.contains(trait);
     }
 }
