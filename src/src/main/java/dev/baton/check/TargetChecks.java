@@ -7,6 +7,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.statement.ServerObjects;
 import dev.baton.applier.target.ServerCharsets;
+import dev.baton.applier.target.SkippedErrors;
 import dev.baton.applier.target.Target;
 import dev.baton.check.Finding.Level;
 import dev.baton.check.Finding.Topic;
@@ -54,12 +55,13 @@ final class TargetChecks {
             findings.add(Finding.of(Level.FATAL, Topic.PRIVILEGE, e));
         }
         if (!rowImages && setup.options().writer() == ApplierOptions.Writer.AUTO) {
-            privilege(
-                    Level.WARNING,
-                    0,
-                    "REPLICATION_APPLIER",
-                    "*.*",
-                    "so baton writes SQL, which is slower and cannot write to tables with triggers");
+            String consequence = "so baton writes SQL, which is slower and cannot write to tables with triggers";
+            SkippedErrors skipped = target.skippedErrors();
+            if (skipped.losesRows()) {
+                warn(skipped.reason() + ", " + consequence + ".", "Restart the target without that setting.");
+            } else {
+                privilege(Level.WARNING, 0, "REPLICATION_APPLIER", "*.*", consequence);
+            }
         }
         checkDefiners();
         return checkOwnSchema();

@@ -1,5 +1,6 @@
 package dev.baton.applier.batch;
 
+import dev.baton.applier.binlog.RowKind;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ public final class Batch {
     private Schedule rows;
     private long settledWeight;
     private boolean empty = true;
+    private boolean belowHiddenTable;
+    private long changes;
+    private boolean onlyInserts = true;
 
     public Batch(Style style) {
         this.style = style;
@@ -28,14 +32,32 @@ public final class Batch {
 
     public void add(Step step) {
         if (step instanceof Step.Rows change) {
+            // A change to any table may cascade to such a one.
+            boolean apart = change.run().table().definition().relatives().belowHiddenTable();
+            if (apart != belowHiddenTable) {
+                settleRows();
+            }
+            belowHiddenTable = apart;
             rows.add(change.run());
+            changes += change.run().changes().size();
+            onlyInserts &= change.run().kind() == RowKind.INSERT;
         } else {
-            rows.emit(null, settled, settled);
-            settledWeight += rows.weight() + step.weight();
-            rows = new Schedule(style);
+            settleRows();
+            settledWeight += step.weight();
             settled.add(step);
         }
         empty = false;
+    }
+
+    private void settleRows() {
+        rows.emit(null, settled, settled);
+        settledWeight += rows.weight();
+        rows = new Schedule(style);
+    }
+
+    /** Whether its folds and its order may be wrong if a foreign key that refers to one of its tables is unknown. */
+    public boolean reliesOnForeignKeys() {
+        return changes > 1 && !onlyInserts;
     }
 
     /** About the memory that it takes, in bytes. */
@@ -49,7 +71,7 @@ public final class Batch {
 
     /** @param ahead the batch that another connection is writing, if any. Both must be complete */
     public Steps steps(@Nullable Batch ahead) {
-        boolean overlaps = ahead != null && ahead.settled.isEmpty() && settled.isEmpty();
+        boolean overlaps = ahead != null && ahead.settled.isEmpty() && settled.isEmpty() && !ahead.belowHiddenTable;
         Steps steps = new Steps(new ArrayList<>(), new ArrayList<>(settled));
         rows.emit(ahead != null && overlaps ? ahead.rows : null, steps.early, steps.late);
         return steps;

@@ -24,16 +24,21 @@ import org.jspecify.annotations.Nullable;
  *   <li>its row, exclusively, by the key that finds it; without one, the whole value, released and taken
  *   <li>each other unique value that it releases or takes
  *   <li>as a child, each parent that it starts or stops referring to; as a parent, the opposite side of that
+ *   <li>if children may be hidden, each indexed value that it deletes or changes
  * </ul>
  */
 final class TableRules {
     private record Reference(KeyColumns columns, boolean asParent, ForeignKey key) {}
+
+    /** An index that a hidden foreign key may refer to. Any such key has the first column. */
+    private record Index(KeyColumns columns, KeyColumns first) {}
 
     private final TargetTable table;
     private final @Nullable UniqueKey rowKey;
     private final @Nullable KeyColumns identity;
     private final List<KeyColumns> otherUniqueKeys = new ArrayList<>();
     private final List<Reference> references = new ArrayList<>();
+    private final List<Index> referableIndexes = new ArrayList<>();
     private final ColumnSet comparedColumns;
     private final boolean keepsOrder;
     private final boolean folds;
@@ -57,6 +62,14 @@ final class TableRules {
             addReference(key, key.child(), key.childColumns(), false);
             addReference(key, key.parent(), key.parentColumns(), true);
         }
+        if (definition.relatives().mayHaveHiddenChildren()) {
+            for (List<Integer> index : definition.relatives().indexes()) {
+                long salt = (long) table.name().hashCode() << 32 ^ ~index.get(0);
+                referableIndexes.add(new Index(
+                        new KeyColumns(definition, index, salt, false, false),
+                        new KeyColumns(definition, index.subList(0, 1), salt, false, false)));
+            }
+        }
         boolean ownCounter = false;
         boolean ownClock = false;
         boolean judgesValues = definition.hasChecks();
@@ -74,7 +87,8 @@ final class TableRules {
         }
         comparedColumns = ColumnSet.of(compared);
         // Columns of the target's own make the order of inserts, or the choice among duplicates, visible.
-        keepsOrder = ownCounter || (rowKey == null && !isFedWhole());
+        // Cascades through a hidden table do the same for all changes.
+        keepsOrder = ownCounter || definition.relatives().belowHiddenTable() || (rowKey == null && !isFedWhole());
         folds = !judgesValues;
         usesClock = ownClock;
     }
@@ -121,6 +135,7 @@ final class TableRules {
     boolean replacesInPlace(Row inserted) {
         return folds
                 && rowsStandAlone()
+                && !table.definition().relatives().mayHaveHiddenChildren()
                 && inserted.columns().size() == table.layout().size();
     }
 
@@ -171,7 +186,15 @@ final class TableRules {
                 }
             }
         }
+        for (int i = 0; i < referableIndexes.size() && kind == RowKind.UPDATE; i++) {
+            if (referableIndexes.get(i).columns.changes(before, after)) {
+                traceKey(referableIndexes.get(i).first, kind, Footprint.EXCLUSIVE, Footprint.EXCLUSIVE, footprint);
+            }
+        }
         footprint.settle();
+        for (int i = 0; i < referableIndexes.size() && kind == RowKind.DELETE; i++) {
+            referableIndexes.get(i).first.trace(before, Footprint.TAKES, footprint);
+        }
         for (int i = 0; i < references.size() && kind == RowKind.UPDATE; i++) {
             if (!references.get(i).asParent && hasLoggedDeletes(references.get(i).key, flags)) {
                 // The parent's delete takes this row along, so even an update that keeps the parent depends on it.

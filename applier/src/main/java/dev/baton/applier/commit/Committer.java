@@ -58,6 +58,7 @@ public final class Committer implements AutoCloseable {
     private long rows;
     private boolean opened;
     private boolean declared;
+    private boolean intentUnused;
     private Runnable beforeWriting = () -> {};
     private @Nullable Intent keptIntent;
 
@@ -132,7 +133,7 @@ public final class Committer implements AutoCloseable {
             beforeWriting.run();
             Lane lane = open();
             lane.flush();
-            lane.write(step);
+            writeDirect(lane, step);
             lane.flush();
             return;
         }
@@ -140,6 +141,21 @@ public final class Committer implements AutoCloseable {
         heldWeight += step.weight();
         if (heldWeight > limits.partWeight()) {
             sendPart();
+        }
+    }
+
+    private void writeDirect(Lane lane, Step step) throws SQLException {
+        boolean first = intentUnused;
+        intentUnused = false;
+        try {
+            lane.write(step);
+        } catch (SQLException e) {
+            if (first && step instanceof Step.Rows && e.getErrorCode() == ErrorNumber.DEFINITION_CHANGED) {
+                // Nothing has been written for good, so the next try need not ask about it.
+                lane.rollback();
+                declare(null, 0);
+            }
+            throw e;
         }
     }
 
@@ -221,6 +237,7 @@ public final class Committer implements AutoCloseable {
      * @param thread the id under which the target will log that
      */
     void declare(@Nullable Intent intent, long thread) throws SQLException {
+        intentUnused = intent != null && frontier.intent() == null && intent.evidence() == Intent.Evidence.NONE;
         frontier.setIntent(intent);
         pipeline.open(Lanes.SIDE, new Pipeline.Opening(null, marker(origin, thread), frontier.sequence() + 1));
         pipeline.commit(lanes.side(), frontier.nextCommit());
@@ -340,6 +357,7 @@ public final class Committer implements AutoCloseable {
         rows = 0;
         opened = false;
         declared = false;
+        intentUnused = false;
         preservedGtid = null;
         mode = Mode.COLLECTED;
     }

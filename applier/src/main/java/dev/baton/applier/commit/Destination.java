@@ -10,6 +10,7 @@ import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.statement.ServerObjects;
 import dev.baton.applier.target.Deadlocks;
 import dev.baton.applier.target.ServerCharsets;
+import dev.baton.applier.target.SkippedErrors;
 import dev.baton.applier.target.Target;
 import dev.baton.applier.writer.BinlogWriter;
 import java.nio.file.Path;
@@ -34,7 +35,12 @@ public record Destination(
         try {
             boolean rowImages = writesRowImages(options, target);
             if (!rowImages && options.writer() == ApplierOptions.Writer.AUTO) {
-                LOG.info("Writing SQL, since the account lacks REPLICATION_APPLIER for row images");
+                SkippedErrors skipped = target.skippedErrors();
+                if (skipped.losesRows()) {
+                    LOG.info("{}. So baton writes SQL.", skipped.reason());
+                } else {
+                    LOG.info("Writing SQL, since the account lacks REPLICATION_APPLIER for row images");
+                }
             }
             Deadlocks.outlast(() -> BatonSchema.create(target));
             ServerCharsets charsets = new ServerCharsets(target.pool());
@@ -62,6 +68,13 @@ public record Destination(
         }
         ApplierOptions.Writer writer = options.writer();
         if (writer == ApplierOptions.Writer.SQL) {
+            return false;
+        }
+        SkippedErrors skipped = target.skippedErrors();
+        if (skipped.losesRows()) {
+            if (writer == ApplierOptions.Writer.ROWS) {
+                throw skipped.stop();
+            }
             return false;
         }
         if (BinlogWriter.isPermittedOn(target)) {

@@ -78,6 +78,9 @@ final class Pipeline implements AutoCloseable {
             } else {
                 writeEarly(number, opening, steps.early(), aheadDone);
             }
+            if (batch.reliesOnForeignKeys() || !steps.early().isEmpty()) {
+                lane.relyOnForeignKeys();
+            }
             write(lane, steps.late());
             commit(lane, commit);
         });
@@ -106,6 +109,9 @@ final class Pipeline implements AutoCloseable {
     void submitPart(Batch part) {
         drain();
         start(Lanes.MAIN, null, 1, lane -> {
+            if (part.reliesOnForeignKeys()) {
+                lane.relyOnForeignKeys();
+            }
             write(lane, part.steps(null).late());
             lane.flush();
         });

@@ -18,12 +18,6 @@ public final class Pools {
     private static final int SIZE = 5;
     private static final Duration CONNECTION_WAIT = Duration.ofSeconds(5);
 
-    /** Servers before 8.0.30 skip the comment. Without it, a hidden key could be missing from a definition. */
-    private static final String SESSION_SETTINGS = """
-            SET sql_mode = '', time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_safe_updates = 0,
-              completion_type = NO_CHAIN, max_join_size = 18446744073709551615
-              /*!80030 , show_gipk_in_create_table_and_information_schema = ON */""";
-
     private Pools() {}
 
     /** @param loadFolder the only place from which LOAD DATA LOCAL may read, if any */
@@ -73,7 +67,7 @@ public final class Pools {
         config.setMinimumIdle(0);
         config.setConnectionTimeout(CONNECTION_WAIT.toMillis());
         config.setValidationTimeout(CONNECTION_WAIT.toMillis() / 2);
-        config.setConnectionInitSql(SESSION_SETTINGS);
+        config.setConnectionInitSql(String.join(";", SessionSettings.STATEMENTS));
         try {
             return new HikariDataSource(config);
         } catch (HikariPool.PoolInitializationException e) {

@@ -1,13 +1,15 @@
 package dev.baton.applier.connection;
 
+import dev.baton.applier.security.SslMode;
 import dev.baton.applier.security.Tls;
 import dev.baton.applier.security.TlsFailures;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.Properties;
-import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * A MySQL server, the account to use there, and how the connection is protected.
@@ -21,6 +23,17 @@ public record ServerAddress(String host, int port, String user, String password,
     private static final String REFUSED_PLUGINS = "mysql_old_password,authentication_kerberos_client,"
             + "authentication_ldap_sasl_client,authentication_oci_client,authentication_openid_connect_client,"
             + "authentication_webauthn_client";
+
+    /** Judged by its text alone: what a name resolves to can change, and is not baton's to trust. */
+    private static final Pattern LOOPBACK =
+            Pattern.compile("(?i)localhost|(::ffff:)?127(\\.\\d{1,3}){3}|(0{0,4}:){2,7}0{0,3}1");
+
+    /** Rows leave this machine in the clear only if the operator says so. */
+    public ServerAddress {
+        if (tls.chosenMode() == null && !tls.mode().demandsTls() && !isLoopback(host)) {
+            tls = tls.withMode(SslMode.REQUIRED);
+        }
+    }
 
     public ServerAddress(String host, int port, String user, String password) {
         this(host, port, user, password, DEFAULT_NET_TIMEOUT, Tls.DEFAULT);
@@ -39,7 +52,7 @@ public record ServerAddress(String host, int port, String user, String password,
     }
 
     static boolean isLoopback(String host) {
-        return Set.of("localhost", "127.0.0.1", "::1").contains(host);
+        return LOOPBACK.matcher(host).matches();
     }
 
     String jdbcUrl() {
@@ -65,7 +78,7 @@ public record ServerAddress(String host, int port, String user, String password,
         return properties;
     }
 
-    /** A connection with the driver's own session settings. A lasting failure of TLS is thrown as a stop. */
+    /** A connection with the {@link SessionSettings}. A lasting failure of TLS is thrown as a stop. */
     public Connection connect() throws SQLException {
         return connect(new Properties());
     }
@@ -74,6 +87,19 @@ public record ServerAddress(String host, int port, String user, String password,
     public Connection connect(Properties extra) throws SQLException {
         Properties properties = driverProperties();
         properties.putAll(extra);
+        Connection connection = open(properties);
+        try (Statement statement = connection.createStatement()) {
+            for (String sql : SessionSettings.STATEMENTS) {
+                statement.execute(sql);
+            }
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    private Connection open(Properties properties) throws SQLException {
         try {
             return DriverManager.getConnection(jdbcUrl(), properties);
         } catch (SQLException e) {

@@ -3,8 +3,7 @@ package dev.baton.applier.lane;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.connection.Sql;
-import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.schema.Fingerprints;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.statement.StatementPlan;
 import dev.baton.applier.target.Target;
@@ -12,9 +11,7 @@ import dev.baton.applier.target.TargetSession;
 import dev.baton.applier.writer.BinlogWriter;
 import dev.baton.applier.writer.RowWriter;
 import dev.baton.applier.writer.sql.SqlWriter;
-import dev.baton.filters.TableName;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +29,8 @@ public final class Lane implements AutoCloseable {
     private final Style style;
     private final TargetSession session;
     private final StatementRunner statements;
-    private final Map<TableName, String> written = new LinkedHashMap<>();
+    private final DefinitionGuard definitions;
+    private final boolean locksTables;
     private RowWriter writer;
     private boolean ownsGtid;
 
@@ -41,12 +39,17 @@ public final class Lane implements AutoCloseable {
         this.style = style;
         session = target.openSession();
         statements = new StatementRunner(session);
+        definitions = new DefinitionGuard(session, !style.rowImages);
+        locksTables = style.rowImages && session.skippedErrors().hidesMissingTable();
         try {
+            if (style.rowImages && session.skippedErrors().losesRows()) {
+                throw session.skippedErrors().stop();
+            }
             // Gap locks would let one lane block another on rows that they do not share.
             session.queue("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
             session.flush();
             writer = newWriter();
-        } catch (SQLException e) {
+        } catch (SQLException | StopException e) {
             target.closeSession(session);
             throw e;
         }
@@ -91,8 +94,8 @@ public final class Lane implements AutoCloseable {
     public void write(Step step) throws SQLException {
         if (step instanceof Step.Rows rows) {
             TableDefinition table = rows.run().table().definition();
-            if (table.transactional()) {
-                written.put(table.name(), table.fingerprint());
+            if (definitions.note(table)) {
+                beforeFirstWrite(table);
             }
             writer.write(rows.run());
         } else if (step instanceof Step.Replay statement) {
@@ -106,6 +109,24 @@ public final class Lane implements AutoCloseable {
         } else {
             session().queue(((Step.Own) step).sql());
         }
+    }
+
+    private void beforeFirstWrite(TableDefinition table) throws SQLException {
+        if (locksTables || !table.transactional()) {
+            session().queue("SELECT 1 FROM " + Sql.name(table.name()) + " LIMIT 0 FOR UPDATE");
+        }
+        if (!table.transactional()) {
+            // At the commit it would be too late.
+            definitions.requireCurrent(List.of(table));
+        }
+        if (style.idempotent && !style.rowImages) {
+            relyOnForeignKeys();
+        }
+    }
+
+    /** Says that the open transaction is right only if no foreign key has come or gone since its tables were read. */
+    public void relyOnForeignKeys() {
+        definitions.relyOnForeignKeys();
     }
 
     /** Runs one text of a statement that commits by itself, under the GTID if there is one. */
@@ -132,29 +153,18 @@ public final class Lane implements AutoCloseable {
 
     /** COMMIT travels alone, so that it is never sent before the row counts ahead of it have been checked. */
     public void commit() throws SQLException {
-        requireSameDefinitions();
+        session();
+        definitions.requireAllCurrent();
+        definitions.clear();
         flush();
         session.execute("COMMIT");
         useGtid(null);
     }
 
-    /** Someone may have altered a table since it was planned. Having written to it, this transaction now holds it still. */
-    private void requireSameDefinitions() throws SQLException {
-        if (written.isEmpty()) {
-            return;
-        }
-        session().set("time_zone", "'+00:00'");
-        List<String> current = Fingerprints.of(List.copyOf(written.keySet()), session::queryAll);
-        if (!current.equals(List.copyOf(written.values()))) {
-            throw new SQLException("A table was altered meanwhile", "HY000", ErrorNumber.DEFINITION_CHANGED);
-        }
-        written.clear();
-    }
-
     /** Undoes the open transaction, and drops what is queued. */
     public void rollback() throws SQLException {
         session.discard();
-        written.clear();
+        definitions.clear();
         session.execute("ROLLBACK");
         if (target.facts().setsGtids()) {
             session.execute("SET gtid_next = AUTOMATIC");

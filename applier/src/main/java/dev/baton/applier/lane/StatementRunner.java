@@ -20,9 +20,11 @@ final class StatementRunner {
     /** USE cannot go back to no database. In this one, a name without a database can do no harm. */
     private static final String NO_DATABASE = "information_schema";
 
+    private static final String REQUIRE_PRIMARY_KEY = "sql_require_primary_key";
+
     /** These matter only to DDL, and even setting one to the value it has takes a privilege. */
     private static final Set<String> PRIVILEGED =
-            Set.of("sql_require_primary_key", "sql_generate_invisible_primary_key", "default_table_encryption");
+            Set.of(REQUIRE_PRIMARY_KEY, "sql_generate_invisible_primary_key", "default_table_encryption");
 
     private final TargetSession session;
     private String selected = "";
@@ -35,6 +37,10 @@ final class StatementRunner {
     /** Runs one of the statement's texts. It must end as it did on the source, with or without an error. */
     void run(Step.Replay statement, byte[] sql) throws SQLException {
         int expected = statement.query().errorNumber();
+        QueryEvent.Load load = statement.query().load();
+        if (load != null) {
+            setIfPermitted("max_error_count", LoadWarnings.MOST_KEPT);
+        }
         try {
             session.execute(sql);
         } catch (SQLException e) {
@@ -47,9 +53,8 @@ final class StatementRunner {
                 selected = "";
             }
         }
-        QueryEvent.Load load = statement.query().load();
         if (load != null && load.duplicates() == 0 && expected == 0) {
-            refuseSkippedDuplicates();
+            LoadWarnings.refuseLosses(session, statement.plan().changed());
         }
         if (expected != 0 && !isLockError(expected) && load == null) {
             throw new SQLException("It failed on the source with error " + expected + ", but not here");
@@ -89,6 +94,10 @@ final class StatementRunner {
         for (String set : context) {
             session.queue(set);
         }
+        if (kind == StatementPlan.Kind.DDL && !settings.containsKey(REQUIRE_PRIMARY_KEY)) {
+            // The copy's DDL does not say, nor does an old source's.
+            setIfPermitted(REQUIRE_PRIMARY_KEY, "0");
+        }
         for (Map.Entry<String, String> setting : settings.entrySet()) {
             if (needsSet(kind, setting.getKey(), setting.getValue())) {
                 session.set(setting.getKey(), setting.getValue());
@@ -96,6 +105,20 @@ final class StatementRunner {
         }
         session.actAs(thread);
         session.flush();
+    }
+
+    /** Without the privilege, the target's own value stays. */
+    private void setIfPermitted(String variable, String value) throws SQLException {
+        if (differs(variable, value)) {
+            try {
+                session.set(variable, value);
+                session.flush();
+            } catch (SQLException e) {
+                if (e.getErrorCode() != ErrorNumber.PRIVILEGE_NEEDED) {
+                    throw e;
+                }
+            }
+        }
     }
 
     private boolean needsSet(StatementPlan.Kind kind, String variable, String value) throws SQLException {
@@ -106,9 +129,10 @@ final class StatementRunner {
         if (!PRIVILEGED.contains(variable)) {
             return true;
         }
-        if (kind == StatementPlan.Kind.DML) {
-            return false;
-        }
+        return kind != StatementPlan.Kind.DML && differs(variable, value);
+    }
+
+    private boolean differs(String variable, String value) throws SQLException {
         ResultSet differs = session.query("SELECT @@session." + variable + " <> " + value);
         return differs.next() && differs.getBoolean(1);
     }
@@ -143,15 +167,5 @@ final class StatementRunner {
                         ErrorNumber.UNKNOWN_DATABASE,
                         e)
                 : e;
-    }
-
-    /** LOAD DATA LOCAL turns a duplicate into a warning, where a native replica stops. */
-    private void refuseSkippedDuplicates() throws SQLException {
-        ResultSet warnings = session.query("SHOW WARNINGS");
-        while (warnings.next()) {
-            if (warnings.getInt(2) == ErrorNumber.DUPLICATE_KEY) {
-                throw new SQLException(warnings.getString(3), "23000", ErrorNumber.DUPLICATE_KEY);
-            }
-        }
     }
 }

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Plans tables against the target's definitions, and forgets both when they may be out of date. */
 public final class Plans implements MappedTable.Planning {
     /**
-     * Each commit checks that its tables are unaltered, but cannot see a new trigger or another table's new foreign key.
-     * So definitions are read again after such a pause, or at this age.
+     * Each commit checks the tables that it has written rows to. The account's grants, and the tables behind logged
+     * statements, are read again after such a pause, or at this age.
      */
     private static final Duration PAUSE = Duration.ofSeconds(1);
 

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.baton.applier.connection.Queries;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.target.Grants;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -42,6 +43,7 @@ public final class Catalog {
             .build();
     private final Map<String, Integer> misses = new HashMap<>();
     private final Map<String, List<TableName>> unread = new HashMap<>();
+    private @Nullable Boolean seesAllTables;
     private @Nullable List<TableName> nonTransactional;
 
     public Catalog(DataSource pool, Function<String, Collation> collations, boolean ignoreCase) {
@@ -71,7 +73,10 @@ public final class Catalog {
         // Loads them now, rather than on a second connection while the first is in use.
         requireNonNull(collations.apply(Collation.BINARY.name()));
         try (Connection connection = pool.getConnection()) {
-            new DefinitionReader(connection, collations, ignoreCase)
+            if (seesAllTables == null) {
+                seesAllTables = new Grants(connection).seesAllTables();
+            }
+            new DefinitionReader(connection, collations, ignoreCase, seesAllTables)
                     .read(tables)
                     .forEach(definitions.asMap()::putIfAbsent);
         } catch (SQLException e) {
@@ -121,6 +126,7 @@ public final class Catalog {
         misses.clear();
         unread.clear();
         nonTransactional = null;
+        seesAllTables = null;
     }
 
     /** All of the database's tables, once so many have been missed that reading them together pays. */

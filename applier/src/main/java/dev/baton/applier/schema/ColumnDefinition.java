@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param scale D of a FLOAT or DOUBLE, if declared
  * @param members of an ENUM or SET, as information_schema has them: a character beyond U+FFFF reads as ?
  * @param srid that a geometry column demands
+ * @param exactMembers the members with those characters too, unless the server is 5.7
  */
 public record ColumnDefinition(
         String name,
@@ -26,7 +27,55 @@ public record ColumnDefinition(
         List<String> members,
         @Nullable Long srid,
         Filling filling,
-        boolean updatesToNow) {
+        boolean updatesToNow,
+        List<String> exactMembers) {
+
+    /** A column whose members are exact as they are. */
+    public ColumnDefinition(
+            String name,
+            String sqlType,
+            WireType wire,
+            boolean unsigned,
+            boolean nullable,
+            Collation collation,
+            int precision,
+            @Nullable Integer scale,
+            List<String> members,
+            @Nullable Long srid,
+            Filling filling,
+            boolean updatesToNow) {
+        this(
+                name,
+                sqlType,
+                wire,
+                unsigned,
+                nullable,
+                collation,
+                precision,
+                scale,
+                members,
+                srid,
+                filling,
+                updatesToNow,
+                members);
+    }
+
+    ColumnDefinition withExactMembers(List<String> exact) {
+        return new ColumnDefinition(
+                name,
+                sqlType,
+                wire,
+                unsigned,
+                nullable,
+                collation,
+                precision,
+                scale,
+                members,
+                srid,
+                filling,
+                updatesToNow,
+                exact);
+    }
 
     /** Where the value comes from when an insert gives none. */
     public enum Filling {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -40,6 +41,7 @@ final class DefinitionReader {
                   WHERE further.UNIQUE_CONSTRAINT_SCHEMA = own.CONSTRAINT_SCHEMA
                   AND further.REFERENCED_TABLE_NAME = own.TABLE_NAME)
               FROM information_schema.REFERENTIAL_CONSTRAINTS AS own WHERE (%4$s) OR (%5$s)""";
+    private static final int FIRST_WITH_DICTIONARY = 8;
     private static final int SCOPES_IN_QUERIES = 7;
     private static final String FOREIGN_KEY_COLUMNS = """
             SELECT CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME
@@ -50,18 +52,28 @@ final class DefinitionReader {
     private final Connection connection;
     private final Function<String, Collation> collations;
     private final boolean ignoreCase;
+    private final boolean seesAllTables;
+    private final boolean hasDictionary;
+    private final CascadeReader cascades;
+    private final Map<TableName, Set<String>> references = new HashMap<>();
     private final Map<TableName, Draft> drafts = new HashMap<>();
     private final Map<TableName, Map<String, ForeignKeyDraft>> foreignKeysByChild = new HashMap<>();
 
-    DefinitionReader(Connection connection, Function<String, Collation> collations, boolean ignoreCase) {
+    DefinitionReader(
+            Connection connection, Function<String, Collation> collations, boolean ignoreCase, boolean seesAllTables)
+            throws SQLException {
         this.connection = connection;
         this.collations = collations;
         this.ignoreCase = ignoreCase;
+        this.seesAllTables = seesAllTables;
+        hasDictionary = connection.getMetaData().getDatabaseMajorVersion() >= FIRST_WITH_DICTIONARY;
+        cascades = new CascadeReader(connection);
     }
 
     /** Reads one table, or all of a database. A reader serves one call. */
     Map<TableName, TableDefinition> read(List<TableName> tables) throws SQLException {
         List<String> fingerprints = Fingerprints.of(tables, new RawQuery(connection)::run);
+        readReferencesTo(tables);
         readDrafts(tables.get(0).database(), tables.size() == 1 ? tables.get(0).table() : null);
         Map<TableName, TableDefinition> definitions = new HashMap<>();
         for (int i = 0; i < tables.size(); i++) {
@@ -72,6 +84,13 @@ final class DefinitionReader {
             }
         }
         return definitions;
+    }
+
+    /** An older server is only ever a source. */
+    private void readReferencesTo(List<TableName> tables) throws SQLException {
+        if (hasDictionary) {
+            references.putAll(Dependents.referencesTo(tables, new RawQuery(connection)::run));
+        }
     }
 
     private void readDrafts(String database, @Nullable String table) throws SQLException {
@@ -202,6 +221,7 @@ final class DefinitionReader {
         final List<ColumnDefinition> columns = new ArrayList<>();
         final Map<String, Integer> columnIndexes = new HashMap<>();
         final Map<String, KeyDraft> keys = new LinkedHashMap<>();
+        final Map<String, Map<Integer, Integer>> indexes = new TreeMap<>();
         final List<ForeignKey> foreignKeys = new ArrayList<>();
 
         @Nullable
@@ -222,6 +242,10 @@ final class DefinitionReader {
         void addKeyPart(ResultSet row) throws SQLException {
             Integer column = columnIndexes.get(row.getString("COLUMN_NAME"));
             hasChecks |= column == null;
+            if (column != null) {
+                indexes.computeIfAbsent(row.getString("INDEX_NAME"), unused -> new TreeMap<>())
+                        .put(row.getInt("SEQ_IN_INDEX"), column);
+            }
             if (row.getBoolean("NON_UNIQUE")) {
                 return;
             }
@@ -246,6 +270,9 @@ final class DefinitionReader {
                     key.hasExpression,
                     key.visible)));
             sortAsTheServerDoes(name, uniqueKeys);
+            for (int i = 0; hasDictionary && i < columns.size(); i++) {
+                columns.set(i, MemberReader.complete(connection, name, columns.get(i)));
+            }
             return new TableDefinition(
                     name,
                     "InnoDB".equals(engine),
@@ -259,7 +286,23 @@ final class DefinitionReader {
                             && uniqueKeys.stream()
                                     .noneMatch(key ->
                                             key.isPrimary() && key.columns().size() > 1),
-                    fingerprint);
+                    fingerprint,
+                    relatives(name));
+        }
+
+        Relatives relatives(TableName name) throws SQLException {
+            List<List<Integer>> referable = new ArrayList<>();
+            indexes.forEach((index, parts) -> {
+                if (parts.size() > 1 || !keys.containsKey(index)) {
+                    referable.add(List.copyOf(parts.values()));
+                }
+            });
+            boolean isChild = foreignKeys.stream().anyMatch(key -> key.child().equals(name));
+            return new Relatives(
+                    references.getOrDefault(name, Set.of()),
+                    !seesAllTables,
+                    !seesAllTables && hasDictionary && isChild && cascades.isBelowHiddenTable(name),
+                    List.copyOf(referable));
         }
     }
 }

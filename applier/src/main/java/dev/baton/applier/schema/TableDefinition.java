@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A table of the target.
  *
  * @param uniqueKeys in the server's order, the primary key first
- * @param foreignKeys those of which it is the child, the parent or both
+ * @param foreignKeys those of which it is the child, the parent or both, as far as the account can see
  * @param hasChecks whether a CHECK constraint or an index on an expression can refuse a row
  * @param hasTriggers as far as the account can see
  * @param hasGeneratedKey whether its first column is a generated invisible primary key
@@ -25,7 +25,32 @@ public record TableDefinition(
         boolean hasChecks,
         boolean hasTriggers,
         boolean hasGeneratedKey,
-        String fingerprint) {
+        String fingerprint,
+        Relatives relatives) {
+
+    /** A table that is on no server, and so has no foreign keys but those listed. */
+    public TableDefinition(
+            TableName name,
+            boolean transactional,
+            List<ColumnDefinition> columns,
+            List<UniqueKey> uniqueKeys,
+            List<ForeignKey> foreignKeys,
+            boolean hasChecks,
+            boolean hasTriggers,
+            boolean hasGeneratedKey,
+            String fingerprint) {
+        this(
+                name,
+                transactional,
+                columns,
+                uniqueKeys,
+                foreignKeys,
+                hasChecks,
+                hasTriggers,
+                hasGeneratedKey,
+                fingerprint,
+                Relatives.ALL_KNOWN);
+    }
 
     /** The same keys and traits, for a table that is only planned. */
     public TableDefinition withColumns(TableName newName, List<ColumnDefinition> newColumns) {
@@ -38,7 +63,8 @@ public record TableDefinition(
                 hasChecks,
                 hasTriggers,
                 hasGeneratedKey,
-                fingerprint);
+                fingerprint,
+                relatives);
     }
 
     public RowLayout layout() {

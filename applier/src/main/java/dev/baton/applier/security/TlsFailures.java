@@ -27,7 +27,8 @@ public final class TlsFailures {
         return new StopException(
                 TLS_FAILED,
                 server + " offers no TLS, which " + tls.modeOption() + "=" + tls.mode() + " demands.",
-                "Give the server a certificate with ssl_cert and ssl_key, or choose PREFERRED.");
+                "Give the server a certificate with ssl_cert and ssl_key, or allow a plain connection with "
+                        + tls.modeOption() + "=DISABLED. For any host but loopback, the default is REQUIRED.");
     }
 
     public StopException clearPassword() {

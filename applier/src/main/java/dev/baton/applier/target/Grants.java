@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -60,6 +61,26 @@ public final class Grants {
     public boolean hasAny(String... privileges) {
         return lines.stream()
                 .anyMatch(line -> line.database == null && Stream.of(privileges).anyMatch(line::includes));
+    }
+
+    /** The databases that a partial revoke takes out of a global grant. */
+    public List<String> revokedDatabases() {
+        return lines.stream()
+                .filter(Line::revokes)
+                .map(Line::database)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** Whether information_schema hides no table of the users from the account. */
+    public boolean seesAllTables() {
+        return Stream.of("SELECT", "INSERT", "UPDATE", "DELETE", "REFERENCES")
+                .anyMatch(privilege -> hasAny(privilege)
+                        && lines.stream()
+                                .noneMatch(line -> line.revokes
+                                        && line.includes(privilege)
+                                        && !"mysql".equals(line.database)
+                                        && !"sys".equals(line.database)));
     }
 
     public boolean has(String privilege, TableName table) {

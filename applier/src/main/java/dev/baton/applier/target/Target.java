@@ -92,7 +92,7 @@ public final class Target implements AutoCloseable {
         return facts;
     }
 
-    /** Connections for reading, with their settings as the driver left them. */
+    /** Connections for reading, whose sessions must be left as they are. */
     public DataSource pool() {
         return pool;
     }
@@ -101,6 +101,12 @@ public final class Target implements AutoCloseable {
     public boolean permits(String sql) throws SQLException {
         try (Connection connection = pool.getConnection()) {
             return permits(connection, sql);
+        }
+    }
+
+    public SkippedErrors skippedErrors() throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            return SkippedErrors.of(connection, facts.version);
         }
     }
 
@@ -113,7 +119,7 @@ public final class Target implements AutoCloseable {
     public TargetSession openSession() throws SQLException {
         Connection connection = pool.getConnection();
         try {
-            TargetSession session = new TargetSession(connection);
+            TargetSession session = new TargetSession(connection, SkippedErrors.of(connection, facts.version));
             watchdogs.put(session, new Watchdog(address, session.raw()));
             return session;
         } catch (SQLException e) {

@@ -28,8 +28,10 @@ public final class TargetSession {
 
     private final Connection connection;
     private final RawQuery raw;
+    private final SkippedErrors skippedErrors;
     private final int maxStatementLength;
     private final long threadId;
+    private final boolean hasCascadeTriggers;
     private final Map<String, String> variables = new HashMap<>();
     private final List<Long> expectedCounts = new ArrayList<>();
     private ByteSink queue = new ByteSink();
@@ -37,14 +39,16 @@ public final class TargetSession {
     private boolean actsAsOthers;
 
     /** Takes over a connection that allows multiple statements. */
-    TargetSession(Connection connection) throws SQLException {
+    TargetSession(Connection connection, SkippedErrors skippedErrors) throws SQLException {
+        this.skippedErrors = skippedErrors;
         this.connection = connection;
         raw = new RawQuery(connection);
-        ResultSet facts =
-                raw.run("SELECT @@max_allowed_packet, CONNECTION_ID()").get(0);
+        ResultSet facts = raw.run("SELECT @@max_allowed_packet, CONNECTION_ID(), 0 /*!90700 + 1 */")
+                .get(0);
         facts.next();
         maxStatementLength = facts.getInt(1) - PACKET_OVERHEAD;
         threadId = facts.getLong(2);
+        hasCascadeTriggers = facts.getBoolean(3);
     }
 
     /** The id under which the target logs this connection's statements. */
@@ -59,6 +63,11 @@ public final class TargetSession {
         if (actsAsOthers) {
             set("pseudo_thread_id", Long.toString(thread));
         }
+    }
+
+    /** Those of the server that this connection has reached, which may have been restarted or replaced. */
+    public SkippedErrors skippedErrors() {
+        return skippedErrors;
     }
 
     RawQuery raw() {
@@ -86,12 +95,17 @@ public final class TargetSession {
         variables.remove(variable);
     }
 
-    /** Makes the server read what follows as baton writes it: names in UTF-8, and strings as bytes. */
+    /** Makes the server read what follows as baton writes it: names in UTF-8, and strings as bytes. Also undoes
+     * what a replayed statement has set and no writer sets by itself. */
     public void useOwnSyntax() throws SQLException {
         actAs(threadId);
         set("character_set_client", "binary");
         set("collation_connection", "binary");
         set("sql_mode", "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'");
+        set("sql_auto_is_null", "0");
+        if (hasCascadeTriggers) {
+            set("enable_cascade_triggers", "0");
+        }
     }
 
     /** Starts a statement. Append its text, then call {@link #end}. */

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Members implements ValueConverter {
     private static final int MISSING = -1;
     private static final Encoding CATALOG_CHARSET = new Utf8(3);
+    private static final Encoding UNICODE = new Utf8(4);
 
     private final WireType to;
     private final int[] positions;
@@ -36,7 +37,9 @@ final class Members implements ValueConverter {
     /** Keeps each name. Returns null if that changes no byte. */
     static @Nullable ValueConverter byName(
             WireType from, List<byte[]> names, Encoding encoding, ColumnDefinition target) {
-        List<String> members = target.members();
+        List<String> members = target.exactMembers();
+        // A scan of a 5.7 source has its names only as the catalog shows them.
+        List<String> inPlace = encoding.equals(CATALOG_CHARSET) ? target.members() : members;
         Map<String, Integer> unambiguous = new HashMap<>();
         for (int i = 0; i < members.size(); i++) {
             unambiguous.merge(members.get(i), i, (first, second) -> MISSING);
@@ -45,9 +48,9 @@ final class Members implements ValueConverter {
         boolean moved = false;
         for (int i = 0; i < positions.length; i++) {
             ByteSink utf8 = new ByteSink();
-            boolean exact = asInCatalog(names.get(i), encoding, utf8);
+            boolean exact = spell(names.get(i), encoding, utf8);
             String name = new String(utf8.toArray(), UTF_8);
-            if (i < members.size() && name.equals(members.get(i))) {
+            if (i < members.size() && (name.equals(members.get(i)) || name.equals(inPlace.get(i)))) {
                 positions[i] = i;
             } else {
                 positions[i] = exact ? unambiguous.getOrDefault(name, MISSING) : MISSING;
@@ -57,10 +60,10 @@ final class Members implements ValueConverter {
         return moved || !from.equals(target.wire()) ? new Members(target.wire(), positions) : null;
     }
 
-    /** Spells a name as information_schema does. Returns false if other names are spelt the same. */
-    private static boolean asInCatalog(byte[] name, Encoding encoding, ByteSink out) {
+    /** Spells a name as the target's definition does. Returns false if Unicode lacks one of its characters. */
+    private static boolean spell(byte[] name, Encoding encoding, ByteSink out) {
         if (encoding != RawBytes.BINARY) {
-            return encoding.transcode(name, 0, name.length, CATALOG_CHARSET, out);
+            return encoding.transcode(name, 0, name.length, UNICODE, out);
         }
         if (CATALOG_CHARSET.wellFormedEnd(name, 0, name.length, name.length) == name.length) {
             out.bytes(name);

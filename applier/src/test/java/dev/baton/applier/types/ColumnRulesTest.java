@@ -93,12 +93,13 @@ class ColumnRulesTest {
     }
 
     @Test
-    void namesThatTheCatalogCannotSpellMatchOnlyInPlace() {
+    void aQuestionMarkStandsForNoOtherCharacter() {
         List<byte[]> names =
                 Stream.of("😀", "a").map(name -> name.getBytes(UTF_8)).toList();
         SourceColumn source = new SourceColumn(ENUM, true, null, UTF8MB4.id(), "c", names, null, 0);
-        assertThat(safe.plan(source, column(ENUM, UTF8MB4, "?", "a", "b")))
+        assertThat(safe.plan(source, column(ENUM, UTF8MB4, "😀", "a", "b")))
                 .isEqualTo(new ColumnPlan.Accepted(null, true));
+        assertThat(convert(safe, source, column(ENUM, UTF8MB4, "?", "a"), "01")).isEqualTo("00 lost");
         ColumnDefinition reordered = column(ENUM, UTF8MB4, "a", "?");
         assertThat(convert(safe, source, reordered, "00")).isEqualTo("00");
         assertThat(convert(safe, source, reordered, "01")).isEqualTo("00 lost");

@@ -62,21 +62,26 @@ final class TargetFaults {
         return "";
     }
 
+    /** The trigger makes money, which the reader would see. Row images do not fire it, and the SQL writer stops. */
+    static String trigger(Rig rig) {
+        rig.target.runUnlogged(
+                "CREATE TRIGGER bank.mint BEFORE UPDATE ON bank.accounts FOR EACH ROW SET NEW.balance = NEW.balance + 1");
+        boolean stops = rig.options().contains("--writer=sql");
+        if (stops) {
+            rig.awaitStop("has triggers on the target");
+        } else {
+            rig.awaitProgress();
+        }
+        rig.target.runUnlogged("DROP TRIGGER bank.mint");
+        if (stops) {
+            rig.baton().start();
+        }
+        return stops ? "stopped" : "";
+    }
+
     /** With mysqldump. baton cannot reach the target meanwhile, and the source may be idle afterwards. */
     static String restore(Rig rig) throws IOException {
-        String backup = Programs.run(List.of(
-                Installation.find().program("mysqldump").toString(),
-                "--no-defaults",
-                "--user=root",
-                "--host=" + rig.target.host(),
-                "--port=" + rig.target.port(),
-                "--lock-all-tables",
-                "--add-drop-database",
-                "--hex-blob",
-                "--set-gtid-purged=ON",
-                "--databases",
-                "bank",
-                "baton"));
+        String backup = dump(rig);
         rig.bank.requestDdl();
         rig.awaitTransfers(20);
         rig.awaitProgress();
@@ -99,7 +104,23 @@ final class TargetFaults {
         return variant;
     }
 
-    private static void load(Rig rig, String backup) {
+    static String dump(Rig rig) throws IOException {
+        return Programs.run(List.of(
+                Installation.find().program("mysqldump").toString(),
+                "--no-defaults",
+                "--user=root",
+                "--host=" + rig.target.host(),
+                "--port=" + rig.target.port(),
+                "--lock-all-tables",
+                "--add-drop-database",
+                "--hex-blob",
+                "--set-gtid-purged=ON",
+                "--databases",
+                "bank",
+                "baton"));
+    }
+
+    static void load(Rig rig, String backup) {
         rig.baton().toTarget.refuse();
         rig.bank.withoutAuditor(() -> {
             rig.target.awaitValue(OTHERS + "user = 'root'", "0");

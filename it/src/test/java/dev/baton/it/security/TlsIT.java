@@ -3,6 +3,7 @@ package dev.baton.it.security;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -181,6 +183,44 @@ class TlsIT {
             expect("ssl-mode=DISABLED", "too long for the RSA key");
         } finally {
             setPassword(PASSWORD);
+        }
+    }
+
+    /** The name stands for this machine, but only a loopback address says so by itself. */
+    @ParameterizedTest
+    @CsvSource({"source, fetch", "source, check", "target, apply", "target, check", "target, verify"})
+    void anyOtherHostNeedsTlsUnlessToldOtherwise(String side, String command) throws IOException {
+        Path hosts = Files.writeString(folder.resolve("hosts"), server.host() + " db.test\n");
+        List<String> arguments =
+                new ArrayList<>(List.of(command, "--%s=mysql://root@db.test:%d".formatted(side, server.port())));
+        arguments.addAll(
+                switch (command) {
+                    case "fetch" -> List.of("--start=latest", "--until-caught-up", "--relay-dir=" + shared.newFolder());
+                    case "apply" -> List.of("--until-caught-up", "--relay-dir=" + relayLog);
+                    default ->
+                        List.of(
+                                side.equals("source")
+                                        ? "--target=" + shared.target().url()
+                                        : "--source=" + shared.source().url());
+                });
+        Supplier<Baton.Result> call = () -> {
+            try (BatonProcess baton = BatonProcess.start("-Djdk.net.hosts.file=" + hosts, arguments)) {
+                return baton.await();
+            }
+        };
+        boolean replicates = arguments.contains("--until-caught-up");
+        if (replicates) {
+            call.get().assertSuccess();
+        }
+        admin.run("SET GLOBAL tls_version = ''; ALTER INSTANCE RELOAD TLS NO ROLLBACK ON ERROR");
+        String plain = "--" + side + "-ssl-mode=DISABLED";
+
+        Baton.Result refused = call.get();
+        assertThat(refused.exitStatus()).isNotZero();
+        assertThat(refused.toString()).contains("offers no TLS", plain);
+        if (replicates) {
+            arguments.add(plain);
+            call.get().assertSuccess();
         }
     }
 

@@ -5,6 +5,7 @@ import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.RowsEvent;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.RowChange;
 import dev.baton.applier.plan.RowRun;
 import dev.baton.applier.schema.ColumnDefinition.Filling;
@@ -57,7 +58,11 @@ final class Inserts {
     void write(RowRun run) throws SQLException {
         if (!statements.idempotent()) {
             writeAll(run.changes(), "INSERT ", "");
-        } else if (table.definition().foreignKeys().isEmpty() && table.isCoveredBy(image)) {
+        } else if (table.definition().foreignKeys().isEmpty()
+                && table.isCoveredBy(image)
+                && !(cascades(run.flags()) && mayBeReferenced())) {
+            // Whether REPLACE cascades to a hidden child depends on the server.
+            statements.checkForeignKeys(false);
             writeAll(run.changes(), "REPLACE ", "");
         } else {
             for (RowChange change : run.changes()) {
@@ -104,12 +109,12 @@ final class Inserts {
      */
     private void replace(RowChange change, int flags) throws SQLException {
         boolean checks = (flags & RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS) == 0;
-        boolean cascades = checks && (flags & RowsEvent.FLAG_SQL_LAYER_FOREIGN_KEYS) == 0 && isReferenced();
+        boolean cascades = cascades(flags) && mayBeReferenced();
         Cells cells = table.loadAfter(change.after());
         List<UniqueKey> keys = new ArrayList<>(table.definition().uniqueKeys());
         keys.removeIf(key -> !canConflict(key, cells));
         UniqueKey overwritten = null;
-        if (!cascades && !table.isCoveredBy(image)) {
+        if (!table.isCoveredBy(image)) {
             while (overwritten == null && !keys.isEmpty()) {
                 UniqueKey last = keys.remove(keys.size() - 1);
                 overwritten = keys.isEmpty() || conflicts(last, cells) ? last : null;
@@ -125,8 +130,58 @@ final class Inserts {
             }
             statements.end(TargetSession.ANY_COUNT);
         }
+        if (cascades && overwritten != null && conflicts(overwritten, cells)) {
+            reinsert(overwritten, cells);
+            return;
+        }
         statements.checkForeignKeys(checks);
         writeAll(List.of(change), "INSERT ", given.isEmpty() ? "" : onDuplicateKey());
+    }
+
+    private static boolean cascades(int flags) {
+        return (flags & (RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS | RowsEvent.FLAG_SQL_LAYER_FOREIGN_KEYS)) == 0;
+    }
+
+    /** Deletes the row, so that this cascades, and inserts the image with the row's values of the other columns. */
+    private void reinsert(UniqueKey key, Cells cells) throws SQLException {
+        StringJoiner values = new StringJoiner(",");
+        StringJoiner variables = new StringJoiner(",");
+        StringJoiner exact = new StringJoiner(" AND ", " AND NOT (", ")").add("TRUE");
+        for (ColumnSql column : table.writable(column -> !image.contains(column.index()))) {
+            values.add(column.name() + (column.type().hasMembers() ? "+0" : ""));
+            variables.add("@baton_" + column.index());
+            exact.add(survivesAsText(column));
+        }
+        ByteSink out = statements.begin().text("SELECT 1 FROM " + table.name() + " WHERE ");
+        table.lookup(out, cells, key);
+        out.text(exact.toString());
+        if (statements.findsRow()) {
+            throw new StopException(
+                    "An insert replaces a row of " + table.name()
+                            + ", which has a value that plain SQL cannot carry over.",
+                    TableSql.USE_ROWS_WRITER);
+        }
+        for (String verb : List.of("SELECT " + values + " INTO " + variables, "DELETE")) {
+            table.lookup(statements.begin().text(verb + " FROM " + table.name() + " WHERE "), cells, key);
+            statements.end(TargetSession.ANY_COUNT);
+        }
+        int enumZeros = table.countEnumZeros(cells);
+        out = statements.begin().text("INSERT " + (enumZeros > 0 ? Statements.LENIENT : "") + into + "(" + variables);
+        for (ColumnSql column : given) {
+            column.store(out.u8(','), cells);
+        }
+        out.u8(')');
+        statements.end(1, table, enumZeros);
+    }
+
+    /** A condition on the column's value. A variable holds a document or an instant only as text. */
+    private static String survivesAsText(ColumnSql column) {
+        String condition = switch (column.type()) {
+            case JSON -> "CAST(CAST(%1$s AS CHAR CHARSET utf8mb4) AS JSON) <=> %1$s";
+            case TIMESTAMP -> "(%1$s = 0 OR UNIX_TIMESTAMP(CONCAT(%1$s)) <=> UNIX_TIMESTAMP(%1$s))";
+            default -> "TRUE";
+        };
+        return condition.formatted(column.name());
     }
 
     private boolean conflicts(UniqueKey key, Cells cells) throws SQLException {
@@ -134,13 +189,13 @@ final class Inserts {
         return statements.findsRow();
     }
 
-    private boolean isReferenced() {
+    private boolean mayBeReferenced() {
         for (ForeignKey key : table.definition().foreignKeys()) {
             if (key.parent().equals(table.definition().name())) {
                 return true;
             }
         }
-        return false;
+        return table.definition().relatives().mayHaveHiddenChildren();
     }
 
     private static boolean canConflict(UniqueKey key, Cells cells) {

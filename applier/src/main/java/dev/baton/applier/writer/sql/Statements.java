@@ -7,6 +7,7 @@ import dev.baton.applier.target.TargetSession;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Hands finished statements to the session: queued where it can be, and run at once where the outcome matters. */
@@ -110,16 +111,19 @@ final class Statements {
         session.set("foreign_key_checks", check ? "1" : "0");
     }
 
-    /** The server can warn twice about one value. */
+    /** The server can warn twice about one value. Each warning beyond its max_error_count counts as one. */
     private int countAlteredValues() throws SQLException {
         Set<String> messages = new HashSet<>();
-        try (ResultSet warnings = session.query("SHOW WARNINGS")) {
+        List<? extends ResultSet> results = session.queryAll("SHOW WARNINGS; SHOW COUNT(*) WARNINGS");
+        int unseen = results.get(1).next() ? results.get(1).getInt(1) : 0;
+        try (ResultSet warnings = results.get(0)) {
             while (warnings.next()) {
+                unseen--;
                 if (!UNRELATED_WARNINGS.contains(warnings.getInt("Code"))) {
                     messages.add(warnings.getString("Message"));
                 }
             }
         }
-        return messages.size();
+        return messages.size() + unseen;
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A table's columns, prepared for writing SQL, and the condition that finds a row in it. For one thread. */
 final class TableSql {
     static final String USE_ROWS_WRITER =
-            "Use --writer=rows, for which the target's account needs REPLICATION_APPLIER.";
+            "Use --writer=rows, for which the target's account needs REPLICATION_APPLIER and the target no replica_skip_errors.";
 
     private final TableDefinition definition;
     private final String name;

@@ -1,0 +1,52 @@
+package dev.baton.applier.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.binlog.ColumnType;
+import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.Sql;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+
+/** Reads the members of an ENUM or SET that the dictionary shows with a ? for a character beyond U+FFFF. From 8.0 on. */
+final class MemberReader {
+    /** A recursive query's column takes its type from the first part, so each number stored in it becomes a member. */
+    private static final String MEMBERS = """
+            WITH RECURSIVE m (label, n) AS (
+              SELECT t.%1$s, 0 FROM (SELECT 1) AS one LEFT JOIN %2$s AS t ON FALSE
+              UNION ALL SELECT %3$s, n + 1 FROM m WHERE n < %4$s)
+            SELECT /*+ SET_VAR(cte_max_recursion_depth = 65536) */ HEX(CONVERT(label USING utf8mb4))
+              FROM m WHERE n > 0 ORDER BY n""";
+
+    private static final int COLUMN_ACCESS_DENIED = 1143;
+    private static final Set<Integer> UNREADABLE =
+            Set.of(ErrorNumber.TABLE_ACCESS_DENIED, COLUMN_ACCESS_DENIED, ErrorNumber.NO_SUCH_TABLE);
+
+    private MemberReader() {}
+
+    /** The column with its exact members, or as it is if the account may not read it. */
+    static ColumnDefinition complete(Connection connection, TableName table, ColumnDefinition column)
+            throws SQLException {
+        List<String> shown = column.members();
+        if (column.collation().maxCharacterBytes() < 4 || shown.stream().noneMatch(member -> member.contains("?"))) {
+            return column;
+        }
+        String value = column.wire().type() == ColumnType.ENUM ? "n + 1" : "1 << n";
+        String sql = MEMBERS.formatted(Sql.name(column.name()), Sql.name(table), value, shown.size());
+        try {
+            return column.withExactMembers(Queries.strings(connection, sql).stream()
+                    .map(hex -> new String(HexFormat.of().parseHex(hex), UTF_8))
+                    .toList());
+        } catch (SQLException e) {
+            if (UNREADABLE.contains(e.getErrorCode())) {
+                return column;
+            }
+            throw e;
+        }
+    }
+}
