@@ -75,7 +75,8 @@ public final class Lane implements AutoCloseable {
     /** Makes the target log the next transaction or DDL under this GTID, and skip it if it already has. */
     private void useGtid(@Nullable Gtid gtid) throws SQLException {
         if (gtid != null || ownsGtid) {
-            session.queue("SET gtid_next = '" + (gtid == null ? "AUTOMATIC" : gtid) + "'");
+            // A plain string would be read under the logged statement's collation_connection.
+            session.queue("SET gtid_next = " + (gtid == null ? "AUTOMATIC" : "_binary'" + gtid + "'"));
         }
         ownsGtid = gtid != null;
     }

@@ -68,11 +68,15 @@ public final class Plans implements MappedTable.Planning {
         long start = System.nanoTime();
         TablePlan plan = shards.plan(source, sourceVersion, target);
         if (!destination.writesRowImages()) {
-            grants = grants == null ? new Grants(destination.target()) : grants;
-            Triggers.requireVisible(target, grants);
+            Triggers.requireVisible(target, grants());
         }
         planningNanos += System.nanoTime() - start;
         return plan;
+    }
+
+    private Grants grants() throws SQLException {
+        grants = grants == null ? new Grants(destination.target()) : grants;
+        return grants;
     }
 
     /** A table that the statement may write and that no rollback restores, or null. */
@@ -85,6 +89,12 @@ public final class Plans implements MappedTable.Planning {
                 return name;
             }
             indirect |= table == null ? !temporary.contains(name) : table.hasTriggers();
+            if (table != null && !filter().narrowings().isEmpty() && !grants().has("TRIGGER", name)) {
+                throw new StopException(
+                        "baton's account cannot see whether " + name
+                                + " has triggers, through which a statement could write what --ignore-column, --keep-rows or --ignore-events leaves out.",
+                        "Grant it TRIGGER on the table.");
+            }
         }
         if (indirect && !filter().narrowings().isEmpty()) {
             throw new StopException(

@@ -19,14 +19,14 @@ import java.util.TreeSet;
 /**
  * What acts on a table's rows and is missing from its {@linkplain Fingerprints fingerprint}: its triggers, and the
  * foreign keys that refer to it. Adding either waits for each transaction that has written to the table. The queries
- * go by the dictionary's indexes, so their cost does not depend on the other tables. For 8.0 and later.
+ * go by the dictionary's indexes, which start with the catalog, so their cost does not depend on the other tables. For 8.0 and later.
  */
 public final class Dependents {
     private static final int TABLES_PER_QUERY = 200;
 
     private static final String TRIGGERS = """
             SELECT EVENT_OBJECT_SCHEMA, EVENT_OBJECT_TABLE FROM information_schema.TRIGGERS
-              WHERE EVENT_OBJECT_SCHEMA = %s AND EVENT_OBJECT_TABLE IN (%s)""";
+              WHERE EVENT_OBJECT_CATALOG = 'def' AND EVENT_OBJECT_SCHEMA = %s AND EVENT_OBJECT_TABLE IN (%s)""";
 
     private static final String CHILDREN = """
             SELECT UNIQUE_CONSTRAINT_SCHEMA, REFERENCED_TABLE_NAME, CONSTRAINT_SCHEMA, TABLE_NAME,

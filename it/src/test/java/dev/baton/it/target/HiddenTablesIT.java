@@ -7,6 +7,7 @@ import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -69,6 +70,18 @@ class HiddenTablesIT {
                 UPDATE bottom SET m = 2 WHERE id = 1; DELETE FROM top WHERE id = 1""").assertSuccess();
 
         assertThat(target.value("SELECT * FROM app.bottom")).isEqualTo("1, 2");
+    }
+
+    @Test
+    void aStatementFiresNoHiddenTriggerPastARule() {
+        run.add("--ignore-events=app.kept:insert");
+        prepare("rows", "CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE kept (id INT PRIMARY KEY)", """
+                CREATE TRIGGER app.g AFTER INSERT ON app.t FOR EACH ROW INSERT INTO app.kept VALUES (NEW.id);
+                REVOKE TRIGGER ON app.* FROM baton""");
+        source.run("SET binlog_format = STATEMENT; INSERT INTO app.t VALUES (1)");
+
+        Baton.catchUp(run).assertStopped("Grant it TRIGGER");
+        assertThat(target.value("SELECT COUNT(*) FROM app.kept")).isEqualTo("0");
     }
 
     /** The rows writer is MySQL's own applier, so the SQL writer has to agree with it. */
