@@ -1,5 +1,8 @@
 package dev.baton.applier;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.checkpoint.Reconnected;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
@@ -36,17 +39,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The SQL stage of one channel. After any error it reads the checkpoint on the target again and goes on from there, so
- * it never has to know whether a commit arrived.
+ * it never has to know whether a commit arrived. After a lost connection it reads all else about the target again too.
  */
 public final class Applier implements AutoCloseable {
     /** Where a channel stands on the target, and whose log that is a place in. */
     public record Resume(SourceIdentity source, Position position) {}
 
-    private final Context context;
-    private final Destination destination;
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Retries retries;
     private final Steering steering;
+
+    private final BatchLimits limits;
+
+    /** Both are replaced by {@link #reconnect}. */
+    private volatile Context context;
+
+    private volatile Destination destination;
 
     /** That of the present run. */
     private Gate gate;
@@ -54,11 +62,18 @@ public final class Applier implements AutoCloseable {
     private volatile @Nullable Commit lastCommit;
     private @Nullable Checkpoint owned;
 
+    /** The operator's answer is about the checkpoint with this sequence number, and no later one. */
+    private long answeredSequence;
+
+    private boolean answerLapsed;
+    private boolean closed;
+
     private Applier(Destination destination, Spool spool, Steering steering, Ledger ledger) {
         this.destination = destination;
         context = new Context(destination, new Plans(destination), new TemporaryTables(), spool, ledger);
         this.steering = steering;
         gate = new Gate(steering, this::isStopping);
+        limits = new BatchLimits(destination.options().preserveGtids());
         retries = new Retries(destination.options().channel(), stop);
     }
 
@@ -99,10 +114,85 @@ public final class Applier implements AutoCloseable {
      * @throws StopException with all before the transaction at fault committed
      */
     public void run(EventLog log, ApplierOptions.InDoubt inDoubt) {
-        runThrough(Sieve.OPEN, steering, log, inDoubt);
+        do {
+            try {
+                runThrough(Sieve.OPEN, steering, log, inDoubt);
+                return;
+            } catch (Reconnected e) {
+                reconnect(() -> {});
+            }
+        } while (!isStopping());
     }
 
-    /** Like {@link #run}, for a copy that is under way. Returns false if {@link #stop} has been called. */
+    /**
+     * The answer to {@link Reconnected}: forgets all about the target, and connects anew as soon as that can be done.
+     * Returns false if {@link #stop} has been called.
+     *
+     * @param readAgain reads what else the caller believes about the target, and is repeated after a passing error
+     */
+    public boolean reconnect(Runnable readAgain) {
+        guarded(() -> patiently(() -> {
+            renew();
+            readAgain.run();
+        }));
+        return !isStopping();
+    }
+
+    private void renew() throws SQLException {
+        destination.lanes().close();
+        Destination next = Destination.open(
+                destination.target().address(), destination.options(), context.spool().folder());
+        try {
+            if (owned != null) {
+                lock(next);
+                Checkpoint found = next.store().resume(destination.store(), next.lanes().main(), owned.epoch());
+                next.store().unlock(next.lanes().main());
+                answerLapsed = found.sequence() != answeredSequence;
+                context.ledger().restartAt(found);
+            }
+        } catch (SQLException | RuntimeException e) {
+            next.close();
+            throw e;
+        }
+        Destination former = destination;
+        destination = next;
+        context = new Context(next, new Plans(next), context.temporaryTables(), context.spool(), context.ledger());
+        former.close();
+    }
+
+    /** Whether {@link #reconnect} has found the channel elsewhere than where the operator's answer was given. */
+    public boolean hasAnswerLapsed() {
+        return answerLapsed;
+    }
+
+    /** For after work that has not moved the checkpoint, so that a backup from before it is known as an older one. */
+    public void raiseCheckpoint() {
+        guarded(() -> patiently(() -> {
+            if (owned != null) {
+                long raised = destination.store().raise(destination.lanes().main(), owned.epoch()).sequence();
+                answeredSequence = answeredSequence == raised - 1 ? raised : answeredSequence;
+            }
+        }));
+    }
+
+    /**
+     * Takes the channel over, unless this applier has already, and then does something else on the target. That is
+     * repeated after a passing error. Returns false if {@link #stop} has been called.
+     */
+    public boolean ownAnd(EventLog log, Runnable action) {
+        guarded(() -> {
+            takeOverOnce(log);
+            patiently(action::run);
+        });
+        return !isStopping();
+    }
+
+    /**
+     * Like {@link #run}, for a caller that knows more about the target, such as a copy. Returns false if {@link #stop}
+     * has been called.
+     *
+     * @throws Reconnected after a lost connection, as do the other methods that use the target
+     */
     public boolean runThrough(Sieve sieve, Steering orders, EventLog log, ApplierOptions.InDoubt inDoubt) {
         gate = new Gate(orders, this::isStopping);
         run(new Course(log, sieve, inDoubt));
@@ -128,19 +218,18 @@ public final class Applier implements AutoCloseable {
 
     private void run(Course course) {
         guarded(() -> {
-            try (BatchLimits limits = new BatchLimits(destination.options().preserveGtids())) {
-                Checkpoint first = takeOverOnce(course.log);
-                boolean done = false;
-                while (!done && !isStopping()) {
-                    done = attempt(course, first, limits);
-                }
+            Checkpoint first = takeOverOnce(course.log);
+            boolean done = false;
+            while (!done && !isStopping()) {
+                done = attempt(course, first);
             }
         });
     }
 
     private Checkpoint takeOverOnce(EventLog log) throws SQLException, IOException, InterruptedException {
         if (owned == null) {
-            owned = takeOverPatiently(log);
+            patiently(() -> owned = takeOver(log));
+            answeredSequence = requireNonNull(owned).sequence();
             context.ledger().restartAt(owned);
         }
         return owned;
@@ -165,12 +254,17 @@ public final class Applier implements AutoCloseable {
         }
     }
 
-    private Checkpoint takeOverPatiently(EventLog log) throws SQLException, IOException, InterruptedException {
+    private void patiently(Work work) throws SQLException, IOException, InterruptedException {
         while (true) {
             try {
-                return takeOver(log);
+                work.run();
+                return;
             } catch (SQLException e) {
                 if (!pausedAfterPassing(e)) {
+                    throw e;
+                }
+            } catch (StopException e) {
+                if (!pausedAfterPassing(e.getCause())) {
                     throw e;
                 }
             }
@@ -179,7 +273,7 @@ public final class Applier implements AutoCloseable {
 
     private Checkpoint takeOver(EventLog log) throws SQLException, IOException {
         Lane lane = destination.lanes().main();
-        lock(lane);
+        lock(destination);
         Checkpoint known = destination.store().peek(lane);
         SourceCheck.verifyStart(destination.options().channel(), known, log);
         Checkpoint ifNew = known != null ? known : Checkpoint.atStartOf(log);
@@ -188,18 +282,18 @@ public final class Applier implements AutoCloseable {
         return taken;
     }
 
-    private void lock(Lane lane) throws SQLException {
-        if (!destination.store().lock(lane, this::isStopping)) {
+    private void lock(Destination at) throws SQLException {
+        if (!at.store().lock(at.lanes().main(), this::isStopping)) {
             throw new CancellationException();
         }
     }
 
     /** Returns false if another attempt is to follow. */
-    private boolean attempt(Course course, Checkpoint first, BatchLimits limits)
+    private boolean attempt(Course course, Checkpoint first)
             throws IOException, InterruptedException {
         EventLog log = course.log;
         try {
-            Attempt.Start start = recover(course, first, limits);
+            Attempt.Start start = recover(course, first);
             Event lastEvent = start.lastEvent();
             try (EventLog.Cursor cursor =
                             lastEvent == null ? log.open(start.checkpoint().position()) : log.openAfter(lastEvent);
@@ -238,7 +332,7 @@ public final class Applier implements AutoCloseable {
     /** A process that has been replaced trips over its successor's work. The takeover is then the cause to report. */
     private StopException ownerOrElse(Checkpoint first, StopException stop) {
         try {
-            destination.store().reread(destination.lanes().main(), first.epoch());
+            destination.store().requireAsWritten(destination.lanes().main(), first.epoch());
         } catch (SQLException e) {
             stop.addSuppressed(e);
         }
@@ -260,17 +354,16 @@ public final class Applier implements AutoCloseable {
         return true;
     }
 
-    private Attempt.Start recover(Course course, Checkpoint first, BatchLimits limits) throws SQLException {
+    private Attempt.Start recover(Course course, Checkpoint first) throws SQLException {
         Lane lane = destination.lanes().main();
-        lock(lane);
+        lock(destination);
         Checkpoint checkpoint = destination.store().reread(lane, first.epoch());
         destination.store().unlock(lane);
         context.ledger().restartAt(checkpoint);
         Commit last = lastCommit;
         boolean known = last != null && last.checkpoint().sequence() == checkpoint.sequence();
 
-        // The operator's answer is about the transaction that was next at the start, and no later one.
-        boolean answered = checkpoint.sequence() == first.sequence();
+        boolean answered = checkpoint.sequence() == answeredSequence;
         return new Attempt.Start(
                 checkpoint,
                 last != null && known ? last.lastEvent() : null,
@@ -301,6 +394,10 @@ public final class Applier implements AutoCloseable {
 
     @Override
     public void close() {
+        if (!closed) {
+            closed = true;
+            limits.close();
+        }
         destination.close();
         context.spool().close();
     }

@@ -55,6 +55,7 @@ final class Copying {
     private volatile boolean active;
     private volatile boolean resting;
     private volatile boolean finished;
+    private volatile boolean interrupted;
 
     /** @param source null if another process fetches */
     Copying(String channel, RelayLog relay, @Nullable FetchPlan source, Steering steering) {
@@ -76,7 +77,7 @@ final class Copying {
                     log,
                     requireNoCopy(
                             CopyNeeds.of(applier.destination()),
-                            applier.destination().options().inDoubt()));
+                            applier.hasAnswerLapsed() ? ApplierOptions.InDoubt.STOP : applier.destination().options().inDoubt()));
         } catch (SQLException e) {
             throw TargetErrors.stop("Reading the record of the copy", e);
         }
@@ -102,7 +103,7 @@ final class Copying {
         }
     }
 
-    /** Comes before the IO stage starts. */
+    /** Reads what the target needs. It comes before the IO stage starts, and after each lost connection. */
     void prepare(Applier applier, boolean isNew, ApplierOptions.InDoubt answer) {
         Destination destination = applier.destination();
         Copier next = source == null ? null : new Copier(channel, source.source(), source.copy());
@@ -127,9 +128,12 @@ final class Copying {
             need = requireNoCopy(need, answer);
         } else if (need.readsSource()) {
             relay.demand().goBeyondGoal();
-            copier = next;
-            active = true;
+            // One that a lost connection has cut short keeps its counts.
+            copier = active && !interrupted ? copier : next;
+            interrupted = false;
+            finished = false;
         }
+        active = need.readsSource();
     }
 
     private boolean startsWithCopy() {
@@ -148,7 +152,7 @@ final class Copying {
         try {
             if (source == null || current == null || !need.readsSource()) {
                 note(applier, log, need);
-                return log;
+                return rest(log);
             }
             boolean untilCaughtUp = source.options().untilCaughtUp();
             Checkpoint owned = applier.own(log);
@@ -163,13 +167,19 @@ final class Copying {
                     "Channel {} has finished its copy: {}",
                     channel,
                     current.status().total());
+            applier.raiseCheckpoint();
             active = false;
-            return untilCaughtUp ? relay.readerUntilNow() : log;
+            return rest(log);
         } catch (SQLException e) {
             throw TargetErrors.stop("Noting the filters", e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A copy has had the IO stage go beyond its goal, so the log would have no end. */
+    private EventLog rest(EventLog log) {
+        return copier != null && source != null && source.options().untilCaughtUp() ? relay.readerUntilNow() : log;
     }
 
     /** Whether a copy is under way, which may yet read any of the relay log. */
@@ -201,6 +211,7 @@ final class Copying {
     }
 
     void interrupt() {
+        interrupted = true;
         Copier current = copier;
         if (current != null) {
             current.stop();

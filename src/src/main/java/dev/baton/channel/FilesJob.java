@@ -1,5 +1,6 @@
 package dev.baton.channel;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.relay.LogFiles;
 import java.nio.file.Path;
@@ -25,12 +26,16 @@ public final class FilesJob implements Job {
     }
 
     @Override
-    public void run(Outcomes outcomes) {
+    public void run(Outcomes outcomes) throws InterruptedException {
         LogFiles log = new LogFiles(files);
         try (target) {
-            boolean isNew = target.connect().isEmpty();
-            Copying.withoutSource(target.applier(), log, isNew);
-            target.apply(log, inDoubt);
+            AtomicBoolean isNew = new AtomicBoolean(target.connect().isEmpty());
+            target.keepAt(
+                    () -> {
+                        Copying.withoutSource(target.applier(), log, isNew.get());
+                        target.apply(log, inDoubt);
+                    },
+                    isNew::set);
             target.report(outcomes);
         }
     }

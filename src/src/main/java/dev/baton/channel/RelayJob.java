@@ -109,6 +109,7 @@ public final class RelayJob implements Job {
             if (sql != null && fetchPlan != null && !stopped) {
                 sql.takeCensus(
                         fetchPlan.source(),
+                        checkpoint.isEmpty(),
                         checkpoint.isEmpty() && (sql.isCopying() || fetchPlan.start() instanceof Start.Latest));
             }
         } catch (StopException e) {

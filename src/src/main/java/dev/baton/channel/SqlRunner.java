@@ -87,6 +87,15 @@ final class SqlRunner extends StageRunner {
     }
 
     void apply(EventLog log) throws InterruptedException {
+        target.keepAt(() -> copyAndApply(log), this::readAgain);
+    }
+
+    private void readAgain(boolean isNew) {
+        answer = target.applier().hasAnswerLapsed() ? ApplierOptions.InDoubt.STOP : answer;
+        copying.prepare(target.applier(), isNew, answer);
+    }
+
+    private void copyAndApply(EventLog log) throws InterruptedException {
         tend();
         EventLog rest = isDismissed() ? null : copying.run(target.applier(), log, answer, company.copyQuota);
         if (rest != null) {
@@ -99,15 +108,23 @@ final class SqlRunner extends StageRunner {
         target.onConnect(shards -> shards.configure(!finite, others.rollCall::await));
     }
 
-    /** A source that cannot be asked leaves its shards to be known by their changes. */
-    void takeCensus(ServerAddress source, boolean current) {
+    /** A known channel has its shards on record, and learns of newer ones from the log, so its source may be down. */
+    void takeCensus(ServerAddress source, boolean isNew, boolean current) {
         Shards shards = target.shards();
         try (Connection connection = source.connect(source.readTimeout())) {
             if (shards != null) {
                 shards.takeCensus(connection, current);
             }
         } catch (SQLException e) {
-            LOG.warn("Channel {} could not list its source's tables: {}", channel, TargetErrors.reason(e));
+            if (isNew || !TargetErrors.isTransient(e)) {
+                throw new StopException(
+                                e.getErrorCode(),
+                                "Putting the source's tables on record failed: " + TargetErrors.reason(e) + ".",
+                                "Without that, one shard's DDL could remove another's rows. Check both servers and"
+                                        + " their accounts, and run the same command.")
+                        .causedBy(e);
+            }
+            LOG.info("Channel {} goes by the source's tables on record: {}", channel, TargetErrors.reason(e));
         }
     }
 

@@ -2,6 +2,8 @@ package dev.baton.channel;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.replay.Sieve;
+import dev.baton.applier.checkpoint.Reconnected;
 import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.commit.Ledger;
@@ -37,10 +39,36 @@ final class TargetLink implements AutoCloseable {
         return connected.resumePoint();
     }
 
+    /** Applies the log on the present connection. */
     void apply(EventLog log, ApplierOptions.InDoubt inDoubt) {
         Applier connected = applier;
         if (connected != null && !stopped) {
-            connected.run(log, inDoubt);
+            connected.runThrough(Sieve.OPEN, steering, log, inDoubt);
+        }
+    }
+
+    /**
+     * Does the work, and starts it anew whenever the connection to the target has been lost.
+     *
+     * @param readAgain is told whether the channel is new there, before each new start
+     */
+    void keepAt(StageRunner.Work work, Consumer<Boolean> readAgain) throws InterruptedException {
+        Applier connected = applier();
+        StageRunner.Work next = work;
+        while (true) {
+            try {
+                next.run();
+                return;
+            } catch (Reconnected e) {
+                next = () -> {
+                    if (connected.reconnect(() -> {
+                        onConnect.accept(connected.shards());
+                        readAgain.accept(connected.resumePoint().isEmpty());
+                    })) {
+                        work.run();
+                    }
+                };
+            }
         }
     }
 

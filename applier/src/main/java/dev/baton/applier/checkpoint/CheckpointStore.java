@@ -32,7 +32,7 @@ public final class CheckpointStore {
     private final String row;
     private final String lockName;
 
-    /** The highest sequence number known to have been committed, and the connection that last read the checkpoint. */
+    /** The highest sequence number known to have been committed, and the one connection that reads the checkpoint. */
     private volatile long confirmed;
 
     private @Nullable Lane reader;
@@ -50,7 +50,15 @@ public final class CheckpointStore {
 
     /** The checkpoint as last committed, or null if the channel is new. */
     public @Nullable Checkpoint peek(Lane lane) throws SQLException {
+        requireReader(lane);
         return read(lane, "");
+    }
+
+    private void requireReader(Lane lane) {
+        if (reader != null && !reader.equals(lane)) {
+            throw new Reconnected();
+        }
+        reader = lane;
     }
 
     /**
@@ -92,12 +100,41 @@ public final class CheckpointStore {
         Checkpoint owned = requireNonNull(read(lane, ""));
         lane.commit();
         confirmed = owned.sequence();
-        reader = lane;
         return owned;
     }
 
-    /** The checkpoint once any commit in flight has ended. Stops if another process has taken the channel over. */
+    /**
+     * The checkpoint once any commit in flight has ended. Stops if another process has taken the channel over.
+     *
+     * @throws Reconnected if this store has read it on another connection before
+     */
     public Checkpoint reread(Lane lane, long epoch) throws SQLException {
+        Checkpoint current = requireAsWritten(lane, epoch);
+        requireReader(lane);
+        confirmed = current.sequence();
+        return current;
+    }
+
+    /** Like {@link #reread}, but any connection will do while the checkpoint has not gone back. */
+    public Checkpoint requireAsWritten(Lane lane, long epoch) throws SQLException {
+        Checkpoint current = requireNotReplaced(lane, epoch);
+        if (!isOlder(current, epoch)) {
+            return current;
+        } else if (!lane.equals(reader)) {
+            throw new Reconnected();
+        }
+        // The server has not restarted, so a dump is being loaded, and the tables may not match the checkpoint yet.
+        throw new StopException(
+                "The checkpoint of channel " + channel + " has gone back to " + current.position()
+                        + " while baton was connected.",
+                "If a backup is being loaded into the target, go on only when that is complete.");
+    }
+
+    private boolean isOlder(Checkpoint found, long epoch) {
+        return found.epoch() < epoch || found.sequence() < confirmed;
+    }
+
+    private Checkpoint requireNotReplaced(Lane lane, long epoch) throws SQLException {
         Checkpoint current = read(lane, " FOR UPDATE");
         if (current == null) {
             throw new StopException(
@@ -110,31 +147,34 @@ public final class CheckpointStore {
                             "Run one baton for each channel, or add --standby. Give each source a channel name of its own.")
                     .causedBy(new Replaced());
         }
-        if (current.epoch() < epoch || current.sequence() < confirmed) {
-            return adoptRestored(lane, current, epoch);
-        }
-        confirmed = current.sequence();
-        reader = lane;
         return current;
     }
 
-    /** Goes on from a checkpoint that is older than one already committed, under a sequence number never used before. */
-    private Checkpoint adoptRestored(Lane lane, Checkpoint restored, long epoch) throws SQLException {
-        if (lane.equals(reader)) {
-            // The server has not restarted, so a dump is being loaded, and the tables may not match the checkpoint yet.
-            throw new StopException(
-                    "The checkpoint of channel " + channel + " has gone back to " + restored.position()
-                            + " while baton was connected.",
-                    "If a backup is being loaded into the target, go on only when that is complete.");
+    /**
+     * Goes on where the store of a lost connection left off, and takes the channel from nobody. A checkpoint that is
+     * older than one already committed gets a sequence number never used before. The channel's lock must be held.
+     */
+    public Checkpoint resume(CheckpointStore former, Lane lane, long epoch) throws SQLException {
+        confirmed = former.confirmed;
+        Checkpoint found = requireNotReplaced(lane, epoch);
+        if (isOlder(found, epoch)) {
+            LOG.warn(
+                    "The target has gone back to {}, as after a restore. Channel {} goes on from there.",
+                    found.position(),
+                    channel);
+            lane.session()
+                    .execute("UPDATE baton.checkpoint SET epoch = " + epoch + ", sequence_number = " + (confirmed + 1)
+                            + " WHERE " + row + " AND epoch = " + found.epoch() + " AND sequence_number = "
+                            + found.sequence());
         }
-        LOG.warn(
-                "The target has gone back to {}, as after a restore. Channel {} goes on from there.",
-                restored.position(),
-                channel);
+        return reread(lane, epoch);
+    }
+
+    /** Raises the sequence number alone, so that any earlier state of the target has an older checkpoint. */
+    public Checkpoint raise(Lane lane, long epoch) throws SQLException {
         lane.session()
-                .execute("UPDATE baton.checkpoint SET epoch = " + epoch + ", sequence_number = " + (confirmed + 1)
-                        + " WHERE " + row + " AND epoch = " + restored.epoch() + " AND sequence_number = "
-                        + restored.sequence());
+                .execute("UPDATE baton.checkpoint SET sequence_number = sequence_number + 1 WHERE " + row
+                        + " AND epoch = " + epoch + " AND sequence_number = " + reread(lane, epoch).sequence());
         return reread(lane, epoch);
     }
 
