@@ -1,5 +1,6 @@
 package dev.baton.channel;
 
+import dev.baton.status.StageStatus;
 import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
@@ -52,6 +53,7 @@ final class Copying {
 
     private CopyNeeds.Need need = CopyNeeds.Need.NOTHING;
     private volatile @Nullable Copier copier;
+    private volatile boolean prepared;
     private volatile boolean active;
     private volatile boolean resting;
     private volatile boolean finished;
@@ -134,6 +136,7 @@ final class Copying {
             finished = false;
         }
         active = need.readsSource();
+        prepared = true;
     }
 
     private boolean startsWithCopy() {
@@ -192,9 +195,13 @@ final class Copying {
     }
 
     void describe(StatusNotes notes) {
+        if (!prepared) {
+            // What the last process knew stands.
+            return;
+        }
         Copier current = copier;
         CopyStatus status = current == null ? null : current.status();
-        notes.set(StatusField.COPY_STATE, status == null ? "" : active ? "Copying" : "Done");
+        notes.set(StatusField.COPY_STATE, status == null ? "" : active ? StageStatus.COPYING : "Done");
         notes.set(StatusField.COPY_PROGRESS, status == null ? "" : active ? status : status.total());
         notes.set(StatusField.COPY_ROWS, status == null ? 0 : status.rows());
         notes.set(StatusField.COPY_RATE, status == null || !active ? 0 : status.rowsPerSecond());

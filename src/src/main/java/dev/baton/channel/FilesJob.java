@@ -1,5 +1,11 @@
 package dev.baton.channel;
 
+import dev.baton.applier.error.StopException;
+import java.util.stream.Stream;
+import dev.baton.applier.pace.Until;
+import dev.baton.applier.pace.Orders;
+import dev.baton.control.Stage;
+import dev.baton.control.Controls;
 import java.util.concurrent.atomic.AtomicBoolean;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.relay.LogFiles;
@@ -8,12 +14,15 @@ import java.util.List;
 
 /** Applies binlog files. It has no relay folder, and so no status. */
 public final class FilesJob implements Job {
+    private final ApplyPlan plan;
     private final String channel;
     private final List<Path> files;
     private final TargetLink target;
     private final ApplierOptions.InDoubt inDoubt;
+    private Controls known = Controls.NONE;
 
     public FilesJob(ApplyPlan plan, List<Path> files) {
+        this.plan = plan;
         channel = plan.options().channel();
         this.files = List.copyOf(files);
         target = new TargetLink(plan);
@@ -30,14 +39,30 @@ public final class FilesJob implements Job {
         LogFiles log = new LogFiles(files);
         try (target) {
             AtomicBoolean isNew = new AtomicBoolean(target.connect().isEmpty());
+            if (target.sharedControls().paused().contains(Stage.SQL)) {
+                throw new StopException(
+                        "The SQL stage of channel " + channel + " is paused.",
+                        "Lift that with baton resume, on a relay folder of the channel.");
+            }
             target.keepAt(
                     () -> {
                         Copying.withoutSource(target.applier(), log, isNew.get());
-                        target.apply(log, inDoubt);
+                        if (target.applier().ownAnd(log, () -> obey(target.sharedControls()))) {
+                            target.apply(log, inDoubt);
+                        }
                     },
                     isNew::set);
             target.report(outcomes);
         }
+    }
+
+    /** The run has an end of its own, so it also ends at a stopping point that was set. */
+    @Override
+    public synchronized void obey(Controls shared) {
+        known = known.merge(shared);
+        Orders set = known.orders(plan.knobs());
+        List<Until> ends = Stream.concat(set.ends().stream(), set.holds().stream()).toList();
+        target.steering().give(new Orders(set.pace(), set.paused(), ends, List.of(), set.skips()));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.baton.channel;
 
+import dev.baton.control.Controls;
 import java.io.IOException;
 
 /** One channel's work in this process. */
@@ -24,4 +25,7 @@ public interface Job {
 
     /** Makes {@link #run} return soon, also if it has not begun. For any thread. */
     void stop();
+
+    /** For a job without a relay folder: these are the controls on the target. */
+    default void obey(Controls shared) {}
 }

@@ -1,5 +1,10 @@
 package dev.baton.channel;
 
+import dev.baton.applier.checkpoint.ControlRow;
+import dev.baton.control.SharedControls;
+import java.sql.SQLException;
+import java.sql.Connection;
+import java.nio.file.Path;
 import dev.baton.applier.checkpoint.Lease;
 import dev.baton.applier.checkpoint.Replaced;
 import dev.baton.applier.error.StopException;
@@ -19,13 +24,16 @@ public final class LeasedJob implements Job {
 
     private final ApplyPlan plan;
     private final boolean standby;
+    private final Lease.Chore chore;
     private final Supplier<Job> newJob;
     private volatile @Nullable Lease lease;
     private volatile @Nullable Job job;
     private volatile boolean displaced;
     private volatile boolean stopped;
 
-    public LeasedJob(ApplyPlan plan, boolean standby, Supplier<Job> newJob) {
+    /** @param relayDir null for a job that has none */
+    public LeasedJob(ApplyPlan plan, @Nullable Path relayDir, boolean standby, Supplier<Job> newJob) {
+        chore = relayDir == null ? this::passOnControls : new ControlExchange(plan, relayDir.resolve(plan.options().channel()));
         this.plan = plan;
         this.standby = standby;
         this.newJob = newJob;
@@ -41,7 +49,7 @@ public final class LeasedJob implements Job {
         do {
             displaced = false;
             try {
-                Lease current = Lease.start(plan.target(), channel(), standby);
+                Lease current = Lease.start(plan.target(), channel(), standby, chore);
                 lease = current;
                 if (standby) {
                     LOG.info("Channel {} stands by until no other baton runs it.", channel());
@@ -53,6 +61,17 @@ public final class LeasedJob implements Job {
                 giveUpLease();
             }
         } while (displaced && !stopped);
+    }
+
+    private void passOnControls(Connection connection) {
+        Job current = job;
+        try {
+            if (current != null) {
+                current.obey(new SharedControls(new ControlRow(connection, channel())).read());
+            }
+        } catch (SQLException | IOException | StopException e) {
+            LOG.debug("The last controls stand", e);
+        }
     }
 
     private void runOnce(Outcomes outcomes) throws IOException, InterruptedException {
@@ -95,7 +114,7 @@ public final class LeasedJob implements Job {
     private synchronized void renewLeaseIfResumed() {
         Job current = job;
         if (lease == null && !standby && current != null && current.isConnectedToTarget()) {
-            lease = Lease.start(plan.target(), channel(), false);
+            lease = Lease.start(plan.target(), channel(), false, chore);
         }
     }
 

@@ -90,16 +90,17 @@ public final class RelayJob implements Job {
         Optional<Applier.Resume> checkpoint = Optional.empty();
         StageRunner starting = sql;
         try {
-            for (StageRunner stage : stages) {
-                starting = stage;
-                stage.prepare();
-            }
             if (fetchPlan != null && applyPlan != null) {
                 Preflight.require(fetchPlan.setupWith(applyPlan), relay.isStarted());
             }
             if (sql != null && !stopped) {
                 sql.keepCompany(company);
                 checkpoint = sql.connect();
+            }
+            // By now the folder has what other batons were told.
+            for (StageRunner stage : stages) {
+                starting = stage;
+                stage.prepare();
             }
             starting = io;
             if (io != null && !stopped) {

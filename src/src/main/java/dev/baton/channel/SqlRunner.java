@@ -2,6 +2,9 @@ package dev.baton.channel;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.UncheckedIOException;
+import dev.baton.applier.checkpoint.ControlRow;
+import dev.baton.control.SharedControls;
 import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
@@ -73,9 +76,27 @@ final class SqlRunner extends StageRunner {
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<Applier.Resume> connect() {
         Optional<Applier.Resume> checkpoint = target.connect();
+        fetchControls();
         copying.prepare(target.applier(), checkpoint.isEmpty(), answer);
         connected = true;
         return checkpoint;
+    }
+
+    private void fetchControls() {
+        try {
+            controlFile.merge(target.sharedControls());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Leaves the controls and a receipt also after a run that is too short for the lease to see to it. */
+    private void exchangeControls() {
+        try (Connection connection = target.applier().destination().target().pool().getConnection()) {
+            new ControlExchange(plan, relay.folder()).run(connection);
+        } catch (SQLException e) {
+            LOG.debug("The lease's connection tries again", e);
+        }
     }
 
     boolean isConnected() {
@@ -96,8 +117,13 @@ final class SqlRunner extends StageRunner {
     }
 
     private void copyAndApply(EventLog log) throws InterruptedException {
+        // A command that the former baton has confirmed is on the target by the time of the takeover.
+        boolean goesOn = !isDismissed() && target.applier().ownAnd(log, this::fetchControls);
+        if (goesOn) {
+            exchangeControls();
+        }
         tend();
-        EventLog rest = isDismissed() ? null : copying.run(target.applier(), log, answer, company.copyQuota);
+        EventLog rest = !goesOn || isDismissed() ? null : copying.run(target.applier(), log, answer, company.copyQuota);
         if (rest != null) {
             target.apply(rest, answer);
         }

@@ -35,7 +35,7 @@ abstract class StageRunner implements Closeable {
 
     private final Stage stage;
     private final StatusFile status;
-    private final ControlFile controlFile;
+    final ControlFile controlFile;
     private Controls controls = Controls.NONE;
     private @Nullable StopException imposed;
     private boolean halted;
@@ -188,8 +188,8 @@ abstract class StageRunner implements Closeable {
     }
 
     private void readControls() {
-        Controls now = controlFile.read(controls);
-        if (now.generation() != controls.generation()) {
+        Controls now = controlFile.readOrRestore(controls);
+        if (!now.equals(controls)) {
             controls = now;
             obey(now);
             notifyAll();

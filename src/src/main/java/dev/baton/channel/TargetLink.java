@@ -2,6 +2,13 @@ package dev.baton.channel;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.target.TargetErrors;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import dev.baton.applier.checkpoint.ControlRow;
+import dev.baton.control.SharedControls;
+import java.sql.SQLException;
+import java.sql.Connection;
 import dev.baton.applier.replay.Sieve;
 import dev.baton.applier.checkpoint.Reconnected;
 import dev.baton.applier.Applier;
@@ -69,6 +76,17 @@ final class TargetLink implements AutoCloseable {
                     }
                 };
             }
+        }
+    }
+
+    /** What commands have left on the target. */
+    Controls sharedControls() {
+        try (Connection connection = applier().destination().target().pool().getConnection()) {
+            return new SharedControls(new ControlRow(connection, plan.options().channel())).read();
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Reading the channel's pauses, skips and settings", e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -108,7 +108,7 @@ public final class RunCommand {
             FetchPlan fetchPlan = plans.fetchPlan(channel, source);
             Supplier<Job> job =
                     () -> new RelayJob(relayDir, channel, fetchPlan, applyPlan, untilCaughtUp).among(company);
-            jobs.add(applyPlan == null ? job.get() : leased(applyPlan, job));
+            jobs.add(applyPlan == null ? job.get() : leased(applyPlan, relayDir, job));
         });
         return jobs;
     }
@@ -116,7 +116,7 @@ public final class RunCommand {
     private Job filesJob() {
         List<Path> paths = logFiles(files, settings);
         ApplyPlan plan = plans.applyPlan(Channels.chosenOrDefault(settings));
-        return leased(plan, () -> new FilesJob(plan, paths));
+        return leased(plan, null, () -> new FilesJob(plan, paths));
     }
 
     static List<Path> logFiles(List<String> names, Settings settings) {
@@ -136,8 +136,8 @@ public final class RunCommand {
         return files;
     }
 
-    private Job leased(ApplyPlan plan, Supplier<Job> job) {
-        return new LeasedJob(plan, plans.standsBy(plan.options().channel()), job);
+    private Job leased(ApplyPlan plan, @Nullable Path relayDir, Supplier<Job> job) {
+        return new LeasedJob(plan, relayDir, plans.standsBy(plan.options().channel()), job);
     }
 
     /** Unless it runs only until caught up, it also takes on the channels that appear later. */
@@ -163,7 +163,7 @@ public final class RunCommand {
             for (String channel : looks ? RelayLog.channelsIn(relayDir) : List.<String>of()) {
                 if ((chosen.isEmpty() || chosen.contains(channel)) && started.add(channel)) {
                     ApplyPlan plan = plans.applyPlan(channel);
-                    jobs.add(leased(plan, () -> new RelayJob(relayDir, channel, null, plan, untilCaughtUp)));
+                    jobs.add(leased(plan, relayDir, () -> new RelayJob(relayDir, channel, null, plan, untilCaughtUp)));
                 }
             }
             return jobs;

@@ -2,6 +2,7 @@ package dev.baton.control;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.baton.applier.security.OwnerOnly;
 import dev.baton.applier.error.StopException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -61,6 +62,37 @@ public final class ControlFile {
     /** Returns the new controls, once they would survive a power loss. */
     public Controls update(UnaryOperator<Controls> change) throws IOException {
         return replace(() -> change.apply(read().next()));
+    }
+
+    /** Adds what is known elsewhere. It writes, and makes the folder, only if that is news. */
+    public Controls merge(Controls other) throws IOException {
+        Controls own = read();
+        if (own.merge(other).equals(own)) {
+            return own;
+        }
+        OwnerOnly.folder(folder);
+        return replace(() -> read().merge(other));
+    }
+
+    /** For a running stage, which puts back from memory a file that is gone. */
+    public Controls readOrRestore(Controls earlier) {
+        if (earlier.generation() > 0 && Files.notExists(file)) {
+            try {
+                OwnerOnly.folder(folder);
+                replace(() -> Files.exists(file) ? read().merge(earlier) : earlier);
+            } catch (IOException e) {
+                // It is tried again at the next look, and the stage obeys what it knows meanwhile.
+                return earlier;
+            }
+        }
+        try {
+            return read(earlier);
+        } catch (StopException e) {
+            if (earlier.generation() > 0 && Files.notExists(file)) {
+                return earlier;
+            }
+            throw e;
+        }
     }
 
     /** Forgets first all that was set. What a damaged file held back is unknown, so its successor has a pause. */

@@ -16,9 +16,10 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.zip.CRC32;
 
-/** The text of a control file: a line with the checksum of the rest, then properties. */
+/** The text of the controls, in the folder and on the target: a line with the checksum of the rest, then properties. */
 final class ControlText {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
+    private static final String STAMP = "stamp.";
 
     private ControlText() {}
 
@@ -33,6 +34,7 @@ final class ControlText {
         for (int i = 0; i < controls.skips().size(); i++) {
             values.setProperty("skip." + i, controls.skips().get(i).encode());
         }
+        controls.stamps().forEach((key, when) -> values.setProperty(STAMP + key, when.toString()));
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         values.store(body, null);
         return sealed(body.toString(ISO_8859_1));
@@ -45,7 +47,8 @@ final class ControlText {
         }
         Properties values = new Properties();
         values.load(new StringReader(text));
-        if (!Integer.toString(FORMAT).equals(values.getProperty("format"))) {
+        boolean unstamped = "1".equals(values.getProperty("format"));
+        if (!unstamped && !Integer.toString(FORMAT).equals(values.getProperty("format"))) {
             throw new IllegalArgumentException("a newer baton has written it");
         }
         Set<Stage> paused = new HashSet<>();
@@ -62,13 +65,21 @@ final class ControlText {
         while (values.containsKey("skip." + skips.size())) {
             skips.add(Upcoming.decode(values.getProperty("skip." + skips.size())));
         }
-        return new Controls(
+        Map<String, Long> stamps = new HashMap<>();
+        for (String key : values.stringPropertyNames()) {
+            if (key.startsWith(STAMP)) {
+                stamps.put(key.substring(STAMP.length()), Long.valueOf(values.getProperty(key)));
+            }
+        }
+        Controls controls = new Controls(
                 Long.parseLong(values.getProperty("generation")),
                 Knobs.load(values),
                 paused,
                 resumed,
                 ApplierOptions.InDoubt.valueOf(values.getProperty("in-doubt")),
-                skips);
+                skips,
+                stamps);
+        return unstamped ? controls.withStampsAssumed() : controls;
     }
 
     private static String sealed(String body) {

@@ -1,5 +1,10 @@
 package dev.baton.control;
 
+import dev.baton.applier.binlog.Position;
+import java.util.stream.Stream;
+import java.util.function.Predicate;
+import java.util.Objects;
+import java.util.Collection;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Orders;
 import dev.baton.applier.pace.Upcoming;
@@ -18,6 +23,7 @@ import java.util.TreeSet;
  * @param generation rises with each command, so that a stage can show which it has obeyed
  * @param resumed for each stage, the generation of its last resume
  * @param answer what the last resume said about a change in doubt
+ * @param stamps for each knob, pause and skip, the generation of the last command about it, also one that lifted it
  */
 public record Controls(
         long generation,
@@ -25,14 +31,16 @@ public record Controls(
         Set<Stage> paused,
         Map<Stage, Long> resumed,
         ApplierOptions.InDoubt answer,
-        List<Upcoming> skips) {
+        List<Upcoming> skips,
+        Map<String, Long> stamps) {
     public static final Controls NONE =
-            new Controls(0, Knobs.NONE, Set.of(), Map.of(), ApplierOptions.InDoubt.STOP, List.of());
+            new Controls(0, Knobs.NONE, Set.of(), Map.of(), ApplierOptions.InDoubt.STOP, List.of(), Map.of());
 
     public Controls {
         paused = Collections.unmodifiableSet(new TreeSet<>(paused));
         resumed = Map.copyOf(resumed);
         skips = List.copyOf(skips);
+        stamps = Map.copyOf(stamps);
     }
 
     /** A pace that was set replaces the option's. Stopping points add up, and only the options' end the process. */
@@ -48,26 +56,33 @@ public record Controls(
         return resumed.getOrDefault(stage, 0L) > earlierGeneration;
     }
 
-    public Controls with(Knobs changed) {
-        return new Controls(generation, changed, paused, resumed, answer, skips);
+    /** Replaces all knobs. */
+    public Controls with(Knobs all) {
+        return set(all, List.of(Knob.values()));
+    }
+
+    /** Gives the named knobs these values, or lifts them if there is none. */
+    public Controls set(Knobs values, Collection<Knob> named) {
+        Knobs changed = values.over(knobs.without(named));
+        return new Controls(generation, changed, paused, resumed, answer, skips, stamped(named));
     }
 
     public Controls withSkip(Upcoming transaction) {
         List<Upcoming> all = new ArrayList<>(withoutSkip(transaction).skips);
         all.add(transaction);
-        return new Controls(generation, knobs, paused, resumed, answer, all);
+        return new Controls(generation, knobs, paused, resumed, answer, all, stamped(List.of(transaction)));
     }
 
     public Controls withoutSkip(Upcoming transaction) {
         List<Upcoming> rest = new ArrayList<>(skips);
         rest.removeIf(transaction::isSameAs);
-        return new Controls(generation, knobs, paused, resumed, answer, rest);
+        return new Controls(generation, knobs, paused, resumed, answer, rest, stamped(List.of(transaction)));
     }
 
     public Controls pause(Set<Stage> stages) {
         Set<Stage> all = new HashSet<>(paused);
         all.addAll(stages);
-        return new Controls(generation, knobs, all, resumed, answer, skips);
+        return new Controls(generation, knobs, all, resumed, answer, skips, stamped(stages));
     }
 
     public Controls resume(Set<Stage> stages, ApplierOptions.InDoubt newAnswer) {
@@ -75,12 +90,102 @@ public record Controls(
         rest.removeAll(stages);
         Map<Stage, Long> times = new HashMap<>(resumed);
         stages.forEach(stage -> times.put(stage, generation));
-        return new Controls(generation, knobs, rest, times, stages.contains(Stage.SQL) ? newAnswer : answer, skips);
+        ApplierOptions.InDoubt now = stages.contains(Stage.SQL) ? newAnswer : answer;
+        return new Controls(generation, knobs, rest, times, now, skips, stamped(stages));
+    }
+
+    /** Lifts all, in a way that also beats the older copies in other folders. */
+    public Controls lifted() {
+        Controls next = next();
+        Map<String, Long> all = new HashMap<>(next.stamped(List.of(Knob.values())));
+        all.putAll(next.stamped(List.of(Stage.values())));
+        all.replaceAll((key, old) -> next.generation);
+        return new Controls(next.generation, Knobs.NONE, Set.of(), Map.of(), NONE.answer, List.of(), all);
+    }
+
+    /**
+     * For each knob, pause and skip, takes what the later command has said, and at a tie what the other has. Returns
+     * this object if that changes nothing. An answer about a change in doubt is for one process, and is not taken.
+     */
+    public Controls merge(Controls other) {
+        Predicate<Object> kept = subject -> stampOf(subject) > other.stampOf(subject);
+        Map<Knob, String> values = new HashMap<>();
+        for (Knob knob : pick(knobs.values().keySet(), other.knobs.values().keySet(), kept)) {
+            values.put(knob, (kept.test(knob) ? this : other).knobs.get(knob));
+        }
+        Map<Stage, Long> times = latest(resumed, other.resumed);
+        Controls merged = new Controls(
+                Math.max(generation + 1, other.generation),
+                new Knobs(values),
+                Set.copyOf(pick(paused, other.paused, kept)),
+                times,
+                Objects.equals(times.get(Stage.SQL), resumed.get(Stage.SQL)) ? answer : NONE.answer,
+                pick(skips, other.skips, kept),
+                latest(stamps, other.stamps));
+        return merged.saysTheSameAs(this) ? this : merged;
+    }
+
+    public boolean saysTheSameAs(Controls other) {
+        return stamps.equals(other.stamps)
+                && knobs.equals(other.knobs)
+                && paused.equals(other.paused)
+                && resumed.equals(other.resumed)
+                && Set.copyOf(skips).equals(Set.copyOf(other.skips));
+    }
+
+    /** Whether something that the last command here has said is replaced in those. */
+    public boolean isOverruledIn(Controls later) {
+        return stamps.entrySet().stream()
+                .anyMatch(stamp -> stamp.getValue() == generation && later.stamps.getOrDefault(stamp.getKey(), 0L) != generation);
+    }
+
+    /** Whether the last command was to keep out a transaction that a target at this place has. */
+    public boolean comesTooLateAt(Position applied) {
+        return skips.stream().anyMatch(skip -> stampOf(skip) == generation && skip.isWithin(applied))
+                || (stampOf(Knob.UNTIL_GTIDS) == generation
+                        && knobs.untils().stream().anyMatch(until -> until.isPassed(applied.gtids())));
+    }
+
+    /** For format 1, which has no stamps. What it holds counts as said by its last command. */
+    Controls withStampsAssumed() {
+        List<Object> held = new ArrayList<>(knobs.values().keySet());
+        held.addAll(paused);
+        held.addAll(skips);
+        Map<String, Long> all = new HashMap<>(stamped(held));
+        resumed.forEach((stage, when) -> all.putIfAbsent(keyOf(stage), when));
+        return new Controls(generation, knobs, paused, resumed, answer, skips, all);
+    }
+
+    private static <T> List<T> pick(Collection<T> own, Collection<T> others, Predicate<Object> kept) {
+        return Stream.concat(own.stream().filter(kept), others.stream().filter(kept.negate())).toList();
+    }
+
+    private static <K> Map<K, Long> latest(Map<K, Long> own, Map<K, Long> others) {
+        Map<K, Long> all = new HashMap<>(own);
+        others.forEach((key, when) -> all.merge(key, when, Math::max));
+        return all;
+    }
+
+    private Map<String, Long> stamped(Collection<?> subjects) {
+        Map<String, Long> all = new HashMap<>(stamps);
+        subjects.forEach(subject -> all.put(keyOf(subject), generation));
+        return all;
+    }
+
+    private long stampOf(Object subject) {
+        return stamps.getOrDefault(keyOf(subject), 0L);
+    }
+
+    private static String keyOf(Object subject) {
+        if (subject instanceof Upcoming skip) {
+            return skip.gtid() == null ? skip.encode() : skip.name();
+        }
+        return subject.toString();
     }
 
     /** The clock keeps generations rising where a damaged file has been replaced. */
     Controls next() {
         return new Controls(
-                Math.max(generation + 1, System.currentTimeMillis()), knobs, paused, resumed, answer, skips);
+                Math.max(generation + 1, System.currentTimeMillis()), knobs, paused, resumed, answer, skips, stamps);
     }
 }

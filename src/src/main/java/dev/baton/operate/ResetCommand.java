@@ -2,6 +2,9 @@ package dev.baton.operate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.checkpoint.ControlRow;
+import dev.baton.control.Controls;
+import dev.baton.control.SharedControls;
 import dev.baton.applier.checkpoint.ChannelRows;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
@@ -126,7 +129,11 @@ public final class ResetCommand {
                 delete("relay.[0-9]*");
                 delete("{relay.*,relay-draft-*}");
                 if (rows != null) {
+                    SharedControls shared = new SharedControls(new ControlRow(rows.connection(), channel));
+                    Controls forgotten = readable(shared);
                     rows.delete();
+                    rows.connection().setAutoCommit(true);
+                    shared.keepLifted(forgotten);
                 }
                 delete("{control,control.*,io-stage.*,sql-stage.*}");
             }
@@ -134,6 +141,14 @@ public final class ResetCommand {
         // Copies of skipped transactions stay, and so do files that are not baton's.
         if (hasFolder && Folders.list(folder, "*").isEmpty()) {
             Files.delete(folder);
+        }
+    }
+
+    private static Controls readable(SharedControls shared) throws IOException, SQLException {
+        try {
+            return shared.read();
+        } catch (StopException damaged) {
+            return Controls.NONE;
         }
     }
 

@@ -80,7 +80,9 @@ public final class SkipCommand {
         describe(found, contents);
         Controls controls = controlFile.update(old -> old.withSkip(found));
         out.println("A copy of it is in " + copy + ".");
-        StageStatus sql = new StageWaiter(settings, out).await(channel, Stage.SQL, controls, false);
+        StageWaiter waiter = new StageWaiter(settings, out);
+        boolean confirmed = waiter.confirm(channel, controls);
+        StageStatus sql = waiter.await(channel, Stage.SQL, controls, false);
         if (sql == null || sql.state().isMoving()) {
             out.println("The SQL stage is running. It discards the transaction unless it had already begun it.");
         } else if (sql.state() == StageStatus.State.STOPPED || sql.state() == StageStatus.State.PAUSED) {
@@ -88,7 +90,7 @@ public final class SkipCommand {
         } else {
             out.println("The SQL stage discards it once it goes on.");
         }
-        return ExitStatus.DONE;
+        return confirmed ? ExitStatus.DONE : ExitStatus.STOPPED;
     }
 
     private Upcoming find(Unapplied unapplied, Predicate<Upcoming> named, String name, ChannelStatus status)
@@ -143,6 +145,7 @@ public final class SkipCommand {
         out.println("Channel " + channel + " is to apply transaction " + pending.name() + " after all.");
         StageWaiter waiter = new StageWaiter(settings, out);
         waiter.report(channel, Stage.SQL, controls, false);
+        waiter.requireConfirmed(channel, controls);
         return waiter.exitStatus();
     }
 }

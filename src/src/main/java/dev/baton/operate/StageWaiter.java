@@ -21,18 +21,38 @@ final class StageWaiter {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(50);
 
+    private final Settings settings;
     private final Path relayDir;
     private final PrintWriter out;
     private final long deadline;
     private boolean late;
 
     StageWaiter(Settings settings, PrintWriter out) {
+        this.settings = settings;
         this.out = out;
         relayDir = Channels.relayDir(settings);
         deadline = System.nanoTime()
                 + settings.last(Option.WAIT, Values::wholeSeconds)
                         .orElse(PATIENCE)
                         .toNanos();
+    }
+
+    /** Returns whether the order holds for every baton. */
+    boolean confirm(String channel, Controls controls) throws IOException {
+        Confirmation.Verdict verdict = new Confirmation(settings, channel, controls).await(this::isTimeUp);
+        if (!verdict.words().isEmpty()) {
+            out.println(verdict.words());
+        }
+        return verdict.holds();
+    }
+
+    private boolean isTimeUp() {
+        return System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted();
+    }
+
+    /** Makes the command fail unless the order holds for every baton. */
+    void requireConfirmed(String channel, Controls controls) throws IOException {
+        late |= !confirm(channel, controls);
     }
 
     /** @param untilStill whether the stage is also to finish what it has begun */
@@ -66,7 +86,7 @@ final class StageWaiter {
                     || (now.obeyed() >= controls.generation() && released && !(untilStill && moving))) {
                 return now;
             }
-            if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+            if (isTimeUp()) {
                 late = true;
                 return null;
             }

@@ -40,7 +40,7 @@ final class StatusLines {
                     Printable.of(status.channel()),
                     status.io().state().name().toLowerCase(Locale.ROOT),
                     status.sql().state().name().toLowerCase(Locale.ROOT),
-                    status.lag().totalMillis(),
+                    Objects.toString(status.lag().statedMillis(), "NULL"),
                     status.lag().fetchMillis(),
                     Objects.toString(status.backlog().transactions(), "NULL"),
                     rate(status.sql().transactions() - last.sql().transactions(), millis),

@@ -27,8 +27,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** The commands pause, resume and set. Each writes the channels' controls, then waits for running stages to obey. */
+/** The commands pause, resume and set. Each writes the channels' controls, then waits for running stages to obey and for the target to have them. */
 public final class SteerCommands {
+    private enum Order {
+ PAUSE,
+ RESUME,
+ SET
+ }
 
     private final Settings settings;
     private final PrintWriter out;
@@ -41,7 +46,7 @@ public final class SteerCommands {
 
     public int pause() throws IOException {
         Set<Stage> stages = stages();
-        return await(update(controls -> controls.pause(stages)), stages, true);
+        return await(update(controls -> controls.pause(stages)), stages, Order.PAUSE);
     }
 
     public int resume() throws IOException {
@@ -55,7 +60,7 @@ public final class SteerCommands {
                         + " waits at one. If baton is not running, give the answer to run or apply.");
             }
         }
-        return await(update(controls -> controls.resume(stages, answer)), stages, false);
+        return await(update(controls -> controls.resume(stages, answer)), stages, Order.RESUME);
     }
 
     public int set() throws IOException {
@@ -73,7 +78,7 @@ public final class SteerCommands {
         Map<String, Controls> updated = new LinkedHashMap<>();
         for (String channel : Channels.withStatus(settings)) {
             UnaryOperator<Controls> change =
-                    controls -> controls.with(typed.over(controls.knobs()).without(lifted));
+                    controls -> controls.set(typed.without(lifted), typed.values().keySet());
             Controls now = clears
                     ? controlFile(channel).updateCleared(change)
                     : controlFile(channel).update(change);
@@ -83,7 +88,7 @@ public final class SteerCommands {
                             ? " follows its options alone."
                             : " is set to " + now.knobs() + "."));
         }
-        int exitStatus = await(updated, Set.of(Stage.SQL), false);
+        int exitStatus = await(updated, Set.of(Stage.SQL), Order.SET);
         for (Until until : typed.without(lifted).untils()) {
             for (String channel : updated.keySet()) {
                 refuseIfPassed(until, channel);
@@ -119,11 +124,17 @@ public final class SteerCommands {
         return updated;
     }
 
-    private int await(Map<String, Controls> updated, Set<Stage> stages, boolean untilStill) throws IOException {
+    private int await(Map<String, Controls> updated, Set<Stage> stages, Order order) throws IOException {
         StageWaiter waiter = new StageWaiter(settings, out);
         for (Map.Entry<String, Controls> channel : updated.entrySet()) {
             for (Stage stage : stages) {
-                waiter.report(channel.getKey(), stage, channel.getValue(), untilStill);
+                waiter.report(channel.getKey(), stage, channel.getValue(), order == Order.PAUSE);
+            }
+            if (order == Order.RESUME) {
+                // A baton that misses it stays paused and says so, which harms nothing.
+                waiter.confirm(channel.getKey(), channel.getValue());
+            } else {
+                waiter.requireConfirmed(channel.getKey(), channel.getValue());
             }
         }
         return waiter.exitStatus();

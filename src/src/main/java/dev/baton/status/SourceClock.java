@@ -27,6 +27,11 @@ public record SourceClock(
         return Math.max(0, nowMillis - difference.toMillis() - TimeUnit.MICROSECONDS.toMillis(sourceMicros));
     }
 
+    /** Whether the source has ever shown how complete the relay log is. */
+    boolean isKnown() {
+        return completeMicros != 0;
+    }
+
     long fetchLagMillis(long nowMillis) {
         if (nowMillis < trustedUntilMillis) {
             return lagMillis;

@@ -25,6 +25,9 @@ public record StageStatus(
     /** The detail of a stage that runs, but gets nowhere until its target is back. */
     public static final String RETRYING = "Trying the target again";
 
+    /** The {@code Copy_State} of a channel whose tables lack rows that are not in its log. */
+    public static final String COPYING = "Copying";
+
     public boolean isRetrying() {
         return detail.equals(RETRYING);
     }

@@ -206,6 +206,15 @@ public final class StatusNotes {
                 .orElse(Backlog.NONE);
     }
 
+    /** The commit time of the oldest transaction that the checkpoint has passed and the tables lack, or 0. */
+    public void setAsideSince(long sourceMillis) {
+        put("set-aside-since", sourceMillis);
+    }
+
+    long setAsideMillis() {
+        return number("set-aside-since");
+    }
+
     long backlogMillis() {
         return number("backlog-time");
     }

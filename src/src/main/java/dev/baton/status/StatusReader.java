@@ -50,13 +50,17 @@ final class StatusReader {
     ChannelStatus status() {
         long now = System.currentTimeMillis();
         boolean alive = sql.state() != StageStatus.State.DOWN;
-        Backlog backlog = alive ? sqlNotes.backlog() : measureBacklog();
-        long asOf = alive && now - sqlNotes.backlogMillis() < FRESH_MILLIS ? sqlNotes.backlogMillis() : now;
+        // A stage that hangs goes on saying that it has none.
+        boolean told = alive && sqlNotes.backlog().next() != null;
+        Backlog backlog = told || (alive && io.position().isWithin(sql.position())) ? sqlNotes.backlog() : measureBacklog();
+        long asOf = told && now - sqlNotes.backlogMillis() < FRESH_MILLIS ? sqlNotes.backlogMillis() : now;
         SourceClock clock = ioNotes.clock();
         Upcoming next = backlog.next();
         long age = next == null ? 0 : clock.ageMillis(next.commitMicros(), asOf);
         long fetchLag = next == null ? clock.fetchLagMillis(asOf) : Math.min(age, clock.fetchLagMillis(asOf));
-        ChannelStatus.Lag lag = new ChannelStatus.Lag(fetchLag, Math.max(0, age - fetchLag));
+        long aside = sqlNotes.setAsideMillis();
+        long oldest = aside == 0 ? age : Math.max(age, clock.ageMillis(TimeUnit.MILLISECONDS.toMicros(aside), asOf));
+        ChannelStatus.Lag lag = new ChannelStatus.Lag(fetchLag, Math.max(0, oldest - fetchLag), doubt(clock, next));
         addWritten();
         addStages();
         addLag(backlog, lag);
@@ -70,6 +74,13 @@ final class StatusReader {
                 lag,
                 sqlNotes.tables(),
                 Collections.unmodifiableMap(fields));
+    }
+
+    private @Nullable String doubt(SourceClock clock, @Nullable Upcoming next) {
+        if (sqlNotes.text(StatusField.COPY_STATE).equals(StageStatus.COPYING)) {
+            return "its copy is not finished";
+        }
+        return next == null && !clock.isKnown() ? "its source has not yet shown how far its log goes" : null;
     }
 
     private Backlog measureBacklog() {
@@ -112,11 +123,12 @@ final class StatusReader {
     private void addLag(Backlog backlog, ChannelStatus.Lag lag) {
         Upcoming next = backlog.next();
         // MySQL's rule: unknown unless the SQL stage runs, and either has work or would be sent any.
-        boolean known =
-                sql.state() == StageStatus.State.RUNNING && (next != null || io.state() == StageStatus.State.RUNNING);
-        long seconds = next == null ? 0 : TimeUnit.MILLISECONDS.toSeconds(lag.totalMillis());
+        boolean waits = next != null || sqlNotes.setAsideMillis() != 0;
+        boolean known = lag.doubt() == null
+                && sql.state() == StageStatus.State.RUNNING && (waits || io.state() == StageStatus.State.RUNNING);
+        long seconds = waits ? TimeUnit.MILLISECONDS.toSeconds(lag.totalMillis()) : 0;
         fields.put(StatusField.SECONDS_BEHIND, known ? seconds : null);
-        fields.put(StatusField.LAG, lag.totalMillis());
+        fields.put(StatusField.LAG, lag.statedMillis());
         fields.put(StatusField.FETCH_LAG, lag.fetchMillis());
         fields.put(StatusField.APPLY_LAG, lag.applyMillis());
         fields.put(StatusField.BACKLOG_TRANSACTIONS, backlog.transactions());

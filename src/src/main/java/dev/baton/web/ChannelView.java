@@ -63,8 +63,16 @@ record ChannelView(
                 troubles.add(describe(stage, part));
             }
         }
+        if (!waits && troubles.length() == 0 && watched.stages().contains(Stage.SQL) && now.lag().doubt() != null) {
+            troubles.add(now.lag().doubt());
+        }
         return new ChannelView(
                 name, now, troubles.length() == 0 ? null : troubles.toString(), waits, errors, with(now));
+    }
+
+    /** For when no newer view can be had. */
+    ChannelView outdated(String why) {
+        return new ChannelView(name, null, why, false, lastErrors, history);
     }
 
     /** A pause or a stopping point is what an operator has asked for. */

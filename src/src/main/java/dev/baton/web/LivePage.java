@@ -103,7 +103,7 @@ final class LivePage {
     private List<Fact> numbers() {
         Long waiting = status.backlog().transactions();
         return List.of(
-                new Fact("Lag", time(status.lag().totalMillis())),
+                new Fact("Lag", status.lag().doubt() == null ? time(status.lag().totalMillis()) : UNKNOWN),
                 new Fact(
                         "Backlog",
                         waiting == null ? Figures.bytes(status.backlog().bytes()) : Figures.count(waiting)),

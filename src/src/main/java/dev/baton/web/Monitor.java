@@ -20,7 +20,7 @@ public final class Monitor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
     /** A reading that hangs, as on a dead disk, must not pass for good news. */
-    private static final Duration STALE = Duration.ofSeconds(30);
+    private static final Duration STALE = Duration.ofSeconds(10);
 
     private static final int OK = 200;
     private static final int UNAVAILABLE = 503;
@@ -28,6 +28,12 @@ public final class Monitor implements AutoCloseable {
     private record Reading(long nanos, List<ChannelView> channels) {
         Duration age() {
             return Duration.ofNanos(System.nanoTime() - nanos);
+        }
+
+        List<ChannelView> shown() {
+            Duration age = age();
+            String why = "the relay folder has not answered for " + age.toSeconds() + " s";
+            return age.compareTo(STALE) > 0 ? channels.stream().map(view -> view.outdated(why)).toList() : channels;
         }
     }
 
@@ -41,12 +47,12 @@ public final class Monitor implements AutoCloseable {
         server = new HttpServer(
                 address,
                 Map.of(
-                        "/", () -> Document.of("text/html", LivePage.whole(reading.channels())),
-                        "/channels", () -> Document.of("text/html", LivePage.channels(reading.channels())),
+                        "/", () -> Document.of("text/html", LivePage.whole(reading.shown())),
+                        "/channels", () -> Document.of("text/html", LivePage.channels(reading.shown())),
                         "/live.js", () -> asset("text/javascript", "live.js"),
                         "/style.css", () -> asset("text/css", "style.css"),
                         "/icon.svg", () -> asset("image/svg+xml", "icon.svg"),
-                        "/metrics", () -> Document.of(Metrics.TYPE, Metrics.of(reading.channels(), reading.age())),
+                        "/metrics", () -> Document.of(Metrics.TYPE, Metrics.of(reading.shown(), reading.age())),
                         "/health", this::health));
     }
 
@@ -85,20 +91,16 @@ public final class Monitor implements AutoCloseable {
     }
 
     private Document health() {
-        Reading now = reading;
-        if (now.age().compareTo(STALE) > 0) {
-            return Document.text(
-                    UNAVAILABLE,
-                    "The relay folder has not answered for " + now.age().toSeconds() + " s.");
-        } else if (now.channels().isEmpty()) {
+        List<ChannelView> views = reading.shown();
+        if (views.isEmpty()) {
             return Document.text(UNAVAILABLE, "No channel has started yet.");
         }
         StringJoiner lines = new StringJoiner("\n");
-        for (ChannelView view : now.channels()) {
+        for (ChannelView view : views) {
             String why = view.trouble() == null ? "" : ": " + view.trouble();
             lines.add(Printable.of(view.name() + ": " + view.verdict() + why));
         }
-        boolean well = now.channels().stream().allMatch(view -> view.trouble() == null);
+        boolean well = views.stream().allMatch(view -> view.trouble() == null);
         return Document.text(well ? OK : UNAVAILABLE, lines.toString());
     }
 

@@ -49,9 +49,14 @@ public final class BatonSchema {
 
     /** Creates what is missing. An account needs CREATE only for that. */
     public static void create(Target target) throws SQLException {
+        try (Connection connection = target.pool().getConnection()) {
+            create(connection);
+        }
+    }
+
+    static void create(Connection connection) throws SQLException {
         String present = "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?";
-        try (Connection connection = target.pool().getConnection();
-                Statement statement = connection.createStatement()) {
+        try (Statement statement = connection.createStatement()) {
             List<String> tables = Queries.strings(connection, present, Target.SCHEMA);
             refuseNewer(connection, tables);
             if (!tables.containsAll(List.of("checkpoint", "origin", "prepared_xa"))) {

@@ -219,8 +219,14 @@ public final class CheckpointStore {
 
     /** For a look that creates nothing: null also if the target has no {@code baton} schema. */
     public @Nullable Checkpoint peek(Target target) throws SQLException {
-        try (Connection connection = target.pool().getConnection();
-                Statement statement = connection.createStatement()) {
+        try (Connection connection = target.pool().getConnection()) {
+            return peek(connection);
+        }
+    }
+
+    @Nullable
+    Checkpoint peek(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
             return read(statement.executeQuery("SELECT * FROM baton.checkpoint WHERE " + row));
         } catch (SQLException e) {
             if (TargetErrors.isMissingTable(e)) {

@@ -27,6 +27,15 @@ public final class Lease implements AutoCloseable {
     /** Lets an owner that has only lost its connection take the lock again first. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
+    /** Other work for the lease's connection, a few times a second. It reports its own failures. */
+    public interface Chore {
+        void run(Connection connection);
+
+        /** For each try that finds no connection. */
+        default void miss(SQLException cause) {}
+    }
+
+    private final Chore chore;
     private final ServerAddress target;
     private final String channel;
     private final String lock;
@@ -34,7 +43,8 @@ public final class Lease implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private String lastFailure = "";
 
-    private Lease(ServerAddress target, String channel) {
+    private Lease(ServerAddress target, String channel, Chore chore) {
+        this.chore = chore;
         this.target = target;
         this.channel = channel;
         lock = lockName(channel);
@@ -50,8 +60,8 @@ public final class Lease implements AutoCloseable {
     }
 
     /** Holds the lock from now on whenever it can be had. A standby first waits until nobody has held it for a while. */
-    public static Lease start(ServerAddress target, String channel, boolean standby) {
-        Lease lease = new Lease(target, channel);
+    public static Lease start(ServerAddress target, String channel, boolean standby, Chore chore) {
+        Lease lease = new Lease(target, channel, chore);
         if (!standby) {
             lease.turn.complete(true);
         }
@@ -84,14 +94,18 @@ public final class Lease implements AutoCloseable {
         try (Connection connection = Pools.cheapest(target).connect(target.readTimeout());
                 Statement statement = connection.createStatement()) {
             statement.execute(target.dropWhenSilent());
+            // A chore that waited for longer than the timeout would cost the connection, and with it the lock.
+            statement.execute("SET innodb_lock_wait_timeout = 1, lock_wait_timeout = 1");
             lastFailure = "";
             if (turn.isDone() || awaitVacancy(connection)) {
                 boolean held = false;
                 do {
                     held = ask(connection, held ? "TRUE" : "GET_LOCK(" + lock + ", 0)");
+                    runChore(connection);
                 } while (pause());
             }
         } catch (SQLException e) {
+            chore.miss(e);
             report(e);
         } catch (StopException refusedTls) {
             if (!turn.isDone()) {
@@ -103,6 +117,7 @@ public final class Lease implements AutoCloseable {
     private boolean awaitVacancy(Connection connection) throws SQLException, InterruptedException {
         long heldNanos = System.nanoTime();
         while (pause()) {
+            runChore(connection);
             if (!ask(connection, "IS_FREE_LOCK(" + lock + ")")) {
                 heldNanos = System.nanoTime();
             } else if (System.nanoTime() - heldNanos > GRACE.toNanos()
@@ -112,6 +127,12 @@ public final class Lease implements AutoCloseable {
             }
         }
         return false;
+    }
+
+    private void runChore(Connection connection) {
+        if (closed.getCount() > 0) {
+            chore.run(connection);
+        }
     }
 
     /** Once the channel runs, its SQL stage reports what is wrong with the target. */

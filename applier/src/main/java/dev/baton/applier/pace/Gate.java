@@ -28,6 +28,9 @@ public final class Gate {
 
         /** Commits all that has been taken on, so that the target holds no locks. */
         void settle();
+
+        /** Now and then makes sure that the target is still as it was left. */
+        default void watchTarget() {}
     }
 
     private final Steering steering;
@@ -78,6 +81,9 @@ public final class Gate {
             report(wait.activity);
             if (wait.activity.kind() == Activity.Kind.ENDED) {
                 break;
+            }
+            if (!orders.paused()) {
+                reader.watchTarget();
             }
             rested |= wait.activity.kind() != Activity.Kind.THROTTLED;
             steering.awaitChange(orders, Math.min(STOP_CHECK_NANOS, wait.nanos - (clock() - start)));

@@ -1,0 +1,84 @@
+package dev.baton.channel;
+
+import dev.baton.applier.checkpoint.ControlRow;
+import dev.baton.applier.checkpoint.Lease;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.target.TargetErrors;
+import dev.baton.control.ControlFile;
+import dev.baton.control.Receipt;
+import dev.baton.control.SharedControls;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a folder's controls and the target's equal, whatever the stages are doing, and also for a standby. So each of
+ * them can make up for the loss of the others.
+ */
+final class ControlExchange implements Lease.Chore {
+    private static final Logger LOG = LoggerFactory.getLogger(ControlExchange.class);
+
+    private final ApplyPlan plan;
+    private final Path folder;
+    private final ControlFile file;
+    private @Nullable Receipt written;
+
+    ControlExchange(ApplyPlan plan, Path folder) {
+        this.plan = plan;
+        this.folder = folder;
+        file = new ControlFile(folder);
+    }
+
+    @Override
+    public synchronized void run(Connection connection) {
+        long tried = generation();
+        try {
+            ControlRow row = new ControlRow(connection, plan.options().channel());
+            SharedControls shared = new SharedControls(row);
+            // Nothing is left on a server that a failed start has named by mistake.
+            if (file.merge(shared.read()).generation() == 0) {
+                note(0, "");
+            } else if (row.checkpoint() != null) {
+                note(shared.exchange(file).generation(), "");
+            } else {
+                note(tried, "the channel has no checkpoint there yet");
+            }
+        } catch (SQLException e) {
+            note(tried, TargetErrors.reason(e));
+        } catch (StopException e) {
+            note(tried, e.summary());
+        } catch (IOException e) {
+            note(tried, e.toString());
+        }
+    }
+
+    @Override
+    public synchronized void miss(SQLException cause) {
+        note(generation(), TargetErrors.reason(cause));
+    }
+
+    private long generation() {
+        try {
+            return file.read().generation();
+        } catch (StopException unusable) {
+            return 0;
+        }
+    }
+
+    private void note(long generation, String failure) {
+        Receipt receipt = new Receipt(generation, failure, plan.target());
+        if (Files.isDirectory(folder) && (generation > 0 || failure.isEmpty()) && !(receipt.equals(written) && Receipt.isIn(folder))) {
+            try {
+                receipt.write(folder);
+                written = receipt;
+            } catch (IOException e) {
+                LOG.debug("A command that finds no receipt confirms nothing", e);
+            }
+        }
+    }
+}
