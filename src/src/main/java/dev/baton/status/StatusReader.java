@@ -52,7 +52,7 @@ final class StatusReader {
         boolean alive = sql.state() != StageStatus.State.DOWN;
         // A stage that hangs goes on saying that it has none.
         boolean told = alive && sqlNotes.backlog().next() != null;
-        Backlog backlog = told || (alive && io.position().isWithin(sql.position())) ? sqlNotes.backlog() : measureBacklog();
+        Backlog backlog = told || (alive && io.position().equals(sql.position())) ? sqlNotes.backlog() : measureBacklog();
         long asOf = told && now - sqlNotes.backlogMillis() < FRESH_MILLIS ? sqlNotes.backlogMillis() : now;
         SourceClock clock = ioNotes.clock();
         Upcoming next = backlog.next();

@@ -106,7 +106,7 @@ class ControlsIT extends OnAReplica {
         target.kill();
         insert(1, 1);
         await("it retries", status -> status.sql().detail().contains("again"));
-        assertThat(steer("pause", "--stage=sql")).contains("is paused at");
+        command("pause", "--stage=sql").assertStopped("is paused at").assertStopped("is not on the target");
         target.restart();
         steer("resume");
         target.awaitValue(IDS, "1");
