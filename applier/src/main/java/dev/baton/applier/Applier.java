@@ -2,13 +2,13 @@ package dev.baton.applier;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.checkpoint.Reconnected;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.ReopenException;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.checkpoint.Checkpoint;
+import dev.baton.applier.checkpoint.Reconnected;
 import dev.baton.applier.commit.BatchFailure;
 import dev.baton.applier.commit.BatchLimits;
 import dev.baton.applier.commit.Commit;
@@ -140,12 +140,18 @@ public final class Applier implements AutoCloseable {
 
     private void renew() throws SQLException {
         destination.lanes().close();
+        if (owned != null) {
+            destination.store().requirePresent(destination.target());
+        }
         Destination next = Destination.open(
-                destination.target().address(), destination.options(), context.spool().folder());
+                destination.target().address(),
+                destination.options(),
+                context.spool().folder());
         try {
             if (owned != null) {
                 lock(next);
-                Checkpoint found = next.store().resume(destination.store(), next.lanes().main(), owned.epoch());
+                Checkpoint found =
+                        next.store().resume(destination.store(), next.lanes().main(), owned.epoch());
                 next.store().unlock(next.lanes().main());
                 answerLapsed = found.sequence() != answeredSequence;
                 context.ledger().restartAt(found);
@@ -169,7 +175,10 @@ public final class Applier implements AutoCloseable {
     public void raiseCheckpoint() {
         guarded(() -> patiently(() -> {
             if (owned != null) {
-                long raised = destination.store().raise(destination.lanes().main(), owned.epoch()).sequence();
+                long raised = destination
+                        .store()
+                        .raise(destination.lanes().main(), owned.epoch())
+                        .sequence();
                 answeredSequence = answeredSequence == raised - 1 ? raised : answeredSequence;
             }
         }));
@@ -272,8 +281,8 @@ public final class Applier implements AutoCloseable {
     }
 
     private Checkpoint takeOver(EventLog log) throws SQLException, IOException {
-        Lane lane = destination.lanes().main();
         lock(destination);
+        Lane lane = destination.lanes().main();
         Checkpoint known = destination.store().peek(lane);
         SourceCheck.verifyStart(destination.options().channel(), known, log);
         Checkpoint ifNew = known != null ? known : Checkpoint.atStartOf(log);
@@ -283,14 +292,14 @@ public final class Applier implements AutoCloseable {
     }
 
     private void lock(Destination at) throws SQLException {
+        at.store().requireConnected();
         if (!at.store().lock(at.lanes().main(), this::isStopping)) {
             throw new CancellationException();
         }
     }
 
     /** Returns false if another attempt is to follow. */
-    private boolean attempt(Course course, Checkpoint first)
-            throws IOException, InterruptedException {
+    private boolean attempt(Course course, Checkpoint first) throws IOException, InterruptedException {
         EventLog log = course.log;
         try {
             Attempt.Start start = recover(course, first);
@@ -355,8 +364,8 @@ public final class Applier implements AutoCloseable {
     }
 
     private Attempt.Start recover(Course course, Checkpoint first) throws SQLException {
-        Lane lane = destination.lanes().main();
         lock(destination);
+        Lane lane = destination.lanes().main();
         Checkpoint checkpoint = destination.store().reread(lane, first.epoch());
         destination.store().unlock(lane);
         context.ledger().restartAt(checkpoint);

@@ -72,7 +72,9 @@ final class ControlExchange implements Lease.Chore {
 
     private void note(long generation, String failure) {
         Receipt receipt = new Receipt(generation, failure, plan.target());
-        if (Files.isDirectory(folder) && (generation > 0 || failure.isEmpty()) && !(receipt.equals(written) && Receipt.isIn(folder))) {
+        if (Files.isDirectory(folder)
+                && (generation > 0 || failure.isEmpty())
+                && !(receipt.equals(written) && Receipt.isIn(folder))) {
             try {
                 receipt.write(folder);
                 written = receipt;

@@ -1,6 +1,5 @@
 package dev.baton.channel;
 
-import dev.baton.status.StageStatus;
 import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
@@ -22,6 +21,7 @@ import dev.baton.snapshot.Copier;
 import dev.baton.snapshot.CopyHost;
 import dev.baton.snapshot.CopyStatus;
 import dev.baton.source.Start;
+import dev.baton.status.StageStatus;
 import dev.baton.status.StatusField;
 import dev.baton.status.StatusNotes;
 import java.io.IOException;
@@ -79,7 +79,9 @@ final class Copying {
                     log,
                     requireNoCopy(
                             CopyNeeds.of(applier.destination()),
-                            applier.hasAnswerLapsed() ? ApplierOptions.InDoubt.STOP : applier.destination().options().inDoubt()));
+                            applier.hasAnswerLapsed()
+                                    ? ApplierOptions.InDoubt.STOP
+                                    : applier.destination().options().inDoubt()));
         } catch (SQLException e) {
             throw TargetErrors.stop("Reading the record of the copy", e);
         }
@@ -247,6 +249,8 @@ final class Copying {
 
         @Override
         public Checkpoint owned() {
+            // Each attempt at the copy starts by asking for this.
+            destination().store().requireConnected();
             return owned;
         }
 

@@ -1,16 +1,16 @@
 package dev.baton.channel;
 
 import dev.baton.applier.error.StopException;
-import java.util.stream.Stream;
-import dev.baton.applier.pace.Until;
-import dev.baton.applier.pace.Orders;
-import dev.baton.control.Stage;
-import dev.baton.control.Controls;
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.baton.applier.options.ApplierOptions;
+import dev.baton.applier.pace.Orders;
+import dev.baton.applier.pace.Until;
+import dev.baton.control.Controls;
+import dev.baton.control.Stage;
 import dev.baton.relay.LogFiles;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /** Applies binlog files. It has no relay folder, and so no status. */
 public final class FilesJob implements Job {
@@ -61,7 +61,8 @@ public final class FilesJob implements Job {
     public synchronized void obey(Controls shared) {
         known = known.merge(shared);
         Orders set = known.orders(plan.knobs());
-        List<Until> ends = Stream.concat(set.ends().stream(), set.holds().stream()).toList();
+        List<Until> ends =
+                Stream.concat(set.ends().stream(), set.holds().stream()).toList();
         target.steering().give(new Orders(set.pace(), set.paused(), ends, List.of(), set.skips()));
     }
 

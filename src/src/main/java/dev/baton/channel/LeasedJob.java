@@ -1,14 +1,14 @@
 package dev.baton.channel;
 
 import dev.baton.applier.checkpoint.ControlRow;
-import dev.baton.control.SharedControls;
-import java.sql.SQLException;
-import java.sql.Connection;
-import java.nio.file.Path;
 import dev.baton.applier.checkpoint.Lease;
 import dev.baton.applier.checkpoint.Replaced;
 import dev.baton.applier.error.StopException;
+import dev.baton.control.SharedControls;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,9 @@ public final class LeasedJob implements Job {
 
     /** @param relayDir null for a job that has none */
     public LeasedJob(ApplyPlan plan, @Nullable Path relayDir, boolean standby, Supplier<Job> newJob) {
-        chore = relayDir == null ? this::passOnControls : new ControlExchange(plan, relayDir.resolve(plan.options().channel()));
+        chore = relayDir == null
+                ? this::passOnControls
+                : new ControlExchange(plan, relayDir.resolve(plan.options().channel()));
         this.plan = plan;
         this.standby = standby;
         this.newJob = newJob;

@@ -2,9 +2,6 @@ package dev.baton.channel;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.UncheckedIOException;
-import dev.baton.applier.checkpoint.ControlRow;
-import dev.baton.control.SharedControls;
 import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
@@ -27,6 +24,7 @@ import dev.baton.status.SourceClock;
 import dev.baton.status.StageStatus;
 import dev.baton.status.StatusField;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -92,7 +90,8 @@ final class SqlRunner extends StageRunner {
 
     /** Leaves the controls and a receipt also after a run that is too short for the lease to see to it. */
     private void exchangeControls() {
-        try (Connection connection = target.applier().destination().target().pool().getConnection()) {
+        try (Connection connection =
+                target.applier().destination().target().pool().getConnection()) {
             new ControlExchange(plan, relay.folder()).run(connection);
         } catch (SQLException e) {
             LOG.debug("The lease's connection tries again", e);

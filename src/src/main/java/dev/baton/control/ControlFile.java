@@ -2,8 +2,8 @@ package dev.baton.control;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.baton.applier.security.OwnerOnly;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.security.OwnerOnly;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,21 +1,21 @@
 package dev.baton.control;
 
 import dev.baton.applier.binlog.Position;
-import java.util.stream.Stream;
-import java.util.function.Predicate;
-import java.util.Objects;
-import java.util.Collection;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Orders;
 import dev.baton.applier.pace.Upcoming;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * All that the commands pause, resume, set and skip have said about a channel.
@@ -136,7 +136,8 @@ public record Controls(
     /** Whether something that the last command here has said is replaced in those. */
     public boolean isOverruledIn(Controls later) {
         return stamps.entrySet().stream()
-                .anyMatch(stamp -> stamp.getValue() == generation && later.stamps.getOrDefault(stamp.getKey(), 0L) != generation);
+                .anyMatch(stamp ->
+                        stamp.getValue() == generation && later.stamps.getOrDefault(stamp.getKey(), 0L) != generation);
     }
 
     /** Whether the last command was to keep out a transaction that a target at this place has. */
@@ -157,7 +158,8 @@ public record Controls(
     }
 
     private static <T> List<T> pick(Collection<T> own, Collection<T> others, Predicate<Object> kept) {
-        return Stream.concat(own.stream().filter(kept), others.stream().filter(kept.negate())).toList();
+        return Stream.concat(own.stream().filter(kept), others.stream().filter(kept.negate()))
+                .toList();
     }
 
     private static <K> Map<K, Long> latest(Map<K, Long> own, Map<K, Long> others) {

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param failure empty if they are stored
  * @param target null if its account has a password, since no folder holds one
  */
-public record Receipt(long generation, String failure, @Nullable ServerAddress target) {
+public record Receipt(
+        long generation, String failure, @Nullable ServerAddress target) {
     private static final String NAME = "control.receipt";
     private static final Receipt NONE = new Receipt(0, "", null);
 
@@ -70,7 +71,10 @@ public record Receipt(long generation, String failure, @Nullable ServerAddress t
             values.setProperty("host", target.host());
             values.setProperty("port", Integer.toString(target.port()));
             values.setProperty("user", target.user());
-            target.tls().files().forEach((pem, file) -> values.setProperty(pem.name(), file.toAbsolutePath().toString()));
+            target.tls()
+                    .files()
+                    .forEach((pem, file) ->
+                            values.setProperty(pem.name(), file.toAbsolutePath().toString()));
             SslMode mode = target.tls().chosenMode();
             if (mode != null) {
                 values.setProperty("ssl-mode", mode.name());

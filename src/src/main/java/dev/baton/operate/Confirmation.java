@@ -63,7 +63,9 @@ final class Confirmation {
             }
             LockSupport.parkNanos(POLL.toNanos());
         }
-        ServerAddress target = new Servers(settings).target(channel).orElse(Receipt.read(folder).target());
+        ServerAddress target = new Servers(settings)
+                .target(channel)
+                .orElse(Receipt.read(folder).target());
         if (target != null) {
             return store(target);
         } else if (!wasApplied()) {
@@ -88,7 +90,10 @@ final class Confirmation {
             row.createTable();
             new SharedControls(row).exchange(new ControlFile(folder));
             if (ordered.comesTooLateAt(checkpoint.position())) {
-                return new Verdict(false, "Too late: the target of channel " + channel + " is at " + checkpoint.position() + ", further than this relay folder knows.");
+                return new Verdict(
+                        false,
+                        "Too late: the target of channel " + channel + " is at " + checkpoint.position()
+                                + ", further than this relay folder knows.");
             }
             for (long start = System.nanoTime(); row.isChannelRun(); LockSupport.parkNanos(POLL.toNanos())) {
                 if (!isWithinMoment(start)) {
@@ -136,8 +141,10 @@ final class Confirmation {
 
     private Verdict unlessOverruled(Verdict verdict) {
         return ordered.isOverruledIn(new ControlFile(folder).read())
-                ? new Verdict(false, "A later command for channel " + channel + ", by the clock of its machine, has replaced this"
-                        + " order. Repeat it if it is to hold.")
+                ? new Verdict(
+                        false,
+                        "A later command for channel " + channel + ", by the clock of its machine, has replaced this"
+                                + " order. Repeat it if it is to hold.")
                 : verdict;
     }
 }

@@ -2,14 +2,14 @@ package dev.baton.operate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.applier.checkpoint.ControlRow;
-import dev.baton.control.Controls;
-import dev.baton.control.SharedControls;
 import dev.baton.applier.checkpoint.ChannelRows;
+import dev.baton.applier.checkpoint.ControlRow;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.text.Printable;
+import dev.baton.control.Controls;
+import dev.baton.control.SharedControls;
 import dev.baton.control.Stage;
 import dev.baton.options.Option;
 import dev.baton.options.Settings;

@@ -30,10 +30,10 @@ import java.util.function.UnaryOperator;
 /** The commands pause, resume and set. Each writes the channels' controls, then waits for running stages to obey and for the target to have them. */
 public final class SteerCommands {
     private enum Order {
- PAUSE,
- RESUME,
- SET
- }
+        PAUSE,
+        RESUME,
+        SET
+    }
 
     private final Settings settings;
     private final PrintWriter out;
@@ -77,8 +77,8 @@ public final class SteerCommands {
         }
         Map<String, Controls> updated = new LinkedHashMap<>();
         for (String channel : Channels.withStatus(settings)) {
-            UnaryOperator<Controls> change =
-                    controls -> controls.set(typed.without(lifted), typed.values().keySet());
+            UnaryOperator<Controls> change = controls ->
+                    controls.set(typed.without(lifted), typed.values().keySet());
             Controls now = clears
                     ? controlFile(channel).updateCleared(change)
                     : controlFile(channel).update(change);

@@ -38,7 +38,8 @@ public record ChannelStatus(
      * @param applyMillis the rest of the age of the oldest transaction that is received and not applied
      * @param doubt why the target may lack more than these times say, or null if they are the whole lag
      */
-    public record Lag(long fetchMillis, long applyMillis, @Nullable String doubt) {
+    public record Lag(
+            long fetchMillis, long applyMillis, @Nullable String doubt) {
         /** Null if there is doubt. */
         public @Nullable Long statedMillis() {
             return doubt == null ? totalMillis() : null;

@@ -52,7 +52,8 @@ final class StatusReader {
         boolean alive = sql.state() != StageStatus.State.DOWN;
         // A stage that hangs goes on saying that it has none.
         boolean told = alive && sqlNotes.backlog().next() != null;
-        Backlog backlog = told || (alive && io.position().equals(sql.position())) ? sqlNotes.backlog() : measureBacklog();
+        Backlog backlog =
+                told || (alive && io.position().equals(sql.position())) ? sqlNotes.backlog() : measureBacklog();
         long asOf = told && now - sqlNotes.backlogMillis() < FRESH_MILLIS ? sqlNotes.backlogMillis() : now;
         SourceClock clock = ioNotes.clock();
         Upcoming next = backlog.next();
@@ -125,7 +126,8 @@ final class StatusReader {
         // MySQL's rule: unknown unless the SQL stage runs, and either has work or would be sent any.
         boolean waits = next != null || sqlNotes.setAsideMillis() != 0;
         boolean known = lag.doubt() == null
-                && sql.state() == StageStatus.State.RUNNING && (waits || io.state() == StageStatus.State.RUNNING);
+                && sql.state() == StageStatus.State.RUNNING
+                && (waits || io.state() == StageStatus.State.RUNNING);
         long seconds = waits ? TimeUnit.MILLISECONDS.toSeconds(lag.totalMillis()) : 0;
         fields.put(StatusField.SECONDS_BEHIND, known ? seconds : null);
         fields.put(StatusField.LAG, lag.statedMillis());

@@ -63,7 +63,10 @@ record ChannelView(
                 troubles.add(describe(stage, part));
             }
         }
-        if (!waits && troubles.length() == 0 && watched.stages().contains(Stage.SQL) && now.lag().doubt() != null) {
+        if (!waits
+                && troubles.length() == 0
+                && watched.stages().contains(Stage.SQL)
+                && now.lag().doubt() != null) {
             troubles.add(now.lag().doubt());
         }
         return new ChannelView(

@@ -47,11 +47,7 @@ final class Metrics {
         addStage(channel.and("stage", "io"), status.io(), status.lag().fetchMillis());
         addStage(channel.and("stage", "sql"), status.sql(), status.lag().applyMillis());
         Long lag = status.lag().statedMillis();
-        gauge(
-                "lag.seconds",
-                "How far the target is behind the source",
-                channel,
-                lag == null ? null : lag / 1e3);
+        gauge("lag.seconds", "How far the target is behind the source", channel, lag == null ? null : lag / 1e3);
         gauge("source.delay.seconds", "The lag that is intended", channel, field(status, StatusField.DELAY));
         gauge(
                 "backlog.transactions",

@@ -33,7 +33,9 @@ public final class Monitor implements AutoCloseable {
         List<ChannelView> shown() {
             Duration age = age();
             String why = "the relay folder has not answered for " + age.toSeconds() + " s";
-            return age.compareTo(STALE) > 0 ? channels.stream().map(view -> view.outdated(why)).toList() : channels;
+            return age.compareTo(STALE) > 0
+                    ? channels.stream().map(view -> view.outdated(why)).toList()
+                    : channels;
         }
     }
 

@@ -54,6 +54,31 @@ public final class CheckpointStore {
         return read(lane, "");
     }
 
+    /** Comes before a lane is asked for, since a new one would be set up by what was true of the former server. */
+    public void requireConnected() {
+        try {
+            if (reader == null || !reader.session().connection().isClosed()) {
+                return;
+            }
+        } catch (SQLException e) {
+            LOG.debug("The connection counts as lost", e);
+        }
+        throw new Reconnected();
+    }
+
+    /** Stops if the target has no checkpoint for the channel, before anything is created there. */
+    public void requirePresent(Target target) throws SQLException {
+        if (peek(target) == null) {
+            throw gone();
+        }
+    }
+
+    private StopException gone() {
+        return new StopException(
+                "The checkpoint of channel " + channel + " is gone from the target.",
+                "Check --target. If the target was restored from a backup, restore its baton schema too.");
+    }
+
     private void requireReader(Lane lane) {
         if (reader != null && !reader.equals(lane)) {
             throw new Reconnected();
@@ -137,9 +162,7 @@ public final class CheckpointStore {
     private Checkpoint requireNotReplaced(Lane lane, long epoch) throws SQLException {
         Checkpoint current = read(lane, " FOR UPDATE");
         if (current == null) {
-            throw new StopException(
-                    "The checkpoint of channel " + channel + " is gone from the target.",
-                    "Check --target. If the target was restored from a backup, restore its baton schema too.");
+            throw gone();
         }
         if (current.epoch() > epoch) {
             throw new StopException(
@@ -174,7 +197,8 @@ public final class CheckpointStore {
     public Checkpoint raise(Lane lane, long epoch) throws SQLException {
         lane.session()
                 .execute("UPDATE baton.checkpoint SET sequence_number = sequence_number + 1 WHERE " + row
-                        + " AND epoch = " + epoch + " AND sequence_number = " + reread(lane, epoch).sequence());
+                        + " AND epoch = " + epoch + " AND sequence_number = "
+                        + reread(lane, epoch).sequence());
         return reread(lane, epoch);
     }
 

@@ -21,8 +21,10 @@ public record ControlRow(Connection connection, String channel) {
         try (Statement statement = connection.createStatement()) {
             return statement.executeUpdate(
                             read == null
-                                    ? "INSERT INTO baton.control VALUES (" + Sql.text(channel) + ", " + Sql.text(text) + ")"
-                                    : "UPDATE baton.control SET controls = " + Sql.text(text) + where() + " AND controls = " + Sql.text(read))
+                                    ? "INSERT INTO baton.control VALUES (" + Sql.text(channel) + ", " + Sql.text(text)
+                                            + ")"
+                                    : "UPDATE baton.control SET controls = " + Sql.text(text) + where()
+                                            + " AND controls = " + Sql.text(read))
                     == 1;
         } catch (SQLException e) {
             if (e.getErrorCode() == ErrorNumber.DUPLICATE_KEY) {

@@ -37,6 +37,7 @@ enum Fault {
     FAILOVER_LOSES_TRANSACTIONS(1, SourceFaults::failOverToLaggard, rig -> rig.hasGtids),
     ANOTHER_SERVER(2, SourceFaults::anotherServer, rig -> !rig.preservesGtids),
     SECOND_BATON(2, Rivals::intrude),
+    STANDBY_OF_A_HELD_CHANNEL(2, Rivals::takeOverHeld),
     STANDBY_AFTER_KILL(2, Rivals::takeOverFromDead),
     STANDBY_AFTER_HANG(2, Rivals::takeOverFromUnplugged);
 

@@ -1,5 +1,7 @@
 package dev.baton.it.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.it.harness.Baton;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,6 +55,35 @@ final class Rivals {
         rig.awaitProgress();
         bringBack(rig, first);
         return inDdl ? "in DDL" : "in a transaction";
+    }
+
+    /** A pause or a delay must hold for the successor, whose own command must then lift it. */
+    static String takeOverHeld(Rig rig) {
+        Machine standby = standBy(rig);
+        boolean pauses = rig.random.nextBoolean();
+        command(rig.baton(), pauses ? List.of("pause", "--stage=sql") : List.of("set", "--source-delay=1h"))
+                .assertSuccess();
+        String held = pauses ? "Running_State: Paused" : "Running_State: Waiting until SOURCE_DELAY";
+        Machine first = rig.baton();
+        rig.await(
+                "the first holds still",
+                () -> command(first, List.of("status")).out().contains(held));
+        int arrived = Bank.transfersOn(rig.target);
+        first.kill();
+        rig.moveTo(standby);
+        rig.awaitTransfers(3);
+        rig.await(
+                "the second holds still",
+                () -> command(standby, List.of("status")).out().contains(held));
+        assertThat(Bank.transfersOn(rig.target)).isEqualTo(arrived);
+        command(standby, pauses ? List.of("resume") : List.of("set", "--clear")).assertSuccess();
+        return pauses ? "paused" : "delayed";
+    }
+
+    private static Baton.Result command(Machine machine, List<String> words) {
+        List<String> arguments = new ArrayList<>(words);
+        arguments.add("--relay-dir=" + machine.folder().getParent());
+        return Baton.run(arguments);
     }
 
     static void bringBack(Rig rig, Machine first) {

@@ -164,7 +164,8 @@ class TargetFailoverIT {
 
     private void failOver(String gtids) {
         replicate(gtids);
-        assertThat(replica.value("CHECKSUM TABLE app.a, app.b")).isNotEqualTo(source.value("CHECKSUM TABLE app.a, app.b"));
+        assertThat(replica.value("CHECKSUM TABLE app.a, app.b"))
+                .isNotEqualTo(source.value("CHECKSUM TABLE app.a, app.b"));
         address.pointAt(replica);
         address.heal();
     }
@@ -188,7 +189,9 @@ class TargetFailoverIT {
         Matcher url = Pattern.compile("are at (http\\S+)").matcher(baton.log());
         assertThat(url.find()).isTrue();
         HttpResponse<String> answer = HttpClient.newHttpClient()
-                .sendAsync(HttpRequest.newBuilder(URI.create(url.group(1) + path)).build(), HttpResponse.BodyHandlers.ofString())
+                .sendAsync(
+                        HttpRequest.newBuilder(URI.create(url.group(1) + path)).build(),
+                        HttpResponse.BodyHandlers.ofString())
                 .join();
         return answer.statusCode() + " " + answer.body();
     }
