@@ -175,6 +175,7 @@ public final class Applier implements AutoCloseable {
     public void raiseCheckpoint() {
         guarded(() -> patiently(() -> {
             if (owned != null) {
+                destination.store().requireConnected();
                 long raised = destination
                         .store()
                         .raise(destination.lanes().main(), owned.epoch())

@@ -101,7 +101,7 @@ public final class ControlFile {
             try {
                 return change.apply(read().next().with(Knobs.NONE));
             } catch (StopException damaged) {
-                return change.apply(Controls.NONE.next().pause(Set.of(Stage.SQL)));
+                return change.apply(Controls.NONE.next().with(Knobs.NONE).pause(Set.of(Stage.SQL)));
             }
         });
     }

@@ -3,6 +3,7 @@ package dev.baton.control;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.function.UnaryOperator;
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.options.ApplierOptions;
@@ -59,6 +60,40 @@ class ControlFileTest {
         }
         assertThat(new ControlFile(folder).updateCleared(controls -> controls).paused())
                 .containsExactly(Stage.SQL);
+    }
+
+    @Test
+    void foldersAgreeOnTheLastCommandsInWhateverOrderTheyMeet() {
+        for (int seed = 0; seed < 200; seed++) {
+            Random random = new Random(seed);
+            Controls[] folders = {Controls.NONE, Controls.NONE, Controls.NONE};
+            Controls all = Controls.NONE;
+            for (int step = 0; step < 20; step++) {
+                Upcoming skip = new Upcoming(null, "bin.000001", random.nextInt(2), 5);
+                Knob knob = random.nextBoolean() ? Knob.SOURCE_DELAY : Knob.MAX_ROWS_PER_SECOND;
+                Knobs value = new Knobs(Map.of(knob, Integer.toString(step)));
+                Set<Stage> stage = Set.of(Stage.values()[random.nextInt(2)]);
+                List<UnaryOperator<Controls>> commands = List.of(
+                        old -> old.pause(stage),
+                        old -> old.resume(stage, ApplierOptions.InDoubt.STOP),
+                        old -> old.set(value, List.of(knob)),
+                        old -> old.set(Knobs.NONE, List.of(knob)),
+                        old -> old.withSkip(skip),
+                        old -> old.withoutSkip(skip));
+                UnaryOperator<Controls> command = commands.get(random.nextInt(commands.size()));
+                int at = random.nextInt(folders.length);
+                long time = 100L * (step + 1);
+                all = command.apply(at(time, all));
+                folders[at] = command.apply(at(time, folders[at])).merge(folders[random.nextInt(folders.length)]);
+            }
+            Controls merged = folders[2].merge(folders[0].merge(folders[1]));
+            assertThat(merged.saysTheSameAs(all)).as("seed " + seed).isTrue();
+            assertThat(merged.merge(folders[1])).isSameAs(merged);
+        }
+    }
+
+    private static Controls at(long time, Controls old) {
+        return new Controls(time, old.knobs(), old.paused(), old.resumed(), old.answer(), old.skips(), old.stamps());
     }
 
     @Test
