@@ -19,7 +19,8 @@ enum CopyFault implements Fault.Strike {
     HANG_TARGET,
     RELAY_FOLDER_DELETED,
     READ_ONLY_TARGET,
-    STANDBY_AFTER_HANG;
+    STANDBY_AFTER_HANG,
+    TARGET_RESTORED;
 
     /** A chunk's last statement before its commit, and that commit. */
     private static final Pattern RECORD = Pattern.compile("INSERT INTO baton\\.copy_chunk");
@@ -28,6 +29,9 @@ enum CopyFault implements Fault.Strike {
 
     @Override
     public String on(Rig rig) throws IOException {
+        if (this == TARGET_RESTORED) {
+            return restore(rig);
+        }
         Machine baton = rig.baton();
         Machine standby = this == STANDBY_AFTER_HANG ? Rivals.startStandby(rig) : baton;
         boolean atSource = this == CUT_SOURCE || this == HANG_SOURCE || rig.random.nextInt(3) == 0;
@@ -60,6 +64,7 @@ enum CopyFault implements Fault.Strike {
                 heal(baton);
                 TargetFaults.readOnly(rig);
             }
+            case TARGET_RESTORED -> throw new IllegalStateException();
             case STANDBY_AFTER_HANG -> {
                 baton.toSource.unplug();
                 baton.toTarget.unplug();
@@ -70,6 +75,23 @@ enum CopyFault implements Fault.Strike {
         }
         heal(baton);
         return atSource ? "in a read" : atCommit ? "in a commit" : "in a write";
+    }
+
+    /** From a backup that has part of the chunks, while the copy goes on or after it has ended. */
+    private static String restore(Rig rig) throws IOException {
+        Proxy toTarget = rig.baton().toTarget;
+        awaitChunk(rig, toTarget, RECORD);
+        toTarget.refuse();
+        String backup = TargetFaults.dump(rig);
+        toTarget.heal();
+        boolean late = rig.random.nextBoolean();
+        if (late) {
+            rig.await("the copy ends", () -> isDone(rig));
+        } else {
+            awaitWork(rig);
+        }
+        TargetFaults.load(rig, backup);
+        return late ? "after its end" : "while it runs";
     }
 
     private static Wire awaitChunk(Rig rig, Proxy proxy, Pattern request) {

@@ -31,6 +31,7 @@ enum Fault {
     DEADLOCK(8, TargetFaults::deadlock),
     LOCK_WAIT(4, TargetFaults::lockWait),
     READ_ONLY_TARGET(8, TargetFaults::readOnly),
+    TRIGGER_ON_TARGET(4, TargetFaults::trigger),
     TARGET_RESTORED(4, TargetFaults::restore),
     FAILOVER(5, SourceFaults::failOver, rig -> rig.hasGtids),
     FAILOVER_TO_PURGED_LOGS(1, SourceFaults::failOverToPurgedLogs, rig -> rig.hasGtids),

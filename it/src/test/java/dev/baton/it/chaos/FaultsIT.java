@@ -24,6 +24,7 @@ class FaultsIT {
     private static final Map<String, Integer> SURVIVED = new TreeMap<>();
 
     private final List<String> history = new ArrayList<>();
+    private @Nullable CopyFault firstCopyFault;
 
     static LongStream seeds() {
         return Seeds.range("1");
@@ -38,6 +39,12 @@ class FaultsIT {
     @Test
     void aFilePositionIsKeptToo() throws IOException {
         run(12, rig -> List.of(Fault.RELAY_FOLDER_DELETED, Fault.ANOTHER_SERVER));
+    }
+
+    @Test
+    void aRestoreIntoTheCopyAndAHeldChannelAreSurvived() throws IOException {
+        firstCopyFault = CopyFault.TARGET_RESTORED;
+        run(2, rig -> List.of(Fault.STANDBY_OF_A_HELD_CHANNEL));
     }
 
     private void run(long seed, Function<Rig, List<Fault>> faults) throws IOException {
@@ -78,7 +85,7 @@ class FaultsIT {
     private void strikeCopy(Rig rig) throws IOException, InterruptedException {
         try {
             for (int i = 0; i < COPY_FAULTS; i++) {
-                CopyFault fault = rig.pick(CopyFault.values());
+                CopyFault fault = i == 0 && firstCopyFault != null ? firstCopyFault : rig.pick(CopyFault.values());
                 strike(rig, "COPY: " + fault, fault);
             }
         } catch (CopyFault.CopyEnded e) {
