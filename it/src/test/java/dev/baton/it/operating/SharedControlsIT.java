@@ -2,6 +2,7 @@ package dev.baton.it.operating;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.attribute.PosixFilePermissions;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
@@ -88,7 +89,9 @@ class SharedControlsIT extends OnAReplica {
 
         command("pause").assertStopped("is not on the target");
         Baton.catchUp(run).assertStopped("baton resume");
-        steer("pause", login);
+        Path config = Files.writeString(other.resolve("baton.cnf"), "[baton]\n" + login.substring(2) + "\n");
+        Files.setPosixFilePermissions(config, PosixFilePermissions.fromString("rw-------"));
+        steer("pause", "--config=" + config);
         servers.catchUp().assertStopped("baton resume");
         for (Path file : Folders.list(relayDir.resolve("default"), "*")) {
             assertThat(Files.readString(file, StandardCharsets.ISO_8859_1)).doesNotContain("pa55word");
