@@ -57,7 +57,8 @@ public final class CheckpointStore {
     /** Comes before a lane is asked for, since a new one would be set up by what was true of the former server. */
     public void requireConnected() {
         try {
-            if (reader == null || !reader.session().connection().unwrap(Connection.class).isClosed()) {
+            if (reader == null
+                    || !reader.session().connection().unwrap(Connection.class).isClosed()) {
                 return;
             }
         } catch (SQLException e) {

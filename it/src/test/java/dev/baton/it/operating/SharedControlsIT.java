@@ -2,7 +2,6 @@ package dev.baton.it.operating;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.attribute.PosixFilePermissions;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
