@@ -32,6 +32,7 @@ public final class ColumnSyntax {
     private List<Token> onUpdate = List.of();
     private List<Token> expression = List.of();
     private @Nullable Boolean nullable;
+    private boolean saysNotNull;
     private boolean unsigned;
     private boolean binaryCollation;
     private boolean autoIncrement;
@@ -58,7 +59,7 @@ public final class ColumnSyntax {
         }
         while (!in.atEnd() && !in.current().in(ENDS)) {
             if (!typeAttribute() && !valueAttribute() && !constraint() && !ignoredAttribute()) {
-                note("baton does not know " + text.spelling(in.current()) + " there");
+                note(requireNonNull(in.unknown().getMessage()));
                 in.skipTerm();
             }
         }
@@ -143,6 +144,7 @@ public final class ColumnSyntax {
 
     private boolean constraint() {
         if (in.accept("NOT", "NULL")) {
+            saysNotNull = true;
             nullable = false;
         } else if (in.accept("NULL")) {
             nullable = true;
@@ -229,6 +231,11 @@ public final class ColumnSyntax {
     /** @param unsaid the answer if the text has none */
     public boolean nullable(boolean unsaid) {
         return nullable == null ? unsaid : nullable;
+    }
+
+    /** SHOW CREATE TABLE leaves these words out for an AUTO_INCREMENT column that takes NULL. */
+    public boolean saysNotNull() {
+        return saysNotNull;
     }
 
     public String charset() {

@@ -81,6 +81,19 @@ public final class Cursor {
         return at(key, next) && accept(key) && accept(next);
     }
 
+    /** @throws IllegalArgumentException if something else stands here */
+    public void require(String key) {
+        if (!accept(key)) {
+            throw unknown();
+        }
+    }
+
+    /** The failure for a token that a parser does not expect. It shows no string, which may be a secret. */
+    public IllegalArgumentException unknown() {
+        String what = atEnd() ? "an end" : current.type() == Token.Type.STRING ? "a string" : text.spelling(current);
+        return new IllegalArgumentException("baton does not know " + what + " there");
+    }
+
     public void skipAll(Set<String> keys) {
         while (current.in(keys)) {
             take();

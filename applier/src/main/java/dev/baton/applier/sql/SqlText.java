@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A statement's bytes, and what its tokens spell. */
 public class SqlText {
@@ -21,6 +22,7 @@ public class SqlText {
     public static final String BY_HAND =
             "Make the same change on the target by hand, then go on with --in-doubt=applied.";
 
+    private static final Pattern SERVER_LAYOUT = Pattern.compile("CREATE TABLE .* \\(\n  [^ ]");
     private static final Pattern STRING = Pattern.compile(Sql.STRING);
     private static final Map<String, String> SYNONYMS =
             Map.of("INTEGER", "INT", "INDEX", "KEY", "NUMERIC", "DECIMAL", "DEC", "DECIMAL");
@@ -41,6 +43,20 @@ public class SqlText {
     /** Whether the text is one string with both its quotes. */
     public static boolean isString(String text) {
         return STRING.matcher(text).matches();
+    }
+
+    /**
+     * The server writes some CREATE TABLEs itself, in UTF-8 and with backslash escapes, but logs them under the client's
+     * settings. Returns that reading if this may be one and would then mean something else; or null.
+     */
+    public @Nullable SqlText asServerWrote() {
+        if (!cursor().at("CREATE", "TABLE")) {
+            return null;
+        }
+        String utf8 = new String(bytes, UTF_8);
+        boolean differs = (!dialect.backslashEscapes() && utf8.contains("\\"))
+                || (!utf8.contains("\uFFFD") && !utf8.equals(toString()));
+        return differs && SERVER_LAYOUT.matcher(utf8).lookingAt() ? new SqlText(bytes, dialect.ofServer()) : null;
     }
 
     /** Walks only these tokens. */

@@ -30,6 +30,11 @@ public record Dialect(int collationId, String charset, long sqlMode, int version
         return own(Integer.MAX_VALUE);
     }
 
+    /** That of the statements which the server writes itself in such a session. */
+    public Dialect ofServer() {
+        return new Dialect(UTF8MB4_BIN, "utf8mb4", sqlMode & ~NO_BACKSLASH_ESCAPES, version);
+    }
+
     public boolean realIsFloat() {
         return (sqlMode & REAL_AS_FLOAT) != 0;
     }

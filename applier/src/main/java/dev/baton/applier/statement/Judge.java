@@ -2,6 +2,7 @@ package dev.baton.applier.statement;
 
 import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.sql.Name;
+import dev.baton.applier.sql.Renames;
 import dev.baton.applier.sql.Statement;
 import dev.baton.applier.sql.Statement.Form;
 import dev.baton.applier.sql.Statement.Trait;

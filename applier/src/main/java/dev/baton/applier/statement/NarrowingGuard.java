@@ -5,6 +5,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.select.Narrowings;
 import dev.baton.applier.sql.Cursor;
+import dev.baton.applier.sql.Renames;
 import dev.baton.applier.sql.Statement.Form;
 import dev.baton.applier.sql.Statement.Trait;
 import dev.baton.applier.statement.StatementPlan.Kind;

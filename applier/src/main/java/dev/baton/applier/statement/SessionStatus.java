@@ -1,8 +1,11 @@
 package dev.baton.applier.statement;
 
 import dev.baton.applier.binlog.ByteReader;
+import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.connection.Sql;
+import dev.baton.applier.sql.LoggedStatement;
+import dev.baton.applier.sql.SqlText;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -112,6 +115,17 @@ final class SessionStatus {
     @Nullable
     String timeZone() {
         return optional.get("time_zone");
+    }
+
+    LoggedStatement logged(QueryEvent query) {
+        return new LoggedStatement(
+                new SqlText(query.sql(), dialect(NoTarget.INSTANCE)),
+                query.database(),
+                serverCollation,
+                utf8mb4Collation,
+                !"0".equals(optional.get(StatementPlan.TIMESTAMP_DEFAULTS)),
+                query.event().hasFlag(Event.FLAG_THREAD_SPECIFIC),
+                query.errorNumber() != 0);
     }
 
     int serverCollation() {

@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.sql.LoggedStatement;
 import dev.baton.applier.types.Decimals;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,11 @@ public final class StatementContext {
     /** The statement's text for people. A byte that is none of the client's characters reads as U+FFFD. */
     public static String text(QueryEvent query) {
         return new SessionStatus(query, 0).dialect(NoTarget.INSTANCE).decode(query.sql(), 0, query.sql().length);
+    }
+
+    /** The statement as a source of this version read it. */
+    public static LoggedStatement logged(QueryEvent query, int sourceVersion) {
+        return new SessionStatus(query, sourceVersion).logged(query);
     }
 
     /** The SET for an INTVAR, RAND or USER_VAR event. */

@@ -5,6 +5,7 @@ import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.sql.Name;
+import dev.baton.applier.sql.Renames;
 import dev.baton.applier.sql.Statement;
 import dev.baton.applier.sql.Statement.Form;
 import dev.baton.applier.sql.Statement.Trait;

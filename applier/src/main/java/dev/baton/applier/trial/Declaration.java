@@ -68,7 +68,7 @@ public record Declaration(ColumnDefinition column, @Nullable String defaultValue
         try {
             column.requireUnderstood();
             if (!in.atEnd()) {
-                throw new IllegalArgumentException("baton does not know " + text.spelling(in.current()) + " there");
+                throw in.unknown();
             }
             DataType data = DataType.of(
                     column.type(),

@@ -1,4 +1,4 @@
-package dev.baton.applier.statement;
+package dev.baton.applier.sql;
 
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 
 /** The net effect of a chain of renames, in which a name may be only a stop on a table's way. */
-final class Renames {
+public final class Renames {
     private final List<TableName> travellers = new ArrayList<>();
     private final Map<TableName, TableName> destinations = new LinkedHashMap<>();
 
     /** @param names old and new names in turn */
-    Renames(List<TableName> names) {
+    public Renames(List<TableName> names) {
         Map<TableName, TableName> occupants = new HashMap<>();
         for (int i = 0; i < names.size(); i += 2) {
             TableName occupant = occupants.remove(names.get(i));
@@ -25,17 +25,17 @@ final class Renames {
     }
 
     /** For each pair, the first name of the table that it moves. */
-    List<TableName> travellers() {
+    public List<TableName> travellers() {
         return travellers;
     }
 
     /** Each table's first name and its last. */
-    Map<TableName, TableName> destinations() {
+    public Map<TableName, TableName> destinations() {
         return destinations;
     }
 
     /** Whether the same names exist before and after. */
-    boolean onlySwaps() {
+    public boolean onlySwaps() {
         return destinations.keySet().containsAll(destinations.values());
     }
 }
