@@ -75,8 +75,13 @@ final class Creations {
 
     /** Returns whether the statement is to run. */
     boolean database(String name) throws SQLException {
-        boolean expected = register.pool.finds("SELECT 1 FROM baton.feed WHERE target_database = " + Sql.text(name)
-                        + " AND source_database <> target_database LIMIT 1")
+        boolean expected = Feeds.where(
+                                register.pool,
+                                "target_database = " + Sql.text(name) + " AND source_database <> target_database")
+                        .stream()
+                        .anyMatch(feed -> register.safe
+                                || register.isRouted(feed)
+                                || !feed.shard().channel().equals(register.channel))
                 || (register.safe
                         && register.pool.finds("SELECT 1 FROM baton.checkpoint WHERE channel <> "
                                 + Sql.text(register.channel) + " LIMIT 1"));

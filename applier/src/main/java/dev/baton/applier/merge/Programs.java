@@ -58,7 +58,8 @@ final class Programs {
                 .mapToInt(Entry::number)
                 .max()
                 .orElse(-1);
-        List<Entry> owed = entries.stream().filter(entry -> entry.number > last).toList();
+        List<Entry> later = entries.stream().filter(entry -> entry.number > last).toList();
+        List<Entry> owed = later.isEmpty() || isAlone(later, name) ? List.of() : later;
         Entry same =
                 owed.stream().filter(entry -> entry.key.equals(key)).findFirst().orElse(null);
         Entry other = owed.stream()
@@ -91,6 +92,17 @@ final class Programs {
                         Sql.text(shard))));
         committer.add(
                 new Step.Own("DELETE FROM baton.object_change WHERE " + rows + " AND number < " + (number - KEPT)));
+    }
+
+    /** Whether the entries are only what channels that were reset have left behind, and nothing is merged now. */
+    private boolean isAlone(List<Entry> entries, TableName name) throws SQLException {
+        return register.routing.routes().isEmpty()
+                && !register.filter.rules().mergesInto(name.database())
+                && entries.stream()
+                        .flatMap(entry -> entry.shards.stream())
+                        .noneMatch(shard -> shard.startsWith(register.channel + ":"))
+                && !register.pool.finds(
+                        "SELECT 1 FROM baton.checkpoint WHERE channel <> " + Sql.text(register.channel) + " LIMIT 1");
     }
 
     /** The objects of a database go with it. */

@@ -1,5 +1,6 @@
 package dev.baton.applier.merge;
 
+import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
@@ -143,7 +144,7 @@ final class Removals {
         List<SharedTable> elsewhere = new ArrayList<>();
         boolean byHand = stays && own.isEmpty() && !statement.plan().repeatable() && requireAnswer(name, foreign, gist);
         for (Feed feed : own) {
-            if (stays || !feed.target().database().equals(name)) {
+            if (stays || isRoutedOut(feed, name)) {
                 SharedTable table = register.read(feed);
                 boolean guarded = isGuarded(table) && !isAbandoned(table);
                 (guarded ? spared : elsewhere).add(table);
@@ -154,6 +155,7 @@ final class Removals {
                 }
             }
         }
+        elsewhere.forEach(this::requireDeletesReplicated);
         if (stays) {
             leaveOut(gist, byHand);
         } else {
@@ -170,12 +172,33 @@ final class Removals {
         Set<Shard> kept = spared.stream().map(table -> table.feed().shard()).collect(Collectors.toSet());
         for (Feed feed : own) {
             if (!kept.contains(feed.shard())
+                    && (feed.target().database().equals(name) || isRoutedOut(feed, name))
                     && !(feed.state() == Feed.State.SEEN
                             && !statement.plan().changed().contains(feed.target()))) {
                 records.addAll(List.of(Histories.deleting(feed.target()), Feeds.deleting(feed)));
             }
         }
         store(records);
+    }
+
+    /** Only a route takes a table where the statement cannot follow. Under a rewrite, MySQL's result stands. */
+    private boolean isRoutedOut(Feed feed, String database) {
+        TableName source = feed.shard().table();
+        return !feed.target().database().equals(database)
+                && register.isRouted(feed)
+                && register.filter.decide(source).applies()
+                && register.filter.destinationOf(source).equals(feed.target());
+    }
+
+    private void requireDeletesReplicated(SharedTable table) {
+        TableName source = table.feed().shard().table();
+        if (register.filter.narrowings().rowsOf(source).ignored().contains(RowKind.DELETE)
+                && table.definition() != null
+                && irreversibles.answer() != ApplierOptions.InDoubt.APPLIED) {
+            throw new StopException(
+                    "A statement would drop " + table.name() + ", whose deletes --ignore-events leaves out.",
+                    "Keep on the target what you need. Then go on with --in-doubt=applied, which drops it.");
+        }
     }
 
     private boolean isGuarded(SharedTable table) {

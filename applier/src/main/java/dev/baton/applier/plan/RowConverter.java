@@ -64,8 +64,10 @@ public final class RowConverter {
     public List<RowRun> convert(RowsEvent event, String zone) {
         List<Row> images = event.images(plan.sourceLayout());
         rowsRead = images.size() / 2;
-        return convert(
-                event.kind(), images, event.flags() & KEPT_FLAGS, event.event().timestamp(), zone);
+        int flags = event.flags() & KEPT_FLAGS;
+        return (event.flags() & EventNarrower.FLAG_SELECTED) != 0
+                ? run(event.kind(), images, flags, event.event().timestamp(), zone)
+                : convert(event.kind(), images, flags, event.event().timestamp(), zone);
     }
 
     /**
@@ -80,11 +82,14 @@ public final class RowConverter {
         }
         List<RowRun> runs = new ArrayList<>(1);
         for (RowSelection.Part part : selection.select(kind, images)) {
-            // On the source that was an update, which deleted no children.
-            int crossing = part.crossing() ? RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS : 0;
-            runs.addAll(run(part.kind(), part.images(), flags | crossing, timestamp, zone));
+            runs.addAll(run(part.kind(), part.images(), flags | flagsOf(part), timestamp, zone));
         }
         return runs;
+    }
+
+    /** On the source a row that crossed the condition was updated, which deleted no children. */
+    static int flagsOf(RowSelection.Part part) {
+        return part.crossing() ? RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS : 0;
     }
 
     private List<RowRun> run(RowKind kind, List<Row> images, int flags, long timestamp, String zone) {

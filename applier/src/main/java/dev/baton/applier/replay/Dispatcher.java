@@ -20,6 +20,7 @@ final class Dispatcher implements Closeable {
     private final Context context;
     private final Origins origins;
     private final Committer committer;
+    private final Irreversibles irreversibles;
     private final RowsHandler rows;
     private final StatementHandler statements;
     private final XaHandler xa;
@@ -38,6 +39,7 @@ final class Dispatcher implements Closeable {
         this.context = context;
         this.origins = origins;
         this.committer = committer;
+        this.irreversibles = irreversibles;
         rows = new RowsHandler(context, origins, committer, irreversibles, merger);
         statements = new StatementHandler(context, committer, irreversibles, merger);
         xa = new XaHandler(context, committer, sieve);
@@ -132,11 +134,11 @@ final class Dispatcher implements Closeable {
             }
             case XA_START -> {
                 afterBegin = true;
-                xa.start(control.argument(query), query.event().format());
+                xa.start(control.argument(query), query.event());
             }
             case XA_COMMIT -> {
                 afterBegin = true;
-                xa.commit(control.argument(query), this::accept);
+                xa.commit(control.argument(query), irreversibles.answer(), this::accept);
             }
             case XA_ROLLBACK -> xa.rollBack(control.argument(query));
             case BEGIN, COMMIT, XA_END -> {}
@@ -158,7 +160,8 @@ final class Dispatcher implements Closeable {
         } else if (EventType.isRows(type)) {
             rows.rows(event, false);
         } else if (EventType.isStatement(type) && QueryEvent.Control.of(event) == QueryEvent.Control.NONE) {
-            xa.noteVerdict(statements.passesFilters(QueryEvent.parse(event), version));
+            QueryEvent query = QueryEvent.parse(event);
+            xa.noteVerdict(query, statements.passesFilters(query, version));
         }
     }
 

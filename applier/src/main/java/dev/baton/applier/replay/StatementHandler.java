@@ -72,7 +72,7 @@ final class StatementHandler {
     }
 
     boolean passesFilters(QueryEvent query, int version) throws IOException {
-        return plan(query, version, loadFile(query)) instanceof StatementPlan.Run;
+        return planOrPass(query, version, loadFile(query)) instanceof StatementPlan.Run;
     }
 
     /** @param wholeTransaction whether no BEGIN came before it */

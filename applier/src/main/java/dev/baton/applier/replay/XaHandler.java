@@ -2,8 +2,11 @@ package dev.baton.applier.replay;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.SequenceInputStream;
+import java.io.ByteArrayInputStream;
+import dev.baton.applier.options.ApplierOptions;
+import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.ByteReader;
-import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.FormatDescription;
@@ -23,18 +26,20 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds an XA transaction's events back until it commits. A prepared one is stored on the target with the checkpoint:
- * the source's version (4 bytes), whether the events have checksums (1), then the events.
+ * Holds an XA transaction's events back until it commits. What the rules leave of a prepared one is stored on the target
+ * with the checkpoint, behind an {@link XaPreamble}.
  */
 final class XaHandler implements Closeable {
     private static final String FILE = "xa";
-    private static final int PREAMBLE_LENGTH = 5;
+    private static final String SECOND_FILE = "xa-2";
 
     private final Context context;
     private final Committer committer;
     private final Sieve sieve;
     private final PreparedXaStore store;
     private @Nullable OutputStream held;
+    private @Nullable Event start;
+    private @Nullable XaNarrower narrower;
     private String xid = "";
     private boolean kept;
     private boolean filtered;
@@ -51,17 +56,23 @@ final class XaHandler implements Closeable {
         return held != null;
     }
 
-    void start(String newXid, FormatDescription format) throws IOException {
+    void start(String newXid, Event event) throws IOException {
         close();
         xid = newXid;
         kept = false;
         filtered = false;
-        held = new BufferedOutputStream(
-                Files.newOutputStream(OwnerOnly.file(context.spool().file(FILE))));
-        held.write(new ByteSink()
-                .littleEndian(format.version(), 4)
-                .u8(format.hasChecksums() ? 1 : 0)
-                .toArray());
+        start = event;
+        narrower = new XaNarrower(context.plans().filter(), context.destination().charsets());
+        held = create(FILE);
+        held.write(new XaPreamble(event.format(), null).encode());
+    }
+
+    private OutputStream create(String name) throws IOException {
+        return new BufferedOutputStream(Files.newOutputStream(OwnerOnly.file(context.spool().file(name))));
+    }
+
+    private InputStream open(String name) throws IOException {
+        return Files.newInputStream(context.spool().file(name));
     }
 
     void hold(Event event) throws IOException {
@@ -73,6 +84,11 @@ final class XaHandler implements Closeable {
         filtered |= !applies;
     }
 
+    void noteVerdict(QueryEvent statement, boolean applies) {
+        noteVerdict(applies);
+        requireNonNull(narrower).noteVerdict(statement, applies);
+    }
+
     void prepare(Event event, RareEvents.Replayer replayer) throws SQLException, IOException {
         if (held == null) {
             throw ByteReader.damaged("it prepares an XA transaction that did not start");
@@ -80,7 +96,7 @@ final class XaHandler implements Closeable {
         close();
         boolean onePhase = event.body().u8() != 0;
         if (onePhase) {
-            replay(replayer);
+            replay(FILE, replayer);
             return;
         }
         if (filtered && !kept && context.options().semantics() == Semantics.NATIVE) {
@@ -89,8 +105,21 @@ final class XaHandler implements Closeable {
                     "The filters leave nothing of an XA transaction, which MySQL's replica cannot prepare.",
                     "Use --semantics=safe, which can.");
         }
+        store(requireNonNull(start), requireNonNull(narrower));
+    }
+
+    private void store(Event first, XaNarrower rules) throws SQLException, IOException {
+        try (OutputStream out = create(SECOND_FILE)) {
+            replay(FILE, event -> {
+                for (Event left : rules.narrow(event)) {
+                    out.write(left.bytes());
+                }
+            });
+        }
+        XaPreamble preamble = new XaPreamble(
+                first.format(), rules.hasLeftOut() ? XaPreamble.Original.of(first, context.options()) : null);
         committer.add(store.forget(xid));
-        try (InputStream in = Files.newInputStream(context.spool().file(FILE))) {
+        try (InputStream in = new SequenceInputStream(new ByteArrayInputStream(preamble.encode()), open(SECOND_FILE))) {
             byte[] part = in.readNBytes(PreparedXaStore.PART_SIZE);
             for (int number = 0; part.length > 0; number++) {
                 committer.add(store.store(xid, number, part));
@@ -99,14 +128,13 @@ final class XaHandler implements Closeable {
         }
     }
 
-    void commit(String preparedXid, RareEvents.Replayer replayer) throws SQLException, IOException {
+    void commit(String preparedXid, ApplierOptions.InDoubt answer, RareEvents.Replayer replayer) throws SQLException, IOException {
         if (sieve.isShut()) {
             rollBack(preparedXid);
             return;
         }
         committer.settle();
-        try (OutputStream out =
-                Files.newOutputStream(OwnerOnly.file(context.spool().file(FILE)))) {
+        try (OutputStream out = create(FILE)) {
             if (!store.load(context.destination().lanes().side(), preparedXid, out)) {
                 throw new StopException(
                         ErrorNumber.XA_UNKNOWN_XID,
@@ -116,20 +144,41 @@ final class XaHandler implements Closeable {
                                 + " where the source has no prepared XA transaction.");
             }
         }
-        replay(replayer);
+        replay(fileForPresentRules(preparedXid, answer), replayer);
         committer.add(store.forget(preparedXid));
+    }
+
+    /** Other rules may want what was not stored, and a copy made for them could not see it either. */
+    private String fileForPresentRules(String preparedXid, ApplierOptions.InDoubt answer) throws IOException {
+        XaPreamble.Original original;
+        try (InputStream in = open(FILE)) {
+            original = XaPreamble.read(in).original();
+        }
+        if (original == null || original.wasNarrowedBy(context.options())) {
+            return FILE;
+        }
+        try (OutputStream out = create(SECOND_FILE)) {
+            if (XaOriginal.copy(original, out)) {
+                return SECOND_FILE;
+            }
+        }
+        if (answer == ApplierOptions.InDoubt.APPLIED) {
+            return FILE;
+        }
+        throw new StopException(
+                "XA transaction " + preparedXid + " commits, but it was prepared under other filters. What those left"
+                        + " out was not stored, and " + original.file() + " no longer has it.",
+                "Go on with --in-doubt=applied, which applies what they let through. If the present filters let more"
+                        + " through, repair those tables with what baton verify prints.");
     }
 
     void rollBack(String preparedXid) throws SQLException {
         committer.add(store.forget(preparedXid));
     }
 
-    private void replay(RareEvents.Replayer replayer) throws SQLException, IOException {
-        try (InputStream in = Files.newInputStream(context.spool().file(FILE))) {
-            byte[] preamble = in.readNBytes(PREAMBLE_LENGTH);
-            ByteReader fields = new ByteReader(preamble, 0, preamble.length);
-            FormatDescription format =
-                    new FormatDescription((int) fields.unsigned(4), 0, false, Byte.MAX_VALUE, fields.u8() != 0);
+    private void replay(String file, RareEvents.Replayer replayer) throws SQLException, IOException {
+        try (InputStream in = open(file)) {
+            FormatDescription format = XaPreamble.read(in).format();
             EventReader events = new EventReader(in, "the prepared XA transaction", 0, format);
             for (Event event = events.next(); event != null; event = events.next()) {
                 replayer.accept(event);
