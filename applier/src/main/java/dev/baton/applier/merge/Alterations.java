@@ -239,7 +239,7 @@ final class Alterations {
         return columns;
     }
 
-    private static boolean adds(Clause clause, Predicate<ColumnSpec> test) {
+    static boolean adds(Clause clause, Predicate<ColumnSpec> test) {
         return clause.action() == Clause.Action.ADD_COLUMN && test.test(requireNonNull(clause.spec()));
     }
 

@@ -1,5 +1,6 @@
 package dev.baton.applier.merge;
 
+import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.text.Printable;
 import java.util.List;
@@ -10,9 +11,12 @@ final class Blocked extends RuntimeException {
 
     private final transient Feed feed;
 
-    private Blocked(Feed feed) {
+    private final boolean behind;
+
+    private Blocked(Feed feed, boolean behind) {
         super(null, null, false, false);
         this.feed = feed;
+        this.behind = behind;
     }
 
     static StopException stop(SharedTable table) {
@@ -26,7 +30,26 @@ final class Blocked extends RuntimeException {
                                 + ": "
                                 + Printable.of(change.origin().text()) + ".",
                         "Make that change on every shard, and run their channels. No row is lost meanwhile.")
-                .causedBy(new Blocked(table.feed()));
+                .causedBy(new Blocked(table.feed(), false));
+    }
+
+    /** For a shard that joins late with a column which the target has dropped. Its own log may yet drop it too. */
+    static StopException untilDropped(SharedTable table, String column) {
+        return new StopException(
+                        dropped(table, column),
+                        "Drop it on that source too and apply the log that says so, or accept the loss with"
+                                + " --allow-loss=" + ColumnPatterns.typed(table.name(), column) + ".")
+                .causedBy(new Blocked(table.feed(), true));
+    }
+
+    static String dropped(SharedTable table, String column) {
+        return Printable.of("Column " + column + " of " + table.feed().shard()) + " was dropped from " + table.name()
+                + " before that shard was known, so its values would be lost.";
+    }
+
+    /** Whether it is the shard itself that has a change to make. */
+    boolean isBehind() {
+        return behind;
     }
 
     Feed feed() {

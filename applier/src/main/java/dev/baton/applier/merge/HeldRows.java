@@ -1,63 +1,88 @@
 package dev.baton.applier.merge;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.baton.applier.batch.Step;
-import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
-import dev.baton.applier.binlog.EventReader;
-import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Committer;
-import dev.baton.applier.connection.Sql;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.RowConverter;
 import dev.baton.applier.plan.RowRun;
+import dev.baton.applier.plan.TablePlan;
+import dev.baton.applier.target.TargetErrors;
 import dev.baton.filters.TableName;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.BitSet;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the rows events of a shard in {@code baton.held_rows} while they need a change that cannot come by waiting,
- * because it stands further on in the same log, or in that of a channel which waits for this one.
+ * The transactions that a channel has set aside: those with rows of a holding shard, which need a change that cannot come
+ * by waiting, and the later ones that depend on them.
  */
 final class HeldRows {
     private static final Logger LOG = LoggerFactory.getLogger(HeldRows.class);
-    private static final int PART_SIZE = 256 << 10;
-    private static final int PARTS_PER_QUERY = 32;
 
+    private final Shards shards;
     private final Register register;
-    private final ShardPlanner planner;
     private final Committer committer;
+    private final HeldStore store;
     private final Map<TableName, Feed> holding = new HashMap<>();
+    private final Set<Footprint.Write> writes = new HashSet<>();
+    private final Map<TableName, Feed> places = new HashMap<>();
+    private final Map<Footprint.Write, Footprint> footprints = new HashMap<>();
 
-    HeldRows(Register register, ShardPlanner planner, Committer committer) throws SQLException {
-        this.register = register;
-        this.planner = planner;
+    HeldRows(Shards shards, Committer committer) throws SQLException, IOException {
+        this.shards = shards;
         this.committer = committer;
+        register = shards.register;
+        store = new HeldStore(register.pool, register.channel);
         reload();
     }
 
+    private void reload() throws SQLException, IOException {
+        afterDdl();
+        writes.clear();
+        List<HeldStore.Transaction> oldest = new ArrayList<>();
+        store.readLabels(label -> {
+            if (writes.isEmpty()) {
+                oldest.add(label.transaction());
+            }
+            writes.add(label.write());
+        });
+        shards.setAside = oldest.isEmpty() ? null : since(oldest.get(0));
+    }
+
+    private Shards.SetAside since(HeldStore.Transaction oldest) {
+        return new Shards.SetAside(
+                oldest.commitMillis(),
+                "Transactions are set aside until all shards have made the same changes as "
+                        + (holding.isEmpty() ? "the first" : SharedTable.show(feeds())));
+    }
+
     /** To be called once a statement has committed, since rows are kept with their shard's place. */
-    void reload() throws SQLException {
+    void afterDdl() throws SQLException {
         holding.clear();
+        places.clear();
+        footprints.clear();
         register.own("holding").forEach(feed -> holding.put(feed.shard().table(), feed));
+        places.putAll(holding);
     }
 
     boolean isEmpty() {
-        return holding.isEmpty();
+        return holding.isEmpty() && writes.isEmpty();
     }
 
+    /** The holding shards. */
     List<Feed> feeds() {
         return List.copyOf(holding.values());
     }
@@ -66,84 +91,147 @@ final class HeldRows {
         return !holding.isEmpty() && holding.containsKey(register.shard(source).table());
     }
 
-    void hold(TableName source, Event tableMap, Event rows, String zone) throws SQLException {
-        Feed feed = requireNonNull(holding.get(register.shard(source).table()));
-        byte[] events =
-                new ByteSink().bytes(tableMap.bytes()).bytes(rows.bytes()).toArray();
-        for (int start = 0; start < events.length; start += PART_SIZE) {
-            int end = Math.min(events.length, start + PART_SIZE);
-            committer.add(new Step.Own("INSERT INTO baton.held_rows VALUES "
-                    + Rows.values(
-                            "NULL",
-                            Rows.sql(feed.target()),
-                            Sql.text(register.channel),
-                            Rows.sql(feed.shard().table()),
-                            Rows.sql(feed.columns()),
-                            Sql.bytes(feed.passed().toByteArray()),
-                            Integer.toString(rows.format().version()),
-                            Boolean.toString(rows.format().hasChecksums()),
-                            Sql.text(zone),
-                            Boolean.toString(end == events.length),
-                            Sql.bytes(Arrays.copyOfRange(events, start, end)))));
+    /** The source's tables whose rows are set aside only for the sake of their transactions. */
+    List<TableName> followers() {
+        return writes.stream()
+                .map(Footprint.Write::source)
+                .filter(source -> !holds(source))
+                .distinct()
+                .toList();
+    }
+
+    Footprint footprint(Footprint.Write write) throws SQLException {
+        Footprint known = footprints.get(write);
+        if (known == null) {
+            known = Footprint.of(write, register.filter.destinationOf(write.source()), register::definitionOf);
+            footprints.put(write, known);
         }
+        return known;
+    }
+
+    boolean mustWait(Footprint.Write write) throws SQLException {
+        return holds(write.source()) || dependsOn(write, writes);
+    }
+
+    private boolean dependsOn(Footprint.Write write, Collection<Footprint.Write> earlier) throws SQLException {
+        for (Footprint.Write other : earlier) {
+            if (footprint(write).dependsOn(footprint(other), register.filter::destinationOf)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the target's table lacks changes that are set aside. */
+    boolean isBehind(TableName target) throws SQLException {
+        for (Footprint.Write write : writes) {
+            if (footprint(write).writes().contains(target)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** @param rows already narrowed */
+    void hold(HeldStore.Transaction transaction, Footprint.Write write, Event tableMap, Event rows, String zone)
+            throws SQLException {
+        Feed feed = placeOf(write.source(), tableMap);
+        HeldStore.Entry entry =
+                new HeldStore.Entry(write.source(), feed.target(), feed.columns(), feed.passed(), tableMap, rows, zone);
+        for (Step step : store.inserting(transaction, entry)) {
+            committer.add(step);
+        }
+        if (writes.isEmpty()) {
+            shards.setAside = since(transaction);
+        }
+        writes.add(write);
+    }
+
+    /** With its columns, by which the rows can still be read once the table has been altered. */
+    private Feed placeOf(TableName source, Event tableMap) throws SQLException {
+        Feed feed = places.get(source);
+        if (feed == null) {
+            TableName target = register.filter.destinationOf(source);
+            TablePlan plan =
+                    shards.planner.plan(TableMap.parse(tableMap), tableMap.format().version(), target);
+            SharedTable table = register.read(source, target);
+            feed = register.coordinates(table)
+                    ? table.feed()
+                    : Shapes.level(table).withColumns(Columns.lower(plan.placesOfSource()));
+            places.put(source, feed);
+        }
+        return feed;
+    }
+
+    /**
+     * Applies in one commit, between two of the source's transactions, all that no longer has to wait.
+     *
+     * @param free the holding shards whose rows fit their tables now
+     * @param inPart whether rows may go ahead of their transactions, as the operator has allowed
+     */
+    void release(List<Feed> free, boolean inPart) throws SQLException, IOException {
+        committer.beginOwn();
+        for (Feed feed : free) {
+            holding.remove(feed.shard().table());
+            committer.add(new Step.Own("UPDATE baton.feed SET holding = FALSE WHERE " + Feeds.rowOf(feed)));
+        }
+        ReleasePlan plan = new ReleasePlan(
+                inPart, (write, staying) -> holds(write.source()) || (!inPart && dependsOn(write, staying)));
+        store.readLabels(plan::add);
+        Map<List<Object>, RowConverter> converters = new HashMap<>();
+        long[] count = {0};
+        for (ReleasePlan.Range range : plan.finish()) {
+            store.readEntries(range.first(), range.last(), entry -> count[0] += apply(entry, converters));
+            committer.add(store.deleting(range.first(), range.last()));
+        }
+        committer.endOwn();
+        reload();
+        LOG.info("Channel {} has applied row changes that had been set aside: {}", register.channel, count[0]);
+    }
+
+    private int apply(HeldStore.Entry entry, Map<List<Object>, RowConverter> converters) throws SQLException {
+        Event map = entry.tableMap();
+        List<Object> key = List.of(
+                entry.passed(),
+                ByteBuffer.wrap(map.bytes(), TableMap.CONTENT_OFFSET, map.bodyEnd() - TableMap.CONTENT_OFFSET));
+        RowConverter converter = converters.get(key);
+        try {
+            if (converter == null) {
+                converter = new RowConverter(plan(entry));
+                converters.put(key, converter);
+            }
+            int count = 0;
+            for (RowRun run : converter.convert(RowsEvent.parse(entry.rows()), entry.zone())) {
+                committer.add(new Step.Rows(run));
+                count += run.changes().size();
+            }
+            return count;
+        } catch (StopException e) {
+            throw shards.planner.explain(entry.source(), entry.target(), e);
+        } catch (SQLException e) {
+            throw shards.planner.explain(
+                    entry.source(),
+                    entry.target(),
+                    TargetErrors.stop("Applying the rows that were set aside for " + entry.target(), e));
+        }
+    }
+
+    private TablePlan plan(HeldStore.Entry entry) throws SQLException {
+        SharedTable table = register.read(entry.source(), entry.target());
+        if (table.definition() == null) {
+            throw new StopException(
+                    ErrorNumber.NO_SUCH_TABLE,
+                    "Table " + entry.target() + " does not exist on the target, and rows are set aside for it.",
+                    "Create it there, or delete its rows from baton.held_rows.");
+        }
+        Feed then = table.feed().at(entry.columns(), entry.passed(), table.feed().waived());
+        return shards.planner.planAt(
+                table.with(then),
+                TableMap.parse(entry.tableMap()),
+                entry.rows().format().version());
     }
 
     static String deleting(Feed feed) {
         return "DELETE FROM baton.held_rows WHERE " + Feeds.rowOf(feed);
-    }
-
-    /** Applies them all in one commit, between two of the source's transactions. */
-    void release(SharedTable table) throws SQLException, IOException {
-        Feed feed = table.feed();
-        committer.beginOwn();
-        ByteSink events = new ByteSink();
-        Map<List<Object>, RowConverter> converters = new HashMap<>();
-        long count = 0;
-        long last = 0;
-        for (boolean more = true; more; ) {
-            ResultSet row = register.pool.run("SELECT * FROM baton.held_rows WHERE " + Feeds.rowOf(feed)
-                    + " AND number > " + last + " ORDER BY number LIMIT " + PARTS_PER_QUERY);
-            more = false;
-            while (row.next()) {
-                more = true;
-                last = row.getLong("number");
-                events.bytes(row.getBytes("events"));
-                if (row.getBoolean("is_last_part")) {
-                    count += apply(table, row, events.toArray(), converters);
-                    events.truncate(0);
-                }
-            }
-        }
-        committer.add(new Step.Own(deleting(feed)));
-        committer.add(new Step.Own("UPDATE baton.feed SET holding = FALSE WHERE " + Feeds.rowOf(feed)));
-        committer.endOwn();
-        holding.remove(feed.shard().table());
-        LOG.info("Applied the row changes of {} that had been set aside: {}", feed.shard(), count);
-    }
-
-    private int apply(SharedTable table, ResultSet row, byte[] bytes, Map<List<Object>, RowConverter> converters)
-            throws SQLException, IOException {
-        int version = row.getInt("source_version");
-        FormatDescription format =
-                new FormatDescription(version, 0, false, Byte.MAX_VALUE, row.getBoolean("has_checksums"));
-        EventReader reader =
-                new EventReader(new ByteArrayInputStream(bytes), "the rows that were set aside", 0, format);
-        Event map = requireNonNull(reader.next());
-        Feed then = table.feed()
-                .at(
-                        Rows.names(row, "own_columns"),
-                        BitSet.valueOf(row.getBytes("passed")),
-                        table.feed().waived());
-        ByteBuffer layout =
-                ByteBuffer.wrap(map.bytes(), TableMap.CONTENT_OFFSET, map.bodyEnd() - TableMap.CONTENT_OFFSET);
-        RowConverter converter = converters.computeIfAbsent(
-                List.of(then.passed(), layout),
-                unused -> new RowConverter(planner.planAt(table.with(then), TableMap.parse(map), version)));
-        int count = 0;
-        for (RowRun run : converter.convert(RowsEvent.parse(requireNonNull(reader.next())), Rows.text(row, "zone"))) {
-            committer.add(new Step.Rows(run));
-            count += run.changes().size();
-        }
-        return count;
     }
 }

@@ -1,7 +1,7 @@
 package dev.baton.applier.merge;
 
+import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.batch.Step;
-import dev.baton.applier.binlog.Event;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.error.StopException;
@@ -36,12 +36,13 @@ public final class Merger {
     private final Removals removals;
     private final Programs programs;
     private final HeldRows held;
+    private final Holder holder;
     private boolean started;
     private boolean afterDdl;
     private long nextCheck = System.nanoTime();
 
-    public Merger(Shards shards, Committer committer, Irreversibles irreversibles, BooleanSupplier stopping)
-            throws SQLException {
+    public Merger(Shards shards, Committer committer, Irreversibles irreversibles, BooleanSupplier stopping, Ledger ledger, Journal.Place journal)
+            throws SQLException, IOException {
         this.shards = shards;
         this.committer = committer;
         this.irreversibles = irreversibles;
@@ -53,7 +54,8 @@ public final class Merger {
         creations = new Creations(register, irreversibles);
         removals = new Removals(register, committer, irreversibles, alterer, locks);
         programs = new Programs(register, committer, irreversibles, locks);
-        held = new HeldRows(register, shards.planner, committer);
+        held = new HeldRows(shards, committer);
+        holder = new Holder(shards, held, committer, irreversibles, ledger, journal);
         committer.beforeWriting(this::saveEntries);
     }
 
@@ -69,6 +71,7 @@ public final class Merger {
     public void runDdl(Step.Replay statement, boolean wholeTransaction) throws SQLException {
         Gist gist = statement.plan().gist();
         Gist.Effect effect = gist.effect();
+        holder.beforeDdl(gist);
         if (effect == Gist.Effect.OTHER
                 || committer.hasSteps()
                 || (effect == Gist.Effect.OBJECT
@@ -141,6 +144,9 @@ public final class Merger {
                     "Left out the statement at {}: --in-doubt=applied says that the target has its change",
                     statement.query().event().location());
         }
+        if (refusal == null) {
+            holder.beforeDml(statement.plan().gist());
+        }
         return refusal == null;
     }
 
@@ -149,13 +155,8 @@ public final class Merger {
         shards.guard.watch(statement.plan().gist(), committer);
     }
 
-    /** Whether this table's rows events go to {@link #hold} for now. */
-    public boolean holds(TableName source) {
-        return held.holds(source);
-    }
-
-    public void hold(TableName source, Event tableMap, Event rows, String zone) throws SQLException {
-        held.hold(source, tableMap, rows, zone);
+    public Holder holder() {
+        return holder;
     }
 
     /** The stop to report for rows that failed. */
@@ -165,12 +166,13 @@ public final class Merger {
 
     /** To be called once the transaction has committed or been dropped. */
     public void afterTransaction() throws SQLException {
+        shards.inPart = false;
         if (afterDdl) {
             afterDdl = false;
             locks.release();
             nextCheck = System.nanoTime();
             if (!held.isEmpty()) {
-                held.reload();
+                held.afterDdl();
             }
         }
     }
@@ -188,23 +190,14 @@ public final class Merger {
             return;
         }
         nextCheck = System.nanoTime() + HELD_CHECK.toNanos();
+        List<Feed> free = new ArrayList<>();
         for (Feed feed : held.feeds()) {
-            SharedTable table = settle(register.read(feed));
-            if (table.definition() != null
-                    && table.history().aheadOf(table.feed()).isEmpty()) {
-                release(table);
+            if (shards.planner.reasonToHold(settle(register.read(feed))) == null) {
+                free.add(feed);
             }
         }
-    }
-
-    private void release(SharedTable table) throws SQLException, IOException {
-        try {
-            held.release(table);
-        } catch (SQLException e) {
-            throw shards.planner.explain(
-                    table.feed().shard().table(),
-                    table.name(),
-                    TargetErrors.stop("Applying the rows that were set aside for " + table.name(), e));
+        if (!free.isEmpty() || held.feeds().isEmpty() || shards.inPart) {
+            held.release(free, shards.inPart);
         }
     }
 
@@ -231,11 +224,13 @@ public final class Merger {
         nextCheck = System.nanoTime();
         betweenTransactions();
         for (Feed feed : held.feeds()) {
-            SharedTable table = register.read(feed);
-            if (!table.history().aheadOf(table.feed()).isEmpty()) {
-                throw Blocked.stop(table);
+            StopException reason = shards.planner.reasonToHold(register.read(feed));
+            if (reason != null) {
+                throw reason;
             }
-            release(table);
+        }
+        if (!held.isEmpty()) {
+            held.release(held.feeds(), false);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.baton.applier.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
@@ -15,24 +16,22 @@ import dev.baton.applier.text.Printable;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Plans a shard's rows for a table that may be at another stage of its changes, and explains their failures. */
 final class ShardPlanner {
-    private static final Logger LOG = LoggerFactory.getLogger(ShardPlanner.class);
-
     private final Register register;
     private final TablePlanning planning;
-    private final Set<String> warned = new HashSet<>();
+    private final ColumnPatterns allowedLoss;
 
     ShardPlanner(Register register, TablePlanning planning) {
         this.register = register;
         this.planning = planning;
+        allowedLoss = new ColumnPatterns(
+                register.destination.options().allowedLoss(),
+                register.destination.target().facts().ignoresCase());
     }
 
     TablePlan plan(TableMap map, int version, TableName target) throws SQLException {
@@ -70,6 +69,15 @@ final class ShardPlanner {
             plan = planAt(table, map, version);
         } catch (StopException e) {
             throw checks && level && e.getCause() == null ? e.advising(Shapes.advice(feed)) : e;
+        }
+        String lost = level ? null : lostColumn(table);
+        if (lost != null) {
+            if (!feed.seen().isEmpty()) {
+                throw new StopException(
+                        Blocked.dropped(table, lost), "Drop it on that source too, and start baton run again.");
+            }
+            save(found.feed(), feed.active());
+            throw Blocked.untilDropped(table, lost);
         }
         if (level) {
             List<String> logged = Columns.loggedIn(map);
@@ -110,27 +118,36 @@ final class ShardPlanner {
                             + ", which is at another stage of its changes.",
                     "Delete that shard's rows on the target, reset the channel and start it with --start=copy.");
         }
-        checkDropped(table, columns, alignment);
         return planning.plan(map, version, definition, alignment);
     }
 
-    /** A shard that joins late can have a column which the others, and so the target, have dropped. */
-    private void checkDropped(SharedTable table, List<String> columns, Alignment alignment) {
-        for (int i = 0; i < columns.size(); i++) {
-            if (!alignment.places().get(i).equals(Alignment.DROPPED)) {
-                continue;
-            }
-            String what = Printable.of(
-                            "Column " + columns.get(i) + " of " + table.feed().shard()) + " was dropped from "
-                    + table.name() + " before that shard was known";
-            if (table.feed().seen().contains(columns.get(i))) {
-                throw new StopException(
-                        what + ", so its values would be lost.",
-                        "Drop it on that source too, and start baton run again.");
-            } else if (warned.add(what)) {
-                LOG.warn("{}. Its values are left out until the shard drops it too.", what);
+    /**
+     * A column of a shard that joined late, which the others and so the target have dropped. One that the source is
+     * known to have dropped by now does not count.
+     */
+    private @Nullable String lostColumn(SharedTable table) {
+        Feed feed = table.feed();
+        Alignment alignment = table.history().align(feed, feed.columns());
+        for (int i = 0; alignment != null && i < feed.columns().size(); i++) {
+            String column = feed.columns().get(i);
+            if (alignment.places().get(i).equals(Alignment.DROPPED)
+                    && (feed.seen().isEmpty() || feed.seen().contains(column))
+                    && !allowedLoss.covers(table.name(), column)
+                    && !register.filter.narrowings().ignoredColumns().covers(feed.shard().table(), column)) {
+                return column;
             }
         }
+        return null;
+    }
+
+    /** Why the rows of a holding shard cannot be applied yet, or null if they can. */
+    @Nullable
+    StopException reasonToHold(SharedTable table) {
+        if (!table.history().aheadOf(table.feed()).isEmpty()) {
+            return Blocked.stop(table);
+        }
+        String lost = lostColumn(table);
+        return lost == null ? null : Blocked.untilDropped(table, lost);
     }
 
     /** Whether the rows may have failed only because this has yet to run. Some clauses have no say in keys. */

@@ -1,5 +1,6 @@
 package dev.baton.applier.merge;
 
+import org.jspecify.annotations.Nullable;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.error.ErrorNumber;
@@ -21,10 +22,22 @@ public final class Shards {
     final ShardPlanner planner;
     final DmlGuard guard;
     final Set<String> locks = new HashSet<>();
+
+    /** Whether the operator has let rows go ahead of their transactions, for the sake of the next one. */
+    boolean inPart;
+
+    volatile @Nullable SetAside setAside;
     private String changesSeen = "";
     private Runnable awaitCensuses = () -> {};
     private boolean endless;
     private volatile String waitingFor = "";
+
+    /**
+     * That the target lacks transactions which the checkpoint covers.
+     *
+     * @param sinceMillis when the oldest of them committed, by the source's clock
+     */
+    public record SetAside(long sinceMillis, String reason) {}
 
     public Shards(Destination destination, TablePlanning planning) {
         register = new Register(destination, planning.filter());
@@ -94,7 +107,7 @@ public final class Shards {
             return false;
         }
         try {
-            return new Waiting(register).await(blocked.feed(), endless, cancelled, reason -> waitingFor = reason);
+            return new Waiting(register).await(blocked, endless, cancelled, reason -> waitingFor = reason);
         } catch (SQLException e) {
             // The next attempt waits for a target that is away.
             if (TargetErrors.isTransient(e)) {
@@ -121,6 +134,11 @@ public final class Shards {
             error.addSuppressed(e);
             return false;
         }
+    }
+
+    /** Null unless transactions are set aside. For any thread. */
+    public @Nullable SetAside setAside() {
+        return setAside;
     }
 
     /** What the channel is waiting for, or empty. For any thread. */

@@ -36,10 +36,13 @@ final class Waiting {
     }
 
     /** Returns false if it is no use to try again. */
-    boolean await(Feed feed, boolean endless, CountDownLatch stop, Consumer<String> onWait)
+    boolean await(Blocked blocked, boolean endless, CountDownLatch stop, Consumer<String> onWait)
             throws SQLException, InterruptedException {
+        Feed feed = blocked.feed();
         SharedTable table = register.read(feed);
-        if (table.awaited().isEmpty()) {
+        if (blocked.isBehind()) {
+            return hold(table, List.of(feed));
+        } else if (table.awaited().isEmpty()) {
             return true;
         }
         set(feed, "waiting = TRUE");
@@ -51,7 +54,7 @@ final class Waiting {
                         && table.history().aheadOf(table.feed()).size() == ahead;
                 table = register.read(feed)) {
             if (leadsBack(table, new HashSet<>())) {
-                return hold(table);
+                return hold(table, table.awaited());
             }
             String now = "Waiting for " + SharedTable.show(table.awaited()) + " to make a change to " + table.name();
             if (!now.equals(reason)) {
@@ -75,14 +78,14 @@ final class Waiting {
         return true;
     }
 
-    private boolean hold(SharedTable table) throws SQLException {
+    private boolean hold(SharedTable table, List<Feed> awaited) throws SQLException {
         if (table.feed().holding() || !requireNonNull(table.definition()).transactional()) {
             return false;
         }
         LOG.warn(
-                "The rows of {} are set aside until {} can make the same change to {}. Other tables go on.",
+                "The transactions of {} are set aside until {} can make a change to {}. Those that do not depend on them go on.",
                 table.feed().shard(),
-                SharedTable.show(table.awaited()),
+                SharedTable.show(awaited),
                 table.name());
         set(table.feed(), "waiting = FALSE, holding = TRUE");
         return true;

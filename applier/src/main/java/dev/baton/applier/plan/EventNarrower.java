@@ -13,7 +13,7 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.schema.ServerCharsets;
+import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.select.Condition;
 import dev.baton.applier.select.Narrowings;

@@ -2,6 +2,7 @@ package dev.baton.applier.replay;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.security.OwnerOnly;
 import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
@@ -84,7 +85,7 @@ public final class Attempt implements Closeable {
             BatchLimits limits,
             Consumer<Commit> onCommit) {}
 
-    public Attempt(Context context, Start start, BooleanSupplier stopping) throws SQLException {
+    public Attempt(Context context, Start start, BooleanSupplier stopping) throws SQLException, IOException {
         this.context = context;
         this.stopping = stopping;
         Destination destination = context.destination();
@@ -106,7 +107,7 @@ public final class Attempt implements Closeable {
                 preserves,
                 checkpoint.sessions().claims());
         committer.setOrigin(origins.origin());
-        merger = new Merger(context.plans().shards(), committer, irreversibles, stopping);
+        merger = new Merger(context.plans().shards(), committer, irreversibles, stopping, context.ledger(), () -> OwnerOnly.file(context.spool().file("journal")));
         dispatcher = new Dispatcher(context, origins, committer, irreversibles, merger, start.sieve);
         discarder = new Discarder(context, committer);
         gate = start.gate;
@@ -267,6 +268,7 @@ public final class Attempt implements Closeable {
         committer.begin(treatment == Treatment.APPLY && context.options().preserveGtids() ? gtid : null);
 
         dispatcher.startTransaction(tracker.originalVersion(event));
+        merger.holder().startTransaction(event);
         context.ledger().startTransaction();
         if (admission == Gate.Admission.DISCARD) {
             treatment = Treatment.DISCARD;
@@ -312,6 +314,7 @@ public final class Attempt implements Closeable {
         try (lookahead;
                 dispatcher) {
             committer.close();
+            merger.holder().close();
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.baton.applier.replay;
 
+import org.jspecify.annotations.Nullable;
+import dev.baton.applier.merge.Holder;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
@@ -21,10 +23,12 @@ final class Dispatcher implements Closeable {
     private final Origins origins;
     private final Committer committer;
     private final Irreversibles irreversibles;
+    private final Holder holder;
     private final RowsHandler rows;
     private final StatementHandler statements;
     private final XaHandler xa;
     private final Sieve sieve;
+    private @Nullable Event payload;
     private int version;
     private boolean afterBegin;
 
@@ -40,6 +44,7 @@ final class Dispatcher implements Closeable {
         this.origins = origins;
         this.committer = committer;
         this.irreversibles = irreversibles;
+        holder = merger.holder();
         rows = new RowsHandler(context, origins, committer, irreversibles, merger);
         statements = new StatementHandler(context, committer, irreversibles, merger);
         xa = new XaHandler(context, committer, sieve);
@@ -49,6 +54,7 @@ final class Dispatcher implements Closeable {
     void startTransaction(int originalVersion) throws IOException {
         version = originalVersion;
         afterBegin = false;
+        payload = null;
         origins.startTransaction();
         committer.setOrigin(origins.origin());
         rows.endStatement();
@@ -73,7 +79,7 @@ final class Dispatcher implements Closeable {
         }
     }
 
-    private void siftRows(Event event) throws SQLException {
+    private void siftRows(Event event) throws SQLException, IOException {
         List<Event> instead = sieve.replaceRows(event);
         if (instead == null) {
             rows.rows(event, true);
@@ -102,7 +108,10 @@ final class Dispatcher implements Closeable {
             case EventType.BEGIN_LOAD_QUERY, EventType.APPEND_BLOCK, EventType.DELETE_FILE ->
                 statements.loadBlock(event);
             case EventType.XA_PREPARE -> xa.prepare(event, this::accept);
-            case EventType.TRANSACTION_PAYLOAD -> RareEvents.decompress(event, this::accept);
+            case EventType.TRANSACTION_PAYLOAD -> {
+ payload = event;
+ RareEvents.decompress(event, this::accept);
+}
             case EventType.INCIDENT -> RareEvents.requireSkippedIncident(context.options());
             case EventType.ROWS_QUERY, EventType.IGNORABLE, EventType.TRANSACTION_CONTEXT, EventType.VIEW_CHANGE -> {}
             default -> RareEvents.requireIgnorable(event);
@@ -127,14 +136,20 @@ final class Dispatcher implements Closeable {
         switch (control) {
             case NONE -> siftStatement(query);
             case ROLLBACK -> committer.rollBack();
-            case SAVEPOINT -> committer.add(new Step.Savepoint(Sql.unquoteName(control.argument(query))));
+            case SAVEPOINT -> {
+                String name = Sql.unquoteName(control.argument(query));
+                committer.add(new Step.Savepoint(name));
+                holder.noteSavepoint("SAVEPOINT " + Sql.name(name));
+            }
             case ROLLBACK_TO -> {
+                String sql = "ROLLBACK TO " + Sql.name(Sql.unquoteName(control.argument(query)));
                 committer.goDirect();
-                committer.add(new Step.Own("ROLLBACK TO " + Sql.name(Sql.unquoteName(control.argument(query)))));
+                committer.add(new Step.Own(sql));
+                holder.noteSavepoint(sql);
             }
             case XA_START -> {
                 afterBegin = true;
-                xa.start(control.argument(query), query.event());
+                xa.start(control.argument(query), query.event(), payload == null ? query.event() : payload);
             }
             case XA_COMMIT -> {
                 afterBegin = true;

@@ -1,5 +1,6 @@
 package dev.baton.applier.replay;
 
+import java.io.IOException;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.QueryEvent;
@@ -46,7 +47,7 @@ final class RowsHandler {
     private final Merger merger;
     private final TablesToLock tables;
 
-    /** By their ids, the statement's maps of tables whose rows are set aside. */
+    /** By their ids, the statement's maps of tables whose rows may have to be set aside. */
     private final Map<Long, Event> held = new HashMap<>();
 
     private final boolean maySkipRows;
@@ -73,9 +74,11 @@ final class RowsHandler {
         if (!table.verdict().applies() && OriginMarker.isIn(table.source())) {
             markerMap = event;
         }
-        if (table.verdict().applies() && merger.holds(table.source())) {
+        if (table.verdict().applies() && merger.holder().isActive()) {
             held.put(id, event);
-            return true;
+            if (merger.holder().holds(table.source())) {
+                return true;
+            }
         }
         return switch (tables.checkTableMap(id, table, xaActive)) {
             case OK_TO_PROCESS, SAME_ID_MAPPING_SAME_TABLE -> true;
@@ -101,7 +104,7 @@ final class RowsHandler {
     }
 
     /** @param applies false if the rows are to be passed over for now */
-    void rows(Event event, boolean applies) throws SQLException {
+    void rows(Event event, boolean applies) throws SQLException, IOException {
         RowsEvent rows = RowsEvent.parse(event);
         if (markerMap != null && rows.tableId() == TableMap.tableId(markerMap)) {
             OriginMarker marker = OriginMarker.read(markerMap, rows);
@@ -118,10 +121,9 @@ final class RowsHandler {
         }
     }
 
-    private void applyOrHold(RowsEvent rows) throws SQLException {
+    private void applyOrHold(RowsEvent rows) throws SQLException, IOException {
         Event heldMap = held.isEmpty() ? null : held.get(rows.tableId());
-        if (heldMap != null) {
-            merger.hold(TableMap.parseName(heldMap), heldMap, rows.event(), zone);
+        if (heldMap != null && merger.holder().takes(heldMap, rows, zone)) {
             return;
         }
         try {

@@ -56,12 +56,13 @@ final class XaHandler implements Closeable {
         return held != null;
     }
 
-    void start(String newXid, Event event) throws IOException {
+    /** @param outer the event itself, or the compressed transaction that holds it */
+    void start(String newXid, Event event, Event outer) throws IOException {
         close();
         xid = newXid;
         kept = false;
         filtered = false;
-        start = event;
+        start = new Event(event.bytes(), event.format(), outer.file(), outer.offset());
         narrower = new XaNarrower(context.plans().filter(), context.destination().charsets());
         held = create(FILE);
         held.write(new XaPreamble(event.format(), null).encode());

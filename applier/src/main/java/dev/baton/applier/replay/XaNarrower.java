@@ -6,7 +6,7 @@ import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.plan.EventNarrower;
-import dev.baton.applier.schema.ServerCharsets;
+import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.select.TableFilter;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;

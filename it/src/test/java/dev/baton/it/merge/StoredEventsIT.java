@@ -56,14 +56,13 @@ class StoredEventsIT extends OnShards {
                 INSERT INTO d.c VALUES (1, 'eu', 'stays', 'SECRET', '["SECRET", 1]', '["long enough", 1]'),
                   (2, 'eu', 'leaves', '', NULL, NULL), (3, 'us', 'SECRET', '', NULL, NULL), (4, 'us', 'SECRET', '', NULL, NULL)""");
         catchUp("all").assertSuccess();
-        prepare("SET binlog_rows_query_log_events = ON", """
+        prepare("SET binlog_rows_query_log_events = ON, binlog_row_value_options = PARTIAL_JSON", """
                 INSERT INTO d.c (id, region, name, email) VALUES (5, 'eu', 'new', 'SECRET'), (6, 'us', 'SECRET', '');
                 INSERT INTO hr.pay VALUES (1, 'SECRET');
                 INSERT INTO d.log VALUES (1, 'first'); UPDATE d.log SET v = 'SECRET';
                 UPDATE d.c SET region = IF(id = 2, 'us', 'eu'), name = ELT(id, 'one', 'SECRET', 'enters') WHERE id < 4;
                 DELETE FROM d.c WHERE id = 4;
                 UPDATE mysql.servers SET host = 'SECRET';
-                SET binlog_row_value_options = PARTIAL_JSON;
                 UPDATE d.c SET j = JSON_SET(j, '$[0]', 'SECRET'), k = JSON_SET(k, '$[1]', 2) WHERE id = 1""");
         catchUp("all").assertSuccess();
         source.run("XA COMMIT 'k'");
