@@ -1,7 +1,7 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.text.Printable;
 import java.util.List;
 

@@ -152,8 +152,8 @@ final class HeldRows {
         Feed feed = places.get(source);
         if (feed == null) {
             TableName target = register.filter.destinationOf(source);
-            TablePlan plan =
-                    shards.planner.plan(TableMap.parse(tableMap), tableMap.format().version(), target);
+            TablePlan plan = shards.planner.plan(
+                    TableMap.parse(tableMap), tableMap.format().version(), target);
             SharedTable table = register.read(source, target);
             feed = register.coordinates(table)
                     ? table.feed()
@@ -224,7 +224,8 @@ final class HeldRows {
                     "Table " + entry.target() + " does not exist on the target, and rows are set aside for it.",
                     "Create it there, or delete its rows from baton.held_rows.");
         }
-        Feed then = table.feed().at(entry.columns(), entry.passed(), table.feed().waived());
+        Feed then =
+                table.feed().at(entry.columns(), entry.passed(), table.feed().waived());
         return shards.planner.planAt(
                 table.with(then),
                 TableMap.parse(entry.tableMap()),

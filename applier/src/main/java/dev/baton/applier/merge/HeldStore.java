@@ -101,8 +101,8 @@ final class HeldStore {
 
     /** In the source's order. */
     void readLabels(Reader<Label> reader) throws SQLException, IOException {
-        String columns = "number, source_database, source_table, is_last_part, LEFT(events, " + LABEL_LENGTH
-                + ") AS events";
+        String columns =
+                "number, source_database, source_table, is_last_part, LEFT(events, " + LABEL_LENGTH + ") AS events";
         ByteSink head = new ByteSink();
         long[] first = {0};
         scan(columns, 0, Long.MAX_VALUE, LABELS_PER_QUERY, row -> {
@@ -142,7 +142,8 @@ final class HeldStore {
     private static Entry entry(ResultSet row, byte[] bytes) throws SQLException, IOException {
         FormatDescription format = new FormatDescription(
                 row.getInt("source_version"), 0, false, Byte.MAX_VALUE, row.getBoolean("has_checksums"));
-        EventReader events = new EventReader(new ByteArrayInputStream(bytes), "the rows that were set aside", 0, format);
+        EventReader events =
+                new EventReader(new ByteArrayInputStream(bytes), "the rows that were set aside", 0, format);
         Event first = requireNonNull(events.next());
         return new Entry(
                 Rows.name(row, "source"),

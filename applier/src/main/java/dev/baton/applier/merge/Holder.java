@@ -2,7 +2,6 @@ package dev.baton.applier.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
@@ -12,6 +11,7 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.options.ApplierOptions;
@@ -49,7 +49,13 @@ public final class Holder implements Closeable {
     private HeldStore.@Nullable Transaction aside;
     private boolean ranStatement;
 
-    Holder(Shards shards, HeldRows held, Committer committer, Irreversibles irreversibles, Ledger ledger, Journal.Place place) {
+    Holder(
+            Shards shards,
+            HeldRows held,
+            Committer committer,
+            Irreversibles irreversibles,
+            Ledger ledger,
+            Journal.Place place) {
         this.ledger = ledger;
         this.shards = shards;
         this.held = held;
@@ -80,7 +86,8 @@ public final class Holder implements Closeable {
     public boolean takes(Event tableMap, RowsEvent rows, String zone) throws SQLException, IOException {
         TableName source = TableMap.parseName(tableMap);
         List<Event> left = register.filter.narrowings().narrows(source)
-                ? new EventNarrower(TableMap.parse(tableMap), register.filter.narrowings(), register.destination.charsets())
+                ? new EventNarrower(
+                                TableMap.parse(tableMap), register.filter.narrowings(), register.destination.charsets())
                         .narrow(rows)
                 : List.of(rows.event());
         if (!holds(source)
@@ -123,7 +130,9 @@ public final class Holder implements Closeable {
         Event start = requireNonNull(first);
         aside = new HeldStore.Transaction(
                 UUID.randomUUID(),
-                EventType.isGtid(start.type()) ? GtidEvent.parse(start).commitMicros() / 1000 : start.timestamp() * 1000);
+                EventType.isGtid(start.type())
+                        ? GtidEvent.parse(start).commitMicros() / 1000
+                        : start.timestamp() * 1000);
         if (journal != null) {
             committer.rollBack();
             ledger.startTransaction();

@@ -1,9 +1,9 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
+import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.MappedTable;
@@ -41,7 +41,13 @@ public final class Merger {
     private boolean afterDdl;
     private long nextCheck = System.nanoTime();
 
-    public Merger(Shards shards, Committer committer, Irreversibles irreversibles, BooleanSupplier stopping, Ledger ledger, Journal.Place journal)
+    public Merger(
+            Shards shards,
+            Committer committer,
+            Irreversibles irreversibles,
+            BooleanSupplier stopping,
+            Ledger ledger,
+            Journal.Place journal)
             throws SQLException, IOException {
         this.shards = shards;
         this.committer = committer;

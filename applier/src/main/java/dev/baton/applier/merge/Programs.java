@@ -58,7 +58,8 @@ final class Programs {
                 .mapToInt(Entry::number)
                 .max()
                 .orElse(-1);
-        List<Entry> later = entries.stream().filter(entry -> entry.number > last).toList();
+        List<Entry> later =
+                entries.stream().filter(entry -> entry.number > last).toList();
         List<Entry> owed = later.isEmpty() || isAlone(later, name) ? List.of() : later;
         Entry same =
                 owed.stream().filter(entry -> entry.key.equals(key)).findFirst().orElse(null);

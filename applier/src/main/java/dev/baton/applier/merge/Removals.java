@@ -1,7 +1,7 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.connection.Sql;

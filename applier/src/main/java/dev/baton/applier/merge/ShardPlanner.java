@@ -2,7 +2,6 @@ package dev.baton.applier.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
@@ -10,6 +9,7 @@ import dev.baton.applier.plan.Alignment;
 import dev.baton.applier.plan.TablePlan;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.statement.Clause;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.text.Printable;
@@ -133,7 +133,10 @@ final class ShardPlanner {
             if (alignment.places().get(i).equals(Alignment.DROPPED)
                     && (feed.seen().isEmpty() || feed.seen().contains(column))
                     && !allowedLoss.covers(table.name(), column)
-                    && !register.filter.narrowings().ignoredColumns().covers(feed.shard().table(), column)) {
+                    && !register.filter
+                            .narrowings()
+                            .ignoredColumns()
+                            .covers(feed.shard().table(), column)) {
                 return column;
             }
         }

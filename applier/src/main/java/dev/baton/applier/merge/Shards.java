@@ -1,6 +1,5 @@
 package dev.baton.applier.merge;
 
-import org.jspecify.annotations.Nullable;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.error.ErrorNumber;
@@ -15,6 +14,7 @@ import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 
 /** A channel's part in the tables that it may share with other shards: all of it that outlasts an attempt. */
 public final class Shards {

@@ -2,7 +2,6 @@ package dev.baton.applier.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.security.OwnerOnly;
 import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
@@ -26,6 +25,7 @@ import dev.baton.applier.merge.Merger;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Gate;
 import dev.baton.applier.pace.Upcoming;
+import dev.baton.applier.security.OwnerOnly;
 import dev.baton.applier.target.TargetErrors;
 import java.io.Closeable;
 import java.io.IOException;
@@ -107,7 +107,13 @@ public final class Attempt implements Closeable {
                 preserves,
                 checkpoint.sessions().claims());
         committer.setOrigin(origins.origin());
-        merger = new Merger(context.plans().shards(), committer, irreversibles, stopping, context.ledger(), () -> OwnerOnly.file(context.spool().file("journal")));
+        merger = new Merger(
+                context.plans().shards(),
+                committer,
+                irreversibles,
+                stopping,
+                context.ledger(),
+                () -> OwnerOnly.file(context.spool().file("journal")));
         dispatcher = new Dispatcher(context, origins, committer, irreversibles, merger, start.sieve);
         discarder = new Discarder(context, committer);
         gate = start.gate;
@@ -340,6 +346,15 @@ public final class Attempt implements Closeable {
         @Override
         public long countRows() throws IOException {
             return lookahead.countRows(requireNonNull(first));
+        }
+
+        @Override
+        public void watchTarget() {
+            try {
+                committer.idle();
+            } catch (SQLException e) {
+                throw TargetErrors.stop("Reading the checkpoint", e);
+            }
         }
 
         @Override

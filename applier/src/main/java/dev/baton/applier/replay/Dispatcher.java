@@ -1,7 +1,5 @@
 package dev.baton.applier.replay;
 
-import org.jspecify.annotations.Nullable;
-import dev.baton.applier.merge.Holder;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
@@ -11,11 +9,13 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.commit.Irreversibles;
 import dev.baton.applier.connection.Sql;
+import dev.baton.applier.merge.Holder;
 import dev.baton.applier.merge.Merger;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Hands each event of a transaction to what handles its kind. A kind that nothing handles stops the channel. */
 final class Dispatcher implements Closeable {
@@ -109,9 +109,9 @@ final class Dispatcher implements Closeable {
                 statements.loadBlock(event);
             case EventType.XA_PREPARE -> xa.prepare(event, this::accept);
             case EventType.TRANSACTION_PAYLOAD -> {
- payload = event;
- RareEvents.decompress(event, this::accept);
-}
+                payload = event;
+                RareEvents.decompress(event, this::accept);
+            }
             case EventType.INCIDENT -> RareEvents.requireSkippedIncident(context.options());
             case EventType.ROWS_QUERY, EventType.IGNORABLE, EventType.TRANSACTION_CONTEXT, EventType.VIEW_CHANGE -> {}
             default -> RareEvents.requireIgnorable(event);

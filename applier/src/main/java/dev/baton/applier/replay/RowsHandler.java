@@ -1,6 +1,5 @@
 package dev.baton.applier.replay;
 
-import java.io.IOException;
 import dev.baton.applier.batch.Step;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.QueryEvent;
@@ -23,6 +22,7 @@ import dev.baton.applier.statement.StatementContext;
 import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.applier.types.Semantics;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;

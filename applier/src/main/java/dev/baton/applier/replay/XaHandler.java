@@ -2,25 +2,25 @@ package dev.baton.applier.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.SequenceInputStream;
-import java.io.ByteArrayInputStream;
-import dev.baton.applier.options.ApplierOptions;
-import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.FormatDescription;
+import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.checkpoint.PreparedXaStore;
 import dev.baton.applier.commit.Committer;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.security.OwnerOnly;
 import dev.baton.applier.types.Semantics;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -63,13 +63,15 @@ final class XaHandler implements Closeable {
         kept = false;
         filtered = false;
         start = new Event(event.bytes(), event.format(), outer.file(), outer.offset());
-        narrower = new XaNarrower(context.plans().filter(), context.destination().charsets());
+        narrower =
+                new XaNarrower(context.plans().filter(), context.destination().charsets());
         held = create(FILE);
         held.write(new XaPreamble(event.format(), null).encode());
     }
 
     private OutputStream create(String name) throws IOException {
-        return new BufferedOutputStream(Files.newOutputStream(OwnerOnly.file(context.spool().file(name))));
+        return new BufferedOutputStream(
+                Files.newOutputStream(OwnerOnly.file(context.spool().file(name))));
     }
 
     private InputStream open(String name) throws IOException {
@@ -129,7 +131,8 @@ final class XaHandler implements Closeable {
         }
     }
 
-    void commit(String preparedXid, ApplierOptions.InDoubt answer, RareEvents.Replayer replayer) throws SQLException, IOException {
+    void commit(String preparedXid, ApplierOptions.InDoubt answer, RareEvents.Replayer replayer)
+            throws SQLException, IOException {
         if (sieve.isShut()) {
             rollBack(preparedXid);
             return;

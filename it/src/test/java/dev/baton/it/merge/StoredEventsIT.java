@@ -111,7 +111,8 @@ class StoredEventsIT extends OnShards {
         prepare("DO 0", "INSERT INTO d.log VALUES (1, 'a'); INSERT INTO hr.pay VALUES (1, 'b')");
         catchUp("all", ONLY_D).assertSuccess();
         source.run("XA COMMIT 'k'");
-        assertThat(relayDir.toFile().renameTo(servers.newFolder().resolve("lost").toFile()))
+        assertThat(relayDir.toFile()
+                        .renameTo(servers.newFolder().resolve("lost").toFile()))
                 .isTrue();
         Path other = servers.newFolder();
         options.addAll(List.of(ONLY_D, "--replicate-ignore-table=d.c"));
@@ -122,8 +123,8 @@ class StoredEventsIT extends OnShards {
 
     @Test
     void rowsThatAreSetAsideKeepOnlyWhatPasses() {
-        options.addAll(List.of(
-                ROUTE, "--start=earliest", "--ignore-column=shard_%.t.email", "--keep-rows=shard_%.t:id < 10"));
+        options.addAll(
+                List.of(ROUTE, "--start=earliest", "--ignore-column=shard_%.t.email", "--keep-rows=shard_%.t:id < 10"));
         create(2, "id INT PRIMARY KEY, n INT, email TEXT");
         on(1, """
                 ALTER TABLE t MODIFY n VARCHAR(9);
