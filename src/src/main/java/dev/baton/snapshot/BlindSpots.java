@@ -1,47 +1,51 @@
 package dev.baton.snapshot;
 
 import dev.baton.applier.copy.Scope;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.scan.HiddenTables;
 import dev.baton.applier.target.Grants;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells from the source account's grants what it cannot see. The server lists such objects as if there were none. */
 final class BlindSpots {
-    /** No account has rights on this database by name, and no filter names it. */
-    private static final String ANY_OTHER = "\0";
 
     private BlindSpots() {}
 
-    /** Each as what is left out, a colon, and why. */
-    static List<String> of(LiveSource source, Scope scope, Inventory inventory, FilterRules rules) {
-        Grants grants = source.ask("Reading the account's grants", Grants::new);
-        List<String> spots = new ArrayList<>();
-        if (!grants.hasAny("SELECT")) {
-            Set<String> databases = new TreeSet<>(inventory.databases());
-            databases.addAll(rules.of(FilterRules.Kind.DO_DB).stream()
-                    .filter(scope::wantsDatabase)
-                    .toList());
-            if (scope.wantsDatabase(ANY_OTHER)
-                    || !rules.of(FilterRules.Kind.WILD_DO_TABLE).isEmpty()) {
-                spots.add("any database that the source's account cannot see: it lacks SELECT on *.*");
-            }
-            note(
-                    spots,
-                    "tables of %s that the source's account cannot see: it lacks SELECT on the whole database",
-                    databases.stream().filter(name -> !grants.has("SELECT", new TableName(name, ""))));
+    /** Stops if the copy may miss a table, whose absence nothing would show until its rows change. */
+    static void refuseHiddenTables(LiveSource source, Scope scope, FilterRules rules) {
+        List<TableName> hidden = source.ask(
+                "Reading the account's grants", connection -> HiddenTables.of(connection, rules, scope::isNew));
+        if (!hidden.isEmpty()) {
+            throw new StopException(
+                    ErrorNumber.TABLE_ACCESS_DENIED, HiddenTables.describe(hidden), HiddenTables.REMEDY);
         }
+    }
+
+    /** Each as what is left out, a colon, and why. It stops where rows would differ for that. */
+    static List<String> of(LiveSource source, Scope scope, Inventory inventory, FilterRules rules) {
+        refuseHiddenTables(source, scope, rules);
+        Grants grants = source.ask("Reading the account's grants", Grants::new);
+        List<TableName> unwatched = inventory.newTables().stream()
+                .filter(table -> !grants.has("TRIGGER", table))
+                .toList();
+        if (!unwatched.isEmpty() && !source.logsOnlyRows()) {
+            throw new StopException(
+                    ErrorNumber.TABLE_ACCESS_DENIED,
+                    "The source logs statements, which need its triggers on the target, and its account cannot see those of "
+                            + unwatched.get(0) + ".",
+                    "Grant it TRIGGER on the copied databases, or set binlog_format=ROW on the source.");
+        }
+        List<String> spots = new ArrayList<>();
         note(
                 spots,
                 "triggers in %s: the source's account cannot see them without TRIGGER",
-                inventory.newTables().stream()
-                        .filter(table -> !grants.has("TRIGGER", table))
-                        .map(TableName::database));
+                unwatched.stream().map(TableName::database));
         List<String> added =
                 inventory.databases().stream().filter(scope::isNewDatabase).toList();
         note(

@@ -38,10 +38,11 @@ public final class Copier {
         meter = new CopyMeter(channel);
     }
 
-    /** Stops a new channel before it has a position, if the target has rows where the copy would go. */
+    /** Stops a new channel before it has a position, if it cannot see all tables, or the target has rows where the copy would go. */
     public void check(Destination destination) {
         try (LiveSource source = new LiveSource(address)) {
             Scope scope = Scope.ofNewChannel(destination);
+            BlindSpots.refuseHiddenTables(source, scope, destination.options().filters());
             new Tenancy(destination).refuseForeignRows(new Inventory(source, scope).newTables());
         } catch (SQLException e) {
             throw TargetErrors.stop("Looking for rows in the tables to copy", e);

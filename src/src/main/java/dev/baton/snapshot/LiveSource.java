@@ -11,6 +11,7 @@ import dev.baton.applier.connection.Queries;
 import dev.baton.applier.connection.RawQuery;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.connection.Sql;
+import dev.baton.applier.copy.Computation;
 import dev.baton.applier.copy.Mark;
 import dev.baton.applier.copy.SourceTables;
 import dev.baton.applier.error.ErrorNumber;
@@ -44,6 +45,7 @@ final class LiveSource implements SourceTables, AutoCloseable {
 
     private final ServerAddress address;
     private final ScannedServer server;
+    private final Computation computation;
     private final Map<String, String> settings = new HashMap<>();
 
     LiveSource(ServerAddress address) {
@@ -56,6 +58,7 @@ final class LiveSource implements SourceTables, AutoCloseable {
         try (Connection connection = server.pool().getConnection()) {
             settings.putAll(Queries.globalVariables(
                     connection, "gtid_mode", "binlog_format", "lower_case_table_names", "innodb_native_foreign_keys"));
+            computation = Computation.defaultOf(connection);
         } catch (SQLException e) {
             server.close();
             throw failure("Reading the settings", e);
@@ -178,13 +181,14 @@ final class LiveSource implements SourceTables, AutoCloseable {
     @Override
     public boolean confirmsMember(TableName table, ColumnDefinition column, int index) {
         String has = column.wire().type() == ColumnType.ENUM ? " = " + (index + 1) : " >> " + index + " & 1";
-        String sql =
-                "SELECT LOCATE(%3$s, CAST(CONVERT(%1$s USING utf8mb4) AS BINARY)) > 0 FROM %2$s WHERE CAST(%1$s AS UNSIGNED)%4$s LIMIT 1"
-                        .formatted(
-                                Sql.name(column.name()),
-                                Sql.name(table),
-                                Sql.bytes(column.members().get(index).getBytes(UTF_8)),
-                                has);
+        String spelt = column.wire().type() == ColumnType.ENUM ? "%3$s = %5$s" : "FIND_IN_SET(%3$s, %5$s) > 0";
+        String sql = ("SELECT " + spelt + " FROM %2$s WHERE CAST(%1$s AS UNSIGNED)%4$s LIMIT 1")
+                .formatted(
+                        Sql.name(column.name()),
+                        Sql.name(table),
+                        Sql.bytes(column.members().get(index).getBytes(UTF_8)),
+                        has,
+                        "CAST(CONVERT(" + Sql.name(column.name()) + " USING utf8mb4) AS BINARY)");
         return ask(
                 "Reading " + table,
                 connection -> Queries.strings(connection, sql).contains("1"));
@@ -198,6 +202,11 @@ final class LiveSource implements SourceTables, AutoCloseable {
     @Override
     public boolean logsOnlyRows() {
         return "ROW".equals(settings.get("binlog_format"));
+    }
+
+    @Override
+    public Computation computation() {
+        return computation;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.baton.snapshot;
 
+import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.copy.ChunkWriter;
 import dev.baton.applier.copy.CopyRecord;
 import dev.baton.applier.copy.Fitting;
@@ -95,6 +96,12 @@ final class Rounds implements Closeable {
             followTo(source.mark());
         }
         shared.meter.reset(copy.tables().values(), inventory().tables());
+        GtidSet lacking = copy.lackingGtids();
+        if (!lacking.isEmpty()) {
+            shared.onOmission.accept(
+                    "the GTIDs of the copied rows: before you promote the target, run there SET GLOBAL gtid_purged = '+"
+                            + lacking + "'");
+        }
         copy.finish();
     }
 

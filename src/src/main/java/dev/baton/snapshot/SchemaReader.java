@@ -9,6 +9,7 @@ import dev.baton.applier.connection.RawQuery;
 import dev.baton.applier.connection.Sql;
 import dev.baton.applier.copy.SchemaObject;
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.statement.Subjects;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
@@ -35,8 +36,8 @@ final class SchemaReader {
             NO_ZERO_IN_DATE NO_ZERO_DATE ALLOW_INVALID_DATES ERROR_FOR_DIVISION_BY_ZERO TRADITIONAL NO_AUTO_CREATE_USER
             HIGH_NOT_PRECEDENCE NO_ENGINE_SUBSTITUTION PAD_CHAR_TO_FULL_LENGTH TIME_TRUNCATE_FRACTIONAL""".split("\\s+", -1));
 
-    /** No such database, table, routine, trigger or event, or now one of another kind. */
-    private static final Set<Integer> GONE = Set.of(1049, 1146, 1305, 1347, 1360, 1539);
+    /** No such database, column, table, routine, trigger or event, or now one of another kind. */
+    private static final Set<Integer> GONE = Set.of(1049, 1054, 1146, 1305, 1347, 1360, 1539);
 
     private final LiveSource source;
     private final Consumer<String> onOmission;
@@ -89,7 +90,9 @@ final class SchemaReader {
                 String label = row.getMetaData().getColumnLabel(i);
                 fields.put(label.startsWith("Create ") || label.startsWith("SQL ") ? "sql" : label, row.getBytes(i));
             }
+            mend(raw, entry, fields);
         } catch (SQLException e) {
+            fields.clear();
             if (GONE.contains(e.getErrorCode())) {
                 return;
             }
@@ -103,6 +106,18 @@ final class SchemaReader {
         } else {
             onOmission.accept(entry + ": the source's account cannot read it without "
                     + (entry.type() == SchemaObject.Type.VIEW ? "SHOW VIEW" : "SHOW_ROUTINE"));
+        }
+    }
+
+    private void mend(RawQuery raw, Inventory.Entry entry, Map<String, byte[]> fields) throws SQLException {
+        byte[] sql = fields.get("sql");
+        byte[] charset = fields.get("character_set_client");
+        if (sql != null && entry.type() == SchemaObject.Type.TABLE) {
+            ExactText text = new ExactText(raw);
+            TableDefinition table = source.definition(entry.name());
+            fields.put("sql", text.withDefaults(entry.name(), table == null ? sql : text.withMembers(table, sql)));
+        } else if (sql != null && charset != null && entry.type() != SchemaObject.Type.VIEW) {
+            fields.put("sql", new ExactText(raw).inOneCharset(entry, new String(charset, UTF_8), sql));
         }
     }
 
@@ -129,6 +144,8 @@ final class SchemaReader {
                 .u8(5)
                 .u8(zone.length())
                 .text(zone)
+                .u8(8)
+                .littleEndian(collations.getOrDefault(field.apply("Database Collation", ""), 0), 2)
                 .u8(16)
                 .u8(1)
                 .u8(18)

@@ -1,5 +1,6 @@
 package dev.baton.snapshot;
 
+import dev.baton.applier.binlog.Row;
 import dev.baton.applier.connection.RawQuery;
 import dev.baton.applier.connection.Sql;
 import dev.baton.applier.copy.ChunkWriter;
@@ -14,6 +15,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Reads ranges of tables on one connection of a snapshot. It holds DDL up only while it reads one. */
 final class TableReader {
@@ -56,9 +59,10 @@ final class TableReader {
     }
 
     /** The next range of a table that is held. */
-    KeyRange cut(TableDefinition table, List<String> from, long rows) {
+    KeyRange cut(TableDefinition table, List<String> from, long rows, @Nullable Predicate<Row> kept) {
         try {
-            return new Chunker(table).next(connection, from, rows);
+            Chunker chunker = new Chunker(table);
+            return kept == null ? chunker.next(connection, from, rows) : chunker.next(connection, from, rows, kept);
         } catch (SQLException e) {
             throw failure(table, e);
         }

@@ -1,5 +1,6 @@
 package dev.baton.snapshot;
 
+import dev.baton.applier.binlog.Row;
 import dev.baton.applier.copy.ChunkWriter;
 import dev.baton.applier.copy.TableCopy;
 import dev.baton.applier.scan.KeyRange;
@@ -7,6 +8,7 @@ import dev.baton.applier.schema.TableDefinition;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What is left to copy of one table, handed out chunk by chunk. Thread-safe. */
@@ -49,13 +51,14 @@ final class TableWork {
      * The next range, or null if none is left.
      *
      * @param reader that holds the table, or null to take all that is left at once
+     * @param kept the test for the rows at which a range may end, or null for all
      */
-    synchronized TableCopy.@Nullable Gap take(@Nullable TableReader reader) {
+    synchronized TableCopy.@Nullable Gap take(@Nullable TableReader reader, @Nullable Predicate<Row> kept) {
         TableCopy.Gap gap = gaps.poll();
         if (gap != null && reader != null && gap.range().to().isEmpty()) {
             // If this fails, no one may take the table for finished.
             gaps.push(gap);
-            KeyRange range = reader.cut(definition, gap.range().from(), chunkRows);
+            KeyRange range = reader.cut(definition, gap.range().from(), chunkRows, kept);
             gaps.pop();
             if (!range.to().isEmpty()) {
                 gaps.add(new TableCopy.Gap(gap.number() + 1, new KeyRange(range.to(), List.of())));

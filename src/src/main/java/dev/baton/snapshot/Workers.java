@@ -121,7 +121,8 @@ final class Workers {
         if (table.spooled == null) {
             reader.hold(table.definition);
         }
-        TableCopy.Gap range = table.take(table.spooled == null && writer.isTransactional(name) ? reader : null);
+        boolean cuts = table.spooled == null && writer.mayCut(table.definition);
+        TableCopy.Gap range = table.take(cuts ? reader : null, cuts ? writer.keptRows(table.definition) : null);
         if (range == null) {
             reader.release();
             return;

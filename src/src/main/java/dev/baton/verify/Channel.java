@@ -11,6 +11,8 @@ import dev.baton.applier.merge.Feed;
 import dev.baton.applier.merge.Feeds;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
+import dev.baton.applier.scan.HiddenTables;
+import dev.baton.applier.select.ColumnPatterns;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
@@ -86,6 +88,21 @@ final class Channel {
             }
             return e.getErrorCode() == ErrorNumber.TABLE_ACCESS_DENIED;
         }
+    }
+
+    /** Where the filters may pass tables that the account cannot see, in the databases that it sees or a rule names. */
+    List<TableName> hiddenTables() throws SQLException {
+        try (Connection connection = source.server().pool().getConnection()) {
+            return HiddenTables.of(
+                    connection,
+                    options.filters(),
+                    table -> !table.database().equals(HiddenTables.ANY)
+                            && planning.filter().decide(table).applies());
+        }
+    }
+
+    ColumnPatterns allowedLoss() {
+        return new ColumnPatterns(options.allowedLoss(), target.facts().ignoresCase());
     }
 
     void forgetDefinitions() {

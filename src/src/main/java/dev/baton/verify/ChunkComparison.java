@@ -1,6 +1,7 @@
 package dev.baton.verify;
 
 import dev.baton.applier.scan.KeyRange;
+import dev.baton.applier.scan.RowHasher;
 import dev.baton.verify.TablePair.Side;
 import java.sql.SQLException;
 import java.util.BitSet;

@@ -2,6 +2,7 @@ package dev.baton.verify;
 
 import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.Row;
+import dev.baton.applier.scan.RowHasher;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.text.CellText;
 import dev.baton.applier.text.Value;

@@ -1,10 +1,9 @@
 package dev.baton.verify;
 
-import dev.baton.applier.connection.Sql;
+import dev.baton.applier.scan.KeyRange;
 import dev.baton.applier.schema.ColumnDefinition;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Some of a table's rows, named by the leading columns of its key, which each server may call differently. */
 @FunctionalInterface
@@ -14,12 +13,6 @@ interface Scope {
 
     /** @param tuples each a list of literals for the key's first {@code width} columns; with none, it is all rows */
     static Scope among(Collection<String> tuples, int width) {
-        return key -> width == 0
-                ? "TRUE"
-                : key.stream()
-                                .limit(width)
-                                .map(column -> Sql.name(column.name()))
-                                .collect(Collectors.joining(",", "(", ")"))
-                        + " IN ((" + String.join("),(", tuples) + "))";
+        return key -> KeyRange.among(key.subList(0, width), tuples);
     }
 }

@@ -1,5 +1,6 @@
 package dev.baton.verify;
 
+import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.TableMap;
@@ -9,6 +10,7 @@ import dev.baton.applier.plan.RowRun;
 import dev.baton.applier.plan.TablePlan;
 import dev.baton.applier.scan.Chunker;
 import dev.baton.applier.scan.ScannedServer;
+import dev.baton.applier.scan.StoredColumns;
 import dev.baton.applier.scan.TableScan;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
@@ -27,6 +29,7 @@ final class SourceTable {
     private final TableScan scan;
     private final TablePlan plan;
     private final RowConverter converter;
+    private final ColumnSet stored;
 
     SourceTable(Channel channel, TableDefinition source, TableName target) throws SQLException {
         this.channel = channel;
@@ -36,6 +39,7 @@ final class SourceTable {
         TableMap map = scan.tableMapAsLogged(server, channel.planning().withoutSourceColumn(source.name(), own));
         plan = channel.planning().plan(map, server.version(), target);
         converter = new RowConverter(plan);
+        stored = StoredColumns.of(plan, source, channel.allowedLoss());
     }
 
     Channel channel() {
@@ -44,6 +48,11 @@ final class SourceTable {
 
     TablePlan plan() {
         return plan;
+    }
+
+    /** The generated columns of the target that must have the source's values. */
+    ColumnSet stored() {
+        return stored;
     }
 
     boolean ignores(RowKind kind) {

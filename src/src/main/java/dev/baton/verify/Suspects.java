@@ -3,6 +3,7 @@ package dev.baton.verify;
 import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.scan.RowHasher;
 import dev.baton.verify.TablePair.Side;
 import java.sql.SQLException;
 import java.util.ArrayList;

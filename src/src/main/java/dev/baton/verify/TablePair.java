@@ -9,6 +9,7 @@ import dev.baton.applier.plan.SourceValue;
 import dev.baton.applier.plan.TargetTable;
 import dev.baton.applier.scan.Chunker;
 import dev.baton.applier.scan.KeyRange;
+import dev.baton.applier.scan.RowHasher;
 import dev.baton.applier.scan.TableScan;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
@@ -17,7 +18,6 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -54,13 +54,16 @@ final class TablePair {
         UniqueKey lookup = definition.lookupKey(fed);
         keyed = lookup != null;
         List<Integer> keyColumns = lookup == null ? List.of() : lookup.columns();
-        // The target computes a generated column from the others, and may do so in its own way.
+        // A virtual column follows from the others, and from the session that reads it.
         compared = ColumnSet.matching(
                 table.layout().size(),
                 column -> keyColumns.contains(column)
                         || (fed.contains(column)
                                 && !ignores(RowKind.UPDATE)
-                                && !definition.columns().get(column).isGenerated()));
+                                && (!definition.columns().get(column).isGenerated()
+                                        || sources.stream()
+                                                .allMatch(source ->
+                                                        source.stored().contains(column)))));
         key = keyed ? ColumnSet.of(keyColumns) : compared;
         targetScan = new TableScan(definition, compared::contains);
         SourceValue origin = sources.get(0).plan().sourceValue();
@@ -93,7 +96,7 @@ final class TablePair {
 
     /** Whether --ignore-events leaves anything that the two sides must agree on. */
     boolean isComparable() {
-        return !ignores(RowKind.INSERT) && !compared.isEmpty();
+        return !ignores(RowKind.INSERT) && !(compared.isEmpty() && ignores(RowKind.UPDATE));
     }
 
     ColumnSet compared() {
@@ -115,11 +118,7 @@ final class TablePair {
 
     /** What {@link #among} needs to find the row again. */
     String locator(Cells row) {
-        StringJoiner literals = new StringJoiner(",");
-        for (int column : rangeColumns) {
-            literals.add(KeyRange.literal(table.definition().columns().get(column), row, column));
-        }
-        return literals.toString();
+        return String.join(",", KeyRange.literals(table.definition(), rangeKey(), row));
     }
 
     Scope among(Collection<String> locators) {

@@ -9,6 +9,7 @@ import dev.baton.applier.merge.Feeds;
 import dev.baton.applier.merge.Shard;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.SourceValue;
+import dev.baton.applier.scan.HiddenTables;
 import dev.baton.applier.scan.KeyRange;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.select.TableFilter;
@@ -94,9 +95,19 @@ public final class Verifier {
             if (!tables.isEmpty()) {
                 retry(tables);
             }
+            failHidden();
             return findings.report();
         } finally {
             targetReader.shutdownNow();
+        }
+    }
+
+    private void failHidden() throws SQLException {
+        for (Channel channel : channels) {
+            for (TableName table : channel.hiddenTables()) {
+                findings.of(channel.planning().filter().destinationOf(table))
+                        .fail(new StopException(HiddenTables.describe(List.of(table)), HiddenTables.REMEDY));
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.baton.applier.copy;
 
 import dev.baton.applier.batch.Step;
+import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
@@ -12,8 +13,13 @@ import dev.baton.applier.lane.Lane;
 import dev.baton.applier.merge.Shards;
 import dev.baton.applier.plan.RowConverter;
 import dev.baton.applier.plan.RowRun;
+import dev.baton.applier.plan.TablePlan;
 import dev.baton.applier.plan.TablePlanning;
+import dev.baton.applier.scan.Chunker;
+import dev.baton.applier.scan.StoredColumns;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.select.ColumnPatterns;
+import dev.baton.applier.select.Narrowings;
 import dev.baton.applier.target.ServerCharsets;
 import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
@@ -23,6 +29,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One connection that writes chunks, each in a commit of its own. It reports a failure as a {@link StopException}. */
 public final class ChunkWriter implements AutoCloseable {
@@ -43,6 +51,9 @@ public final class ChunkWriter implements AutoCloseable {
     private final CopyStore store;
     private final SourceTables source;
     private final List<Row> images = new ArrayList<>();
+    private final ColumnPatterns allowedLoss;
+    private final boolean rowImages;
+    private @Nullable StoredValues storedValues;
     private long bytes;
     private long rows;
 
@@ -60,6 +71,9 @@ public final class ChunkWriter implements AutoCloseable {
         }
         planning = new TablePlanning(destination.options(), target, new ServerCharsets(target.pool()));
         shards = new Shards(destination, planning);
+        allowedLoss = new ColumnPatterns(
+                destination.options().allowedLoss(), target.facts().ignoresCase());
+        rowImages = destination.writesRowImages();
     }
 
     /** Commits the rows of a range, with the record that it is finished. */
@@ -82,13 +96,12 @@ public final class ChunkWriter implements AutoCloseable {
     private void commit(TableCopy table, TableDefinition definition, TableCopy.Gap gap, Mark snapshot, Rows chunk) {
         TableName name = planning.filter().destinationOf(table.name());
         try {
-            TableDefinition own = planning.catalog().require(name);
-            TableMap map = source.mapOf(
-                    definition,
-                    shards.arrivals().isAligned(definition)
-                            ? definition
-                            : planning.withoutSourceColumn(table.name(), own));
-            RowConverter converter = new RowConverter(shards.plan(map, source.version(), name));
+            TablePlan plan = planOf(definition);
+            RowConverter converter = new RowConverter(plan);
+            ColumnSet stored = StoredColumns.of(plan, definition, allowedLoss);
+            storedValues = stored.isEmpty()
+                    ? null
+                    : new StoredValues(lane, target.pool(), plan.target(), stored, source.computation(), rowImages);
             List<Mark> end = new ArrayList<>();
             Fence.Work copy = unused -> end.add(copy(chunk, converter, name));
             Fence.Work record = unused -> store.addChunk(
@@ -96,7 +109,7 @@ public final class ChunkWriter implements AutoCloseable {
                     table.name(),
                     new TableCopy.Chunk(gap.number(), gap.range(), TableCopy.digestOf(definition), rows, end.get(0)),
                     snapshot);
-            if (own.transactional()) {
+            if (isTransactional(table.name())) {
                 fence.commit(lane, copy.andThen(record));
             } else {
                 fence.commit(
@@ -108,6 +121,14 @@ public final class ChunkWriter implements AutoCloseable {
         } catch (SQLException e) {
             throw failure(name, e);
         }
+    }
+
+    private TablePlan planOf(TableDefinition table) throws SQLException {
+        TableName name = planning.filter().destinationOf(table.name());
+        TableDefinition own = planning.catalog().require(name);
+        TableMap map = source.mapOf(
+                table, shards.arrivals().isAligned(table) ? table : planning.withoutSourceColumn(table.name(), own));
+        return shards.plan(map, source.version(), name);
     }
 
     private Mark copy(Rows chunk, RowConverter converter, TableName name) throws SQLException {
@@ -122,6 +143,9 @@ public final class ChunkWriter implements AutoCloseable {
             }
         });
         send(converter, name);
+        if (storedValues != null) {
+            storedValues.finish();
+        }
         lane.flush();
         return end;
     }
@@ -132,7 +156,11 @@ public final class ChunkWriter implements AutoCloseable {
             int flags = RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS;
             long now = Instant.now().getEpochSecond();
             for (RowRun run : converter.convert(RowKind.INSERT, images, flags, now, RowRun.TARGETS_ZONE)) {
-                lane.write(new Step.Rows(run));
+                if (storedValues == null) {
+                    lane.write(new Step.Rows(run));
+                } else {
+                    storedValues.write(run);
+                }
             }
         } catch (SQLException e) {
             throw failure(name, e);
@@ -165,8 +193,35 @@ public final class ChunkWriter implements AutoCloseable {
         }
     }
 
-    /** Whether a chunk of the table can be rolled back. If not, it has to be the only one. */
-    public boolean isTransactional(TableName table) {
+    /**
+     * Whether the table may be copied in several chunks. Those must be able to roll back and to come in any order, and the
+     * target keeps their bounds, so no rule may leave those out.
+     */
+    public boolean mayCut(TableDefinition table) {
+        Narrowings rules = planning.filter().narrowings();
+        return isTransactional(table.name())
+                && Chunker.isStoredByKey(table)
+                && !rules.rowsOf(table.name()).ignored().contains(RowKind.INSERT)
+                && Chunker.keyOf(table).stream()
+                        .noneMatch(column -> rules.ignoredColumns().covers(table.name(), column.name()));
+    }
+
+    /** The test for the rows that {@code --keep-rows} lets through, or null if all pass. */
+    public @Nullable Predicate<Row> keptRows(TableDefinition table) {
+        if (planning.filter().narrowings().rowsOf(table.name()).conditions().isEmpty()) {
+            return null;
+        }
+        try {
+            RowConverter converter = new RowConverter(planOf(table));
+            return row -> !converter
+                    .convert(RowKind.INSERT, List.of(Row.NONE, row), 0, 0, RowRun.TARGETS_ZONE)
+                    .isEmpty();
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Looking up " + table.name(), e);
+        }
+    }
+
+    private boolean isTransactional(TableName table) {
         try {
             return planning.catalog()
                     .require(planning.filter().destinationOf(table))

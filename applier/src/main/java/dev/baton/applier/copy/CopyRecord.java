@@ -3,6 +3,7 @@ package dev.baton.applier.copy;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.checkpoint.Checkpoint;
 import dev.baton.applier.commit.Destination;
@@ -116,6 +117,11 @@ public final class CopyRecord {
         reload();
     }
 
+    /** Replaces those that have yet to be created. */
+    void setObjects(List<SchemaObject> objects) throws SQLException {
+        fence.commit(lane(), lane -> store.setObjects(lane, objects));
+    }
+
     /** Gives up what is finished of the tables, and readies the target's for DDL that the log may bring. */
     public void spoil(Spoilage spoilage) throws SQLException {
         Set<TableName> begun = new TreeSet<>(tables.comparator());
@@ -212,6 +218,13 @@ public final class CopyRecord {
                 destination.store().unlock(lane);
             }
         }
+    }
+
+    /** Under {@code --preserve-gtids}, those that the checkpoint covers and the target has not logged. */
+    public GtidSet lackingGtids() throws SQLException {
+        return destination.options().preserveGtids()
+                ? checkpoint().gtids().minus(destination.target().executedGtids())
+                : GtidSet.EMPTY;
     }
 
     /** From here on the channel is like any other. */

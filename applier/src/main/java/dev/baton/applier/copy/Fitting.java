@@ -7,6 +7,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Arrivals;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.replay.Plans;
+import dev.baton.applier.scan.TableScan;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.types.Semantics;
@@ -58,14 +59,16 @@ public final class Fitting {
     }
 
     /** A source that logs no names logs no members either, so their numbers must mean the same on both sides. */
-    private static void requireSameMembers(TableDefinition table, TableDefinition target) {
+    private void requireSameMembers(TableDefinition table, TableDefinition target) {
         for (ColumnDefinition column : table.columns()) {
             int place = target.indexOf(column.name());
-            List<String> members =
-                    place < 0 ? List.of() : target.columns().get(place).members();
+            List<String> members = place < 0
+                    ? List.of()
+                    : TableScan.membersAsShownBy(
+                            source.version(), target.columns().get(place));
             if (!members.isEmpty()
                     && !column.members().isEmpty()
-                    && Collections.indexOfSubList(members, column.members()) != 0) {
+                    && Collections.indexOfSubList(members, column.exactMembers()) != 0) {
                 throw new StopException(
                         "Column " + column.name() + " of " + target.name()
                                 + " does not start with the members that it has on the source, which logs only their numbers.",

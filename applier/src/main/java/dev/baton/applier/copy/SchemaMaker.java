@@ -21,17 +21,21 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Creates the source's objects on the target, by the way that a logged CREATE takes. */
 public final class SchemaMaker {
     private static final Logger LOG = LoggerFactory.getLogger(SchemaMaker.class);
+
+    private static final String KEPT = "The target has {} already, and keeps it as it is.";
 
     /** An unknown database, column, table or function, or a view that has one. */
     private static final Set<Integer> SOMETHING_MISSING = Set.of(1049, 1054, 1146, 1305, 1356);
@@ -76,14 +80,17 @@ public final class SchemaMaker {
             if (object.type() == SchemaObject.Type.TABLE) {
                 Table table = requireNonNull(tables.get(object.name()));
                 TableName target = copy.scope().target(object.name());
-                Tailor.Fitted one = destination.objects().exists(target)
-                        ? new Tailor.Fitted(object, "")
-                        : tailor.fit(object, table.definition(), table.large());
-                fitted.add(one.object());
+                String indexes = "";
+                if (destination.objects().exists(target)) {
+                    // Its definition, which may name ignored columns, stays off the record.
+                    LOG.info(KEPT, object);
+                } else {
+                    Tailor.Fitted one = tailor.fit(object, table.definition(), table.large());
+                    fitted.add(one.object());
+                    indexes = one.indexes();
+                }
                 copies.add(TableCopy.of(
-                        object.name(),
-                        table.hasRows() ? TableCopy.State.COPYING : TableCopy.State.FOLLOWED,
-                        one.indexes()));
+                        object.name(), table.hasRows() ? TableCopy.State.COPYING : TableCopy.State.FOLLOWED, indexes));
             } else if (object.type() != SchemaObject.Type.TRIGGER || takesTrigger(object)) {
                 fitted.add(object);
             }
@@ -109,17 +116,84 @@ public final class SchemaMaker {
     /** Creates what is on record, and may have been created in part. */
     public void createPending() throws SQLException {
         List<SchemaObject> pending = copy.store().objects(copy.lane());
-        if (!pending.isEmpty()) {
-            present.clear();
+        present.clear();
+        Map<Boolean, List<SchemaObject>> parts = pending.stream()
+                .collect(Collectors.partitioningBy(object -> object.type().compareTo(SchemaObject.Type.TABLE) <= 0));
+        List<SchemaObject> programs = requireNonNull(parts.get(false));
+        createAndRecord(requireNonNull(parts.get(true)), programs);
+        if (programs.isEmpty()) {
+            return;
+        }
+        Lane lane = copy.lane();
+        DatabaseCollations.lock(lane);
+        try {
+            createAndRecord(withWaysBack(lane, programs), List.of());
+        } finally {
+            if (lane.tryRollback()) {
+                DatabaseCollations.unlock(lane);
+            }
+        }
+    }
+
+    private void createAndRecord(List<SchemaObject> objects, List<SchemaObject> left) throws SQLException {
+        if (!objects.isEmpty()) {
             copy.irreversibly(
-                    lane -> createAll(lane, pending), lane -> copy.store().setObjects(lane, List.of()));
+                    lane -> createAll(lane, objects), lane -> copy.store().setObjects(lane, left));
+        }
+    }
+
+    /** Puts on record the collation of each database that will have another for a moment, in case of a kill. */
+    private List<SchemaObject> withWaysBack(Lane lane, List<SchemaObject> objects) throws SQLException {
+        StatementPlanner planner = newPlanner();
+        List<SchemaObject> all = new ArrayList<>(objects);
+        Set<String> noted = new HashSet<>();
+        objects.stream()
+                .filter(SchemaMaker::isWayBack)
+                .forEach(step -> noted.add(step.name().database()));
+        for (SchemaObject object : objects) {
+            if (!isWayBack(object)
+                    && !exists(object)
+                    && planner.plan(object.asLogged(), source.version(), Set.of(), null)
+                            instanceof StatementPlan.Run plan) {
+                SchemaObject needed = DatabaseCollations.neededBy(lane, plan);
+                if (needed != null
+                        && DatabaseCollations.changes(lane, needed)
+                        && noted.add(needed.name().database())) {
+                    all.add(requireNonNull(
+                            DatabaseCollations.present(lane, needed.name().database())));
+                }
+            }
+        }
+        if (all.size() > objects.size()) {
+            copy.setObjects(all);
+        }
+        return all;
+    }
+
+    private static boolean isWayBack(SchemaObject object) {
+        return object.type() == SchemaObject.Type.COLLATION;
+    }
+
+    private StatementPlanner newPlanner() {
+        return new StatementPlanner(copy.newPlanning().filter(), Semantics.SAFE, destination.objects());
+    }
+
+    private void createAll(Lane lane, List<SchemaObject> objects) throws SQLException {
+        try {
+            createInRounds(
+                    lane, objects.stream().filter(object -> !isWayBack(object)).toList());
+        } finally {
+            for (SchemaObject object : objects) {
+                if (isWayBack(object)) {
+                    DatabaseCollations.apply(lane, object);
+                }
+            }
         }
     }
 
     /** Views may stand on views, so they are tried for as long as another can be created. */
-    private void createAll(Lane lane, List<SchemaObject> objects) throws SQLException {
-        StatementPlanner planner =
-                new StatementPlanner(copy.newPlanning().filter(), Semantics.SAFE, destination.objects());
+    private void createInRounds(Lane lane, List<SchemaObject> objects) throws SQLException {
+        StatementPlanner planner = newPlanner();
         Map<SchemaObject, SQLException> failed = new LinkedHashMap<>();
         for (List<SchemaObject> left = objects; !left.isEmpty(); ) {
             failed.clear();
@@ -146,11 +220,15 @@ public final class SchemaMaker {
         QueryEvent query = object.asLogged();
         if (exists(object)) {
             if (object.type() != SchemaObject.Type.DATABASE) {
-                LOG.info("The target has {} already, and keeps it as it is.", object);
+                LOG.info(KEPT, object);
             }
         } else if (planner.plan(query, source.version(), Set.of(), null) instanceof StatementPlan.Run plan) {
             if (object.type() == SchemaObject.Type.TABLE) {
                 arrivals.forgetPast(copy.scope().target(object.name()));
+            }
+            SchemaObject collation = DatabaseCollations.neededBy(lane, plan);
+            if (collation != null) {
+                DatabaseCollations.apply(lane, collation);
             }
             for (byte[] sql : plan.sql()) {
                 lane.replayAlone(new Step.Replay(query, plan, List.of(), false), sql, null);
@@ -172,6 +250,7 @@ public final class SchemaMaker {
                     yield !Queries.strings(connection, sql, name.database()).isEmpty();
                 }
             }
+            case COLLATION -> false;
             case TABLE, VIEW -> destination.objects().exists(name);
             case TRIGGER ->
                 destination

@@ -24,9 +24,14 @@ public record SchemaObject(Type type, TableName name, byte[] status, byte[] sql)
         PROCEDURE,
         VIEW,
         TRIGGER,
-        EVENT;
+        EVENT,
+        /** No object, but the step that gives a database of the target the collation in the name's second part. */
+        COLLATION;
 
         public String describe(TableName name) {
+            if (this == COLLATION) {
+                return "the collation of database " + name.database();
+            }
             return name().toLowerCase(Locale.ROOT) + " " + (this == DATABASE ? name.database() : name);
         }
     }

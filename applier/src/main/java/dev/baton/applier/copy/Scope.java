@@ -3,6 +3,7 @@ package dev.baton.applier.copy;
 import dev.baton.applier.commit.Destination;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
+import dev.baton.applier.scan.ScannedServer;
 import dev.baton.applier.select.Narrowings;
 import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.statement.Subjects;
@@ -12,7 +13,6 @@ import dev.baton.filters.Routing;
 import dev.baton.filters.TableName;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -20,8 +20,6 @@ import java.util.function.Predicate;
  * sets the two apart until the new objects have been created.
  */
 public final class Scope {
-    private static final Set<String> SYSTEM_DATABASES =
-            Set.of("mysql", "sys", "information_schema", "performance_schema");
 
     private final TableFilter wanted;
     private final List<TableFilter> earlier;
@@ -84,12 +82,12 @@ public final class Scope {
     }
 
     public boolean wants(TableName table) {
-        return !SYSTEM_DATABASES.contains(table.database())
+        return !ScannedServer.SYSTEM_DATABASES.contains(table.database())
                 && wanted.decide(table).applies();
     }
 
     public boolean wantsDatabase(String database) {
-        return !SYSTEM_DATABASES.contains(database)
+        return !ScannedServer.SYSTEM_DATABASES.contains(database)
                 && wanted.decideDatabase(database).applies();
     }
 

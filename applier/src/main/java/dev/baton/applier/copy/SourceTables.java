@@ -25,6 +25,9 @@ public interface SourceTables {
 
     boolean logsOnlyRows();
 
+    /** The settings under which its sessions compute, unless they choose others. */
+    Computation computation();
+
     int version();
 
     /** An order in which two spellings of one table's name are equal. */

@@ -75,11 +75,12 @@ final class Tailor {
                 indexes.stream().map(index -> "ADD " + index.sql()).collect(Collectors.joining(", ")));
     }
 
-    /** The server prints a member's characters beyond U+FFFF as question marks. Only a row shows the real ones. */
+    /** MySQL 5.7 prints a member's characters beyond U+FFFF as question marks. Only a row shows the real ones. */
     private void requireExactMembers(TableName table, ColumnDefinition column) {
         for (int index = 0; index < column.members().size(); index++) {
             String member = column.members().get(index);
-            if (column.collation().maxCharacterBytes() == 4
+            if (source.version() < 80000
+                    && column.collation().maxCharacterBytes() == 4
                     && member.contains("?")
                     && !source.confirmsMember(table, column, index)) {
                 throw new StopException(

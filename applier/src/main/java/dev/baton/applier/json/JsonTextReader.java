@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.error.StopException;
@@ -20,6 +21,8 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,16 +41,22 @@ public final class JsonTextReader {
         TIMESTAMP,
         BLOB,
         BIT,
-        OPAQUE
+        OPAQUE,
+        /** 5.7 prints a whole one as an integer. */
+        DOUBLE
     }
 
     private static final List<Hidden> BY_DIGIT = List.of(Hidden.values());
-    private static final char UNKNOWABLE = '?';
+    /** Without JSON_TABLE, a document's values are counted with so many hexadecimal digits. */
+    private static final int INDEX_DIGITS = 5;
+
     private static final Pattern OPAQUE = Pattern.compile("(?s)base64:type(\\d+):(.*)");
 
     /** The server's own limits are the only ones. */
     private static final JsonFactory PARSERS = JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            // 5.7 leaves the line breaks of base64 as they are.
+            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
                     .maxNameLength(Integer.MAX_VALUE)
@@ -68,18 +77,46 @@ public final class JsonTextReader {
     /**
      * The SQL for the types: the root's, those of all members, a comma, and those of all array elements.
      *
-     * @param listable false for 5.7, which can only tell whether the text is equal to the document
+     * @param hasJsonTable false for 5.7, where the query must have the columns of {@link #partsOf}
      */
-    public static String typesOf(String column, boolean listable) {
-        if (!listable) {
-            return "IF(%1$s=CAST(CAST(%1$s AS CHAR) AS JSON),NULL,'%2$s')".formatted(column, UNKNOWABLE);
-        }
-        StringJoiner digit = new StringJoiner("','", "FIELD(JSON_TYPE(%s),'", "')");
+    public static String typesOf(String column, boolean hasJsonTable) {
+        String members = hasJsonTable ? listed(column, "$**.*") : counted(column + "_members");
+        String elements = hasJsonTable ? listed(column, "$**[*]") : counted(column + "_elements");
+        return "CONCAT(%s,IFNULL((%s),''),',',IFNULL((%s),''))".formatted(digit(column), members, elements);
+    }
+
+    /** The SQL for two columns, named after {@code alias}: an array of all members, and one of all array elements. */
+    public static String partsOf(String column, String alias) {
+        return "JSON_EXTRACT(%1$s,'$**.*') AS %2$s_members,JSON_EXTRACT(%1$s,'$**[*]') AS %2$s_elements"
+                .formatted(column, alias);
+    }
+
+    private static String digit(String value) {
+        StringJoiner digit = new StringJoiner("','", "CHAR(48+FIELD(JSON_TYPE(" + value + "),'", "'))");
         BY_DIGIT.stream().skip(1).forEach(type -> digit.add(type.name().replace('_', ' ')));
-        String list = "IFNULL((SELECT GROUP_CONCAT(" + digit.toString().formatted("v")
-                + " SEPARATOR '') FROM JSON_TABLE(%s,'%s' COLUMNS(v JSON PATH '$')) AS part),'')";
-        return "CONCAT(" + digit.toString().formatted(column) + "," + list.formatted(column, "$**.*") + ",',',"
-                + list.formatted(column, "$**[*]") + ")";
+        return digit.toString();
+    }
+
+    private static String listed(String column, String path) {
+        return "SELECT GROUP_CONCAT(%s SEPARATOR '') FROM JSON_TABLE(%s,'%s' COLUMNS(v JSON PATH '$')) AS part"
+                .formatted(digit("v"), column, path);
+    }
+
+    /** Each digit of an index is a table, and has a condition of its own, so that a short array costs little. */
+    private static String counted(String array) {
+        StringJoiner tables = new StringJoiner(" STRAIGHT_JOIN ");
+        StringJoiner within = new StringJoiner(" AND ");
+        StringJoiner index = new StringJoiner("+");
+        for (int place = INDEX_DIGITS - 1; place >= 0; place--) {
+            long unit = 1L << (4 * place);
+            tables.add(IntStream.range(0, 16)
+                    .mapToObj(digit -> "SELECT " + digit * unit + " n")
+                    .collect(Collectors.joining(" UNION ALL ", "(", ") d" + place)));
+            within.add(index.add("d" + place + ".n") + "<JSON_LENGTH(" + array + ")");
+        }
+        String value = "JSON_EXTRACT(%s,CONCAT('$[',%s,']'))".formatted(array, index);
+        return "SELECT GROUP_CONCAT(%s ORDER BY %s SEPARATOR '') FROM %s WHERE %s"
+                .formatted(digit(value), index, tables, within);
     }
 
     /** Appends the document's binary form. */
@@ -88,11 +125,7 @@ public final class JsonTextReader {
     }
 
     private static JsonValue read(byte[] text, byte @Nullable [] types) {
-        if (types != null && types[0] == UNKNOWABLE) {
-            throw new StopException(
-                    "a JSON document holds dates, times or bytes, whose types MySQL 5.7 does not show to a client.",
-                    "Filter the table out, or read it from a replica that runs 8.0 or later.");
-        }
+
         try (JsonParser parser = PARSERS.createParser(text)) {
             parser.nextToken();
             JsonTextReader reader = new JsonTextReader(types);
@@ -144,6 +177,7 @@ public final class JsonTextReader {
         String text = value.text;
         return switch (type) {
             case NONE -> plain(value);
+            case DOUBLE -> JsonValue.real(Double.parseDouble(text));
             case DECIMAL -> JsonValue.decimal(new BigDecimal(text));
             case UNSIGNED_INTEGER -> JsonValue.whole(Long.parseUnsignedLong(text), true);
             case DATE, TIME, DATETIME, TIMESTAMP ->

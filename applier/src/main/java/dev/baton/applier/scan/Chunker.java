@@ -1,6 +1,8 @@
 package dev.baton.applier.scan;
 
+import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.Row;
 import dev.baton.applier.connection.RawQuery;
 import dev.baton.applier.connection.Sql;
 import dev.baton.applier.schema.ColumnDefinition;
@@ -11,7 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 
 /** Cuts a table into ranges of about equal size, one after another, by walking its key. */
 public final class Chunker {
@@ -43,6 +45,19 @@ public final class Chunker {
                         .map(table.columns()::get)
                         .takeWhile(Chunker::orders)
                         .toList();
+    }
+
+    /** Whether a key decides the order in which the rows are stored. If not, the order in which they came does. */
+    public static boolean isStoredByKey(TableDefinition table) {
+        return table.transactional()
+                && table.uniqueKeys().stream()
+                        .anyMatch(key -> key.isPrimary()
+                                || (!key.hasExpression()
+                                        && key.prefixes().isEmpty()
+                                        && key.columns().stream()
+                                                .map(table.columns()::get)
+                                                .noneMatch(column -> column.nullable()
+                                                        || column.filling() == ColumnDefinition.Filling.VIRTUAL)));
     }
 
     /** Whether a comparison with a literal follows the order of an index on the column, and can use it. */
@@ -77,12 +92,29 @@ public final class Chunker {
         return new KeyRange(from, to);
     }
 
+    /** The same, but its end is the key of a row that passes the test. */
+    public KeyRange next(Connection connection, List<String> from, long rows, Predicate<Row> test) throws SQLException {
+        TableScan scan = new TableScan(table);
+        List<String> bound = new ArrayList<>();
+        List<String> start = next(connection, from, rows).to();
+        for (long size = 1; bound.isEmpty() && !start.isEmpty(); size = Math.min(rows, 2 * size)) {
+            KeyRange window = next(connection, start, size);
+            scan.read(connection, window.condition(key) + " ORDER BY " + KeyRange.names(key), row -> {
+                if (bound.isEmpty() && test.test(row)) {
+                    bound.addAll(KeyRange.literals(table, key, new Cells(scan.layout()).load(row)));
+                }
+            });
+            start = window.to();
+        }
+        return new KeyRange(from, bound);
+    }
+
     private List<String> boundIn(Connection connection, String condition, long skipped) throws SQLException {
         List<String> bound = new ArrayList<>();
         if (key.isEmpty()) {
             return bound;
         }
-        String names = key.stream().map(column -> Sql.name(column.name())).collect(Collectors.joining(","));
+        String names = KeyRange.names(key);
         String sql = "SELECT %1$s FROM %2$s WHERE %3$s AND %4$s ORDER BY %1$s LIMIT 1 OFFSET %5$s"
                 .formatted(names, Sql.name(table.name()), within, condition, skipped);
         ResultSet row = new RawQuery(connection).run(sql).get(0);

@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.connection.Sql;
 import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.text.CellText;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -62,6 +65,22 @@ public record KeyRange(List<String> from, List<String> to) {
                     : "(%1$s%2$s%3$s OR %1$s=%3$s AND %4$s)".formatted(name, strictly, bound.get(i), condition);
         }
         return condition;
+    }
+
+    /** As SQL, the rows whose key is one of these, each a list of literals. With no columns, it is all rows. */
+    public static String among(List<ColumnDefinition> key, Collection<String> tuples) {
+        return key.isEmpty() ? "TRUE" : "(" + names(key) + ") IN ((" + String.join("),(", tuples) + "))";
+    }
+
+    static String names(List<ColumnDefinition> key) {
+        return key.stream().map(column -> Sql.name(column.name())).collect(Collectors.joining(","));
+    }
+
+    /** A row's key, as a bound. */
+    public static List<String> literals(TableDefinition table, List<ColumnDefinition> key, Cells row) {
+        return key.stream()
+                .map(column -> literal(column, row, table.indexOf(column.name())))
+                .toList();
     }
 
     /** The literal for a value in an image, in a column that {@link Chunker#orders}. */

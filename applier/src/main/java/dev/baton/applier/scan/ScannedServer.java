@@ -17,11 +17,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A server from 5.7 on whose tables are read. Nothing is written to it. Definitions are for one thread. */
 public final class ScannedServer implements AutoCloseable {
+    /** Each server has its own. */
+    public static final Set<String> SYSTEM_DATABASES =
+            Set.of("mysql", "sys", "information_schema", "performance_schema");
+
     /** The statement under which a scan goes at the pace of its reader. */
     public static final String PATIENT = patience(2_147_483);
 

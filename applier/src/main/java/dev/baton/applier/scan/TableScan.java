@@ -21,6 +21,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
 
@@ -28,6 +29,9 @@ import java.util.function.IntPredicate;
 public final class TableScan {
     /** The collation in which a definition has the members of an ENUM or SET. */
     private static final int CATALOG_COLLATION = 33;
+
+    /** That of members beyond U+FFFF. */
+    private static final int WIDE_COLLATION = 45;
 
     private static final String ALIAS = "scanned";
 
@@ -78,7 +82,11 @@ public final class TableScan {
                                 + " source's order.");
             }
             if (column + shift >= 0 && column + shift < target.columns().size()) {
-                requireSameMembers(table.columns().get(column), target.columns().get(column + shift), target);
+                requireSameMembers(
+                        source.version(),
+                        table.columns().get(column),
+                        target.columns().get(column + shift),
+                        target);
             }
         }
         return new TableMap(
@@ -89,14 +97,22 @@ public final class TableScan {
                         .toList());
     }
 
-    private static void requireSameMembers(ColumnDefinition from, ColumnDefinition to, TableDefinition target) {
+    private static void requireSameMembers(
+            int version, ColumnDefinition from, ColumnDefinition to, TableDefinition target) {
         int shared = Math.min(from.members().size(), to.members().size());
-        if (!from.members().subList(0, shared).equals(to.members().subList(0, shared))) {
+        if (!membersAsShownBy(version, from)
+                .subList(0, shared)
+                .equals(membersAsShownBy(version, to).subList(0, shared))) {
             throw new StopException(
                     "Column " + to.name() + " of " + target.name()
                             + " has other members than on the source, or another order, and the source logs only their numbers.",
                     "Run SET PERSIST binlog_row_metadata = FULL on the source, or give the target's column the source's members in their order.");
         }
+    }
+
+    /** The members as far as a source of that version can tell them. */
+    public static List<String> membersAsShownBy(int version, ColumnDefinition column) {
+        return version < 80000 ? column.members() : column.exactMembers();
     }
 
     /** What a table map tells of such a column. Names and members are only in one with full metadata. */
@@ -109,10 +125,13 @@ public final class TableScan {
                 column.wire(),
                 column.nullable(),
                 numeric ? column.unsigned() : null,
-                lists ? Integer.valueOf(CATALOG_COLLATION) : collation,
+                lists
+                        ? Integer.valueOf(
+                                column.exactMembers().equals(column.members()) ? CATALOG_COLLATION : WIDE_COLLATION)
+                        : collation,
                 fullMetadata ? column.name() : null,
                 lists
-                        ? column.members().stream()
+                        ? column.exactMembers().stream()
                                 .map(member -> member.getBytes(UTF_8))
                                 .toList()
                         : null,
@@ -122,7 +141,9 @@ public final class TableScan {
 
     /** See {@link #read(Connection, String, RowSink)}. */
     public void read(Connection connection, KeyRange range, RowSink sink) throws SQLException {
-        read(connection, range.condition(Chunker.keyOf(table)), sink);
+        // An index that covers the table would give its own order, on which a later AUTO_INCREMENT column depends.
+        String hint = range.equals(KeyRange.ALL) ? " USE INDEX ()" : "";
+        select(connection, hint + " WHERE " + range.condition(Chunker.keyOf(table)), sink);
     }
 
     /**
@@ -131,20 +152,43 @@ public final class TableScan {
      * @param connection from {@link ScannedServer#connect}
      */
     public void read(Connection connection, String condition, RowSink sink) throws SQLException {
-        boolean typesShow = connection.getMetaData().getDatabaseMajorVersion() >= 8;
-        StringJoiner select = new StringJoiner(",", "SELECT ", " FROM " + Sql.name(table.name()) + " AS " + ALIAS);
+        select(connection, " WHERE " + condition, sink);
+    }
+
+    private void select(Connection connection, String clauses, RowSink sink) throws SQLException {
+        boolean hasJsonTable = connection.getMetaData().getDatabaseMajorVersion() >= 8;
+        StringJoiner fields = new StringJoiner(",").setEmptyValue("1");
+        // What 5.7 has to work out for each row beforehand, and the columns that go along with it.
+        StringJoiner inner = new StringJoiner(",");
+        boolean nests = false;
         for (int rank = 0; rank < columns.size(); rank++) {
             ColumnDefinition column = table.columns().get(columns.get(rank));
-            String name = ALIAS + "." + Sql.name(column.name());
-            select.add(
+            boolean json = column.wire().type() == ColumnType.JSON;
+            String value = TextCells.expression(column.wire().type(), ALIAS + "." + Sql.name(column.name()));
+            String name = "c" + rank;
+            inner.add(value + " AS " + name);
+            if (json && !hasJsonTable) {
+                inner.add(JsonTextReader.partsOf(value, name));
+                nests = true;
+            }
+        }
+        for (int rank = 0; rank < columns.size(); rank++) {
+            ColumnDefinition column = table.columns().get(columns.get(rank));
+            String name = ALIAS + "." + (nests ? "c" + rank : Sql.name(column.name()));
+            fields.add(
                     column.wire().type() == ColumnType.JSON
-                            ? name + "," + JsonTextReader.typesOf(name, typesShow)
-                            : TextCells.expression(column.wire().type(), name));
+                            ? name + "," + JsonTextReader.typesOf(name, hasJsonTable)
+                            : nests ? name : TextCells.expression(column.wire().type(), name));
+        }
+        String from = " FROM " + Sql.name(table.name()) + " AS " + ALIAS + clauses;
+        if (nests) {
+            // The limit keeps the server from merging the two queries.
+            from = " FROM (SELECT " + inner + from + " LIMIT " + Long.MAX_VALUE + ") AS " + ALIAS;
         }
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.setFetchSize(Integer.MIN_VALUE);
-            stream(connection, statement.executeQuery(select + " WHERE " + condition), sink);
+            stream(connection, statement.executeQuery("SELECT " + fields + from), sink);
         }
     }
 

@@ -94,10 +94,11 @@ class CopiedSchemaIT {
                 "run",
                 "--source=" + source.url().replace("root", "narrow"),
                 "--target=" + target.url().replace("root", "managed"),
+                "--replicate-wild-do-table=app.%",
                 "--relay-dir=" + channel.relayDir(),
                 "--until-caught-up");
         assertThat(result.assertSuccess().out())
-                .contains("triggers in app", "events in app", "routines in app", "view app.v", "any database");
+                .contains("triggers in app", "events in app", "routines in app", "view app.v");
         channel.assertEqualRows();
     }
 
@@ -132,10 +133,26 @@ class CopiedSchemaIT {
         source.run(
                 emoji
                         + "INSERT INTO app.emoji VALUES (3); CREATE TABLE app.asks (e ENUM('a', 'b?')); INSERT INTO app.asks VALUES (2)");
-        channel.catchUp().assertStopped("member 2 of column e of app.emoji");
-        target.run(emoji);
+        if (!source.isAtLeast("8.0")) {
+            channel.catchUp().assertStopped("member 2 of column e of app.emoji");
+            target.run(emoji);
+        }
         channel.catchUp().assertSuccess();
         assertThat(target.value("SELECT * FROM app.emoji, app.asks")).isEqualTo("a,😀, b?");
+    }
+
+    @Test
+    void membersBeyondTheBasicPlaneArriveAsTheyAre() {
+        source.run("""
+                SET GLOBAL binlog_row_metadata = FULL; CREATE DATABASE app; USE app;
+                CREATE TABLE made (e ENUM('?', '😀', 'it''s\\\\😎') DEFAULT '😀', s SET('😎', '😀') DEFAULT '😀');
+                INSERT INTO made VALUES (3, 3), (1, 1);
+                CREATE TABLE swapped (e ENUM('😀', '😎')); INSERT INTO swapped VALUES (1)""");
+        target.run("CREATE DATABASE app; CREATE TABLE app.swapped (e ENUM('😎', '😀'))");
+        channel.catchUp().assertSuccess();
+        target.run("INSERT INTO app.made VALUES ()");
+        assertThat(target.value("SELECT * FROM app.made")).isEqualTo("it's\\😎, 😎,😀; ?, 😎; 😀, 😀");
+        assertThat(target.value("SELECT * FROM app.swapped")).isEqualTo("😀");
     }
 
     @Test

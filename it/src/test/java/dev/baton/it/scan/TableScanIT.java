@@ -58,13 +58,14 @@ class TableScanIT {
                 ,(JSON_OBJECT('b', JSON_ARRAY(1, CAST(1 AS UNSIGNED), JSON_OBJECT('x', 1.5e0, 'y', DATE'2020-01-02'),
                     JSON_ARRAY(TIME'-01:02:03.4', '2020-01-02')), 'a', TIMESTAMP'2020-01-02 03:04:05.6',
                     'c', JSON_OBJECT('d', JSON_ARRAY(CAST(REPEAT('z', 99) AS BINARY)), 'e', NULL), 'f', DATE'2021-01-01')),
-                 (CAST(CAST(7 AS UNSIGNED) AS JSON)), (CAST(DATE'2020-01-02' AS JSON)), ('[5000000000]')""";
+                 (CAST(CAST(7 AS UNSIGNED) AS JSON)), (CAST(DATE'2020-01-02' AS JSON)), ('[5000000000]'),
+                 (JSON_ARRAY(1.5, 1e0, 123456789012345678901, JSON_OBJECT('a', 2.50, 'b', 1e15)))""";
         assertScansAsLogged("""
                 CREATE TABLE t (j JSON);
                 INSERT INTO t VALUES ('null'), ('"é\\\\n😀"'), ('{}'), ('[[], -0.0, 1e300, 0.1, true, -32769, -1]'), (NULL),
                   ('{"bb": 18446744073709551615, "a": {"": [null, false]}}'),
                   (JSON_ARRAY(REPEAT('x', 70000), -5, 70000, JSON_ARRAY(1)))
-                """ + (source.isAtLeast("8.0") ? typed : ""));
+                """ + typed);
     }
 
     @Test

@@ -149,7 +149,8 @@ class VerifyIT {
 
         Baton.run("verify", "--source=" + source.url().replace("root", "narrow"), "--target=" + target.url())
                 .assertStopped("app.hidden cannot be read")
-                .assertStopped("2 tables: 1 equal, 1 failed.");
+                .assertStopped("The filters pass app.%, which")
+                .assertStopped("3 tables: 1 equal, 2 failed.");
         Baton.run("verify", "--source=other=" + source.url().replace("root", "narrow"), "--target=" + target.url())
                 .assertStopped("app.hidden cannot be read");
         Baton.run("verify", "--source=" + source.url(), "--target=" + source.url())

@@ -28,6 +28,9 @@ public final class RepairSql {
     }
 
     public String insert(Row row) {
+        if (table.writable(column -> row.columns().contains(column.index())).isEmpty()) {
+            return "INSERT INTO " + table.name() + " () VALUES ();";
+        }
         return assign(new ByteSink().text("INSERT INTO " + table.name()), row, "");
     }
 

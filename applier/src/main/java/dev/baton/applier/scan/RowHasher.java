@@ -1,4 +1,4 @@
-package dev.baton.verify;
+package dev.baton.applier.scan;
 
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Cells;
@@ -9,7 +9,7 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
 /** Hashes the compared columns of rows in the target's layout, and their key. For one thread. */
-final class RowHasher {
+public final class RowHasher {
     private final Cells cells;
     private final ColumnSet compared;
     private final ColumnSet key;
@@ -22,28 +22,28 @@ final class RowHasher {
     private long rowHash;
     private long keyHash;
 
-    RowHasher(RowLayout layout, ColumnSet compared, ColumnSet key) {
+    public RowHasher(RowLayout layout, ColumnSet compared, ColumnSet key) {
         cells = new Cells(layout);
         this.compared = compared;
         this.key = key;
     }
 
-    RowHasher load(Row row) {
+    public RowHasher load(Row row) {
         cells.load(row);
         rowHash = hash(compared);
         keyHash = key.size() == compared.size() ? rowHash : hash(key);
         return this;
     }
 
-    Cells cells() {
+    public Cells cells() {
         return cells;
     }
 
-    long row() {
+    public long row() {
         return rowHash;
     }
 
-    long key() {
+    public long key() {
         return keyHash;
     }
 
@@ -55,7 +55,8 @@ final class RowHasher {
         second.reset();
         second.update(image.array(), 0, image.size());
         // Hashes are summed, and two like changes to a checksum could cancel out. Mixing prevents that.
-        long hash = (first.getValue() << Integer.SIZE | second.getValue()) + image.size();
+        // The 1 makes a row of no columns count.
+        long hash = (first.getValue() << Integer.SIZE | second.getValue()) + image.size() + 1;
         hash = (hash ^ hash >>> 30) * 0xBF58476D1CE4E5B9L;
         hash = (hash ^ hash >>> 27) * 0x94D049BB133111EBL;
         return hash ^ hash >>> 31;
