@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param scale D of a FLOAT or DOUBLE, if declared
  * @param members of an ENUM or SET, as information_schema has them: a character beyond U+FFFF reads as ?
  * @param srid that a geometry column demands
- * @param exactMembers the members with those characters too, unless the server is 5.7
+ * @param exactMembers the members with those characters too, where the server tells them
+ * @param hidesMembers whether a ? in {@code exactMembers} may still stand for such a character
  */
 public record ColumnDefinition(
         String name,
@@ -28,7 +29,8 @@ public record ColumnDefinition(
         @Nullable Long srid,
         Filling filling,
         boolean updatesToNow,
-        List<String> exactMembers) {
+        List<String> exactMembers,
+        boolean hidesMembers) {
 
     /** A column whose members are exact as they are. */
     public ColumnDefinition(
@@ -57,10 +59,12 @@ public record ColumnDefinition(
                 srid,
                 filling,
                 updatesToNow,
-                members);
+                members,
+                false);
     }
 
-    ColumnDefinition withExactMembers(List<String> exact) {
+    /** @param exact null if they cannot be read */
+    ColumnDefinition withExactMembers(@Nullable List<String> exact) {
         return new ColumnDefinition(
                 name,
                 sqlType,
@@ -74,7 +78,8 @@ public record ColumnDefinition(
                 srid,
                 filling,
                 updatesToNow,
-                exact);
+                exact == null ? members : exact,
+                exact == null);
     }
 
     /** Where the value comes from when an insert gives none. */

@@ -13,7 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 
-/** Reads the members of an ENUM or SET that the dictionary shows with a ? for a character beyond U+FFFF. From 8.0 on. */
+/** Reads the members of an ENUM or SET that the dictionary shows with a ? for a character beyond U+FFFF. */
 final class MemberReader {
     /** A recursive query's column takes its type from the first part, so each number stored in it becomes a member. */
     private static final String MEMBERS = """
@@ -29,7 +29,7 @@ final class MemberReader {
 
     private MemberReader() {}
 
-    /** The column with its exact members, or as it is if the account may not read it. */
+    /** The column with its exact members, if the server tells them to this account. */
     static ColumnDefinition complete(Connection connection, TableName table, ColumnDefinition column)
             throws SQLException {
         List<String> shown = column.members();
@@ -39,14 +39,21 @@ final class MemberReader {
         String value = column.wire().type() == ColumnType.ENUM ? "n + 1" : "1 << n";
         String sql = MEMBERS.formatted(Sql.name(column.name()), Sql.name(table), value, shown.size());
         try {
-            return column.withExactMembers(Queries.strings(connection, sql).stream()
+            List<String> exact = Queries.strings(connection, sql).stream()
                     .map(hex -> new String(HexFormat.of().parseHex(hex), UTF_8))
-                    .toList());
+                    .toList();
+            // 8.0 makes the column a string, and so gives back the numbers.
+            boolean fits = exact.stream().map(MemberReader::asShown).toList().equals(shown);
+            return column.withExactMembers(fits ? exact : null);
         } catch (SQLException e) {
             if (UNREADABLE.contains(e.getErrorCode())) {
-                return column;
+                return column.withExactMembers(null);
             }
             throw e;
         }
+    }
+
+    private static String asShown(String member) {
+        return member.replaceAll("[^\\x{0}-\\x{FFFF}]", "?");
     }
 }

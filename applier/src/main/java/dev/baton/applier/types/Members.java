@@ -48,7 +48,7 @@ final class Members implements ValueConverter {
         boolean moved = false;
         for (int i = 0; i < positions.length; i++) {
             ByteSink utf8 = new ByteSink();
-            boolean exact = spell(names.get(i), encoding, utf8);
+            boolean exact = spell(names.get(i), encoding, target.hidesMembers() ? CATALOG_CHARSET : UNICODE, utf8);
             String name = new String(utf8.toArray(), UTF_8);
             if (i < members.size() && (name.equals(members.get(i)) || name.equals(inPlace.get(i)))) {
                 positions[i] = i;
@@ -60,10 +60,10 @@ final class Members implements ValueConverter {
         return moved || !from.equals(target.wire()) ? new Members(target.wire(), positions) : null;
     }
 
-    /** Spells a name as the target's definition does. Returns false if Unicode lacks one of its characters. */
-    private static boolean spell(byte[] name, Encoding encoding, ByteSink out) {
+    /** Spells a name as the target's definition does. Returns false if the charset lacks one of its characters. */
+    private static boolean spell(byte[] name, Encoding encoding, Encoding charset, ByteSink out) {
         if (encoding != RawBytes.BINARY) {
-            return encoding.transcode(name, 0, name.length, UNICODE, out);
+            return encoding.transcode(name, 0, name.length, charset, out);
         }
         if (CATALOG_CHARSET.wellFormedEnd(name, 0, name.length, name.length) == name.length) {
             out.bytes(name);

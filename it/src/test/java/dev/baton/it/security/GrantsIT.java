@@ -168,6 +168,19 @@ class GrantsIT {
     }
 
     @Test
+    void anAccountThatSeesAllForeignKeysMayFoldADeleteAndAnInsert() throws IOException {
+        servers.source().run("""
+                CREATE DATABASE shop; CREATE TABLE shop.t (id INT PRIMARY KEY, v INT);
+                BEGIN; INSERT INTO shop.t VALUES (1, 1); DELETE FROM shop.t; INSERT INTO shop.t VALUES (1, 2); COMMIT""");
+        grant(servers.target(), "The target", "The rows writer", "Seeing all foreign keys");
+
+        baton("run", "baton", "--start=earliest").assertSuccess();
+
+        assertThat(servers.target().value("SELECT * FROM shop.t")).isEqualTo("1, 2");
+        assertThat(servers.target().records("SHOW BINLOG EVENTS").toString()).doesNotContain("Delete_rows");
+    }
+
+    @Test
     void theRowsWriterCannotWriteBeyondItsGrants() throws IOException {
         String other = "CREATE DATABASE other; CREATE TABLE other.t (id INT PRIMARY KEY);";
         servers.source().runUnlogged(other);
