@@ -112,6 +112,13 @@ public record FilterRules(Map<Kind, List<String>> values) {
         return values.getOrDefault(kind, List.of());
     }
 
+    /** The left sides of the rewrites. */
+    public List<String> rewrittenDatabases() {
+        return of(Kind.REWRITE_DB).stream()
+                .map(pair -> pair.split(ARROW, 2)[0].strip())
+                .toList();
+    }
+
     private static String withoutChannel(String value) {
         return value.substring(value.indexOf(':') + 1);
     }

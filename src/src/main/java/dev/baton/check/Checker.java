@@ -67,8 +67,10 @@ public final class Checker {
         copiesMissing = preflight.willCopy() || (!preflight.isNew() && CopyNeeds.isDue(setup.options(), target));
     }
 
-    public static CheckReport check(Setup setup, Request request) throws SQLException {
+    /** @param ofRules what {@link RuleChecks} has found */
+    public static CheckReport check(Setup setup, Request request, List<Finding> ofRules) throws SQLException {
         Preflight preflight = new Preflight(setup, false);
+        preflight.findings().addAll(ofRules);
         if (!preflight.reachedBoth()) {
             return CheckReport.of(setup, preflight.findings(), List.of(), 0);
         }

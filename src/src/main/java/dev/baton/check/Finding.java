@@ -1,5 +1,10 @@
 package dev.baton.check;
 
+import java.util.List;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
+import dev.baton.applier.text.Printable;
 import dev.baton.applier.error.StopException;
 
 /**
@@ -37,6 +42,25 @@ public record Finding(Level level, Topic topic, int error, String message, Strin
 
     static Finding of(Level level, Topic topic, StopException stop) {
         return new Finding(level, topic, stop.errorNumber(), stop.summary(), stop.remedy());
+    }
+
+    /** Stops with all that are fatal, and logs the others after the prefix. */
+    static void requireNoneFatal(List<Finding> findings, String prefix) {
+        List<Finding> fatal = new ArrayList<>();
+        for (Finding finding : findings) {
+            if (finding.level == Level.FATAL) {
+                fatal.add(finding);
+            } else if (finding.topic != Topic.CONNECTION) {
+                LoggerFactory.getLogger(Finding.class)
+                        .warn("{}{}", prefix, Printable.of(finding.message + " " + finding.fix));
+            }
+        }
+        if (!fatal.isEmpty()) {
+            throw new StopException(
+                    fatal.get(0).error,
+                    fatal.stream().map(Finding::message).collect(Collectors.joining("\n  ")),
+                    fatal.stream().map(Finding::fix).collect(Collectors.joining("\n  ")));
+        }
     }
 
     boolean fails() {

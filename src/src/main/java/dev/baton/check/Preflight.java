@@ -24,16 +24,13 @@ import org.slf4j.LoggerFactory;
 
 /** Checks both servers' settings and privileges, for {@code check} and at the start of {@code run}. */
 public final class Preflight {
-    private static final Logger LOG = LoggerFactory.getLogger(Preflight.class);
-    private static final String UPSTREAM_UUIDS =
-            "SELECT source_uuid FROM performance_schema.replication_connection_status";
 
     private final Setup setup;
     private final List<Finding> findings = new ArrayList<>();
     private @Nullable ServerSurvey source;
-    private List<String> upstreamUuids = List.of();
+    private @Nullable LoggingChecks logging;
     private List<TableName> sourceTables = List.of();
-    private @Nullable RuleChecks rules;
+    private boolean copiesNothing;
     private boolean isNew;
     private boolean rowImages = true;
     private boolean reachedTarget;
@@ -59,9 +56,6 @@ public final class Preflight {
         if (source != null) {
             findings.addAll(0, SourceChecks.of(setup, source, isNew));
         }
-        if (rules != null) {
-            findings.addAll(rules.findings(willCopy() || (isNew && setup.start() instanceof Start.Latest)));
-        }
     }
 
     /**
@@ -69,23 +63,16 @@ public final class Preflight {
      * stage that needs it, which knows whether to wait.
      */
     public static void require(Setup setup, boolean hasRelayLog) {
-        List<Finding> fatal = new ArrayList<>();
-        for (Finding finding : new Preflight(setup, hasRelayLog).findings) {
-            if (finding.level() == Level.FATAL) {
-                fatal.add(finding);
-            } else if (finding.topic() != Topic.CONNECTION) {
-                LOG.warn(
-                        "Channel {}: {}",
-                        setup.options().channel(),
-                        Printable.of(finding.message() + " " + finding.fix()));
-            }
+        Preflight preflight = new Preflight(setup, hasRelayLog);
+        if (preflight.copiesNothing) {
+            preflight.findings.add(new Finding(
+                    Level.WARNING,
+                    Topic.TABLE,
+                    "The first copy has no table to copy: the filters pass none that the source's account sees.",
+                    "Check the filters, and grant that account SELECT on the tables."));
         }
-        if (!fatal.isEmpty()) {
-            throw new StopException(
-                    fatal.get(0).error(),
-                    fatal.stream().map(Finding::message).collect(Collectors.joining("\n  ")),
-                    fatal.stream().map(Finding::fix).collect(Collectors.joining("\n  ")));
-        }
+        Finding.requireNoneFatal(preflight.findings, "Channel " + setup.options().channel() + ": ");
+        RuleChecks.remember(setup.target(), setup.options());
     }
 
     List<Finding> findings() {
@@ -116,12 +103,7 @@ public final class Preflight {
     private void readSource(Connection connection) throws SQLException {
         source = ServerSurvey.read("source", connection);
         sourceTables = ScannedServer.tables(connection);
-        rules = new RuleChecks(setup.options(), sourceTables, connection);
-        try {
-            upstreamUuids = Queries.strings(connection, UPSTREAM_UUIDS);
-        } catch (SQLException e) {
-            LOG.debug("Cannot see whether the source replicates from the target (error {}).", e.getErrorCode());
-        }
+        logging = LoggingChecks.read(setup, source, connection);
     }
 
     private void checkTarget(Target target) throws SQLException {
@@ -133,6 +115,9 @@ public final class Preflight {
         TargetChecks checks = new TargetChecks(setup, target, server);
         isNew &= !checks.checkAccount();
         checks.checkReadOnly(isNew);
+        if (logging != null) {
+            findings.addAll(logging.findings(target, isNew));
+        }
         if (source != null) {
             checks.compareWith(source);
         }
@@ -141,7 +126,12 @@ public final class Preflight {
         List<TableName> replicated = sourceTables.stream()
                 .filter(table -> filter.decide(table).applies() && !Checker.isServersOwn(table))
                 .toList();
+        if (source != null) {
+            findings.addAll(FilterChecks.of(
+                    setup.options().filters(), target.facts().ignoresCase(), sourceTables, seesAllTables()));
+        }
         if (source != null && willCopy()) {
+            copiesNothing = replicated.stream().allMatch(table -> table.database().equals(Target.SCHEMA));
             findings.addAll(SourceChecks.forCopy(source, replicated));
         }
         checks.checkTables(
@@ -159,12 +149,6 @@ public final class Preflight {
                     Topic.SETTING,
                     "The source and the target are the same server: both have server_uuid " + targetUuid + ".",
                     "Check --source and --target. If one is a copy of the other, delete its auto.cnf and restart it."));
-        } else if (!setup.options().preserveGtids() && upstreamUuids.contains(targetUuid)) {
-            findings.add(new Finding(
-                    Level.FATAL,
-                    Topic.SETTING,
-                    "The source is a native replica of the target, so each change would circle for ever.",
-                    "Add --preserve-gtids, or remove that channel from the source with RESET REPLICA ALL."));
         }
     }
 

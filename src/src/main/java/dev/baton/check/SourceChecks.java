@@ -129,11 +129,7 @@ final class SourceChecks {
             privilege(cannotFetch(), "REPLICATION SLAVE", "to read the log");
         }
         if (source.lacks("REPLICATION CLIENT", "SUPER")) {
-            boolean needed = isNew && (setup.copies() || setup.start() instanceof Start.Latest);
-            privilege(
-                    needed ? Level.FATAL : Level.WARNING,
-                    "REPLICATION CLIENT",
-                    "to find the end of the log, for the first copy, --start=latest, --until-caught-up and verify");
+            privilege(cannotFetch(), "REPLICATION CLIENT", "to see where the log ends, and what the source leaves out of it");
         }
     }
 

@@ -19,17 +19,17 @@ enum Command {
             Syntax.ofChannels().and(Option.JSON, Option.WATCH)),
     PAUSE(
             "Hold a channel's stages still, also across restarts.",
-            Syntax.ofChannels().and(Option.STAGE, Option.WAIT)),
+            Syntax.ofChannels().andServer(Option.TARGET).and(Option.STAGE, Option.WAIT)),
     RESUME(
             "Go on after a pause, or after a stop whose cause is fixed.",
-            Syntax.ofChannels().and(Option.STAGE, Option.IN_DOUBT, Option.WAIT)),
+            Syntax.ofChannels().andServer(Option.TARGET).and(Option.STAGE, Option.IN_DOUBT, Option.WAIT)),
     SET(
             "Change a channel's delay, pace or stopping point. It beats the options until it is set to 'default'.",
-            Syntax.ofChannels().and(KnobOptions.all()).and(Option.CLEAR, Option.WAIT)),
+            Syntax.ofChannels().andServer(Option.TARGET).and(KnobOptions.all()).and(Option.CLEAR, Option.WAIT)),
     SKIP(
             "Discard one transaction, and keep a copy of it.",
             Syntax.ofChannels()
-                    .and(Option.CANCEL, Option.WAIT)
+                    .andServer(Option.TARGET).and(Option.CANCEL, Option.WAIT)
                     .operands("TRANSACTION", "Its GTID, or the FILE:POS at which it starts in the source's log.")),
     RESET(
             "Forget a channel's position and relay log, after asking. Replicated data stays.",

@@ -1,5 +1,7 @@
 package dev.baton.command;
 
+import dev.baton.check.RuleChecks;
+import dev.baton.setup.RuleSetups;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.text.Printable;
 import dev.baton.applier.types.Semantics;
@@ -39,6 +41,7 @@ public final class CheckCommand {
                 settings.isOn(Option.SCAN));
         Plans plans = new Plans(settings);
         Map<String, ServerAddress> sources = plans.servers().sources();
+        RuleChecks rules = new RuleSetups(settings, plans).ofSources(sources);
         List<CheckReport> reports = new ArrayList<>();
         for (Map.Entry<String, ServerAddress> source : sources.entrySet()) {
             ApplyPlan plan = plans.applyPlan(source.getKey());
@@ -46,7 +49,7 @@ public final class CheckCommand {
                 Channels.refuseStrayOptions(settings, sources.keySet());
             }
             reports.add(Checker.check(
-                    plans.fetchPlan(source.getKey(), source.getValue()).setupWith(plan), request));
+                    plans.fetchPlan(source.getKey(), source.getValue()).setupWith(plan), request, rules.findings(source.getKey())));
         }
         // Where tables could not be looked at, that is the fault to report.
         if (reports.stream().allMatch(report -> report.ok() || report.coversAllTables())) {

@@ -79,6 +79,8 @@ public enum Option {
     REPLICA_TYPE_CONVERSIONS(Scope.APPLY, "LIST", "Any of ALL_LOSSY, ALL_NON_LOSSY, ALL_SIGNED, ALL_UNSIGNED."),
     ALLOW_LOSS(Scope.APPLY, "DB.TABLE.COLUMN", "Let conversions alter this target column's values. Repeatable."),
     IGNORE_COLUMN(Scope.APPLY, "DB.TABLE.COLUMN", "This source column needs no place on the target. Repeatable."),
+    EXPECT_TABLE(
+            Scope.APPLY, "DB.TABLE", "Column and row rules may name this table before the source has it. Repeatable."),
     KEEP_ROWS(
             Scope.APPLY,
             "[CHANNEL:]DB.TABLE:CONDITION",

@@ -123,6 +123,13 @@ public final class Values {
         return numbers::contains;
     }
 
+    public static String table(String text) {
+        if (!text.matches("(?s)[^.]+\\..+")) {
+            throw refuse(text, "DATABASE.TABLE");
+        }
+        return text;
+    }
+
     public static String columnPattern(String text) {
         if (!text.matches("(?s).+\\..+\\..+")) {
             throw refuse(text, "DATABASE.TABLE.COLUMN, in which % and _ are wildcards");

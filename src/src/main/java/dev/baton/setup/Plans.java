@@ -1,5 +1,8 @@
 package dev.baton.setup;
 
+import dev.baton.check.ChannelGuard;
+import dev.baton.source.SourceGuard;
+import org.jspecify.annotations.Nullable;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.options.ApplierOptions.ExecMode;
@@ -44,6 +47,11 @@ public final class Plans {
     }
 
     public FetchPlan fetchPlan(String channel, ServerAddress source) {
+        return fetchPlan(channel, source, null);
+    }
+
+    /** @param apply null if another process applies */
+    public FetchPlan fetchPlan(String channel, ServerAddress source, @Nullable ApplyPlan apply) {
         FetchOptions options = new FetchOptions(
                 settings.last(Option.SERVER_ID, channel, Values::serverId).orElse(0L),
                 settings.last(
@@ -53,7 +61,8 @@ public final class Plans {
                         .orElse(DEFAULT_RELAY_FILE_SIZE),
                 settings.last(Option.RELAY_LOG_SPACE_LIMIT, channel, Values::size)
                         .orElse(0L),
-                settings.isOn(Option.UNTIL_CAUGHT_UP));
+                settings.isOn(Option.UNTIL_CAUGHT_UP),
+ apply == null ? SourceGuard.ANY_CHANNEL : new ChannelGuard(apply.target(), apply.options()));
         CopyOptions copy = new CopyOptions(
                 settings.last(Option.COPY_THREADS, channel, text -> Values.count(text, CopyOptions.MOST_THREADS))
                         .orElse(CopyOptions.THREADS),

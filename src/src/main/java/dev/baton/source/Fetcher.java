@@ -160,6 +160,7 @@ public final class Fetcher {
     }
 
     private void hangUp() {
+        intake().stopWatching();
         dialer.hangUp();
         try {
             writer().abandon();
@@ -228,6 +229,9 @@ public final class Fetcher {
     }
 
     private void release(@Nullable String error) {
+        if (intake != null) {
+            intake.stopWatching();
+        }
         dialer.hangUp();
         markDisconnected(error);
         RelayWriter open = writer;

@@ -1,5 +1,6 @@
 package dev.baton.source;
 
+import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.Position;
 import dev.baton.relay.Boundary;
 import dev.baton.relay.RelayLog;
@@ -28,6 +29,7 @@ final class Intake {
 
     private boolean refetching;
     private @Nullable Position goal;
+    private @Nullable LoggingWatch watch;
     private boolean warnedOfSpace;
     private long checkedNanos = System.nanoTime();
 
@@ -74,10 +76,25 @@ final class Intake {
         }
         long replicaId = options.serverId() != 0 ? options.serverId() : writer.replicaId();
         Source source = dialer.connect(replicaId);
+        LoggingWatch fresh = new LoggingWatch(dialer.address(), source, replicaId, options.guard(), relay.folder());
+        if (pending instanceof Start.Earliest) {
+            fresh.latest().requireWholeLog(source.connection());
+        }
         Session session = pending == null ? resume(source, replicaId) : begin(source, replicaId, pending);
+        fresh.requireComplete(writer.received().position());
+        stopWatching();
+        watch = fresh;
+        fresh.start();
         goal = goal == null ? session.sourceEnd() : goal;
         LOG.info("Fetching from {} at {}", dialer.address(), writer.received().position());
         return session;
+    }
+
+    /** Ends the second connection that goes with each of the stream's. */
+    void stopWatching() {
+        if (watch != null) {
+            watch.close();
+        }
     }
 
     private Session resume(Source source, long replicaId) throws IOException {
@@ -119,6 +136,9 @@ final class Intake {
                 mayLackSpace = session.copySome();
             }
         }
+        if (!stopped.getAsBoolean()) {
+            requireNonNull(watch).requireComplete(writer.received().position());
+        }
         return true;
     }
 
@@ -128,12 +148,14 @@ final class Intake {
             return false;
         }
         checkedNanos = now;
+        LoggingWatch logging = requireNonNull(watch);
+        logging.requireComplete(writer.received().position());
         Position wanted = writer.wanted();
         if (wanted != null) {
             pending = Start.after(writer.source(), wanted);
             refetching = true;
         }
-        return wanted != null || !writer.isIntact();
+        return wanted != null || !writer.isIntact() || (logging.isOutdated() && !writer.inTransaction());
     }
 
     private boolean hasReachedGoal() {

@@ -1,5 +1,7 @@
 package dev.baton.source;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.connection.ServerAddress;
@@ -11,11 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A logged-in connection. Closing its socket, from any thread, ends it at once. */
-final class SourceConnection {
+final class SourceConnection implements SourceQueries<IOException> {
     private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
 
     private static final int COM_QUERY = 0x03;
     private static final int NULL_VALUE = 0xFB;
+    private static final int PARTS_BEFORE_NAME = 4;
     private static final int LONGEST_END_PACKET = 8;
 
     private final Packets packets;
@@ -47,20 +50,33 @@ final class SourceConnection {
 
     /** The values of the only row, with empty text for NULL. */
     List<String> queryRow(String query) throws IOException {
+        return records(query).stream().flatMap(row -> row.values().stream()).toList();
+    }
+
+    @Override
+    public List<Map<String, String>> records(String query) throws IOException {
         send(query);
-        while (!isEnd(packets.receive())) {
-            // The column count and definitions are of no interest.
+        packets.receive(); // The count of columns.
+        List<String> names = new ArrayList<>();
+        for (byte[] column = packets.receive(); !isEnd(column); column = packets.receive()) {
+            ByteReader in = new ByteReader(column, 0, column.length);
+            for (int part = 0; part < PARTS_BEFORE_NAME; part++) {
+                in.text(in.packed());
+            }
+            names.add(in.text(in.packed()));
         }
-        List<String> values = new ArrayList<>();
+        List<Map<String, String>> records = new ArrayList<>();
         for (byte[] row = packets.receive(); !isEnd(row); row = packets.receive()) {
             ByteReader in = new ByteReader(row, 0, row.length);
-            while (in.remaining() > 0) {
-                boolean isNull = (row[in.position()] & 0xFF) == NULL_VALUE;
+            Map<String, String> values = new LinkedHashMap<>();
+            for (String name : names) {
+                boolean isNull = in.remaining() > 0 && (row[in.position()] & 0xFF) == NULL_VALUE;
                 long length = in.packed();
-                values.add(isNull ? "" : in.text(length));
+                values.put(name, isNull ? "" : in.text(length));
             }
+            records.add(values);
         }
-        return values;
+        return records;
     }
 
     private void send(String sql) throws IOException {
