@@ -1,5 +1,6 @@
 package dev.baton.check;
 
+import java.util.Collection;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.checkpoint.MatchedRules;
 import dev.baton.applier.connection.Queries;
@@ -172,7 +173,7 @@ public final class RuleChecks {
     }
 
     /** Stops at a rule of these channels that matches nothing. */
-    public void require(List<String> channels) {
+    public void require(Collection<String> channels) {
         Finding.requireNoneFatal(
                 channels.stream()
                         .flatMap(channel -> findings(channel).stream())

@@ -41,7 +41,7 @@ public final class CheckCommand {
                 settings.isOn(Option.SCAN));
         Plans plans = new Plans(settings);
         Map<String, ServerAddress> sources = plans.servers().sources();
-        RuleChecks rules = new RuleSetups(settings, plans).ofSources(sources);
+        RuleChecks rules = plans.rules().ofSources(sources);
         List<CheckReport> reports = new ArrayList<>();
         for (Map.Entry<String, ServerAddress> source : sources.entrySet()) {
             ApplyPlan plan = plans.applyPlan(source.getKey());

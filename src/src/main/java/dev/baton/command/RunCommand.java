@@ -105,17 +105,21 @@ public final class RunCommand {
                 Channels.refuseStrayOptions(settings, sources.keySet());
             }
             Path relayDir = Channels.relayDir(settings);
-            FetchPlan fetchPlan = plans.fetchPlan(channel, source);
+            FetchPlan fetchPlan = plans.fetchPlan(channel, source, applyPlan);
             Supplier<Job> job =
                     () -> new RelayJob(relayDir, channel, fetchPlan, applyPlan, untilCaughtUp).among(company);
             jobs.add(applyPlan == null ? job.get() : leased(applyPlan, relayDir, job));
         });
+        if (stages.contains(Stage.SQL)) {
+            plans.rules().ofSources(sources).require(sources.keySet());
+        }
         return jobs;
     }
 
     private Job filesJob() {
         List<Path> paths = logFiles(files, settings);
         ApplyPlan plan = plans.applyPlan(Channels.chosenOrDefault(settings));
+        plans.rules().requireForFiles(plan.options().channel(), paths);
         return leased(plan, null, () -> new FilesJob(plan, paths));
     }
 
@@ -163,7 +167,10 @@ public final class RunCommand {
             for (String channel : looks ? RelayLog.channelsIn(relayDir) : List.<String>of()) {
                 if ((chosen.isEmpty() || chosen.contains(channel)) && started.add(channel)) {
                     ApplyPlan plan = plans.applyPlan(channel);
-                    jobs.add(leased(plan, relayDir, () -> new RelayJob(relayDir, channel, null, plan, untilCaughtUp)));
+                    jobs.add(leased(plan, relayDir, () -> {
+                        plans.rules().requireForRelayLog(channel, relayDir);
+                        return new RelayJob(relayDir, channel, null, plan, untilCaughtUp);
+                    }));
                 }
             }
             return jobs;

@@ -129,8 +129,8 @@ public final class OptionFile {
             throw new UsageException(place + ": " + e.getMessage() + ".");
         }
         if (Files.notExists(path)) {
-            // A server's own my.cnf names files that only its machine has.
-            LoggerFactory.getLogger(OptionFile.class).warn("{}: there is no {} to include.", place, path);
+            throw new UsageException(place + ": there is no " + path + " to include, and it may hold rules."
+                    + " Restore it, or remove the line.");
         } else if (directive.group(1) == null) {
             add(path, place);
         } else {

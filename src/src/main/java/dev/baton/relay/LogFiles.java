@@ -17,7 +17,6 @@ import org.slf4j.LoggerFactory;
 
 /** Binlog or relay files, plain or gzipped, as one log. */
 public final class LogFiles implements EventLog {
-    private static final Logger LOG = LoggerFactory.getLogger(LogFiles.class);
 
     private final List<LogFile> files;
     private final List<FileChain.Entry> entries;
@@ -82,12 +81,10 @@ public final class LogFiles implements EventLog {
             return;
         }
         if (missing.isEmpty() && distance.orElse(0) == 1 && start.offset() == EventReader.MAGIC_LENGTH) {
-            LOG.warn(
-                    "Without GTIDs, nothing shows whether {} ends at offset {}. Going on with {}.",
-                    position.file(),
-                    position.offset(),
-                    first.path());
-            return;
+            throw new StopException(
+                    "The target is at " + position + ", and nothing shows that this is the end of " + position.file()
+                            + ".",
+                    "Give that file before " + first.path() + ". What the target has already is skipped.");
         }
         throw new StopException(
                 "There is a gap: the target is at " + position + ", but " + first.path() + " starts at " + start

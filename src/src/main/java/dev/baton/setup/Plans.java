@@ -46,6 +46,10 @@ public final class Plans {
         return servers;
     }
 
+    public RuleSetups rules() {
+        return new RuleSetups(settings, this);
+    }
+
     public FetchPlan fetchPlan(String channel, ServerAddress source) {
         return fetchPlan(channel, source, null);
     }

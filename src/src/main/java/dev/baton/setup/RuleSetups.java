@@ -1,5 +1,6 @@
 package dev.baton.setup;
 
+import dev.baton.check.ChannelGuard;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.check.RuleChecks;
@@ -22,7 +23,7 @@ public final class RuleSetups {
     private final Settings settings;
     private final Plans plans;
 
-    public RuleSetups(Settings settings, Plans plans) {
+    RuleSetups(Settings settings, Plans plans) {
         this.settings = settings;
         this.plans = plans;
     }
@@ -39,10 +40,12 @@ public final class RuleSetups {
         require(name, List.of(channel(name, null, () -> new LogFiles(files))));
     }
 
-    /** The folder's other channels count too, since they may be the ones in which a shared rule matches. */
+    /** Also judges the filters by what the source logs. A shared rule may match in another of the folder's channels. */
     public void requireForRelayLog(String name, Path relayDir) {
         List<String> known = RelayLog.channelsIn(relayDir);
         refuseStrayPrefixes(known);
+        new ChannelGuard(plans.servers().requireTarget(name), plans.applierOptions(name))
+                .checkFetched(relayDir.resolve(name));
         List<RelayLog> opened = new ArrayList<>();
         try {
             require(

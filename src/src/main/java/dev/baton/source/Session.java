@@ -22,7 +22,7 @@ final class Session {
     private final @Nullable Position sourceEnd;
     private final EventStream stream;
     private final EventStream.Opening opening;
-    private final ObjIntConsumer<byte[]> sink;
+    private final AddedChecksums checksums;
     private RotateEvent nextFile;
     private long lastHeartbeat = -1;
     private volatile long heardMillis = System.currentTimeMillis();
@@ -31,7 +31,7 @@ final class Session {
             throws IOException {
         this.source = source;
         this.relay = relay;
-        sink = relay::write;
+        checksums = new AddedChecksums(relay);
         byGtids = source.hasGtidsOn() && !from.byOffset();
         sourceEnd = findEnd ? end(source, byGtids) : null;
         Position position = from.position();
@@ -66,7 +66,7 @@ final class Session {
         }
         RotateEvent place = session.opening.place();
         Position position = new Position(start.position().gtids(), place.file(), place.offset());
-        relay.begin(source.identity(), new Boundary(position, start.byOffset()), session.opening.format());
+        relay.begin(source.identity(), new Boundary(position, start.byOffset()), AddedChecksums.announcedIn(session.opening.format()));
         return session;
     }
 
@@ -82,7 +82,7 @@ final class Session {
         }
         relay.resume(source.identity());
         if (!sameFile) {
-            relay.enterFile(opening.place(), opening.format());
+            relay.enterFile(opening.place(), AddedChecksums.announcedIn(opening.format()));
         }
         return session;
     }
@@ -128,14 +128,14 @@ final class Session {
     private boolean copy(Event event) throws IOException {
         switch (event.type()) {
             case EventType.ROTATE -> nextFile = RotateEvent.parse(event);
-            case EventType.FORMAT_DESCRIPTION -> relay.enterFile(nextFile, event);
+            case EventType.FORMAT_DESCRIPTION -> relay.enterFile(nextFile, AddedChecksums.announcedIn(event));
             case EventType.HEARTBEAT -> heartbeat(event.endPosition());
             case EventType.PREVIOUS_GTIDS, EventType.STOP -> relay.skipTo(event.endPosition());
             default -> {
                 if (EventType.isGtid(event.type()) && relay.inTransaction()) {
                     relay.abandon();
                 }
-                stream.copy(event, sink);
+                checksums.copy(event, stream);
                 return relay.endEvent(event);
             }
         }

@@ -108,6 +108,15 @@ class OptionFileTest {
     }
 
     @Test
+    void aMissingIncludeIsRefused() throws IOException {
+        for (String directive : List.of("!include ", "!includedir ")) {
+            Path file = write("my.cnf", "[baton]\n" + directive + folder.resolve("privacy"));
+
+            assertThatThrownBy(() -> read(file)).isInstanceOf(UsageException.class).hasMessageContaining("privacy");
+        }
+    }
+
+    @Test
     void aFileThatIncludesItselfIsRefused() throws IOException {
         Path file = write("my.cnf", "!includedir " + folder);
 

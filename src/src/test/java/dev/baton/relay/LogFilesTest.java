@@ -61,7 +61,8 @@ class LogFilesTest {
         assertThat(log.source().serverId()).isEqualTo(7);
         assertThat(read(log, log.start())).isEqualTo(numbers(1, 6));
         assertThat(read(log, ends.get(2))).isEqualTo(numbers(3, 6));
-        assertThat(read(new LogFiles(files.subList(1, 3)), ends.get(1))).isEqualTo(numbers(3, 6));
+        Position rotated = gtids ? ends.get(1) : new Position(ends.get(1).gtids(), "binlog.000002", 4);
+        assertThat(read(new LogFiles(files.subList(1, 3)), rotated)).isEqualTo(numbers(3, 6));
         MadeUpSource.assertOpensAfterEveryEvent(log);
     }
 
@@ -81,6 +82,8 @@ class LogFilesTest {
         assertRefused("does not come after", files.get(0), files.get(0));
         assertThatThrownBy(() -> new LogFiles(files.subList(2, 3)).open(ends.get(1)))
                 .hasMessageContaining("gap");
+        assertThatThrownBy(() -> new LogFiles(files.subList(1, 3)).open(ends.get(0)))
+                .hasMessageContaining(gtids ? "gap" : "Give that file");
         cut(files.get(0), ends.get(0).offset());
         assertRefused("gap", files.get(0), files.get(1));
     }

@@ -1,5 +1,6 @@
 package dev.baton.it.chaos;
 
+import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Dump;
 import dev.baton.it.harness.Server;
 import dev.baton.sandbox.Folders;
@@ -44,6 +45,17 @@ final class SourceFaults {
     /** With GTIDs, the spare would be a rightful successor. */
     static String anotherServer(Rig rig) {
         return refuses(rig, rig.hasGtids ? rig.target : rig.spare(), "is now another server");
+    }
+
+    /** The source's name comes to lead to a server that does not log the bank. That is told before all else. */
+    static String sourceStopsLogging(Rig rig) {
+        String option = rig.pick("--binlog-do-db=other", "--log-slave-updates=OFF");
+        try (Server successor = Server.start(option)) {
+            if (option.endsWith("OFF")) {
+                new NativeReplica(successor).pointAt(rig.spare(), "");
+            }
+            return option + ", " + refuses(rig, successor, "so its binlog lacks");
+        }
     }
 
     private static String refuses(Rig rig, Server wrong, String cause) {
