@@ -1,10 +1,10 @@
 package dev.baton.check;
 
-import dev.baton.applier.target.Target;
 import dev.baton.applier.connection.Queries;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.options.ApplierOptions;
+import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
 import dev.baton.source.LoggingNote;
 import dev.baton.source.SourceGuard;
@@ -45,8 +45,7 @@ public final class ChannelGuard implements SourceGuard {
         try (Connection connection = target.connect(target.readTimeout())) {
             Judges now = judgesFor(connection);
             judge(now, logging, source);
-            now.rings.refuseUnmarked(
-                    logging, marks ? List.of() : now.rings.feeders(source), connection);
+            now.rings.refuseUnmarked(logging, marks ? List.of() : now.rings.feeders(source), connection);
             judges = now;
             ringCheckDue = false;
         } catch (SQLException e) {

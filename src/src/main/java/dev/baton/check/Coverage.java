@@ -35,8 +35,8 @@ final class Coverage {
                         databaseOf(pattern).replaceAll("(?<!\\\\)%", ANY).replaceAll("(?s)\\\\(.)", "$1")));
         // Rules name a rewrite's result, and mean the database that is rewritten.
         List<String> rewritten = options.filters().rewrittenDatabases();
-        rewritten.forEach(from ->
-                named.removeIf(name -> filter.rules().fold(name).equals(filter.rules().rewrite(from))));
+        rewritten.forEach(from -> named.removeIf(
+                name -> filter.rules().fold(name).equals(filter.rules().rewrite(from))));
         named.addAll(rewritten);
         named.add(ANY);
     }
@@ -62,7 +62,8 @@ final class Coverage {
     /** @throws StopException if the source leaves out something that is replicated */
     void require(SourceLogging source) {
         for (Unlogged setting : source.unlogged()) {
-            boolean foldsRules = source.ignoresCase() || filter.rules().fold("A").equals("a");
+            boolean foldsRules =
+                    source.ignoresCase() || filter.rules().fold("A").equals("a");
             Stream.concat(
                             Stream.concat(source.databases().stream(), setting.databases().stream())
                                     .filter(database -> setting.covers(database, source.ignoresCase())),

@@ -1,11 +1,11 @@
 package dev.baton.check;
 
-import java.util.List;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.text.Printable;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
-import dev.baton.applier.text.Printable;
-import dev.baton.applier.error.StopException;
 
 /**
  * Something that a check has found.

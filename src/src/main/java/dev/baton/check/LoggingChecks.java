@@ -18,7 +18,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link ChannelGuard} refuses, as findings before a start. */
-record LoggingChecks(Setup setup, SourceLogging logging, List<String> feeders, @Nullable StopException gap) {
+record LoggingChecks(
+        Setup setup,
+        SourceLogging logging,
+        List<String> feeders,
+        @Nullable StopException gap) {
     /** Null where another check says why the source cannot be asked. */
     static @Nullable LoggingChecks read(Setup setup, ServerSurvey server, Connection connection) throws SQLException {
         if (!server.is("log_bin", "ON")

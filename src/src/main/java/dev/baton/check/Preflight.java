@@ -1,6 +1,5 @@
 package dev.baton.check;
 
-import dev.baton.applier.connection.Queries;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.TablePlanning;
@@ -8,19 +7,14 @@ import dev.baton.applier.scan.ScannedServer;
 import dev.baton.applier.select.TableFilter;
 import dev.baton.applier.target.Target;
 import dev.baton.applier.target.TargetErrors;
-import dev.baton.applier.text.Printable;
 import dev.baton.check.Finding.Level;
 import dev.baton.check.Finding.Topic;
 import dev.baton.filters.TableName;
-import dev.baton.source.Start;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Checks both servers' settings and privileges, for {@code check} and at the start of {@code run}. */
 public final class Preflight {
@@ -71,7 +65,8 @@ public final class Preflight {
                     "The first copy has no table to copy: the filters pass none that the source's account sees.",
                     "Check the filters, and grant that account SELECT on the tables."));
         }
-        Finding.requireNoneFatal(preflight.findings, "Channel " + setup.options().channel() + ": ");
+        Finding.requireNoneFatal(
+                preflight.findings, "Channel " + setup.options().channel() + ": ");
         RuleChecks.remember(setup.target(), setup.options());
     }
 
@@ -131,7 +126,8 @@ public final class Preflight {
                     setup.options().filters(), target.facts().ignoresCase(), sourceTables, seesAllTables()));
         }
         if (source != null && willCopy()) {
-            copiesNothing = replicated.stream().allMatch(table -> table.database().equals(Target.SCHEMA));
+            copiesNothing =
+                    replicated.stream().allMatch(table -> table.database().equals(Target.SCHEMA));
             findings.addAll(SourceChecks.forCopy(source, replicated));
         }
         checks.checkTables(

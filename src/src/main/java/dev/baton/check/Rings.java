@@ -51,7 +51,8 @@ final class Rings {
         }
         List<String> taken = Stream.concat(Stream.of(SOME), isOpen() ? Stream.of(ALL) : coverage.named().stream())
                 .toList();
-        Stream<String> locks = Stream.of(ANYWHERE, targetUuid, logging.logs(Target.SCHEMA) ? ANYWHERE : blind(targetUuid))
+        Stream<String> locks = Stream.of(
+                        ANYWHERE, targetUuid, logging.logs(Target.SCHEMA) ? ANYWHERE : blind(targetUuid))
                 .distinct()
                 .flatMap(to -> taken.stream().map(database -> "GET_LOCK(" + lock(to, database) + ", 0)"));
         source.records("SELECT " + locks.collect(Collectors.joining(", ")));
@@ -124,8 +125,8 @@ final class Rings {
 
     private static StopException ring(String role) {
         return new StopException(
-                "Batons form a ring here, but binlog-do-db or binlog-ignore-db keeps the baton schema out of the " + role
-                        + "'s binlog, so each change would circle for ever.",
+                "Batons form a ring here, but binlog-do-db or binlog-ignore-db keeps the baton schema out of the "
+                        + role + "'s binlog, so each change would circle for ever.",
                 "Restart the " + role + " so that it logs the database baton, or run every baton in the ring with"
                         + " --preserve-gtids. If the other channel is gone for good, remove it with baton reset.");
     }

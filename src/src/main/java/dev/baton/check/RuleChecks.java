@@ -1,6 +1,5 @@
 package dev.baton.check;
 
-import java.util.Collection;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.checkpoint.MatchedRules;
 import dev.baton.applier.connection.Queries;
@@ -17,6 +16,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -129,7 +129,10 @@ final class SourceChecks {
             privilege(cannotFetch(), "REPLICATION SLAVE", "to read the log");
         }
         if (source.lacks("REPLICATION CLIENT", "SUPER")) {
-            privilege(cannotFetch(), "REPLICATION CLIENT", "to see where the log ends, and what the source leaves out of it");
+            privilege(
+                    cannotFetch(),
+                    "REPLICATION CLIENT",
+                    "to see where the log ends, and what the source leaves out of it");
         }
     }
 

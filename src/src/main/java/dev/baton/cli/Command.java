@@ -29,7 +29,8 @@ enum Command {
     SKIP(
             "Discard one transaction, and keep a copy of it.",
             Syntax.ofChannels()
-                    .andServer(Option.TARGET).and(Option.CANCEL, Option.WAIT)
+                    .andServer(Option.TARGET)
+                    .and(Option.CANCEL, Option.WAIT)
                     .operands("TRANSACTION", "Its GTID, or the FILE:POS at which it starts in the source's log.")),
     RESET(
             "Forget a channel's position and relay log, after asking. Replicated data stays.",

@@ -1,7 +1,5 @@
 package dev.baton.command;
 
-import dev.baton.check.RuleChecks;
-import dev.baton.setup.RuleSetups;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.text.Printable;
 import dev.baton.applier.types.Semantics;
@@ -10,6 +8,7 @@ import dev.baton.check.CheckReport;
 import dev.baton.check.CheckText;
 import dev.baton.check.Checker;
 import dev.baton.check.PlannedTypes;
+import dev.baton.check.RuleChecks;
 import dev.baton.filters.TableName;
 import dev.baton.options.Option;
 import dev.baton.options.Settings;
@@ -49,7 +48,9 @@ public final class CheckCommand {
                 Channels.refuseStrayOptions(settings, sources.keySet());
             }
             reports.add(Checker.check(
-                    plans.fetchPlan(source.getKey(), source.getValue()).setupWith(plan), request, rules.findings(source.getKey())));
+                    plans.fetchPlan(source.getKey(), source.getValue()).setupWith(plan),
+                    request,
+                    rules.findings(source.getKey())));
         }
         // Where tables could not be looked at, that is the fault to report.
         if (reports.stream().allMatch(report -> report.ok() || report.coversAllTables())) {

@@ -11,7 +11,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** The syntax of a my.cnf, with the results of MySQL's own programs. INI libraries differ in quotes and escapes. */
 public final class OptionFile {

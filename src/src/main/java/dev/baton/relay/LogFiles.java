@@ -12,8 +12,6 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Binlog or relay files, plain or gzipped, as one log. */
 public final class LogFiles implements EventLog {

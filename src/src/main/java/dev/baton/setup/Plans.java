@@ -1,8 +1,5 @@
 package dev.baton.setup;
 
-import dev.baton.check.ChannelGuard;
-import dev.baton.source.SourceGuard;
-import org.jspecify.annotations.Nullable;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.options.ApplierOptions.ExecMode;
@@ -13,6 +10,7 @@ import dev.baton.applier.types.Semantics;
 import dev.baton.applier.types.TypeConversion;
 import dev.baton.channel.ApplyPlan;
 import dev.baton.channel.FetchPlan;
+import dev.baton.check.ChannelGuard;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.FilterRules.Kind;
 import dev.baton.options.Option;
@@ -22,6 +20,7 @@ import dev.baton.options.UsageException;
 import dev.baton.options.Values;
 import dev.baton.snapshot.CopyOptions;
 import dev.baton.source.FetchOptions;
+import dev.baton.source.SourceGuard;
 import dev.baton.source.Start;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -29,6 +28,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the options mean for each channel's two stages. */
 public final class Plans {
@@ -66,7 +66,7 @@ public final class Plans {
                 settings.last(Option.RELAY_LOG_SPACE_LIMIT, channel, Values::size)
                         .orElse(0L),
                 settings.isOn(Option.UNTIL_CAUGHT_UP),
- apply == null ? SourceGuard.ANY_CHANNEL : new ChannelGuard(apply.target(), apply.options()));
+                apply == null ? SourceGuard.ANY_CHANNEL : new ChannelGuard(apply.target(), apply.options()));
         CopyOptions copy = new CopyOptions(
                 settings.last(Option.COPY_THREADS, channel, text -> Values.count(text, CopyOptions.MOST_THREADS))
                         .orElse(CopyOptions.THREADS),

@@ -1,8 +1,8 @@
 package dev.baton.setup;
 
-import dev.baton.check.ChannelGuard;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.connection.ServerAddress;
+import dev.baton.check.ChannelGuard;
 import dev.baton.check.RuleChecks;
 import dev.baton.options.Option;
 import dev.baton.options.Settings;

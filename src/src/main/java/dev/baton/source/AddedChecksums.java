@@ -54,6 +54,10 @@ final class AddedChecksums {
             crc.update(bytes, 0, length);
             relay.write(bytes, length);
         });
-        relay.write(new ByteSink().littleEndian(crc.getValue(), Event.CHECKSUM_LENGTH).toArray(), Event.CHECKSUM_LENGTH);
+        relay.write(
+                new ByteSink()
+                        .littleEndian(crc.getValue(), Event.CHECKSUM_LENGTH)
+                        .toArray(),
+                Event.CHECKSUM_LENGTH);
     }
 }

@@ -8,7 +8,8 @@ package dev.baton.source;
  * @param relayLogSpaceLimit the bytes that all files may take, plus at most one transaction; 0 for no limit
  * @param untilCaughtUp whether to end once all that the source held at the start is fetched
  */
-public record FetchOptions(long serverId, long maxRelayLogSize, long relayLogSpaceLimit, boolean untilCaughtUp, SourceGuard guard) {
+public record FetchOptions(
+        long serverId, long maxRelayLogSize, long relayLogSpaceLimit, boolean untilCaughtUp, SourceGuard guard) {
     private static final int FILES_WITHIN_LIMIT = 4;
 
     public FetchOptions(long serverId, long maxRelayLogSize, long relayLogSpaceLimit, boolean untilCaughtUp) {

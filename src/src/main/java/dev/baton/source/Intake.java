@@ -1,6 +1,7 @@
 package dev.baton.source;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.binlog.Position;
 import dev.baton.relay.Boundary;
 import dev.baton.relay.RelayLog;

@@ -88,6 +88,8 @@ public final class LoggingNote {
 
     private static Unlogged setting(List<String> words) {
         return new Unlogged(
-                Unlogged.Cause.valueOf(words.get(0)), Boolean.parseBoolean(words.get(1)), words.subList(2, words.size()));
+                Unlogged.Cause.valueOf(words.get(0)),
+                Boolean.parseBoolean(words.get(1)),
+                words.subList(2, words.size()));
     }
 }

@@ -123,7 +123,7 @@ final class LoggingWatch implements AutoCloseable {
         return new StopException(
                 ErrorNumber.SOURCE_CANNOT_SEND_LOG,
                 "The source has executed " + missing + ", which its binlog lacks. They were purged, or it got"
- + " them as a replica with log_replica_updates=OFF, or with a dump that sets gtid_purged.",
+                        + " them as a replica with log_replica_updates=OFF, or with a dump that sets gtid_purged.",
                 "Use a source that has logged them, or load the target afresh as a new channel with --start=copy."
                         + " If the target has their changes, name them in --start=gtids:SET.");
     }

@@ -9,7 +9,6 @@ import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.relay.Boundary;
 import dev.baton.relay.RelayWriter;
 import java.io.IOException;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's work: asks for the log where the relay log ends, and copies what comes. */
@@ -66,7 +65,10 @@ final class Session {
         }
         RotateEvent place = session.opening.place();
         Position position = new Position(start.position().gtids(), place.file(), place.offset());
-        relay.begin(source.identity(), new Boundary(position, start.byOffset()), AddedChecksums.announcedIn(session.opening.format()));
+        relay.begin(
+                source.identity(),
+                new Boundary(position, start.byOffset()),
+                AddedChecksums.announcedIn(session.opening.format()));
         return session;
     }
 

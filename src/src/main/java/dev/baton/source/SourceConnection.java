@@ -1,7 +1,5 @@
 package dev.baton.source;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.connection.ServerAddress;
@@ -10,7 +8,9 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A logged-in connection. Closing its socket, from any thread, ends it at once. */
 final class SourceConnection implements SourceQueries<IOException> {

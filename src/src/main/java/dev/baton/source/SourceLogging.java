@@ -89,7 +89,9 @@ public record SourceLogging(
     }
 
     private static List<String> names(Map<String, String> row, String column) {
-        return value(row, column).isEmpty() ? List.of() : List.of(value(row, column).split(",", -1));
+        return value(row, column).isEmpty()
+                ? List.of()
+                : List.of(value(row, column).split(",", -1));
     }
 
     /** For a start at the oldest file: what the source applied as a replica may lie anywhere between its events. */

@@ -78,7 +78,6 @@ class SettingsTest {
     @Test
     void theCommandLineBeatsAChannelsSectionWhichBeatsTheSharedOne(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("my.cnf"), "\uFEFF" + """
-                !includedir /no/such/conf.d/
                 [mysqld]
                 server-id = 1
                 replicate-do-db = not_ours

@@ -112,7 +112,9 @@ class OptionFileTest {
         for (String directive : List.of("!include ", "!includedir ")) {
             Path file = write("my.cnf", "[baton]\n" + directive + folder.resolve("privacy"));
 
-            assertThatThrownBy(() -> read(file)).isInstanceOf(UsageException.class).hasMessageContaining("privacy");
+            assertThatThrownBy(() -> read(file))
+                    .isInstanceOf(UsageException.class)
+                    .hasMessageContaining("privacy");
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.baton.it.chaos;
 
-import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Dump;
+import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Server;
 import dev.baton.sandbox.Folders;
 import java.io.IOException;

@@ -46,8 +46,8 @@ class UnloggedIT extends OnSharedServers {
 
     /** With no more than the documented grants on the source. */
     private static List<String> command(String name, String from, Server to, Path folder, String... options) {
-        List<String> command = new ArrayList<>(
-                List.of(name, "--source=" + from.replace("root", "repl"), "--target=" + to.url(), "--relay-dir=" + folder));
+        List<String> command = new ArrayList<>(List.of(
+                name, "--source=" + from.replace("root", "repl"), "--target=" + to.url(), "--relay-dir=" + folder));
         command.addAll(List.of(options));
         return command;
     }
@@ -67,7 +67,8 @@ class UnloggedIT extends OnSharedServers {
     @Test
     void everyStartIsRefusedBeforeAnythingIsWritten() {
         narrow.run(TABLE);
-        for (String start : List.of("copy", "earliest", "latest", "gtids:", narrow.position().file() + ":4")) {
+        for (String start : List.of(
+                "copy", "earliest", "latest", "gtids:", narrow.position().file() + ":4")) {
             Baton.catchUp(run(narrow, target, "--start=" + start)).assertStopped("binlog-do-db=d,my_db");
         }
         assertThat(target.value("SHOW DATABASES")).doesNotContain("baton");
@@ -79,7 +80,8 @@ class UnloggedIT extends OnSharedServers {
         check(ONLY_D, "--replicate-do-db=later").assertStopped("'later'");
         check("--replicate-wild-do-table=d%.%").assertStopped("present or future");
         check("--replicate-rewrite-db=e->d", ONLY_D).assertStopped("'e'");
-        check("--replicate-wild-do-table=d.%", "--replicate-wild-do-table=my_db.%").assertSuccess();
+        check("--replicate-wild-do-table=d.%", "--replicate-wild-do-table=my_db.%")
+                .assertSuccess();
         check("--replicate-rewrite-db=d->e", "--replicate-do-db=e").assertSuccess();
         Baton.catchUp(run(narrow, target, "--replicate-do-table=d.t")).assertSuccess();
         assertThat(target.value("SELECT n FROM d.t")).isEqualTo("1");
