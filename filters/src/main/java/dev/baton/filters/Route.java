@@ -64,6 +64,11 @@ public final class Route {
                 keepsTableName() ? source.table() : DottedName.unescaped(to.table()));
     }
 
+    /** Whether the table could be where this route leads. */
+    public boolean leadsTo(TableName target) {
+        return destinationOf(target).equals(target);
+    }
+
     public boolean keepsTableName() {
         return to.table().equals(SAME);
     }

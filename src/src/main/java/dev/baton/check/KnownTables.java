@@ -1,5 +1,7 @@
 package dev.baton.check;
 
+import dev.baton.source.PastLog;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventReader;
@@ -70,11 +72,21 @@ final class KnownTables {
         rules.forEach(rule -> candidates.add(rule.literal()));
         Map<TableName, TableName> places = new LinkedHashMap<>();
         for (TableName table : candidates) {
-            if (!tables.containsKey(table) && there.contains(filter.destinationOf(table))) {
+            if (!tables.containsKey(table)
+                    && there.contains(filter.destinationOf(table))
+                    && (!filter.destinationOf(table).equals(table) || !isMadeUp(table, filter))) {
                 places.put(table, filter.destinationOf(table));
             }
         }
         read(target, places);
+    }
+
+    /** Whether a rewrite or a route gives the target this name, which is then no sign that the source has it. */
+    private boolean isMadeUp(TableName table, TableFilter filter) {
+        return options.filters().rewrittenDatabases().stream()
+                        .anyMatch(from -> filter.rules().rewrite(from).equals(table.database()))
+                || (filter.rules().routing().routeOf(table) == null
+                        && filter.rules().routing().routes().stream().anyMatch(route -> route.leadsTo(table)));
     }
 
     /** @param places for each of the source's tables, its name on this server */
@@ -103,6 +115,15 @@ final class KnownTables {
                 see(event, open);
             }
         }
+    }
+
+    /** For a start in the past, when the source may have had other tables and columns. */
+    void readPast(ServerAddress source, String file, List<NamedRule> wanted) throws IOException {
+        List<NamedRule> open = new ArrayList<>(wanted);
+        PastLog.read(source, file, event -> {
+            see(event, open);
+            return !open.isEmpty();
+        });
     }
 
     private void see(Event event, List<NamedRule> open) throws IOException {

@@ -41,8 +41,12 @@ record NamedRule(String option, String tables, String column) {
         return ((Condition.Junction) condition).operands().stream().flatMap(NamedRule::columnsOf);
     }
 
+    boolean ignoresAColumn() {
+        return option.equals(IGNORE_COLUMN);
+    }
+
     Predicate<TableName> tableTest(boolean ignoreCase) {
-        if (option.equals(IGNORE_COLUMN)) {
+        if (ignoresAColumn()) {
             return pattern(ignoreCase)::coversAnyOf;
         }
         Wildcard pattern = new Wildcard(tables, ignoreCase);
@@ -51,7 +55,7 @@ record NamedRule(String option, String tables, String column) {
 
     /** For a table that it matches. A column pattern that ends with % may be for columns that are still to come. */
     boolean findsItsColumn(TableName table, List<String> columns) {
-        if (option.equals(IGNORE_COLUMN)) {
+        if (ignoresAColumn()) {
             ColumnPatterns pattern = pattern(true);
             return column.endsWith("%") || columns.stream().anyMatch(name -> pattern.covers(table, name));
         }
@@ -74,7 +78,7 @@ record NamedRule(String option, String tables, String column) {
     }
 
     String shown() {
-        String name = option.equals(IGNORE_COLUMN) ? tables + "." + column : tables;
+        String name = ignoresAColumn() ? tables + "." + column : tables;
         return option + "=" + Spelling.shownIfOdd(name);
     }
 }

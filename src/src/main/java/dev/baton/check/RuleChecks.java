@@ -1,5 +1,6 @@
 package dev.baton.check;
 
+import dev.baton.source.Start;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.checkpoint.MatchedRules;
 import dev.baton.applier.connection.Queries;
@@ -40,8 +41,7 @@ public final class RuleChecks {
             ApplierOptions options,
             List<String> expected,
             ServerAddress target,
-            @Nullable ServerAddress source,
-            @Nullable Supplier<EventLog> log) {}
+            @Nullable ServerAddress source, @Nullable Start start, @Nullable Supplier<EventLog> log) {}
 
     /** @param reached whether its servers answered */
     private record Survey(Channel channel, KnownTables tables, boolean reached) {}
@@ -117,14 +117,19 @@ public final class RuleChecks {
 
     private static void readLog(Channel channel, KnownTables tables, List<NamedRule> open) {
         Supplier<EventLog> log = channel.log();
+        ServerAddress source = channel.source();
+        Start start = channel.start();
+        boolean startsInThePast = start != null && !(start instanceof Start.Copy || start instanceof Start.Latest);
         List<NamedRule> unsure =
                 open.stream().filter(rule -> !tables.surelyMatches(rule)).toList();
         try {
             if (log != null && !unsure.isEmpty()) {
                 tables.readLog(log.get(), unsure);
+            } else if (source != null && startsInThePast && !unsure.stream().allMatch(tables::mayMatch)) {
+                tables.readPast(source, start instanceof Start.At at ? at.file() : "", unsure);
             }
         } catch (IOException | StopException e) {
-            LOG.debug("The SQL stage says what is wrong with the log", e);
+            LOG.debug("The stage that reads the log says what is wrong with it", e);
         }
     }
 
@@ -160,16 +165,21 @@ public final class RuleChecks {
         return new Finding(
                 sure ? Level.FATAL : Level.WARNING,
                 Topic.TABLE,
-                rule.shown()
-                        + (tables.isEmpty()
-                                ? " matches no table of the source that baton can see."
-                                : " matches no column of " + ServerSurvey.some(tables) + ": there is no "
-                                        + Spelling.shown(rule.column()) + ".")
-                        + suggestion,
+                rule.shown() + lack(rule, tables) + suggestion,
                 tables.isEmpty()
                         ? "Check its spelling and case. It takes the source's names, before any rewrite or route."
                                 + " If the table is still to come, or hidden from baton, add " + expect + "."
                         : "Check its spelling. If the column is still to come, add " + expect + ".");
+    }
+
+    private static String lack(NamedRule rule, List<TableName> tables) {
+        if (tables.isEmpty()) {
+            return " matches no table of the source that baton can see.";
+        }
+        return rule.ignoresAColumn()
+                ? " matches no column of " + ServerSurvey.some(tables) + "."
+                : " tests column " + Spelling.shownIfOdd(rule.column()) + " of " + ServerSurvey.some(tables)
+                        + ", which does not exist.";
     }
 
     /** Stops at a rule of these channels that matches nothing. */

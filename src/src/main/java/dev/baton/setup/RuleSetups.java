@@ -1,5 +1,6 @@
 package dev.baton.setup;
 
+import dev.baton.source.Start;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.check.ChannelGuard;
@@ -73,8 +74,7 @@ public final class RuleSetups {
                 plans.applierOptions(name),
                 settings.all(Option.EXPECT_TABLE, name, Values::table),
                 plans.servers().requireTarget(name),
-                source,
-                log);
+                source, settings.last(Option.START, name, Start::parse).orElse(null), log);
     }
 
     /** A channel that this call does not run is real if it has a source, a section or a folder, or is chosen. */

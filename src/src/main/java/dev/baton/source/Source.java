@@ -1,5 +1,6 @@
 package dev.baton.source;
 
+import dev.baton.applier.connection.SessionSettings;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
@@ -35,6 +36,9 @@ record Source(
             throw new StopException(
                     address + " is MySQL " + versionText + ", but baton fetches from 5.7 and later.",
                     "Copy its binlog files, and give them to 'baton apply'.");
+        }
+        for (String sql : SessionSettings.STATEMENTS) {
+            connection.execute(sql);
         }
         List<String> row = connection.queryRow("SELECT @@server_uuid, @@global.server_id, @@log_bin, @@gtid_mode,"
                 + " @@global.gtid_executed, @@global.gtid_purged, UNIX_TIMESTAMP(NOW(3))");
