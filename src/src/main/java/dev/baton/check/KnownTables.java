@@ -1,7 +1,5 @@
 package dev.baton.check;
 
-import dev.baton.source.PastLog;
-import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventReader;
@@ -10,11 +8,13 @@ import dev.baton.applier.binlog.Payload;
 import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.connection.Queries;
+import dev.baton.applier.connection.ServerAddress;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.plan.TablePlanning;
 import dev.baton.applier.scan.ScannedServer;
 import dev.baton.applier.select.TableFilter;
 import dev.baton.filters.TableName;
+import dev.baton.source.PastLog;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,5 @@
 package dev.baton.check;
 
-import dev.baton.source.Start;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.checkpoint.MatchedRules;
 import dev.baton.applier.connection.Queries;
@@ -13,6 +12,7 @@ import dev.baton.check.Finding.Level;
 import dev.baton.check.Finding.Topic;
 import dev.baton.filters.Shell;
 import dev.baton.filters.TableName;
+import dev.baton.source.Start;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -41,7 +41,9 @@ public final class RuleChecks {
             ApplierOptions options,
             List<String> expected,
             ServerAddress target,
-            @Nullable ServerAddress source, @Nullable Start start, @Nullable Supplier<EventLog> log) {}
+            @Nullable ServerAddress source,
+            @Nullable Start start,
+            @Nullable Supplier<EventLog> log) {}
 
     /** @param reached whether its servers answered */
     private record Survey(Channel channel, KnownTables tables, boolean reached) {}

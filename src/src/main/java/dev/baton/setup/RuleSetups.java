@@ -1,6 +1,5 @@
 package dev.baton.setup;
 
-import dev.baton.source.Start;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.connection.ServerAddress;
 import dev.baton.check.ChannelGuard;
@@ -11,6 +10,7 @@ import dev.baton.options.UsageException;
 import dev.baton.options.Values;
 import dev.baton.relay.LogFiles;
 import dev.baton.relay.RelayLog;
+import dev.baton.source.Start;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -74,7 +74,9 @@ public final class RuleSetups {
                 plans.applierOptions(name),
                 settings.all(Option.EXPECT_TABLE, name, Values::table),
                 plans.servers().requireTarget(name),
-                source, settings.last(Option.START, name, Start::parse).orElse(null), log);
+                source,
+                settings.last(Option.START, name, Start::parse).orElse(null),
+                log);
     }
 
     /** A channel that this call does not run is real if it has a source, a section or a folder, or is chosen. */

@@ -1,11 +1,11 @@
 package dev.baton.source;
 
-import dev.baton.applier.connection.SessionSettings;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.connection.SessionSettings;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import java.io.IOException;
