@@ -4,7 +4,8 @@
 --   INSERT INTO a VALUES (1, 0), (2, 0), (3, 0); INSERT INTO b VALUES (1, 0), (2, 0), (3, 0)
 -- @unlike-source
 -- @stops[safe] app.b
--- @expect SELECT * FROM a => 1, 111; 2, 111
+-- @expect[native] SELECT * FROM a => 1, 111; 2, 111
+-- @expect[safe] SELECT * FROM a => 1, 0; 2, 0; 3, 0
 -- @expect SELECT * FROM b => 1, 0; 2, 0; 3, 0
 SET binlog_format = STATEMENT;
 UPDATE b JOIN a USING (id) SET x = x + 1;

@@ -11,10 +11,12 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Merger;
 import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.security.OwnerOnly;
+import dev.baton.applier.statement.ReachGuard;
 import dev.baton.applier.statement.StatementContext;
 import dev.baton.applier.statement.StatementPlan;
 import dev.baton.applier.statement.StatementPlanner;
 import dev.baton.applier.target.TargetErrors;
+import dev.baton.applier.types.Semantics;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +25,7 @@ import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +40,7 @@ final class StatementHandler {
     private final Irreversibles irreversibles;
     private final Merger merger;
     private final StatementPlanner planner;
+    private final ReachGuard reach;
     private final List<Event> preparation = new ArrayList<>();
 
     StatementHandler(Context context, Committer committer, Irreversibles irreversibles, Merger merger) {
@@ -44,6 +48,10 @@ final class StatementHandler {
         this.context = context;
         this.committer = committer;
         this.irreversibles = irreversibles;
+        reach = new ReachGuard(
+                context.plans().filter(),
+                context.options().filters(),
+                context.destination().target().pool());
         planner = new StatementPlanner(
                 context.plans().filter(),
                 context.options().semantics(),
@@ -117,11 +125,12 @@ final class StatementHandler {
     }
 
     private StatementPlan plan(QueryEvent query, int version, @Nullable Path loadFile) {
-        return planner.plan(
-                query,
-                version,
-                context.temporaryTables().of(query.threadId()),
-                loadFile == null ? null : loadFile.toString());
+        Set<TableName> temporary = context.temporaryTables().of(query.threadId());
+        StatementPlan plan = planner.plan(query, version, temporary, loadFile == null ? null : loadFile.toString());
+        if (plan instanceof StatementPlan.Run run && context.options().semantics() == Semantics.SAFE) {
+            reach.check(run, query.database(), query.sql(), temporary);
+        }
+        return plan;
     }
 
     /** Stops, or returns true if the operator has said to pass over what needs temporary tables that are gone. */
@@ -158,6 +167,7 @@ final class StatementHandler {
             }
             if (plan.kind() == StatementPlan.Kind.DDL) {
                 context.plans().clear();
+                reach.forget();
                 merger.runDdl(statement, wholeTransaction);
             } else if (plan.kind() == StatementPlan.Kind.TEMPORARY) {
                 if (mayRun(statement)) {

@@ -1,0 +1,43 @@
+package dev.baton.it.merge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What a statement reaches beyond the tables that it names as changed. */
+class ReachIT extends OnShards {
+    @Test
+    void aStatementStopsWhereItReachesWhatTheRulesLeaveOut() {
+        options.clear();
+        options.addAll(List.of("--start=earliest", "--replicate-ignore-table=d.left_out"));
+        String leftOut = "CREATE DATABASE d; CREATE TABLE d.left_out (id INT)";
+        source.runUnlogged(leftOut + "; INSERT INTO d.left_out VALUES (7)");
+        target.run(leftOut);
+        source.run("""
+                USE d; SET binlog_format = STATEMENT;
+                CREATE TABLE t (id INT, left_out INT); CREATE TABLE u (id INT); CREATE VIEW v AS SELECT id FROM left_out;
+                CREATE TRIGGER copies AFTER INSERT ON u FOR EACH ROW INSERT INTO left_out VALUES (NEW.id);
+                INSERT INTO t (id, left_out) VALUES (1, 1);
+                INSERT INTO t (id) SELECT id FROM left_out; INSERT INTO t (id) SELECT id FROM v; INSERT INTO u VALUES (2)""");
+        catchUp("all").assertStopped("d.left_out, which the filters leave out");
+        catchUp("all", APPLIED).assertStopped("d.left_out, which the filters leave out");
+        catchUp("all", APPLIED).assertStopped("d.left_out, which the filters leave out");
+        catchUp("all", APPLIED).assertSuccess();
+        assertThat(target.value("SELECT id FROM d.t UNION ALL SELECT id FROM d.left_out"))
+                .isEqualTo("1");
+    }
+
+    @Test
+    void aNativeDropDatabaseUnderARewriteDropsOnlyWhatItNames() {
+        options.clear();
+        options.addAll(List.of("--semantics=native", "--replicate-rewrite-db=a->b", "--start=earliest"));
+        String create = "CREATE DATABASE %1$s; CREATE TABLE %1$s.t (id INT PRIMARY KEY);";
+        source.runUnlogged(create.formatted("a"));
+        target.run(create.formatted("a") + create.formatted("b"));
+        source.run("INSERT INTO a.t VALUES (1); DROP DATABASE a");
+        catchUp("all").assertSuccess();
+        assertThat(target.value("SELECT id FROM b.t")).isEqualTo("1");
+        assertThat(target.value("SHOW DATABASES LIKE 'a'")).isEmpty();
+    }
+}
