@@ -202,6 +202,12 @@ final class SqlRunner extends StageRunner {
         } catch (IOException | StopException unreadable) {
             LOG.debug("The last backlog stands. If the relay log is damaged, the applier says so", unreadable);
         }
+        Shards shards = target.shards();
+        // Until an attempt has looked at the target, what the last process knew stands.
+        if (shards != null && progress != null && target.steering().activity().kind() != Activity.Kind.RETRYING) {
+            Shards.SetAside aside = shards.setAside();
+            notes.setAsideSince(aside == null ? 0 : aside.sinceMillis());
+        }
         copying.describe(notes);
         if (progress != null && plan.purgesRelayLog() && !copying.isActive()) {
             relay.purgeBefore(progress.committed());
@@ -232,7 +238,10 @@ final class SqlRunner extends StageRunner {
         switch (activity.kind()) {
             case APPLYING, ENDED -> running("Applying");
             case RETRYING -> running(StageStatus.RETRYING);
-            case IDLE -> running("Replica has read all relay log; waiting for more updates");
+            case IDLE -> {
+                Shards.SetAside aside = shards == null ? null : shards.setAside();
+                running(aside == null ? "Replica has read all relay log; waiting for more updates" : aside.reason());
+            }
             case DELAYED -> running("Waiting until SOURCE_DELAY seconds after source executed event");
             case THROTTLED -> running("Applying at the pace that is set");
             case STALLED -> running("Waiting for the end of a --stall");
