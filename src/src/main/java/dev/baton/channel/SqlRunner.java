@@ -13,6 +13,7 @@ import dev.baton.applier.options.ApplierOptions;
 import dev.baton.applier.pace.Activity;
 import dev.baton.applier.pace.Until;
 import dev.baton.applier.target.TargetErrors;
+import dev.baton.check.ChannelGuard;
 import dev.baton.control.ChannelArguments;
 import dev.baton.control.Controls;
 import dev.baton.control.Knobs;
@@ -50,6 +51,10 @@ final class SqlRunner extends StageRunner {
     private final ApplyPlan plan;
     private final TargetLink target;
     private final Copying copying;
+
+    /** Null if this process fetches, and so checks the source itself. */
+    private final @Nullable ChannelGuard fetchedGuard;
+
     private Company company = new Company(Set.of());
     private ApplierOptions.InDoubt answer;
     private Knobs logged = Knobs.NONE;
@@ -63,6 +68,7 @@ final class SqlRunner extends StageRunner {
         this.plan = plan;
         target = new TargetLink(plan);
         copying = new Copying(channel, relay, source, target.steering());
+        fetchedGuard = source == null ? new ChannelGuard(plan.target(), plan.options()) : null;
         answer = plan.options().inDoubt();
         notes.set(StatusField.TARGET_HOST, plan.target().host());
         notes.set(StatusField.TARGET_PORT, plan.target().port());
@@ -183,6 +189,13 @@ final class SqlRunner extends StageRunner {
 
     @Override
     void observe() {
+        try {
+            if (fetchedGuard != null && connected) {
+                fetchedGuard.checkFetched(relay.folder());
+            }
+        } catch (StopException e) {
+            impose(e);
+        }
         Progress progress = target.ledger().progress();
         if (progress != null) {
             notes.setPosition(progress.committed());

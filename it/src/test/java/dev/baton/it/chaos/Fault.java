@@ -36,6 +36,7 @@ enum Fault {
     FAILOVER(5, SourceFaults::failOver, rig -> rig.hasGtids),
     FAILOVER_TO_PURGED_LOGS(1, SourceFaults::failOverToPurgedLogs, rig -> rig.hasGtids),
     FAILOVER_LOSES_TRANSACTIONS(1, SourceFaults::failOverToLaggard, rig -> rig.hasGtids),
+    FAILOVER_TO_UNLOGGING_SOURCE(1, SourceFaults::sourceStopsLogging),
     ANOTHER_SERVER(2, SourceFaults::anotherServer, rig -> !rig.preservesGtids),
     SECOND_BATON(2, Rivals::intrude),
     STANDBY_OF_A_HELD_CHANNEL(2, Rivals::takeOverHeld),
