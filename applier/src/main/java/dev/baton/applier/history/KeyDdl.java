@@ -145,12 +145,12 @@ final class KeyDdl {
                 }
             }
             String newName = renamed.remove(key.name());
+            // With such a prefix, the server finds no other index to start with the same parts.
+            boolean givesWay = key.implicit()
+                    && newName == null
+                    && key.parts().stream().allMatch(part -> prefixOf(part, old) == 0);
             if (!parts.isEmpty()) {
-                keys.add(new Index(
-                        requireNonNullElse(newName, key.name()),
-                        key.kind(),
-                        List.copyOf(parts),
-                        key.implicit() && newName == null));
+                keys.add(new Index(requireNonNullElse(newName, key.name()), key.kind(), List.copyOf(parts), givesWay));
             }
         }
         for (Set<String> left : List.of(droppedKeys, renamed.keySet())) {

@@ -172,6 +172,9 @@ final class SchemaDdl {
             TableState state = get(from);
             put(from, null);
             put(to, state instanceof SourceTable table ? withGeneratedNames(table, from, to) : state);
+            if (state instanceof SourceTable parent && !parent.keepsForeignKeys()) {
+                continue; // Foreign keys do not follow a table of such an engine.
+            }
             Set<TableName> children = new LinkedHashSet<>(schema.childrenOf(from));
             children.addAll(tables.keySet());
             for (TableName child : children) {

@@ -30,12 +30,15 @@ final class SourceColumns {
         syntax.requireUnderstood();
         Collation own = DataType.collationOf(syntax, table, collation(statement.utf8mb4Collation()));
         Collation collation = converts && !own.equals(Collation.BINARY) ? table : own;
+        if (converts && syntax.binaryCollation()) {
+            throw new IllegalArgumentException(
+                    "it both converts the table and gives " + name + " the attribute BINARY");
+        }
         DataType type = DataType.of(syntax.type(), syntax.arguments(), collation, syntax.unsigned(), false);
-        if (converts
-                && type.wire().type() == ColumnType.BLOB
-                && !type.collation().equals(Collation.BINARY)) {
+        if (converts && type.wire().type() == ColumnType.BLOB) {
             // The server may then choose another size than the one that is named.
-            throw new IllegalArgumentException("it both converts the table and defines the TEXT column " + name);
+            throw new IllegalArgumentException(
+                    "it both converts the table and defines the TEXT or BLOB column " + name);
         }
         boolean timestamp = type.wire().type() == ColumnType.TIMESTAMP;
         Dialect dialect = statement.text().dialect();

@@ -118,6 +118,20 @@ final class TableDdl {
             }
             read(element);
         }
+        if (options.converts()
+                && options.charset().equals("default")
+                && !schema.fold(statement.database()).equals(name.database())) {
+            throw new IllegalArgumentException("it converts the table to the default of another database");
+        }
+        // The server then gives the table the session's default collation, but its new columns the built-in one.
+        if (options.charset().equals("utf8mb4")
+                && options.collation().isEmpty()
+                && !definitions.isEmpty()
+                && text.dialect().version() >= FIRST_WITH_0900
+                && statement.utf8mb4Collation() != UTF8MB4_0900_AI_CI) {
+            throw new IllegalArgumentException(
+                    "it sets utf8mb4 and defines columns under another default_collation_for_utf8mb4");
+        }
         return build(old);
     }
 

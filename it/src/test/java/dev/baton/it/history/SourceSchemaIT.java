@@ -45,7 +45,7 @@ class SourceSchemaIT {
 
     /** The reasons for which the model gives up on DDL that the generator writes. */
     private static final String KNOWN_LIMITS =
-            ".*(converts the members|both converts|know CONVERT|two character sets|is not text in|depends on the ALTER|client or the server).*";
+            ".*(converts the members|both converts|another database|another default_collation|know CONVERT|two character sets|is not text in|depends on the ALTER|client or the server).*";
 
     private record Step(String sql, CatalogFacts facts, SourceSchema read) {}
 
@@ -134,7 +134,7 @@ class SourceSchemaIT {
                     if (map.name().database().equals("marks")) {
                         compare(schema, steps.get(done++), before);
                         before = Map.copyOf(schema.tables());
-                    } else if (schema.table(map.name()) instanceof SourceTable table) {
+                    } else if (schema.table(map.name()) instanceof SourceTable table && !isGarbled(table)) {
                         maps++;
                         expect(table.mismatch(map), null, "the map of " + table.toText());
                     }
@@ -170,6 +170,12 @@ class SourceSchemaIT {
                 schema.put(name, read);
             }
         }
+    }
+
+    /** After CONVERT TO has made a member's bytes invalid, the catalog shows it as empty. */
+    private static boolean isGarbled(SourceTable table) {
+        return table.columns().stream()
+                .anyMatch(column -> column.type().members().contains(""));
     }
 
     private static List<String> only(Set<String> these, Set<String> others) {
