@@ -78,10 +78,13 @@ final class RandomDdl {
                 pick("DROP DATABASE d2|TRUNCATE %1$s|ALTER TABLE %1$s REMOVE PARTITIONING|ALTER TABLE %1$s COALESCE PARTITION 1"
                                 + "|ALTER TABLE %1$s ADD PARTITION PARTITIONS 1|ALTER TABLE %1$s ENGINE = MyISAM")
                         .formatted(table);
-            // 8.4 and 9.7 can drop the connection at an in-place change that also moves the table to another database.
+            // 8.4 and 9.7 can drop the connection at a change that also moves the table to another database.
             case 11, 12 ->
-                "ALTER TABLE " + table + " RENAME " + pick("|TO |AS ") + anyTable()
-                        + maybe(2, ", ALGORITHM = COPY, CHANGE " + pick(columns) + " " + name() + " INT");
+                "ALTER TABLE " + table + " RENAME " + pick("|TO |AS ")
+                        + (random.nextBoolean()
+                                ? anyTable()
+                                : table.substring(0, 3) + pick("t1|t2|t3") + ", CHANGE " + pick(columns) + " " + name()
+                                        + " INT");
             case 9, 10 -> "CREATE DATABASE IF NOT EXISTS d2 " + maybe(2, pick(CHARSETS));
             default ->
                 "ALTER TABLE " + table + " " + some(3, this::clause) + maybe(60, " PARTITION BY KEY () PARTITIONS 2");
