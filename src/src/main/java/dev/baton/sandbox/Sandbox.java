@@ -10,6 +10,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,7 @@ public final class Sandbox implements AutoCloseable {
 
     private final Installation installation;
     private final List<String> options;
+    private final Map<String, String> environment;
     private final Path folder;
     private final Janitor janitor;
     private final Thread shutdownHook = new Thread(this::close, "sandbox-cleanup");
@@ -44,8 +46,10 @@ public final class Sandbox implements AutoCloseable {
     private boolean closed;
     private @Nullable Process process;
 
-    private Sandbox(Installation installation, List<String> options) throws IOException {
+    private Sandbox(Installation installation, List<String> options, Map<String, String> environment)
+            throws IOException {
         this.installation = installation;
+        this.environment = Map.copyOf(environment);
         this.options = List.copyOf(options);
         folder = Files.createTempDirectory("baton-mysql-");
         janitor = new Janitor(folder);
@@ -59,8 +63,14 @@ public final class Sandbox implements AutoCloseable {
 
     /** Starts a server on a copy of a stopped server's data directory. */
     public static Sandbox start(Installation installation, List<String> options, Path data) {
+        return start(installation, options, data, Map.of());
+    }
+
+    /** The same, with more variables in mysqld's environment. */
+    public static Sandbox start(
+            Installation installation, List<String> options, Path data, Map<String, String> environment) {
         try {
-            Sandbox sandbox = new Sandbox(installation, options);
+            Sandbox sandbox = new Sandbox(installation, options, environment);
             try {
                 sandbox.copyIn(data);
                 sandbox.launchOnFreePort();
@@ -212,6 +222,10 @@ public final class Sandbox implements AutoCloseable {
                 "--log-bin=binlog",
                 "--relay-log=relay"));
         command.addAll(options);
+        if (!environment.isEmpty()) {
+            environment.forEach((name, value) -> command.add(0, name + "=" + value));
+            command.add(0, "env");
+        }
         Process started = Programs.start(command, log());
         process = started;
         janitor.watch(started);

@@ -8,16 +8,20 @@ import dev.baton.sandbox.Folders;
 import dev.baton.sandbox.Programs;
 import dev.baton.sandbox.Sandbox;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A recorded log, served by an idle source, and single timed runs of fetching or applying it. */
 final class Backlog implements AutoCloseable {
     private static final Duration FETCH_TIMEOUT = Duration.ofMinutes(15);
     private static final int POLLS_PER_ERROR_CHECK = 100;
+    private static final int DATA_PER_COLD_POOL = 6;
+    private static final long SMALLEST_POOL_BYTES = 8 << 20;
 
     private final Workload.Job job;
     private final Settings settings;
@@ -56,19 +60,17 @@ final class Backlog implements AutoCloseable {
     }
 
     Timing applyWithBaton(Workload workload) throws IOException {
-        Folders.delete(relayDir());
-        Programs.run(fetchCommand());
-        try (Sandbox process = settings.startTarget(recording.start(job.twist()));
+        fillRelayDir();
+        try (Sandbox process = startTarget();
                 Server target = Server.of(process);
                 DelayingProxy proxy = new DelayingProxy(target.port())) {
-            Tables.warm(target);
             String url = workload.distant() ? proxy.url() : target.url();
             List<String> command =
                     settings.baton("apply", "--target=" + url, "--relay-dir=" + relayDir(), "--until-caught-up");
             command.addAll(job.twist().options);
             command.addAll(workload.batonOptions());
             command.addAll(settings.batonOptions);
-            Timing timing = Timing.ofCommand(process, command);
+            Timing timing = time(process, target, () -> Timing.ofCommand(process, command));
             recording.verify(job, target);
             return timing;
         }
@@ -76,18 +78,20 @@ final class Backlog implements AutoCloseable {
 
     /** Empty if the replica had not finished within the limit. */
     Optional<Timing> applyNatively(int workers, double limitSeconds) {
-        try (Sandbox process = settings.startTarget(recording.start(job.twist()));
+        try (Sandbox process = startTarget();
                 Server target = Server.of(process)) {
             NativeReplica replica = new NativeReplica(target);
             target.run("SET GLOBAL replica_parallel_workers = " + workers);
             replica.configure(source, job.twist().options);
             fetch(replica);
             target.run("STOP REPLICA IO_THREAD");
-            Tables.warm(target);
-            Timing timing = Timing.of(process, () -> {
-                apply(replica, limitSeconds);
-                return 0;
-            });
+            Timing timing = time(
+                    process,
+                    target,
+                    () -> Timing.of(process, () -> {
+                        apply(replica, limitSeconds);
+                        return 0;
+                    }));
             if (timing.wall() > limitSeconds) {
                 return Optional.empty();
             }
@@ -99,6 +103,33 @@ final class Backlog implements AutoCloseable {
     @Override
     public void close() {
         source.close();
+    }
+
+    private Sandbox startTarget() {
+        Path data = recording.start(job.twist());
+        return job.twist() == Workload.Twist.COLD
+                ? settings.startColdTarget(
+                        data, Math.max(SMALLEST_POOL_BYTES, recording.dataBytes() / DATA_PER_COLD_POOL))
+                : settings.startTarget(data);
+    }
+
+    private Timing time(Sandbox process, Server target, Supplier<Timing> run) {
+        if (job.twist() == Workload.Twist.COLD) {
+            return SlowDisk.during(process, settings.pageDelay, run);
+        }
+        Tables.warm(target);
+        return run.get();
+    }
+
+    /** Fetches once. Each run gets a copy, since applying purges the relay log. */
+    private void fillRelayDir() throws IOException {
+        Path fetched = relayDir().resolveSibling("baton-fetched");
+        Folders.delete(relayDir());
+        if (!Files.exists(fetched)) {
+            Programs.run(fetchCommand());
+            Files.move(relayDir(), fetched);
+        }
+        Programs.run(List.of("cp", "-Rp", fetched.toString(), relayDir().toString()));
     }
 
     private void fetch(NativeReplica replica) {

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,7 +45,7 @@ public final class Bench implements Callable<Integer> {
     public Integer call() throws IOException {
         Map<String, Workload> workloads = Workload.all(settings.scale);
         List<String> known = new ArrayList<>(workloads.keySet());
-        known.addAll(List.of("fetch", "decode", "latency", "copy", "multi-source"));
+        known.addAll(List.of("fetch", "decode", "latency", "copy", "copy-mysqldump", "multi-source"));
         List<String> chosen = names.equals(List.of("all")) ? known : names;
         if (!known.containsAll(chosen) || settings.runs < 1 || settings.scale <= 0) {
             progress("name workloads from " + known + ", and keep --runs and --scale above 0");
@@ -53,6 +54,12 @@ public final class Bench implements Callable<Integer> {
         if (chosen.contains("latency") && settings.noNative && settings.rate == 0) {
             progress("latency with --no-native needs a --rate");
             return 2;
+        }
+        if (settings.recordOnly) {
+            chosen.stream()
+                    .filter(workloads::containsKey)
+                    .forEach(name -> Recording.of(workloads.get(name).job().load(), settings.work));
+            return 0;
         }
         Programs.run(settings.baton("--help")); // the launcher's first run may build
         System.out.printf(
@@ -91,7 +98,10 @@ public final class Bench implements Callable<Integer> {
             multiSource();
         }
         if (chosen.contains("copy")) {
-            copy(Recording.of(writeOnly.load(), settings.work));
+            copy(writeOnly, "mydumper and myloader", copy -> copy::withMydumper);
+        }
+        if (chosen.contains("copy-mysqldump")) {
+            copy(writeOnly, "mysqldump into mysql", copy -> copy::withDump);
         }
         return 0;
     }
@@ -115,7 +125,16 @@ public final class Bench implements Callable<Integer> {
             workers = result.timing().isPresent() ? Integer.toString(result.workers()) : "-";
             cpu = result.timing().map(timing -> number(timing.serverCpu())).orElse("-");
         }
-        row(name, number(baton.wall()), wall, workers, ratio, number(baton.batonCpu()), number(baton.serverCpu()), cpu);
+        String label = workload.job().twist() == Workload.Twist.COLD ? name + ", " + settings.pageDelay + " ms" : name;
+        row(
+                label,
+                number(baton.wall()),
+                wall,
+                workers,
+                ratio,
+                number(baton.batonCpu()),
+                number(baton.serverCpu()),
+                cpu);
     }
 
     private Timing timeBaton(String name, Workload workload) throws IOException {
@@ -203,11 +222,11 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private void copy(Recording recording) throws IOException {
-        try (FirstCopy copy = new FirstCopy(recording, settings)) {
+    private void copy(Workload.Job job, String other, Function<FirstCopy, Trial> withOther) throws IOException {
+        try (FirstCopy copy = new FirstCopy(Recording.of(job.load(), settings.work), settings)) {
             header("First copy", "Seconds", "Clients' CPU", "Target's CPU", "Ratio");
             Timing baton = median("copy, baton", new ArrayList<>(), copy::withBaton);
-            Timing dump = settings.noNative ? null : median("copy, mysqldump", new ArrayList<>(), copy::withDump);
+            Timing dump = settings.noNative ? null : median("copy, " + other, new ArrayList<>(), withOther.apply(copy));
             row(
                     "baton",
                     number(baton.wall()),
@@ -215,12 +234,7 @@ public final class Bench implements Callable<Integer> {
                     number(baton.serverCpu()),
                     dump == null ? "-" : number(dump.wall() / baton.wall()) + "x");
             if (dump != null) {
-                row(
-                        "mysqldump into mysql",
-                        number(dump.wall()),
-                        number(dump.batonCpu()),
-                        number(dump.serverCpu()),
-                        "-");
+                row(other, number(dump.wall()), number(dump.batonCpu()), number(dump.serverCpu()), "-");
             }
         }
     }

@@ -17,11 +17,9 @@ final class FirstCopy implements AutoCloseable {
     private final Sandbox sandbox;
     private final Server source;
     private final Properties checksums;
-    private final Recording recording;
 
     FirstCopy(Recording recording, Settings settings) {
         this.settings = settings;
-        this.recording = recording;
         sandbox = Recording.startSource(recording.start(Workload.Twist.NONE));
         source = Server.of(sandbox);
         // This also brings the rows into the source's memory.
@@ -65,10 +63,30 @@ final class FirstCopy implements AutoCloseable {
                 Load.DATABASE));
     }
 
+    /** The dump and then the load, with four threads each. Unless told, myloader keeps its rows out of the binary log. */
+    Timing withMydumper() throws IOException {
+        Path dump = Files.createTempDirectory("baton-bench-");
+        String script = "mydumper --defaults-file=/dev/null -u root -h \"$1\" -P \"$2\" -t 4 -B \"$4\" -o \"$5\""
+                + " && myloader --defaults-file=/dev/null -u root -h \"$1\" -P \"$3\" -t 4 --enable-binlog -d \"$5\"";
+        try {
+            return time(target -> List.of(
+                    "sh",
+                    "-c",
+                    script,
+                    "sh",
+                    source.host(),
+                    Integer.toString(source.port()),
+                    Integer.toString(target.port()),
+                    Load.DATABASE,
+                    dump.toString()));
+        } finally {
+            Folders.delete(dump);
+        }
+    }
+
     private Timing time(Function<Server, List<String>> command) throws IOException {
-        try (Sandbox empty = settings.startTarget(recording.start(Workload.Twist.NONE));
+        try (Sandbox empty = settings.startEmptyTarget();
                 Server target = Server.of(empty)) {
-            target.runUnlogged("DROP DATABASE " + Load.DATABASE);
             Timing timing = Timing.ofCommand(empty, command.apply(target));
             if (!Tables.checksums(target).equals(checksums)) {
                 throw new IllegalStateException("The run does not count: the target's checksums are wrong");

@@ -8,6 +8,47 @@ import dev.baton.it.harness.Server;
 final class Loads {
     private Loads() {}
 
+    /** Another load, logged with only the key and the changed columns. */
+    record MinimalImages(Load load) implements Load {
+        @Override
+        public String name() {
+            return "minimal-" + load.name();
+        }
+
+        @Override
+        public void prepare(Server source) {
+            load.prepare(source);
+        }
+
+        @Override
+        public void run(Server source) {
+            source.run("SET GLOBAL binlog_row_image = 'MINIMAL'");
+            load.run(source);
+        }
+    }
+
+    /** A sysbench load whose tables have four secondary indexes, not one. */
+    record MoreIndexes(Sysbench load) implements Load {
+        @Override
+        public String name() {
+            return "indexes-" + load.name();
+        }
+
+        @Override
+        public void prepare(Server source) {
+            load.prepare(source);
+            for (String table : Tables.names(source)) {
+                Clients.script(
+                        source, "ALTER TABLE " + table + " ADD KEY (c(24)), ADD KEY (pad), ADD KEY (k, pad(12))");
+            }
+        }
+
+        @Override
+        public void run(Server source) {
+            load.run(source);
+        }
+    }
+
     /** Single-row updates and deletes on a table with no index at all. */
     record Keyless(int rows, int changes) implements Load {
         @Override

@@ -67,9 +67,18 @@ record Recording(Path folder) {
     }
 
     long logBytes() {
+        return bytes(log(), "binlog.[0-9]*");
+    }
+
+    /** The size of the tables and their indexes before the load. */
+    long dataBytes() {
+        return bytes(start(Workload.Twist.NONE).resolve(Load.DATABASE), "*.ibd");
+    }
+
+    private static long bytes(Path folder, String glob) {
         try {
             long bytes = 0;
-            for (Path file : logFiles()) {
+            for (Path file : Folders.list(folder, glob)) {
                 bytes += Files.size(file);
             }
             return bytes;

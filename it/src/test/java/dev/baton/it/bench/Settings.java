@@ -31,6 +31,12 @@ final class Settings {
             description = "Transactions a second under latency; 0 is half the native replica's top rate")
     int rate;
 
+    @Option(names = "--page-delay", paramLabel = "MS", description = "What each page read waits in the cold workloads")
+    double pageDelay = 1;
+
+    @Option(names = "--record-only", description = "Record the workloads for later runs, and time nothing")
+    boolean recordOnly;
+
     @Option(names = "--baton-option", description = "One more option for baton apply or run")
     List<String> batonOptions = new ArrayList<>();
 
@@ -48,14 +54,32 @@ final class Settings {
 
     /** A durable server with its binary log on, and room to keep all its data in memory. */
     Sandbox startTarget(Path data) {
+        return Sandbox.start(Installation.find(), targetOptions(List.of()), data);
+    }
+
+    Sandbox startEmptyTarget() {
+        return Sandbox.start(Installation.find(), targetOptions(List.of()));
+    }
+
+    /** A target with a small buffer pool, which starts empty, and on a {@link SlowDisk}. */
+    Sandbox startColdTarget(Path data, long poolBytes) {
+        List<String> pool = List.of(
+                "--innodb-buffer-pool-size=" + poolBytes,
+                "--innodb-buffer-pool-chunk-size=1M",
+                "--innodb-buffer-pool-load-at-startup=0");
+        return Sandbox.start(Installation.find(), targetOptions(pool), data, SlowDisk.environment(work));
+    }
+
+    private List<String> targetOptions(List<String> more) {
         List<String> options = new ArrayList<>(List.of(
                 "--innodb-flush-log-at-trx-commit=1",
                 "--sync-binlog=1",
                 "--innodb-buffer-pool-size=2G",
                 "--innodb-redo-log-capacity=1G",
                 "--replica-preserve-commit-order=ON"));
+        options.addAll(more);
         options.addAll(serverOptions);
-        return Sandbox.start(Installation.find(), options, data);
+        return options;
     }
 
     List<String> baton(String... arguments) {

@@ -14,6 +14,8 @@ record Workload(Job job, List<String> batonOptions, boolean distant) {
     /** How the target differs from the source. */
     enum Twist {
         NONE(),
+        /** The data is six times the buffer pool, on a {@link SlowDisk}. */
+        COLD(),
         FILTERED("--replicate-do-table=" + Job.KEPT_TABLE),
         /** Column {@code k} of each sysbench table is a BIGINT. */
         CONVERTED("--replica-type-conversions=ALL_NON_LOSSY");
@@ -35,7 +37,11 @@ record Workload(Job job, List<String> batonOptions, boolean distant) {
     }
 
     static Sysbench writeOnly(double scale) {
-        return new Sysbench("oltp_write_only", "uniform", 4, scaled(250_000, scale), scaled(100_000, scale));
+        return writeOnly(250_000, 100_000, scale);
+    }
+
+    private static Sysbench writeOnly(int rows, int transactions, double scale) {
+        return new Sysbench("oltp_write_only", "uniform", 4, scaled(rows, scale), scaled(transactions, scale));
     }
 
     static Map<String, Workload> all(double scale) {
@@ -61,7 +67,21 @@ record Workload(Job job, List<String> batonOptions, boolean distant) {
                 "long-backlog",
                 of(new Sysbench("oltp_write_only", "uniform", 4, scaled(250_000, scale), scaled(1_000_000, scale))));
         all.put("distant", new Workload(writeOnly, List.of(), true));
+        all.put("cold", of(new Job(writeOnly(400_000, 20_000, scale), Twist.COLD)));
+        all.put("cold-indexes", of(new Job(new Loads.MoreIndexes(writeOnly(250_000, 10_000, scale)), Twist.COLD)));
+        all.put(
+                "preserve-gtids",
+                new Workload(
+                        new Job(writeOnly(250_000, 30_000, scale), Twist.NONE), List.of("--preserve-gtids"), false));
+        all.put("migration", small(SmallTransactions.Between.DDL, scale));
+        all.put("mixed-statements", small(SmallTransactions.Between.STATEMENT, scale));
+        all.put("minimal-images", of(new Loads.MinimalImages(writeOnly(250_000, 60_000, scale))));
+        all.put("text-keys", of(new TextKeys(scaled(100_000, scale), scaled(40_000, scale))));
         return all;
+    }
+
+    private static Workload small(SmallTransactions.Between between, double scale) {
+        return of(new SmallTransactions(between, scaled(100_000, scale), scaled(30_000, scale)));
     }
 
     static Workload of(Job job) {
