@@ -7,29 +7,30 @@ import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.ReopenException;
 import dev.baton.applier.binlog.SourceIdentity;
-import dev.baton.applier.checkpoint.Checkpoint;
-import dev.baton.applier.checkpoint.Reconnected;
-import dev.baton.applier.commit.BatchFailure;
-import dev.baton.applier.commit.BatchLimits;
-import dev.baton.applier.commit.Commit;
-import dev.baton.applier.commit.Destination;
-import dev.baton.applier.commit.Ledger;
-import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.engine.ApplyContext;
+import dev.baton.applier.engine.ApplyLoop;
+import dev.baton.applier.engine.EventFilter;
+import dev.baton.applier.engine.Retries;
+import dev.baton.applier.engine.SourceCheck;
+import dev.baton.applier.engine.TablePlans;
+import dev.baton.applier.engine.TempFolder;
+import dev.baton.applier.engine.TemporaryTables;
+import dev.baton.applier.engine.pace.ApplierControl;
+import dev.baton.applier.engine.pace.TransactionGate;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.lane.Lane;
 import dev.baton.applier.merge.Shards;
-import dev.baton.applier.options.ApplierOptions;
-import dev.baton.applier.pace.Gate;
-import dev.baton.applier.pace.Steering;
-import dev.baton.applier.replay.Attempt;
-import dev.baton.applier.replay.Context;
-import dev.baton.applier.replay.Plans;
-import dev.baton.applier.replay.Sieve;
-import dev.baton.applier.replay.SourceCheck;
-import dev.baton.applier.replay.Spool;
-import dev.baton.applier.replay.TemporaryTables;
-import dev.baton.applier.target.TargetErrors;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.write.AppliedCounts;
+import dev.baton.applier.write.BatchFailure;
+import dev.baton.applier.write.BatchLimits;
+import dev.baton.applier.write.ChannelTarget;
+import dev.baton.applier.write.Commit;
+import dev.baton.applier.write.checkpoint.Checkpoint;
+import dev.baton.applier.write.checkpoint.Reconnected;
+import dev.baton.applier.write.connection.WriterConnection;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -47,17 +48,17 @@ public final class Applier implements AutoCloseable {
 
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Retries retries;
-    private final Steering steering;
+    private final ApplierControl applierControl;
 
     private final BatchLimits limits;
 
     /** Both are replaced by {@link #reconnect}. */
-    private volatile Context context;
+    private volatile ApplyContext context;
 
-    private volatile Destination destination;
+    private volatile ChannelTarget channelTarget;
 
     /** That of the present run. */
-    private Gate gate;
+    private TransactionGate gate;
 
     private volatile @Nullable Commit lastCommit;
     private @Nullable Checkpoint owned;
@@ -68,25 +69,29 @@ public final class Applier implements AutoCloseable {
     private boolean answerLapsed;
     private boolean closed;
 
-    private Applier(Destination destination, Spool spool, Steering steering, Ledger ledger) {
-        this.destination = destination;
-        context = new Context(destination, new Plans(destination), new TemporaryTables(), spool, ledger);
-        this.steering = steering;
-        gate = new Gate(steering, this::isStopping);
-        limits = new BatchLimits(destination.options().preserveGtids());
-        retries = new Retries(destination.options().channel(), stop);
+    private Applier(
+            ChannelTarget channelTarget, TempFolder spool, ApplierControl applierControl, AppliedCounts appliedCounts) {
+        this.channelTarget = channelTarget;
+        context = new ApplyContext(
+                channelTarget, new TablePlans(channelTarget), new TemporaryTables(), spool, appliedCounts);
+        this.applierControl = applierControl;
+        gate = new TransactionGate(applierControl, this::isStopping);
+        limits = new BatchLimits(channelTarget.options().preserveGtids());
+        retries = new Retries(channelTarget.options().channel(), stop);
     }
 
     /**
      * Connects, checks that the options can work there, and creates the {@code baton} schema if it is missing.
      *
-     * @param steering is obeyed between transactions
-     * @param ledger is told of each commit
+     * @param applierControl is obeyed between transactions
+     * @param appliedCounts is told of each commit
      */
-    public static Applier connect(ServerAddress target, ApplierOptions options, Steering steering, Ledger ledger) {
-        Spool spool = new Spool();
+    public static Applier connect(
+            ServerAddress target, ApplierOptions options, ApplierControl applierControl, AppliedCounts appliedCounts) {
+        TempFolder spool = new TempFolder();
         try {
-            return new Applier(Destination.open(target, options, spool.folder()), spool, steering, ledger);
+            return new Applier(
+                    ChannelTarget.open(target, options, spool.folder()), spool, applierControl, appliedCounts);
         } catch (SQLException e) {
             throw TargetErrors.stop("Setting up at " + target, e);
         }
@@ -95,8 +100,9 @@ public final class Applier implements AutoCloseable {
     /** Empty for a new channel. */
     public Optional<Resume> resumePoint() {
         try {
-            return Optional.ofNullable(
-                            destination.store().peek(destination.lanes().main()))
+            return Optional.ofNullable(channelTarget
+                            .store()
+                            .peek(channelTarget.writerConnections().main()))
                     .map(checkpoint -> new Resume(checkpoint.source(), checkpoint.position()));
         } catch (SQLException e) {
             throw TargetErrors.stop("Reading the checkpoint", e);
@@ -116,7 +122,7 @@ public final class Applier implements AutoCloseable {
     public void run(EventLog log, ApplierOptions.InDoubt inDoubt) {
         do {
             try {
-                runThrough(Sieve.OPEN, steering, log, inDoubt);
+                runThrough(EventFilter.OPEN, applierControl, log, inDoubt);
                 return;
             } catch (Reconnected e) {
                 reconnect(() -> {});
@@ -139,30 +145,31 @@ public final class Applier implements AutoCloseable {
     }
 
     private void renew() throws SQLException {
-        destination.lanes().close();
+        channelTarget.writerConnections().close();
         if (owned != null) {
-            destination.store().requirePresent(destination.target());
+            channelTarget.store().requirePresent(channelTarget.target());
         }
-        Destination next = Destination.open(
-                destination.target().address(),
-                destination.options(),
+        ChannelTarget next = ChannelTarget.open(
+                channelTarget.target().address(),
+                channelTarget.options(),
                 context.spool().folder());
         try {
             if (owned != null) {
                 lock(next);
-                Checkpoint found =
-                        next.store().resume(destination.store(), next.lanes().main(), owned.epoch());
-                next.store().unlock(next.lanes().main());
+                Checkpoint found = next.store()
+                        .resume(channelTarget.store(), next.writerConnections().main(), owned.epoch());
+                next.store().unlock(next.writerConnections().main());
                 answerLapsed = found.sequence() != answeredSequence;
-                context.ledger().restartAt(found);
+                context.appliedCounts().restartAt(found);
             }
         } catch (SQLException | RuntimeException e) {
             next.close();
             throw e;
         }
-        Destination former = destination;
-        destination = next;
-        context = new Context(next, new Plans(next), context.temporaryTables(), context.spool(), context.ledger());
+        ChannelTarget former = channelTarget;
+        channelTarget = next;
+        context = new ApplyContext(
+                next, new TablePlans(next), context.temporaryTables(), context.spool(), context.appliedCounts());
         former.close();
     }
 
@@ -175,10 +182,10 @@ public final class Applier implements AutoCloseable {
     public void raiseCheckpoint() {
         guarded(() -> patiently(() -> {
             if (owned != null) {
-                destination.store().requireConnected();
-                long raised = destination
+                channelTarget.store().requireConnected();
+                long raised = channelTarget
                         .store()
-                        .raise(destination.lanes().main(), owned.epoch())
+                        .raise(channelTarget.writerConnections().main(), owned.epoch())
                         .sequence();
                 answeredSequence = answeredSequence == raised - 1 ? raised : answeredSequence;
             }
@@ -203,9 +210,10 @@ public final class Applier implements AutoCloseable {
      *
      * @throws Reconnected after a lost connection, as do the other methods that use the target
      */
-    public boolean runThrough(Sieve sieve, Steering orders, EventLog log, ApplierOptions.InDoubt inDoubt) {
-        gate = new Gate(orders, this::isStopping);
-        run(new Course(log, sieve, inDoubt));
+    public boolean runThrough(
+            EventFilter eventFilter, ApplierControl applyControls, EventLog log, ApplierOptions.InDoubt inDoubt) {
+        gate = new TransactionGate(applyControls, this::isStopping);
+        run(new Course(log, eventFilter, inDoubt));
         return !isStopping();
     }
 
@@ -215,11 +223,11 @@ public final class Applier implements AutoCloseable {
         return owned;
     }
 
-    public Destination destination() {
-        return destination;
+    public ChannelTarget channelTarget() {
+        return channelTarget;
     }
 
-    private record Course(EventLog log, Sieve sieve, ApplierOptions.InDoubt inDoubt) {}
+    private record Course(EventLog log, EventFilter eventFilter, ApplierOptions.InDoubt inDoubt) {}
 
     @FunctionalInterface
     private interface Work {
@@ -240,7 +248,7 @@ public final class Applier implements AutoCloseable {
         if (owned == null) {
             patiently(() -> owned = takeOver(log));
             answeredSequence = requireNonNull(owned).sequence();
-            context.ledger().restartAt(owned);
+            context.appliedCounts().restartAt(owned);
         }
         return owned;
     }
@@ -249,7 +257,7 @@ public final class Applier implements AutoCloseable {
         try {
             work.run();
         } catch (CancellationException e) {
-            destination.lanes().rollback();
+            channelTarget.writerConnections().rollback();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (SQLException e) {
@@ -282,19 +290,19 @@ public final class Applier implements AutoCloseable {
     }
 
     private Checkpoint takeOver(EventLog log) throws SQLException, IOException {
-        lock(destination);
-        Lane lane = destination.lanes().main();
-        Checkpoint known = destination.store().peek(lane);
-        SourceCheck.verifyStart(destination.options().channel(), known, log);
+        lock(channelTarget);
+        WriterConnection writerConnection = channelTarget.writerConnections().main();
+        Checkpoint known = channelTarget.store().peek(writerConnection);
+        SourceCheck.verifyStart(channelTarget.options().channel(), known, log);
         Checkpoint ifNew = known != null ? known : Checkpoint.atStartOf(log);
-        Checkpoint taken = destination.store().takeOver(lane, ifNew);
-        destination.store().unlock(lane);
+        Checkpoint taken = channelTarget.store().takeOver(writerConnection, ifNew);
+        channelTarget.store().unlock(writerConnection);
         return taken;
     }
 
-    private void lock(Destination at) throws SQLException {
+    private void lock(ChannelTarget at) throws SQLException {
         at.store().requireConnected();
-        if (!at.store().lock(at.lanes().main(), this::isStopping)) {
+        if (!at.store().lock(at.writerConnections().main(), this::isStopping)) {
             throw new CancellationException();
         }
     }
@@ -303,11 +311,11 @@ public final class Applier implements AutoCloseable {
     private boolean attempt(Course course, Checkpoint first) throws IOException, InterruptedException {
         EventLog log = course.log;
         try {
-            Attempt.Start start = recover(course, first);
+            ApplyLoop.Start start = recover(course, first);
             Event lastEvent = start.lastEvent();
             try (EventLog.Cursor cursor =
                             lastEvent == null ? log.open(start.checkpoint().position()) : log.openAfter(lastEvent);
-                    Attempt attempt = new Attempt(context, start, this::isStopping)) {
+                    ApplyLoop attempt = new ApplyLoop(context, start, this::isStopping)) {
                 attempt.run(cursor);
             }
             return true;
@@ -328,10 +336,10 @@ public final class Applier implements AutoCloseable {
                 throw TargetErrors.stop("Reading the checkpoint", e);
             }
         } catch (ReopenException e) {
-            destination.lanes().rollback();
+            channelTarget.writerConnections().rollback();
             lastCommit = null;
         } catch (IOException e) {
-            destination.lanes().rollback();
+            channelTarget.writerConnections().rollback();
             if (!retries.pauseIfFull(e, context.spool().folder())) {
                 throw e;
             }
@@ -342,7 +350,9 @@ public final class Applier implements AutoCloseable {
     /** A process that has been replaced trips over its successor's work. The takeover is then the cause to report. */
     private StopException ownerOrElse(Checkpoint first, StopException stop) {
         try {
-            destination.store().requireAsWritten(destination.lanes().main(), first.epoch());
+            channelTarget
+                    .store()
+                    .requireAsWritten(channelTarget.writerConnections().main(), first.epoch());
         } catch (SQLException e) {
             stop.addSuppressed(e);
         }
@@ -350,7 +360,7 @@ public final class Applier implements AutoCloseable {
     }
 
     private boolean pausedAfterPassing(@Nullable Throwable cause) throws InterruptedException {
-        destination.lanes().rollback();
+        channelTarget.writerConnections().rollback();
         if (!(cause instanceof SQLException e) || !TargetErrors.isTransient(e)) {
             return false;
         }
@@ -364,23 +374,23 @@ public final class Applier implements AutoCloseable {
         return true;
     }
 
-    private Attempt.Start recover(Course course, Checkpoint first) throws SQLException {
-        lock(destination);
-        Lane lane = destination.lanes().main();
-        Checkpoint checkpoint = destination.store().reread(lane, first.epoch());
-        destination.store().unlock(lane);
-        context.ledger().restartAt(checkpoint);
+    private ApplyLoop.Start recover(Course course, Checkpoint first) throws SQLException {
+        lock(channelTarget);
+        WriterConnection writerConnection = channelTarget.writerConnections().main();
+        Checkpoint checkpoint = channelTarget.store().reread(writerConnection, first.epoch());
+        channelTarget.store().unlock(writerConnection);
+        context.appliedCounts().restartAt(checkpoint);
         Commit last = lastCommit;
         boolean known = last != null && last.checkpoint().sequence() == checkpoint.sequence();
 
         boolean answered = checkpoint.sequence() == answeredSequence;
-        return new Attempt.Start(
+        return new ApplyLoop.Start(
                 checkpoint,
                 last != null && known ? last.lastEvent() : null,
                 course.log,
                 answered ? course.inDoubt : ApplierOptions.InDoubt.STOP,
                 gate,
-                course.sieve,
+                course.eventFilter,
                 limits,
                 this::record);
     }
@@ -390,7 +400,7 @@ public final class Applier implements AutoCloseable {
         if (commit.transactions() > 0) {
             retries.onProgress();
         }
-        context.ledger().confirm(commit.checkpoint());
+        context.appliedCounts().confirm(commit.checkpoint());
     }
 
     /** Makes {@link #run} return soon, with whole transactions committed. For any thread. */
@@ -408,7 +418,7 @@ public final class Applier implements AutoCloseable {
             closed = true;
             limits.close();
         }
-        destination.close();
+        channelTarget.close();
         context.spool().close();
     }
 }

@@ -1,8 +1,9 @@
 package dev.baton.channel;
 
-import dev.baton.applier.connection.ServerAddress;
-import dev.baton.applier.options.ApplierOptions;
-import dev.baton.control.Knobs;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.channel.control.DynamicOptions;
 
 /** A channel's SQL stage, as the options describe it. */
-public record ApplyPlan(ServerAddress target, ApplierOptions options, boolean purgesRelayLog, Knobs knobs) {}
+public record ApplyPlan(
+        ServerAddress target, ApplierOptions options, boolean purgesRelayLog, DynamicOptions dynamicOptions) {}

@@ -1,12 +1,12 @@
 package dev.baton.channel;
 
-import dev.baton.applier.checkpoint.ControlRow;
-import dev.baton.applier.checkpoint.Lease;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.TargetErrors;
-import dev.baton.control.ControlFile;
-import dev.baton.control.Receipt;
-import dev.baton.control.SharedControls;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.write.checkpoint.ChannelLock;
+import dev.baton.applier.write.checkpoint.ControlRow;
+import dev.baton.channel.control.ControlFile;
+import dev.baton.channel.control.ControlStoreResult;
+import dev.baton.channel.control.SharedControls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,13 +20,13 @@ import org.slf4j.LoggerFactory;
  * Keeps a folder's controls and the target's equal, whatever the stages are doing, and also for a standby. So each of
  * them can make up for the loss of the others.
  */
-final class ControlExchange implements Lease.Chore {
+final class ControlExchange implements ChannelLock.Chore {
     private static final Logger LOG = LoggerFactory.getLogger(ControlExchange.class);
 
     private final ApplyPlan plan;
     private final Path folder;
     private final ControlFile file;
-    private @Nullable Receipt written;
+    private @Nullable ControlStoreResult written;
 
     ControlExchange(ApplyPlan plan, Path folder) {
         this.plan = plan;
@@ -71,10 +71,10 @@ final class ControlExchange implements Lease.Chore {
     }
 
     private void note(long generation, String failure) {
-        Receipt receipt = new Receipt(generation, failure, plan.target());
+        ControlStoreResult receipt = new ControlStoreResult(generation, failure, plan.target());
         if (Files.isDirectory(folder)
                 && (generation > 0 || failure.isEmpty())
-                && !(receipt.equals(written) && Receipt.isIn(folder))) {
+                && !(receipt.equals(written) && ControlStoreResult.isIn(folder))) {
             try {
                 receipt.write(folder);
                 written = receipt;

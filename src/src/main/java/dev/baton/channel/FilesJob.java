@@ -1,12 +1,12 @@
 package dev.baton.channel;
 
+import dev.baton.applier.engine.pace.ApplyControls;
+import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.options.ApplierOptions;
-import dev.baton.applier.pace.Orders;
-import dev.baton.applier.pace.Until;
-import dev.baton.control.Controls;
-import dev.baton.control.Stage;
-import dev.baton.relay.LogFiles;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.channel.control.Controls;
+import dev.baton.channel.control.Stage;
+import dev.baton.io.relay.LogFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -35,7 +35,7 @@ public final class FilesJob implements Job {
     }
 
     @Override
-    public void run(Outcomes outcomes) throws InterruptedException {
+    public void run(StageOutcomes outcomes) throws InterruptedException {
         LogFiles log = new LogFiles(files);
         try (target) {
             AtomicBoolean isNew = new AtomicBoolean(target.connect().isEmpty());
@@ -46,7 +46,7 @@ public final class FilesJob implements Job {
             }
             target.keepAt(
                     () -> {
-                        Copying.withoutSource(target.applier(), log, isNew.get());
+                        CopyRunner.withoutSource(target.applier(), log, isNew.get());
                         if (target.applier().ownAnd(log, () -> obey(target.sharedControls()))) {
                             target.apply(log, inDoubt);
                         }
@@ -60,10 +60,10 @@ public final class FilesJob implements Job {
     @Override
     public synchronized void obey(Controls shared) {
         known = known.merge(shared);
-        Orders set = known.orders(plan.knobs());
+        ApplyControls set = known.applyControls(plan.dynamicOptions());
         List<Until> ends =
                 Stream.concat(set.ends().stream(), set.holds().stream()).toList();
-        target.steering().give(new Orders(set.pace(), set.paused(), ends, List.of(), set.skips()));
+        target.applierControl().give(new ApplyControls(set.pace(), set.paused(), ends, List.of(), set.skips()));
     }
 
     @Override

@@ -4,19 +4,19 @@ import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.security.SslMode;
-import dev.baton.applier.security.Tls;
-import dev.baton.control.Controls;
-import dev.baton.control.Stage;
-import dev.baton.options.UsageException;
-import dev.baton.relay.Arrivals;
-import dev.baton.relay.RelayLog;
-import dev.baton.source.BackOff;
-import dev.baton.source.FetchStatus;
-import dev.baton.source.Fetcher;
-import dev.baton.source.Start;
-import dev.baton.status.StageStatus;
-import dev.baton.status.StatusField;
+import dev.baton.applier.mysql.tls.SslMode;
+import dev.baton.applier.mysql.tls.Tls;
+import dev.baton.channel.control.Controls;
+import dev.baton.channel.control.Stage;
+import dev.baton.channel.status.StageStatus;
+import dev.baton.channel.status.StatusField;
+import dev.baton.config.UsageException;
+import dev.baton.io.relay.FetchedCounts;
+import dev.baton.io.relay.RelayLog;
+import dev.baton.io.source.BackOff;
+import dev.baton.io.source.FetchStatus;
+import dev.baton.io.source.Fetcher;
+import dev.baton.io.source.Start;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
@@ -138,7 +138,7 @@ final class IoRunner extends StageRunner {
 
     @Override
     void observe() {
-        Arrivals.Snapshot arrivals = relay.arrivals().snapshot();
+        FetchedCounts.Snapshot arrivals = relay.arrivals().snapshot();
         notes.setCounts(arrivals.transactions(), 0);
         notes.setClock(watch.observe(fetcher == null ? null : fetcher.status(), arrivals, System.currentTimeMillis()));
         if (started) {

@@ -1,6 +1,6 @@
 package dev.baton.channel;
 
-import dev.baton.control.Controls;
+import dev.baton.channel.control.Controls;
 import java.io.IOException;
 
 /** One channel's work in this process. */
@@ -8,7 +8,7 @@ public interface Job {
     String channel();
 
     /** Blocks until the work is done or stopped. It throws a stop that ends all of it, and reports the others. */
-    void run(Outcomes outcomes) throws IOException, InterruptedException;
+    void run(StageOutcomes outcomes) throws IOException, InterruptedException;
 
     /** Does the chores that must not hold up replication. Another thread calls it a few times a second. */
     default void tend() {}

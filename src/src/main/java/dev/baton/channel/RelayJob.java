@@ -3,9 +3,9 @@ package dev.baton.channel;
 import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.error.StopException;
-import dev.baton.check.Preflight;
-import dev.baton.relay.RelayLog;
-import dev.baton.source.Start;
+import dev.baton.channel.checks.Preflight;
+import dev.baton.io.relay.RelayLog;
+import dev.baton.io.source.Start;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,7 +33,7 @@ public final class RelayJob implements Job {
     private final boolean untilCaughtUp;
     private final boolean finite;
     private final List<StageRunner> stages = new CopyOnWriteArrayList<>();
-    private Company company = new Company(Set.of());
+    private StartGroup startGroup = new StartGroup(Set.of());
     private volatile boolean stopped;
     private volatile boolean fetchEnded;
 
@@ -50,12 +50,12 @@ public final class RelayJob implements Job {
         this.applyPlan = applyPlan;
         this.untilCaughtUp = untilCaughtUp;
         finite = untilCaughtUp
-                || (applyPlan != null && !applyPlan.knobs().untils().isEmpty());
+                || (applyPlan != null && !applyPlan.dynamicOptions().untils().isEmpty());
     }
 
     /** For a channel that starts along with others, whose shards it has to know of. */
-    public RelayJob among(Company channels) {
-        company = channels;
+    public RelayJob among(StartGroup channels) {
+        startGroup = channels;
         return this;
     }
 
@@ -65,7 +65,7 @@ public final class RelayJob implements Job {
     }
 
     @Override
-    public void run(Outcomes outcomes) throws IOException, InterruptedException {
+    public void run(StageOutcomes outcomes) throws IOException, InterruptedException {
         try (RelayLog relay = RelayLog.open(relayDir, channel);
                 IoRunner io = fetchPlan == null ? null : enlist(new IoRunner(channel, fetchPlan, relay, finite));
                 SqlRunner sql = applyPlan == null ? null : enlist(new SqlRunner(applyPlan, fetchPlan, relay, finite))) {
@@ -94,7 +94,7 @@ public final class RelayJob implements Job {
                 Preflight.require(fetchPlan.setupWith(applyPlan), relay.isStarted());
             }
             if (sql != null && !stopped) {
-                sql.keepCompany(company);
+                sql.keepCompany(startGroup);
                 checkpoint = sql.connect();
             }
             // By now the folder has what other batons were told.
@@ -119,11 +119,11 @@ public final class RelayJob implements Job {
             }
             throw e;
         } finally {
-            company.rollCall.answer(channel);
+            startGroup.registrationWait.answer(channel);
         }
     }
 
-    private void runBoth(RelayLog relay, IoRunner io, SqlRunner sql, Outcomes outcomes)
+    private void runBoth(RelayLog relay, IoRunner io, SqlRunner sql, StageOutcomes outcomes)
             throws IOException, InterruptedException {
         FutureTask<Boolean> fetching = new FutureTask<>(() -> {
             try {
@@ -146,7 +146,7 @@ public final class RelayJob implements Job {
         }
     }
 
-    private static void apply(SqlRunner sql, Supplier<EventLog> log, Outcomes outcomes)
+    private static void apply(SqlRunner sql, Supplier<EventLog> log, StageOutcomes outcomes)
             throws IOException, InterruptedException {
         if (sql.complete(() -> sql.apply(log.get()), outcomes)) {
             sql.report(outcomes);

@@ -1,8 +1,8 @@
 package dev.baton.channel;
 
-import dev.baton.relay.Arrivals;
-import dev.baton.source.FetchStatus;
-import dev.baton.status.SourceClock;
+import dev.baton.channel.status.SourceClock;
+import dev.baton.io.relay.FetchedCounts;
+import dev.baton.io.source.FetchStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +27,7 @@ final class SourceWatch {
     }
 
     /** @param connection null while there is none */
-    SourceClock observe(@Nullable FetchStatus connection, Arrivals.Snapshot arrivals, long nowMillis) {
+    SourceClock observe(@Nullable FetchStatus connection, FetchedCounts.Snapshot arrivals, long nowMillis) {
         Instant heard = connection != null && connection.connected() ? connection.lastHeartbeat() : null;
         if (connection != null && heard != null) {
             Duration measured = connection.clockDifference();

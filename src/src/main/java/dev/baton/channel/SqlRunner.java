@@ -5,25 +5,25 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.commit.Progress;
-import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.engine.pace.Activity;
+import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Shards;
-import dev.baton.applier.options.ApplierOptions;
-import dev.baton.applier.pace.Activity;
-import dev.baton.applier.pace.Until;
-import dev.baton.applier.target.TargetErrors;
-import dev.baton.check.ChannelGuard;
-import dev.baton.control.ChannelArguments;
-import dev.baton.control.Controls;
-import dev.baton.control.Knobs;
-import dev.baton.control.Stage;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.write.Progress;
+import dev.baton.channel.checks.ChannelGuard;
+import dev.baton.channel.control.ChannelArguments;
+import dev.baton.channel.control.Controls;
+import dev.baton.channel.control.DynamicOptions;
+import dev.baton.channel.control.Stage;
+import dev.baton.channel.status.Backlog;
+import dev.baton.channel.status.SourceClock;
+import dev.baton.channel.status.StageStatus;
+import dev.baton.channel.status.StatusField;
 import dev.baton.filters.FilterRules;
-import dev.baton.relay.RelayLog;
-import dev.baton.status.Backlog;
-import dev.baton.status.SourceClock;
-import dev.baton.status.StageStatus;
-import dev.baton.status.StatusField;
+import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -50,14 +50,14 @@ final class SqlRunner extends StageRunner {
 
     private final ApplyPlan plan;
     private final TargetLink target;
-    private final Copying copying;
+    private final CopyRunner copying;
 
     /** Null if this process fetches, and so checks the source itself. */
     private final @Nullable ChannelGuard fetchedGuard;
 
-    private Company company = new Company(Set.of());
+    private StartGroup startGroup = new StartGroup(Set.of());
     private ApplierOptions.InDoubt answer;
-    private Knobs logged = Knobs.NONE;
+    private DynamicOptions logged = DynamicOptions.NONE;
     private @Nullable Until announced;
     private long transactionsSeen;
     private volatile boolean connected;
@@ -67,12 +67,12 @@ final class SqlRunner extends StageRunner {
         super(Stage.SQL, plan.options().channel(), relay, finite);
         this.plan = plan;
         target = new TargetLink(plan);
-        copying = new Copying(channel, relay, source, target.steering());
+        copying = new CopyRunner(channel, relay, source, target.applierControl());
         fetchedGuard = source == null ? new ChannelGuard(plan.target(), plan.options()) : null;
         answer = plan.options().inDoubt();
         notes.set(StatusField.TARGET_HOST, plan.target().host());
         notes.set(StatusField.TARGET_PORT, plan.target().port());
-        notes.setOptions(plan.knobs());
+        notes.setOptions(plan.dynamicOptions());
         FILTER_FIELDS.forEach((kind, field) ->
                 notes.set(field, String.join(",", plan.options().filters().of(kind))));
     }
@@ -97,7 +97,7 @@ final class SqlRunner extends StageRunner {
     /** Leaves the controls and a receipt also after a run that is too short for the lease to see to it. */
     private void exchangeControls() {
         try (Connection connection =
-                target.applier().destination().target().pool().getConnection()) {
+                target.applier().channelTarget().target().pool().getConnection()) {
             new ControlExchange(plan, relay.folder()).run(connection);
         } catch (SQLException e) {
             LOG.debug("The lease's connection tries again", e);
@@ -128,15 +128,16 @@ final class SqlRunner extends StageRunner {
             exchangeControls();
         }
         tend();
-        EventLog rest = !goesOn || isDismissed() ? null : copying.run(target.applier(), log, answer, company.copyQuota);
+        EventLog rest =
+                !goesOn || isDismissed() ? null : copying.run(target.applier(), log, answer, startGroup.copyQuota);
         if (rest != null) {
             target.apply(rest, answer);
         }
     }
 
-    void keepCompany(Company others) {
-        company = others;
-        target.onConnect(shards -> shards.configure(!finite, others.rollCall::await));
+    void keepCompany(StartGroup others) {
+        startGroup = others;
+        target.onConnect(shards -> shards.configure(!finite, others.registrationWait::await));
     }
 
     /** A known channel has its shards on record, and learns of newer ones from the log, so its source may be down. */
@@ -159,28 +160,31 @@ final class SqlRunner extends StageRunner {
         }
     }
 
-    void report(Outcomes outcomes) {
+    void report(StageOutcomes outcomes) {
         copying.report(outcomes);
         target.report(outcomes);
     }
 
     @Override
     void obey(Controls now) {
-        target.steering().give(now.orders(plan.knobs()));
-        if (!now.knobs().equals(logged)) {
-            logged = now.knobs();
+        target.applierControl().give(now.applyControls(plan.dynamicOptions()));
+        if (!now.dynamicOptions().equals(logged)) {
+            logged = now.dynamicOptions();
             LOG.info(
                     "Channel {} is set to {}",
                     channel,
                     logged.values().isEmpty() ? "follow its options alone" : logged);
-            plan.knobs().values().forEach((knob, value) -> {
-                if (!knob.isUntil() && !logged.over(plan.knobs()).get(knob).equals(value)) {
+            plan.dynamicOptions().values().forEach((dynamicOption, value) -> {
+                if (!dynamicOption.isUntil()
+                        && !logged.over(plan.dynamicOptions())
+                                .get(dynamicOption)
+                                .equals(value)) {
                     LOG.warn(
                             "Channel {} ignores {}={}, since baton set beats it. Undo that with: baton set {}=default {}",
                             channel,
-                            knob,
+                            dynamicOption,
                             value,
-                            knob,
+                            dynamicOption,
                             ChannelArguments.of(relay.folder()));
                 }
             });
@@ -196,20 +200,20 @@ final class SqlRunner extends StageRunner {
         } catch (StopException e) {
             impose(e);
         }
-        Progress progress = target.ledger().progress();
+        Progress progress = target.appliedCounts().progress();
         if (progress != null) {
             notes.setPosition(progress.committed());
             notes.setBookmark(progress.bookmark());
             notes.setCounts(progress.transactions(), progress.rows());
             if (progress.transactions() != transactionsSeen) {
                 transactionsSeen = progress.transactions();
-                notes.setTables(target.ledger().tables());
+                notes.setTables(target.appliedCounts().tables());
             }
         }
         long now = System.currentTimeMillis();
         try {
             SourceClock clock = SourceClock.read(relay.folder());
-            target.steering().describeSource(clock.difference(), clock.isProven() ? clock.completeMicros() : 0);
+            target.applierControl().describeSource(clock.difference(), clock.isProven() ? clock.completeMicros() : 0);
             Position applied = progress == null ? notes.position() : progress.committed();
             notes.setBacklog(Backlog.measure(relay, applied, notes.bookmark()), now);
         } catch (IOException | StopException unreadable) {
@@ -217,7 +221,9 @@ final class SqlRunner extends StageRunner {
         }
         Shards shards = target.shards();
         // Until an attempt has looked at the target, what the last process knew stands.
-        if (shards != null && progress != null && target.steering().activity().kind() != Activity.Kind.RETRYING) {
+        if (shards != null
+                && progress != null
+                && target.applierControl().activity().kind() != Activity.Kind.RETRYING) {
             Shards.SetAside aside = shards.setAside();
             notes.setAsideSince(aside == null ? 0 : aside.sinceMillis());
         }
@@ -229,8 +235,8 @@ final class SqlRunner extends StageRunner {
 
     @Override
     void describe() {
-        Activity activity = target.steering().activity();
-        if (!connected || target.ledger().progress() == null) {
+        Activity activity = target.applierControl().activity();
+        if (!connected || target.appliedCounts().progress() == null) {
             notes.setState(StageStatus.State.CONNECTING, "Starting");
             return;
         }
@@ -265,7 +271,7 @@ final class SqlRunner extends StageRunner {
 
     @Override
     boolean hasObeyed() {
-        return !connected || copying.isActive() || !target.steering().isOutdated();
+        return !connected || copying.isActive() || !target.applierControl().isOutdated();
     }
 
     private void running(String detail) {

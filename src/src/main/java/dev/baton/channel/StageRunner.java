@@ -1,14 +1,14 @@
 package dev.baton.channel;
 
+import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.pace.Upcoming;
-import dev.baton.control.ControlFile;
-import dev.baton.control.Controls;
-import dev.baton.control.Stage;
-import dev.baton.relay.RelayLog;
-import dev.baton.status.StageStatus;
-import dev.baton.status.StatusFile;
-import dev.baton.status.StatusNotes;
+import dev.baton.channel.control.ControlFile;
+import dev.baton.channel.control.Controls;
+import dev.baton.channel.control.Stage;
+import dev.baton.channel.status.StageStatus;
+import dev.baton.channel.status.StatusFile;
+import dev.baton.channel.status.StatusValues;
+import dev.baton.io.relay.RelayLog;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Objects;
@@ -28,7 +28,7 @@ abstract class StageRunner implements Closeable {
 
     final RelayLog relay;
     final String channel;
-    final StatusNotes notes;
+    final StatusValues notes;
 
     /** Whether the run has an end of its own, so that nobody is expected to resume it. */
     final boolean finite;
@@ -80,14 +80,15 @@ abstract class StageRunner implements Closeable {
         if (controls.paused().contains(stage)) {
             String pause = "The " + stage + " stage of channel " + channel + " is paused.";
             if (finite) {
-                throw new StopException(pause, "Lift that with: " + Outcomes.resumeCommand(relay));
+                throw new StopException(pause, "Lift that with: " + StageOutcomes.resumeCommand(relay));
             }
-            LoggerFactory.getLogger(StageRunner.class).warn("{} Go on with: {}", pause, Outcomes.resumeCommand(relay));
+            LoggerFactory.getLogger(StageRunner.class)
+                    .warn("{} Go on with: {}", pause, StageOutcomes.resumeCommand(relay));
         }
     }
 
     /** Runs the stage's main work and closes the stage. Returns whether it ended without a stop. */
-    final boolean complete(Work work, Outcomes outcomes) throws IOException, InterruptedException {
+    final boolean complete(Work work, StageOutcomes outcomes) throws IOException, InterruptedException {
         String subject = "The " + stage + " stage of channel " + channel;
         StopException stop = attempt(work);
         while (stop != null && !finite) {
@@ -119,14 +120,14 @@ abstract class StageRunner implements Closeable {
         try {
             work.run();
         } catch (RuntimeException | Error e) {
-            return Outcomes.asStop(e);
+            return StageOutcomes.asStop(e);
         }
         synchronized (this) {
             return imposed;
         }
     }
 
-    private synchronized @Nullable Upcoming skippable(StopException stop) {
+    private synchronized @Nullable TransactionStart skippable(StopException stop) {
         return stop.hasPlace() ? notes.backlog().next() : null;
     }
 

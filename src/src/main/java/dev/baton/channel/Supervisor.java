@@ -1,6 +1,6 @@
 package dev.baton.channel;
 
-import dev.baton.options.UsageException;
+import dev.baton.config.UsageException;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 public final class Supervisor {
     private static final long TEND_MILLIS = 250;
 
-    private final Outcomes outcomes;
+    private final StageOutcomes outcomes;
     private final List<Job> running = new CopyOnWriteArrayList<>();
     private final Semaphore wakeUps = new Semaphore(0);
     private volatile boolean stopping;
     private volatile @Nullable UsageException misuse;
 
-    public Supervisor(Outcomes outcomes) {
+    public Supervisor(StageOutcomes outcomes) {
         this.outcomes = outcomes;
     }
 
@@ -90,7 +90,7 @@ public final class Supervisor {
         } catch (UsageException e) {
             refuse(e);
         } catch (IOException | InterruptedException | RuntimeException | Error e) {
-            outcomes.stopped("Channel " + job.channel(), Outcomes.asStop(e));
+            outcomes.stopped("Channel " + job.channel(), StageOutcomes.asStop(e));
         } finally {
             running.remove(job);
             wakeUps.release();

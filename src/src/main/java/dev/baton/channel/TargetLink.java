@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
-import dev.baton.applier.checkpoint.ControlRow;
-import dev.baton.applier.checkpoint.Reconnected;
-import dev.baton.applier.commit.Ledger;
-import dev.baton.applier.commit.Progress;
+import dev.baton.applier.engine.EventFilter;
+import dev.baton.applier.engine.pace.Activity;
+import dev.baton.applier.engine.pace.ApplierControl;
 import dev.baton.applier.merge.Shards;
-import dev.baton.applier.options.ApplierOptions;
-import dev.baton.applier.pace.Activity;
-import dev.baton.applier.pace.Steering;
-import dev.baton.applier.replay.Sieve;
-import dev.baton.applier.target.TargetErrors;
-import dev.baton.control.Controls;
-import dev.baton.control.SharedControls;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.write.AppliedCounts;
+import dev.baton.applier.write.Progress;
+import dev.baton.applier.write.checkpoint.ControlRow;
+import dev.baton.applier.write.checkpoint.Reconnected;
+import dev.baton.channel.control.Controls;
+import dev.baton.channel.control.SharedControls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -27,20 +27,20 @@ import org.jspecify.annotations.Nullable;
 /** A channel's appliers, one after another. It can be steered and stopped before, between and during them. */
 final class TargetLink implements AutoCloseable {
     private final ApplyPlan plan;
-    private final Steering steering = new Steering();
-    private final Ledger ledger = new Ledger();
+    private final ApplierControl applierControl = new ApplierControl();
+    private final AppliedCounts appliedCounts = new AppliedCounts();
     private volatile @Nullable Applier applier;
     private volatile boolean stopped;
     private Consumer<Shards> onConnect = shards -> {};
 
     TargetLink(ApplyPlan plan) {
         this.plan = plan;
-        steering.give(Controls.NONE.orders(plan.knobs()));
+        applierControl.give(Controls.NONE.applyControls(plan.dynamicOptions()));
     }
 
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<Applier.Resume> connect() {
-        Applier connected = Applier.connect(plan.target(), plan.options(), steering, ledger);
+        Applier connected = Applier.connect(plan.target(), plan.options(), applierControl, appliedCounts);
         applier = connected;
         onConnect.accept(connected.shards());
         return connected.resumePoint();
@@ -50,7 +50,7 @@ final class TargetLink implements AutoCloseable {
     void apply(EventLog log, ApplierOptions.InDoubt inDoubt) {
         Applier connected = applier;
         if (connected != null && !stopped) {
-            connected.runThrough(Sieve.OPEN, steering, log, inDoubt);
+            connected.runThrough(EventFilter.OPEN, applierControl, log, inDoubt);
         }
     }
 
@@ -81,7 +81,7 @@ final class TargetLink implements AutoCloseable {
 
     /** What commands have left on the target. */
     Controls sharedControls() {
-        try (Connection connection = applier().destination().target().pool().getConnection()) {
+        try (Connection connection = applier().channelTarget().target().pool().getConnection()) {
             return new SharedControls(new ControlRow(connection, plan.options().channel())).read();
         } catch (SQLException e) {
             throw TargetErrors.stop("Reading the channel's pauses, skips and settings", e);
@@ -90,10 +90,10 @@ final class TargetLink implements AutoCloseable {
         }
     }
 
-    void report(Outcomes outcomes) {
-        Progress progress = ledger.progress();
+    void report(StageOutcomes outcomes) {
+        Progress progress = appliedCounts.progress();
         if (progress != null) {
-            Activity last = steering.activity();
+            Activity last = applierControl.activity();
             outcomes.applied(
                     plan.options().channel(), progress, last.kind() == Activity.Kind.ENDED ? last.until() : null);
         }
@@ -115,12 +115,12 @@ final class TargetLink implements AutoCloseable {
         return connected == null ? null : connected.shards();
     }
 
-    Steering steering() {
-        return steering;
+    ApplierControl applierControl() {
+        return applierControl;
     }
 
-    Ledger ledger() {
-        return ledger;
+    AppliedCounts appliedCounts() {
+        return appliedCounts;
     }
 
     /** Ends the present applier's run. */

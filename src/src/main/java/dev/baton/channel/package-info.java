@@ -1,4 +1,4 @@
-/** Runs each channel's two stages side by side, and keeps their status in the channel's relay folder. */
+/** One channel's life: its checks, its stages, its controls and its status. Uses copy and the areas before it. */
 @NullMarked
 package dev.baton.channel;
 

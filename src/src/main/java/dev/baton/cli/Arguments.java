@@ -1,13 +1,13 @@
 package dev.baton.cli;
 
+import dev.baton.config.Option;
+import dev.baton.config.OptionName;
+import dev.baton.config.Setting;
+import dev.baton.config.Suggestions;
+import dev.baton.config.TextFile;
+import dev.baton.config.Urls;
+import dev.baton.config.UsageException;
 import dev.baton.filters.Shell;
-import dev.baton.options.Option;
-import dev.baton.options.OptionName;
-import dev.baton.options.Setting;
-import dev.baton.options.Suggestions;
-import dev.baton.options.TextFile;
-import dev.baton.options.Urls;
-import dev.baton.options.UsageException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;

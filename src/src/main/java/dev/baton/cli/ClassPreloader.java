@@ -1,9 +1,9 @@
 package dev.baton.cli;
 
-import dev.baton.control.Stage;
-import dev.baton.sandbox.Folders;
-import dev.baton.setup.Channels;
-import dev.baton.status.StatusFile;
+import dev.baton.channel.control.Stage;
+import dev.baton.channel.setup.Channels;
+import dev.baton.channel.status.StatusFile;
+import dev.baton.io.Folders;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;

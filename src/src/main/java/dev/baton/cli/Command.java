@@ -1,8 +1,8 @@
 package dev.baton.cli;
 
-import dev.baton.options.Option;
-import dev.baton.options.Option.Scope;
-import dev.baton.setup.KnobOptions;
+import dev.baton.channel.setup.DynamicOptionSettings;
+import dev.baton.config.Option;
+import dev.baton.config.Option.Scope;
 import java.util.Locale;
 
 /** The commands, and the options and operands that each takes. */
@@ -25,7 +25,10 @@ enum Command {
             Syntax.ofChannels().andServer(Option.TARGET).and(Option.STAGE, Option.IN_DOUBT, Option.WAIT)),
     SET(
             "Change a channel's delay, pace or stopping point. It beats the options until it is set to 'default'.",
-            Syntax.ofChannels().andServer(Option.TARGET).and(KnobOptions.all()).and(Option.CLEAR, Option.WAIT)),
+            Syntax.ofChannels()
+                    .andServer(Option.TARGET)
+                    .and(DynamicOptionSettings.all())
+                    .and(Option.CLEAR, Option.WAIT)),
     SKIP(
             "Discard one transaction, and keep a copy of it.",
             Syntax.ofChannels()

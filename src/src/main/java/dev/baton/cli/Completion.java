@@ -1,14 +1,14 @@
 package dev.baton.cli;
 
-import dev.baton.applier.options.ApplierOptions;
-import dev.baton.applier.security.SslMode;
-import dev.baton.applier.trial.Metadata;
-import dev.baton.applier.types.Semantics;
-import dev.baton.applier.types.TypeConversion;
+import dev.baton.applier.mysql.tls.SslMode;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.types.Semantics;
+import dev.baton.applier.plan.types.TypeConversion;
+import dev.baton.config.Option;
+import dev.baton.config.UsageException;
 import dev.baton.filters.Shell;
-import dev.baton.options.Option;
-import dev.baton.options.UsageException;
-import dev.baton.report.ExitStatus;
+import dev.baton.text.ExitStatus;
+import dev.baton.tools.types.RowMetadata;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -154,7 +154,7 @@ final class Completion {
             case SEMANTICS -> lowerCase(Semantics.values());
             case WRITER -> lowerCase(ApplierOptions.Writer.values());
             case IN_DOUBT -> lowerCase(ApplierOptions.InDoubt.APPLIED, ApplierOptions.InDoubt.RETRY);
-            case BINLOG_ROW_METADATA -> spaced(List.of(Metadata.values()));
+            case BINLOG_ROW_METADATA -> spaced(List.of(RowMetadata.values()));
             case STAGE -> "io sql";
             case REPLICA_EXEC_MODE -> spaced(List.of(ApplierOptions.ExecMode.values()));
             case REPLICA_TYPE_CONVERSIONS -> spaced(List.of(TypeConversion.values()));

@@ -2,28 +2,28 @@ package dev.baton.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.admin.ControlCommands;
+import dev.baton.admin.ResetCommand;
+import dev.baton.admin.SkipCommand;
+import dev.baton.admin.StatusCommand;
 import dev.baton.applier.error.StopException;
-import dev.baton.channel.Outcomes;
+import dev.baton.channel.StageOutcomes;
 import dev.baton.channel.Supervisor;
-import dev.baton.command.CheckCommand;
-import dev.baton.command.DemoCommand;
-import dev.baton.command.DryRunCommand;
-import dev.baton.command.ExplainCommand;
-import dev.baton.command.InspectCommand;
-import dev.baton.command.LabCommand;
-import dev.baton.command.RunCommand;
-import dev.baton.command.VerifyCommand;
-import dev.baton.control.Stage;
-import dev.baton.operate.ResetCommand;
-import dev.baton.operate.SkipCommand;
-import dev.baton.operate.StatusCommand;
-import dev.baton.operate.SteerCommands;
-import dev.baton.options.Option;
-import dev.baton.options.Settings;
-import dev.baton.options.Urls;
-import dev.baton.options.UsageException;
-import dev.baton.report.ExitStatus;
-import dev.baton.sandbox.SandboxException;
+import dev.baton.channel.control.Stage;
+import dev.baton.cli.command.CheckCommand;
+import dev.baton.cli.command.DemoCommand;
+import dev.baton.cli.command.DryRunCommand;
+import dev.baton.cli.command.ExplainCommand;
+import dev.baton.cli.command.InspectCommand;
+import dev.baton.cli.command.LabCommand;
+import dev.baton.cli.command.RunCommand;
+import dev.baton.cli.command.VerifyCommand;
+import dev.baton.config.Option;
+import dev.baton.config.Settings;
+import dev.baton.config.Urls;
+import dev.baton.config.UsageException;
+import dev.baton.lab.sandbox.SandboxException;
+import dev.baton.text.ExitStatus;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -112,12 +112,12 @@ public final class Main {
         }
         return switch (command) {
             case RUN, FETCH, APPLY ->
-                new RunCommand(stagesOf(command), operands, settings, new Outcomes(out, err, arguments.toRepeat()))
+                new RunCommand(stagesOf(command), operands, settings, new StageOutcomes(out, err, arguments.toRepeat()))
                         .run(onStart);
             case STATUS -> StatusCommand.run(settings, out);
-            case PAUSE -> new SteerCommands(settings, out).pause();
-            case RESUME -> new SteerCommands(settings, out).resume();
-            case SET -> new SteerCommands(settings, out).set();
+            case PAUSE -> new ControlCommands(settings, out).pause();
+            case RESUME -> new ControlCommands(settings, out).resume();
+            case SET -> new ControlCommands(settings, out).set();
             case SKIP -> new SkipCommand(settings, out).run(operands);
             case RESET -> new ResetCommand(settings, out, err).run();
             case CHECK -> CheckCommand.run(settings, out);

@@ -1,7 +1,7 @@
 package dev.baton.cli;
 
-import dev.baton.options.Option;
-import dev.baton.options.Option.Scope;
+import dev.baton.config.Option;
+import dev.baton.config.Option.Scope;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.baton.cli;
 
-import dev.baton.options.Option;
+import dev.baton.config.Option;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;

@@ -1,4 +1,4 @@
-/** The command line: options, the configuration file and the commands. */
+/** The command line: parses it and starts a command. May use every area, and none uses it. */
 @NullMarked
 package dev.baton.cli;
 

@@ -32,10 +32,10 @@ final class Csv {
 
     private Csv() {}
 
-    static void write(List<Result> results, Appendable out) throws IOException {
+    static void write(List<LabResult> results, Appendable out) throws IOException {
         CSVPrinter csv = new CSVPrinter(
                 out, CSVFormat.RFC4180.builder().setHeader(HEADER).get());
-        for (Result result : results) {
+        for (LabResult result : results) {
             String name = text(result.contender().name());
             for (Sample sample : result.samples()) {
                 List<Sample.Mark> marks = List.of(sample.written(), sample.received(), sample.applied());

@@ -19,8 +19,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * @param rows in each of the schedule's transactions
  * @param hugeRows in one more transaction, which begins with the load; 0 for none
  */
-public record GeneratedLoad(String description, Schedule schedule, int clients, int rows, int rowSize, long hugeRows)
-        implements Load {
+public record GeneratedLoad(
+        String description, LoadSchedule schedule, int clients, int rows, int rowSize, long hugeRows) implements Load {
     private static final int STATEMENT_SIZE = 256 << 10;
     private static final int ROW_OVERHEAD = 24;
 
@@ -35,7 +35,7 @@ public record GeneratedLoad(String description, Schedule schedule, int clients, 
     }
 
     @Override
-    public Writer prepare(Bench bench) throws SQLException {
+    public Writer prepare(LabServers bench) throws SQLException {
         String table = bench.createTable("events", "id BIGINT NOT NULL PRIMARY KEY, payload MEDIUMBLOB NOT NULL");
         Clients writer = new Clients(this, table);
         try {

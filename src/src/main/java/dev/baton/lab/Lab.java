@@ -1,8 +1,8 @@
 package dev.baton.lab;
 
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.TargetErrors;
-import dev.baton.sandbox.SandboxException;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.lab.sandbox.SandboxException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.SQLException;
@@ -32,8 +32,8 @@ public final class Lab {
         this.progress = progress;
     }
 
-    public Report run() throws IOException, InterruptedException {
-        List<Result> results = new ArrayList<>();
+    public LabReport run() throws IOException, InterruptedException {
+        List<LabResult> results = new ArrayList<>();
         for (Scenario.Contender contender : scenario.contenders()) {
             progress.accept("Trial %d of %d: %s"
                     .formatted(results.size() + 1, scenario.contenders().size(), contender.name()));
@@ -44,15 +44,15 @@ public final class Lab {
                     throw e;
                 }
                 // The trials before it may have taken long, and are worth their report.
-                results.add(new Result(contender, "", List.of(), 0, 0, String.valueOf(e.getMessage())));
+                results.add(new LabResult(contender, "", List.of(), 0, 0, String.valueOf(e.getMessage())));
             }
         }
-        return new Report(scenario, results, named == null);
+        return new LabReport(scenario, results, named == null);
     }
 
-    private Result trial(Scenario.Contender contender) throws IOException, InterruptedException {
-        try (Bench bench = bench(contender)) {
-            return Trial.run(scenario, contender, bench, commands, progress);
+    private LabResult trial(Scenario.Contender contender) throws IOException, InterruptedException {
+        try (LabServers bench = bench(contender)) {
+            return LabRun.run(scenario, contender, bench, commands, progress);
         } catch (SQLException e) {
             throw new StopException(
                     "A server has failed the lab: " + TargetErrors.reason(e) + ".",
@@ -60,11 +60,11 @@ public final class Lab {
         }
     }
 
-    private Bench bench(Scenario.Contender contender) throws IOException {
+    private LabServers bench(Scenario.Contender contender) throws IOException {
         if (named != null) {
-            return new NamedBench(named);
+            return new UserServers(named);
         }
-        return ThrowawayBench.start(
+        return ThrowawayServers.start(
                 scenario.durable(), contender instanceof Scenario.Native own ? own.serverOptions() : List.of());
     }
 }

@@ -1,6 +1,6 @@
 package dev.baton.lab;
 
-import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.mysql.ServerAddress;
 import java.util.List;
 
 /**

@@ -1,8 +1,8 @@
 package dev.baton.lab;
 
-import dev.baton.web.Plot;
-import dev.baton.web.Plot.Line;
-import dev.baton.web.Plot.Point;
+import dev.baton.admin.web.Plot;
+import dev.baton.admin.web.Plot.Line;
+import dev.baton.admin.web.Plot.Point;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -10,7 +10,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 
 /** The plots of an experiment. They share one time axis, on which the load is shaded. */
-record Plots(List<Result> results) {
+record Plots(List<LabResult> results) {
     /** Rates are averaged over this, since a batch commits many transactions at once. */
     private static final double RATE_WINDOW_SECONDS = 1;
 
@@ -26,7 +26,7 @@ record Plots(List<Result> results) {
     Plot throughput() {
         List<Line> lines =
                 each(result -> rate(result, sample -> sample.applied().transactions()));
-        Result first = results.get(0);
+        LabResult first = results.get(0);
         lines.add(Line.reference(
                 results.size() == 1 ? "load" : "load, in the first trial",
                 rate(first, sample -> sample.written().transactions())));
@@ -34,7 +34,7 @@ record Plots(List<Result> results) {
     }
 
     Plot positions(int number) {
-        Result result = results.get(number);
+        LabResult result = results.get(number);
         Line applied = Line.numbered(
                 number, "applied", points(result, sample -> sample.applied().transactions()));
         List<Line> lines = List.of(
@@ -49,27 +49,28 @@ record Plots(List<Result> results) {
         return plot(result.contender().name(), Plot.Unit.COUNT, List.of(result), lines);
     }
 
-    private Plot plot(String title, Plot.Unit unit, List<Result> shown, List<Line> lines) {
-        double end = results.stream().mapToDouble(Result::seconds).max().orElse(0);
-        double loadEnd = shown.stream().mapToDouble(Result::loadSeconds).max().orElse(0);
+    private Plot plot(String title, Plot.Unit unit, List<LabResult> shown, List<Line> lines) {
+        double end = results.stream().mapToDouble(LabResult::seconds).max().orElse(0);
+        double loadEnd =
+                shown.stream().mapToDouble(LabResult::loadSeconds).max().orElse(0);
         return new Plot(title, unit, 0, end, loadEnd, lines);
     }
 
-    private List<Line> each(Function<Result, List<Point>> points) {
+    private List<Line> each(Function<LabResult, List<Point>> points) {
         List<Line> lines = new ArrayList<>();
-        for (Result result : results) {
+        for (LabResult result : results) {
             lines.add(Line.numbered(lines.size(), result.contender().name(), points.apply(result)));
         }
         return lines;
     }
 
-    private static List<Point> points(Result result, ToDoubleFunction<Sample> value) {
+    private static List<Point> points(LabResult result, ToDoubleFunction<Sample> value) {
         return result.samples().stream()
                 .map(sample -> new Point(sample.seconds(), value.applyAsDouble(sample)))
                 .toList();
     }
 
-    private static List<Point> rate(Result result, ToLongFunction<Sample> count) {
+    private static List<Point> rate(LabResult result, ToLongFunction<Sample> count) {
         List<Sample> samples = result.samples();
         List<Point> points = new ArrayList<>();
         int from = 0;

@@ -4,10 +4,10 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.GtidEvent;
 import dev.baton.applier.binlog.TransactionTracker;
-import dev.baton.options.UsageException;
-import dev.baton.relay.LogFiles;
-import dev.baton.report.Figures;
-import dev.baton.sandbox.Programs;
+import dev.baton.config.UsageException;
+import dev.baton.io.relay.LogFiles;
+import dev.baton.lab.sandbox.Programs;
+import dev.baton.text.Figures;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -94,8 +94,8 @@ public final class RecordedLoad implements Load {
     }
 
     @Override
-    public Writer prepare(Bench bench) throws IOException, InterruptedException {
-        if (!(bench instanceof ThrowawayBench servers)) {
+    public Writer prepare(LabServers bench) throws IOException, InterruptedException {
+        if (!(bench instanceof ThrowawayServers servers)) {
             throw new IllegalStateException("A recorded log must not be replayed on a named server");
         }
         for (Path script : setup) {
@@ -109,7 +109,7 @@ public final class RecordedLoad implements Load {
     }
 
     /** Done ahead, so that it takes no CPU from the experiment. */
-    private static Path decode(Path file, ThrowawayBench servers, Path script) throws IOException {
+    private static Path decode(Path file, ThrowawayServers servers, Path script) throws IOException {
         Path plain = servers.scratch().resolve("recorded");
         try (InputStream in = LogFiles.bytesOf(file)) {
             Files.copy(in, plain);

@@ -1,6 +1,6 @@
 package dev.baton.lab;
 
-import dev.baton.web.Templates;
+import dev.baton.admin.web.Templates;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

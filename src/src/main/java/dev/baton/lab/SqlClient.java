@@ -3,8 +3,8 @@ package dev.baton.lab;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.error.StopException;
-import dev.baton.sandbox.Programs;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Programs;
+import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

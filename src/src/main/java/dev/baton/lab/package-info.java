@@ -1,4 +1,4 @@
-/** Lag experiments: runs a load against replica settings, records how far behind each falls, and reports it. */
+/** Lag experiments and throwaway servers. Uses tools and the areas before it. */
 @NullMarked
 package dev.baton.lab;
 

@@ -2,9 +2,9 @@ package dev.baton.channel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.relay.Arrivals;
-import dev.baton.source.FetchStatus;
-import dev.baton.status.SourceClock;
+import dev.baton.channel.status.SourceClock;
+import dev.baton.io.relay.FetchedCounts;
+import dev.baton.io.source.FetchStatus;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -32,7 +32,8 @@ class SourceWatchTest {
     @Test
     void theClockDifferenceOutlastsTheConnection() {
         look(1, 300, 0, 400);
-        SourceClock clock = watch.observe(null, new Arrivals.Snapshot(1, COMMIT * 1000, local(300), 0), local(9000));
+        SourceClock clock =
+                watch.observe(null, new FetchedCounts.Snapshot(1, COMMIT * 1000, local(300), 0), local(9000));
         assertThat(clock.ageMillis(clock.completeMicros(), local(9000))).isEqualTo(9000);
         assertThat(clock.trustedUntilMillis()).isZero();
     }
@@ -41,7 +42,7 @@ class SourceWatchTest {
     private SourceClock look(long transactions, long arrived, long idle, long now) {
         return watch.observe(
                 new FetchStatus(true, null, Instant.ofEpochMilli(local(now)), Duration.ofMillis(HOUR)),
-                new Arrivals.Snapshot(
+                new FetchedCounts.Snapshot(
                         transactions, COMMIT * 1000, arrived < 0 ? 0 : local(arrived), idle == 0 ? 0 : local(idle)),
                 local(now));
     }

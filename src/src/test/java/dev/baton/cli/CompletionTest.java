@@ -2,7 +2,7 @@ package dev.baton.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.sandbox.Programs;
+import dev.baton.lab.sandbox.Programs;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;

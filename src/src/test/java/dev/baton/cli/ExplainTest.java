@@ -2,11 +2,11 @@ package dev.baton.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.applier.trial.Declaration;
-import dev.baton.applier.trial.Metadata;
-import dev.baton.applier.trial.Outcome;
-import dev.baton.explain.TypeExplanation;
-import dev.baton.report.ExitStatus;
+import dev.baton.text.ExitStatus;
+import dev.baton.tools.explain.TypeExplanation;
+import dev.baton.tools.types.Declaration;
+import dev.baton.tools.types.RowMetadata;
+import dev.baton.tools.types.ValueOutcome;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,12 +78,12 @@ class ExplainTest {
         for (String source : types) {
             for (String target : types) {
                 TypeExplanation explanation = TypeExplanation.of(
-                        Declaration.parse(source), Declaration.parse(target), null, null, Metadata.FULL);
+                        Declaration.parse(source), Declaration.parse(target), null, null, RowMetadata.FULL);
 
                 assertThat(explanation.hazards())
                         .as(source + " to " + target)
                         .noneMatch(hazard ->
-                                source.equals(target) || hazard.baton().effect() == Outcome.Effect.CORRUPTS);
+                                source.equals(target) || hazard.baton().effect() == ValueOutcome.Effect.CORRUPTS);
             }
         }
     }

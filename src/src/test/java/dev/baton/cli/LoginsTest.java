@@ -3,10 +3,10 @@ package dev.baton.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.baton.applier.connection.ServerAddress;
-import dev.baton.applier.security.SslMode;
-import dev.baton.options.Settings;
-import dev.baton.setup.Plans;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.tls.SslMode;
+import dev.baton.channel.setup.StageOptions;
+import dev.baton.config.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -28,8 +28,8 @@ class LoginsTest {
         return Arguments.parse(new PrintWriter(Writer.nullWriter()), args).orElseThrow();
     }
 
-    private static Plans plans(Map<String, String> environment, String... args) {
-        return new Plans(new Settings(arguments(args).settings(), environment));
+    private static StageOptions plans(Map<String, String> environment, String... args) {
+        return new StageOptions(new Settings(arguments(args).settings(), environment));
     }
 
     @ParameterizedTest
@@ -54,7 +54,7 @@ class LoginsTest {
                 "BATON_SOURCE_PASSWORD_EU_WEST", PASSWORD,
                 "BATON_TARGET_PASSWORD", "target");
 
-        Plans plans = plans(
+        StageOptions plans = plans(
                 environment,
                 "run",
                 "--source=a=mysql://u:url@db",
@@ -73,7 +73,7 @@ class LoginsTest {
 
     @Test
     void aVariableThatTheLocaleGarbledIsRefused() {
-        Plans plans = plans(Map.of("BATON_SOURCE_PASSWORD", "p\uFFFD"), "fetch", "--source=mysql://u@db");
+        StageOptions plans = plans(Map.of("BATON_SOURCE_PASSWORD", "p\uFFFD"), "fetch", "--source=mysql://u@db");
 
         assertThatThrownBy(plans.servers()::sources).hasMessageContainingAll("BATON_SOURCE_PASSWORD", "LC_ALL");
     }
@@ -88,7 +88,7 @@ class LoginsTest {
                 target-ssl-mode = required
                 target = mysql://u@db""");
 
-        Plans plans = plans(
+        StageOptions plans = plans(
                 Map.of(),
                 "run",
                 "--config=" + file,

@@ -2,14 +2,14 @@ package dev.baton.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.applier.connection.ServerAddress;
-import dev.baton.applier.options.ApplierOptions;
-import dev.baton.applier.types.TypeConversion;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.types.TypeConversion;
+import dev.baton.channel.setup.StageOptions;
+import dev.baton.config.Settings;
 import dev.baton.filters.FilterRules.Kind;
-import dev.baton.options.Settings;
-import dev.baton.setup.Plans;
-import dev.baton.source.FetchOptions;
-import dev.baton.source.Start;
+import dev.baton.io.source.FetchOptions;
+import dev.baton.io.source.Start;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -25,8 +25,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SettingsTest {
     private static final String TARGET = "--target=mysql://root@db";
 
-    private static Plans parse(String... args) {
-        return new Plans(new Settings(
+    private static StageOptions parse(String... args) {
+        return new StageOptions(new Settings(
                 Arguments.parse(new PrintWriter(Writer.nullWriter()), args)
                         .orElseThrow()
                         .settings(),
@@ -103,7 +103,7 @@ class SettingsTest {
                 writer = auto
                 """.replace("\n", "\r\n"));
 
-        Plans plans = parse("run", "--config=" + file, "--writer=sql", "--source=us=mysql://other@db4");
+        StageOptions plans = parse("run", "--config=" + file, "--writer=sql", "--source=us=mysql://other@db4");
 
         ServerAddress eu = plans.servers().sources().get("eu");
         assertThat(eu.password()).isEqualTo("a #b${sys:user.name}");

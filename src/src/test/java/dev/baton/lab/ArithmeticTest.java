@@ -18,15 +18,15 @@ class ArithmeticTest {
 
     @Test
     void aRampSendsAQuarterOfItsTransactionsInItsFirstHalf() {
-        Schedule up = Schedule.ramp(0, 200, 10);
+        LoadSchedule up = LoadSchedule.ramp(0, 200, 10);
         assertThat(up.transactions()).isEqualTo(1000);
         assertThat(up.due(250)).isCloseTo(5, within(1e-9));
-        assertThat(Schedule.ramp(200, 0, 10).due(750)).isCloseTo(5, within(1e-9));
+        assertThat(LoadSchedule.ramp(200, 0, 10).due(750)).isCloseTo(5, within(1e-9));
     }
 
     @Test
     void burstsLieInTheMiddleOfTheirPeriods() {
-        Schedule bursts = Schedule.bursts(0, 100, 2, 10, 20);
+        LoadSchedule bursts = LoadSchedule.bursts(0, 100, 2, 10, 20);
         assertThat(bursts.transactions()).isEqualTo(400);
         assertThat(List.of(bursts.due(1), bursts.due(200), bursts.due(201))).containsExactly(4.01, 6.0, 14.01);
     }
@@ -39,9 +39,10 @@ class ArithmeticTest {
             double period = random.nextDouble(0.1, seconds);
             double one = random.nextInt(3) * random.nextDouble(40);
             double other = random.nextInt(3) * random.nextDouble(40);
-            for (Schedule schedule : List.of(
-                    Schedule.ramp(one, other, seconds),
-                    Schedule.bursts(one, other, i % 9 == 0 ? period : random.nextDouble(period), period, seconds))) {
+            for (LoadSchedule schedule : List.of(
+                    LoadSchedule.ramp(one, other, seconds),
+                    LoadSchedule.bursts(
+                            one, other, i % 9 == 0 ? period : random.nextDouble(period), period, seconds))) {
                 double last = 0;
                 for (long number = 1; number <= schedule.transactions(); number++) {
                     double due = schedule.due(number);
@@ -54,7 +55,7 @@ class ArithmeticTest {
 
     @Test
     void aThousandASecondAgainstACapOf500PeaksAsTheArithmeticSays() {
-        Result result = capped(0);
+        LabResult result = capped(0);
         assertThat(result.peakBacklog()).isEqualTo(15_000);
         assertThat(result.peakLagSeconds()).isCloseTo(30, within(0.1));
         assertThat(result.samples().get(199).lagSeconds()).isCloseTo(10, within(0.01));
@@ -87,21 +88,21 @@ class ArithmeticTest {
                 .containsExactly("'+1", "'-1", "'@a", "' =1", "a;'=1", "a=1", "2-3");
     }
 
-    private static String printed(Result result) {
-        Load load = new GeneratedLoad("", Schedule.steady(1000, 30), 1, 1, 1, 0);
+    private static String printed(LabResult result) {
+        Load load = new GeneratedLoad("", LoadSchedule.steady(1000, 30), 1, 1, 1, 0);
         Scenario scenario = new Scenario("", "", load, List.of(CAPPED), true, Duration.ZERO, Duration.ZERO);
         StringWriter text = new StringWriter();
-        new Report(scenario, List.of(result), true).print(new PrintWriter(text));
+        new LabReport(scenario, List.of(result), true).print(new PrintWriter(text));
         return text.toString();
     }
 
-    private static Result capped(double loadLateSeconds) {
+    private static LabResult capped(double loadLateSeconds) {
         Timeline timeline = new Timeline();
         for (int tick = 1; tick <= 600; tick++) {
             Sample.Mark written = mark(Math.min(30_000, 100 * tick));
             timeline.add(tick / 10.0, written, written, mark(50 * tick));
         }
-        return new Result(CAPPED, "", timeline.samples(), 30, loadLateSeconds, null);
+        return new LabResult(CAPPED, "", timeline.samples(), 30, loadLateSeconds, null);
     }
 
     private static Sample.Mark mark(long transactions) {

@@ -1,4 +1,4 @@
-/** The binary log's format: events as data, and how to read and build them. */
+/** Events, GTIDs, log files and transaction boundaries, as data. Uses support and error, and never JDBC. */
 @NullMarked
 package dev.baton.applier.binlog;
 

@@ -1,4 +1,4 @@
-/** Why replication stops. */
+/** Why replication stops, with MySQL's error numbers. Uses support. */
 @NullMarked
 package dev.baton.applier.error;
 

@@ -1,13 +1,13 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.batch.Step;
-import dev.baton.applier.commit.Committer;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.statement.Gist;
-import dev.baton.applier.text.Printable;
+import dev.baton.applier.support.Printable;
+import dev.baton.applier.write.Committer;
+import dev.baton.applier.write.batch.Write;
 import dev.baton.filters.Route;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
@@ -21,15 +21,15 @@ import org.jspecify.annotations.Nullable;
 final class DmlGuard {
     private static final int SEVERAL_ROWS = 1242;
 
-    private final Register register;
+    private final ShardRegistry register;
     private final Catalog catalog;
     /** For each table that a statement has written, whether other shards are on record for it. */
     private final Map<TableName, Boolean> entered = new HashMap<>();
 
     /** By the source's name, this channel's feeds of tables that others feed too. */
-    private @Nullable Map<TableName, Feed> shared;
+    private @Nullable Map<TableName, ShardRecord> shared;
 
-    DmlGuard(Register register, Catalog catalog) {
+    DmlGuard(ShardRegistry register, Catalog catalog) {
         this.register = register;
         this.catalog = catalog;
     }
@@ -41,14 +41,14 @@ final class DmlGuard {
 
     /** The reason why the statement cannot run, or null. */
     @Nullable
-    StopException refusal(Gist gist, Set<TableName> temporary) throws SQLException {
-        boolean indirect = gist.sources().isEmpty();
-        for (int i = 0; i < gist.sources().size(); i++) {
-            TableName source = gist.sources().get(i);
-            TableName target = gist.targets().get(i);
+    StopException refusal(TableEffects tableEffects, Set<TableName> temporary) throws SQLException {
+        boolean indirect = tableEffects.sources().isEmpty();
+        for (int i = 0; i < tableEffects.sources().size(); i++) {
+            TableName source = tableEffects.sources().get(i);
+            TableName target = tableEffects.targets().get(i);
             TableDefinition table = temporary.contains(target) ? null : catalog.find(target);
             indirect |= table == null
-                    ? !temporary.contains(target) && gist.effect() == Gist.Effect.DML
+                    ? !temporary.contains(target) && tableEffects.effect() == TableEffects.Effect.DML
                     : table.hasTriggers();
             if (table != null && !entered.containsKey(source)) {
                 entered.put(
@@ -57,7 +57,8 @@ final class DmlGuard {
             String column = register.routing.sourceColumnOf(source);
             if (register.safe
                     && (table == null
-                            ? register.routing.addsSourceColumn(source) && gist.effect() == Gist.Effect.CREATE
+                            ? register.routing.addsSourceColumn(source)
+                                    && tableEffects.effect() == TableEffects.Effect.CREATE
                             : column != null && table.indexOf(column) >= 0)) {
                 return refuse("changes " + target + ", and would neither fill nor heed its source column " + column);
             }
@@ -68,7 +69,7 @@ final class DmlGuard {
         if (!register.safe || (shared().isEmpty() && register.routing.routes().isEmpty())) {
             return null;
         }
-        for (TableName source : gist.mentions()) {
+        for (TableName source : tableEffects.mentions()) {
             TableName target = register.filter.destinationOf(source);
             if (isShared(source) && !temporary.contains(target) && catalog.find(target) != null) {
                 return refuse("reads " + target + ", and would see the rows of its other shards too");
@@ -81,12 +82,12 @@ final class DmlGuard {
     }
 
     /** Makes the transaction fail if a shard has joined since the last look. Its record commits before its rows. */
-    void watch(Gist gist, Committer committer) throws SQLException {
-        for (int i = 0; i < gist.sources().size() && register.safe; i++) {
-            if (entered.containsKey(gist.sources().get(i))) {
+    void watch(TableEffects tableEffects, Committer committer) throws SQLException {
+        for (int i = 0; i < tableEffects.sources().size() && register.safe; i++) {
+            if (entered.containsKey(tableEffects.sources().get(i))) {
                 try {
-                    committer.add(new Step.Own("DO (SELECT 1 FROM baton.feed WHERE "
-                            + Rows.of(gist.targets().get(i)) + ")"));
+                    committer.add(new Write.Own("DO (SELECT 1 FROM baton.feed WHERE "
+                            + StoredNames.of(tableEffects.targets().get(i)) + ")"));
                 } catch (SQLException e) {
                     throw e.getErrorCode() == SEVERAL_ROWS
                             ? new SQLException("Another shard has joined", "HY000", ErrorNumber.DEFINITION_CHANGED, e)
@@ -104,9 +105,9 @@ final class DmlGuard {
                         || shared().containsKey(register.shard(source).table()));
     }
 
-    private Map<TableName, Feed> shared() throws SQLException {
+    private Map<TableName, ShardRecord> shared() throws SQLException {
         if (shared == null) {
-            Map<TableName, Feed> feeds = new LinkedHashMap<>();
+            Map<TableName, ShardRecord> feeds = new LinkedHashMap<>();
             register.own("state <> 'GONE' AND (SELECT COUNT(*) FROM baton.feed AS other WHERE other.target_database"
                             + " = feed.target_database AND other.target_table = feed.target_table) > 1")
                     .forEach(feed -> feeds.put(feed.shard().table(), feed));

@@ -1,14 +1,14 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.batch.Step;
-import dev.baton.applier.commit.Committer;
-import dev.baton.applier.commit.Irreversibles;
-import dev.baton.applier.commit.Ledger;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.options.ApplierOptions;
-import dev.baton.applier.plan.MappedTable;
-import dev.baton.applier.statement.Gist;
-import dev.baton.applier.target.TargetErrors;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rows.MappedTable;
+import dev.baton.applier.plan.statements.TableEffects;
+import dev.baton.applier.write.AppliedCounts;
+import dev.baton.applier.write.Committer;
+import dev.baton.applier.write.NonAtomicWriter;
+import dev.baton.applier.write.batch.Write;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -26,17 +26,17 @@ public final class Merger {
     private static final Duration HELD_CHECK = Duration.ofMillis(500);
 
     private final Shards shards;
-    private final Register register;
+    private final ShardRegistry register;
     private final Committer committer;
-    private final Irreversibles irreversibles;
-    private final Locks locks;
-    private final Alterer alterer;
-    private final Alterations alterations;
-    private final Creations creations;
-    private final Removals removals;
-    private final Programs programs;
-    private final HeldRows held;
-    private final Holder holder;
+    private final NonAtomicWriter nonAtomicWriter;
+    private final MergeLocks locks;
+    private final AlterRunner alterer;
+    private final AlterRecorder alterations;
+    private final SharedCreate creations;
+    private final RemovalGuard removals;
+    private final SharedPrograms programs;
+    private final DeferredTransactions held;
+    private final TransactionDeferrer holder;
     private boolean started;
     private boolean afterDdl;
     private long nextCheck = System.nanoTime();
@@ -44,24 +44,24 @@ public final class Merger {
     public Merger(
             Shards shards,
             Committer committer,
-            Irreversibles irreversibles,
+            NonAtomicWriter nonAtomicWriter,
             BooleanSupplier stopping,
-            Ledger ledger,
-            Journal.Place journal)
+            AppliedCounts appliedCounts,
+            TransactionJournal.Place journal)
             throws SQLException, IOException {
         this.shards = shards;
         this.committer = committer;
-        this.irreversibles = irreversibles;
+        this.nonAtomicWriter = nonAtomicWriter;
         register = shards.register;
-        locks = new Locks(register.destination.lanes(), shards.locks, stopping);
+        locks = new MergeLocks(register.channelTarget.writerConnections(), shards.locks, stopping);
         locks.release();
-        alterer = new Alterer(register, irreversibles);
-        alterations = new Alterations(register, committer, irreversibles, alterer);
-        creations = new Creations(register, irreversibles);
-        removals = new Removals(register, committer, irreversibles, alterer, locks);
-        programs = new Programs(register, committer, irreversibles, locks);
-        held = new HeldRows(shards, committer);
-        holder = new Holder(shards, held, committer, irreversibles, ledger, journal);
+        alterer = new AlterRunner(register, nonAtomicWriter);
+        alterations = new AlterRecorder(register, committer, nonAtomicWriter, alterer);
+        creations = new SharedCreate(register, nonAtomicWriter);
+        removals = new RemovalGuard(register, committer, nonAtomicWriter, alterer, locks);
+        programs = new SharedPrograms(register, committer, nonAtomicWriter, locks);
+        held = new DeferredTransactions(shards, committer);
+        holder = new TransactionDeferrer(shards, held, committer, nonAtomicWriter, appliedCounts, journal);
         committer.beforeWriting(this::saveEntries);
     }
 
@@ -74,19 +74,19 @@ public final class Merger {
     }
 
     /** Runs DDL, as far as it is this shard's turn and harms no other. */
-    public void runDdl(Step.Replay statement, boolean wholeTransaction) throws SQLException {
-        Gist gist = statement.plan().gist();
-        Gist.Effect effect = gist.effect();
-        holder.beforeDdl(gist);
-        if (effect == Gist.Effect.OTHER
+    public void runDdl(Write.Replay statement, boolean wholeTransaction) throws SQLException {
+        TableEffects tableEffects = statement.plan().tableEffects();
+        TableEffects.Effect effect = tableEffects.effect();
+        holder.beforeDdl(tableEffects);
+        if (effect == TableEffects.Effect.OTHER
                 || committer.hasSteps()
-                || (effect == Gist.Effect.OBJECT
+                || (effect == TableEffects.Effect.OBJECT
                         && !register.safe
                         && register.routing.routes().isEmpty())) {
-            irreversibles.runDdl(statement, wholeTransaction);
+            nonAtomicWriter.runDdl(statement, wholeTransaction);
             return;
         }
-        if (effect == Gist.Effect.CREATE && gist.selects() && !admits(statement, Set.of())) {
+        if (effect == TableEffects.Effect.CREATE && tableEffects.selects() && !admits(statement, Set.of())) {
             return;
         }
         committer.goDirect();
@@ -98,52 +98,53 @@ public final class Merger {
                 TableName database = statement.plan().objects().get(0).name();
                 locks.take(List.of(database));
                 if (statement.plan().repeatable() || creations.database(database.database())) {
-                    irreversibles.runDdl(statement, wholeTransaction);
+                    nonAtomicWriter.runDdl(statement, wholeTransaction);
                 }
             }
             case CREATE -> {
-                if (creations.table(lock(gist).get(0), gist)) {
-                    irreversibles.runDdl(statement, wholeTransaction);
+                if (creations.table(lock(tableEffects).get(0), tableEffects)) {
+                    nonAtomicWriter.runDdl(statement, wholeTransaction);
                 }
             }
             default -> change(statement, effect);
         }
     }
 
-    private void change(Step.Replay statement, Gist.Effect effect) throws SQLException {
+    private void change(Write.Replay statement, TableEffects.Effect effect) throws SQLException {
         shards.awaitCensuses();
-        if (effect == Gist.Effect.DROP_DATABASE) {
+        if (effect == TableEffects.Effect.DROP_DATABASE) {
             removals.database(statement);
             return;
         }
-        List<SharedTable> tables = lock(statement.plan().gist());
+        List<SharedTable> tables = lock(statement.plan().tableEffects());
         SharedTable table = tables.get(0);
-        if (effect != Gist.Effect.ALTER) {
+        if (effect != TableEffects.Effect.ALTER) {
             removals.tables(tables, statement);
         } else if (table.definition() != null && register.coordinates(table)) {
             alterations.alter(table, statement);
         } else {
-            irreversibles.runDdl(statement, true);
+            nonAtomicWriter.runDdl(statement, true);
             if (table.definition() != null) {
                 alterations.record(table, statement.plan());
             }
         }
     }
 
-    private List<SharedTable> lock(Gist gist) throws SQLException {
-        locks.take(gist.targets().subList(0, gist.sources().size()));
+    private List<SharedTable> lock(TableEffects tableEffects) throws SQLException {
+        locks.take(tableEffects.targets().subList(0, tableEffects.sources().size()));
         List<SharedTable> tables = new ArrayList<>();
-        for (int i = 0; i < gist.sources().size(); i++) {
-            tables.add(register.read(gist.sources().get(i), gist.targets().get(i)));
+        for (int i = 0; i < tableEffects.sources().size(); i++) {
+            tables.add(register.read(
+                    tableEffects.sources().get(i), tableEffects.targets().get(i)));
         }
         return tables;
     }
 
     /** Stops at DML that would reach other shards' rows, or returns false if the operator has made it by hand. */
-    public boolean admits(Step.Replay statement, Set<TableName> temporary) throws SQLException {
+    public boolean admits(Write.Replay statement, Set<TableName> temporary) throws SQLException {
         shards.awaitCensuses();
-        StopException refusal = shards.guard.refusal(statement.plan().gist(), temporary);
-        if (refusal != null && irreversibles.answer() != ApplierOptions.InDoubt.APPLIED) {
+        StopException refusal = shards.guard.refusal(statement.plan().tableEffects(), temporary);
+        if (refusal != null && nonAtomicWriter.answer() != ApplierOptions.InDoubt.APPLIED) {
             throw refusal;
         } else if (refusal != null) {
             LOG.info(
@@ -151,17 +152,17 @@ public final class Merger {
                     statement.query().event().location());
         }
         if (refusal == null) {
-            holder.beforeDml(statement.plan().gist());
+            holder.beforeDml(statement.plan().tableEffects());
         }
         return refusal == null;
     }
 
     /** To be called once an admitted statement has been added. */
-    public void afterDml(Step.Replay statement) throws SQLException {
-        shards.guard.watch(statement.plan().gist(), committer);
+    public void afterDml(Write.Replay statement) throws SQLException {
+        shards.guard.watch(statement.plan().tableEffects(), committer);
     }
 
-    public Holder holder() {
+    public TransactionDeferrer holder() {
         return holder;
     }
 
@@ -188,7 +189,7 @@ public final class Merger {
         if (!started) {
             started = true;
             shards.tidy();
-            for (Feed feed : register.withPendingChanges()) {
+            for (ShardRecord feed : register.withPendingChanges()) {
                 settle(register.read(feed));
             }
         }
@@ -196,8 +197,8 @@ public final class Merger {
             return;
         }
         nextCheck = System.nanoTime() + HELD_CHECK.toNanos();
-        List<Feed> free = new ArrayList<>();
-        for (Feed feed : held.feeds()) {
+        List<ShardRecord> free = new ArrayList<>();
+        for (ShardRecord feed : held.feeds()) {
             if (shards.planner.reasonToHold(settle(register.read(feed))) == null) {
                 free.add(feed);
             }
@@ -209,18 +210,18 @@ public final class Merger {
 
     /** A change that is not this shard's business is left to the one that brought it, which can also answer for it. */
     private SharedTable settle(SharedTable table) throws SQLException {
-        List<Change> due = table.history().due(table.feeds());
+        List<TableChange> due = table.history().due(table.feeds());
         if (due.isEmpty()
                 || !table.awaited().isEmpty()
                 || (table.history().aheadOf(table.feed()).isEmpty()
-                        && table.feed().state() != Feed.State.GONE)) {
+                        && table.feed().state() != ShardRecord.State.GONE)) {
             return table;
         }
         committer.beginOwn();
         locks.take(List.of(table.name()));
         SharedTable after = alterer.settle(table.feed());
         committer.endOwn();
-        irreversibles.afterTransaction();
+        nonAtomicWriter.afterTransaction();
         locks.release();
         return after;
     }
@@ -229,7 +230,7 @@ public final class Merger {
     public void atEndOfLog() throws SQLException, IOException {
         nextCheck = System.nanoTime();
         betweenTransactions();
-        for (Feed feed : held.feeds()) {
+        for (ShardRecord feed : held.feeds()) {
             StopException reason = shards.planner.reasonToHold(register.read(feed));
             if (reason != null) {
                 throw reason;

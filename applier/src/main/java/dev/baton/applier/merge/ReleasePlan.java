@@ -15,15 +15,15 @@ final class ReleasePlan {
     @FunctionalInterface
     interface Rule {
         /** @param staying the writes of the earlier transactions that stay */
-        boolean mustStay(Footprint.Write write, Set<Footprint.Write> staying) throws SQLException;
+        boolean mustStay(AffectedTables.Write write, Set<AffectedTables.Write> staying) throws SQLException;
     }
 
     private final boolean inPart;
     private final Rule rule;
     private final List<Range> ranges = new ArrayList<>();
-    private final Set<Footprint.Write> staying = new HashSet<>();
-    private final Set<Footprint.Write> open = new HashSet<>();
-    private HeldStore.@Nullable Transaction transaction;
+    private final Set<AffectedTables.Write> staying = new HashSet<>();
+    private final Set<AffectedTables.Write> open = new HashSet<>();
+    private DeferredStore.@Nullable Transaction transaction;
     private long first;
     private long last;
     private boolean adjoins;
@@ -34,7 +34,7 @@ final class ReleasePlan {
         this.rule = rule;
     }
 
-    void add(HeldStore.Label label) throws SQLException {
+    void add(DeferredStore.Label label) throws SQLException {
         if (inPart || !label.transaction().equals(transaction)) {
             endTransaction();
             transaction = label.transaction();
@@ -51,7 +51,7 @@ final class ReleasePlan {
 
     private void endTransaction() throws SQLException {
         boolean stays = open.isEmpty();
-        for (Footprint.Write write : open) {
+        for (AffectedTables.Write write : open) {
             stays = stays || rule.mustStay(write, staying);
         }
         if (stays) {

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.Alignment;
-import dev.baton.applier.plan.TablePlan;
-import dev.baton.applier.plan.TablePlanning;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.rows.Alignment;
+import dev.baton.applier.plan.rows.TablePlan;
+import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.statements.Clause;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.select.ColumnPatterns;
-import dev.baton.applier.statement.Clause;
-import dev.baton.applier.target.TargetErrors;
-import dev.baton.applier.text.Printable;
+import dev.baton.applier.support.Printable;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -22,22 +22,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a shard's rows for a table that may be at another stage of its changes, and explains their failures. */
 final class ShardPlanner {
-    private final Register register;
+    private final ShardRegistry register;
     private final TablePlanning planning;
     private final ColumnPatterns allowedLoss;
 
-    ShardPlanner(Register register, TablePlanning planning) {
+    ShardPlanner(ShardRegistry register, TablePlanning planning) {
         this.register = register;
         this.planning = planning;
         allowedLoss = new ColumnPatterns(
-                register.destination.options().allowedLoss(),
-                register.destination.target().facts().ignoresCase());
+                register.channelTarget.options().allowedLoss(),
+                register.channelTarget.target().facts().ignoresCase());
     }
 
     TablePlan plan(TableMap map, int version, TableName target) throws SQLException {
         TableDefinition definition = planning.catalog().require(target);
         Shard shard = register.shard(map.name());
-        List<Feed> feeds = register.enter(shard, target);
+        List<ShardRecord> feeds = register.enter(shard, target);
         if (feeds.size() <= 1 && register.routing.routeOf(map.name()) == null) {
             return planning.plan(map, version, definition, null);
         }
@@ -57,8 +57,8 @@ final class ShardPlanner {
 
     private TablePlan planShared(SharedTable found, TableMap map, int version) throws SQLException {
         boolean unplaced = found.history().cannotPlace(found.feed());
-        SharedTable table = unplaced ? found.with(Shapes.place(found, map)) : found;
-        Feed feed = table.feed();
+        SharedTable table = unplaced ? found.with(ShardStages.place(found, map)) : found;
+        ShardRecord feed = table.feed();
         // A first copy puts its shards on record as active before anything has looked at them.
         boolean unchecked = !feed.isActive()
                 || (found.feed().columns().isEmpty() && found.feed().passed().isEmpty());
@@ -68,22 +68,23 @@ final class ShardPlanner {
         try {
             plan = planAt(table, map, version);
         } catch (StopException e) {
-            throw checks && level && e.getCause() == null ? e.advising(Shapes.advice(feed)) : e;
+            throw checks && level && e.getCause() == null ? e.advising(ShardStages.advice(feed)) : e;
         }
         String lost = level ? null : lostColumn(table);
         if (lost != null) {
             if (!feed.seen().isEmpty()) {
                 throw new StopException(
-                        Blocked.dropped(table, lost), "Drop it on that source too, and start baton run again.");
+                        WaitingForShards.dropped(table, lost),
+                        "Drop it on that source too, and start baton run again.");
             }
             save(found.feed(), feed.active());
-            throw Blocked.untilDropped(table, lost);
+            throw WaitingForShards.untilDropped(table, lost);
         }
         if (level) {
-            List<String> logged = Columns.loggedIn(map);
-            List<String> columns = logged.isEmpty() ? Columns.lower(plan.placesOfSource()) : logged;
+            List<String> logged = ColumnNames.loggedIn(map);
+            List<String> columns = logged.isEmpty() ? ColumnNames.lower(plan.placesOfSource()) : logged;
             if (checks) {
-                Shapes.check(table, columns, !logged.isEmpty(), register.columnsOf(table));
+                ShardStages.check(table, columns, !logged.isEmpty(), register.columnsOf(table));
             }
             feed = feed.withColumns(columns);
         }
@@ -94,8 +95,8 @@ final class ShardPlanner {
     /** For a shard that has been placed. */
     TablePlan planAt(SharedTable table, TableMap map, int version) {
         TableDefinition definition = requireNonNull(table.definition());
-        Feed feed = table.feed();
-        List<String> logged = Columns.loggedIn(map);
+        ShardRecord feed = table.feed();
+        List<String> logged = ColumnNames.loggedIn(map);
         List<String> columns = logged.isEmpty() ? feed.columns() : logged;
         boolean fits = columns.size() == map.columns().size();
         if (table.history().isLevelWith(feed)) {
@@ -109,7 +110,7 @@ final class ShardPlanner {
                     map, version, definition, reordered ? new Alignment(columns, Set.of(), Set.of()) : null);
         }
         if (!fits) {
-            throw Shapes.other(feed, Columns.count(map.columns().size()), columns);
+            throw ShardStages.other(feed, ColumnNames.count(map.columns().size()), columns);
         }
         Alignment alignment = table.history().align(feed, columns);
         if (alignment == null) {
@@ -126,7 +127,7 @@ final class ShardPlanner {
      * known to have dropped by now does not count.
      */
     private @Nullable String lostColumn(SharedTable table) {
-        Feed feed = table.feed();
+        ShardRecord feed = table.feed();
         Alignment alignment = table.history().align(feed, feed.columns());
         for (int i = 0; alignment != null && i < feed.columns().size(); i++) {
             String column = feed.columns().get(i);
@@ -147,10 +148,10 @@ final class ShardPlanner {
     @Nullable
     StopException reasonToHold(SharedTable table) {
         if (!table.history().aheadOf(table.feed()).isEmpty()) {
-            return Blocked.stop(table);
+            return WaitingForShards.stop(table);
         }
         String lost = lostColumn(table);
-        return lost == null ? null : Blocked.untilDropped(table, lost);
+        return lost == null ? null : WaitingForShards.untilDropped(table, lost);
     }
 
     /** Whether the rows may have failed only because this has yet to run. Some clauses have no say in keys. */
@@ -168,16 +169,16 @@ final class ShardPlanner {
         };
     }
 
-    private void save(Feed old, Feed next) throws SQLException {
+    private void save(ShardRecord old, ShardRecord next) throws SQLException {
         if (!next.equals(old)) {
-            register.pool.run(Feeds.saving(next));
+            register.pool.run(ShardStore.saving(next));
         }
     }
 
     /** The stop to report for rows that failed, if their table's other shards have a part in that. */
     StopException explain(TableName source, TableName target, StopException stop) throws SQLException {
         SQLException error = stop.getCause() instanceof SQLException cause ? cause : null;
-        if (stop.getCause() instanceof Blocked || (error != null && TargetErrors.isTransient(error))) {
+        if (stop.getCause() instanceof WaitingForShards || (error != null && TargetErrors.isTransient(error))) {
             return stop;
         }
         SharedTable table = register.read(source, target);
@@ -190,7 +191,7 @@ final class ShardPlanner {
                     new SQLException("Another shard has altered " + target, "HY000", ErrorNumber.DEFINITION_CHANGED));
         } else if (table.history().aheadOf(table.feed()).stream()
                 .anyMatch(change -> mayCause(change.clause(), error, now))) {
-            return Blocked.stop(table);
+            return WaitingForShards.stop(table);
         } else if (error == null
                 || error.getErrorCode() != ErrorNumber.DUPLICATE_KEY
                 || table.others().isEmpty()) {

@@ -1,12 +1,12 @@
 package dev.baton.applier.merge;
 
 import dev.baton.applier.binlog.TableMap;
-import dev.baton.applier.commit.Destination;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.TablePlan;
-import dev.baton.applier.plan.TablePlanning;
-import dev.baton.applier.target.TargetErrors;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.rows.TablePlan;
+import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.write.ChannelTarget;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A channel's part in the tables that it may share with other shards: all of it that outlasts an attempt. */
 public final class Shards {
-    final Register register;
+    final ShardRegistry register;
     final ShardPlanner planner;
     final DmlGuard guard;
     final Set<String> locks = new HashSet<>();
@@ -39,8 +39,8 @@ public final class Shards {
      */
     public record SetAside(long sinceMillis, String reason) {}
 
-    public Shards(Destination destination, TablePlanning planning) {
-        register = new Register(destination, planning.filter());
+    public Shards(ChannelTarget channelTarget, TablePlanning planning) {
+        register = new ShardRegistry(channelTarget, planning.filter());
         planner = new ShardPlanner(register, planning);
         guard = new DmlGuard(register, planning.catalog());
     }
@@ -57,25 +57,25 @@ public final class Shards {
     /** @param current whether the channel starts now, so that its log begins with the tables as they are */
     public void takeCensus(Connection source, boolean current) throws SQLException {
         tidy();
-        new Census(register, source).take(current);
+        new ShardRegistration(register, source).take(current);
     }
 
     /** Lets go of the tables that the options no longer lead to, and of histories that are nobody's after a reset. */
     void tidy() throws SQLException {
-        for (Feed feed : register.own("state <> 'GONE'")) {
+        for (ShardRecord feed : register.own("state <> 'GONE'")) {
             TableName source = feed.shard().table();
             if (!register.filter.decide(source).applies()
                     || !register.filter.destinationOf(source).equals(feed.target())) {
                 register.pool.run(
-                        feed.state() == Feed.State.SEEN
-                                ? Feeds.deleting(feed)
-                                : Feeds.saving(feed.in(Feed.State.GONE)));
+                        feed.state() == ShardRecord.State.SEEN
+                                ? ShardStore.deleting(feed)
+                                : ShardStore.saving(feed.in(ShardRecord.State.GONE)));
             }
         }
         ResultSet orphan = register.pool.run("SELECT DISTINCT target_database, target_table FROM baton.table_change"
                 + " LEFT JOIN baton.feed USING (target_database, target_table) WHERE channel IS NULL");
         while (orphan.next()) {
-            register.pool.run(Histories.deleting(Rows.name(orphan, "target")));
+            register.pool.run(TableHistoryStore.deleting(StoredNames.name(orphan, "target")));
         }
     }
 
@@ -83,8 +83,8 @@ public final class Shards {
         return planner.plan(source, sourceVersion, target);
     }
 
-    public Arrivals arrivals() {
-        return new Arrivals(register);
+    public CopiedShards arrivals() {
+        return new CopiedShards(register);
     }
 
     /** The stop to report for rows that failed, if their table's other shards have a part in that. */
@@ -103,11 +103,11 @@ public final class Shards {
 
     /** Returns true, perhaps after a long wait, if the stop was for other shards and the channel can try again. */
     public boolean outwait(StopException stop, CountDownLatch cancelled) throws InterruptedException {
-        if (!(stop.getCause() instanceof Blocked blocked)) {
+        if (!(stop.getCause() instanceof WaitingForShards blocked)) {
             return false;
         }
         try {
-            return new Waiting(register).await(blocked, endless, cancelled, reason -> waitingFor = reason);
+            return new ChangeWait(register).await(blocked, endless, cancelled, reason -> waitingFor = reason);
         } catch (SQLException e) {
             // The next attempt waits for a target that is away.
             if (TargetErrors.isTransient(e)) {

@@ -1,7 +1,7 @@
 package dev.baton.applier.merge;
 
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.text.Printable;
+import dev.baton.applier.support.Printable;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param definition null if the target has no such table
  */
 record SharedTable(
-        Feed feed,
-        List<Feed> feeds,
-        History history,
+        ShardRecord feed,
+        List<ShardRecord> feeds,
+        TableHistory history,
         @Nullable TableDefinition definition) {
     private static final int SHARDS_NAMED = 3;
 
@@ -25,27 +25,27 @@ record SharedTable(
         return feed.target();
     }
 
-    List<Feed> others() {
+    List<ShardRecord> others() {
         return feeds.stream()
                 .filter(other -> !other.shard().equals(feed.shard()))
                 .toList();
     }
 
-    SharedTable with(Feed next) {
-        List<Feed> all = new ArrayList<>(others());
+    SharedTable with(ShardRecord next) {
+        List<ShardRecord> all = new ArrayList<>(others());
         all.add(next);
         return new SharedTable(next, all, history, definition);
     }
 
     /** The shards that have yet to make a change which this one has made. */
-    List<Feed> awaited() {
+    List<ShardRecord> awaited() {
         return history.aheadOf(feed).stream()
-                .flatMap(change -> History.awaitedFor(change, feeds).stream())
+                .flatMap(change -> TableHistory.awaitedFor(change, feeds).stream())
                 .distinct()
                 .toList();
     }
 
-    static String show(List<Feed> feeds) {
+    static String show(List<ShardRecord> feeds) {
         String some = feeds.stream()
                 .limit(SHARDS_NAMED)
                 .map(feed -> feed.shard().toString())

@@ -1,4 +1,4 @@
-/** Keeps a table right that several sources or shards feed. */
+/** Tables that several shards feed, as a stage between planning and writing. Uses write and the areas before it. */
 @NullMarked
 package dev.baton.applier.merge;
 

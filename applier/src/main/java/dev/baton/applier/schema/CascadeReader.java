@@ -1,6 +1,6 @@
 package dev.baton.applier.schema;
 
-import dev.baton.applier.connection.Queries;
+import dev.baton.applier.mysql.Queries;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.baton.applier.connection.Queries;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.target.Grants;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.target.Grants;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.WireType;
-import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.schema.ColumnDefinition.Filling;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -2,10 +2,10 @@ package dev.baton.applier.schema;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.connection.Queries;
-import dev.baton.applier.connection.RawQuery;
-import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.RawQuery;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -290,7 +290,7 @@ final class DefinitionReader {
                     relatives(name));
         }
 
-        Relatives relatives(TableName name) throws SQLException {
+        ForeignKeyVisibility relatives(TableName name) throws SQLException {
             List<List<Integer>> referable = new ArrayList<>();
             indexes.forEach((index, parts) -> {
                 if (parts.size() > 1 || !keys.containsKey(index)) {
@@ -298,7 +298,7 @@ final class DefinitionReader {
                 }
             });
             boolean isChild = foreignKeys.stream().anyMatch(key -> key.child().equals(name));
-            return new Relatives(
+            return new ForeignKeyVisibility(
                     references.getOrDefault(name, Set.of()),
                     !seesAllTables,
                     !seesAllTables && hasDictionary && isChild && cascades.isBelowHiddenTable(name),

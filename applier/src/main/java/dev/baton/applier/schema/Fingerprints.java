@@ -2,7 +2,7 @@ package dev.baton.applier.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.applier.connection.Sql;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.filters.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;

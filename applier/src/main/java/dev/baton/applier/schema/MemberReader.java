@@ -3,9 +3,9 @@ package dev.baton.applier.schema;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ColumnType;
-import dev.baton.applier.connection.Queries;
-import dev.baton.applier.connection.Sql;
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;

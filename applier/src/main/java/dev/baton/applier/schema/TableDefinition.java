@@ -26,7 +26,7 @@ public record TableDefinition(
         boolean hasTriggers,
         boolean hasGeneratedKey,
         String fingerprint,
-        Relatives relatives) {
+        ForeignKeyVisibility relatives) {
 
     /** A table that is on no server, and so has no foreign keys but those listed. */
     public TableDefinition(
@@ -49,7 +49,7 @@ public record TableDefinition(
                 hasTriggers,
                 hasGeneratedKey,
                 fingerprint,
-                Relatives.ALL_KNOWN);
+                ForeignKeyVisibility.ALL_KNOWN);
     }
 
     /** The same keys and traits, for a table that is only planned. */

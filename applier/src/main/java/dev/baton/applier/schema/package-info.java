@@ -1,4 +1,6 @@
-/** The target's table definitions. */
+/**
+ * Table definitions of target and source, and the one SQL lexer and DDL parser. Uses mysql and the areas before it.
+ */
 @NullMarked
 package dev.baton.applier.schema;
 

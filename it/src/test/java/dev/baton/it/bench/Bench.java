@@ -1,7 +1,7 @@
 package dev.baton.it.bench;
 
-import dev.baton.sandbox.Installation;
-import dev.baton.sandbox.Programs;
+import dev.baton.lab.sandbox.Installation;
+import dev.baton.lab.sandbox.Programs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

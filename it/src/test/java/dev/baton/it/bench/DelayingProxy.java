@@ -1,7 +1,7 @@
 package dev.baton.it.bench;
 
 import dev.baton.it.harness.Background;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

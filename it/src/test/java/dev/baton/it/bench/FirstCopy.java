@@ -1,9 +1,9 @@
 package dev.baton.it.bench;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Server;
-import dev.baton.sandbox.Folders;
-import dev.baton.sandbox.Installation;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Installation;
+import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

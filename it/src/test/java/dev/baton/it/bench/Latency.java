@@ -5,7 +5,7 @@ import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;

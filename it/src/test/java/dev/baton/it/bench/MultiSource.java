@@ -1,12 +1,12 @@
 package dev.baton.it.bench;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Position;
 import dev.baton.it.harness.Server;
-import dev.baton.sandbox.Folders;
-import dev.baton.sandbox.Programs;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Programs;
+import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

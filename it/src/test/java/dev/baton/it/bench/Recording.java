@@ -1,10 +1,10 @@
 package dev.baton.it.bench;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Server;
-import dev.baton.sandbox.Cache;
-import dev.baton.sandbox.Folders;
-import dev.baton.sandbox.Installation;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Cache;
+import dev.baton.lab.sandbox.Installation;
+import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;

@@ -1,9 +1,9 @@
 package dev.baton.it.bench;
 
-import dev.baton.sandbox.Cache;
-import dev.baton.sandbox.Installation;
-import dev.baton.sandbox.Programs;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Cache;
+import dev.baton.lab.sandbox.Installation;
+import dev.baton.lab.sandbox.Programs;
+import dev.baton.lab.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.baton.it.bench;
 
-import dev.baton.sandbox.Cache;
-import dev.baton.sandbox.Programs;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Cache;
+import dev.baton.lab.sandbox.Programs;
+import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;

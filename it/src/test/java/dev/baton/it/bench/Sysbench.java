@@ -1,7 +1,7 @@
 package dev.baton.it.bench;
 
 import dev.baton.it.harness.Server;
-import dev.baton.sandbox.Programs;
+import dev.baton.lab.sandbox.Programs;
 import java.util.ArrayList;
 import java.util.List;
 

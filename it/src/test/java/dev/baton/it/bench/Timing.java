@@ -1,7 +1,7 @@
 package dev.baton.it.bench;
 
-import dev.baton.sandbox.Programs;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Programs;
+import dev.baton.lab.sandbox.Sandbox;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

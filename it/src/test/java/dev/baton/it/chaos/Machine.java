@@ -2,10 +2,10 @@ package dev.baton.it.chaos;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Proxy;
 import dev.baton.it.harness.Server;
-import dev.baton.sandbox.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

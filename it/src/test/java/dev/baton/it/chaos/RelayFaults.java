@@ -1,8 +1,8 @@
 package dev.baton.it.chaos;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Session;
-import dev.baton.sandbox.Folders;
-import dev.baton.sandbox.Programs;
+import dev.baton.lab.sandbox.Programs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

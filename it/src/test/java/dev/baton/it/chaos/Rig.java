@@ -2,7 +2,7 @@ package dev.baton.it.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.applier.target.TargetErrors;
+import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.NativeReplica;
@@ -10,7 +10,7 @@ import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.SqlFailure;
 import dev.baton.it.harness.Topology;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.baton.it.chaos;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Dump;
 import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Server;
-import dev.baton.sandbox.Folders;
 import java.io.IOException;
 
 /** The source becomes another server, or loses part of its log. */

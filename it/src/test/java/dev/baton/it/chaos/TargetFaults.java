@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.SqlFailure;
-import dev.baton.sandbox.Installation;
-import dev.baton.sandbox.Programs;
+import dev.baton.lab.sandbox.Installation;
+import dev.baton.lab.sandbox.Programs;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

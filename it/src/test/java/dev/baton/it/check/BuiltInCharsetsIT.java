@@ -3,14 +3,14 @@ package dev.baton.it.check;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.applier.connection.ServerAddress;
-import dev.baton.applier.scan.ScannedServer;
+import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.schema.ColumnDefinition;
-import dev.baton.applier.trial.Declaration;
-import dev.baton.applier.types.BuiltInCharsets;
+import dev.baton.applier.schema.types.BuiltInCharsets;
+import dev.baton.copy.scan.ScannedServer;
 import dev.baton.filters.TableName;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
+import dev.baton.tools.types.Declaration;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,7 @@ package dev.baton.it.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
@@ -10,8 +11,7 @@ import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Position;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
-import dev.baton.sandbox.Folders;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Topology;
-import dev.baton.sandbox.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

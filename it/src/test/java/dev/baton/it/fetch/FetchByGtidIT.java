@@ -5,9 +5,9 @@ import static dev.baton.it.fetch.Fetching.catchUp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.applier.binlog.GtidSet;
+import dev.baton.io.source.Start;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
-import dev.baton.source.Start;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

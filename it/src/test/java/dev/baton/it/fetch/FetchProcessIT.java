@@ -2,6 +2,7 @@ package dev.baton.it.fetch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.io.relay.RelayLog;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
@@ -9,7 +10,6 @@ import dev.baton.it.harness.Position;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
-import dev.baton.relay.RelayLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

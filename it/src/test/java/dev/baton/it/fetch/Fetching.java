@@ -1,14 +1,14 @@
 package dev.baton.it.fetch;
 
-import dev.baton.applier.connection.ServerAddress;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.io.relay.RelayLog;
+import dev.baton.io.source.FetchOptions;
+import dev.baton.io.source.Fetcher;
+import dev.baton.io.source.Start;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Position;
 import dev.baton.it.harness.Server;
-import dev.baton.relay.RelayLog;
-import dev.baton.source.FetchOptions;
-import dev.baton.source.Fetcher;
-import dev.baton.source.Start;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;

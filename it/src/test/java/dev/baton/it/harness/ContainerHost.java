@@ -1,6 +1,6 @@
 package dev.baton.it.harness;
 
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.baton.it.harness;
 
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Sandbox;
 
 /** A server as a local process. */
 record LocalHost(Sandbox sandbox) implements Host {

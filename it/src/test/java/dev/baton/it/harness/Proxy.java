@@ -2,7 +2,7 @@ package dev.baton.it.harness;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

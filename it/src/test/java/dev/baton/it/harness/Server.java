@@ -1,7 +1,7 @@
 package dev.baton.it.harness;
 
-import dev.baton.sandbox.Installation;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Installation;
+import dev.baton.lab.sandbox.Sandbox;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.baton.it.harness;
 
-import dev.baton.sandbox.Folders;
+import dev.baton.io.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

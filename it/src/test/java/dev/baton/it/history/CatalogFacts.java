@@ -1,6 +1,6 @@
 package dev.baton.it.history;
 
-import dev.baton.applier.history.SourceTable;
+import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.filters.TableName;
 import dev.baton.it.harness.Session;
 import java.util.ArrayList;

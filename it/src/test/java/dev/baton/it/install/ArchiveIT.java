@@ -2,11 +2,11 @@ package dev.baton.it.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Topology;
-import dev.baton.sandbox.Folders;
-import dev.baton.sandbox.Programs;
+import dev.baton.lab.sandbox.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,15 +3,15 @@ package dev.baton.it.install;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
-import dev.baton.sandbox.Folders;
-import dev.baton.sandbox.Installation;
-import dev.baton.sandbox.Sandbox;
+import dev.baton.lab.sandbox.Installation;
+import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

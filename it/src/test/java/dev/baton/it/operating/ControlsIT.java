@@ -3,14 +3,14 @@ package dev.baton.it.operating;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.channel.status.ChannelStatus;
+import dev.baton.channel.status.StageStatus;
+import dev.baton.channel.status.StatusField;
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Server;
-import dev.baton.sandbox.Folders;
-import dev.baton.status.ChannelStatus;
-import dev.baton.status.StageStatus;
-import dev.baton.status.StatusField;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

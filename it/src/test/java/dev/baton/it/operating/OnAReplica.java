@@ -3,6 +3,8 @@ package dev.baton.it.operating;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.channel.status.ChannelStatus;
+import dev.baton.channel.status.StageStatus;
 import dev.baton.cli.Main;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
@@ -10,8 +12,6 @@ import dev.baton.it.harness.Position;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
-import dev.baton.status.ChannelStatus;
-import dev.baton.status.StageStatus;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -2,8 +2,8 @@ package dev.baton.it.operating;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.status.ChannelStatus;
-import dev.baton.status.StatusField;
+import dev.baton.channel.status.ChannelStatus;
+import dev.baton.channel.status.StatusField;
 import org.junit.jupiter.api.Test;
 
 class SetAsideLagIT extends OnAReplica {

@@ -2,11 +2,11 @@ package dev.baton.it.operating;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.channel.status.StageStatus;
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
-import dev.baton.sandbox.Folders;
-import dev.baton.status.StageStatus;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

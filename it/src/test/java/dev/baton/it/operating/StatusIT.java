@@ -2,15 +2,15 @@ package dev.baton.it.operating;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.applier.commit.TableCounts;
+import dev.baton.applier.write.TableCounts;
+import dev.baton.channel.status.ChannelStatus;
+import dev.baton.channel.status.StageStatus;
+import dev.baton.channel.status.StatusField;
 import dev.baton.cli.Main;
 import dev.baton.filters.TableName;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Session;
-import dev.baton.status.ChannelStatus;
-import dev.baton.status.StageStatus;
-import dev.baton.status.StatusField;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.LinkedHashMap;

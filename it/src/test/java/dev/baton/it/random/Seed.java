@@ -38,7 +38,7 @@ final class Seed {
             Transcript source = new Transcript(session);
             Schema schema = createTables(source, dice.between(2, 4), false, PRIMARY_KEY_CHANCE);
             Workload workload = new Workload(dice, new Dml(dice, schema.tables()), source, true);
-            for (int stretch = dice.between(1, 4); stretch > 0; stretch--) {
+            for (int boundedLog = dice.between(1, 4); boundedLog > 0; boundedLog--) {
                 workload.run(dice.between(10, 90));
                 schema.change();
             }

@@ -3,8 +3,8 @@ package dev.baton.it.security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.baton.applier.connection.ServerAddress;
-import dev.baton.applier.target.Target;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.target.Target;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Session;

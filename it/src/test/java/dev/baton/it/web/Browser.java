@@ -2,12 +2,12 @@ package dev.baton.it.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.io.Folders;
 import dev.baton.it.harness.Await;
-import dev.baton.sandbox.Apt;
-import dev.baton.sandbox.Cache;
-import dev.baton.sandbox.Folders;
-import dev.baton.sandbox.Programs;
-import dev.baton.sandbox.SandboxException;
+import dev.baton.lab.sandbox.Apt;
+import dev.baton.lab.sandbox.Cache;
+import dev.baton.lab.sandbox.Programs;
+import dev.baton.lab.sandbox.SandboxException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,0 @@
-/** Folds and reorders the changes of many transactions, where that changes no outcome. No I/O. */
-@NullMarked
-package dev.baton.applier.batch;
-
-import org.jspecify.annotations.NullMarked;

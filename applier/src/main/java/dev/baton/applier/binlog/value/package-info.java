@@ -1,0 +1,5 @@
+/** The binary forms of decimals, reals, times and JSON. */
+@NullMarked
+package dev.baton.applier.binlog.value;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Writes a transaction's steps, rows and statements alike, on one connection to the target. */
-@NullMarked
-package dev.baton.applier.lane;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,143 @@
+package dev.baton.applier.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.write.checkpoint.ChannelLock;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Waits, with no transaction open, for the change that a shard's rows need; or has the rows set aside. */
+final class ChangeWait {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeWait.class);
+    private static final Duration POLL = Duration.ofMillis(200);
+
+    /** How long a run that is to end waits for channels that no process runs, and for ones that stand still. */
+    private static final Duration FOR_ABSENT = Duration.ofSeconds(3);
+
+    private static final Duration FOR_STILL = Duration.ofMinutes(1);
+
+    private final ShardRegistry register;
+
+    ChangeWait(ShardRegistry register) {
+        this.register = register;
+    }
+
+    /** Returns false if it is no use to try again. */
+    boolean await(WaitingForShards blocked, boolean endless, CountDownLatch stop, Consumer<String> onWait)
+            throws SQLException, InterruptedException {
+        ShardRecord feed = blocked.feed();
+        SharedTable table = register.read(feed);
+        if (blocked.isBehind()) {
+            return hold(table, List.of(feed));
+        } else if (table.awaited().isEmpty()) {
+            return true;
+        }
+        set(feed, "waiting = TRUE");
+        String reason = "";
+        String progress = "";
+        int ahead = table.history().aheadOf(table.feed()).size();
+        for (long since = System.nanoTime();
+                !table.awaited().isEmpty()
+                        && table.history().aheadOf(table.feed()).size() == ahead;
+                table = register.read(feed)) {
+            if (leadsBack(table, new HashSet<>())) {
+                return hold(table, table.awaited());
+            }
+            String now = "Waiting for " + SharedTable.show(table.awaited()) + " to make a change to " + table.name();
+            if (!now.equals(reason)) {
+                reason = now;
+                LOG.info("Channel {}: {}", register.channel, reason);
+                onWait.accept(reason);
+            }
+            String checkpoints = checkpoints(table.awaited());
+            if (!checkpoints.equals(progress) || !MergeLocks.isFree(register.pool, table.name())) {
+                progress = checkpoints;
+                since = System.nanoTime();
+            } else if (!endless
+                    && System.nanoTime() - since > (anyRuns(table.awaited()) ? FOR_STILL : FOR_ABSENT).toNanos()) {
+                return !register.read(feed).awaited().equals(table.awaited());
+            }
+            if (stop.await(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new CancellationException();
+            }
+        }
+        set(feed, "waiting = FALSE");
+        return true;
+    }
+
+    private boolean hold(SharedTable table, List<ShardRecord> awaited) throws SQLException {
+        if (table.feed().holding() || !requireNonNull(table.definition()).transactional()) {
+            return false;
+        }
+        LOG.warn(
+                "The transactions of {} are set aside until {} can make a change to {}. Those that do not depend on them go on.",
+                table.feed().shard(),
+                SharedTable.show(awaited),
+                table.name());
+        set(table.feed(), "waiting = FALSE, holding = TRUE");
+        return true;
+    }
+
+    /** Whether the wait is, in the end, for this very channel. */
+    private boolean leadsBack(SharedTable table, Set<String> visited) throws SQLException {
+        for (ShardRecord awaited : table.awaited()) {
+            String channel = awaited.shard().channel();
+            if (channel.equals(register.channel)) {
+                return true;
+            }
+            if (!visited.add(channel)) {
+                continue;
+            }
+            // A channel that holds rows waits only at the end of its log, and so has no more changes to bring.
+            for (ShardRecord other :
+                    ShardStore.where(register.pool, "waiting AND NOT holding AND channel = " + Sql.text(channel))) {
+                TableDefinition definition = register.definitionOf(other.target());
+                if (leadsBack(
+                        register.read(
+                                other.shard(),
+                                other.target(),
+                                ShardStore.of(register.pool, other.target()),
+                                definition),
+                        visited)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private String checkpoints(List<ShardRecord> feeds) throws SQLException {
+        String channels = feeds.stream()
+                .map(feed -> Sql.text(feed.shard().channel()))
+                .distinct()
+                .collect(Collectors.joining(", "));
+        ResultSet row = register.pool.run(
+                "SELECT COALESCE(SUM(sequence_number), 0) FROM baton.checkpoint WHERE channel IN (" + channels + ")");
+        row.next();
+        return row.getString(1);
+    }
+
+    private boolean anyRuns(List<ShardRecord> feeds) throws SQLException {
+        return register.pool.finds(feeds.stream()
+                .map(feed -> ChannelLock.isHeld(feed.shard().channel()))
+                .distinct()
+                .collect(Collectors.joining(" OR ", "SELECT 1 FROM DUAL WHERE ", "")));
+    }
+
+    private void set(ShardRecord feed, String assignments) throws SQLException {
+        register.pool.run("UPDATE baton.feed SET " + assignments + " WHERE " + ShardStore.rowOf(feed));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.baton.applier.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.plan.statements.Clause;
+import dev.baton.applier.plan.statements.ColumnSpec;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** Decides with which shard each clause of a new statement runs on the target. No I/O. */
+final class ClauseTiming {
+    private ClauseTiming() {}
+
+    /**
+     * @param columns the target's, as {@link ColumnSpec#allOf} gives them
+     * @param pending the clauses that have yet to run there
+     */
+    static List<TableChange.Timing> of(List<Clause> statement, Map<String, ColumnSpec> columns, List<Clause> pending) {
+        List<TableChange.Timing> timings = new ArrayList<>();
+        for (Clause clause : statement) {
+            TableChange.Timing alone = alone(clause, columns);
+            boolean held = pending.stream().anyMatch(earlier -> follows(clause, earlier));
+            // The target's column is not the one that the clause starts from, so nothing can be said of its values.
+            boolean unknown = held && clause.action() == Clause.Action.REDEFINE_COLUMN;
+            timings.add(unknown ? TableChange.Timing.LAST_OPAQUE : held ? later(alone) : alone);
+        }
+        for (boolean moved = true; moved; ) {
+            moved = false;
+            for (int i = 0; i < statement.size(); i++) {
+                for (int j = 0; j < statement.size() && timings.get(i) == TableChange.Timing.FIRST; j++) {
+                    if (timings.get(j) != TableChange.Timing.FIRST && needs(statement.get(i), statement.get(j))) {
+                        timings.set(i, TableChange.Timing.LAST);
+                        moved = true;
+                    }
+                }
+            }
+        }
+        return timings;
+    }
+
+    private static TableChange.Timing later(TableChange.Timing timing) {
+        return timing == TableChange.Timing.FIRST ? TableChange.Timing.LAST : timing;
+    }
+
+    private static TableChange.Timing alone(Clause clause, Map<String, ColumnSpec> columns) {
+        return switch (clause.action()) {
+            case RECODE -> TableChange.Timing.LAST_OPAQUE;
+            case SET_DEFAULT -> TableChange.Timing.LAST_DEFAULT;
+            case DROP_COLUMN, RESTRICT -> TableChange.Timing.LAST;
+            case ADD_COLUMN, RENAME_COLUMN, OTHER ->
+                clause.restricts() ? TableChange.Timing.LAST : TableChange.Timing.FIRST;
+            case REDEFINE_COLUMN -> redefining(clause, columns);
+        };
+    }
+
+    private static TableChange.Timing redefining(Clause clause, Map<String, ColumnSpec> columns) {
+        ColumnSpec old = columns.get(clause.column());
+        ColumnSpec spec = requireNonNull(clause.spec())
+                .inTable(requireNonNull(columns.get("")).charset());
+        if (old == null || spec.reinterprets(old)) {
+            return TableChange.Timing.LAST_OPAQUE;
+        } else if (!spec.filling().equals(old.filling())) {
+            return TableChange.Timing.LAST_DEFAULT;
+        }
+        return spec.widens(old) && !clause.restricts() ? TableChange.Timing.FIRST : TableChange.Timing.LAST;
+    }
+
+    /** Whether a clause must not run before one of an earlier statement. */
+    private static boolean follows(Clause clause, Clause earlier) {
+        return !Collections.disjoint(clause.subjects(), earlier.words())
+                || needs(clause, earlier)
+                || (earlier.action() == Clause.Action.RECODE && clause.spec() != null);
+    }
+
+    /** Whether a clause uses a name or a place that the other has yet to make or to free. */
+    private static boolean needs(Clause clause, Clause other) {
+        boolean renames = !other.column().equals(other.newName());
+        boolean makes = renames || other.action() == Clause.Action.ADD_COLUMN;
+        return (makes && clause.words().contains(other.newName()))
+                || (renames && clause.newName().equals(other.column()))
+                || (clause.places() && other.places());
+    }
+}

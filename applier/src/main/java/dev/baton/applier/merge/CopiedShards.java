@@ -1,0 +1,96 @@
+package dev.baton.applier.merge;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Takes in shards whose rows come from a copy. The log does not show how these came by their columns. For one thread. */
+public final class CopiedShards {
+    private final ShardRegistry register;
+
+    CopiedShards(ShardRegistry register) {
+        this.register = register;
+    }
+
+    /** Whether the stop is for a change that other shards have yet to make. */
+    public static boolean isWait(StopException stop) {
+        return stop.getCause() instanceof WaitingForShards;
+    }
+
+    /** Stops, before anything is created, if routed shards differ in a way that no change on record explains. */
+    public void requireAlike(Collection<TableDefinition> sources) throws SQLException {
+        Map<TableName, ShardRecord> models = new HashMap<>();
+        for (TableDefinition source : sources) {
+            if (register.routing.routeOf(source.name()) == null) {
+                continue;
+            }
+            SharedTable table = read(source.name());
+            List<String> columns = ColumnNames.of(source, null);
+            ShardRecord model = table.others().stream()
+                    .filter(other -> table.definition() != null
+                            && other.isActive()
+                            && !other.columns().isEmpty())
+                    .findFirst()
+                    .orElseGet(() -> models.computeIfAbsent(
+                            table.name(), unused -> table.feed().withColumns(columns)));
+            if (!Set.copyOf(columns).equals(Set.copyOf(model.columns()))
+                    && ShardStages.stagesWith(table.history(), columns).isEmpty()) {
+                throw ShardStages.other(table.feed(), ColumnNames.show(columns), model.columns());
+            }
+        }
+    }
+
+    /** For a table that is about to be created, and may have been there before. */
+    public void forgetPast(TableName target) throws SQLException {
+        register.forgetPast(target);
+    }
+
+    /** Says where in its table's history a shard stands, none of whose rows have been copied yet. */
+    public void place(TableDefinition source) throws SQLException {
+        SharedTable table = read(source.name());
+        ShardRecord feed = table.feed();
+        List<String> columns = ColumnNames.of(source, null);
+        if (register.coordinates(table) && !feed.columns().equals(columns)) {
+            ShardRecord placed = ShardStages.placeNow(table.history(), feed, columns);
+            if (!placed.equals(feed)) {
+                register.pool.run(ShardStore.saving(placed));
+            }
+        }
+    }
+
+    /** Whether the shard's columns are paired with the target's by the changes on record, and not by their places. */
+    public boolean isAligned(TableDefinition source) throws SQLException {
+        List<ShardRecord> feeds = ShardStore.of(register.pool, register.filter.destinationOf(source.name()));
+        if (ShardRegistry.find(register.shard(source.name()), feeds)
+                .filter(feed -> feed.columns().equals(ColumnNames.of(source, null)))
+                .isEmpty()) {
+            return false;
+        }
+        SharedTable table = read(source.name());
+        return register.coordinates(table) && !table.history().changes().isEmpty();
+    }
+
+    /** Whether one of the channel's tables has a change that has not run. */
+    public boolean anyChangeIsPending() throws SQLException {
+        return !register.withPendingChanges().isEmpty();
+    }
+
+    /** The statements that drop the rows which were set aside, for a shard that is copied again. */
+    public List<String> restarting(TableName source) {
+        ShardRecord feed = new ShardRecord(
+                register.shard(source), register.filter.destinationOf(source), ShardRecord.State.ACTIVE);
+        return List.of(
+                DeferredTransactions.deleting(feed),
+                "UPDATE baton.feed SET holding = FALSE WHERE " + ShardStore.rowOf(feed));
+    }
+
+    private SharedTable read(TableName source) throws SQLException {
+        return register.read(source, register.filter.destinationOf(source));
+    }
+}

@@ -1,0 +1,240 @@
+package dev.baton.applier.merge;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.RowsEvent;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.rows.RowConverter;
+import dev.baton.applier.plan.rows.RowRun;
+import dev.baton.applier.plan.rows.TablePlan;
+import dev.baton.applier.write.Committer;
+import dev.baton.applier.write.batch.Write;
+import dev.baton.filters.TableName;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The transactions that a channel has set aside: those with rows of a holding shard, which need a change that cannot come
+ * by waiting, and the later ones that depend on them.
+ */
+final class DeferredTransactions {
+    private static final Logger LOG = LoggerFactory.getLogger(DeferredTransactions.class);
+
+    private final Shards shards;
+    private final ShardRegistry register;
+    private final Committer committer;
+    private final DeferredStore store;
+    private final Map<TableName, ShardRecord> holding = new HashMap<>();
+    private final Set<AffectedTables.Write> writes = new HashSet<>();
+    private final Map<TableName, ShardRecord> places = new HashMap<>();
+    private final Map<AffectedTables.Write, AffectedTables> footprints = new HashMap<>();
+
+    DeferredTransactions(Shards shards, Committer committer) throws SQLException, IOException {
+        this.shards = shards;
+        this.committer = committer;
+        register = shards.register;
+        store = new DeferredStore(register.pool, register.channel);
+        reload();
+    }
+
+    private void reload() throws SQLException, IOException {
+        afterDdl();
+        writes.clear();
+        List<DeferredStore.Transaction> oldest = new ArrayList<>();
+        store.readLabels(label -> {
+            if (writes.isEmpty()) {
+                oldest.add(label.transaction());
+            }
+            writes.add(label.write());
+        });
+        shards.setAside = oldest.isEmpty() ? null : since(oldest.get(0));
+    }
+
+    private Shards.SetAside since(DeferredStore.Transaction oldest) {
+        return new Shards.SetAside(
+                oldest.commitMillis(),
+                "Transactions are set aside until all shards have made the same changes as "
+                        + (holding.isEmpty() ? "the first" : SharedTable.show(feeds())));
+    }
+
+    /** To be called once a statement has committed, since rows are kept with their shard's place. */
+    void afterDdl() throws SQLException {
+        holding.clear();
+        places.clear();
+        footprints.clear();
+        register.own("holding").forEach(feed -> holding.put(feed.shard().table(), feed));
+        places.putAll(holding);
+    }
+
+    boolean isEmpty() {
+        return holding.isEmpty() && writes.isEmpty();
+    }
+
+    /** The holding shards. */
+    List<ShardRecord> feeds() {
+        return List.copyOf(holding.values());
+    }
+
+    boolean holds(TableName source) {
+        return !holding.isEmpty() && holding.containsKey(register.shard(source).table());
+    }
+
+    /** The source's tables whose rows are set aside only for the sake of their transactions. */
+    List<TableName> followers() {
+        return writes.stream()
+                .map(AffectedTables.Write::source)
+                .filter(source -> !holds(source))
+                .distinct()
+                .toList();
+    }
+
+    AffectedTables footprint(AffectedTables.Write write) throws SQLException {
+        AffectedTables known = footprints.get(write);
+        if (known == null) {
+            known = AffectedTables.of(write, register.filter.destinationOf(write.source()), register::definitionOf);
+            footprints.put(write, known);
+        }
+        return known;
+    }
+
+    boolean mustWait(AffectedTables.Write write) throws SQLException {
+        return holds(write.source()) || dependsOn(write, writes);
+    }
+
+    private boolean dependsOn(AffectedTables.Write write, Collection<AffectedTables.Write> earlier)
+            throws SQLException {
+        for (AffectedTables.Write other : earlier) {
+            if (footprint(write).dependsOn(footprint(other), register.filter::destinationOf)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the target's table lacks changes that are set aside. */
+    boolean isBehind(TableName target) throws SQLException {
+        for (AffectedTables.Write write : writes) {
+            if (footprint(write).writes().contains(target)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** @param rows already narrowed */
+    void hold(
+            DeferredStore.Transaction transaction, AffectedTables.Write write, Event tableMap, Event rows, String zone)
+            throws SQLException {
+        ShardRecord feed = placeOf(write.source(), tableMap);
+        DeferredStore.Entry entry = new DeferredStore.Entry(
+                write.source(), feed.target(), feed.columns(), feed.passed(), tableMap, rows, zone);
+        for (Write step : store.inserting(transaction, entry)) {
+            committer.add(step);
+        }
+        if (writes.isEmpty()) {
+            shards.setAside = since(transaction);
+        }
+        writes.add(write);
+    }
+
+    /** With its columns, by which the rows can still be read once the table has been altered. */
+    private ShardRecord placeOf(TableName source, Event tableMap) throws SQLException {
+        ShardRecord feed = places.get(source);
+        if (feed == null) {
+            TableName target = register.filter.destinationOf(source);
+            TablePlan plan = shards.planner.plan(
+                    TableMap.parse(tableMap), tableMap.format().version(), target);
+            SharedTable table = register.read(source, target);
+            feed = register.coordinates(table)
+                    ? table.feed()
+                    : ShardStages.level(table).withColumns(ColumnNames.lower(plan.placesOfSource()));
+            places.put(source, feed);
+        }
+        return feed;
+    }
+
+    /**
+     * Applies in one commit, between two of the source's transactions, all that no longer has to wait.
+     *
+     * @param free the holding shards whose rows fit their tables now
+     * @param inPart whether rows may go ahead of their transactions, as the operator has allowed
+     */
+    void release(List<ShardRecord> free, boolean inPart) throws SQLException, IOException {
+        committer.beginOwn();
+        for (ShardRecord feed : free) {
+            holding.remove(feed.shard().table());
+            committer.add(new Write.Own("UPDATE baton.feed SET holding = FALSE WHERE " + ShardStore.rowOf(feed)));
+        }
+        ReleasePlan plan = new ReleasePlan(
+                inPart, (write, staying) -> holds(write.source()) || (!inPart && dependsOn(write, staying)));
+        store.readLabels(plan::add);
+        Map<List<Object>, RowConverter> converters = new HashMap<>();
+        long[] count = {0};
+        for (ReleasePlan.Range range : plan.finish()) {
+            store.readEntries(range.first(), range.last(), entry -> count[0] += apply(entry, converters));
+            committer.add(store.deleting(range.first(), range.last()));
+        }
+        committer.endOwn();
+        reload();
+        LOG.info("Channel {} has applied row changes that had been set aside: {}", register.channel, count[0]);
+    }
+
+    private int apply(DeferredStore.Entry entry, Map<List<Object>, RowConverter> converters) throws SQLException {
+        Event map = entry.tableMap();
+        List<Object> key = List.of(
+                entry.passed(),
+                ByteBuffer.wrap(map.bytes(), TableMap.CONTENT_OFFSET, map.bodyEnd() - TableMap.CONTENT_OFFSET));
+        RowConverter converter = converters.get(key);
+        try {
+            if (converter == null) {
+                converter = new RowConverter(plan(entry));
+                converters.put(key, converter);
+            }
+            int count = 0;
+            for (RowRun run : converter.convert(RowsEvent.parse(entry.rows()), entry.zone())) {
+                committer.add(new Write.Rows(run));
+                count += run.changes().size();
+            }
+            return count;
+        } catch (StopException e) {
+            throw shards.planner.explain(entry.source(), entry.target(), e);
+        } catch (SQLException e) {
+            throw shards.planner.explain(
+                    entry.source(),
+                    entry.target(),
+                    TargetErrors.stop("Applying the rows that were set aside for " + entry.target(), e));
+        }
+    }
+
+    private TablePlan plan(DeferredStore.Entry entry) throws SQLException {
+        SharedTable table = register.read(entry.source(), entry.target());
+        if (table.definition() == null) {
+            throw new StopException(
+                    ErrorNumber.NO_SUCH_TABLE,
+                    "Table " + entry.target() + " does not exist on the target, and rows are set aside for it.",
+                    "Create it there, or delete its rows from baton.held_rows.");
+        }
+        ShardRecord then =
+                table.feed().at(entry.columns(), entry.passed(), table.feed().waived());
+        return shards.planner.planAt(
+                table.with(then),
+                TableMap.parse(entry.tableMap()),
+                entry.rows().format().version());
+    }
+
+    static String deleting(ShardRecord feed) {
+        return "DELETE FROM baton.held_rows WHERE " + ShardStore.rowOf(feed);
+    }
+}

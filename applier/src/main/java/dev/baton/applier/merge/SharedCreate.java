@@ -1,0 +1,96 @@
+package dev.baton.applier.merge;
+
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.statements.TableEffects;
+import dev.baton.applier.write.NonAtomicWriter;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lets the first shard create a table or a database, and the others join it. */
+final class SharedCreate {
+    private static final Logger LOG = LoggerFactory.getLogger(SharedCreate.class);
+
+    private final ShardRegistry register;
+    private final NonAtomicWriter nonAtomicWriter;
+
+    SharedCreate(ShardRegistry register, NonAtomicWriter nonAtomicWriter) {
+        this.register = register;
+        this.nonAtomicWriter = nonAtomicWriter;
+    }
+
+    /** Returns whether the statement is to run. What it stores is the same if it comes again, so that need not wait. */
+    boolean table(SharedTable table, TableEffects tableEffects) throws SQLException {
+        ShardRecord feed = table.feed();
+        if (feed.seen().isEmpty() && !feed.isActive()) {
+            register.announce(feed.shard(), table.name());
+        }
+        if (table.definition() == null) {
+            register.forgetPast(table.name());
+            register.pool.run(ShardStore.saving(
+                    feed.in(ShardRecord.State.FOUNDER).at(tableEffects.columns(), new BitSet(), new BitSet())));
+            return true;
+        }
+        if (!register.coordinates(table) && !register.isRouted(feed) && register.sourceColumnOf(table) == null) {
+            register.pool.run(ShardStore.saving(feed.active()));
+            return true;
+        }
+        // CREATE TABLE IF NOT EXISTS is logged also where the table was there, and then tells nothing of it.
+        if (!feed.isActive()) {
+            register.pool.run(ShardStore.saving(joined(table, tableEffects).active()));
+        }
+        LOG.info("{} joins {}, which the target has already", feed.shard(), table.name());
+        return false;
+    }
+
+    private ShardRecord joined(SharedTable table, TableEffects tableEffects) {
+        TableName template = tableEffects.template();
+        List<String> columns = tableEffects.columns();
+        if (template != null) {
+            ShardRecord like =
+                    ShardRegistry.find(register.shard(template), table.feeds()).orElse(null);
+            return like == null ? table.feed() : table.feed().at(like.columns(), like.passed(), like.waived());
+        }
+        List<TableHistory.Stage> stages = ShardStages.stagesWith(table.history(), columns);
+        if (!stages.isEmpty()) {
+            return TableHistory.place(table.feed(), stages);
+        }
+        if (nonAtomicWriter.answer() != ApplierOptions.InDoubt.APPLIED) {
+            ColumnPatterns ignored = new ColumnPatterns(
+                    register.channelTarget.options().ignoredColumns(),
+                    register.channelTarget.target().facts().ignoresCase());
+            List<String> available = register.columnsOf(table);
+            if (columns.stream()
+                    .anyMatch(name -> !available.contains(name)
+                            && !ignored.covers(table.feed().shard().table(), name))) {
+                throw ShardStages.other(table.feed(), ColumnNames.show(columns), available);
+            }
+            ShardStages.check(table, columns, true, available);
+        }
+        return ShardStages.level(table).withColumns(columns);
+    }
+
+    /** Returns whether the statement is to run. */
+    boolean database(String name) throws SQLException {
+        boolean expected = ShardStore.where(
+                                register.pool,
+                                "target_database = " + Sql.text(name) + " AND source_database <> target_database")
+                        .stream()
+                        .anyMatch(feed -> register.safe
+                                || register.isRouted(feed)
+                                || !feed.shard().channel().equals(register.channel))
+                || (register.safe
+                        && register.pool.finds("SELECT 1 FROM baton.checkpoint WHERE channel <> "
+                                + Sql.text(register.channel) + " LIMIT 1"));
+        if (expected && register.channelTarget.objects().collationOf(name) != null) {
+            LOG.info("Channel {} joins database {}, which the target has already", register.channel, name);
+            return false;
+        }
+        return true;
+    }
+}

@@ -1,0 +1,128 @@
+package dev.baton.applier.merge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.statements.StatementPlan;
+import dev.baton.applier.plan.statements.TableEffects;
+import dev.baton.applier.write.Committer;
+import dev.baton.applier.write.NonAtomicWriter;
+import dev.baton.applier.write.batch.Write;
+import dev.baton.filters.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each statement about a view, routine, trigger or event once, however many shards bring it. */
+final class SharedPrograms {
+    private static final Logger LOG = LoggerFactory.getLogger(SharedPrograms.class);
+    private static final int KEPT = 50;
+
+    private record Entry(int number, String key, String text, List<String> shards) {}
+
+    private final ShardRegistry register;
+    private final Committer committer;
+    private final NonAtomicWriter nonAtomicWriter;
+    private final MergeLocks locks;
+
+    SharedPrograms(ShardRegistry register, Committer committer, NonAtomicWriter nonAtomicWriter, MergeLocks locks) {
+        this.register = register;
+        this.committer = committer;
+        this.nonAtomicWriter = nonAtomicWriter;
+        this.locks = locks;
+    }
+
+    void run(Write.Replay statement) throws SQLException {
+        StatementPlan.Run plan = statement.plan();
+        TableEffects tableEffects = plan.tableEffects();
+        boolean view = plan.objects().isEmpty();
+        TableName name = view ? plan.changed().get(0) : plan.objects().get(0).name();
+        String kind = Sql.text(view ? "VIEW" : plan.objects().get(0).type().name());
+        String rows = StoredNames.of(name) + " AND kind = " + kind;
+        String shard = register.channel + ":"
+                + register.filter.rules().fold(tableEffects.firstName().database());
+        String key = tableEffects.verb().equals("DROP")
+                ? "DROP"
+                : UUID.nameUUIDFromBytes(tableEffects.key().getBytes(UTF_8)).toString();
+
+        locks.take(List.of(name));
+        List<Entry> entries = read(rows);
+        int last = entries.stream()
+                .filter(entry -> entry.shards.contains(shard))
+                .mapToInt(Entry::number)
+                .max()
+                .orElse(-1);
+        List<Entry> later =
+                entries.stream().filter(entry -> entry.number > last).toList();
+        List<Entry> owed = later.isEmpty() || isAlone(later, name) ? List.of() : later;
+        Entry same =
+                owed.stream().filter(entry -> entry.key.equals(key)).findFirst().orElse(null);
+        Entry other = owed.stream()
+                .filter(entry -> !entry.key.equals("DROP"))
+                .findFirst()
+                .orElse(null);
+        if (same == null
+                && other != null
+                && (last >= 0 || (tableEffects.verb().equals("CREATE") && !plan.repeatable()))) {
+            if (nonAtomicWriter.answer() == ApplierOptions.InDoubt.STOP) {
+                throw AlterRecorder.conflict(name, other.shards.get(0), other.text, shard, tableEffects.text());
+            }
+            same = nonAtomicWriter.answer() == ApplierOptions.InDoubt.APPLIED ? other : null;
+        }
+        if (same != null) {
+            LOG.info("{} has the change of {} already", name, shard);
+            List<String> shards =
+                    Stream.concat(same.shards.stream(), Stream.of(shard)).toList();
+            committer.add(new Write.Own("UPDATE baton.object_change SET shards = " + StoredNames.sql(shards) + " WHERE "
+                    + rows + " AND number = " + same.number));
+            return;
+        }
+        nonAtomicWriter.runDdl(statement, true);
+        int number = entries.isEmpty() ? 0 : entries.get(entries.size() - 1).number + 1;
+        committer.add(new Write.Own("INSERT INTO baton.object_change VALUES "
+                + StoredNames.values(
+                        StoredNames.sql(name),
+                        kind,
+                        Integer.toString(number),
+                        Sql.text(key),
+                        Sql.text(tableEffects.text()),
+                        Sql.text(shard))));
+        committer.add(
+                new Write.Own("DELETE FROM baton.object_change WHERE " + rows + " AND number < " + (number - KEPT)));
+    }
+
+    /** Whether the entries are only what channels that were reset have left behind, and nothing is merged now. */
+    private boolean isAlone(List<Entry> entries, TableName name) throws SQLException {
+        return register.routing.routes().isEmpty()
+                && !register.filter.rules().mergesInto(name.database())
+                && entries.stream()
+                        .flatMap(entry -> entry.shards.stream())
+                        .noneMatch(shard -> shard.startsWith(register.channel + ":"))
+                && !register.pool.finds(
+                        "SELECT 1 FROM baton.checkpoint WHERE channel <> " + Sql.text(register.channel) + " LIMIT 1");
+    }
+
+    /** The objects of a database go with it. */
+    static String deleting(String database) {
+        return "DELETE FROM baton.object_change WHERE target_database = " + Sql.text(database);
+    }
+
+    private List<Entry> read(String rows) throws SQLException {
+        List<Entry> entries = new ArrayList<>();
+        ResultSet row = register.pool.run("SELECT * FROM baton.object_change WHERE " + rows + " ORDER BY number");
+        while (row.next()) {
+            entries.add(new Entry(
+                    row.getInt("number"),
+                    StoredNames.text(row, "statement_key"),
+                    StoredNames.text(row, "statement_text"),
+                    StoredNames.names(row, "shards")));
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,274 @@
+package dev.baton.applier.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.GtidEvent;
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.binlog.RowsEvent;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rows.EventNarrower;
+import dev.baton.applier.plan.statements.Clause;
+import dev.baton.applier.plan.statements.ColumnSpec;
+import dev.baton.applier.plan.statements.TableEffects;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.support.Printable;
+import dev.baton.applier.write.AppliedCounts;
+import dev.baton.applier.write.Committer;
+import dev.baton.applier.write.NonAtomicWriter;
+import dev.baton.applier.write.batch.Write;
+import dev.baton.filters.TableName;
+import java.io.Closeable;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether the open transaction joins those that are set aside. It is applied until one of its rows has to wait;
+ * then what it has done is undone, and all of it is set aside.
+ */
+public final class TransactionDeferrer implements Closeable {
+    private static final String WAY_ON = "With --in-doubt=retry the rows that can be applied go ahead, and readers see"
+            + " those transactions in part until the rest follows.";
+
+    private final Shards shards;
+    private final ShardRegistry register;
+    private final DeferredTransactions held;
+    private final Committer committer;
+    private final NonAtomicWriter nonAtomicWriter;
+    private final AppliedCounts appliedCounts;
+    private final TransactionJournal.Place place;
+    private @Nullable Event first;
+    private @Nullable TransactionJournal journal;
+    private DeferredStore.@Nullable Transaction aside;
+    private boolean ranStatement;
+
+    TransactionDeferrer(
+            Shards shards,
+            DeferredTransactions held,
+            Committer committer,
+            NonAtomicWriter nonAtomicWriter,
+            AppliedCounts appliedCounts,
+            TransactionJournal.Place place) {
+        this.appliedCounts = appliedCounts;
+        this.shards = shards;
+        this.held = held;
+        this.committer = committer;
+        this.nonAtomicWriter = nonAtomicWriter;
+        this.place = place;
+        register = shards.register;
+    }
+
+    public void startTransaction(Event event) throws IOException {
+        close();
+        first = event;
+        aside = null;
+        ranStatement = false;
+    }
+
+    /** Whether rows have to go through {@link #takes} for now. */
+    public boolean isActive() {
+        return !held.isEmpty();
+    }
+
+    /** Whether the table's rows cannot even be planned for now. */
+    public boolean holds(TableName source) {
+        return held.holds(source);
+    }
+
+    /** Returns false if the rows are to be applied. */
+    public boolean takes(Event tableMap, RowsEvent rows, String zone) throws SQLException, IOException {
+        TableName source = TableMap.parseName(tableMap);
+        List<Event> left = register.filter.narrowings().narrows(source)
+                ? new EventNarrower(
+                                TableMap.parse(tableMap),
+                                register.filter.narrowings(),
+                                register.channelTarget.charsets())
+                        .narrow(rows)
+                : List.of(rows.event());
+        if (!holds(source)
+                && (shards.inPart
+                        || !held.footprint(writeOf(tableMap, rows.event())).transactional())) {
+            return false;
+        }
+        for (Event part : left) {
+            if (aside == null && held.mustWait(writeOf(tableMap, part))) {
+                setAside();
+            }
+        }
+        for (Event part : left) {
+            TransactionJournal.Item item = new TransactionJournal.Item(zone, List.of(tableMap, part));
+            if (aside == null) {
+                note(item);
+            } else {
+                hold(item);
+            }
+        }
+        return aside != null || holds(source);
+    }
+
+    /** Notes a SAVEPOINT or ROLLBACK TO that has been added to the transaction. */
+    public void noteSavepoint(String sql) throws IOException {
+        if (isActive() && aside == null && !shards.inPart) {
+            note(new TransactionJournal.Item(sql, List.of()));
+        }
+    }
+
+    private void note(TransactionJournal.Item item) throws IOException {
+        journal = journal == null ? new TransactionJournal(place) : journal;
+        journal.add(item);
+    }
+
+    private void setAside() throws SQLException, IOException {
+        if (ranStatement) {
+            refuse("A transaction has both a statement-format change and rows that must be set aside");
+        }
+        Event start = requireNonNull(first);
+        aside = new DeferredStore.Transaction(
+                UUID.randomUUID(),
+                EventType.isGtid(start.type())
+                        ? GtidEvent.parse(start).commitMicros() / 1000
+                        : start.timestamp() * 1000);
+        if (journal != null) {
+            committer.rollBack();
+            appliedCounts.startTransaction();
+            journal.read(this::hold);
+        }
+    }
+
+    private void hold(TransactionJournal.Item item) throws SQLException {
+        if (item.events().isEmpty()) {
+            committer.add(new Write.Own(item.text()));
+        } else {
+            Event tableMap = item.events().get(0);
+            Event rows = item.events().get(1);
+            held.hold(requireNonNull(aside), writeOf(tableMap, rows), tableMap, rows, item.text());
+        }
+    }
+
+    private AffectedTables.Write writeOf(Event tableMap, Event rows) {
+        return write(TableMap.parseName(tableMap), RowsEvent.parse(rows).kind() == RowKind.INSERT);
+    }
+
+    private AffectedTables.Write write(TableName source, boolean onlyInserts) {
+        return new AffectedTables.Write(register.shard(source).table(), onlyInserts);
+    }
+
+    /** A statement cannot be set aside, so it may neither read nor change what waits. */
+    void beforeDml(TableEffects tableEffects) throws SQLException {
+        if (!isActive()) {
+            return;
+        }
+        ranStatement = true;
+        boolean waits = aside != null;
+        for (TableName source : tableEffects.sources()) {
+            waits = waits || held.mustWait(write(source, false));
+        }
+        for (TableName source : tableEffects.mentions()) {
+            waits = waits || held.isBehind(register.filter.destinationOf(source));
+        }
+        if (waits) {
+            refuse("A statement-format change depends on transactions that are set aside");
+        }
+    }
+
+    void beforeDdl(TableEffects tableEffects) throws SQLException {
+        if (isActive() && overtakesWrongly(tableEffects)) {
+            refuse("A statement must come after transactions that are set aside: " + Printable.of(tableEffects.text()));
+        }
+    }
+
+    private boolean overtakesWrongly(TableEffects tableEffects) throws SQLException {
+        switch (tableEffects.effect()) {
+            case ALTER -> {
+                return held.followers().contains(tableEffects.sources().get(0)) && !keepsRowsReadable(tableEffects);
+            }
+            case DROP_DATABASE -> {
+                String database =
+                        register.filter.rules().fold(tableEffects.firstName().table());
+                return held.followers().stream()
+                        .anyMatch(source -> source.database().equals(database));
+            }
+            case TRUNCATE, DROP, RENAME, PARTITION -> {
+                for (TableName source : tableEffects.sources()) {
+                    if (!holds(source) && held.mustWait(write(source, false))) {
+                        return true;
+                    }
+                }
+                return false;
+            }
+            default -> {
+                return false;
+            }
+        }
+    }
+
+    /** Whether rows from before the ALTER give the same result if they are applied after it. */
+    private boolean keepsRowsReadable(TableEffects tableEffects) throws SQLException {
+        TableDefinition table = register.definitionOf(tableEffects.targets().get(0));
+        if (table == null) {
+            return true;
+        }
+        List<Clause> clauses = tableEffects.clauses();
+        List<TableChange.Timing> timings = ClauseTiming.of(
+                clauses,
+                ColumnSpec.allOf(
+                        table.fingerprint(),
+                        register.channelTarget.target().facts().version()),
+                List.of());
+        for (int i = 0; i < clauses.size(); i++) {
+            Clause clause = clauses.get(i);
+            boolean fills = AlterRecorder.adds(clause, spec -> spec.counts() || spec.computesDefault());
+            if (fills || (timings.get(i) != TableChange.Timing.FIRST && clause.action() != Clause.Action.DROP_COLUMN)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Has the channel wait if other channels can end the wait, and else stop, unless the operator has answered. */
+    private void refuse(String what) throws SQLException {
+        if (shards.inPart) {
+            return;
+        }
+        if (nonAtomicWriter.answer() == ApplierOptions.InDoubt.RETRY) {
+            shards.inPart = true;
+            throw again();
+        }
+        for (ShardRecord feed : held.feeds()) {
+            SharedTable table = register.read(feed);
+            StopException reason = shards.planner.reasonToHold(table);
+            if (reason == null) {
+                throw again();
+            }
+            if (!table.awaited().isEmpty()
+                    && table.awaited().stream()
+                            .noneMatch(other -> other.shard().channel().equals(register.channel))) {
+                throw reason.advising(WAY_ON);
+            }
+        }
+        throw new StopException(
+                what + ". They wait for other shards to make the same changes as " + SharedTable.show(held.feeds())
+                        + ", further on in this log.",
+                "No order keeps every transaction whole. " + WAY_ON);
+    }
+
+    /** Rows are released between transactions, so the open one starts again. */
+    private static SQLException again() {
+        return new SQLException("Rows that were set aside come first", "HY000", ErrorNumber.DEFINITION_CHANGED);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (journal != null) {
+            journal.close();
+            journal = null;
+        }
+    }
+}

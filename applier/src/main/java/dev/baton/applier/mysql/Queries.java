@@ -1,0 +1,62 @@
+package dev.baton.applier.mysql;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+
+/** Runs small queries, such as those that read a server's dictionary. */
+public final class Queries {
+    /** Takes the rows of a result one by one. */
+    @FunctionalInterface
+    public interface RowHandler {
+        void accept(ResultSet row) throws SQLException;
+    }
+
+    private Queries() {}
+
+    /** Runs the statements of {@code sql} in one round trip, and gives each one's rows to its handler. */
+    public static void forEachRow(Connection connection, String sql, List<String> arguments, RowHandler... handlers)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < arguments.size(); i++) {
+                statement.setString(i + 1, arguments.get(i));
+            }
+            statement.execute();
+            for (RowHandler handler : handlers) {
+                ResultSet rows = statement.getResultSet();
+                while (rows.next()) {
+                    handler.accept(rows);
+                }
+                statement.getMoreResults();
+            }
+        }
+    }
+
+    /** By name. Those that the server lacks are missing. */
+    public static Map<String, String> globalVariables(Connection connection, String... names) throws SQLException {
+        Map<String, String> variables = new HashMap<>();
+        String sql = "SHOW GLOBAL VARIABLES WHERE Variable_name IN (?" + ",?".repeat(names.length - 1) + ")";
+        forEachRow(connection, sql, List.of(names), row -> variables.put(row.getString(1), row.getString(2)));
+        return variables;
+    }
+
+    /** On a connection from the pool. */
+    public static List<String> strings(DataSource pool, String sql, String... arguments) throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            return strings(connection, sql, arguments);
+        }
+    }
+
+    /** The first column of each row. */
+    public static List<String> strings(Connection connection, String sql, String... arguments) throws SQLException {
+        List<String> values = new ArrayList<>();
+        forEachRow(connection, sql, List.of(arguments), row -> values.add(row.getString(1)));
+        return values;
+    }
+}

@@ -1,0 +1,146 @@
+package dev.baton.applier.mysql.target;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.baton.applier.binlog.FormatDescription;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Pools;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.Watchdog;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** The target server: a pool of connections to it, and what it and the account allow. */
+public final class Target implements AutoCloseable {
+    /** baton's own schema. */
+    public static final String SCHEMA = "baton";
+
+    private static final int OLDEST_VERSION = 80000;
+
+    private final ServerAddress address;
+    private final HikariDataSource pool;
+    private final Facts facts;
+    private final Map<TargetSession, Watchdog> watchdogs = new ConcurrentHashMap<>();
+
+    /**
+     * @param ignoresCase whether {@code lower_case_table_names} is not 0
+     * @param setsGtids whether baton may choose a transaction's GTID
+     */
+    public record Facts(
+            int version, String uuid, long serverId, boolean ignoresCase, boolean setsGtids, int maxConnections) {}
+
+    /** @param loadFolder the only place from which LOAD DATA LOCAL may read */
+    public Target(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
+        this.address = address;
+        pool = Pools.start(address, loadFolder);
+        try (Connection connection = pool.getConnection()) {
+            facts = readFacts(connection);
+        } catch (SQLException | RuntimeException e) {
+            pool.close();
+            throw e;
+        }
+    }
+
+    private static Facts readFacts(Connection connection) throws SQLException {
+        String versionText = Queries.strings(connection, "SELECT @@version").get(0);
+        int version = FormatDescription.parseVersion(versionText);
+        if (version < OLDEST_VERSION) {
+            throw new StopException("The target runs MySQL " + versionText + ".", "baton needs 8.0 or later there.");
+        }
+        String sql = "SELECT @@server_uuid, @@server_id, @@lower_case_table_names <> 0, @@gtid_mode <> 'OFF',"
+                + " @@log_bin AND @@binlog_format = 'STATEMENT', @@max_connections";
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery(sql)) {
+            row.next();
+            if (row.getBoolean(5)) {
+                throw new StopException(
+                        "The target has binlog_format=STATEMENT, in which it cannot log row changes.",
+                        "Run SET PERSIST binlog_format = ROW there.");
+            }
+            boolean setsGtids = row.getBoolean(4) && permits(connection, "SET gtid_next = AUTOMATIC");
+            return new Facts(version, row.getString(1), row.getLong(2), row.getBoolean(3), setsGtids, row.getInt(6));
+        }
+    }
+
+    private static boolean permits(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+            return true;
+        } catch (SQLException e) {
+            if (e.getErrorCode() == ErrorNumber.PRIVILEGE_NEEDED) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    public ServerAddress address() {
+        return address;
+    }
+
+    public Facts facts() {
+        return facts;
+    }
+
+    /** Connections for reading, whose sessions must be left as they are. */
+    public DataSource pool() {
+        return pool;
+    }
+
+    /** Runs harmless SQL to learn whether the account has the privileges for it. */
+    public boolean permits(String sql) throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            return permits(connection, sql);
+        }
+    }
+
+    public SkippedErrors skippedErrors() throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            return SkippedErrors.of(connection, facts.version);
+        }
+    }
+
+    public GtidSet executedGtids() throws SQLException {
+        return GtidSet.parse(
+                Queries.strings(pool, "SELECT @@global.gtid_executed").get(0));
+    }
+
+    /** A connection for writing. It never returns to the pool, since its session is changed beyond repair. */
+    public TargetSession openSession() throws SQLException {
+        Connection connection = pool.getConnection();
+        try {
+            TargetSession session = new TargetSession(connection, SkippedErrors.of(connection, facts.version));
+            watchdogs.put(session, new Watchdog(address, session.raw()));
+            return session;
+        } catch (SQLException e) {
+            pool.evictConnection(connection);
+            throw e;
+        }
+    }
+
+    public void closeSession(TargetSession session) {
+        Optional.ofNullable(watchdogs.remove(session)).ifPresent(Watchdog::close);
+        pool.evictConnection(session.connection());
+    }
+
+    @Override
+    public void close() {
+        watchdogs.values().forEach(Watchdog::close);
+        pool.close();
+    }
+
+    @Override
+    public String toString() {
+        return address.toString();
+    }
+}

@@ -1,0 +1,219 @@
+package dev.baton.applier.mysql.target;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.mysql.cj.jdbc.result.ResultSetInternalMethods;
+import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.mysql.RawQuery;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One connection that writes to the target. It sends SQL as the bytes it is given, packs queued statements into few
+ * round trips, and sets a session variable only when its value changes. For one thread at a time.
+ */
+public final class TargetSession {
+    /** For a statement that may match any number of rows. */
+    public static final long ANY_COUNT = -1;
+
+    private static final int FLUSH_SIZE = 512 << 10;
+    private static final int PACKET_OVERHEAD = 1024;
+
+    private final Connection connection;
+    private final RawQuery raw;
+    private final SkippedErrors skippedErrors;
+    private final int maxStatementLength;
+    private final long threadId;
+    private final boolean hasCascadeTriggers;
+    private final Map<String, String> variables = new HashMap<>();
+    private final List<Long> expectedCounts = new ArrayList<>();
+    private ByteSink queue = new ByteSink();
+    private int statementStart;
+    private boolean actsAsOthers;
+
+    /** Takes over a connection that allows multiple statements. */
+    TargetSession(Connection connection, SkippedErrors skippedErrors) throws SQLException {
+        this.skippedErrors = skippedErrors;
+        this.connection = connection;
+        raw = new RawQuery(connection);
+        ResultSet facts = raw.run("SELECT @@max_allowed_packet, CONNECTION_ID(), 0 /*!90700 + 1 */")
+                .get(0);
+        facts.next();
+        maxStatementLength = facts.getInt(1) - PACKET_OVERHEAD;
+        threadId = facts.getLong(2);
+        hasCascadeTriggers = facts.getBoolean(3);
+    }
+
+    /** The id under which the target logs this connection's statements. */
+    public long threadId() {
+        return threadId;
+    }
+
+    /** Takes on a source connection's id, which CONNECTION_ID() returns and temporary tables belong to. */
+    public void actAs(long thread) throws SQLException {
+        // Setting it takes a privilege, even to the value it has.
+        actsAsOthers |= thread != threadId;
+        if (actsAsOthers) {
+            set("pseudo_thread_id", Long.toString(thread));
+        }
+    }
+
+    /** Those of the server that this connection has reached, which may have been restarted or replaced. */
+    public SkippedErrors skippedErrors() {
+        return skippedErrors;
+    }
+
+    RawQuery raw() {
+        return raw;
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    /** The most bytes that {@code max_allowed_packet} leaves for a statement. */
+    public int maxStatementLength() {
+        return maxStatementLength;
+    }
+
+    /** Queues a SET, unless the variable already has this value. The value is an SQL expression. */
+    public void set(String variable, String value) throws SQLException {
+        if (!value.equals(variables.put(variable, value))) {
+            queue("SET @@session." + variable + "=" + value);
+        }
+    }
+
+    /** Notes that a statement has changed the variable. */
+    public void forget(String variable) {
+        variables.remove(variable);
+    }
+
+    /** Makes the server read what follows as baton writes it: names in UTF-8, and strings as bytes. Also undoes
+     * what a replayed statement has set and no writer sets by itself. */
+    public void useOwnSyntax() throws SQLException {
+        actAs(threadId);
+        set("character_set_client", "binary");
+        set("collation_connection", "binary");
+        set("sql_mode", "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'");
+        set("sql_auto_is_null", "0");
+        if (hasCascadeTriggers) {
+            set("enable_cascade_triggers", "0");
+        }
+    }
+
+    /** Starts a statement. Append its text, then call {@link #end}. */
+    public ByteSink begin() {
+        if (!expectedCounts.isEmpty()) {
+            queue.u8(';');
+        }
+        statementStart = queue.size();
+        return queue;
+    }
+
+    /** The bytes appended since {@link #begin}. */
+    private int statementLength() {
+        return queue.size() - statementStart;
+    }
+
+    /** Queues the statement. If it then matches another number of rows, the flush fails with error 1032. */
+    public void end(long expectedCount) throws SQLException {
+        if (statementLength() > maxStatementLength) {
+            int length = statementLength();
+            discard();
+            throw new SQLException(
+                    "A statement of " + length + " bytes exceeds the target's max_allowed_packet",
+                    "HY000",
+                    ErrorNumber.PACKET_TOO_LARGE);
+        }
+        if (queue.size() > maxStatementLength) {
+            byte[] last = Arrays.copyOfRange(queue.array(), statementStart, queue.size());
+            queue.truncate(statementStart - 1);
+            flush();
+            queue.bytes(last);
+        }
+        expectedCounts.add(expectedCount);
+        if (queue.size() >= FLUSH_SIZE) {
+            flush();
+        }
+    }
+
+    public void queue(String sql) throws SQLException {
+        begin().text(sql);
+        end(ANY_COUNT);
+    }
+
+    /** Sends what is queued. After an error, the statements behind the failing one have not run. */
+    public void flush() throws SQLException {
+        if (expectedCounts.isEmpty()) {
+            return;
+        }
+        try {
+            List<ResultSetInternalMethods> results = send(queue.array(), queue.size());
+            for (int i = 0; i < expectedCounts.size(); i++) {
+                if (expectedCounts.get(i) != ANY_COUNT
+                        && expectedCounts.get(i) != results.get(i).getUpdateCount()) {
+                    throw new SQLException("Can't find record", "HY000", ErrorNumber.ROW_NOT_FOUND);
+                }
+            }
+        } finally {
+            clearQueue();
+        }
+    }
+
+    /** Runs one statement now, after those that are queued, and returns the rows it matched. */
+    public long execute(byte[] sql) throws SQLException {
+        flush();
+        return send(sql, sql.length).get(0).getUpdateCount();
+    }
+
+    public long execute(String sql) throws SQLException {
+        return execute(sql.getBytes(UTF_8));
+    }
+
+    /** Runs a query now, after the statements that are queued. */
+    public ResultSet query(byte[] sql) throws SQLException {
+        flush();
+        return send(sql, sql.length).get(0);
+    }
+
+    public ResultSet query(String sql) throws SQLException {
+        return query(sql.getBytes(UTF_8));
+    }
+
+    /** Runs several queries now, after the statements that are queued. */
+    public List<? extends ResultSet> queryAll(String sql) throws SQLException {
+        flush();
+        return raw.run(sql);
+    }
+
+    /** Drops what is queued. */
+    public void discard() {
+        clearQueue();
+        variables.clear();
+    }
+
+    private List<ResultSetInternalMethods> send(byte[] sql, int length) throws SQLException {
+        try {
+            return raw.run(sql, length);
+        } catch (SQLException e) {
+            variables.clear();
+            throw e;
+        }
+    }
+
+    private void clearQueue() {
+        expectedCounts.clear();
+        statementStart = 0;
+        if (queue.size() > 4 * FLUSH_SIZE) {
+            queue = new ByteSink();
+        }
+        queue.truncate(0);
+    }
+}

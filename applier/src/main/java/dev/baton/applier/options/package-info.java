@@ -1,5 +1,0 @@
-/** How one channel is applied. */
-@NullMarked
-package dev.baton.applier.options;
-
-import org.jspecify.annotations.NullMarked;

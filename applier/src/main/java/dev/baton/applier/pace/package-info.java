@@ -1,5 +1,0 @@
-/** Decides when the next transaction may start: delays, caps, pauses and stopping points. */
-@NullMarked
-package dev.baton.applier.pace;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,158 @@
+package dev.baton.applier.plan.options;
+
+import dev.baton.applier.plan.rules.RowRules;
+import dev.baton.applier.plan.types.Semantics;
+import dev.baton.applier.plan.types.TypeConversion;
+import dev.baton.filters.FilterRules;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+
+/**
+ * How one channel is applied.
+ *
+ * @param allowedLoss patterns over the target's {@code db.table.column}, whose values a conversion may alter
+ * @param ignoredColumns patterns over the source's {@code db.table.column}, which need no place on the target
+ * @param skipErrors which error numbers do not stop the channel
+ * @param inDoubt the operator's answer, if a crash left it unknown whether a change reached the target
+ */
+public record ApplierOptions(
+        String channel,
+        FilterRules filters,
+        Semantics semantics,
+        Set<TypeConversion> conversions,
+        List<String> allowedLoss,
+        List<String> ignoredColumns,
+        RowRules rowRules,
+        Writer writer,
+        ExecMode execMode,
+        IntPredicate skipErrors,
+        boolean replicateAccounts,
+        boolean preserveGtids,
+        InDoubt inDoubt) {
+
+    /** @param channel the name under which the target keeps the checkpoint */
+    public static Builder builder(String channel) {
+        return new Builder(channel);
+    }
+
+    /** How rows reach the target. */
+    public enum Writer {
+        AUTO,
+        ROWS,
+        SQL
+    }
+
+    /** The values of {@code replica_exec_mode}. */
+    public enum ExecMode {
+        STRICT,
+        IDEMPOTENT
+    }
+
+    /** What to do about a change that may or may not have reached the target. */
+    public enum InDoubt {
+        STOP,
+        /** It is there: go on behind it. */
+        APPLIED,
+        /** It is not there: apply it. */
+        RETRY
+    }
+
+    /** Each option starts with the default that the command line has. */
+    public static final class Builder {
+        private final String channel;
+        private FilterRules filters = FilterRules.NONE;
+        private Semantics semantics = Semantics.SAFE;
+        private Set<TypeConversion> conversions = Set.of();
+        private List<String> allowedLoss = List.of();
+        private List<String> ignoredColumns = List.of();
+        private RowRules rowRules = RowRules.NONE;
+        private Writer writer = Writer.AUTO;
+        private ExecMode execMode = ExecMode.STRICT;
+        private IntPredicate skipErrors = number -> false;
+        private boolean replicateAccounts;
+        private boolean preserveGtids;
+        private InDoubt inDoubt = InDoubt.STOP;
+
+        private Builder(String channel) {
+            this.channel = channel;
+        }
+
+        public Builder filters(FilterRules value) {
+            filters = value;
+            return this;
+        }
+
+        public Builder semantics(Semantics value) {
+            semantics = value;
+            return this;
+        }
+
+        public Builder conversions(Set<TypeConversion> value) {
+            conversions = Set.copyOf(value);
+            return this;
+        }
+
+        public Builder allowedLoss(List<String> value) {
+            allowedLoss = List.copyOf(value);
+            return this;
+        }
+
+        public Builder ignoredColumns(List<String> value) {
+            ignoredColumns = List.copyOf(value);
+            return this;
+        }
+
+        public Builder rowRules(RowRules value) {
+            rowRules = value;
+            return this;
+        }
+
+        public Builder writer(Writer value) {
+            writer = value;
+            return this;
+        }
+
+        public Builder execMode(ExecMode value) {
+            execMode = value;
+            return this;
+        }
+
+        public Builder skipErrors(IntPredicate value) {
+            skipErrors = value;
+            return this;
+        }
+
+        public Builder replicateAccounts(boolean value) {
+            replicateAccounts = value;
+            return this;
+        }
+
+        public Builder preserveGtids(boolean value) {
+            preserveGtids = value;
+            return this;
+        }
+
+        public Builder inDoubt(InDoubt value) {
+            inDoubt = value;
+            return this;
+        }
+
+        public ApplierOptions build() {
+            return new ApplierOptions(
+                    channel,
+                    filters,
+                    semantics,
+                    conversions,
+                    allowedLoss,
+                    ignoredColumns,
+                    rowRules,
+                    writer,
+                    execMode,
+                    skipErrors,
+                    replicateAccounts,
+                    preserveGtids,
+                    inDoubt);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.baton.applier.plan.rows;
+
+import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.RowLayout;
+import dev.baton.applier.binlog.SourceColumn;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.types.ColumnPlan;
+import dev.baton.applier.plan.types.ColumnRules;
+import dev.baton.applier.plan.types.Semantics;
+import dev.baton.applier.plan.types.TypeConversion;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.types.Charsets;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a table map against the target's definition, column by column, and plans the conversions. */
+final class ColumnMappingPlanner {
+    private final Semantics semantics;
+    private final ColumnRules rules;
+    private final ColumnRules exactRules;
+    private final Charsets charsets;
+    private final ColumnPairing pairing;
+    private final ColumnPatterns allowedLoss;
+
+    ColumnMappingPlanner(
+            Semantics semantics,
+            Set<TypeConversion> conversions,
+            Charsets charsets,
+            ColumnPatterns ignored,
+            ColumnPatterns allowedLoss) {
+        this.semantics = semantics;
+        this.rules = new ColumnRules(semantics, conversions, charsets);
+        this.exactRules = ColumnRules.exact(charsets);
+        this.charsets = charsets;
+        this.pairing = new ColumnPairing(semantics, ignored);
+        this.allowedLoss = allowedLoss;
+    }
+
+    TablePlan plan(
+            TableMap source,
+            int sourceVersion,
+            TableDefinition target,
+            @Nullable SourceValue origin,
+            @Nullable Alignment alignment) {
+        int[] sources = pairing.pair(source, sourceVersion, target, origin, alignment, stop -> {
+            throw stop;
+        });
+        Map<Integer, ColumnMapping> feeds = new HashMap<>();
+        for (int column = 0; column < sources.length; column++) {
+            if (sources[column] != ColumnPairing.UNPAIRED) {
+                boolean retyped = alignment != null && alignment.retyped().contains(lowerName(target, column));
+                feeds.put(column, feed(source, sources[column], target, column, retyped));
+            }
+        }
+        if (feeds.isEmpty()) {
+            throw new StopException(
+                    "No column of the source's " + source.name() + " has a place on the target.",
+                    "Filter the table out, or ignore fewer of its columns.");
+        }
+        if (origin != null) {
+            feeds.put(origin.column(), ColumnMapping.constant(origin.encode(target, charsets)));
+        }
+        Set<String> required = alignment == null ? Set.of() : alignment.required();
+        RowLayout layout = target.layout();
+        return new TablePlan(
+                source.layout(),
+                new TargetTable(
+                        target, layout, feeds.size() == layout.size() ? layout.all() : ColumnSet.of(feeds.keySet())),
+                Map.copyOf(feeds),
+                null,
+                origin,
+                ColumnSet.matching(
+                        layout.size(),
+                        column -> feeds.containsKey(column) && required.contains(lowerName(target, column))));
+    }
+
+    ColumnPairing pairing() {
+        return pairing;
+    }
+
+    private static String lowerName(TableDefinition table, int column) {
+        return table.columns().get(column).name().toLowerCase(Locale.ROOT);
+    }
+
+    private ColumnMapping feed(
+            TableMap source, int sourceIndex, TableDefinition target, int targetIndex, boolean retyped) {
+        SourceColumn from = source.columns().get(sourceIndex);
+        ColumnDefinition to = target.columns().get(targetIndex);
+        ColumnPlan plan = (retyped ? exactRules : rules).plan(from, to);
+        if (plan instanceof ColumnPlan.Refused refused) {
+            throw new StopException(
+                    ErrorNumber.CONVERSION_REFUSED,
+                    "Column " + to.name() + " of " + target.name() + " " + refused.why() + ".",
+                    refused.remedy());
+        }
+        ColumnPlan.Accepted accepted = (ColumnPlan.Accepted) plan;
+        boolean refusesNull = from.nullable() && !to.nullable();
+        // For equal types the server stores the column's default; after a conversion it stores zero.
+        byte[] forNull = refusesNull && !accepted.equalTypes() ? ColumnRules.zeroValue(to) : null;
+        // A generated column computes its own value, so nothing can be lost in it.
+        boolean allowsLoss = (semantics == Semantics.NATIVE && !retyped)
+                || to.isGenerated()
+                || allowedLoss.covers(target.name(), to.name());
+        return new ColumnMapping(sourceIndex, accepted.converter(), forNull, refusesNull, allowsLoss);
+    }
+}

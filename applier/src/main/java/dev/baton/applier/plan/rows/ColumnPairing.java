@@ -1,0 +1,94 @@
+package dev.baton.applier.plan.rows;
+
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.types.Semantics;
+import dev.baton.applier.schema.TableDefinition;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which source column feeds which target column. */
+final class ColumnPairing {
+    static final int UNPAIRED = -1;
+
+    /** Table maps tell of a generated invisible key from this version on. */
+    private static final int GENERATED_KEYS_LOGGED = 80030;
+
+    private final Semantics semantics;
+    private final ColumnPatterns ignored;
+
+    ColumnPairing(Semantics semantics, ColumnPatterns ignored) {
+        this.semantics = semantics;
+        this.ignored = ignored;
+    }
+
+    /**
+     * For each target column the source column's index, or {@link #UNPAIRED}.
+     *
+     * @param origin the {@code --source-column}, which positions pass over wherever it stands
+     */
+    int[] pair(
+            TableMap source,
+            int sourceVersion,
+            TableDefinition target,
+            @Nullable SourceValue origin,
+            @Nullable Alignment alignment,
+            Consumer<StopException> onLeftOver) {
+        if (ignored.coversAnyOf(source.name())) {
+            source.requireNames("--ignore-column");
+        }
+        int reserved = origin == null ? -1 : origin.column();
+        boolean sourceKey = sourceVersion >= GENERATED_KEYS_LOGGED
+                ? source.hasGeneratedKey()
+                : target.hasGeneratedKey()
+                        && source.columns().size() >= target.columns().size() - (reserved < 0 ? 0 : 1);
+        // A generated key that has been given the source column is no longer one, but still takes the source's.
+        boolean targetKey =
+                target.hasGeneratedKey() || (sourceKey && reserved >= 0 && target.indexOf("my_row_id") == 0);
+        int shift = (targetKey ? 1 : 0) - (sourceKey ? 1 : 0);
+        int[] sources = new int[target.columns().size()];
+        Arrays.fill(sources, UNPAIRED);
+        for (int column = 0; column < source.columns().size(); column++) {
+            String name = source.columns().get(column).name();
+            if (name != null && ignored.covers(source.name(), name)) {
+                continue;
+            }
+            if (name != null
+                    && reserved >= 0
+                    && target.columns().get(reserved).name().equalsIgnoreCase(name)) {
+                throw SourceValue.clash(source.name(), name);
+            }
+            if (alignment != null) {
+                name = alignment.places().get(column);
+                if (name.equals(Alignment.DROPPED)) {
+                    continue;
+                }
+            }
+            int position = column + shift + (reserved >= 0 && column + shift >= reserved ? 1 : 0);
+            int place = name != null && (semantics == Semantics.SAFE || alignment != null)
+                    ? target.indexOf(name)
+                    : position;
+            if (place >= 0 && place < sources.length) {
+                sources[place] = column;
+            } else if (semantics == Semantics.SAFE && !(sourceKey && column == 0)) {
+                onLeftOver.accept(leftOver(source, column, target));
+            }
+        }
+        return sources;
+    }
+
+    private static StopException leftOver(TableMap source, int column, TableDefinition target) {
+        String name = source.columns().get(column).name();
+        String why = "Column " + (name == null ? String.valueOf(column + 1) : name) + " of the source's "
+                + source.name() + " has no place in the target's " + target.name() + ", so its values would be lost.";
+        return new StopException(
+                why,
+                name == null
+                        ? "Add the column on the target, or drop its values as MySQL does with --semantics=native."
+                                + " With binlog_row_metadata=FULL on the source, --ignore-column can name it."
+                        : "Add the column on the target, or leave it out with --ignore-column="
+                                + ColumnPatterns.typed(source.name(), name) + ".");
+    }
+}

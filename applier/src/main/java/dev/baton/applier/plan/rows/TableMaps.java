@@ -1,0 +1,48 @@
+package dev.baton.applier.plan.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.schema.Catalog;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers what was decided about each table map, since a source repeats it for every statement. */
+public final class TableMaps {
+    private static final int RECENT_SLOTS = 4096;
+
+    private final TableFilter filter;
+    private final Cache<ByteBuffer, MappedTable> byContent = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumSize(Catalog.MAX_CACHED_TABLES)
+            .build();
+
+    /** By table id, which mostly stays the same. It is only a hint that spares hashing the content. */
+    private final @Nullable MappedTable[] recent = new MappedTable[RECENT_SLOTS];
+
+    public TableMaps(TableFilter filter) {
+        this.filter = filter;
+    }
+
+    public MappedTable of(long id, Event tableMap) {
+        int slot = (int) (id % RECENT_SLOTS);
+        MappedTable known = recent[slot];
+        if (known == null || !known.isDescribedBy(tableMap)) {
+            ByteBuffer content = ByteBuffer.wrap(
+                    tableMap.bytes(), TableMap.CONTENT_OFFSET, tableMap.bodyEnd() - TableMap.CONTENT_OFFSET);
+            known = requireNonNull(byContent.get(content, unused -> new MappedTable(tableMap, filter)));
+            recent[slot] = known;
+        }
+        return known;
+    }
+
+    public void clear() {
+        byContent.invalidateAll();
+        Arrays.fill(recent, null);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.baton.applier.plan.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.RowLayout;
+import dev.baton.applier.plan.rules.RowSelection;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is decided about one mapped table before its rows are seen.
+ *
+ * @param feeds by target column; those that only the target has are missing
+ * @param selection null if every change is kept
+ * @param sourceValue null unless a column takes the rows' origin
+ * @param required the target's columns that an insert may not leave to their defaults
+ */
+public record TablePlan(
+        RowLayout sourceLayout,
+        TargetTable target,
+        Map<Integer, ColumnMapping> feeds,
+        @Nullable RowSelection selection,
+        @Nullable SourceValue sourceValue,
+        ColumnSet required) {
+    TablePlan selecting(RowSelection rows) {
+        return new TablePlan(sourceLayout, target, feeds, rows, sourceValue, required);
+    }
+
+    /** The source column whose values a target column gets in the same order, or -1 if there is none. */
+    public int orderedSourceOf(int targetColumn, TableDefinition source) {
+        ColumnMapping feed = feeds.get(targetColumn);
+        if (feed == null || feed.isConstant()) {
+            return -1;
+        }
+        ColumnDefinition from = source.columns().get(feed.source());
+        ColumnDefinition to = target.definition().columns().get(targetColumn);
+        boolean unaltered = !feed.allowsLoss() || from.sqlType().equals(to.sqlType());
+        return unaltered
+                        && from.collation().id() == to.collation().id()
+                        && (from.wire().type() == to.wire().type()
+                                || to.wire().type().isInteger())
+                ? feed.source()
+                : -1;
+    }
+    /** For each of the source's columns the name of the target's that it feeds, or a question mark. */
+    public List<String> placesOfSource() {
+        List<String> places = new ArrayList<>(Collections.nCopies(sourceLayout.size(), "?"));
+        feeds.forEach((column, feed) -> {
+            if (!feed.isConstant()) {
+                places.set(
+                        feed.source(), target.definition().columns().get(column).name());
+            }
+        });
+        return places;
+    }
+
+    /** Whether a source image is, byte for byte, an image for the target. */
+    boolean isIdentity() {
+        ColumnSet fed = target.fed();
+        return fed.size() == sourceLayout.size()
+                && IntStream.range(0, fed.size()).allMatch(rank -> {
+                    ColumnMapping feed = feed(fed.get(rank));
+                    return feed.source() == rank && feed.copies();
+                });
+    }
+
+    ColumnMapping feed(int targetColumn) {
+        return requireNonNull(feeds.get(targetColumn));
+    }
+}

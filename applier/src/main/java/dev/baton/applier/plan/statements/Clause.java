@@ -1,0 +1,143 @@
+package dev.baton.applier.plan.statements;
+
+import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.schema.sql.Dialect;
+import dev.baton.applier.schema.sql.Element;
+import dev.baton.applier.schema.sql.SqlText;
+import dev.baton.applier.schema.sql.StatementParser;
+import dev.baton.applier.schema.sql.Token;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change that an ALTER TABLE or an index statement makes. Names are in lower case.
+ *
+ * @param sql as it would stand in an ALTER TABLE
+ * @param key the same for two clauses that differ only in spelling
+ * @param column the one that it adds, drops or changes; or empty
+ * @param newName that column's name afterwards, or empty if it has none
+ * @param after the column that it is put behind, empty for the first place, or null if no place is given
+ * @param subjects the columns and keys that it changes
+ * @param words all that may be a name in it
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Clause(
+        Action action,
+        byte[] sql,
+        String key,
+        String column,
+        String newName,
+        @Nullable String after,
+        @Nullable ColumnSpec spec,
+        Set<String> subjects,
+        Set<String> words) {
+    private static final String PREFIX = "ALTER TABLE d.t ";
+    private static final Set<String> METHODS = Set.of("ALGORITHM", "LOCK");
+    private static final Set<String> RESTRICTING = Set.of("UNIQUE", "PRIMARY", "KEY", "CHECK", "REFERENCES", "SERIAL");
+
+    /** What a clause does, as far as rows can tell. */
+    public enum Action {
+        ADD_COLUMN,
+        DROP_COLUMN,
+        /** MODIFY or CHANGE. */
+        REDEFINE_COLUMN,
+        RENAME_COLUMN,
+        SET_DEFAULT,
+        /** Adds a constraint, or takes the primary key away. */
+        RESTRICT,
+        /** CONVERT TO CHARACTER SET. */
+        RECODE,
+        OTHER
+    }
+
+    /** Reads the {@link #sql} of one. */
+    public static Clause parse(byte[] sql, Dialect dialect) {
+        return allOf(new ByteSink().text(PREFIX).bytes(sql).toArray(), dialect).get(0);
+    }
+
+    /** Leaves out ALGORITHM and LOCK, which may not suit a table that holds every shard's rows. */
+    public static List<Clause> allOf(byte[] statement, Dialect dialect) {
+        SqlText text = new SqlText(statement, dialect);
+        return Element.of(text, StatementParser.parse(text.cursor(), 0).names().get(0)).stream()
+                .filter(element -> !(element.verb().isEmpty() && element.at(0).in(METHODS)))
+                .map(element -> of(element, text))
+                .toList();
+    }
+
+    private static Clause of(Element element, SqlText text) {
+        Action action = actionOf(element);
+        String head = element.verb() + (element.isColumn() ? " COLUMN " : " ");
+        String column = element.isColumn() ? name(text, element.at(0)) : "";
+        String newName = switch (action) {
+            case DROP_COLUMN -> "";
+            case RENAME_COLUMN -> name(text, element.last());
+            default -> element.isColumn() ? name(text, element.at(element.definitionStart())) : "";
+        };
+        int count = element.body().size();
+        String after = null;
+        if (element.definesColumn() && count > 2) {
+            boolean behind = element.at(count - 2).is("AFTER");
+            after = behind ? name(text, element.last()) : element.last().is("FIRST") ? "" : null;
+        }
+        Set<String> subjects = new HashSet<>(element.isColumn() ? List.of(column, newName) : keyNames(element, text));
+        subjects.remove("");
+        return new Clause(
+                action,
+                new ByteSink().text(head).bytes(text.bytesOf(element.body())).toArray(),
+                head + text.keyOf(element.body()),
+                column,
+                newName,
+                after,
+                element.definesColumn() ? ColumnSpec.of(element, text) : null,
+                Set.copyOf(subjects),
+                element.body().stream()
+                        .filter(Token::isName)
+                        .map(token -> name(text, token))
+                        .collect(Collectors.toSet()));
+    }
+
+    private static Action actionOf(Element element) {
+        if (!element.isColumn()) {
+            boolean restricts = !element.addedConstraint().isEmpty()
+                    || (element.verb().equals("DROP") && element.at(0).is("PRIMARY"))
+                    || (element.verb().equals("ALTER") && element.last().is("ENFORCED") && element.find("NOT", 0) < 0);
+            return element.at(0).is("CONVERT") ? Action.RECODE : restricts ? Action.RESTRICT : Action.OTHER;
+        }
+        return switch (element.verb()) {
+            case "ADD" -> Action.ADD_COLUMN;
+            case "DROP" -> Action.DROP_COLUMN;
+            case "RENAME" -> Action.RENAME_COLUMN;
+            case "ALTER" -> element.at(2).is("DEFAULT") ? Action.SET_DEFAULT : Action.OTHER;
+            default -> Action.REDEFINE_COLUMN;
+        };
+    }
+
+    /** Those before the first bracket. A table option stands for its own name, so that two values keep their order. */
+    private static List<String> keyNames(Element element, SqlText text) {
+        return element.body().stream()
+                .takeWhile(token -> !token.is("("))
+                .filter(token -> token.isName() && (token.is("PRIMARY") || !token.in(Element.KEY_WORDS)))
+                .map(token -> name(text, token))
+                .toList();
+    }
+
+    private static String name(SqlText text, Token token) {
+        return text.nameOf(token).toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether it can refuse rows that the table takes so far. */
+    public boolean restricts() {
+        return action == Action.RESTRICT
+                || (spec != null
+                        && RESTRICTING.stream().anyMatch(word -> words.contains(word.toLowerCase(Locale.ROOT))));
+    }
+
+    /** Whether it has a say in the order of the columns. */
+    public boolean places() {
+        return action == Action.ADD_COLUMN || after != null;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.baton.applier.plan.statements;
+
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.statements.StatementPlan.Kind;
+import dev.baton.applier.plan.statements.StatementPlan.Skip;
+import dev.baton.applier.schema.sql.Cursor;
+import dev.baton.applier.schema.sql.ParsedStatement.Form;
+import dev.baton.applier.schema.sql.ParsedStatement.Trait;
+import dev.baton.applier.schema.sql.Renames;
+import dev.baton.filters.TableName;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps statements from getting round the rules on columns, rows and kinds of change, which act on row images only. */
+final class NarrowingGuard {
+    private static final String RULES = "--ignore-column, --keep-rows or --ignore-events";
+
+    private final Narrowings narrowings;
+
+    NarrowingGuard(Narrowings narrowings) {
+        this.narrowings = narrowings;
+    }
+
+    /** Returns null if the statement may run. */
+    @Nullable
+    Skip judge(StatementDraft draft) {
+        if (narrowings.isEmpty() || draft.kind == Kind.TEMPORARY) {
+            return null;
+        }
+        switch (draft.statement.form()) {
+            case DML -> draft.sources.forEach(this::refuseWrite);
+            case CREATE_TABLE -> {
+                if (draft.text.holdsQuery()) {
+                    draft.sources.forEach(this::refuseWrite);
+                }
+            }
+            case ALTER_TABLE, ALTER_AND_RENAME -> {
+                return alter(draft, draft.sources.get(0));
+            }
+            case RENAME -> new Renames(draft.sources).destinations().forEach(this::requireSameRules);
+            case DROP ->
+                draft.sources.stream()
+                        .filter(name -> !draft.statement.is(Trait.VIEW))
+                        .forEach(this::refuseLoss);
+            case DROP_DATABASE -> {
+                String database = draft.statement.names().get(0).object();
+                draft.changed.forEach(table -> refuseLoss(new TableName(database, table.table())));
+            }
+            default -> {}
+        }
+        return null;
+    }
+
+    private @Nullable Skip alter(StatementDraft draft, TableName table) {
+        boolean truncates = draft.text.cursor().at("TRUNCATE") || draft.text.has(in -> in.at("TRUNCATE", "PARTITION"));
+        if (truncates && keepsDeleted(table)) {
+            return new Skip("--ignore-events leaves out a TRUNCATE of " + table, true);
+        } else if (draft.text.has(in -> in.at("DROP", "PARTITION"))) {
+            refuseLoss(table);
+        } else if (draft.sources.size() > 1) {
+            // It is renamed, or exchanges a partition.
+            requireSameRules(table, draft.sources.get(1));
+            if (draft.statement.form() == Form.ALTER_TABLE) {
+                refuseLoss(table);
+            }
+        }
+        for (Cursor in = draft.text.cursor(); !in.atEnd(); ) {
+            if (in.accept("RENAME", "COLUMN") || in.accept("CHANGE", "COLUMN") || in.accept("CHANGE")) {
+                String old = in.nameOf(in.take());
+                in.accept("TO");
+                requireSameRule(table, old, in.nameOf(in.take()));
+            } else {
+                in.skipTerm();
+            }
+        }
+        return null;
+    }
+
+    private boolean keepsDeleted(TableName table) {
+        return narrowings.rowsOf(table).ignored().contains(RowKind.DELETE);
+    }
+
+    private void refuseWrite(TableName table) {
+        if (narrowings.narrows(table)) {
+            throw new StopException(
+                    "A statement writes to " + table + ", and " + RULES + " can be kept only for rows.",
+                    "Use binlog_format=ROW on the source. " + StatementAdvice.BY_HAND);
+        }
+    }
+
+    private void refuseLoss(TableName table) {
+        if (keepsDeleted(table)) {
+            throw new StopException(
+                    "A statement would remove rows of " + table + ", whose deletes --ignore-events leaves out.",
+                    "Keep on the target what you need. " + StatementAdvice.BY_HAND);
+        }
+    }
+
+    private void requireSameRules(TableName from, TableName to) {
+        if (!narrowings.treatsAlike(from, to)) {
+            throw new StopException(
+                    "A statement moves the rows of " + from + " to " + to + ", for which " + RULES + " says otherwise.",
+                    "Give both names the same rules, and bring the rows on the target in line with them.");
+        }
+    }
+
+    private void requireSameRule(TableName table, String from, String to) {
+        ColumnPatterns ignored = narrowings.ignoredColumns();
+        if (ignored.covers(table, from) != ignored.covers(table, to)) {
+            throw new StopException(
+                    "A statement renames column " + from + " of " + table + " to " + to
+                            + ", and --ignore-column covers only one of the names.",
+                    "Add a rule for the other name.");
+        }
+    }
+}

@@ -1,0 +1,189 @@
+package dev.baton.applier.plan.statements;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.schema.sql.Cursor;
+import dev.baton.applier.schema.sql.Dialect;
+import dev.baton.applier.schema.sql.Name;
+import dev.baton.applier.schema.sql.Token;
+import dev.baton.filters.FilterRules;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stops statement-format DML that would give another result on the target, because it reaches a table that the rules
+ * leave out or narrow: by reading it, or through a view, trigger or routine.
+ */
+public final class ReachGuard {
+    private static final Duration AGE = Duration.ofSeconds(1);
+    private static final String OBJECTS = """
+            SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE = 'BASE TABLE';
+            SELECT TABLE_NAME, VIEW_DEFINITION FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ?;
+            SELECT EVENT_OBJECT_TABLE, ACTION_STATEMENT FROM information_schema.TRIGGERS WHERE TRIGGER_SCHEMA = ?;
+            SELECT ROUTINE_NAME, ROUTINE_DEFINITION FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = ?""";
+
+    /** One database of the target. The maps hold bodies by name; a trigger's is under its table's. */
+    private record Database(
+            Set<String> tables,
+            Map<String, List<String>> views,
+            Map<String, List<String>> triggers,
+            Map<String, List<String>> routines) {}
+
+    private final TableFilter filter;
+    private final DataSource pool;
+    private final boolean hasRules;
+    private final Map<String, Database> databases = new HashMap<>();
+    private long readNanos = System.nanoTime();
+
+    public ReachGuard(TableFilter filter, FilterRules rules, DataSource pool) {
+        this.filter = filter;
+        this.pool = pool;
+        hasRules = !filter.narrowings().isEmpty()
+                || rules.values().values().stream().anyMatch(values -> !values.isEmpty());
+    }
+
+    /** To be called at each DDL. */
+    public void forget() {
+        databases.clear();
+    }
+
+    /** @param temporary the open temporary tables, which hide others of their names */
+    public void check(StatementPlan.Run plan, String sourceDatabase, byte[] sql, Set<TableName> temporary) {
+        TableEffects tableEffects = plan.tableEffects();
+        if (!hasRules
+                || !(tableEffects.effect() == TableEffects.Effect.DML
+                        || (tableEffects.effect() == TableEffects.Effect.CREATE && tableEffects.selects()))) {
+            return;
+        }
+        if (System.nanoTime() - readNanos > AGE.toNanos()) {
+            forget();
+        }
+        EditedText text = new EditedText(sql, tableEffects.dialect());
+        Set<String> seen = new HashSet<>();
+        for (TableName source : tableEffects.mentions()) {
+            TableName target = filter.destinationOf(source);
+            if (!temporary.contains(target)) {
+                reach(
+                        filter.rules().fold(source),
+                        target,
+                        text,
+                        tableEffects.targets().contains(target),
+                        seen);
+            }
+        }
+        followCalls(text, filter.rules().rewrite(sourceDatabase), seen);
+    }
+
+    private void reach(TableName source, TableName target, EditedText text, boolean written, Set<String> seen) {
+        Database database = database(target.database());
+        // A table that the target lacks fails by itself, and many a name in a table's place is no table.
+        if (database.tables.contains(target.table())) {
+            if (!filter.decide(source).applies()) {
+                throw refusal(target, "which the filters leave out");
+            } else if (!filter.narrowings().rowsOf(source).isEmpty() || mayUseIgnoredColumn(source, text)) {
+                throw refusal(target, "of which the target has only some rows or columns");
+            }
+        }
+        follow(target, database.views.get(target.table()), written, seen);
+        if (written) {
+            follow(target, database.triggers.get(target.table()), true, seen);
+        }
+    }
+
+    private boolean mayUseIgnoredColumn(TableName source, EditedText text) {
+        if (!filter.narrowings().ignoredColumns().coversAnyOf(source)) {
+            return false;
+        }
+        for (Cursor in = text.cursor(); !in.atEnd(); ) {
+            boolean all = (in.at("*") && !in.following().is(")")) || in.at("NATURAL") || in.at("TABLE");
+            Token token = in.take();
+            if (all || (token.isName() && filter.narrowings().ignoredColumns().covers(source, in.nameOf(token)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void followCalls(EditedText text, String defaultDatabase, Set<String> seen) {
+        for (Cursor in = text.cursor(); !in.atEnd(); ) {
+            boolean called = in.accept("CALL");
+            if (!in.current().isName()) {
+                in.take();
+                continue;
+            }
+            Name name = in.name();
+            if (called || in.at("(")) {
+                TableName routine = filter.rules().fold(name.in(defaultDatabase));
+                routine = name.database() == null ? routine : filter.rules().rewrite(routine);
+                follow(routine, database(routine.database()).routines.get(lower(routine.table())), true, seen);
+            }
+        }
+    }
+
+    private void follow(TableName owner, @Nullable List<String> bodies, boolean writes, Set<String> seen) {
+        for (String body : bodies == null ? List.<String>of() : bodies) {
+            if (body.isEmpty()) {
+                throw refusal(owner, "whose definition baton's account cannot read");
+            }
+            if (seen.add(owner + " " + writes + " " + body)) {
+                Dialect dialect = Dialect.typed();
+                EditedText text = new EditedText(dialect.encode(body), dialect);
+                for (Name name : DatabaseRewriter.tablesIn(text)) {
+                    TableName table = filter.rules().fold(name.in(owner.database()));
+                    reach(table, table, text, writes, seen);
+                }
+                followCalls(text, owner.database(), seen);
+            }
+        }
+    }
+
+    private static StopException refusal(TableName object, String why) {
+        return new StopException(
+                "A statement-format change reads or writes " + object + ", " + why
+                        + ", so its result on the target could differ.",
+                "Use binlog_format=ROW on the source. " + StatementAdvice.BY_HAND);
+    }
+
+    private Database database(String name) {
+        return databases.computeIfAbsent(name, this::read);
+    }
+
+    private Database read(String name) {
+        Database database = new Database(new HashSet<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
+        try (Connection connection = pool.getConnection()) {
+            Queries.forEachRow(
+                    connection,
+                    OBJECTS,
+                    List.of(name, name, name, name),
+                    row -> database.tables.add(filter.rules().fold(row.getString(1))),
+                    row -> add(database.views, filter.rules().fold(row.getString(1)), row.getString(2)),
+                    row -> add(database.triggers, filter.rules().fold(row.getString(1)), row.getString(2)),
+                    row -> add(database.routines, lower(row.getString(1)), row.getString(2)));
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Listing database " + name, e);
+        }
+        readNanos = databases.isEmpty() ? System.nanoTime() : readNanos;
+        return database;
+    }
+
+    private static void add(Map<String, List<String>> bodies, String name, @Nullable String body) {
+        bodies.computeIfAbsent(name, unused -> new ArrayList<>()).add(body == null ? "" : body);
+    }
+
+    private static String lower(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.baton.applier.plan.statements;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.schema.Fingerprints;
+import dev.baton.applier.schema.types.Charsets;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Looks up the target's objects for statements. */
+public final class ServerObjects implements TargetObjects {
+    private static final String OBJECTS = """
+            SELECT IF(TABLE_TYPE = 'VIEW', 'VIEW', 'TABLE'), TABLE_NAME FROM information_schema.TABLES
+              WHERE TABLE_SCHEMA = ?;
+            SELECT ROUTINE_TYPE, ROUTINE_NAME FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = ?;
+            SELECT 'EVENT', EVENT_NAME FROM information_schema.EVENTS WHERE EVENT_SCHEMA = ?""";
+
+    private final Target target;
+    private final Charsets charsets;
+
+    public ServerObjects(Target target, Charsets charsets) {
+        this.target = target;
+        this.charsets = charsets;
+    }
+
+    @Override
+    public @Nullable TableName tableOfTrigger(TableName trigger) {
+        String sql = "SELECT EVENT_OBJECT_TABLE FROM information_schema.TRIGGERS"
+                + " WHERE TRIGGER_SCHEMA = ? AND TRIGGER_NAME = ?";
+        List<String> tables = strings("Looking up trigger " + trigger, sql, trigger.database(), trigger.table());
+        return tables.isEmpty() ? null : new TableName(trigger.database(), tables.get(0));
+    }
+
+    @Override
+    public List<TargetObject> objectsOf(String database) {
+        List<TargetObject> objects = new ArrayList<>();
+        Queries.RowHandler add =
+                row -> objects.add(new TargetObject(TargetObject.Type.valueOf(row.getString(1)), row.getString(2)));
+        try (Connection connection = target.pool().getConnection()) {
+            Queries.forEachRow(connection, OBJECTS, List.of(database, database, database), add, add, add);
+            return objects;
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Listing database " + database, e);
+        }
+    }
+
+    @Override
+    public List<String> columnsOf(TableName table) {
+        String sql = "SELECT COLUMN_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?"
+                + " ORDER BY ORDINAL_POSITION";
+        return strings("Looking up " + table, sql, table.database(), table.table());
+    }
+
+    @Override
+    public @Nullable String collationOf(String database) {
+        String sql = "SELECT DEFAULT_COLLATION_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ?";
+        List<String> found = strings("Looking up database " + database, sql, database);
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    private List<String> strings(String action, String sql, String... arguments) {
+        try {
+            return Queries.strings(target.pool(), sql, arguments);
+        } catch (SQLException e) {
+            throw TargetErrors.stop(action, e);
+        }
+    }
+
+    @Override
+    public String charsetOf(int collationId) {
+        return charsets.collation(collationId).charset();
+    }
+
+    @Override
+    public int version() {
+        return target.facts().version();
+    }
+
+    /** A fingerprint of the definitions that the statement changes. */
+    public String digest(StatementPlan.Run statement) throws SQLException {
+        List<String> shows = new ArrayList<>();
+        statement.changed().forEach(table -> shows.add("TABLE " + Sql.name(table)));
+        for (ObjectName object : statement.objects()) {
+            boolean database = object.type() == ObjectName.Type.DATABASE;
+            shows.add(object.type() + " " + (database ? Sql.name(object.name().database()) : Sql.name(object.name())));
+        }
+        StringBuilder definitions = new StringBuilder();
+        try (Connection connection = target.pool().getConnection();
+                Statement show = connection.createStatement()) {
+            show.setEscapeProcessing(false);
+            for (String object : shows) {
+                definitions.append(definition(show, object)).append('\n');
+            }
+        }
+        return UUID.nameUUIDFromBytes(definitions.toString().getBytes(UTF_8)).toString();
+    }
+
+    public boolean exists(TableName table) throws SQLException {
+        String sql = "SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+        return !Queries.strings(target.pool(), sql, table.database(), table.table())
+                .isEmpty();
+    }
+
+    private static String definition(Statement show, String object) throws SQLException {
+        StringJoiner fields = new StringJoiner("\t");
+        try (ResultSet row = show.executeQuery("SHOW CREATE " + object)) {
+            for (int i = row.next() ? row.getMetaData().getColumnCount() : 0; i > 0; i--) {
+                fields.add(row.getString(i));
+            }
+        } catch (SQLException e) {
+            if (TargetErrors.isTransient(e)) {
+                throw e;
+            }
+            return "absent";
+        }
+        return Fingerprints.withoutCounter(fields.toString());
+    }
+}

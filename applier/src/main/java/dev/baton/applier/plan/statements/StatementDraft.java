@@ -1,0 +1,74 @@
+package dev.baton.applier.plan.statements;
+
+import dev.baton.applier.plan.statements.StatementPlan.Kind;
+import dev.baton.applier.schema.sql.Dialect;
+import dev.baton.applier.schema.sql.ParsedStatement;
+import dev.baton.applier.schema.sql.ParsedStatement.Trait;
+import dev.baton.applier.schema.sql.StatementParser;
+import dev.baton.filters.TableName;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** One statement on its way to a {@link StatementPlan.Run}. */
+final class StatementDraft {
+    final ParsedStatement statement;
+    final EditedText text;
+    final SessionStatus status;
+    final Map<String, String> settings;
+
+    /** The default database on the source. */
+    final String sourceDatabase;
+
+    /** Run before the statement. Each is repeatable. */
+    final List<byte[]> earlier = new ArrayList<>();
+
+    /** Run after the statement, or in its place if it is {@link #replaced}. */
+    final List<byte[]> further = new ArrayList<>();
+
+    final List<TableName> changed = new ArrayList<>();
+
+    /** The source's name for each changed table that the statement names. */
+    final List<TableName> sources = new ArrayList<>();
+
+    final List<ObjectName> objects = new ArrayList<>();
+    final List<TableName> temporaryCreated = new ArrayList<>();
+    final List<TableName> temporaryDropped = new ArrayList<>();
+    Kind kind = Kind.DDL;
+    String database;
+    boolean replaced;
+    boolean repeatable;
+    boolean hiddenEffect;
+
+    StatementDraft(byte[] sql, Dialect dialect, SessionStatus status, String sourceDatabase, String database) {
+        this.text = new EditedText(sql, dialect);
+        this.statement = StatementParser.parse(text.cursor(), status.updatedTables());
+        this.status = status;
+        this.settings = status.settings();
+        this.sourceDatabase = sourceDatabase;
+        this.database = database;
+        this.repeatable = statement.is(Trait.REPEATABLE);
+        this.hiddenEffect = statement.is(Trait.HIDDEN_EFFECT);
+    }
+
+    StatementPlan.Run toRun() {
+        List<byte[]> sql = new ArrayList<>(further);
+        if (!replaced) {
+            sql.add(0, text.edited());
+        }
+        sql.addAll(0, earlier);
+        return new StatementPlan.Run(
+                kind,
+                database,
+                Collections.unmodifiableMap(settings),
+                List.copyOf(sql),
+                changed.stream().distinct().toList(),
+                repeatable,
+                kind == Kind.DDL && !hiddenEffect && !(changed.isEmpty() && objects.isEmpty()),
+                List.copyOf(objects),
+                List.copyOf(temporaryCreated),
+                List.copyOf(temporaryDropped),
+                new TableEffects(this));
+    }
+}

@@ -1,0 +1,244 @@
+package dev.baton.applier.plan.statements;
+
+import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.plan.statements.StatementPlan.Kind;
+import dev.baton.applier.plan.statements.StatementPlan.Skip;
+import dev.baton.applier.plan.types.Semantics;
+import dev.baton.applier.schema.sql.Dialect;
+import dev.baton.applier.schema.sql.Name;
+import dev.baton.applier.schema.sql.ParsedStatement;
+import dev.baton.applier.schema.sql.ParsedStatement.Form;
+import dev.baton.applier.schema.sql.ParsedStatement.Trait;
+import dev.baton.applier.schema.sql.Renames;
+import dev.baton.filters.Filter;
+import dev.baton.filters.TableName;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a logged statement into what the target should run, if anything. Not for transaction control statements. */
+public final class StatementPlanner {
+    /** Server shutdown, a read or write that failed on the network, an aborted connection, KILL. */
+    private static final Set<Integer> INTERRUPTIONS = Set.of(1053, 1158, 1160, 1184, 1317);
+
+    private static final int FIRST_WITH_EXPLICIT_TIMESTAMP_DEFAULTS = 50606;
+
+    private final Filter rules;
+    private final boolean safe;
+    private final TargetObjects target;
+    private final StatementFilter judge;
+    private final DatabasePlanner databases;
+    private final NarrowingGuard narrowings;
+
+    public StatementPlanner(TableFilter filter, Semantics semantics, TargetObjects target) {
+        this.rules = filter.rules();
+        this.safe = semantics == Semantics.SAFE;
+        this.target = target;
+        this.narrowings = new NarrowingGuard(filter.narrowings());
+        this.judge = new StatementFilter(filter, safe);
+        this.databases = new DatabasePlanner(rules, judge, target, safe);
+    }
+
+    /**
+     * @param originalVersion of the server that first ran the statement
+     * @param temporaryTables those open for the statement's source thread, as named on the target
+     * @param loadFile for LOAD DATA, the file name to give to LOCAL INFILE
+     * @throws StopException if the statement can be neither run nor left out
+     */
+    public StatementPlan plan(
+            QueryEvent query, int originalVersion, Set<TableName> temporaryTables, @Nullable String loadFile) {
+        SessionStatus status = new SessionStatus(query, target.version());
+        Dialect dialect = status.dialect(target);
+        StatementDraft draft = new StatementDraft(
+                withFileClause(query, dialect, loadFile),
+                dialect,
+                status,
+                query.database(),
+                rules.rewrite(query.database()));
+        Skip skip = judge(draft);
+        if (skip != null) {
+            return skip;
+        }
+        if (INTERRUPTIONS.contains(query.errorNumber())) {
+            throw new StopException(
+                    query.errorNumber(),
+                    "A statement was interrupted on the source, so how much of it took effect there is unknown.",
+                    "Make " + (draft.changed.isEmpty() ? "what it changes" : draft.changed)
+                            + " on the target equal to the source, then go on with --in-doubt=applied.");
+        }
+        classify(draft, temporaryTables);
+        Skip narrowed = narrowings.judge(draft);
+        if (narrowed != null) {
+            return narrowed;
+        }
+        edit(draft, originalVersion);
+        return draft.toRun();
+    }
+
+    private static byte[] withFileClause(QueryEvent query, Dialect dialect, @Nullable String file) {
+        QueryEvent.Load load = query.load();
+        byte[] sql = query.sql();
+        if (load == null) {
+            return sql;
+        }
+        String duplicates = switch (load.duplicates()) {
+            case 1 -> " IGNORE";
+            case 2 -> " REPLACE";
+            default -> "";
+        };
+        String name = dialect.string(Objects.requireNonNull(file, "LOAD DATA needs a file"));
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.write(sql, 0, load.clauseStart());
+        out.writeBytes(dialect.encode(" LOCAL INFILE " + name + duplicates + " INTO"));
+        out.write(sql, load.clauseEnd(), sql.length - load.clauseEnd());
+        return out.toByteArray();
+    }
+
+    private @Nullable Skip judge(StatementDraft draft) {
+        List<Name> names = draft.statement.names();
+        return switch (draft.statement.form()) {
+            case DML, CREATE_TABLE, ALTER_TABLE, ALTER_AND_RENAME, RENAME, DROP, MAINTENANCE, VIEW ->
+                judge.tables(draft, names);
+            case CALL -> call(draft);
+            case CREATE_TRIGGER -> {
+                TableName table = judge.onTarget(draft, names.get(1));
+                TableName trigger = new TableName(table.database(), names.get(0).object());
+                draft.objects.add(new ObjectName(ObjectName.Type.TRIGGER, trigger));
+                yield judge.tables(draft, names.subList(1, 2));
+            }
+            case DROP_TRIGGER -> dropTrigger(draft, names.get(0));
+            case PROCEDURE -> members(draft, ObjectName.Type.PROCEDURE);
+            case FUNCTION -> members(draft, ObjectName.Type.FUNCTION);
+            case EVENT -> members(draft, ObjectName.Type.EVENT);
+            case LIBRARY -> judge.member(draft, names.get(0));
+            case CREATE_DATABASE, ALTER_DATABASE, DROP_DATABASE -> databases.plan(draft);
+            case ACCOUNT, FLUSH_PRIVILEGES -> judge.account(draft);
+            case OTHER -> judge.asMysql(draft, List.of());
+        };
+    }
+
+    /** The log does not say which tables a function writes, so its database has to speak for them. */
+    private @Nullable Skip call(StatementDraft draft) {
+        List<Name> names = draft.statement.names();
+        Skip skip = names.isEmpty() ? judge.asMysql(draft, List.of()) : judge.member(draft, names.get(0));
+        return skip != null && safe ? new Skip("a function call is left out: " + skip.reason(), true) : skip;
+    }
+
+    private @Nullable Skip dropTrigger(StatementDraft draft, Name name) {
+        TableName own = spelt(draft, name);
+        List<String> databases = new ArrayList<>(List.of(own.database()));
+        databases.addAll(
+                rules.routing().routedDatabasesOf(name.in(draft.sourceDatabase).database()));
+        for (String database : databases) {
+            TableName trigger = new TableName(database, own.table());
+            TableName table = target.tableOfTrigger(trigger);
+            if (table != null) {
+                draft.changed.add(table);
+                draft.objects.add(new ObjectName(ObjectName.Type.TRIGGER, trigger));
+                return database.equals(own.database()) ? judge.table(draft, name, table) : judge.member(draft, name);
+            }
+        }
+        return new Skip("the target has no trigger " + own, false);
+    }
+
+    private @Nullable Skip members(StatementDraft draft, ObjectName.Type type) {
+        List<Name> names = draft.statement.names();
+        Skip skip = judge.member(draft, names.get(0));
+        for (Name name : names) {
+            if ((judge.member(draft, name) == null) != (skip == null)) {
+                throw new StopException(
+                        "An event moves between a database that is replicated and one that is not.",
+                        StatementAdvice.BY_HAND);
+            }
+            draft.objects.add(new ObjectName(type, spelt(draft, name)));
+        }
+        return skip;
+    }
+
+    /** Only databases and tables are stored in lower case. */
+    private TableName spelt(StatementDraft draft, Name name) {
+        return new TableName(judge.unrouted(draft, name).database(), name.object());
+    }
+
+    private static void classify(StatementDraft draft, Set<TableName> temporaryTables) {
+        Form form = draft.statement.form();
+        boolean onTemporary = draft.statement.is(Trait.TEMPORARY);
+        switch (form) {
+            case DML, CALL -> draft.kind = Kind.DML;
+            case CREATE_TABLE -> {
+                if (onTemporary) {
+                    draft.temporaryCreated.addAll(draft.changed);
+                }
+            }
+            case ALTER_TABLE -> onTemporary = temporaryTables.containsAll(draft.changed);
+            case ALTER_AND_RENAME, RENAME -> {
+                Renames renames = new Renames(draft.changed);
+                draft.hiddenEffect = form == Form.RENAME && renames.onlySwaps();
+                renames.destinations().forEach((from, to) -> {
+                    if (temporaryTables.contains(from)) {
+                        draft.temporaryDropped.add(from);
+                        draft.temporaryCreated.add(to);
+                    }
+                });
+                onTemporary = temporaryTables.containsAll(renames.travellers());
+            }
+            case DROP -> {
+                // The source always says TEMPORARY where it means it.
+                if (onTemporary) {
+                    draft.temporaryDropped.addAll(draft.changed);
+                }
+            }
+            default -> onTemporary = false;
+        }
+        if (onTemporary) {
+            draft.kind = Kind.TEMPORARY;
+        }
+    }
+
+    private void edit(StatementDraft draft, int originalVersion) {
+        EditedText text = draft.text;
+        ParsedStatement statement = draft.statement;
+        if (safe && rules.hasRewrites()) {
+            DatabaseRewriter.rewrite(text, statement.names(), rules);
+        }
+        if (!rules.routing().routes().isEmpty()) {
+            new RouteEdits(draft, rules, judge, target).edit();
+        }
+        if (safe && originalVersion < FIRST_WITH_EXPLICIT_TIMESTAMP_DEFAULTS) {
+            draft.settings.putIfAbsent(StatementPlan.TIMESTAMP_DEFAULTS, "0");
+        }
+        switch (statement.form()) {
+            case DML -> keepDefaultDatabase(draft);
+            case CREATE_TABLE -> {
+                ReplicaEdits.cutStartTransaction(text);
+                IgnoredClauses.cut(text, originalVersion);
+                SourceColumnEdits.edit(draft, rules, target);
+            }
+            case ALTER_TABLE, ALTER_AND_RENAME -> {
+                IgnoredClauses.cut(text, originalVersion);
+                SourceColumnEdits.edit(draft, rules, target);
+            }
+            case EVENT -> ReplicaEdits.disableEvent(text, statement.names(), draft.status.account());
+            case ACCOUNT -> ReplicaEdits.replaceCurrentUser(text, draft.status.account(), Integer.MAX_VALUE);
+            default -> {}
+        }
+    }
+
+    /** The target's session cannot give up its default database, and may lack the source's or know it by another name. */
+    private void keepDefaultDatabase(StatementDraft draft) {
+        String source = draft.sourceDatabase;
+        boolean surelyThere =
+                draft.database.equals(source) && draft.changed.get(0).database().equals(source);
+        if (source.isEmpty()) {
+            ReplicaEdits.replaceDatabaseFunction(draft.text, "CAST(NULL AS CHAR)");
+        } else if (!surelyThere) {
+            ReplicaEdits.replaceDatabaseFunction(draft.text, Sql.text(safe ? source : draft.database));
+        }
+    }
+}

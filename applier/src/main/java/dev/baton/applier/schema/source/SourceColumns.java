@@ -1,0 +1,148 @@
+package dev.baton.applier.schema.source;
+
+import dev.baton.applier.binlog.ColumnType;
+import dev.baton.applier.binlog.WireType;
+import dev.baton.applier.schema.Collation;
+import dev.baton.applier.schema.ColumnDefinition.Filling;
+import dev.baton.applier.schema.source.SourceTable.Column;
+import dev.baton.applier.schema.sql.ColumnSyntax;
+import dev.baton.applier.schema.sql.Cursor;
+import dev.baton.applier.schema.sql.Dialect;
+import dev.baton.applier.schema.sql.LoggedStatement;
+import dev.baton.applier.schema.sql.SqlText;
+import dev.baton.applier.schema.sql.Token;
+import dev.baton.applier.schema.types.BuiltInCharsets;
+import dev.baton.applier.schema.types.DataType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What the server makes of a column's definition. A failure is an {@link IllegalArgumentException}. */
+final class SourceColumns {
+    private static final long MAXDB = 1 << 12;
+    private static final Set<String> BEFORE_NO_COLUMN = Set.of("AS", "USING", "COLLATE", "CHARSET", "SET", "RETURNING");
+
+    private SourceColumns() {}
+
+    /** @param converts whether the table's collation overrides the column's own, as under CONVERT TO */
+    static Column of(String name, ColumnSyntax syntax, LoggedStatement statement, Collation table, boolean converts) {
+        syntax.requireUnderstood();
+        Collation own = DataType.collationOf(syntax, table, collation(statement.utf8mb4Collation()));
+        Collation collation = converts && !own.equals(Collation.BINARY) ? table : own;
+        if (converts && syntax.binaryCollation()) {
+            throw new IllegalArgumentException(
+                    "it both converts the table and gives " + name + " the attribute BINARY");
+        }
+        DataType type = DataType.of(syntax.type(), syntax.arguments(), collation, syntax.unsigned(), false);
+        if (converts && type.wire().type() == ColumnType.BLOB) {
+            // The server may then choose another size than the one that is named.
+            throw new IllegalArgumentException(
+                    "it both converts the table and defines the TEXT or BLOB column " + name);
+        }
+        boolean timestamp = type.wire().type() == ColumnType.TIMESTAMP;
+        Dialect dialect = statement.text().dialect();
+        if (timestamp && (dialect.sqlMode() & MAXDB) != 0) {
+            throw new IllegalArgumentException("it has a TIMESTAMP under sql_mode MAXDB");
+        }
+        for (String member : type.members()) {
+            boolean asBytes =
+                    collation.equals(Collation.BINARY) && !dialect.charset().startsWith("utf8");
+            if (!isAscii(member)
+                    && (asBytes
+                            || dialect.charset().equals("binary")
+                            || member.contains("\uFFFD")
+                            || BuiltInCharsets.INSTANCE.encode(collation, member) == null)) {
+                throw new IllegalArgumentException(
+                        "a member of " + name + " is not text in the column's character set");
+            }
+        }
+        Filling filling = syntax.autoIncrement() ? Filling.AUTO_INCREMENT : Filling.CONSTANT;
+        return new Column(
+                name,
+                withCollation(type, type.collation(), syntax.unsigned()),
+                syntax.unsigned(),
+                syntax.nullable(!timestamp || statement.explicitTimestamps()),
+                syntax.invisible(),
+                syntax.expression().isEmpty() ? filling : syntax.stored() ? Filling.STORED : Filling.VIRTUAL,
+                namesIn(syntax.expression(), statement.text()));
+    }
+
+    /** The column after CONVERT TO CHARACTER SET. */
+    static Column converted(Column column, Collation collation) {
+        DataType type = column.type();
+        if (type.collation().equals(Collation.BINARY)) {
+            return column;
+        }
+        // The server keeps the members' bytes, and reads them in the new character set.
+        boolean keepsMeaning = type.collation().charset().equals(collation.charset())
+                || (type.members().stream().allMatch(SourceColumns::isAscii)
+                        && !isWide(collation)
+                        && !isWide(type.collation()));
+        if (!type.members().isEmpty() && !keepsMeaning) {
+            throw new IllegalArgumentException("it converts the members of " + column.name());
+        }
+        return column.withType(withCollation(type, collation, false));
+    }
+
+    /** The type that holds as many characters in this collation, in the one spelling that each type has here. */
+    private static DataType withCollation(DataType type, Collation collation, boolean unsigned) {
+        WireType wire = type.wire();
+        boolean binary = collation.equals(Collation.BINARY);
+        String name = wire.type().name().toLowerCase(Locale.ROOT);
+        List<String> length = List.of(Long.toString(Math.min(characters(type), Integer.MAX_VALUE)));
+        return switch (wire.type()) {
+            case CHAR, VARCHAR ->
+                DataType.of(binary ? name.replace("char", "binary") : name, length, collation, unsigned, false);
+            case BLOB -> DataType.of(binary ? "blob" : "text", length, collation, unsigned, false);
+            case ENUM, SET ->
+                DataType.of(
+                        name, type.members().stream().map(SourceColumns::quoted).toList(), collation, unsigned, false);
+            case BIT, TIME, DATETIME, TIMESTAMP ->
+                DataType.of(
+                        name,
+                        wire.size() == 0 ? List.of() : List.of(Integer.toString(wire.size())),
+                        collation,
+                        unsigned,
+                        false);
+            default -> type;
+        };
+    }
+
+    /** How many characters a string holds; 0 for other types. */
+    static long characters(DataType type) {
+        WireType wire = type.wire();
+        long bytes = wire.type() == ColumnType.BLOB ? (1L << (8 * wire.size())) - 1 : wire.size();
+        return wire.type().isString() ? bytes / type.collation().maxCharacterBytes() : 0;
+    }
+
+    /** The words of an expression that may name a column, in lower case and sorted. */
+    static List<String> namesIn(List<Token> expression, SqlText text) {
+        Set<String> names = new TreeSet<>();
+        for (Cursor in = text.cursor(expression); !in.atEnd(); in.take()) {
+            boolean isKeyword = in.previous().in(BEFORE_NO_COLUMN)
+                    || in.following().is("(")
+                    || in.following().is(".");
+            if (in.current().isName() && !isKeyword) {
+                names.add(in.nameOf(in.current()).toLowerCase(Locale.ROOT));
+            }
+        }
+        return List.copyOf(names);
+    }
+
+    static Collation collation(int id) {
+        return BuiltInCharsets.INSTANCE.collation(id);
+    }
+
+    private static String quoted(String member) {
+        return Dialect.typed().string(member);
+    }
+
+    private static boolean isAscii(String text) {
+        return text.chars().allMatch(c -> c < 0x80);
+    }
+
+    private static boolean isWide(Collation collation) {
+        return Set.of("ucs2", "utf16", "utf16le", "utf32").contains(collation.charset());
+    }
+}

@@ -1,0 +1,106 @@
+package dev.baton.applier.schema.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.binlog.FormatDescription;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.schema.sql.Dialect;
+import dev.baton.applier.schema.sql.SqlText;
+import dev.baton.applier.schema.types.BuiltInCharsets;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Reads definitions from a live server, by SHOW CREATE TABLE. The caller must see to it that no DDL runs meanwhile. It
+ * sets the session's {@code sql_mode}, and the connection must allow several statements in one query.
+ */
+public final class SourceSchemaReader {
+    private static final int TABLES_PER_QUERY = 200;
+
+    /** A table that is gone, hidden from the account, or cannot be opened. */
+    private static final Set<Integer> UNREADABLE = Set.of(1033, 1044, 1049, 1142, 1143, 1146, 1286, 1812, 1814);
+
+    private final Connection connection;
+    private final Dialect dialect;
+    private final boolean foldsNames;
+
+    public SourceSchemaReader(Connection connection) throws SQLException {
+        this.connection = connection;
+        Map<String, String> variables = Queries.globalVariables(connection, "version", "lower_case_table_names");
+        dialect = Dialect.own(FormatDescription.parseVersion(requireNonNull(variables.get("version"))));
+        foldsNames = !"0".equals(variables.get("lower_case_table_names"));
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET SESSION sql_mode = '', sql_quote_show_create = 1"
+                    + " /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */");
+        }
+    }
+
+    /**
+     * All that the account can see. A table that is not wanted is recorded as unknown, since it matters that it exists.
+     *
+     * @param seesAll whether the account's grants hide no database and no table
+     */
+    public SourceSchema read(Predicate<TableName> wanted, boolean seesAll) throws SQLException {
+        SourceSchema schema = new SourceSchema(seesAll, foldsNames);
+        List<TableName> names = new ArrayList<>();
+        Queries.forEachRow(
+                connection,
+                """
+                SELECT SCHEMA_NAME, DEFAULT_COLLATION_NAME FROM information_schema.SCHEMATA;
+                SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE'""",
+                List.of(),
+                row -> schema.put(
+                        row.getString(1), new SourceSchema.Database(BuiltInCharsets.named(row.getString(2)), seesAll)),
+                row -> names.add(new TableName(row.getString(1), row.getString(2))));
+        names.forEach(name -> schema.put(name, SourceSchema.NEVER_SEEN));
+        names.removeIf(wanted.negate());
+        for (int from = 0; from < names.size(); from += TABLES_PER_QUERY) {
+            read(names.subList(from, Math.min(from + TABLES_PER_QUERY, names.size())))
+                    .forEach(schema::put);
+        }
+        return schema;
+    }
+
+    public TableState read(TableName name) throws SQLException {
+        return requireNonNull(read(List.of(name)).get(name));
+    }
+
+    private Map<TableName, TableState> read(List<TableName> names) throws SQLException {
+        Map<TableName, TableState> tables = new HashMap<>();
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(names.stream()
+                    .map(name -> "SHOW CREATE TABLE " + Sql.name(name))
+                    .collect(Collectors.joining(";")));
+            for (TableName name : names) {
+                ResultSet row = statement.getResultSet();
+                row.next();
+                tables.put(name, TableDdl.ofShowCreate(name, new SqlText(row.getBytes(2), dialect), foldsNames));
+                statement.getMoreResults();
+            }
+        } catch (SQLException e) {
+            if (!UNREADABLE.contains(e.getErrorCode())) {
+                throw e;
+            }
+            for (TableName name : names) {
+                tables.put(
+                        name,
+                        names.size() > 1
+                                ? read(name)
+                                : new TableState.Unknown("SHOW CREATE TABLE fails with error " + e.getErrorCode()));
+            }
+        }
+        return tables;
+    }
+}

@@ -1,0 +1,309 @@
+package dev.baton.applier.schema.source;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.baton.applier.schema.Collation;
+import dev.baton.applier.schema.source.SourceTable.Column;
+import dev.baton.applier.schema.sql.ColumnSyntax;
+import dev.baton.applier.schema.sql.Cursor;
+import dev.baton.applier.schema.sql.Element;
+import dev.baton.applier.schema.sql.KeySyntax;
+import dev.baton.applier.schema.sql.KeySyntax.Kind;
+import dev.baton.applier.schema.sql.LoggedStatement;
+import dev.baton.applier.schema.sql.Name;
+import dev.baton.applier.schema.sql.SqlText;
+import dev.baton.applier.schema.sql.StatementParser;
+import dev.baton.applier.schema.sql.TableOptions;
+import dev.baton.applier.schema.types.DataType;
+import dev.baton.filters.TableName;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Applies one CREATE TABLE, ALTER TABLE or index statement to one table.
+ *
+ * <p>MySQL does not run clauses one after another. DROP, CHANGE, MODIFY, RENAME and ALTER all name columns of the old
+ * table, so names can be swapped. New and moved columns are then placed in the order of their clauses, where AFTER names
+ * a column of the new table. Keys come last.
+ */
+final class TableDdl {
+    private static final int UTF8MB4_GENERAL_CI = 45;
+    private static final int UTF8MB4_0900_AI_CI = 255;
+    private static final int FIRST_WITH_0900 = 80000;
+    private static final int FIRST_WITH_INLINE_REFERENCES = 90000;
+
+    /** @param oldName in lower case; empty for a new column */
+    private record Definition(String oldName, String name, ColumnSyntax syntax) {}
+
+    private final LoggedStatement statement;
+    private final SqlText text;
+    private final TableName name;
+    private final SourceSchema schema;
+    private final TableOptions options = new TableOptions();
+    private final List<Definition> definitions = new ArrayList<>();
+    private final Set<String> dropped = new HashSet<>();
+    private final Map<String, String> renamed = new HashMap<>();
+    private final Map<String, Boolean> invisible = new HashMap<>();
+    private final KeyDdl keys;
+    private boolean asListed;
+
+    TableDdl(LoggedStatement statement, TableName name, SourceSchema schema) {
+        this.statement = statement;
+        this.text = statement.text();
+        this.name = name;
+        this.schema = schema;
+        keys = new KeyDdl(text, name, schema);
+    }
+
+    /** Reads a definition that leaves nothing to the session, and lists every index. */
+    static TableState ofShowCreate(TableName name, SqlText text, boolean foldsNames) {
+        int utf8mb4 = text.dialect().version() < FIRST_WITH_0900 ? UTF8MB4_GENERAL_CI : UTF8MB4_0900_AI_CI;
+        LoggedStatement statement = new LoggedStatement(text, name.database(), utf8mb4, utf8mb4, true, false, false);
+        return orUnknown(() -> {
+            TableDdl ddl = new TableDdl(statement, name, new SourceSchema(false, foldsNames));
+            ddl.asListed = true;
+            ddl.keys.takeAsListed();
+            return ddl.create(StatementParser.parse(text.cursor(), 0).names().get(0));
+        });
+    }
+
+    /** Whatever the statement holds, following it must not stop a channel that needs no definition. */
+    static TableState orUnknown(Supplier<TableState> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            return new TableState.Unknown(requireNonNullElse(e.getMessage(), "baton cannot read the statement"));
+        }
+    }
+
+    /** The columns that an ALTER TABLE renames: the old name in lower case, and the new as it is spelt. */
+    static Map<String, String> renamedColumns(SqlText text, Name table) {
+        Map<String, String> names = new LinkedHashMap<>();
+        for (Element element : Element.of(text, table)) {
+            if (element.isColumn() && Set.of("CHANGE", "RENAME").contains(element.verb())) {
+                String old = text.nameOf(element.at(0));
+                String name = text.nameOf(element.at(element.verb().equals("CHANGE") ? 1 : 2));
+                if (!old.equalsIgnoreCase(name)) {
+                    names.put(old.toLowerCase(Locale.ROOT), name);
+                }
+            }
+        }
+        return Collections.unmodifiableMap(names);
+    }
+
+    SourceTable create(Name spelt) {
+        Cursor in = text.cursorAfter(spelt);
+        if (text.holdsQuery() || !in.at("(")) {
+            throw new IllegalArgumentException("a query gave the table its columns");
+        }
+        Element.of(text, spelt).forEach(this::read);
+        in.skipTerm();
+        options.read(in);
+        return build(new SourceTable(collation(this::databaseCollation), true, List.of(), List.of(), List.of()));
+    }
+
+    SourceTable alter(SourceTable old, Name spelt) {
+        for (Element element : Element.of(text, spelt)) {
+            if (changesOnlyStorage(element)) {
+                break; // Such a clause comes last, and may have commas of its own.
+            }
+            read(element);
+        }
+        if (options.converts()
+                && options.charset().equals("default")
+                && !schema.fold(statement.database()).equals(name.database())) {
+            throw new IllegalArgumentException("it converts the table to the default of another database");
+        }
+        // The server then gives the table the session's default collation, but its new columns the built-in one.
+        if (options.charset().equals("utf8mb4")
+                && options.collation().isEmpty()
+                && !definitions.isEmpty()
+                && text.dialect().version() >= FIRST_WITH_0900
+                && statement.utf8mb4Collation() != UTF8MB4_0900_AI_CI) {
+            throw new IllegalArgumentException(
+                    "it sets utf8mb4 and defines columns under another default_collation_for_utf8mb4");
+        }
+        return build(old);
+    }
+
+    private static boolean changesOnlyStorage(Element element) {
+        return element.verb().isEmpty()
+                ? (element.at(1).is("PARTITION") && !element.at(2).is("BY"))
+                        || element.at(0).in(Set.of("DISCARD", "IMPORT"))
+                : element.at(0).is("PARTITION");
+    }
+
+    private void read(Element element) {
+        Cursor in = text.cursor(element.body());
+        if (element.isColumn()) {
+            readColumn(element.verb(), in);
+        } else if (element.verb().equals("RENAME") && !in.at("INDEX") && !in.at("KEY")) {
+            in.skipAll(Set.of("TO", "AS", "="));
+            in.name();
+        } else if (!element.verb().isEmpty()) {
+            keys.read(element.verb(), in);
+        }
+        options.read(in);
+    }
+
+    private void readColumn(String verb, Cursor in) {
+        String spelt = in.nameOf(in.take());
+        String column = spelt.toLowerCase(Locale.ROOT);
+        switch (verb) {
+            case "ADD" -> define("", spelt, in);
+            case "MODIFY" -> define(column, spelt, in);
+            case "CHANGE" -> define(column, in.nameOf(in.take()), in);
+            case "DROP" -> {
+                dropped.add(column);
+                in.skipAll(Set.of("RESTRICT", "CASCADE"));
+            }
+            case "RENAME" -> {
+                in.require("TO");
+                renamed.put(column, in.nameOf(in.take()));
+            }
+            default -> {
+                if (in.accept("SET", "DEFAULT")) {
+                    in.value();
+                } else if (in.accept("SET", "VISIBLE") || in.accept("SET", "INVISIBLE")) {
+                    invisible.put(column, in.previous().is("INVISIBLE"));
+                } else if (!in.accept("DROP", "DEFAULT")) {
+                    throw in.unknown();
+                }
+            }
+        }
+    }
+
+    private void define(String oldName, String column, Cursor in) {
+        ColumnSyntax syntax = new ColumnSyntax(text, in);
+        definitions.add(new Definition(oldName, column, syntax));
+        String lowerCase = column.toLowerCase(Locale.ROOT);
+        if (syntax.primary()) {
+            keys.add(KeySyntax.inline(Kind.PRIMARY, lowerCase, null));
+        }
+        if (syntax.unique()) {
+            keys.add(KeySyntax.inline(Kind.UNIQUE, lowerCase, null));
+        }
+        if (syntax.reference() != null && text.dialect().version() >= FIRST_WITH_INLINE_REFERENCES) {
+            keys.add(KeySyntax.inline(Kind.FOREIGN, lowerCase, syntax.reference()));
+        }
+    }
+
+    private SourceTable build(SourceTable old) {
+        Collation collation = collation(old::collation);
+        List<Column> columns = new ArrayList<>();
+        // The name by which the old table's keys find a column. So they pass to a new one that takes a dropped one's
+        // name.
+        Map<String, String> newNames = new HashMap<>();
+        keepOldColumns(old, collation, columns, newNames);
+        for (Definition definition : definitions) {
+            place(definition, collation, columns);
+            if (definition.oldName().isEmpty()) {
+                String added = definition.name().toLowerCase(Locale.ROOT);
+                String rival = newNames.get(added);
+                if (rival == null || SourceTable.indexOf(columns, added) < SourceTable.indexOf(columns, rival)) {
+                    newNames.put(added, added);
+                }
+            }
+        }
+        // A generated primary key stays first, whatever is put FIRST.
+        if (!old.columns().isEmpty()
+                && old.hasGeneratedKey()
+                && columns.contains(old.columns().get(0))) {
+            columns.add(0, columns.remove(columns.indexOf(old.columns().get(0))));
+        }
+        Set<String> names = columns.stream().map(Column::lowerCaseName).collect(Collectors.toSet());
+        if (columns.isEmpty() || names.size() < columns.size()) {
+            throw new IllegalArgumentException("it leaves no column, or two of one name");
+        }
+        columns.replaceAll(column -> column.withReferences(
+                column.references().stream().filter(names::contains).toList()));
+        boolean keepsForeignKeys = options.engine().isEmpty()
+                ? old.keepsForeignKeys()
+                : Set.of("innodb", "innobase", "ndb", "ndbcluster").contains(options.engine());
+        return keys.build(old, new SourceTable(collation, keepsForeignKeys, columns, List.of(), List.of()), newNames);
+    }
+
+    private void keepOldColumns(
+            SourceTable old, Collation collation, List<Column> columns, Map<String, String> newNames) {
+        Map<String, Definition> changes = new HashMap<>();
+        definitions.forEach(definition -> changes.put(definition.oldName(), definition));
+        changes.remove("");
+        for (Column column : old.columns()) {
+            String oldName = column.lowerCaseName();
+            if (dropped.remove(oldName)) {
+                continue;
+            }
+            Definition change = changes.remove(oldName);
+            Column kept = change != null
+                    ? column(change, collation)
+                    : (options.converts() ? SourceColumns.converted(column, collation) : column)
+                            .withName(requireNonNullElse(renamed.remove(oldName), column.name()))
+                            .withInvisible(requireNonNullElse(invisible.remove(oldName), column.invisible()));
+            columns.add(kept);
+            newNames.put(oldName, kept.lowerCaseName());
+        }
+        for (Set<String> left : List.of(dropped, changes.keySet(), renamed.keySet(), invisible.keySet())) {
+            if (!left.isEmpty()) {
+                throw missing("column " + left.iterator().next());
+            }
+        }
+    }
+
+    private void place(Definition definition, Collation collation, List<Column> columns) {
+        String after = definition.syntax().after();
+        if (after == null && !definition.oldName().isEmpty()) {
+            return;
+        }
+        Column column = definition.oldName().isEmpty()
+                ? column(definition, collation)
+                : columns.remove(SourceTable.indexOf(columns, definition.name()));
+        int place = after == null ? columns.size() : SourceTable.indexOf(columns, after) + 1;
+        if (place == 0 && after != null && !after.isEmpty()) {
+            throw missing("column " + after);
+        }
+        columns.add(place, column);
+    }
+
+    private Column column(Definition definition, Collation collation) {
+        Column column =
+                SourceColumns.of(definition.name(), definition.syntax(), statement, collation, options.converts());
+        return asListed ? column.withNullable(!definition.syntax().saysNotNull()) : column;
+    }
+
+    private Collation collation(Supplier<Collation> inherited) {
+        return collation(options, statement, options.charset().equals("default") ? this::databaseCollation : inherited);
+    }
+
+    /** The default collation that the options of a table or a database give. */
+    static Collation collation(TableOptions options, LoggedStatement statement, Supplier<Collation> inherited) {
+        String charset = options.charset().equals("default") ? "" : options.charset();
+        return charset.isEmpty() && options.collation().isEmpty()
+                ? inherited.get()
+                : DataType.collationOf(
+                        charset,
+                        options.collation(),
+                        Collation.BINARY,
+                        SourceColumns.collation(statement.utf8mb4Collation()));
+    }
+
+    private Collation databaseCollation() {
+        SourceSchema.Database database = schema.database(name.database());
+        if (database == null || database.collation() == null) {
+            throw new IllegalArgumentException("the default collation of its database is not known");
+        }
+        return database.collation();
+    }
+
+    static IllegalArgumentException missing(String what) {
+        return new IllegalArgumentException("a statement names " + what + ", which the recorded definition lacks");
+    }
+}

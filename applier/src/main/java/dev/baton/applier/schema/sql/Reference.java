@@ -1,0 +1,38 @@
+package dev.baton.applier.schema.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The REFERENCES clause of a foreign key.
+ *
+ * @param columns in lower case; none stands for the parent's primary key
+ * @param onDelete CASCADE, SET NULL or SET DEFAULT; empty for RESTRICT and NO ACTION, which InnoDB treats alike
+ */
+public record Reference(Name parent, List<String> columns, String onDelete, String onUpdate) {
+    /** Reads from the word REFERENCES on. */
+    static Reference parse(Cursor in) {
+        in.take();
+        Name parent = in.name();
+        List<String> columns = new ArrayList<>();
+        if (in.accept("(")) {
+            do {
+                columns.add(in.lowerCaseName());
+            } while (in.accept(","));
+            in.accept(")");
+        }
+        if (in.accept("MATCH")) {
+            in.take();
+        }
+        String onDelete = in.accept("ON", "DELETE") ? action(in) : "";
+        String onUpdate = in.accept("ON", "UPDATE") ? action(in) : "";
+        return new Reference(parent, List.copyOf(columns), in.accept("ON", "DELETE") ? action(in) : onDelete, onUpdate);
+    }
+
+    private static String action(Cursor in) {
+        if (in.accept("RESTRICT") || in.accept("NO", "ACTION")) {
+            return "";
+        }
+        return (in.accept("SET") ? "SET " : "") + in.take().key();
+    }
+}

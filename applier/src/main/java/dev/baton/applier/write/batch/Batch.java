@@ -1,0 +1,79 @@
+package dev.baton.applier.write.batch;
+
+import dev.baton.applier.binlog.RowKind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that go to the target together. Rows are scheduled among themselves; no row passes any other step. */
+public final class Batch {
+    /** A batch's steps in order: those that can be written before the batch ahead commits, and the rest. */
+    public record Steps(List<Write> early, List<Write> late) {}
+
+    /**
+     * @param keepsOrder for when a change may fail to happen and the next still run, as under IDEMPOTENT
+     * @param trimsBefore whether the writer needs no more of a before image than finds the row
+     */
+    public record Style(boolean keepsOrder, boolean trimsBefore) {}
+
+    private final Style style;
+    private final List<Write> settled = new ArrayList<>();
+    private Schedule rows;
+    private long settledWeight;
+    private boolean empty = true;
+    private boolean belowHiddenTable;
+    private long changes;
+    private boolean onlyInserts = true;
+
+    public Batch(Style style) {
+        this.style = style;
+        rows = new Schedule(style);
+    }
+
+    public void add(Write step) {
+        if (step instanceof Write.Rows change) {
+            // A change to any table may cascade to such a one.
+            boolean apart = change.run().table().definition().relatives().belowHiddenTable();
+            if (apart != belowHiddenTable) {
+                settleRows();
+            }
+            belowHiddenTable = apart;
+            rows.add(change.run());
+            changes += change.run().changes().size();
+            onlyInserts &= change.run().kind() == RowKind.INSERT;
+        } else {
+            settleRows();
+            settledWeight += step.weight();
+            settled.add(step);
+        }
+        empty = false;
+    }
+
+    private void settleRows() {
+        rows.emit(null, settled, settled);
+        settledWeight += rows.weight();
+        rows = new Schedule(style);
+    }
+
+    /** Whether its folds and its order may be wrong if a foreign key that refers to one of its tables is unknown. */
+    public boolean reliesOnForeignKeys() {
+        return changes > 1 && !onlyInserts;
+    }
+
+    /** About the memory that it takes, in bytes. */
+    public long weight() {
+        return settledWeight + rows.weight();
+    }
+
+    public boolean isEmpty() {
+        return empty;
+    }
+
+    /** @param ahead the batch that another connection is writing, if any. Both must be complete */
+    public Steps steps(@Nullable Batch ahead) {
+        boolean overlaps = ahead != null && ahead.settled.isEmpty() && settled.isEmpty() && !ahead.belowHiddenTable;
+        Steps steps = new Steps(new ArrayList<>(), new ArrayList<>(settled));
+        rows.emit(ahead != null && overlaps ? ahead.rows : null, steps.early, steps.late);
+        return steps;
+    }
+}

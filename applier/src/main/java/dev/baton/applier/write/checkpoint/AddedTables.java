@@ -1,0 +1,29 @@
+package dev.baton.applier.write.checkpoint;
+
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/**
+ * The tables that format 2 adds to the {@code baton} schema. A format adds tables and never columns, since the account
+ * need not have ALTER. A missing row must therefore mean what format 1 meant.
+ */
+final class AddedTables {
+    private record Table(String name, String columns) {}
+
+    private static final List<Table> TABLES = List.of(new Table("control", """
+            channel VARCHAR(64) NOT NULL PRIMARY KEY,
+            controls MEDIUMTEXT NOT NULL"""));
+
+    private AddedTables() {}
+
+    /** Creates those that are missing. */
+    static void create(Statement statement, List<String> present) throws SQLException {
+        for (Table table : TABLES) {
+            if (!present.contains(table.name)) {
+                statement.execute("CREATE TABLE IF NOT EXISTS baton." + table.name + " (" + table.columns
+                        + ") ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin");
+            }
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Writes rows as plain INSERT, UPDATE and DELETE, with the result that MySQL's own row applier would have. */
-@NullMarked
-package dev.baton.applier.writer.sql;
-
-import org.jspecify.annotations.NullMarked;

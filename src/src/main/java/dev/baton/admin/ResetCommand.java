@@ -1,0 +1,160 @@
+package dev.baton.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.support.Printable;
+import dev.baton.applier.write.checkpoint.ControlRow;
+import dev.baton.channel.ChannelRows;
+import dev.baton.channel.control.Controls;
+import dev.baton.channel.control.SharedControls;
+import dev.baton.channel.control.Stage;
+import dev.baton.channel.setup.Channels;
+import dev.baton.channel.setup.Servers;
+import dev.baton.channel.status.ChannelStatus;
+import dev.baton.channel.status.StageLock;
+import dev.baton.channel.status.StageStatus;
+import dev.baton.config.Option;
+import dev.baton.config.Settings;
+import dev.baton.config.UsageException;
+import dev.baton.io.Folders;
+import dev.baton.io.relay.LockFile;
+import dev.baton.text.ExitStatus;
+import dev.baton.text.Figures;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The reset command: after asking, forgets a channel in the relay folder and in the target's {@code baton} schema. */
+public final class ResetCommand {
+    private final Settings settings;
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final String channel;
+    private final Path folder;
+
+    public ResetCommand(Settings settings, PrintWriter out, PrintWriter err) throws IOException {
+        this.settings = settings;
+        this.out = out;
+        this.err = err;
+        // A channel may be known only to the target: one that was fed from files, or whose relay folder is lost.
+        Set<String> chosen = Channels.chosen(settings);
+        channel = chosen.size() == 1 ? chosen.iterator().next() : Channels.onlyOneWithStatus(settings);
+        folder = Channels.relayDir(settings).resolve(channel);
+    }
+
+    public int run() throws IOException {
+        boolean hasFolder =
+                ChannelStatus.channelsIn(Channels.relayDir(settings)).contains(channel);
+        ChannelStatus status = hasFolder ? ChannelStatus.read(Channels.relayDir(settings), channel) : null;
+        ServerAddress target = new Servers(settings).target(channel).orElse(null);
+        if (target == null && (status == null || Files.exists(folder.resolve(Stage.SQL.fileName("lock"))))) {
+            throw new UsageException("Missing --target=URL, which holds the checkpoint of channel " + channel + ".");
+        }
+        if (status != null
+                && (status.io().state() != StageStatus.State.DOWN
+                        || status.sql().state() != StageStatus.State.DOWN)) {
+            throw new StopException("A baton process runs channel " + channel + ".", "End it first.");
+        }
+        try (Connection connection = target == null ? null : target.connect()) {
+            return reset(status, target, connection == null ? null : new ChannelRows(connection, channel));
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Resetting channel " + channel, e);
+        }
+    }
+
+    private int reset(@Nullable ChannelStatus status, @Nullable ServerAddress target, @Nullable ChannelRows onTarget)
+            throws IOException, SQLException {
+        Map<String, Long> rows = onTarget == null ? Map.of() : onTarget.count();
+        if (status == null && rows.isEmpty()) {
+            throw new UsageException(
+                    "Neither " + Channels.relayDir(settings) + " nor " + target + " knows channel " + channel + ".");
+        }
+        describe(status, target, rows);
+        if (!settings.isOn(Option.YES) && !confirmed()) {
+            err.println("Nothing was changed. To reset without being asked, add --yes.");
+            return ExitStatus.STOPPED;
+        }
+        forget(onTarget, status != null);
+        out.println("Channel " + channel + " is reset. Its next run starts where --start says.");
+        return ExitStatus.DONE;
+    }
+
+    private void describe(@Nullable ChannelStatus status, @Nullable ServerAddress target, Map<String, Long> rows) {
+        out.println("This forgets channel " + channel + ":");
+        if (status != null) {
+            out.println("  Its relay log, status, pauses and settings in " + folder + ".");
+            if (status.backlog().next() != null) {
+                Long count = status.backlog().transactions();
+                out.println("  With them " + (count == null ? "transactions" : Figures.counted(count, "transaction"))
+                        + " that the target lacks, and that the source may no longer have.");
+            }
+        }
+        rows.forEach((table, count) -> out.println(
+                "  " + Figures.counted(count, "row") + " of baton." + Printable.of(table) + " on " + target + "."));
+        if (target != null && rows.isEmpty()) {
+            out.println("  Nothing on " + target + ", which does not know this channel.");
+        }
+        out.println("Replicated tables and their rows stay as they are.");
+        out.flush();
+    }
+
+    private boolean confirmed() throws IOException {
+        err.print("Type the channel's name to go on: ");
+        err.flush();
+        String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+        return answer != null && answer.strip().equalsIgnoreCase(channel);
+    }
+
+    /** In an order that leaves, if it is cut short, a channel which goes on rightly and keeps its delay. */
+    private void forget(@Nullable ChannelRows rows, boolean hasFolder) throws IOException, SQLException {
+        LockFile io = hasFolder ? StageLock.acquire(folder, Stage.IO) : null;
+        try (io) {
+            LockFile sql = hasFolder ? StageLock.acquire(folder, Stage.SQL) : null;
+            try (sql) {
+                if (rows != null) {
+                    rows.takeLease();
+                }
+                delete("relay.[0-9]*");
+                delete("{relay.*,relay-draft-*}");
+                if (rows != null) {
+                    SharedControls shared = new SharedControls(new ControlRow(rows.connection(), channel));
+                    Controls forgotten = readable(shared);
+                    rows.delete();
+                    rows.connection().setAutoCommit(true);
+                    shared.keepLifted(forgotten);
+                }
+                delete("{control,control.*,io-stage.*,sql-stage.*}");
+            }
+        }
+        // Copies of skipped transactions stay, and so do files that are not baton's.
+        if (hasFolder && Folders.list(folder, "*").isEmpty()) {
+            Files.delete(folder);
+        }
+    }
+
+    private static Controls readable(SharedControls shared) throws IOException, SQLException {
+        try {
+            return shared.read();
+        } catch (StopException damaged) {
+            return Controls.NONE;
+        }
+    }
+
+    private void delete(String glob) throws IOException {
+        for (Path file : Files.isDirectory(folder) ? Folders.list(folder, glob) : List.<Path>of()) {
+            Files.deleteIfExists(file);
+        }
+    }
+}

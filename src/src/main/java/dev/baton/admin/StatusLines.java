@@ -1,0 +1,66 @@
+package dev.baton.admin;
+
+import dev.baton.applier.support.Printable;
+import dev.baton.channel.status.ChannelStatus;
+import dev.baton.channel.status.StageStatus;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** Prints statuses as {@code status --watch} does: a line for each channel, with its rates since the last one. */
+final class StatusLines {
+    private static final double MILLIS_PER_SECOND = 1000;
+
+    private final Map<String, ChannelStatus> previous = new HashMap<>();
+
+    void print(List<ChannelStatus> statuses, boolean withHeading, PrintWriter out) {
+        int width = "Channel".length();
+        for (ChannelStatus status : statuses) {
+            width = Math.max(width, status.channel().length());
+        }
+        String format = "%-8s  %-" + width + "s  %-10s  %-10s  %8s  %8s  %8s  %7s  %7s  %s";
+        if (withHeading) {
+            out.println(format.formatted(
+                    "UTC", "Channel", "IO", "SQL", "Lag_Ms", "Fetch_Ms", "Backlog", "Trx/s", "Rows/s", "State"));
+        }
+        for (ChannelStatus status : statuses) {
+            ChannelStatus last = Objects.requireNonNullElse(previous.put(status.channel(), status), status);
+            long millis = Duration.between(last.asOf(), status.asOf()).toMillis();
+            String line = format.formatted(
+                    DateTimeFormatter.ISO_LOCAL_TIME.format(
+                            Instant.now().truncatedTo(ChronoUnit.SECONDS).atOffset(ZoneOffset.UTC)),
+                    Printable.of(status.channel()),
+                    status.io().state().name().toLowerCase(Locale.ROOT),
+                    status.sql().state().name().toLowerCase(Locale.ROOT),
+                    Objects.toString(status.lag().statedMillis(), "NULL"),
+                    status.lag().fetchMillis(),
+                    Objects.toString(status.backlog().transactions(), "NULL"),
+                    rate(status.sql().transactions() - last.sql().transactions(), millis),
+                    rate(status.sql().rows() - last.sql().rows(), millis),
+                    Printable.of(state(status)));
+            out.println(line.stripTrailing());
+        }
+    }
+
+    /** A new process starts its counts again. */
+    private static long rate(long count, long millis) {
+        return count <= 0 || millis <= 0 ? 0 : Math.round(count * MILLIS_PER_SECOND / millis);
+    }
+
+    private static String state(ChannelStatus status) {
+        StageStatus.LastError error = status.sql().error() != null
+                ? status.sql().error()
+                : status.io().error();
+        return error == null
+                ? status.sql().detail()
+                : error.message().lines().findFirst().orElse("");
+    }
+}

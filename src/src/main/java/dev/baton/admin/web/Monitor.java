@@ -1,0 +1,114 @@
+package dev.baton.admin.web;
+
+import dev.baton.admin.web.HttpServer.Document;
+import dev.baton.applier.support.Printable;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What {@code --http} serves. A thread of its own reads the relay folder once a second and requests see only its last
+ * reading, so no client can make replication wait.
+ */
+public final class Monitor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+    /** A reading that hangs, as on a dead disk, must not pass for good news. */
+    private static final Duration STALE = Duration.ofSeconds(10);
+
+    private static final int OK = 200;
+    private static final int UNAVAILABLE = 503;
+
+    private record Reading(long nanos, List<ChannelView> channels) {
+        Duration age() {
+            return Duration.ofNanos(System.nanoTime() - nanos);
+        }
+
+        List<ChannelView> shown() {
+            Duration age = age();
+            String why = "the relay folder has not answered for " + age.toSeconds() + " s";
+            return age.compareTo(STALE) > 0
+                    ? channels.stream().map(view -> view.outdated(why)).toList()
+                    : channels;
+        }
+    }
+
+    private final MonitoredChannels watched;
+    private final HttpServer server;
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private volatile Reading reading = new Reading(System.nanoTime(), List.of());
+
+    private Monitor(HttpAddress address, MonitoredChannels watched) {
+        this.watched = watched;
+        server = new HttpServer(
+                address,
+                Map.of(
+                        "/", () -> Document.of("text/html", LivePage.whole(reading.shown())),
+                        "/channels", () -> Document.of("text/html", LivePage.channels(reading.shown())),
+                        "/live.js", () -> asset("text/javascript", "live.js"),
+                        "/style.css", () -> asset("text/css", "style.css"),
+                        "/icon.svg", () -> asset("image/svg+xml", "icon.svg"),
+                        "/metrics", () -> Document.of(Metrics.TYPE, Metrics.of(reading.shown(), reading.age())),
+                        "/health", this::health));
+    }
+
+    /** @throws StopException if it cannot listen there */
+    public static Monitor start(HttpAddress address, MonitoredChannels watched) {
+        Monitor monitor = new Monitor(address, watched);
+        LOG.info("The live page, /metrics and /health are at http://{}/", monitor.server.start());
+        Thread reader = new Thread(monitor::readUntilClosed, "http-status");
+        reader.setDaemon(true);
+        reader.start();
+        return monitor;
+    }
+
+    private void readUntilClosed() {
+        try {
+            do {
+                read();
+            } while (!closed.await(INTERVAL.toMillis(), TimeUnit.MILLISECONDS));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void read() {
+        Map<String, ChannelView> last = new HashMap<>();
+        reading.channels().forEach(view -> last.put(view.name(), view));
+        List<ChannelView> views = watched.channels().stream()
+                .sorted()
+                .map(name -> last.getOrDefault(name, ChannelView.unseen(name)).renewed(watched))
+                .toList();
+        reading = new Reading(System.nanoTime(), views);
+    }
+
+    private static Document asset(String type, String name) {
+        return Document.of(type, Templates.resource(Monitor.class, name));
+    }
+
+    private Document health() {
+        List<ChannelView> views = reading.shown();
+        if (views.isEmpty()) {
+            return Document.text(UNAVAILABLE, "No channel has started yet.");
+        }
+        StringJoiner lines = new StringJoiner("\n");
+        for (ChannelView view : views) {
+            String why = view.trouble() == null ? "" : ": " + view.trouble();
+            lines.add(Printable.of(view.name() + ": " + view.verdict() + why));
+        }
+        boolean well = views.stream().allMatch(view -> view.trouble() == null);
+        return Document.text(well ? OK : UNAVAILABLE, lines.toString());
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+        server.close();
+    }
+}

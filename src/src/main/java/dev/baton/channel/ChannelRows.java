@@ -1,0 +1,81 @@
+package dev.baton.channel;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.ShardStore;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.write.checkpoint.BatonSchema;
+import dev.baton.applier.write.checkpoint.ChannelLock;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One channel's rows in the {@code baton} schema: those of every table there that has a column {@code channel}. */
+public record ChannelRows(Connection connection, String channel) {
+    private static final String TABLES = """
+            SELECT c.TABLE_NAME FROM information_schema.COLUMNS c JOIN information_schema.TABLES t USING (TABLE_SCHEMA, TABLE_NAME)
+            WHERE c.TABLE_SCHEMA = ? AND c.COLUMN_NAME = 'channel' AND t.TABLE_TYPE = 'BASE TABLE' ORDER BY 1""";
+
+    /** A process that has just ended frees its lease a moment later. */
+    private static final int LEASE_WAIT_SECONDS = 3;
+
+    /** By table, where there are any. */
+    public Map<String, Long> count() throws SQLException {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        List<String> tables = Queries.strings(connection, TABLES, Target.SCHEMA);
+        BatonSchema.refuseNewer(connection, tables);
+        for (String table : tables) {
+            long count = Long.parseLong(
+                    Queries.strings(connection, "SELECT COUNT(*)" + from(table)).get(0));
+            if (count > 0) {
+                counts.put(table, count);
+            }
+        }
+        return counts;
+    }
+
+    /** Keeps processes off the channel until the connection ends, and refuses if one has it. */
+    public void takeLease() throws SQLException {
+        String lease = "SELECT GET_LOCK(" + ChannelLock.lockName(channel) + ", " + LEASE_WAIT_SECONDS + ")";
+        if (!Queries.strings(connection, lease).contains("1")) {
+            throw new StopException(
+                    "A baton process with another relay folder runs channel " + channel + " on this target.",
+                    "End it first.");
+        }
+    }
+
+    /** Deletes all or none. */
+    public void delete() throws SQLException {
+        connection.setAutoCommit(false);
+        try (Statement statement = connection.createStatement()) {
+            for (String table : count().keySet()) {
+                if (table.equals("feed")) {
+                    ShardStore.forget(connection, channel);
+                } else {
+                    statement.execute("DELETE" + from(table));
+                }
+            }
+        }
+        connection.commit();
+    }
+
+    /** Whether the schema is in use at all. */
+    public boolean anyChannelHasSome() throws SQLException {
+        for (String table : Queries.strings(connection, TABLES, Target.SCHEMA)) {
+            String any = "SELECT 1 FROM " + Sql.name(new TableName(Target.SCHEMA, table)) + " LIMIT 1";
+            if (!Queries.strings(connection, any).isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private String from(String table) {
+        return " FROM " + Sql.name(new TableName(Target.SCHEMA, table)) + " WHERE channel = " + Sql.text(channel);
+    }
+}

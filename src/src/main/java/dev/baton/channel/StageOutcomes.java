@@ -1,0 +1,135 @@
+package dev.baton.channel;
+
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.TransactionStart;
+import dev.baton.applier.engine.pace.Until;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Printable;
+import dev.baton.applier.write.Progress;
+import dev.baton.channel.control.ChannelArguments;
+import dev.baton.copy.source.CopyStatus;
+import dev.baton.filters.Shell;
+import dev.baton.io.relay.RelayLog;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Tells the user how each stage ended. Thread-safe. */
+public final class StageOutcomes {
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final String commandLine;
+    private final AtomicBoolean anyStop;
+    private final Predicate<StopException> dealtWith;
+
+    /** The command line is the one to go on with after a stop. */
+    public StageOutcomes(PrintWriter out, PrintWriter err, String commandLine) {
+        this(out, err, commandLine, new AtomicBoolean(), stop -> false);
+    }
+
+    private StageOutcomes(
+            PrintWriter out,
+            PrintWriter err,
+            String commandLine,
+            AtomicBoolean anyStop,
+            Predicate<StopException> dealtWith) {
+        this.out = out;
+        this.err = err;
+        this.commandLine = commandLine;
+        this.anyStop = anyStop;
+        this.dealtWith = dealtWith;
+    }
+
+    /** The same, but for the stops that the handler says it has dealt with. */
+    StageOutcomes except(Predicate<StopException> handler) {
+        return new StageOutcomes(out, err, commandLine, anyStop, handler);
+    }
+
+    public boolean anyStop() {
+        return anyStop.get();
+    }
+
+    void fetched(String channel, Position end) {
+        out.println("Channel " + channel + ": fetched up to " + end + ".");
+    }
+
+    /** @param omissions what was left out though no filter names it */
+    void copied(String channel, CopyStatus status, boolean finished, List<String> omissions) {
+        out.println("Channel " + channel
+                + (finished ? ": copied " + status.total() : ": the copy is unfinished, at " + status) + ".");
+        omissions.forEach(omission -> out.println("  Not copied: " + Printable.of(omission) + "."));
+    }
+
+    /** @param reached the stopping point that has ended the run, if one has */
+    void applied(String channel, Progress progress, @Nullable Until reached) {
+        out.println("Channel " + channel + ": applied " + progress.transactions() + " transactions with "
+                + progress.rows() + " row changes, up to " + progress.committed() + "."
+                + (reached == null ? "" : " It " + verb(reached, progress) + " " + reached + "."));
+    }
+
+    private static String verb(Until until, Progress progress) {
+        return until.isPassed(progress.committed().gtids()) ? "was already beyond" : "has reached";
+    }
+
+    /** The subject is what has stopped, such as "Channel default". */
+    void stopped(String subject, StopException stop) {
+        print(subject, stop, "\n  Then go on with: " + commandLine);
+    }
+
+    /** @param culprit the transaction at fault, if there is one */
+    void stopped(String subject, StopException stop, RelayLog relay, @Nullable TransactionStart culprit) {
+        print(subject, stop, skipHint(relay, culprit) + "\n  Then go on with: " + commandLine);
+    }
+
+    /** For a stage that waits to be resumed. */
+    void halted(String subject, StopException stop, RelayLog relay, @Nullable TransactionStart culprit) {
+        print(
+                subject,
+                stop,
+                skipHint(relay, culprit) + "\n  Then go on with: " + resumeCommand(relay)
+                        + "\n  To change options, end this process and go on with: " + commandLine);
+    }
+
+    static String resumeCommand(RelayLog relay) {
+        return "baton resume " + ChannelArguments.of(relay.folder());
+    }
+
+    private static String skipHint(RelayLog relay, @Nullable TransactionStart culprit) {
+        return culprit == null
+                ? ""
+                : "\n  Or discard the whole transaction: baton skip " + ChannelArguments.of(relay.folder()) + " "
+                        + Shell.quoteIfNeeded(culprit.name());
+    }
+
+    private void print(String subject, StopException stop, String next) {
+        if (dealtWith.test(stop)) {
+            return;
+        }
+        anyStop.set(true);
+        err.println(subject + " stopped: " + stop.getMessage() + next);
+        err.flush();
+    }
+
+    /** Describes any failure as a stop. Only one that is baton's own fault has its stack trace logged. */
+    static StopException asStop(Throwable failure) {
+        if (failure instanceof StopException stop) {
+            return stop;
+        }
+        if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+            return new StopException(
+                    "Cannot use a file: " + failure + ".",
+                    "Check the path, its permissions and the disk's free space.");
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return new StopException("baton ran out of memory.", "Give it more, as with BATON_JAVA_OPTS=-Xmx2g.");
+        }
+        LoggerFactory.getLogger(StageOutcomes.class).error("Internal error", failure);
+        return new StopException(
+                "baton failed with " + failure.getClass().getName() + ".", "Report this, with the log's stack trace.");
+    }
+}

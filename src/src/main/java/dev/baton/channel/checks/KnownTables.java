@@ -1,0 +1,173 @@
+package dev.baton.channel.checks;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.EventReader;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.Payload;
+import dev.baton.applier.binlog.SourceColumn;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.copy.scan.ScannedServer;
+import dev.baton.filters.TableName;
+import dev.baton.io.source.PastLog;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What is known of one source's tables, under its own names: from itself, from its log, or from the target. */
+final class KnownTables {
+    private static final String COLUMNS =
+            "SELECT TABLE_NAME, COLUMN_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ?";
+
+    private final ApplierOptions options;
+    private final List<NamedRule> rules;
+    private final boolean ignoreCase;
+
+    /** With the columns, if a rule matches the table and they are known. */
+    private final Map<TableName, Set<String>> tables = new LinkedHashMap<>();
+
+    /** Those whose columns are the source's. A target need not have a column that a rule leaves out. */
+    private final Set<TableName> exact = new HashSet<>();
+
+    KnownTables(ApplierOptions options, boolean ignoreCase) {
+        this.options = options;
+        this.ignoreCase = ignoreCase;
+        rules = NamedRule.of(options);
+    }
+
+    Set<TableName> names() {
+        return tables.keySet();
+    }
+
+    void readSource(Connection source) throws SQLException {
+        Map<TableName, TableName> same = new LinkedHashMap<>();
+        ScannedServer.tables(source).forEach(table -> same.put(table, table));
+        read(source, same);
+        exact.addAll(same.keySet());
+    }
+
+    /** Adds, for each table there, the source's tables that would be applied to it. */
+    void readTarget(Connection target) throws SQLException {
+        TableFilter filter = TablePlanning.filterOf(options, ignoreCase);
+        Set<TableName> there = new LinkedHashSet<>(ScannedServer.tables(target));
+        List<TableName> candidates = new ArrayList<>(there);
+        for (String database : options.filters().rewrittenDatabases()) {
+            there.forEach(table -> candidates.add(new TableName(database, table.table())));
+        }
+        rules.forEach(rule -> candidates.add(rule.literal()));
+        Map<TableName, TableName> places = new LinkedHashMap<>();
+        for (TableName table : candidates) {
+            if (!tables.containsKey(table)
+                    && there.contains(filter.destinationOf(table))
+                    && (!filter.destinationOf(table).equals(table) || !isMadeUp(table, filter))) {
+                places.put(table, filter.destinationOf(table));
+            }
+        }
+        read(target, places);
+    }
+
+    /** Whether a rewrite or a route gives the target this name, which is then no sign that the source has it. */
+    private boolean isMadeUp(TableName table, TableFilter filter) {
+        return options.filters().rewrittenDatabases().stream()
+                        .anyMatch(from -> filter.rules().rewrite(from).equals(table.database()))
+                || (filter.rules().routing().routeOf(table) == null
+                        && filter.rules().routing().routes().stream().anyMatch(route -> route.leadsTo(table)));
+    }
+
+    /** @param places for each of the source's tables, its name on this server */
+    private void read(Connection server, Map<TableName, TableName> places) throws SQLException {
+        Predicate<TableName> ruled =
+                rules.stream().map(rule -> rule.tableTest(ignoreCase)).reduce(table -> false, Predicate::or);
+        Map<TableName, Set<String>> columns = new LinkedHashMap<>();
+        places.forEach((table, place) -> tables.put(
+                table, ruled.test(table) ? columns.computeIfAbsent(place, unused -> new LinkedHashSet<>()) : Set.of()));
+        for (String database :
+                columns.keySet().stream().map(TableName::database).distinct().toList()) {
+            Queries.forEachRow(server, COLUMNS, List.of(database), row -> {
+                Set<String> names = columns.get(new TableName(database, row.getString(1)));
+                if (names != null) {
+                    names.add(row.getString(2));
+                }
+            });
+        }
+    }
+
+    /** Reads until each of the rules has matched. */
+    void readLog(EventLog log, List<NamedRule> wanted) throws IOException {
+        List<NamedRule> open = new ArrayList<>(wanted);
+        try (EventLog.Cursor cursor = log.open(log.start())) {
+            for (Event event = cursor.poll(); event != null && !open.isEmpty(); event = cursor.poll()) {
+                see(event, open);
+            }
+        }
+    }
+
+    /** For a start in the past, when the source may have had other tables and columns. */
+    void readPast(ServerAddress source, String file, List<NamedRule> wanted) throws IOException {
+        List<NamedRule> open = new ArrayList<>(wanted);
+        PastLog.read(source, file, event -> {
+            see(event, open);
+            return !open.isEmpty();
+        });
+    }
+
+    private void see(Event event, List<NamedRule> open) throws IOException {
+        if (event.type() == EventType.TRANSACTION_PAYLOAD) {
+            try (EventReader inner = Payload.open(event)) {
+                for (Event part = inner.next(); part != null; part = inner.next()) {
+                    see(part, open);
+                }
+            }
+        } else if (event.type() == EventType.TABLE_MAP) {
+            TableMap map = TableMap.parse(event);
+            Set<String> columns = new LinkedHashSet<>(exact.contains(map.name()) ? columnsOf(map.name()) : List.of());
+            boolean grew = columns.addAll(map.columns().stream()
+                    .map(SourceColumn::name)
+                    .filter(Objects::nonNull)
+                    .toList());
+            if (grew || !tables.containsKey(map.name())) {
+                tables.put(map.name(), columns);
+                if (grew) {
+                    exact.add(map.name());
+                }
+                open.removeIf(this::surelyMatches);
+            }
+        }
+    }
+
+    Stream<TableName> matching(NamedRule rule) {
+        return tables.keySet().stream().filter(rule.tableTest(ignoreCase));
+    }
+
+    List<String> columnsOf(TableName table) {
+        return List.copyOf(tables.getOrDefault(table, Set.of()));
+    }
+
+    boolean surelyMatches(NamedRule rule) {
+        return matching(rule).anyMatch(table -> rule.findsItsColumn(table, columnsOf(table)));
+    }
+
+    /** Where the source's columns are not known, only a column with nearly that name shows a slip. */
+    boolean mayMatch(NamedRule rule) {
+        return surelyMatches(rule)
+                || matching(rule)
+                        .anyMatch(table -> !exact.contains(table)
+                                && Spelling.nearest(rule.column(), columnsOf(table))
+                                        .isEmpty());
+    }
+}

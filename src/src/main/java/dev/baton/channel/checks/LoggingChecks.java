@@ -1,0 +1,86 @@
+package dev.baton.channel.checks;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.target.Target;
+import dev.baton.channel.checks.Finding.Level;
+import dev.baton.channel.checks.Finding.Topic;
+import dev.baton.io.source.SourceLogging;
+import dev.baton.io.source.SourceQueries;
+import dev.baton.io.source.Start;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What {@link ChannelGuard} refuses, as findings before a start. */
+record LoggingChecks(
+        ChannelSetup setup,
+        SourceLogging logging,
+        List<String> feeders,
+        @Nullable StopException gap) {
+    /** Null where another check says why the source cannot be asked. */
+    static @Nullable LoggingChecks read(ChannelSetup setup, ServerFacts server, Connection connection)
+            throws SQLException {
+        if (!server.is("log_bin", "ON")
+                || server.get("gtid_mode").isEmpty()
+                || server.lacks("REPLICATION CLIENT", "SUPER")) {
+            return null;
+        }
+        SourceQueries<SQLException> source = sql -> records(connection, sql);
+        SourceLogging logging = SourceLogging.read(source, server.get("version"));
+        List<String> feeders = logging.logs(Target.SCHEMA)
+                ? List.of()
+                : new Rings(new LogCoverage(setup.options(), false), "", false).feeders(source);
+        try {
+            if (setup.start() instanceof Start.Earliest && !server.lacks("REPLICATION SLAVE")) {
+                logging.requireWholeLog(source);
+            } else if (setup.start() instanceof Start.Gtids gtids) {
+                logging.requireAllBut(gtids.present());
+            }
+            return new LoggingChecks(setup, logging, feeders, null);
+        } catch (StopException gap) {
+            return new LoggingChecks(setup, logging, feeders, gap);
+        }
+    }
+
+    private static List<Map<String, String>> records(Connection connection, String sql) throws SQLException {
+        List<Map<String, String>> records = new ArrayList<>();
+        Queries.forEachRow(connection, sql, List.of(), row -> {
+            Map<String, String> values = new LinkedHashMap<>();
+            for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+                values.put(row.getMetaData().getColumnLabel(i), Objects.toString(row.getString(i), ""));
+            }
+            records.add(values);
+        });
+        return records;
+    }
+
+    List<Finding> findings(Target target, boolean isNew) throws SQLException {
+        LogCoverage coverage = new LogCoverage(setup.options(), target.facts().ignoresCase());
+        Rings rings = new Rings(coverage, target.facts().uuid(), setup.options().preserveGtids());
+        try (Connection connection = target.pool().getConnection()) {
+            rings.refuseNative(logging);
+            coverage.require(logging);
+            rings.refuseUnmarked(logging, feeders, connection);
+        } catch (StopException e) {
+            return List.of(Finding.of(Level.FATAL, Topic.SETTING, e));
+        }
+        if (gap != null && isNew) {
+            // The IO stage refuses it, with the source's own error where there is one.
+            return List.of(Finding.of(Level.PROBLEM, Topic.SETTING, gap));
+        }
+        return logging.hasBinlogFilter()
+                ? List.of(new Finding(
+                        Level.WARNING,
+                        Topic.SETTING,
+                        "The source has binlog-do-db or binlog-ignore-db. It logs DDL, such as TRUNCATE, by the session's"
+                                + " default database, and takes a list with commas for one name.",
+                        "Give that option once for each database, and run DDL only after USE of a logged one."))
+                : List.of();
+    }
+}

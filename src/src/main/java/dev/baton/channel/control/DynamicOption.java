@@ -1,0 +1,47 @@
+package dev.baton.channel.control;
+
+import dev.baton.config.Values;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** An option that {@code baton set} can change. */
+public enum DynamicOption {
+    SOURCE_DELAY("0", DynamicOptionValues::delay),
+    MAX_ROWS_PER_SECOND("0", DynamicOptionValues::rate),
+    MAX_TRANSACTIONS_PER_SECOND("0", DynamicOptionValues::rate),
+    LATENCY("0", DynamicOptionValues::latency),
+    STALL("off", DynamicOptionValues::stall),
+    BATCHING("ON", Values::flag),
+    UNTIL_GTIDS("off", DynamicOptionValues::untilGtids),
+    UNTIL_TIME("off", DynamicOptionValues::untilTime);
+
+    private final String unset;
+
+    @SuppressWarnings("ImmutableEnumChecker") // A static method.
+    private final Consumer<String> parser;
+
+    DynamicOption(String unset, Consumer<String> parser) {
+        this.unset = unset;
+        this.parser = parser;
+    }
+
+    /** @throws IllegalArgumentException saying what to write instead */
+    public String checked(String value) {
+        parser.accept(value);
+        return value;
+    }
+
+    public boolean isUntil() {
+        return this == UNTIL_GTIDS || this == UNTIL_TIME;
+    }
+
+    String unset() {
+        return unset;
+    }
+
+    /** The option's name. */
+    @Override
+    public String toString() {
+        return "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

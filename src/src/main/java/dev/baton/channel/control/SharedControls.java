@@ -1,0 +1,44 @@
+package dev.baton.channel.control;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.write.checkpoint.ControlRow;
+import java.io.IOException;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** A channel's controls on the target, through which they reach every baton that runs it. */
+public record SharedControls(ControlRow row) {
+    public Controls read() throws SQLException, IOException {
+        return decode(row.read());
+    }
+
+    /** Gives the file and the target each other's later commands. Returns what both then hold. */
+    public Controls exchange(ControlFile file) throws SQLException, IOException {
+        while (true) {
+            String text = row.read();
+            Controls stored = decode(text);
+            Controls merged = file.merge(stored);
+            if (merged.saysTheSameAs(stored) || row.replace(text, ControlText.encode(merged))) {
+                return merged;
+            }
+        }
+    }
+
+    /** For after a reset, so that no other folder brings the forgotten controls back. */
+    public void keepLifted(Controls forgotten) throws SQLException, IOException {
+        if (!forgotten.stamps().isEmpty()) {
+            row.replace(row.read(), ControlText.encode(forgotten.lifted()));
+        }
+    }
+
+    private Controls decode(@Nullable String text) throws IOException {
+        try {
+            return text == null ? Controls.NONE : ControlText.decode(text);
+        } catch (IllegalArgumentException e) {
+            throw new StopException(
+                    "Cannot use the row of channel " + row.channel() + " in baton.control on the target, which may hold"
+                            + " a delay or a pause: " + e.getMessage() + ".",
+                    "Delete that row, and start baton from the relay folder that it last ran with.");
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.baton.channel.setup;
+
+import dev.baton.channel.status.ChannelStatus;
+import dev.baton.config.Option;
+import dev.baton.config.Setting;
+import dev.baton.config.Settings;
+import dev.baton.config.UsageException;
+import dev.baton.config.Values;
+import dev.baton.io.relay.RelayLog;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Finds the channels that a call is about. */
+public final class Channels {
+    public static final String DEFAULT = "default";
+
+    private Channels() {}
+
+    public static Path relayDir(Settings settings) {
+        Path relayDir =
+                settings.last(Option.RELAY_DIR, Values::path).orElseThrow(() -> Settings.missing(Option.RELAY_DIR));
+        RelayLog.refuseNewer(relayDir);
+        return relayDir;
+    }
+
+    /** Those that {@code --channel} names. */
+    public static Set<String> chosen(Settings settings) {
+        return new LinkedHashSet<>(settings.all(Option.CHANNEL, Values::channel));
+    }
+
+    /** For a call that is about one channel, and has no relay folder to find it in. */
+    public static String chosenOrDefault(Settings settings) {
+        Set<String> chosen = chosen(settings);
+        if (chosen.size() > 1) {
+            throw new UsageException("This is about one channel. Give --channel once.");
+        }
+        return chosen.stream().findFirst().orElse(DEFAULT);
+    }
+
+    /** The chosen ones of a relay folder's channels, or else all of them. */
+    public static List<String> among(List<String> known, Path relayDir, Settings settings) {
+        Set<String> chosen = chosen(settings);
+        if (known.isEmpty() || !known.containsAll(chosen)) {
+            throw notFound(relayDir, known);
+        }
+        return chosen.isEmpty() ? known : List.copyOf(chosen);
+    }
+
+    /** Likewise for those that have a status in {@code --relay-dir}. */
+    public static List<String> withStatus(Settings settings) throws IOException {
+        Path relayDir = relayDir(settings);
+        return among(ChannelStatus.channelsIn(relayDir), relayDir, settings);
+    }
+
+    public static String onlyOneWithStatus(Settings settings) throws IOException {
+        List<String> channels = withStatus(settings);
+        if (channels.size() > 1) {
+            throw new UsageException("Name one channel with --channel: " + String.join(" or ", channels) + ".");
+        }
+        return channels.get(0);
+    }
+
+    /** Those that a section or a filter's prefix is for. */
+    public static Set<String> mentioned(Settings settings) {
+        Set<String> channels = new LinkedHashSet<>();
+        for (Setting setting : settings.inOrder()) {
+            int colon = setting.option().filter() == null ? -1 : setting.value().indexOf(':');
+            if (!setting.channel().isEmpty()) {
+                channels.add(setting.channel());
+            } else if (colon >= 0) {
+                channels.add(
+                        colon == 0
+                                ? DEFAULT
+                                : setting.value().substring(0, colon).toLowerCase(Locale.ROOT));
+            }
+        }
+        channels.addAll(StageOptions.rowRules(settings, Settings.ANY_CHANNEL).mentionedChannels());
+        return channels;
+    }
+
+    /** MySQL drops the rules of a channel that does not exist, so a misspelt name replicates what was to stay out. */
+    public static void refuseStrayOptions(Settings settings, Set<String> channels) {
+        for (String mentioned : mentioned(settings)) {
+            if (!channels.contains(mentioned)) {
+                throw new UsageException("A filter or section is for channel '" + mentioned
+                        + "', which has no --source. The channels are: " + String.join(", ", channels) + ".");
+            }
+        }
+    }
+
+    public static UsageException notFound(Path relayDir, List<String> known) {
+        return new UsageException(
+                known.isEmpty()
+                        ? "There is no relay log in " + relayDir + ". Start one with baton run or baton fetch."
+                        : "There is no such channel in " + relayDir + ". It has: " + String.join(", ", known) + ".");
+    }
+}

@@ -1,0 +1,75 @@
+package dev.baton.channel.status;
+
+import dev.baton.applier.write.TableCounts;
+import dev.baton.channel.control.Stage;
+import dev.baton.io.relay.RelayLog;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A channel at one moment, whether or not a process runs it. A running stage renews its part four times a second.
+ *
+ * @param asOf the moment of the backlog and the lag
+ * @param tables what the SQL stage's present or last process has applied and filtered
+ * @param fields what {@code baton status} shows, in order: texts, numbers, and null for MySQL's NULL
+ */
+public record ChannelStatus(
+        String channel,
+        Instant asOf,
+        StageStatus io,
+        StageStatus sql,
+        Backlog backlog,
+        Lag lag,
+        List<TableCounts.Count> tables,
+        Map<StatusField, @Nullable Object> fields) {
+
+    /**
+     * How far the target is behind the source.
+     *
+     * @param fetchMillis how far the relay log is; while the source is not heard, as far as it may be
+     * @param applyMillis the rest of the age of the oldest transaction that is received and not applied
+     * @param doubt why the target may lack more than these times say, or null if they are the whole lag
+     */
+    public record Lag(
+            long fetchMillis, long applyMillis, @Nullable String doubt) {
+        /** Null if there is doubt. */
+        public @Nullable Long statedMillis() {
+            return doubt == null ? totalMillis() : null;
+        }
+
+        public long totalMillis() {
+            return fetchMillis + applyMillis;
+        }
+    }
+
+    /** The channels that have a status, sorted. One that failed at its start has no relay log yet. */
+    public static List<String> channelsIn(Path relayDir) throws IOException {
+        Set<String> channels = new TreeSet<>(RelayLog.channelsIn(relayDir));
+        if (Files.isDirectory(relayDir)) {
+            try (Stream<Path> folders = Files.list(relayDir)) {
+                folders.filter(folder -> Files.exists(folder.resolve(Stage.IO.fileName("lock"))))
+                        .forEach(folder -> channels.add(String.valueOf(folder.getFileName())));
+            }
+        }
+        return List.copyOf(channels);
+    }
+
+    /** Reads only the relay folder. */
+    public static ChannelStatus read(Path relayDir, String channel) throws IOException {
+        try (RelayLog relay = RelayLog.open(relayDir, channel)) {
+            return new StatusReader(channel, relay).status();
+        }
+    }
+
+    public StageStatus of(Stage stage) {
+        return stage == Stage.IO ? io : sql;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.baton.channel.status;
+
+import dev.baton.channel.control.Stage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * What the IO stage knows of the time at the source.
+ *
+ * @param difference this machine's clock minus the source's
+ * @param completeMicros by the source's clock, it has committed nothing before this that the relay log lacks; or 0
+ * @param isProven whether the present process has seen that. An earlier one may have had another relay log
+ * @param lagMillis how old the last transaction was when it arrived, or 0 if no more are coming
+ * @param trustedUntilMillis by this machine's clock, when that lag is out of date unless the source is heard again
+ */
+public record SourceClock(
+        Duration difference, long completeMicros, boolean isProven, long lagMillis, long trustedUntilMillis) {
+    /** Reads what the IO stage last wrote. */
+    public static SourceClock read(Path folder) throws IOException {
+        return StatusValues.load(folder, Stage.IO).clock();
+    }
+
+    /** The age of a time on the source's clock, at a time on this machine's. */
+    public long ageMillis(long sourceMicros, long nowMillis) {
+        return Math.max(0, nowMillis - difference.toMillis() - TimeUnit.MICROSECONDS.toMillis(sourceMicros));
+    }
+
+    /** Whether the source has ever shown how complete the relay log is. */
+    boolean isKnown() {
+        return completeMicros != 0;
+    }
+
+    long fetchLagMillis(long nowMillis) {
+        if (nowMillis < trustedUntilMillis) {
+            return lagMillis;
+        }
+        return completeMicros == 0 ? 0 : ageMillis(completeMicros, nowMillis);
+    }
+}

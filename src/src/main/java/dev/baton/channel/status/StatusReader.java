@@ -1,0 +1,185 @@
+package dev.baton.channel.status;
+
+import dev.baton.applier.binlog.TransactionStart;
+import dev.baton.applier.engine.pace.ApplyControls;
+import dev.baton.applier.error.StopException;
+import dev.baton.channel.control.ControlFile;
+import dev.baton.channel.control.Controls;
+import dev.baton.channel.control.DynamicOptions;
+import dev.baton.channel.control.Stage;
+import dev.baton.io.relay.RelayLog;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a channel's status together from what the two stages wrote, the controls and the relay log. */
+final class StatusReader {
+    /** A backlog that was measured longer ago has gone on ageing since. */
+    private static final long FRESH_MILLIS = 1000;
+
+    private static final double MILLIS_PER_SECOND = 1000;
+
+    private final String channel;
+    private final RelayLog relay;
+    private final StatusValues ioNotes;
+    private final StatusValues sqlNotes;
+    private final StageStatus io;
+    private final StageStatus sql;
+    private final Map<StatusField, @Nullable Object> fields = new EnumMap<>(StatusField.class);
+
+    StatusReader(String channel, RelayLog relay) throws IOException {
+        this.channel = channel;
+        this.relay = relay;
+        boolean fetching = StageLock.isHeld(relay.folder(), Stage.IO);
+        boolean applying = StageLock.isHeld(relay.folder(), Stage.SQL);
+        // The SQL stage first, so that it never seems to be ahead.
+        sqlNotes = StatusValues.load(relay.folder(), Stage.SQL);
+        ioNotes = StatusValues.load(relay.folder(), Stage.IO);
+        io = ioNotes.stage(fetching);
+        sql = sqlNotes.stage(applying);
+    }
+
+    ChannelStatus status() {
+        long now = System.currentTimeMillis();
+        boolean alive = sql.state() != StageStatus.State.DOWN;
+        // A stage that hangs goes on saying that it has none.
+        boolean told = alive && sqlNotes.backlog().next() != null;
+        Backlog backlog =
+                told || (alive && io.position().equals(sql.position())) ? sqlNotes.backlog() : measureBacklog();
+        long asOf = told && now - sqlNotes.backlogMillis() < FRESH_MILLIS ? sqlNotes.backlogMillis() : now;
+        SourceClock clock = ioNotes.clock();
+        TransactionStart next = backlog.next();
+        long age = next == null ? 0 : clock.ageMillis(next.commitMicros(), asOf);
+        long fetchLag = next == null ? clock.fetchLagMillis(asOf) : Math.min(age, clock.fetchLagMillis(asOf));
+        long aside = sqlNotes.setAsideMillis();
+        long oldest = aside == 0 ? age : Math.max(age, clock.ageMillis(TimeUnit.MILLISECONDS.toMicros(aside), asOf));
+        ChannelStatus.Lag lag = new ChannelStatus.Lag(fetchLag, Math.max(0, oldest - fetchLag), doubt(clock, next));
+        addWritten();
+        addStages();
+        addLag(backlog, lag);
+        addControls(backlog, age);
+        return new ChannelStatus(
+                channel,
+                Instant.ofEpochMilli(asOf),
+                io,
+                sql,
+                backlog,
+                lag,
+                sqlNotes.tables(),
+                Collections.unmodifiableMap(fields));
+    }
+
+    private @Nullable String doubt(SourceClock clock, @Nullable TransactionStart next) {
+        if (sqlNotes.text(StatusField.COPY_STATE).equals(StageStatus.COPYING)) {
+            return "its copy is not finished";
+        }
+        return next == null && !clock.isKnown() ? "its source has not yet shown how far its log goes" : null;
+    }
+
+    private Backlog measureBacklog() {
+        try {
+            return Backlog.measure(relay, sql.position(), sqlNotes.bookmark());
+        } catch (IOException | StopException unreadable) {
+            return sqlNotes.backlog();
+        }
+    }
+
+    private void addWritten() {
+        for (StatusField field : StatusField.values()) {
+            StatusValues notes = ioNotes.text(field).isEmpty() ? sqlNotes : ioNotes;
+            fields.put(field, field.isNumber() ? (Object) notes.number(field) : notes.text(field));
+        }
+        fields.put(StatusField.CHANNEL, channel);
+        fields.put(StatusField.RELAY_LOG_SPACE, relay.sizeBytes());
+    }
+
+    private void addStages() {
+        fields.put(StatusField.IO_STATE, io.detail());
+        fields.put(StatusField.IO_RUNNING, io.state().running());
+        fields.put(StatusField.SQL_STATE, sql.detail());
+        fields.put(StatusField.SQL_RUNNING, sql.state().running());
+        fields.put(StatusField.RECEIVED_TRANSACTIONS, io.transactions());
+        fields.put(StatusField.APPLIED_TRANSACTIONS, sql.transactions());
+        fields.put(StatusField.APPLIED_ROWS, sql.rows());
+        addError(io.error(), StatusField.IO_ERRNO, StatusField.IO_ERROR, StatusField.IO_ERROR_TIME);
+        addError(sql.error(), StatusField.SQL_ERRNO, StatusField.SQL_ERROR, StatusField.SQL_ERROR_TIME);
+        addError(sql.error(), StatusField.ERRNO, StatusField.ERROR, StatusField.SQL_ERROR_TIME);
+    }
+
+    private void addError(
+            StageStatus.@Nullable LastError error, StatusField number, StatusField text, StatusField time) {
+        fields.put(number, error == null ? 0L : error.number());
+        fields.put(text, error == null ? "" : error.message());
+        fields.put(time, error == null ? "" : error.time().toString());
+    }
+
+    private void addLag(Backlog backlog, ChannelStatus.Lag lag) {
+        TransactionStart next = backlog.next();
+        // MySQL's rule: unknown unless the SQL stage runs, and either has work or would be sent any.
+        boolean waits = next != null || sqlNotes.setAsideMillis() != 0;
+        boolean known = lag.doubt() == null
+                && sql.state() == StageStatus.State.RUNNING
+                && (waits || io.state() == StageStatus.State.RUNNING);
+        long seconds = waits ? TimeUnit.MILLISECONDS.toSeconds(lag.totalMillis()) : 0;
+        fields.put(StatusField.SECONDS_BEHIND, known ? seconds : null);
+        fields.put(StatusField.LAG, lag.statedMillis());
+        fields.put(StatusField.FETCH_LAG, lag.fetchMillis());
+        fields.put(StatusField.APPLY_LAG, lag.applyMillis());
+        fields.put(StatusField.BACKLOG_TRANSACTIONS, backlog.transactions());
+        fields.put(StatusField.BACKLOG_BYTES, backlog.bytes());
+        fields.put(StatusField.NEXT_TRANSACTION, next == null ? "" : next.name());
+        fields.put(
+                StatusField.NEXT_COMMIT_TIME,
+                next == null ? "" : next.committed().toString());
+    }
+
+    private void addControls(Backlog backlog, long ageMillis) {
+        DynamicOptions options = sqlNotes.options();
+        fields.put(StatusField.SET_BY_OPTIONS, options.toString());
+        try {
+            Controls controls = new ControlFile(relay.folder()).read();
+            fields.put(StatusField.SET_BY_COMMAND, controls.dynamicOptions().toString());
+            fields.put(StatusField.PAUSED, joined(controls.paused()));
+            addOrders(controls.applyControls(options), backlog, ageMillis);
+        } catch (StopException | IllegalArgumentException unusable) {
+            fields.put(StatusField.SET_BY_COMMAND, "Unknown. " + unusable.getMessage());
+        }
+    }
+
+    private void addOrders(ApplyControls applyControls, Backlog backlog, long ageMillis) {
+        long delay = applyControls.pace().sourceDelay().toMillis();
+        boolean delayed = sql.state() == StageStatus.State.RUNNING && backlog.next() != null && ageMillis < delay;
+        fields.put(StatusField.DELAY, wholeSeconds(delay));
+        fields.put(StatusField.REMAINING_DELAY, delayed ? wholeSeconds(delay - ageMillis) : null);
+        List<String> conditions = new ArrayList<>();
+        applyControls.ends().forEach(until -> conditions.add(until.condition()));
+        applyControls.holds().forEach(until -> conditions.add(until.condition()));
+        fields.put(StatusField.UNTIL_CONDITION, conditions.isEmpty() ? "None" : joined(conditions));
+        List<String> skips = new ArrayList<>();
+        for (TransactionStart skip : applyControls.skips()) {
+            if (!skip.isWithin(sql.position())) {
+                skips.add(skip.name());
+            }
+        }
+        fields.put(StatusField.SKIP_COUNTER, (long) skips.size());
+        fields.put(StatusField.SKIPS, joined(skips));
+    }
+
+    private static long wholeSeconds(long millis) {
+        return (long) Math.ceil(millis / MILLIS_PER_SECOND);
+    }
+
+    private static String joined(Collection<?> items) {
+        StringJoiner text = new StringJoiner(",");
+        items.forEach(item -> text.add(item.toString()));
+        return text.toString();
+    }
+}

@@ -1,0 +1,277 @@
+package dev.baton.channel.status;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.binlog.Bookmark;
+import dev.baton.applier.binlog.FormatDescription;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.TransactionStart;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.OwnerOnly;
+import dev.baton.applier.write.TableCounts;
+import dev.baton.channel.control.DynamicOptions;
+import dev.baton.channel.control.Stage;
+import dev.baton.filters.TableName;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of one stage's status file, as typed values. It is only a report and is not synced, so whatever cannot be
+ * read counts as unknown. For one thread at a time.
+ */
+public final class StatusValues {
+    private static final Position NOWHERE = new Position(GtidSet.EMPTY, "", 0);
+
+    private final Path folder;
+    private final boolean io;
+    private final Properties values = new Properties();
+    private boolean changed;
+
+    private StatusValues(Path folder, Stage stage) {
+        this.folder = folder;
+        io = stage == Stage.IO;
+    }
+
+    public static StatusValues load(Path folder, Stage stage) throws IOException {
+        StatusValues notes = new StatusValues(folder, stage);
+        try (InputStream in = Files.newInputStream(folder.resolve(stage.fileName("status")))) {
+            notes.values.load(in);
+        } catch (NoSuchFileException | IllegalArgumentException e) {
+            notes.values.clear();
+        }
+        return notes;
+    }
+
+    /** Shows the value in {@code baton status}. */
+    public void set(StatusField field, Object value) {
+        put(field.label(), value);
+    }
+
+    public String text(StatusField field) {
+        return text(field.label());
+    }
+
+    /** 0 if it is not set. */
+    public long number(StatusField field) {
+        return number(field.label());
+    }
+
+    public void setState(StageStatus.State state, String detail) {
+        put("state", state);
+        put("detail", detail);
+    }
+
+    public void setObeyed(long generation) {
+        put("obeyed", generation);
+    }
+
+    public void setCounts(long transactions, long rows) {
+        put("transactions", transactions);
+        put("rows", rows);
+    }
+
+    public void setPosition(Position position) {
+        set(io ? StatusField.READ_FILE : StatusField.EXECUTED_FILE, position.file());
+        set(io ? StatusField.READ_OFFSET : StatusField.EXECUTED_OFFSET, position.offset());
+        set(io ? StatusField.RETRIEVED_GTIDS : StatusField.EXECUTED_GTIDS, position.gtids());
+    }
+
+    public Position position() {
+        return parsed(
+                        io ? StatusField.RETRIEVED_GTIDS.label() : StatusField.EXECUTED_GTIDS.label(),
+                        gtids -> new Position(
+                                GtidSet.parse(gtids),
+                                text(io ? StatusField.READ_FILE : StatusField.EXECUTED_FILE),
+                                number(io ? StatusField.READ_OFFSET : StatusField.EXECUTED_OFFSET)))
+                .orElse(NOWHERE);
+    }
+
+    /** An empty message means that there is no error. */
+    public void setError(int number, String message) {
+        if (!message.equals(text("error"))) {
+            put("error", message);
+            put("error-number", number);
+            put("error-time", Instant.now().getEpochSecond());
+        }
+    }
+
+    public void setStop(StopException stop) {
+        setError(stop.errorNumber(), stop.getMessage());
+    }
+
+    /** A stage whose process is gone does not run, whatever it wrote. */
+    StageStatus stage(boolean alive) {
+        StageStatus.State written = parsed("state", StageStatus.State::valueOf).orElse(StageStatus.State.DOWN);
+        StageStatus.State state = written == StageStatus.State.DOWN ? StageStatus.State.CONNECTING : written;
+        StageStatus.LastError error = text("error").isEmpty()
+                ? null
+                : new StageStatus.LastError(
+                        (int) number("error-number"), text("error"), Instant.ofEpochSecond(number("error-time")));
+        return new StageStatus(
+                alive ? state : StageStatus.State.DOWN,
+                alive ? text("detail") : "",
+                position(),
+                number("transactions"),
+                number("rows"),
+                error,
+                number("obeyed"));
+    }
+
+    /** Those that the process was started with. */
+    public void setOptions(DynamicOptions options) {
+        options.store(values);
+        changed = true;
+    }
+
+    public DynamicOptions options() {
+        return DynamicOptions.load(values);
+    }
+
+    public void setClock(SourceClock clock) {
+        put("clock-difference", clock.difference().toMillis());
+        put("complete-up-to", clock.completeMicros());
+        put("proven", clock.isProven() ? 1 : 0);
+        put("fetch-lag", clock.lagMillis());
+        put("trusted-until", clock.trustedUntilMillis());
+    }
+
+    public SourceClock clock() {
+        return new SourceClock(
+                Duration.ofMillis(number("clock-difference")),
+                number("complete-up-to"),
+                number("proven") != 0,
+                number("fetch-lag"),
+                number("trusted-until"));
+    }
+
+    public void setBookmark(@Nullable Bookmark place) {
+        set(
+                StatusField.RELAY_FILE,
+                place == null ? "" : String.valueOf(Path.of(place.file()).getFileName()));
+        set(StatusField.RELAY_OFFSET, place == null ? 0 : place.offset());
+        if (place != null) {
+            put("bookmark-source-file", place.sourceFile());
+            put("bookmark-source-offset", place.sourceOffset());
+            put("bookmark-version", place.format().version());
+            put("bookmark-checksums", place.format().hasChecksums() ? 1 : 0);
+        }
+    }
+
+    public @Nullable Bookmark bookmark() {
+        if (text(StatusField.RELAY_FILE).isEmpty()) {
+            return null;
+        }
+        return new Bookmark(
+                folder.resolve(text(StatusField.RELAY_FILE)).toString(),
+                number(StatusField.RELAY_OFFSET),
+                new FormatDescription(
+                        (int) number("bookmark-version"), 0, false, Byte.MAX_VALUE, number("bookmark-checksums") != 0),
+                text("bookmark-source-file"),
+                number("bookmark-source-offset"));
+    }
+
+    /** An empty backlog is of no particular time, so that an idle stage has nothing to write. */
+    public void setBacklog(Backlog backlog, long nowMillis) {
+        put("backlog-transactions", Objects.toString(backlog.transactions(), ""));
+        put("backlog-bytes", backlog.bytes());
+        put("backlog-next", backlog.next() == null ? "" : backlog.next().encode());
+        put("backlog-time", backlog.next() == null ? 0 : nowMillis);
+    }
+
+    public Backlog backlog() {
+        return parsed(
+                        "backlog-next",
+                        next -> new Backlog(
+                                parsed("backlog-transactions", Long::valueOf).orElse(null),
+                                number("backlog-bytes"),
+                                TransactionStart.decode(next)))
+                .orElse(Backlog.NONE);
+    }
+
+    /** The commit time of the oldest transaction that the checkpoint has passed and the tables lack, or 0. */
+    public void setAsideSince(long sourceMillis) {
+        put("set-aside-since", sourceMillis);
+    }
+
+    long setAsideMillis() {
+        return number("set-aside-since");
+    }
+
+    long backlogMillis() {
+        return number("backlog-time");
+    }
+
+    public void setTables(List<TableCounts.Count> tables) {
+        StringJoiner lines = new StringJoiner(" ");
+        for (TableCounts.Count count : tables) {
+            lines.add(URLEncoder.encode(count.table().database(), UTF_8) + ","
+                    + URLEncoder.encode(count.table().table(), UTF_8) + "," + count.applied() + "," + count.filtered());
+        }
+        put("tables", lines);
+    }
+
+    List<TableCounts.Count> tables() {
+        return parsed("tables", StatusValues::parseTables).orElse(List.of());
+    }
+
+    private static List<TableCounts.Count> parseTables(String text) {
+        List<TableCounts.Count> tables = new ArrayList<>();
+        for (String entry : text.split(" ", -1)) {
+            String[] parts = entry.split(",", -1);
+            TableName name = new TableName(URLDecoder.decode(parts[0], UTF_8), URLDecoder.decode(parts[1], UTF_8));
+            tables.add(new TableCounts.Count(name, Long.parseLong(parts[2]), Long.parseLong(parts[3])));
+        }
+        return List.copyOf(tables);
+    }
+
+    boolean hasChanged() {
+        return changed;
+    }
+
+    void store(Path draft, Path file) throws IOException {
+        try (OutputStream out = Files.newOutputStream(OwnerOnly.file(draft))) {
+            values.store(out, null);
+        }
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        changed = false;
+    }
+
+    private void put(String key, Object value) {
+        String text = value.toString();
+        changed |= !text.equals(values.setProperty(key, text));
+    }
+
+    private String text(String key) {
+        return values.getProperty(key, "");
+    }
+
+    private long number(String key) {
+        return parsed(key, Long::valueOf).orElse(0L);
+    }
+
+    private <T> Optional<T> parsed(String key, Function<String, T> parser) {
+        try {
+            return Optional.ofNullable(values.getProperty(key)).map(parser);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.baton.channel.status;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.binlog.Bookmark;
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.TransactionStart;
+import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.io.relay.RelayLog;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the transactions of a relay log that the target lacks. */
+public final class Unapplied implements Closeable {
+    /** Takes the events of a transaction. */
+    @FunctionalInterface
+    public interface Sink {
+        void accept(Event event) throws IOException;
+    }
+
+    private final Position applied;
+    private final EventLog.Cursor cursor;
+    private final TransactionTracker tracker;
+    private @Nullable Event first;
+    private @Nullable Event format;
+
+    /**
+     * @param checkpoint as far as it is known. It has no file if nothing was ever applied from this log
+     * @param bookmark saves reading the checkpoint's file from its start
+     */
+    public Unapplied(RelayLog relay, Position checkpoint, @Nullable Bookmark bookmark) throws IOException {
+        EventLog log = relay.readerUntilNow();
+        boolean marked = bookmark != null && Files.exists(Path.of(bookmark.file()));
+        applied = marked || relay.canCatchUpWith(checkpoint) ? checkpoint : log.start();
+        if (bookmark != null && marked) {
+            cursor = relay.openAt(bookmark);
+            tracker =
+                    new TransactionTracker(new Position(GtidSet.EMPTY, bookmark.sourceFile(), bookmark.sourceOffset()));
+        } else {
+            cursor = log.open(applied);
+            tracker = new TransactionTracker(new Position(GtidSet.EMPTY, "", 0));
+        }
+    }
+
+    /** Moves to the next transaction. Returns null at the end of the log. */
+    public @Nullable TransactionStart next() throws IOException {
+        for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
+            format = event.type() == EventType.FORMAT_DESCRIPTION ? event : format;
+            TransactionStart found = tracker.accept(event).starts() ? TransactionStart.of(tracker, event) : null;
+            if (found != null && !found.isWithin(applied)) {
+                first = event;
+                return found;
+            }
+        }
+        return null;
+    }
+
+    /** Hands over a log of the present transaction alone, but for its magic. It needs a start without a bookmark. */
+    public void copy(Sink sink) throws IOException {
+        sink.accept(requireNonNull(format));
+        sink.accept(first());
+        while (tracker.inTransaction()) {
+            Event event = requireNonNull(cursor.poll(), "a relay log holds whole transactions");
+            tracker.accept(event);
+            sink.accept(event);
+        }
+    }
+
+    /** The event that starts the present transaction. */
+    Event first() {
+        return requireNonNull(first);
+    }
+
+    Position applied() {
+        return applied;
+    }
+
+    @Override
+    public void close() throws IOException {
+        cursor.close();
+    }
+}

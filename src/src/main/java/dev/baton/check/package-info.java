@@ -1,5 +1,0 @@
-/** Looks at a source and a target before replication starts, and writes to neither. */
-@NullMarked
-package dev.baton.check;
-
-import org.jspecify.annotations.NullMarked;

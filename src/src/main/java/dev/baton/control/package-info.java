@@ -1,5 +1,0 @@
-/** What an operator has asked of a channel, kept in its relay folder. */
-@NullMarked
-package dev.baton.control;
-
-import org.jspecify.annotations.NullMarked;

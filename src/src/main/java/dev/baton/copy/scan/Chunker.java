@@ -1,0 +1,126 @@
+package dev.baton.copy.scan;
+
+import dev.baton.applier.binlog.Cells;
+import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.mysql.RawQuery;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.UniqueKey;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Cuts a table into ranges of about equal size, one after another, by walking its key. */
+public final class Chunker {
+    private final TableDefinition table;
+    private final List<ColumnDefinition> key;
+    private final String within;
+
+    public Chunker(TableDefinition table) {
+        this(table, keyOf(table), "TRUE");
+    }
+
+    /**
+     * @param key columns that an index has in this order
+     * @param within an SQL condition on the columns that come before them there
+     */
+    public Chunker(TableDefinition table, List<ColumnDefinition> key, String within) {
+        this.table = table;
+        this.key = key;
+        this.within = within;
+    }
+
+    /** The leading columns of the table's key by which it can be cut. With none, it is one chunk. */
+    public static List<ColumnDefinition> keyOf(TableDefinition table) {
+        UniqueKey key = table.lookupKey(ColumnSet.matching(table.columns().size(), column -> true));
+        return key == null
+                ? List.of()
+                : key.columns().stream()
+                        .takeWhile(column -> !key.prefixes().containsKey(column))
+                        .map(table.columns()::get)
+                        .takeWhile(Chunker::applyControls)
+                        .toList();
+    }
+
+    /** Whether a key decides the order in which the rows are stored. If not, the order in which they came does. */
+    public static boolean isStoredByKey(TableDefinition table) {
+        return table.transactional()
+                && table.uniqueKeys().stream()
+                        .anyMatch(key -> key.isPrimary()
+                                || (!key.hasExpression()
+                                        && key.prefixes().isEmpty()
+                                        && key.columns().stream()
+                                                .map(table.columns()::get)
+                                                .noneMatch(column -> column.nullable()
+                                                        || column.filling() == ColumnDefinition.Filling.VIRTUAL)));
+    }
+
+    /** Whether a comparison with a literal follows the order of an index on the column, and can use it. */
+    public static boolean applyControls(ColumnDefinition column) {
+        return switch (column.wire().type()) {
+            case TINYINT,
+                    SMALLINT,
+                    MEDIUMINT,
+                    INT,
+                    BIGINT,
+                    DECIMAL,
+                    YEAR,
+                    DATE,
+                    TIME,
+                    DATETIME,
+                    TIMESTAMP,
+                    CHAR,
+                    VARCHAR -> true;
+            default -> false;
+        };
+    }
+
+    /** The range of about so many rows from a bound on. It is the last if its end is open. */
+    public KeyRange next(Connection connection, List<String> from, long rows) throws SQLException {
+        KeyRange rest = new KeyRange(from, List.of());
+        List<String> to = boundIn(connection, rest.condition(key), rows);
+        if (!to.isEmpty() && !from.isEmpty()) {
+            // So many rows may share the bound, which then has to move on by one value at least.
+            String beyond = rest.beyondStart(key);
+            to = boundIn(connection, beyond + " AND " + new KeyRange(to, List.of()).condition(key), 0);
+        }
+        return new KeyRange(from, to);
+    }
+
+    /** The same, but its end is the key of a row that passes the test. */
+    public KeyRange next(Connection connection, List<String> from, long rows, Predicate<Row> test) throws SQLException {
+        TableScan scan = new TableScan(table);
+        List<String> bound = new ArrayList<>();
+        List<String> start = next(connection, from, rows).to();
+        for (long size = 1; bound.isEmpty() && !start.isEmpty(); size = Math.min(rows, 2 * size)) {
+            KeyRange window = next(connection, start, size);
+            scan.read(connection, window.condition(key) + " ORDER BY " + KeyRange.names(key), row -> {
+                if (bound.isEmpty() && test.test(row)) {
+                    bound.addAll(KeyRange.literals(table, key, new Cells(scan.layout()).load(row)));
+                }
+            });
+            start = window.to();
+        }
+        return new KeyRange(from, bound);
+    }
+
+    private List<String> boundIn(Connection connection, String condition, long skipped) throws SQLException {
+        List<String> bound = new ArrayList<>();
+        if (key.isEmpty()) {
+            return bound;
+        }
+        String names = KeyRange.names(key);
+        String sql = "SELECT %1$s FROM %2$s WHERE %3$s AND %4$s ORDER BY %1$s LIMIT 1 OFFSET %5$s"
+                .formatted(names, Sql.name(table.name()), within, condition, skipped);
+        ResultSet row = new RawQuery(connection).run(sql).get(0);
+        for (int i = 0, count = row.next() ? key.size() : 0; i < count; i++) {
+            bound.add(KeyRange.literal(key.get(i), row.getBytes(i + 1)));
+        }
+        return bound;
+    }
+}

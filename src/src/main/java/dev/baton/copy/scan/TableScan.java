@@ -1,0 +1,232 @@
+package dev.baton.copy.scan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.binlog.Cells;
+import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.ColumnType;
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.binlog.RowLayout;
+import dev.baton.applier.binlog.SourceColumn;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.binlog.value.JsonTextReader;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.RawRows;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.plan.types.Geometries;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.IntPredicate;
+
+/** Reads one table's rows as the images that its server would log. Immutable. */
+public final class TableScan {
+    /** The collation in which a definition has the members of an ENUM or SET. */
+    private static final int CATALOG_COLLATION = 33;
+
+    /** That of members beyond U+FFFF. */
+    private static final int WIDE_COLLATION = 45;
+
+    private static final String ALIAS = "scanned";
+
+    /** Takes rows one by one, and may keep them. */
+    @FunctionalInterface
+    public interface RowSink {
+        void accept(Row row) throws SQLException;
+    }
+
+    private final TableDefinition table;
+    private final RowLayout layout;
+    private final ColumnSet columns;
+
+    public TableScan(TableDefinition table) {
+        this(table, column -> true);
+    }
+
+    /** Its images have only the columns whose index passes the test. */
+    public TableScan(TableDefinition table, IntPredicate wanted) {
+        this.table = table;
+        layout = table.layout();
+        columns = ColumnSet.matching(layout.size(), wanted);
+    }
+
+    public TableDefinition table() {
+        return table;
+    }
+
+    public RowLayout layout() {
+        return layout;
+    }
+
+    /**
+     * The table map under which scanned rows go to the same target columns as logged ones. Without names in the log
+     * that is by position, so this stops if the names show that a column would get another's values,
+     * or an ENUM or SET another member.
+     */
+    public TableMap tableMapAsLogged(ScannedServer source, TableDefinition target) {
+        int shift = (target.hasGeneratedKey() ? 1 : 0) - (table.hasGeneratedKey() ? 1 : 0);
+        for (int column = 0; !source.logsNames() && column < layout.size(); column++) {
+            String name = table.columns().get(column).name();
+            if (target.indexOf(name) >= 0 && target.indexOf(name) != column + shift) {
+                throw new StopException(
+                        "Column " + name + " has another place in the source's " + table.name()
+                                + " than in the target's " + target.name()
+                                + ", and the source logs no column names, so changes would go to the wrong column.",
+                        "Run SET PERSIST binlog_row_metadata = FULL on the source, or give the target's columns the"
+                                + " source's order.");
+            }
+            if (column + shift >= 0 && column + shift < target.columns().size()) {
+                requireSameMembers(
+                        source.version(),
+                        table.columns().get(column),
+                        target.columns().get(column + shift),
+                        target);
+            }
+        }
+        return new TableMap(
+                table.name(),
+                table.hasGeneratedKey(),
+                table.columns().stream()
+                        .map(column -> logged(column, source.logsNames()))
+                        .toList());
+    }
+
+    private static void requireSameMembers(
+            int version, ColumnDefinition from, ColumnDefinition to, TableDefinition target) {
+        int shared = Math.min(from.members().size(), to.members().size());
+        if (!membersAsShownBy(version, from)
+                .subList(0, shared)
+                .equals(membersAsShownBy(version, to).subList(0, shared))) {
+            throw new StopException(
+                    "Column " + to.name() + " of " + target.name()
+                            + " has other members than on the source, or another order, and the source logs only their numbers.",
+                    "Run SET PERSIST binlog_row_metadata = FULL on the source, or give the target's column the source's members in their order.");
+        }
+    }
+
+    /** The members as far as a source of that version can tell them. */
+    public static List<String> membersAsShownBy(int version, ColumnDefinition column) {
+        return version < 80000 ? column.members() : column.exactMembers();
+    }
+
+    /** What a table map tells of such a column. Names and members are only in one with full metadata. */
+    public static SourceColumn logged(ColumnDefinition column, boolean fullMetadata) {
+        ColumnType type = column.wire().type();
+        boolean lists = fullMetadata && type.hasMembers();
+        boolean numeric = type.isInteger() || type == ColumnType.DECIMAL || type.isReal();
+        Integer collation = type.isString() ? Integer.valueOf(column.collation().id()) : null;
+        return new SourceColumn(
+                column.wire(),
+                column.nullable(),
+                numeric ? column.unsigned() : null,
+                lists
+                        ? Integer.valueOf(
+                                column.exactMembers().equals(column.members()) ? CATALOG_COLLATION : WIDE_COLLATION)
+                        : collation,
+                fullMetadata ? column.name() : null,
+                lists
+                        ? column.exactMembers().stream()
+                                .map(member -> member.getBytes(UTF_8))
+                                .toList()
+                        : null,
+                type == ColumnType.GEOMETRY ? Geometries.kindOf(column) : null,
+                type == ColumnType.VECTOR ? column.precision() : 0);
+    }
+
+    /** See {@link #read(Connection, String, RowSink)}. */
+    public void read(Connection connection, KeyRange range, RowSink sink) throws SQLException {
+        // An index that covers the table would give its own order, on which a later AUTO_INCREMENT column depends.
+        String hint = range.equals(KeyRange.ALL) ? " USE INDEX ()" : "";
+        select(connection, hint + " WHERE " + range.condition(Chunker.keyOf(table)), sink);
+    }
+
+    /**
+     * Streams the rows that meet an SQL condition. If anything fails midway, the connection is closed.
+     *
+     * @param connection from {@link ScannedServer#connect}
+     */
+    public void read(Connection connection, String condition, RowSink sink) throws SQLException {
+        select(connection, " WHERE " + condition, sink);
+    }
+
+    private void select(Connection connection, String clauses, RowSink sink) throws SQLException {
+        boolean hasJsonTable = connection.getMetaData().getDatabaseMajorVersion() >= 8;
+        StringJoiner fields = new StringJoiner(",").setEmptyValue("1");
+        // What 5.7 has to work out for each row beforehand, and the columns that go along with it.
+        StringJoiner inner = new StringJoiner(",");
+        boolean nests = false;
+        for (int rank = 0; rank < columns.size(); rank++) {
+            ColumnDefinition column = table.columns().get(columns.get(rank));
+            boolean json = column.wire().type() == ColumnType.JSON;
+            String value = TextCells.expression(column.wire().type(), ALIAS + "." + Sql.name(column.name()));
+            String name = "c" + rank;
+            inner.add(value + " AS " + name);
+            if (json && !hasJsonTable) {
+                inner.add(JsonTextReader.partsOf(value, name));
+                nests = true;
+            }
+        }
+        for (int rank = 0; rank < columns.size(); rank++) {
+            ColumnDefinition column = table.columns().get(columns.get(rank));
+            String name = ALIAS + "." + (nests ? "c" + rank : Sql.name(column.name()));
+            fields.add(
+                    column.wire().type() == ColumnType.JSON
+                            ? name + "," + JsonTextReader.typesOf(name, hasJsonTable)
+                            : nests ? name : TextCells.expression(column.wire().type(), name));
+        }
+        String from = " FROM " + Sql.name(table.name()) + " AS " + ALIAS + clauses;
+        if (nests) {
+            // The limit keeps the server from merging the two queries.
+            from = " FROM (SELECT " + inner + from + " LIMIT " + Long.MAX_VALUE + ") AS " + ALIAS;
+        }
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(Integer.MIN_VALUE);
+            stream(connection, statement.executeQuery("SELECT " + fields + from), sink);
+        }
+    }
+
+    private void stream(Connection connection, ResultSet result, RowSink sink) throws SQLException {
+        boolean ended = false;
+        try {
+            ByteSink image = new ByteSink();
+            byte[][] fields = new byte[result.getMetaData().getColumnCount()][];
+            for (RawRows rows = new RawRows(result); rows.next(fields); ) {
+                image.truncate(0);
+                encode(fields, image);
+                sink.accept(new Row(columns, ColumnSet.NONE, image.toArray(), 0, image.size()));
+            }
+            ended = true;
+        } finally {
+            if (!ended) {
+                // Closing the result would first read the rest of the table.
+                connection.abort(Runnable::run);
+            }
+        }
+    }
+
+    private void encode(byte[][] fields, ByteSink image) {
+        image.zeros((columns.size() + 7) / 8);
+        int field = 0;
+        for (int rank = 0; rank < columns.size(); rank++) {
+            ColumnDefinition column = table.columns().get(columns.get(rank));
+            byte[] text = fields[field++];
+            byte[] types = column.wire().type() == ColumnType.JSON ? fields[field++] : null;
+            if (text == null) {
+                Cells.setNullBit(image, 0, rank);
+                continue;
+            }
+            try {
+                TextCells.write(column, text, types, image);
+            } catch (StopException e) {
+                throw e.about("Column " + column.name() + " of " + table.name());
+            }
+        }
+    }
+}

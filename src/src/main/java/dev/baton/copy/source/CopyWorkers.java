@@ -1,0 +1,148 @@
+package dev.baton.copy.source;
+
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.copy.target.ChunkWriter;
+import dev.baton.copy.target.CopyRecord;
+import dev.baton.copy.target.TableCopy;
+import dev.baton.filters.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Copies the chunks of some tables from one snapshot, on a thread for each of its connections. */
+final class CopyWorkers {
+    private static final long SMALL_BYTES = 1 << 20;
+    private static final Duration TICK = Duration.ofMillis(100);
+
+    private final LiveSource source;
+    private final Snapshot snapshot;
+    private final CopyMeter meter;
+    private final BooleanSupplier goesOn;
+    private final Queue<TableWork> untouched;
+    private final Deque<TableWork> begun = new ArrayDeque<>();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+    /** @param goesOn whether another chunk may start */
+    CopyWorkers(LiveSource source, Snapshot snapshot, List<TableWork> tables, CopyMeter meter, BooleanSupplier goesOn) {
+        this.source = source;
+        this.snapshot = snapshot;
+        this.meter = meter;
+        this.goesOn = goesOn;
+        // Small tables are over before DDL is likely to meet them. Of the rest, the largest takes longest.
+        untouched = tables.stream()
+                .sorted(Comparator.comparingLong(
+                        table -> table.size.bytes() < SMALL_BYTES ? Long.MIN_VALUE : -table.size.bytes()))
+                .collect(Collectors.toCollection(ArrayDeque::new));
+    }
+
+    void run(CopyRecord copy, Cancellation cancellation) throws InterruptedException {
+        List<Thread> threads = new ArrayList<>();
+        for (Connection reader : snapshot.readers()) {
+            int number = threads.size() + 1;
+            threads.add(new Thread(
+                    () -> work(copy, number, reader), Thread.currentThread().getName() + "-copy-" + number));
+        }
+        threads.forEach(Thread::start);
+        for (Thread thread : threads) {
+            while (thread.isAlive()) {
+                thread.join(TICK.toMillis());
+                meter.tick();
+                if (cancellation.isRequested()) {
+                    fail(new CancellationException());
+                }
+            }
+        }
+        if (failure.get() instanceof Error error) {
+            throw error;
+        } else if (failure.get() instanceof RuntimeException exception) {
+            throw exception;
+        }
+    }
+
+    private void fail(Throwable cause) {
+        if (failure.compareAndSet(null, cause)) {
+            snapshot.close();
+        }
+    }
+
+    private void work(CopyRecord copy, int number, Connection connection) {
+        TableWork table = next(null);
+        if (table == null) {
+            return;
+        }
+        try (ChunkWriter writer = copy.newWriter(number, source)) {
+            TableReader reader = new TableReader(source, connection);
+            for (; table != null && !connection.isClosed(); table = next(table)) {
+                try {
+                    copyChunk(table, reader, writer);
+                } catch (TableReader.Overtaken e) {
+                    table.giveUp();
+                    writer.rollBack();
+                    reader.release();
+                }
+            }
+        } catch (SQLException e) {
+            fail(TargetErrors.stop("Opening a connection for the copy", e));
+        } catch (RuntimeException | Error e) {
+            fail(e);
+        }
+    }
+
+    /** Threads keep to tables of their own while there are enough, so that they do not meet in one index. */
+    private synchronized @Nullable TableWork next(@Nullable TableWork current) {
+        if (failure.get() != null || !goesOn.getAsBoolean()) {
+            return null;
+        }
+        if (current != null && !current.isHandedOut()) {
+            return current;
+        }
+        begun.removeIf(TableWork::isHandedOut);
+        TableWork table = untouched.isEmpty() ? begun.poll() : untouched.poll();
+        if (table != null) {
+            begun.add(table);
+        }
+        return table;
+    }
+
+    private void copyChunk(TableWork table, TableReader reader, ChunkWriter writer) {
+        TableName name = table.copy.name();
+        if (table.spooled == null) {
+            reader.hold(table.definition);
+        }
+        boolean cuts = table.spooled == null && writer.mayCut(table.definition);
+        TableCopy.Gap range = table.take(cuts ? reader : null, cuts ? writer.keptRows(table.definition) : null);
+        if (range == null) {
+            reader.release();
+            return;
+        }
+        ChunkWriter.Rows rows = table.spooled != null ? table.spooled : reader.rows(table.definition, range.range());
+        LongAdder count = meter.rowsOf(name);
+        writer.write(
+                table.copy,
+                table.definition,
+                range,
+                snapshot.mark(),
+                sink -> rows.readInto(row -> {
+                    count.increment();
+                    sink.accept(row);
+                }));
+        if (table.onFinished()) {
+            if (!table.copy.indexes().isEmpty()) {
+                writer.addIndexes(table.copy);
+            }
+            meter.onFinished(name);
+        }
+    }
+}

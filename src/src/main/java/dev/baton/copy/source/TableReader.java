@@ -1,0 +1,98 @@
+package dev.baton.copy.source;
+
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.mysql.RawQuery;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.copy.scan.Chunker;
+import dev.baton.copy.scan.KeyRange;
+import dev.baton.copy.scan.ScannedServer;
+import dev.baton.copy.scan.TableScan;
+import dev.baton.copy.target.ChunkWriter;
+import dev.baton.copy.target.SourcePosition;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Reads ranges of tables on one connection of a snapshot. It holds DDL up only while it reads one. */
+final class TableReader {
+    /** A table that is gone, has been rebuilt since the snapshot, or is locked for DDL. */
+    private static final Set<Integer> CHANGED = Set.of(
+            ErrorNumber.NO_SUCH_TABLE,
+            ErrorNumber.UNKNOWN_DATABASE,
+            ErrorNumber.DEFINITION_CHANGED,
+            ErrorNumber.LOCK_WAIT_TIMEOUT);
+
+    /** DDL has got to a table first. The log will show what it did. */
+    static final class Overtaken extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    /** While a table is held, the source drops a connection that has been silent for so many timeouts. */
+    private static final int TIMEOUTS_WHILE_HELD = 4;
+
+    private final LiveSource source;
+    private final Connection connection;
+
+    TableReader(LiveSource source, Connection connection) {
+        this.source = source;
+        this.connection = connection;
+    }
+
+    /** Keeps DDL from the table until a range has been read. */
+    void hold(TableDefinition table) {
+        long seconds = TIMEOUTS_WHILE_HELD * source.address().netTimeout().toSeconds();
+        try {
+            new RawQuery(connection)
+                    .run(ScannedServer.noProgressLimit(seconds) + "; ROLLBACK TO start; SELECT 1 FROM "
+                            + Sql.name(table.name()) + " LIMIT 1");
+        } catch (SQLException e) {
+            throw failure(table, e);
+        }
+        if (!source.stillHas(table)) {
+            throw new Overtaken();
+        }
+    }
+
+    /** The next range of a table that is held. */
+    KeyRange cut(TableDefinition table, List<String> from, long rows, @Nullable Predicate<Row> kept) {
+        try {
+            Chunker chunker = new Chunker(table);
+            return kept == null ? chunker.next(connection, from, rows) : chunker.next(connection, from, rows, kept);
+        } catch (SQLException e) {
+            throw failure(table, e);
+        }
+    }
+
+    /** The rows of a table that is held. */
+    ChunkWriter.Rows rows(TableDefinition table, KeyRange range) {
+        return sink -> {
+            try {
+                new TableScan(table).read(connection, range, sink::accept);
+            } catch (SQLException e) {
+                throw failure(table, e);
+            }
+            SourcePosition end = source.mark();
+            release();
+            return end;
+        };
+    }
+
+    void release() {
+        try {
+            if (!connection.isClosed()) {
+                new RawQuery(connection).run("ROLLBACK TO start; " + ScannedServer.PATIENT);
+            }
+        } catch (SQLException e) {
+            throw LiveSource.failure("Keeping the snapshot", e);
+        }
+    }
+
+    private static RuntimeException failure(TableDefinition table, SQLException e) {
+        return CHANGED.contains(e.getErrorCode()) ? new Overtaken() : LiveSource.failure("Reading " + table.name(), e);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.baton.copy.source;
+
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Queries;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.slf4j.LoggerFactory;
+
+/** Looks at the source's prepared XA transactions, if the account may. */
+final class XaWatch {
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Set<Integer> REFUSED = Set.of(ErrorNumber.PRIVILEGE_NEEDED, 1401);
+
+    private final LiveSource source;
+
+    XaWatch(LiveSource source) {
+        this.source = source;
+    }
+
+    boolean anyPrepared() {
+        return !prepared().isEmpty();
+    }
+
+    /** One that was prepared before the relay log starts is neither in that log nor in a snapshot. */
+    void awaitEarlierOnes(Cancellation cancellation) {
+        Set<String> earlier = prepared();
+        if (!earlier.isEmpty()) {
+            LoggerFactory.getLogger(XaWatch.class)
+                    .info("The copy waits for the source's prepared XA transactions to end.");
+        }
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (!earlier.isEmpty()) {
+            if (System.nanoTime() > deadline) {
+                throw new StopException(
+                        "The source has XA transactions that stay prepared, so no copy would have their changes: "
+                                + earlier + ".",
+                        "Commit them or roll them back there.");
+            }
+            cancellation.pause(POLL);
+            earlier.retainAll(prepared());
+        }
+    }
+
+    private Set<String> prepared() {
+        return source.ask("Listing prepared XA transactions", connection -> {
+            Set<String> ids = new TreeSet<>();
+            try {
+                Queries.forEachRow(
+                        connection, "XA RECOVER CONVERT XID", List.of(), row -> ids.add(row.getString("data")));
+            } catch (SQLException e) {
+                // The applier then stops at the commit of one that it lacks.
+                if (!REFUSED.contains(e.getErrorCode())) {
+                    throw e;
+                }
+            }
+            return ids;
+        });
+    }
+}

@@ -1,0 +1,253 @@
+package dev.baton.copy.target;
+
+import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.binlog.RowsEvent;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Shards;
+import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.rows.RowConverter;
+import dev.baton.applier.plan.rows.RowRun;
+import dev.baton.applier.plan.rows.TablePlan;
+import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.types.ServerCharsets;
+import dev.baton.applier.write.ChannelTarget;
+import dev.baton.applier.write.batch.Write;
+import dev.baton.applier.write.connection.WriterConnection;
+import dev.baton.copy.scan.Chunker;
+import dev.baton.copy.scan.StoredColumns;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One connection that writes chunks, each in a commit of its own. It reports a failure as a {@link StopException}. */
+public final class ChunkWriter implements AutoCloseable {
+    private static final int BATCH_BYTES = 256 << 10;
+
+    /** The rows of a chunk. */
+    @FunctionalInterface
+    public interface Rows {
+        /** Hands them to the sink, and returns the end of the source's log after that. */
+        SourcePosition readInto(Consumer<Row> sink);
+    }
+
+    private final Target target;
+    private final WriterConnection writerConnection;
+    private final TablePlanning planning;
+    private final Shards shards;
+    private final CopyCommitter fence;
+    private final CopyStore store;
+    private final SourceTables source;
+    private final List<Row> images = new ArrayList<>();
+    private final ColumnPatterns allowedLoss;
+    private final boolean rowImages;
+    private @Nullable StoredValues storedValues;
+    private long bytes;
+    private long rows;
+
+    ChunkWriter(ChannelTarget channelTarget, CopyCommitter fence, CopyStore store, SourceTables source)
+            throws SQLException {
+        this.fence = fence;
+        this.store = store;
+        this.source = source;
+        target = new Target(channelTarget.target().address(), null);
+        try {
+            // Whatever the stream may do, a copied row replaces no other.
+            writerConnection =
+                    new WriterConnection(target, new WriterConnection.Style(channelTarget.writesRowImages(), false));
+        } catch (SQLException e) {
+            target.close();
+            throw e;
+        }
+        planning = new TablePlanning(channelTarget.options(), target, new ServerCharsets(target.pool()));
+        shards = new Shards(channelTarget, planning);
+        allowedLoss = new ColumnPatterns(
+                channelTarget.options().allowedLoss(), target.facts().ignoresCase());
+        rowImages = channelTarget.writesRowImages();
+    }
+
+    /** Commits the rows of a range, with the record that it is finished. */
+    public void write(
+            TableCopy table, TableDefinition definition, TableCopy.Gap gap, SourcePosition snapshot, Rows chunk) {
+        TableName name = planning.filter().destinationOf(table.name());
+        try {
+            commit(table, definition, gap, snapshot, chunk);
+        } catch (StopException e) {
+            // Its locks may be what another shard's change waits for.
+            rollBack();
+            try {
+                throw shards.explain(table.name(), name, e);
+            } catch (SQLException unexplained) {
+                e.addSuppressed(unexplained);
+                throw e;
+            }
+        }
+    }
+
+    private void commit(
+            TableCopy table, TableDefinition definition, TableCopy.Gap gap, SourcePosition snapshot, Rows chunk) {
+        TableName name = planning.filter().destinationOf(table.name());
+        try {
+            TablePlan plan = planOf(definition);
+            RowConverter converter = new RowConverter(plan);
+            ColumnSet stored = StoredColumns.of(plan, definition, allowedLoss);
+            storedValues = stored.isEmpty()
+                    ? null
+                    : new StoredValues(
+                            writerConnection, target.pool(), plan.target(), stored, source.computation(), rowImages);
+            List<SourcePosition> end = new ArrayList<>();
+            CopyCommitter.Work copy = unused -> end.add(copy(chunk, converter, name));
+            CopyCommitter.Work record = unused -> store.addChunk(
+                    writerConnection,
+                    table.name(),
+                    new TableCopy.Chunk(gap.number(), gap.range(), TableCopy.digestOf(definition), rows, end.get(0)),
+                    snapshot);
+            if (isTransactional(table.name())) {
+                fence.commit(writerConnection, copy.andThen(record));
+            } else {
+                fence.commit(
+                        writerConnection,
+                        unused -> store.put(
+                                writerConnection, TableCopy.of(table.name(), TableCopy.State.SPOILT, table.indexes())));
+                CopyCommitter.Work trust = unused -> store.put(writerConnection, table);
+                fence.commitAfter(writerConnection, copy, trust.andThen(record));
+            }
+        } catch (SQLException e) {
+            throw failure(name, e);
+        }
+    }
+
+    private TablePlan planOf(TableDefinition table) throws SQLException {
+        TableName name = planning.filter().destinationOf(table.name());
+        TableDefinition own = planning.catalog().require(name);
+        TableMap map = source.mapOf(
+                table, shards.arrivals().isAligned(table) ? table : planning.withoutSourceColumn(table.name(), own));
+        return shards.plan(map, source.version(), name);
+    }
+
+    private SourcePosition copy(Rows chunk, RowConverter converter, TableName name) throws SQLException {
+        rows = 0;
+        SourcePosition end = chunk.readInto(row -> {
+            rows++;
+            images.add(Row.NONE);
+            images.add(row);
+            bytes += row.length() + Write.OVERHEAD / 8;
+            if (bytes >= BATCH_BYTES) {
+                send(converter, name);
+            }
+        });
+        send(converter, name);
+        if (storedValues != null) {
+            storedValues.finish();
+        }
+        writerConnection.flush();
+        return end;
+    }
+
+    private void send(RowConverter converter, TableName name) {
+        try {
+            // Tables are copied in any order, and the source has checked these rows.
+            int flags = RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS;
+            long now = Instant.now().getEpochSecond();
+            for (RowRun run : converter.convert(RowKind.INSERT, images, flags, now, RowRun.TARGETS_ZONE)) {
+                if (storedValues == null) {
+                    writerConnection.write(new Write.Rows(run));
+                } else {
+                    storedValues.write(run);
+                }
+            }
+        } catch (SQLException e) {
+            throw failure(name, e);
+        } finally {
+            images.clear();
+            bytes = 0;
+        }
+    }
+
+    private static StopException failure(TableName table, SQLException e) {
+        if (e.getErrorCode() != ErrorNumber.DUPLICATE_KEY) {
+            return TargetErrors.stop("Copying rows into " + table, e);
+        }
+        return new StopException(
+                        e.getErrorCode(),
+                        "A copied row has the key of another in the target's " + table + ", and baton overwrites"
+                                + " none: " + TargetErrors.reason(e) + ".",
+                        "Remove the other row, or widen the key. Rows of several sources need keys that differ,"
+                                + " such as by --source-column.")
+                .causedBy(e);
+    }
+
+    /** For a table whose chunks are all finished. */
+    public void addIndexes(TableCopy table) {
+        TableName name = planning.filter().destinationOf(table.name());
+        try {
+            LaterIndexes.add(fence, writerConnection, store, table, name);
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Adding the indexes of " + name, e);
+        }
+    }
+
+    /**
+     * Whether the table may be copied in several chunks. Those must be able to roll back and to come in any order, and the
+     * target keeps their bounds, so no rule may leave those out.
+     */
+    public boolean mayCut(TableDefinition table) {
+        Narrowings rules = planning.filter().narrowings();
+        return isTransactional(table.name())
+                && Chunker.isStoredByKey(table)
+                && !rules.rowsOf(table.name()).ignored().contains(RowKind.INSERT)
+                && Chunker.keyOf(table).stream()
+                        .noneMatch(column -> rules.ignoredColumns().covers(table.name(), column.name()));
+    }
+
+    /** The test for the rows that {@code --keep-rows} lets through, or null if all pass. */
+    public @Nullable Predicate<Row> keptRows(TableDefinition table) {
+        if (planning.filter().narrowings().rowsOf(table.name()).conditions().isEmpty()) {
+            return null;
+        }
+        try {
+            RowConverter converter = new RowConverter(planOf(table));
+            return row -> !converter
+                    .convert(RowKind.INSERT, List.of(Row.NONE, row), 0, 0, RowRun.TARGETS_ZONE)
+                    .isEmpty();
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Looking up " + table.name(), e);
+        }
+    }
+
+    private boolean isTransactional(TableName table) {
+        try {
+            return planning.catalog()
+                    .require(planning.filter().destinationOf(table))
+                    .transactional();
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Looking up " + table, e);
+        }
+    }
+
+    /** Undoes a chunk whose rows could not be read to the end. */
+    public void rollBack() {
+        images.clear();
+        bytes = 0;
+        writerConnection.tryRollback();
+    }
+
+    /** Rolls back what is open. */
+    @Override
+    public void close() {
+        writerConnection.close();
+        target.close();
+    }
+}

@@ -1,0 +1,264 @@
+package dev.baton.copy.target;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.plan.rules.RowRules;
+import dev.baton.applier.write.ChannelTarget;
+import dev.baton.applier.write.checkpoint.Checkpoint;
+import dev.baton.applier.write.connection.WriterConnection;
+import dev.baton.filters.TableName;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A channel's copy as the target has it on record, and the steps that change that record. For one thread. */
+public final class CopyRecord {
+    private static final Logger LOG = LoggerFactory.getLogger(CopyRecord.class);
+
+    private final ChannelTarget channelTarget;
+    private final Checkpoint owned;
+    private final CopyStore store;
+    private final CopyCommitter fence;
+    private final NavigableMap<TableName, TableCopy> tables;
+    private final Set<TableName> emptied = new HashSet<>();
+    private CopyScope scope;
+
+    /** @param owned the checkpoint as this process took it over */
+    public CopyRecord(ChannelTarget channelTarget, Checkpoint owned, Comparator<TableName> nameOrder)
+            throws SQLException {
+        this.channelTarget = channelTarget;
+        this.owned = owned;
+        store = new CopyStore(channelTarget.options().channel());
+        fence = new CopyCommitter(channelTarget.options().channel(), owned, 0);
+        tables = new TreeMap<>(nameOrder);
+        store.createTables(writerConnection());
+        // Waits for a chunk whose COMMIT is still on its way, from a connection that has been given up.
+        checkpoint();
+        reload();
+        RuleHistory history = requireNonNull(store.rules(writerConnection()));
+        CopyRules rules = CopyRules.of(channelTarget.options());
+        scope = CopyScope.of(channelTarget.options(), channelTarget.target(), history);
+        if (history.covers(rules)) {
+            settle(List.of(), List.of());
+        } else if (!history.all().isEmpty()) {
+            fence.commit(writerConnection(), writerConnection -> store.setRules(writerConnection, history.plus(rules)));
+        }
+    }
+
+    /** Reads what other connections have finished. */
+    public void reload() throws SQLException {
+        tables.clear();
+        store.tables(writerConnection()).forEach(table -> tables.put(table.name(), table));
+    }
+
+    public CopyScope scope() {
+        return scope;
+    }
+
+    public NavigableMap<TableName, TableCopy> tables() {
+        return tables;
+    }
+
+    public List<TableCopy> incomplete() {
+        return tables.values().stream()
+                .filter(table -> !table.isComplete() && scope.wants(table.name()) && !scope.isNew(table.name()))
+                .toList();
+    }
+
+    /** Whether the channel has been a whole replica before. */
+    public boolean isWidening() throws SQLException {
+        return store.isFirstDone(writerConnection());
+    }
+
+    /** One that starts at the checkpoint. */
+    public DdlLookahead newScout(EventLog log, Supplier<Position> received) throws SQLException, IOException {
+        return new DdlLookahead(log, received, checkpoint(), channelTarget.objects());
+    }
+
+    public Position checkpoint() throws SQLException {
+        return channelTarget.store().reread(writerConnection(), owned.epoch()).position();
+    }
+
+    /** Takes on the objects that the filters newly want, as they are at the checkpoint. */
+    void settle(List<SchemaObject> objects, List<TableCopy> added) throws SQLException {
+        RuleHistory now = RuleHistory.of(channelTarget.options());
+        List<SchemaObject> all = new ArrayList<>(store.objects(writerConnection()));
+        all.addAll(objects);
+        fence.commit(writerConnection(), writerConnection -> {
+            store.setRules(writerConnection, now);
+            store.setObjects(writerConnection, all);
+            for (TableCopy table : tables.values()) {
+                if (!scope.wants(table.name())) {
+                    store.forget(writerConnection, table.name());
+                }
+            }
+            for (TableCopy table : added) {
+                store.put(writerConnection, table);
+            }
+            new RowOwnership(channelTarget)
+                    .register(
+                            writerConnection,
+                            added.stream().map(TableCopy::name).toList());
+        });
+        scope = CopyScope.of(channelTarget.options(), channelTarget.target(), now);
+        reload();
+    }
+
+    /** Replaces those that have yet to be created. */
+    void setObjects(List<SchemaObject> objects) throws SQLException {
+        fence.commit(writerConnection(), writerConnection -> store.setObjects(writerConnection, objects));
+    }
+
+    /** Gives up what is finished of the tables, and readies the target's for DDL that the log may bring. */
+    public void spoil(RecopyReason recopyReason) throws SQLException {
+        Set<TableName> begun = new TreeSet<>(tables.comparator());
+        for (TableName name : recopyReason.tables()) {
+            TableCopy table = tables.get(name);
+            if (table == null || table.isBegun()) {
+                begun.add(name);
+            }
+            if (table != null && table.isBegun()) {
+                LOG.warn(
+                        "Channel {} will copy {} again: {}.",
+                        channelTarget.options().channel(),
+                        name,
+                        recopyReason.why());
+            }
+        }
+        distrust(begun);
+        for (TableCopy table : List.copyOf(tables.values())) {
+            if (table.state() == TableCopy.State.SPOILT && emptied.add(table.name())) {
+                empty(table.name(), writerConnection -> {});
+            }
+            if (!table.indexes().isEmpty()
+                    && (table.isComplete() || recopyReason.tables().contains(table.name()))) {
+                LaterIndexes.add(fence, writerConnection(), store, table, scope.target(table.name()));
+                tables.put(table.name(), new TableCopy(table.name(), table.state(), "", table.chunks()));
+            }
+        }
+    }
+
+    void distrust(Set<TableName> names) throws SQLException {
+        emptied.removeAll(names);
+        put(names, TableCopy.State.SPOILT);
+    }
+
+    /** Adds those that are not on record. */
+    void noteFollowed(Set<TableName> names) throws SQLException {
+        put(names.stream().filter(name -> !tables.containsKey(name)).toList(), TableCopy.State.FOLLOWED);
+    }
+
+    /** A table that the source no longer lists must have left the target too, by DDL in the log. */
+    public void requireGone(TableName name) throws SQLException {
+        if (!scope.isShard(name) && newPlanning().catalog().find(scope.target(name)) != null) {
+            throw new StopException(
+                    "The source no longer shows " + name
+                            + ", which is yet to be copied, and its log has not dropped it.",
+                    "Grant the source's account SELECT on it, or drop it on the target.");
+        }
+    }
+
+    /** For those that turn out to have no rows to copy. */
+    public void dismiss(Collection<TableName> names) throws SQLException {
+        put(names, TableCopy.State.FOLLOWED);
+    }
+
+    private void put(Collection<TableName> names, TableCopy.State state) throws SQLException {
+        if (!names.isEmpty()) {
+            fence.commit(writerConnection(), writerConnection -> {
+                for (TableName name : names) {
+                    put(writerConnection, name, state);
+                }
+            });
+        }
+    }
+
+    private void put(WriterConnection writerConnection, TableName name, TableCopy.State state) throws SQLException {
+        TableCopy known = tables.get(name);
+        TableCopy table =
+                known == null ? TableCopy.of(name, state, "") : TableCopy.of(known.name(), state, known.indexes());
+        store.put(writerConnection, table);
+        tables.put(name, table);
+    }
+
+    /** Makes the table ready for chunks. */
+    public TableCopy reopen(TableName name) throws SQLException {
+        if (requireNonNull(tables.get(name)).state() == TableCopy.State.SPOILT) {
+            emptied.remove(name);
+            empty(name, writerConnection -> put(writerConnection, name, TableCopy.State.COPYING));
+        }
+        return requireNonNull(tables.get(name));
+    }
+
+    private void empty(TableName source, CopyCommitter.Work record) throws SQLException {
+        irreversibly(
+                writerConnection -> new RowOwnership(channelTarget).removeRowsOf(writerConnection, source), record);
+    }
+
+    /** Under the channel's lock, so that a process which takes over waits for it. */
+    void irreversibly(CopyCommitter.Work work, CopyCommitter.Work record) throws SQLException {
+        WriterConnection writerConnection = writerConnection();
+        channelTarget.store().lock(writerConnection, () -> false);
+        try {
+            fence.commitAfter(writerConnection, work, record);
+        } finally {
+            if (writerConnection.tryRollback()) {
+                channelTarget.store().unlock(writerConnection);
+            }
+        }
+    }
+
+    /** Under {@code --preserve-gtids}, those that the checkpoint covers and the target has not logged. */
+    public GtidSet lackingGtids() throws SQLException {
+        return channelTarget.options().preserveGtids()
+                ? checkpoint().gtids().minus(channelTarget.target().executedGtids())
+                : GtidSet.EMPTY;
+    }
+
+    /** From here on the channel is like any other. */
+    public void finish() throws SQLException {
+        fence.commit(writerConnection(), store::finish);
+    }
+
+    /** @param number from 1, and another for each that is open */
+    public ChunkWriter newWriter(int number, SourceTables source) throws SQLException {
+        return new ChunkWriter(
+                channelTarget, new CopyCommitter(channelTarget.options().channel(), owned, number), store, source);
+    }
+
+    ChannelTarget channelTarget() {
+        return channelTarget;
+    }
+
+    CopyStore store() {
+        return store;
+    }
+
+    TablePlanning newPlanning() {
+        return new TablePlanning(channelTarget.options(), channelTarget.target(), channelTarget.charsets());
+    }
+
+    RowRules.OfTable rowRules(TableName table) {
+        return scope.narrowings().rowsOf(table);
+    }
+
+    WriterConnection writerConnection() throws SQLException {
+        return channelTarget.writerConnections().main();
+    }
+}

@@ -1,0 +1,164 @@
+package dev.baton.copy.target;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.EventReader;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.Payload;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.statements.StatementObjects;
+import dev.baton.applier.plan.statements.TargetObjects;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the log ahead of the applier, to find where a mark lies in it and which DDL comes before that. */
+public final class DdlLookahead implements Closeable {
+    private static final Duration STOP_CHECK = Duration.ofMillis(100);
+
+    /** A statement that defines something, and the place before it. */
+    public record Ddl(StatementObjects subjects, Position before) {}
+
+    private final EventLog log;
+    private final Supplier<Position> received;
+    private final TargetObjects target;
+    private final Position checkpoint;
+    private final EventLog.Cursor cursor;
+    private final TransactionTracker tracker;
+    private boolean applied;
+    private @Nullable Event lastWhole;
+    private Position end;
+
+    /** @param received where the log ends just now */
+    DdlLookahead(EventLog log, Supplier<Position> received, Position checkpoint, TargetObjects target)
+            throws IOException {
+        this.log = log;
+        this.received = received;
+        this.target = target;
+        this.checkpoint = checkpoint;
+        end = checkpoint;
+        cursor = log.open(checkpoint);
+        tracker = new TransactionTracker(checkpoint);
+    }
+
+    /** Reads on up to the mark, waiting for the IO stage if need be. */
+    public List<Ddl> readTo(SourcePosition mark, BooleanSupplier stopping) throws IOException, InterruptedException {
+        List<Ddl> found = new ArrayList<>();
+        boolean reached = hasReached(mark);
+        while (!reached) {
+            if (stopping.getAsBoolean()) {
+                throw new CancellationException();
+            }
+            Event event = cursor.poll();
+            if (event == null) {
+                Position fetched = received.get();
+                event = cursor.poll();
+                if (event == null && awaitMore(mark, fetched)) {
+                    break;
+                }
+            }
+            reached = event != null && accept(event, found) && hasReached(mark);
+        }
+        return found;
+    }
+
+    /** Returns whether the mark lies behind the last transaction, among events that the relay log does not keep. */
+    private boolean awaitMore(SourcePosition mark, Position fetched) throws IOException, InterruptedException {
+        Position goal = mark.position();
+        if (mark.isReachedBy(fetched)) {
+            return true;
+        }
+        if (fetched.file().equals(goal.file()) && fetched.offset() >= goal.offset()) {
+            throw new StopException(
+                    "The source has executed transactions that are missing from its binary log: "
+                            + goal.gtids().minus(fetched.gtids()) + ".",
+                    "If it is a replica, turn log_replica_updates on there, and start the channel anew.");
+        }
+        if (cursor.ended()) {
+            throw new StopException(
+                    "The copy needs the log up to " + mark + ", and the IO stage has stopped before that.",
+                    "Remove the cause of that stop. The copy keeps what it has finished.");
+        }
+        cursor.await(STOP_CHECK);
+        return false;
+    }
+
+    private boolean hasReached(SourcePosition mark) {
+        return mark.isReachedBy(new Position(tracker.position().gtids(), tracker.file(), tracker.offset()));
+    }
+
+    /** Returns whether the event starts or ends a transaction. */
+    private boolean accept(Event event, List<Ddl> found) throws IOException {
+        Event statement = statementIn(event);
+        Position before = statement == null ? null : tracker.position();
+        TransactionTracker.Part part = tracker.accept(event);
+        if (part.starts()) {
+            Gtid gtid = tracker.gtid();
+            applied = gtid != null
+                    ? checkpoint.gtids().contains(gtid)
+                    : checkpoint.reaches(tracker.file(), tracker.offset());
+        }
+        if (statement != null && before != null && !applied) {
+            note(statement, before, found);
+        }
+        if (part.ends() && !applied) {
+            lastWhole = event;
+            end = tracker.position();
+        }
+        return part.starts() || part.ends();
+    }
+
+    /** The only DDL that is compressed is a CREATE TABLE ... SELECT, which comes right behind its BEGIN. */
+    private static @Nullable Event statementIn(Event event) throws IOException {
+        if (event.type() != EventType.TRANSACTION_PAYLOAD) {
+            return isStatement(event) ? event : null;
+        }
+        try (EventReader events = Payload.open(event)) {
+            Event second = events.next() == null ? null : events.next();
+            return second != null && isStatement(second) ? second : null;
+        }
+    }
+
+    private static boolean isStatement(Event event) {
+        return event.type() == EventType.QUERY && QueryEvent.Control.of(event) == QueryEvent.Control.NONE;
+    }
+
+    private void note(Event query, Position before, List<Ddl> found) {
+        StatementObjects subjects = new StatementObjects(QueryEvent.parse(query), target);
+        if (subjects.effect() != StatementObjects.Effect.WRITES) {
+            found.add(new Ddl(subjects, before));
+        }
+    }
+
+    /** The log up to what has been read, or null if that has no transaction which an earlier call lacked. */
+    public @Nullable EventLog takeStretch() {
+        Event last = lastWhole;
+        lastWhole = null;
+        return last == null ? null : new BoundedLog(log, last);
+    }
+
+    /** The log with no event in it. */
+    public EventLog emptyStretch() {
+        return new BoundedLog(log, null);
+    }
+
+    /** Whether a checkpoint stands where the last stretch ends. It may not if the relay log has been fetched anew. */
+    public boolean endsAt(Position applied) {
+        return applied.equals(end);
+    }
+
+    @Override
+    public void close() throws IOException {
+        cursor.close();
+    }
+}

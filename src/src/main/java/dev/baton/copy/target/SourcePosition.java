@@ -1,0 +1,38 @@
+package dev.baton.copy.target;
+
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+
+/**
+ * The end of the source's log at some moment.
+ *
+ * @param position with GTIDs only if every transaction has one. They then decide, as they outlast a failover
+ */
+public record SourcePosition(Position position) {
+    static SourcePosition parse(String text) {
+        String[] parts = text.split("\n", 3);
+        return new SourcePosition(new Position(GtidSet.parse(parts[2]), parts[0], Long.parseLong(parts[1])));
+    }
+
+    String encode() {
+        return position.file() + "\n" + position.offset() + "\n" + position.gtids();
+    }
+
+    public boolean isReachedBy(Position place) {
+        return position.gtids().isEmpty()
+                ? place.reaches(position.file(), position.offset())
+                : place.gtids().containsAll(position.gtids());
+    }
+
+    /** As it is on a server that has taken over from the source without all of its transactions. */
+    public boolean isBehind(Position place) {
+        return position.gtids().isEmpty()
+                ? !position.reaches(place.file(), place.offset())
+                : !position.gtids().containsAll(place.gtids());
+    }
+
+    @Override
+    public String toString() {
+        return position.toString();
+    }
+}

@@ -1,5 +1,0 @@
-/** Says why a pair of types or a filter decides as it does, with no server. */
-@NullMarked
-package dev.baton.explain;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Lists a log's events and rows, and sums them up. */
-@NullMarked
-package dev.baton.inspect;
-
-import org.jspecify.annotations.NullMarked;

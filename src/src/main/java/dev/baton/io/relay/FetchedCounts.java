@@ -1,0 +1,35 @@
+package dev.baton.io.relay;
+
+import dev.baton.applier.binlog.GtidEvent;
+import dev.baton.applier.binlog.TransactionTracker;
+import org.jspecify.annotations.Nullable;
+
+/** What this process has fetched into a relay log, and when. The writer's thread tells it, and any may ask. */
+public final class FetchedCounts {
+    /**
+     * @param transactions how many have arrived whole
+     * @param commitMicros when the source committed the newest that has begun to arrive, or 0
+     * @param arrivedMillis when that had arrived whole, or 0 while it has not
+     * @param idleMillis when the source last showed that it had nothing more, or 0
+     */
+    public record Snapshot(long transactions, long commitMicros, long arrivedMillis, long idleMillis) {}
+
+    private long transactions;
+    private long commitMicros;
+    private long arrivedMillis;
+    private long idleMillis;
+
+    synchronized void note(TransactionTracker.Part part, @Nullable GtidEvent start) {
+        commitMicros = start == null ? commitMicros : start.commitMicros();
+        arrivedMillis = part.ends() ? System.currentTimeMillis() : 0;
+        transactions += part.ends() ? 1 : 0;
+    }
+
+    synchronized void noteIdle() {
+        idleMillis = System.currentTimeMillis();
+    }
+
+    public synchronized Snapshot snapshot() {
+        return new Snapshot(transactions, commitMicros, arrivedMillis, idleMillis);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.baton.io.relay;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.TransactionTracker;
+import org.jspecify.annotations.Nullable;
+
+/** What the events so far add up to: all that is needed to go on with a log, or to start its next file. */
+final class LogState {
+    private final TransactionTracker tracker;
+    private Event format;
+    private boolean byOffset;
+    private @Nullable Gtid lastGtid;
+
+    LogState(Boundary start, Event format) {
+        tracker = new TransactionTracker(start.position());
+        byOffset = start.byOffset();
+        this.format = format;
+    }
+
+    /** What it takes to return to the last whole transaction. */
+    record Mark(PublishedEnd head, Event format, @Nullable Gtid lastGtid) {
+        LogState state() {
+            LogState state = new LogState(head.received(), format);
+            state.lastGtid = lastGtid;
+            return state;
+        }
+    }
+
+    Mark mark(PublishedEnd head) {
+        return new Mark(head, format, lastGtid);
+    }
+
+    TransactionTracker.Part accept(Event event) {
+        TransactionTracker.Part part = tracker.accept(event);
+        if (part.ends()) {
+            lastGtid = tracker.gtid();
+            byOffset = lastGtid == null;
+        } else if (event.type() == EventType.FORMAT_DESCRIPTION) {
+            lastGtid = event.serverId() == format.serverId() ? lastGtid : null;
+            format = event;
+        }
+        return part;
+    }
+
+    TransactionTracker tracker() {
+        return tracker;
+    }
+
+    /** The format description event that is in force. */
+    Event format() {
+        return format;
+    }
+
+    /** The GTID of the last transaction, if it has one and came from the server that wrote {@link #format}. */
+    @Nullable
+    Gtid lastGtid() {
+        return lastGtid;
+    }
+
+    Boundary boundary() {
+        return new Boundary(tracker.position(), byOffset);
+    }
+}

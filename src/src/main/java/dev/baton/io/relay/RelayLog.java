@@ -1,0 +1,357 @@
+package dev.baton.io.relay;
+
+import dev.baton.applier.binlog.Bookmark;
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.error.FullDisk;
+import dev.baton.applier.error.StopException;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One channel's relay log. One {@link RelayWriter} appends to it, and any number of threads and processes read it.
+ * Every method is thread-safe, and reports a disk failure as a {@link StopException}.
+ */
+public final class RelayLog implements Closeable {
+    private static final Duration START_POLL = Duration.ofMillis(100);
+
+    private final RelayFolder files;
+    private final RelaySignal changes = new RelaySignal();
+    private final FetchedCounts arrivals = new FetchedCounts();
+    private final FetchDemand demand = new FetchDemand();
+
+    /** Set while the writer works through this object, which spares readers the disk. */
+    private volatile @Nullable PublishedEnd ownHead;
+
+    private volatile long newestSeen;
+
+    /** The newest file at the last purge, and the place that frees the next. Guarded by this. */
+    private long newestAtPurge;
+
+    private @Nullable Boundary nextPurge;
+
+    private RelayLog(Path folder) {
+        files = new RelayFolder(folder);
+    }
+
+    /** The channels that have a relay log in the folder, sorted. */
+    public static List<String> channelsIn(Path relayDir) {
+        if (!Files.isDirectory(relayDir)) {
+            return List.of();
+        }
+        try (Stream<Path> entries = Files.list(relayDir)) {
+            return entries.filter(entry -> Files.exists(entry.resolve(RelayFolder.INFO)))
+                    .map(entry -> String.valueOf(entry.getFileName()))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new RelayFolder(relayDir).failure(e);
+        }
+    }
+
+    /** Stops if a newer baton has written any channel's folder. */
+    public static void refuseNewer(Path relayDir) {
+        channelsIn(relayDir).forEach(channel -> open(relayDir, channel).close());
+    }
+
+    /** Creates nothing, and refuses a folder of a newer format. */
+    public static RelayLog open(Path relayDir, String channel) {
+        if (channel.isEmpty() || channel.contains("/") || channel.equals(".") || channel.equals("..")) {
+            throw new IllegalArgumentException("'" + channel + "' cannot be the name of a channel's folder");
+        }
+        RelayInfo.refuseNewer(relayDir.resolve(channel).resolve(RelayFolder.INFO));
+        return new RelayLog(relayDir.resolve(channel));
+    }
+
+    public Path folder() {
+        return files.path();
+    }
+
+    /** Whether it has a start position. Until then it has no source and nothing to read. */
+    public boolean isStarted() {
+        try {
+            return files.info() != null && !files.numbers().isEmpty();
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+
+    /** Returns once the log is started, {@link #wake} is called, or the time is up. */
+    public void awaitStarted(Duration timeout) throws InterruptedException {
+        long seen = changes.count();
+        Duration left = timeout;
+        // The folder may not exist yet, so there is nothing to watch.
+        while (!isStarted() && changes.count() == seen && left.compareTo(Duration.ZERO) > 0) {
+            changes.await(seen, left.compareTo(START_POLL) < 0 ? left : START_POLL);
+            left = left.minus(START_POLL);
+        }
+    }
+
+    /** Where the last whole transaction ends, in the source's terms. */
+    public Position received() {
+        return head().received().position();
+    }
+
+    /** Whether the GTIDs alone tell where it ends. */
+    public boolean followsGtids() {
+        return !head().received().byOffset();
+    }
+
+    /** The server that was last fetched from. */
+    public SourceIdentity source() {
+        try {
+            RelayInfo info = files.info();
+            if (info == null) {
+                throw notStarted(files);
+            }
+            return info.source();
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+
+    public long sizeBytes() {
+        try {
+            return files.numbers().stream().mapToLong(files::size).sum();
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+
+    /**
+     * Its cursors end once {@code finished} was true and they have read all that was published by then. Until then, it
+     * has the writer fetch again what is damaged or missing.
+     */
+    public EventLog reader(BooleanSupplier finished) {
+        return new RefetchingReader(this, new RelayReader(this, this::head, finished));
+    }
+
+    /** Reads from the bookmark up to what is published now. */
+    public EventLog.Cursor openAt(Bookmark place) throws IOException {
+        PublishedEnd now = head();
+        return new RelayCursor(
+                new RelayReader(this, () -> now, () -> true),
+                this,
+                RelayFolder.number(Path.of(place.file())),
+                place.offset(),
+                place.format());
+    }
+
+    /** The bytes of the files, from an event that a cursor has returned on. */
+    public long bytesFrom(Event event) throws IOException {
+        long first = RelayFolder.number(Path.of(event.file()));
+        return Math.max(
+                0,
+                files.numbers().tailSet(first).stream().mapToLong(files::size).sum() - event.offset());
+    }
+
+    public FetchedCounts arrivals() {
+        return arrivals;
+    }
+
+    /** Its cursors end at what is published now. */
+    public EventLog readerUntilNow() {
+        PublishedEnd now = head();
+        return new RelayReader(this, () -> now, () -> true);
+    }
+
+    public FetchDemand demand() {
+        return demand;
+    }
+
+    /** Makes waiting cursors look again. */
+    public void wake() {
+        changes.signal();
+    }
+
+    /** Whether the log reaches the checkpoint, and has every transaction from there on. */
+    public boolean holds(Position checkpoint) {
+        return canCatchUpWith(checkpoint) && head().received().includes(checkpoint);
+    }
+
+    /** Reads all from the checkpoint on, to tell whether any of it is damaged. */
+    public boolean isSoundFrom(Position checkpoint) {
+        try (EventLog.Cursor cursor = readerUntilNow().open(checkpoint)) {
+            while (cursor.poll() != null) {
+                // Reading verifies.
+            }
+            return true;
+        } catch (IOException | StopException damage) {
+            return false;
+        }
+    }
+
+    /** Whether nothing is missing between the checkpoint and the log's end. The checkpoint may lie beyond that end. */
+    public boolean canCatchUpWith(Position checkpoint) {
+        if (!isStarted()) {
+            return false;
+        }
+        try {
+            OptionalLong first = fileFor(checkpoint);
+            if (first.isEmpty()) {
+                return false;
+            }
+            NavigableSet<Long> rest = numbers().tailSet(first.getAsLong(), true);
+            return rest.size() == rest.last() - first.getAsLong() + 1;
+        } catch (StopException damaged) {
+            return false;
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+
+    /** Deletes the files that hold nothing after the position. It touches the disk only when there is a new file. */
+    public synchronized void purgeBefore(Position committed) {
+        if (newestSeen == newestAtPurge && (nextPurge == null || !nextPurge.precedes(committed))) {
+            return;
+        }
+        try {
+            if (isStarted()) {
+                purge(committed, head());
+            }
+        } catch (StopException damage) {
+            LoggerFactory.getLogger(RelayLog.class).debug("Purging waits until a reader has had this mended", damage);
+        } catch (IOException e) {
+            // The writer rebuilds the index once there is room for it, or a folder.
+            if (!FullDisk.explains(e, folder()) && !(e instanceof NoSuchFileException)) {
+                throw files.failure(e);
+            }
+        } finally {
+            changes.signal();
+        }
+    }
+
+    private void purge(Position committed, PublishedEnd head) throws IOException {
+        NavigableSet<Long> numbers = files.numbers().headSet(head.file(), true);
+        // This frees the older files also if the start of the newest cannot be read.
+        boolean allApplied = head.received().isWithin(committed) && soundStartOf(head.file()) == null;
+        long oldestKept = allApplied ? head.file() : fileFor(committed).orElse(0);
+        if (numbers.lower(oldestKept) != null) {
+            files.deleteBefore(oldestKept);
+        }
+        Long next = numbers.higher(oldestKept);
+        nextPurge = next == null ? null : Objects.requireNonNullElse(soundStartOf(next), head.received());
+        newestAtPurge = head.file();
+    }
+
+    /** The newest file that starts at or before the position. */
+    OptionalLong fileFor(Position position) throws IOException {
+        OptionalLong found = OptionalLong.empty();
+        long newest = head().file();
+        for (long number : numbers().headSet(newest, true)) {
+            Boundary start = soundStartOf(number);
+            if (start == null) {
+                continue;
+            }
+            if (!start.precedes(position)) {
+                break;
+            }
+            if (found.isEmpty() || start.isWithin(position)) {
+                found = OptionalLong.of(number);
+            }
+        }
+        return found;
+    }
+
+    Boundary startOf(long number) throws IOException {
+        try {
+            return RelayFile.startOf(files.file(number));
+        } catch (EOFException e) {
+            throw RelayFolder.damaged(e.getMessage() + ".");
+        }
+    }
+
+    /** Null if the file is gone, or damaged there. */
+    @Nullable
+    Boundary soundStartOf(long number) throws IOException {
+        try {
+            return startOf(number);
+        } catch (StopException damaged) {
+            return null;
+        } catch (IOException e) {
+            if (Files.exists(files.file(number))) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    /** Never empty. */
+    NavigableSet<Long> numbers() throws IOException {
+        NavigableSet<Long> numbers = files.numbers();
+        if (numbers.isEmpty()) {
+            throw notStarted(files);
+        }
+        return numbers;
+    }
+
+    private PublishedEnd head() {
+        PublishedEnd head = ownHead;
+        if (head == null) {
+            try {
+                head = files.storedHead();
+                if (head == null
+                        || files.size(head.file()) < head.offset()
+                        || Files.exists(files.file(head.file() + 1))) {
+                    head = RecoveredEnd.find(files).head();
+                }
+            } catch (IOException e) {
+                throw files.failure(e);
+            }
+            newestSeen = head.file();
+        }
+        return head;
+    }
+
+    /** @param head null when the writer is done */
+    void publish(@Nullable PublishedEnd head) {
+        if (head != null) {
+            newestSeen = head.file();
+        }
+        ownHead = head;
+        changes.signal();
+    }
+
+    void watchOtherWriter() throws IOException {
+        if (ownHead == null) {
+            changes.watch(folder());
+        }
+    }
+
+    RelayFolder files() {
+        return files;
+    }
+
+    RelaySignal changes() {
+        return changes;
+    }
+
+    static StopException notStarted(RelayFolder files) {
+        return new StopException(
+                "There is no relay log in " + files.path() + ".", "Start one with 'baton fetch' or 'baton run'.");
+    }
+
+    @Override
+    public void close() {
+        try {
+            changes.close();
+        } catch (IOException e) {
+            throw files.failure(e);
+        }
+    }
+}

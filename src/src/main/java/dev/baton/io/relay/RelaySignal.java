@@ -1,0 +1,75 @@
+package dev.baton.io.relay;
+
+import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
+import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.ClosedWatchServiceException;
+import java.nio.file.Path;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Wakes the threads that wait for a relay log to change. Read {@link #count}, look at the log, then {@link #await}. */
+final class RelaySignal implements Closeable {
+    private long count;
+    private @Nullable WatchService watcher;
+    private @Nullable WatchKey watched;
+
+    synchronized long count() {
+        return count;
+    }
+
+    synchronized void signal() {
+        count++;
+        notifyAll();
+    }
+
+    synchronized void await(long seen, Duration timeout) throws InterruptedException {
+        long nanos = TimeUnit.NANOSECONDS.convert(timeout);
+        long start = System.nanoTime();
+        for (long left = nanos; count == seen && left > 0; left = nanos - (System.nanoTime() - start)) {
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+    }
+
+    /** From now on, what another process writes to the folder counts as a change too. */
+    synchronized void watch(Path folder) throws IOException {
+        if (watched != null && watched.isValid()) {
+            return;
+        }
+        // A folder that is deleted takes its watch along.
+        close();
+        WatchService service = folder.getFileSystem().newWatchService();
+        watcher = service;
+        watched = folder.register(service, ENTRY_CREATE, ENTRY_MODIFY);
+        Thread thread = new Thread(() -> forward(service), "relay-watch-" + folder.getFileName());
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private void forward(WatchService service) {
+        try {
+            while (true) {
+                WatchKey key = service.take();
+                key.pollEvents();
+                key.reset();
+                signal();
+            }
+        } catch (ClosedWatchServiceException | InterruptedException e) {
+            signal();
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (watcher != null) {
+            watcher.close();
+            watcher = null;
+            watched = null;
+        }
+    }
+}

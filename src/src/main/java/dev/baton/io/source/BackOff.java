@@ -1,0 +1,27 @@
+package dev.baton.io.source;
+
+import java.time.Duration;
+
+/** The pauses between attempts to connect. They double while nothing is fetched. */
+public final class BackOff {
+    private static final long FIRST_MILLIS = 100;
+    public static final long LONGEST_MILLIS = 5_000;
+
+    private long millis;
+    private long failingSinceNanos;
+
+    /** @param progressed whether the attempt fetched something before it failed */
+    Duration afterFailure(boolean progressed) {
+        if (progressed || millis == 0) {
+            failingSinceNanos = System.nanoTime();
+            millis = FIRST_MILLIS;
+        } else {
+            millis = Math.min(2 * millis, LONGEST_MILLIS);
+        }
+        return Duration.ofMillis(millis);
+    }
+
+    boolean hasFailedFor(Duration time) {
+        return System.nanoTime() - failingSinceNanos > time.toNanos();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.baton.io.source;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventReader;
+import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.mysql.ServerAddress;
+import java.io.IOException;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Looks through what a source has logged so far, and keeps nothing. */
+public final class PastLog {
+    private static final long MOST_BYTES = 1L << 30;
+
+    /** Takes events until it returns false. */
+    @FunctionalInterface
+    public interface Reader {
+        boolean see(Event event) throws IOException;
+    }
+
+    private PastLog() {}
+
+    /**
+     * Reads a gigabyte at most, and passes over very large events.
+     *
+     * @param file empty for the oldest
+     */
+    public static void read(ServerAddress address, String file, Reader reader) throws IOException {
+        SourceConnector sourceConnector = new SourceConnector(address);
+        long replicaId = ThreadLocalRandom.current().nextLong(1L << 31, 1L << 32);
+        try {
+            Source source = sourceConnector.connect(replicaId);
+            Position end = source.end();
+            EventStream stream = EventStream.from(source, replicaId, file, EventReader.MAGIC_LENGTH);
+            long[] total = {0};
+            boolean more = true;
+            while (more && total[0] < MOST_BYTES) {
+                Event event = stream.next();
+                long start = total[0];
+                stream.copy(event, (bytes, length) -> total[0] += length);
+                boolean whole = total[0] - start == event.bytes().length;
+                more = (!whole || reader.see(event))
+                        && event.type() != EventType.HEARTBEAT
+                        && !(event.file().equals(end.file()) && event.endPosition() >= end.offset());
+            }
+        } finally {
+            sourceConnector.hangUp();
+        }
+    }
+}

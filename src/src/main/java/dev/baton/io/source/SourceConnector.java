@@ -1,0 +1,100 @@
+package dev.baton.io.source;
+
+import com.github.shyiko.mysql.binlog.network.ServerException;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.ServerAddress;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one connection to a source at a time, and tells the failures that pass from those that do not. */
+final class SourceConnector {
+    /** Access denied, host not allowed, password expired, account locked, TLS required, and their like. */
+    private static final Set<Integer> REFUSALS =
+            Set.of(1044, 1045, 1130, ErrorNumber.PRIVILEGE_NEEDED, 1251, 1524, 1698, 1820, 1862, 3118, 3955);
+
+    private final ServerAddress address;
+    private @Nullable Socket socket;
+    private boolean disabled;
+
+    SourceConnector(ServerAddress address) {
+        this.address = address;
+    }
+
+    ServerAddress address() {
+        return address;
+    }
+
+    /** Ends the previous connection. */
+    Source connect(long replicaId) throws IOException {
+        return Source.examine(new SourceConnection(newSocket(), address), address, replicaId);
+    }
+
+    private synchronized Socket newSocket() throws SocketException {
+        hangUp();
+        if (disabled) {
+            throw new SocketException("baton is stopping");
+        }
+        socket = address.tls().newSocket();
+        return socket;
+    }
+
+    synchronized void hangUp() {
+        try {
+            if (socket != null) {
+                socket.close();
+            }
+        } catch (IOException e) {
+            LoggerFactory.getLogger(SourceConnector.class).debug("Closing the connection to {} failed", address, e);
+        }
+    }
+
+    /** Ends the connection and refuses new ones. For any thread. */
+    synchronized void disable() {
+        disabled = true;
+        hangUp();
+    }
+
+    /** Describes a failure that is worth another attempt, and throws any other. */
+    String describePassing(IOException failure) {
+        address.tlsFailures().throwIfLasting(failure, failure instanceof ServerException e ? e.getErrorCode() : 0);
+        if (!(failure instanceof ServerException answer)) {
+            String why = failure.getMessage() == null ? "the source closed the connection" : failure.getMessage();
+            return "Cannot read from " + address + ": "
+                    + (failure instanceof UnknownHostException ? "unknown host" : why) + ".";
+        }
+        int number = answer.getErrorCode();
+        String text = String.valueOf(answer.getMessage()).replaceFirst("[.\\s]+$", "") + ".";
+        if (number == ErrorNumber.SOURCE_CANNOT_SEND_LOG) {
+            throw new StopException(number, address + " cannot send its log: " + text, remedyFor(text));
+        }
+        if (REFUSALS.contains(number)) {
+            throw new StopException(
+                    number,
+                    address + " refuses baton: " + text,
+                    "Check the user and password; spaces in a file count. The account needs REPLICATION SLAVE and REPLICATION CLIENT on *.*."
+                            + " One with a REQUIRE clause also needs TLS, or --source-ssl-cert.");
+        }
+        return address + " answered with error " + number + ": " + text;
+    }
+
+    /** Error 1236 stands for many things, which only its text tells apart. */
+    private static String remedyFor(String text) {
+        if (text.contains("same server_uuid")) {
+            return "Give each replica its own --server-id, and do not run two from copies of one relay folder.";
+        }
+        if (text.contains("more GTIDs") || text.contains("position > file size")) {
+            return Continuity.LOST_REMEDY;
+        }
+        if (text.contains("purged") || text.contains("Could not find first log file")) {
+            return "The source no longer has the logs that are needed. Give copies of them to 'baton apply', use a"
+                    + " source that has them, or load the target afresh. Raise binlog_expire_logs_seconds.";
+        }
+        return "See the source's error log, and check its binary log with mysqlbinlog.";
+    }
+}

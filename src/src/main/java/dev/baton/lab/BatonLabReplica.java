@@ -1,0 +1,110 @@
+package dev.baton.lab;
+
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.write.Progress;
+import dev.baton.channel.status.ChannelStatus;
+import dev.baton.channel.status.StageStatus;
+import dev.baton.io.relay.RelayLog;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code baton run} on a thread of this process. Its positions come from the relay log and from the checkpoint on the
+ * target, which are never out of date.
+ */
+final class BatonLabReplica implements LabReplica {
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(20);
+    private static final List<Integer> NO_SUCH_DATABASE_OR_TABLE =
+            List.of(ErrorNumber.UNKNOWN_DATABASE, ErrorNumber.NO_SUCH_TABLE);
+    private static final String CHECKPOINT =
+            "SELECT gtids, source_file, source_offset FROM " + Target.SCHEMA + ".checkpoint WHERE channel = ?";
+
+    private final String channel;
+    private final Connection target;
+    private final Path relayDir;
+    private final RelayLog relay;
+    private final StringWriter complaints = new StringWriter();
+    private final Thread thread;
+
+    BatonLabReplica(Scenario.Baton contender, LabServers bench, Lab.Commands commands) throws SQLException {
+        channel = bench.channel();
+        target = bench.target().connect();
+        relayDir = bench.scratch().resolve("relay");
+        relay = RelayLog.open(relayDir, channel);
+        List<String> command = new ArrayList<>(List.of("run", "--start=latest", "--relay-dir=" + relayDir));
+        command.addAll(bench.runOptions());
+        command.addAll(contender.options());
+        thread = new Thread(
+                () -> commands.run(
+                        new PrintWriter(Writer.nullWriter()),
+                        new PrintWriter(complaints),
+                        command.toArray(String[]::new)),
+                "lab-replica");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public @Nullable Progress progress() throws SQLException {
+        List<Position> applied = new ArrayList<>();
+        try {
+            Queries.forEachRow(
+                    target,
+                    CHECKPOINT,
+                    List.of(channel),
+                    row -> applied.add(NativeLabReplica.position(row, "gtids", "source_file", "source_offset")));
+        } catch (SQLException e) {
+            if (!NO_SUCH_DATABASE_OR_TABLE.contains(e.getErrorCode())) {
+                throw e;
+            }
+        }
+        return applied.isEmpty() ? null : new Progress(relay.received(), applied.get(0));
+    }
+
+    @Override
+    public @Nullable String failure() throws IOException {
+        boolean ended = !thread.isAlive();
+        String complaint = complaints.toString();
+        if (!ended && (complaint.isEmpty() || !hasStopped())) {
+            return null;
+        }
+        // The way to go on means nothing here, since the trial's channel is about to be removed.
+        return complaint
+                .replaceAll("(?s)\n *(Or discard the whole|Then go on with).*", "")
+                .strip();
+    }
+
+    private boolean hasStopped() throws IOException {
+        ChannelStatus status = ChannelStatus.read(relayDir, channel);
+        return Stream.of(status.io(), status.sql()).anyMatch(stage -> stage.state() == StageStatus.State.STOPPED);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        thread.interrupt();
+        // Its schema is dropped next, so it must have ended also when the lab is being interrupted.
+        boolean interrupted = Thread.interrupted();
+        try (target;
+                relay) {
+            thread.join(STOP_TIMEOUT.toMillis());
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Throwaway MySQL servers, as local processes, for the demo and the tests. */
-@NullMarked
-package dev.baton.sandbox;
-
-import org.jspecify.annotations.NullMarked;

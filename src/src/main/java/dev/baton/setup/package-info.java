@@ -1,5 +1,0 @@
-/** Turns options into channels, servers to log in to, and the plans of each channel's stages. */
-@NullMarked
-package dev.baton.setup;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The IO stage: connects to a source as a replica, and copies its binary log into a relay log. */
-@NullMarked
-package dev.baton.source;
-
-import org.jspecify.annotations.NullMarked;

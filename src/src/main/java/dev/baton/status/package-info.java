@@ -1,5 +1,0 @@
-/** Each channel's status: written to its relay folder by the stages, and read from there by anyone. */
-@NullMarked
-package dev.baton.status;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,238 @@
+package dev.baton.tools.check;
+
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.Condition;
+import dev.baton.applier.plan.rules.RowRules;
+import dev.baton.applier.plan.rules.RowSelection;
+import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.types.Charsets;
+import dev.baton.applier.schema.types.ServerCharsets;
+import dev.baton.channel.checks.ChannelSetup;
+import dev.baton.channel.checks.Finding;
+import dev.baton.channel.checks.Finding.Level;
+import dev.baton.channel.checks.Finding.Topic;
+import dev.baton.channel.checks.Preflight;
+import dev.baton.channel.checks.RuleChecks;
+import dev.baton.channel.checks.ServerFacts;
+import dev.baton.copy.scan.ScannedServer;
+import dev.baton.copy.target.CopyNeeds;
+import dev.baton.filters.Routing;
+import dev.baton.filters.TableName;
+import dev.baton.io.source.Start;
+import dev.baton.tools.types.Declaration;
+import dev.baton.tools.types.RowMetadata;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Checks one channel: the servers, then each table that passes the filters. */
+public final class Checker {
+    /** @param scans whether to read the rows of the columns that have hazards */
+    public record Request(PlannedTypes sourceTypes, PlannedTypes targetTypes, boolean scans) {}
+
+    private final ChannelSetup setup;
+    private final Request request;
+    private final Preflight preflight;
+    private final ScannedServer source;
+    private final ServerCharsets charsets;
+    private final Charsets remembered;
+    private final TablePlanning planning;
+    private final boolean ignoreCase;
+    private final Target target;
+    private final boolean copiesMissing;
+    private final Map<TableName, TableDefinition> toCreate = new HashMap<>();
+    private final Set<TableName> filled = new LinkedHashSet<>();
+
+    private Checker(ChannelSetup setup, Request request, Preflight preflight, ScannedServer source, Target target)
+            throws SQLException {
+        this.setup = setup;
+        this.request = request;
+        this.preflight = preflight;
+        this.source = source;
+        this.target = target;
+        charsets = new ServerCharsets(target.pool());
+        remembered = new RememberedCharsets(charsets);
+        planning = new TablePlanning(setup.options(), target, charsets);
+        ignoreCase = target.facts().ignoresCase();
+        copiesMissing = preflight.willCopy() || (!preflight.isNew() && CopyNeeds.isDue(setup.options(), target));
+    }
+
+    /** @param ofRules what {@link RuleChecks} has found */
+    public static CheckReport check(ChannelSetup setup, Request request, List<Finding> ofRules) throws SQLException {
+        Preflight preflight = new Preflight(setup, false);
+        preflight.findings().addAll(ofRules);
+        if (!preflight.reachedBoth()) {
+            return CheckReport.of(setup, preflight.findings(), List.of(), 0);
+        }
+        try (ScannedServer source = new ScannedServer(setup.source());
+                Target target = new Target(setup.target(), null)) {
+            return new Checker(setup, request, preflight, source, target).checkTables();
+        }
+    }
+
+    private CheckReport checkTables() throws SQLException {
+        TableFilter filter = planning.filter();
+        List<TableName> all = source.tables().stream()
+                .filter(table ->
+                        !Preflight.isServersOwn(table) && !table.database().equals(Target.SCHEMA))
+                .toList();
+        List<TableName> replicated =
+                all.stream().filter(table -> filter.decide(table).applies()).toList();
+        Set<TableName> fed = replicated.stream().map(filter::destinationOf).collect(Collectors.toSet());
+        List<CheckReport.Table> tables = new ArrayList<>();
+        for (TableName name : replicated) {
+            TableDefinition definition = source.definition(name);
+            tables.add(definition == null ? unreadable(name) : check(definition, fed));
+        }
+        List<Finding> findings = new ArrayList<>(preflight.findings());
+        if (!filled.isEmpty()) {
+            findings.add(new Finding(
+                    Level.WARNING,
+                    Topic.TABLE,
+                    "The target has rows in " + ServerFacts.some(List.copyOf(filled))
+                            + ". A new channel's first copy needs tables empty, but for the rows of other shards.",
+                    "Empty them, or say with --start where in the source's log the target stands."));
+        }
+        if (tables.isEmpty()) {
+            findings.add(new Finding(
+                    all.isEmpty() && preflight.seesAllTables() ? Level.WARNING : Level.PROBLEM,
+                    Topic.TABLE,
+                    "No table was checked: the filters pass none of the " + all.size()
+                            + " that the source's account sees.",
+                    "Check the filters, and grant that account SELECT on the tables."));
+        }
+        return CheckReport.of(setup, findings, tables, all.size() - replicated.size());
+    }
+
+    private CheckReport.Table check(TableDefinition actual, Set<TableName> fed) throws SQLException {
+        TableName name = planning.filter().destinationOf(actual.name());
+        TableDefinition there = planning.catalog().find(name);
+        if (there == null && !copiesMissing) {
+            return without(actual.name(), missing(name));
+        }
+        if (there != null && preflight.willCopy() && hasRows(name)) {
+            filled.add(name);
+        }
+        TableDefinition from = request.sourceTypes().applyTo(actual);
+        TableDefinition to = request.targetTypes()
+                .applyTo(there == null ? toCreate.computeIfAbsent(name, unused -> asCreated(actual, name)) : there);
+        RowMetadata metadata = RowMetadata.of(source);
+        TableCheck table = new TableCheck(setup.options(), planning, metadata, from, to);
+        table.pairColumns(source.version(), there == null);
+        ColumnPatterns allowedLoss = new ColumnPatterns(setup.options().allowedLoss(), ignoreCase);
+        List<ColumnCheck> columns = new ArrayList<>();
+        for (int column = 0; column < from.columns().size(); column++) {
+            int place = table.placeOf(column);
+            columns.add(new ColumnCheck(
+                    setup.options(),
+                    metadata,
+                    remembered,
+                    new ColumnCheck.Columns(
+                            actual.columns().get(column), from.columns().get(column), to, place),
+                    place >= 0
+                            && allowedLoss.covers(name, to.columns().get(place).name())));
+        }
+        List<Finding> findings = new ArrayList<>(table.findings());
+        if (request.scans()) {
+            findings.addAll(scan(actual, to, columns));
+        }
+        columns.forEach(column -> findings.addAll(column.findings()));
+        findings.addAll(new StructureCheck(from, to, table::placeOf, table.fed())
+                .findings(preflight.writesRowImages(), there == null ? null : fed));
+        return new CheckReport.Table(
+                actual.name(),
+                name,
+                there == null,
+                columns.stream().map(ColumnCheck::report).toList(),
+                findings);
+    }
+
+    /** Of several shards, the first gives the shared table its columns. */
+    private TableDefinition asCreated(TableDefinition table, TableName name) {
+        Routing routing = planning.filter().rules().routing();
+        List<ColumnDefinition> columns = new ArrayList<>(table.columns());
+        String origin = routing.sourceColumnOf(table.name());
+        if (origin != null && routing.addsSourceColumn(table.name())) {
+            columns.add(Declaration.column(origin, "VARCHAR(" + Routing.LONGEST_ORIGIN + ") NOT NULL"));
+        }
+        return table.withColumns(name, columns);
+    }
+
+    private boolean hasRows(TableName table) throws SQLException {
+        try (Connection connection = target.pool().getConnection()) {
+            return !Queries.strings(connection, "SELECT 1 FROM " + Sql.name(table) + " LIMIT 1")
+                    .isEmpty();
+        } catch (SQLException e) {
+            if (e.getErrorCode() == ErrorNumber.TABLE_ACCESS_DENIED) {
+                return false; // The privileges have their own finding.
+            }
+            throw e;
+        }
+    }
+
+    private List<Finding> scan(TableDefinition table, TableDefinition to, List<ColumnCheck> columns)
+            throws SQLException {
+        List<Condition> conditions =
+                setup.options().rowRules().of(table.name(), ignoreCase).conditions();
+        try {
+            RowSelection selection = conditions.isEmpty()
+                    ? null
+                    : new RowSelection(
+                            RowMetadata.FULL.logged(table), new RowRules.OfTable(conditions, Set.of()), to, charsets);
+            new RowScan(table, columns, selection).run(source);
+            return List.of();
+        } catch (StopException e) {
+            return List.of(Finding.of(Level.PROBLEM, Topic.VALUE, e));
+        } catch (SQLException e) {
+            if (TargetErrors.isConnectionLoss(e)) {
+                throw e;
+            }
+            return List.of(new Finding(
+                    Level.PROBLEM,
+                    Topic.PRIVILEGE,
+                    e.getErrorCode(),
+                    "Its rows cannot be scanned: " + TargetErrors.reason(e) + ".",
+                    "Grant the source's account SELECT on the table."));
+        }
+    }
+
+    private Finding missing(TableName table) {
+        boolean logMayCreateIt = setup.start() instanceof Start.Earliest;
+        return new Finding(
+                logMayCreateIt ? Level.WARNING : Level.PROBLEM,
+                Topic.TABLE,
+                ErrorNumber.NO_SUCH_TABLE,
+                "The target has no table " + table + " that its account can see."
+                        + (logMayCreateIt ? " That is fine if the source's log still holds its CREATE TABLE." : ""),
+                "Create it there, filter it out, or start a new channel with --start=copy.");
+    }
+
+    private CheckReport.Table unreadable(TableName table) {
+        return without(
+                table,
+                new Finding(
+                        Level.PROBLEM,
+                        Topic.PRIVILEGE,
+                        "Its definition cannot be read on the source.",
+                        "Grant the source's account SELECT on the whole table."));
+    }
+
+    private CheckReport.Table without(TableName table, Finding why) {
+        return new CheckReport.Table(table, planning.filter().destinationOf(table), false, List.of(), List.of(why));
+    }
+}

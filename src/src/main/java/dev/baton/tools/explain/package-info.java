@@ -1,0 +1,5 @@
+/** Says why a pair of types or a filter decides as it does, with no server. */
+@NullMarked
+package dev.baton.tools.explain;
+
+import org.jspecify.annotations.NullMarked;

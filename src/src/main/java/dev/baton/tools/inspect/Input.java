@@ -1,0 +1,56 @@
+package dev.baton.tools.inspect;
+
+import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.error.StopException;
+import dev.baton.io.relay.RelayLog;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+
+/** One thing to inspect: a file, a stream or a relay log. */
+public interface Input {
+    /** Takes the events in order. */
+    interface Reader {
+        /** @param pasted whether it comes from text, which holds no transaction boundaries */
+        void accept(Event event, boolean pasted) throws IOException;
+    }
+
+    void read(Reader reader) throws IOException;
+
+    /** A log, plain or gzipped, or text with BINLOG blocks. */
+    static Input ofFile(Path file) {
+        return reader -> {
+            try (InputStream in = new FileInputStream(file.toFile())) {
+                ofStream(in, file.toString()).read(reader);
+            }
+        };
+    }
+
+    static Input ofStream(InputStream stream, String name) {
+        return reader -> {
+            try {
+                LogStream.read(stream, name, reader);
+            } catch (IOException e) {
+                throw new StopException(
+                        "Cannot read " + name + " further: " + e.getMessage() + ".",
+                        "If it is still being written, look again later. Otherwise get a whole copy.");
+            }
+        };
+    }
+
+    /** What the channel's relay log holds now. A fetch may be adding to it. */
+    static Input ofRelayLog(Path relayDir, String channel) {
+        return reader -> {
+            try (RelayLog relay = RelayLog.open(relayDir, channel)) {
+                EventLog log = relay.readerUntilNow();
+                try (EventLog.Cursor cursor = log.open(log.start())) {
+                    for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
+                        reader.accept(event, false);
+                    }
+                }
+            }
+        };
+    }
+}

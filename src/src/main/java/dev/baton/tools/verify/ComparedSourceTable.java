@@ -1,0 +1,97 @@
+package dev.baton.tools.verify;
+
+import dev.baton.applier.binlog.ColumnSet;
+import dev.baton.applier.binlog.Row;
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.plan.rows.RowChange;
+import dev.baton.applier.plan.rows.RowConverter;
+import dev.baton.applier.plan.rows.RowRun;
+import dev.baton.applier.plan.rows.TablePlan;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.copy.scan.Chunker;
+import dev.baton.copy.scan.ScannedServer;
+import dev.baton.copy.scan.StoredColumns;
+import dev.baton.copy.scan.TableScan;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One source table, read as the rows that it gives the target. */
+final class ComparedSourceTable {
+    private static final int ROWS_AT_ONCE = 200;
+    private static final int BYTES_AT_ONCE = 1 << 20;
+
+    private final VerifiedChannel channel;
+    private final TableScan scan;
+    private final TablePlan plan;
+    private final RowConverter converter;
+    private final ColumnSet stored;
+
+    ComparedSourceTable(VerifiedChannel channel, TableDefinition source, TableName target) throws SQLException {
+        this.channel = channel;
+        scan = new TableScan(source);
+        ScannedServer server = channel.source().server();
+        TableDefinition own = channel.planning().catalog().require(target);
+        TableMap map = scan.tableMapAsLogged(server, channel.planning().withoutSourceColumn(source.name(), own));
+        plan = channel.planning().plan(map, server.version(), target);
+        converter = new RowConverter(plan);
+        stored = StoredColumns.of(plan, source, channel.allowedLoss());
+    }
+
+    VerifiedChannel channel() {
+        return channel;
+    }
+
+    TablePlan plan() {
+        return plan;
+    }
+
+    /** The generated columns of the target that must have the source's values. */
+    ColumnSet stored() {
+        return stored;
+    }
+
+    boolean ignores(RowKind kind) {
+        return plan.selection() != null && plan.selection().ignores(kind);
+    }
+
+    /** The source's columns for as many of these target columns as start its key too, and order alike. */
+    List<ColumnDefinition> keyFor(List<Integer> targetColumns) {
+        List<ColumnDefinition> own = Chunker.keyOf(scan.table());
+        int length = 0;
+        while (length < Math.min(own.size(), targetColumns.size())
+                && plan.orderedSourceOf(targetColumns.get(length), scan.table())
+                        == scan.table().indexOf(own.get(length).name())) {
+            length++;
+        }
+        return own.subList(0, length);
+    }
+
+    void read(KeyPrefix scope, Consumer<Row> sink) throws SQLException {
+        List<Row> images = new ArrayList<>();
+        long[] bytes = {0};
+        scan.read(channel.source().connection(), scope.condition(Chunker.keyOf(scan.table())), row -> {
+            images.add(Row.NONE);
+            images.add(row);
+            bytes[0] += row.length();
+            if (images.size() >= 2 * ROWS_AT_ONCE || bytes[0] >= BYTES_AT_ONCE) {
+                convert(images, sink);
+                bytes[0] = 0;
+            }
+        });
+        convert(images, sink);
+    }
+
+    private void convert(List<Row> images, Consumer<Row> sink) {
+        for (RowRun run : converter.convert(RowKind.INSERT, images, 0, 0, RowRun.TARGETS_ZONE)) {
+            for (RowChange change : run.changes()) {
+                sink.accept(change.after());
+            }
+        }
+        images.clear();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.baton.tools.verify;
+
+import dev.baton.applier.error.StopException;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Reads suspect rows again and again while the target catches up, until each is cleared or confirmed. */
+final class Recheck {
+    private static final int SUSPECTS_HELD = 100_000;
+
+    /** With fewer rounds, a slow one alone could use up the patience. */
+    private static final int ROUNDS_TO_GIVE_UP = 10;
+
+    private final Findings findings;
+    private final Duration noProgressLimit;
+    private final Map<TablePair, DifferingKeys> tables = new LinkedHashMap<>();
+    private final Set<VerifiedChannel> standing = new HashSet<>();
+
+    Recheck(Findings findings, Duration noProgressLimit) {
+        this.findings = findings;
+        this.noProgressLimit = noProgressLimit;
+    }
+
+    /** Suspects of many chunks and tables gather here, so that a lag is waited out once for all of them. */
+    void add(TablePair pair, ChunkComparison chunk) throws SQLException, IOException, InterruptedException {
+        chunk.addSuspects(tables.computeIfAbsent(pair, DifferingKeys::new));
+        if (size() >= SUSPECTS_HELD) {
+            settle();
+        }
+    }
+
+    void settle() throws SQLException, IOException, InterruptedException {
+        long decided = System.nanoTime();
+        int idleRounds = 0;
+        for (int before = size(); before > 0; before = size()) {
+            round();
+            idleRounds = size() < before ? 0 : idleRounds + 1;
+            decided = idleRounds == 0 ? System.nanoTime() : decided;
+            if (idleRounds >= ROUNDS_TO_GIVE_UP && System.nanoTime() - decided > noProgressLimit.toNanos()) {
+                giveUp(pair -> true, "some rows kept changing, and the target was never seen to equal them.");
+            }
+        }
+        tables.clear();
+    }
+
+    private void round() throws SQLException, IOException, InterruptedException {
+        Set<VerifiedChannel> channels = new HashSet<>();
+        tables.keySet().forEach(pair -> channels.addAll(pair.channels()));
+        CatchUp catchUp = catchUp(channels);
+        Set<VerifiedChannel> behind;
+        do {
+            behind = catchUp.poll();
+            sample();
+        } while (!behind.isEmpty() && size() > 0 && catchUp.pause());
+        if (size() > 0) {
+            giveUpOn(behind);
+        }
+        for (DifferingKeys suspects : List.copyOf(tables.values())) {
+            attempt(suspects, () -> findings.add(suspects.pair(), suspects.endRound()));
+        }
+    }
+
+    /** Returns the channels that have not caught up, and will not. */
+    Set<VerifiedChannel> await(Set<VerifiedChannel> channels) throws SQLException, InterruptedException {
+        CatchUp catchUp = catchUp(channels);
+        Set<VerifiedChannel> behind = catchUp.poll();
+        while (!behind.isEmpty() && catchUp.pause()) {
+            behind = catchUp.poll();
+        }
+        standing.addAll(behind);
+        return behind;
+    }
+
+    /** A channel that has stood still once is not waited for again. */
+    private CatchUp catchUp(Set<VerifiedChannel> channels) throws SQLException {
+        return new CatchUp(channels, standing.containsAll(channels) ? Duration.ZERO : noProgressLimit);
+    }
+
+    private void giveUpOn(Set<VerifiedChannel> behind) {
+        standing.addAll(behind);
+        for (VerifiedChannel channel : behind) {
+            giveUp(pair -> pair.channels().contains(channel), CatchUp.standsStill(channel));
+        }
+    }
+
+    private void giveUp(Predicate<TablePair> chosen, String why) {
+        for (DifferingKeys suspects : List.copyOf(tables.values())) {
+            if (chosen.test(suspects.pair()) && suspects.size() > 0) {
+                findings.of(suspects.pair().table().name()).leaveUndecided(why);
+                tables.remove(suspects.pair());
+            }
+        }
+    }
+
+    private void sample() throws IOException {
+        for (DifferingKeys suspects : List.copyOf(tables.values())) {
+            attempt(suspects, suspects::sample);
+        }
+    }
+
+    private interface Work {
+        void run() throws SQLException, IOException;
+    }
+
+    private void attempt(DifferingKeys suspects, Work work) throws IOException {
+        try {
+            work.run();
+        } catch (SQLException | StopException e) {
+            findings.of(suspects.pair().table().name()).fail(e);
+            tables.remove(suspects.pair());
+        }
+    }
+
+    private int size() {
+        return tables.values().stream().mapToInt(DifferingKeys::size).sum();
+    }
+}

@@ -1,0 +1,189 @@
+package dev.baton.tools.verify;
+
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.merge.ShardRecord;
+import dev.baton.applier.merge.ShardStore;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.RawQuery;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.schema.types.ServerCharsets;
+import dev.baton.copy.scan.HiddenTables;
+import dev.baton.copy.target.CopyNeeds;
+import dev.baton.filters.TableName;
+import dev.baton.io.source.LogEnd;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A source, the rules under which it is replicated, and how far the target has followed it. */
+final class VerifiedChannel {
+    private static final Set<String> FILE_HEADER = Set.of("Format_desc", "Previous_gtids");
+
+    /** A checkpoint, whose channel may have another name than verify was given. */
+    private record Stored(String channel, Position position) {}
+
+    private final String name;
+    private final ComparedServer source;
+    private final TablePlanning planning;
+    private final ApplierOptions options;
+    private final Target target;
+
+    VerifiedChannel(ApplierOptions options, ComparedServer source, Target target, ServerCharsets charsets) {
+        name = options.channel();
+        this.options = options;
+        this.source = source;
+        this.target = target;
+        planning = new TablePlanning(options, target, charsets);
+    }
+
+    String name() {
+        return name;
+    }
+
+    ComparedServer source() {
+        return source;
+    }
+
+    TablePlanning planning() {
+        return planning;
+    }
+
+    /** The source's tables, and those that the channel feeds though this account may not see them. */
+    List<TableName> tables() throws SQLException {
+        List<TableName> tables = new ArrayList<>(source.server().tables());
+        Set<TableName> seen =
+                tables.stream().map(planning.filter().rules()::fold).collect(Collectors.toSet());
+        String recorded = nameOnTarget();
+        try (Connection connection = target.pool().getConnection()) {
+            for (ShardRecord feed : ShardStore.of(connection, recorded)) {
+                TableName table = feed.shard().table();
+                if (feed.state() != ShardRecord.State.GONE && seen.add(table) && isDenied(table)) {
+                    tables.add(table);
+                }
+            }
+        }
+        return tables;
+    }
+
+    private boolean isDenied(TableName table) throws SQLException {
+        try {
+            new RawQuery(source.connection()).run("SELECT 1 FROM " + Sql.name(table) + " LIMIT 0");
+            return false;
+        } catch (SQLException e) {
+            if (TargetErrors.isConnectionLoss(e)) {
+                throw e;
+            }
+            return e.getErrorCode() == ErrorNumber.TABLE_ACCESS_DENIED;
+        }
+    }
+
+    /** Where the filters may pass tables that the account cannot see, in the databases that it sees or a rule names. */
+    List<TableName> hiddenTables() throws SQLException {
+        try (Connection connection = source.server().pool().getConnection()) {
+            return HiddenTables.of(
+                    connection,
+                    options.filters(),
+                    table -> !table.database().equals(HiddenTables.ANY)
+                            && planning.filter().decide(table).applies());
+        }
+    }
+
+    ColumnPatterns allowedLoss() {
+        return new ColumnPatterns(options.allowedLoss(), target.facts().ignoresCase());
+    }
+
+    void forgetDefinitions() {
+        source.server().forgetDefinitions();
+        planning.catalog().clear();
+    }
+
+    /** The end of the source's log, which covers all that has been read from its tables so far. */
+    Position end() throws SQLException {
+        List<? extends ResultSet> results = new RawQuery(source.connection())
+                .run(LogEnd.query(source.server().version()) + "; SELECT @@gtid_mode = 'ON'");
+        ResultSet status = results.get(0);
+        boolean hasGtids = results.get(1).next() && results.get(1).getBoolean(1);
+        return status.next()
+                ? new Position(
+                        GtidSet.parse(hasGtids ? status.getString(5) : ""), status.getString(1), status.getLong(2))
+                : new Position(GtidSet.EMPTY, "", 0);
+    }
+
+    /**
+     * How far the target has come: by this source's checkpoint, or else by the GTIDs that a native replica keeps. Null if
+     * nothing shows that it follows the source, so that there is no lag to wait for.
+     */
+    @Nullable
+    Position applied(Position end) throws SQLException {
+        Stored stored = checkpoint();
+        if (stored != null) {
+            return stored.position;
+        }
+        GtidSet executed = target.executedGtids();
+        return executed.overlaps(end.gtids()) ? new Position(executed, "", 0) : null;
+    }
+
+    /** Which of the source's tables the channel is still copying. */
+    Predicate<TableName> unfinished() throws SQLException {
+        return CopyNeeds.unfinished(nameOnTarget(), options, target);
+    }
+
+    private String nameOnTarget() throws SQLException {
+        Stored stored = checkpoint();
+        return stored == null ? name : stored.channel;
+    }
+
+    private @Nullable Stored checkpoint() throws SQLException {
+        String sql = """
+                SELECT gtids, IF(source_uuid IN (?, ''), source_file, ''), source_offset, channel FROM baton.checkpoint
+                WHERE channel = ? OR source_uuid = ? ORDER BY source_uuid = ? DESC, channel = ? DESC LIMIT 1""";
+        String uuid = source.server().uuid();
+        List<Stored> found = new ArrayList<>();
+        try (Connection connection = target.pool().getConnection()) {
+            Queries.forEachRow(
+                    connection,
+                    sql,
+                    List.of(uuid, name, uuid, uuid, name),
+                    row -> found.add(new Stored(
+                            row.getString(4),
+                            new Position(GtidSet.parse(row.getString(1)), row.getString(2), row.getLong(3)))));
+        } catch (SQLException e) {
+            if (!TargetErrors.isMissingTable(e)) {
+                throw e;
+            }
+        }
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    boolean covers(Position applied, Position end) throws SQLException {
+        if (!end.gtids().isEmpty() && applied.gtids().containsAll(end.gtids())) {
+            return true;
+        }
+        return applied.reaches(end.file(), end.offset()) || (applied.file().equals(end.file()) && isEmpty(end));
+    }
+
+    /** Whether the file holds no transaction before this place. A checkpoint then stands before its header. */
+    private boolean isEmpty(Position end) throws SQLException {
+        boolean[] empty = {false};
+        Queries.forEachRow(
+                source.connection(),
+                "SHOW BINLOG EVENTS IN ? LIMIT 2",
+                List.of(end.file()),
+                row -> empty[0] |= FILE_HEADER.contains(row.getString("Event_type"))
+                        && row.getLong("End_log_pos") == end.offset());
+        return empty[0];
+    }
+}

@@ -1,0 +1,249 @@
+package dev.baton.tools.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.merge.Shard;
+import dev.baton.applier.merge.ShardRecord;
+import dev.baton.applier.merge.ShardStore;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rows.SourceValue;
+import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.copy.scan.HiddenTables;
+import dev.baton.copy.scan.KeyRange;
+import dev.baton.filters.TableName;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Compares one target with the sources of its channels, table by table and chunk by chunk. It writes to none of them. */
+public final class Verifier {
+    private static final int CHUNK_ROWS = 50_000;
+
+    /** Beyond this, a new copy is the better repair. */
+    private static final int MAX_DIFFERENCES = 1_000_000;
+
+    /** A source, and the options with which it is replicated. */
+    public record Input(ServerAddress source, ApplierOptions options) {}
+
+    private record Origin(VerifiedChannel channel, TableName table) {}
+
+    private final List<VerifiedChannel> channels;
+    private final ComparedServer target;
+    private final Findings findings;
+    private final Recheck recheck;
+    private final ExecutorService targetReader = Executors.newSingleThreadExecutor();
+
+    private Verifier(
+            List<VerifiedChannel> channels,
+            ComparedServer target,
+            Duration noProgressLimit,
+            @Nullable Repairs repairs) {
+        this.channels = channels;
+        this.target = target;
+        findings = new Findings(repairs);
+        recheck = new Recheck(findings, noProgressLimit);
+    }
+
+    /** @param patience how long to wait for a channel that is behind and does not move */
+    public static VerifyReport verify(
+            ServerAddress address, List<Input> inputs, Duration noProgressLimit, @Nullable Repairs repairs)
+            throws SQLException, IOException, InterruptedException {
+        List<VerifiedChannel> channels = new ArrayList<>();
+        try (ComparedServer target = new ComparedServer(address);
+                Target facts = new Target(address, null)) {
+            for (Input input : inputs) {
+                channels.add(new VerifiedChannel(
+                        input.options,
+                        new ComparedServer(input.source),
+                        facts,
+                        target.server().charsets()));
+                if (channels.get(channels.size() - 1)
+                        .source()
+                        .server()
+                        .uuid()
+                        .equals(facts.facts().uuid())) {
+                    throw new StopException(
+                            "The source " + input.source + " and the target are the same server.",
+                            "Check --source and --target.");
+                }
+            }
+            return new Verifier(channels, target, noProgressLimit, repairs).run();
+        } finally {
+            for (VerifiedChannel channel : channels) {
+                channel.source().close();
+            }
+        }
+    }
+
+    private VerifyReport run() throws SQLException, IOException, InterruptedException {
+        try {
+            Map<TableName, List<Origin>> tables = listTables();
+            leaveOutUnfinished(tables);
+            compare(tables);
+            tables.keySet().removeIf(table -> findings.of(table).report().outcome() != VerifyReport.Outcome.FAILED);
+            if (!tables.isEmpty()) {
+                retry(tables);
+            }
+            failHidden();
+            return findings.report();
+        } finally {
+            targetReader.shutdownNow();
+        }
+    }
+
+    private void failHidden() throws SQLException {
+        for (VerifiedChannel channel : channels) {
+            for (TableName table : channel.hiddenTables()) {
+                findings.of(channel.planning().filter().destinationOf(table))
+                        .fail(new StopException(HiddenTables.describe(List.of(table)), HiddenTables.REMEDY));
+            }
+        }
+    }
+
+    /** The rows that a copy has yet to bring are no differences, and a repair would get in its way. */
+    private void leaveOutUnfinished(Map<TableName, List<Origin>> tables) throws SQLException {
+        for (VerifiedChannel channel : channels) {
+            Predicate<TableName> unfinished = channel.unfinished();
+            for (TableName table : List.copyOf(tables.keySet())) {
+                if (requireNonNull(tables.get(table)).stream()
+                        .anyMatch(origin -> origin.channel.equals(channel) && unfinished.test(origin.table))) {
+                    findings.of(table)
+                            .leaveUndecided("Channel " + channel.name()
+                                    + " has not finished its copy. Let baton run finish it, and verify again.");
+                    tables.remove(table);
+                }
+            }
+        }
+    }
+
+    /** A table that is missing or has another shape may only be waiting for its DDL. */
+    private void retry(Map<TableName, List<Origin>> failed) throws SQLException, IOException, InterruptedException {
+        Set<VerifiedChannel> concerned = new HashSet<>();
+        failed.values().forEach(origins -> origins.forEach(origin -> concerned.add(origin.channel)));
+        channels.forEach(VerifiedChannel::forgetDefinitions);
+        Map<TableName, List<Origin>> tables = listTables();
+        Set<VerifiedChannel> behind = recheck.await(concerned);
+        tables.keySet().retainAll(failed.keySet());
+        failed.forEach((table, origins) -> {
+            Optional<VerifiedChannel> late = origins.stream()
+                    .map(Origin::channel)
+                    .filter(behind::contains)
+                    .findFirst();
+            if (late.isPresent()) {
+                TableFindings found = findings.of(table);
+                found.leaveUndecided(found.report().note() + " But " + CatchUp.standsStill(late.get()));
+                tables.remove(table);
+            } else {
+                findings.forget(table);
+            }
+        });
+        compare(tables);
+    }
+
+    private Map<TableName, List<Origin>> listTables() throws SQLException {
+        Map<TableName, List<Origin>> tables = new LinkedHashMap<>();
+        for (VerifiedChannel channel : channels) {
+            TableFilter filter = channel.planning().filter();
+            for (TableName table : channel.tables()) {
+                // Each server has its own rows in these, whatever is replicated.
+                if (filter.decide(table).applies() && !table.database().equals("mysql")) {
+                    tables.computeIfAbsent(filter.destinationOf(table), unused -> new ArrayList<>())
+                            .add(new Origin(channel, table));
+                }
+            }
+        }
+        return tables;
+    }
+
+    private void compare(Map<TableName, List<Origin>> tables) throws SQLException, IOException, InterruptedException {
+        for (Map.Entry<TableName, List<Origin>> table : tables.entrySet()) {
+            TableFindings found = findings.of(table.getKey());
+            try {
+                for (TablePair pair : pair(table.getKey(), table.getValue())) {
+                    compare(pair, found);
+                }
+            } catch (SQLException | StopException e) {
+                found.fail(e);
+            }
+        }
+        recheck.settle();
+    }
+
+    private List<TablePair> pair(TableName table, List<Origin> origins) throws SQLException {
+        Map<String, List<ComparedSourceTable>> byOrigin = new LinkedHashMap<>();
+        for (Origin origin : origins) {
+            TableDefinition source = origin.channel.source().server().definition(origin.table);
+            if (source == null) {
+                throw new StopException("The source's " + origin.table + " cannot be read.", "Grant SELECT on it.");
+            }
+            ComparedSourceTable feed = new ComparedSourceTable(origin.channel, source, table);
+            SourceValue value = feed.plan().sourceValue();
+            byOrigin.computeIfAbsent(value == null ? "" : value.origin(), unused -> new ArrayList<>())
+                    .add(feed);
+        }
+        if (byOrigin.containsKey("")) {
+            requireEverySource(table, origins);
+        }
+        return byOrigin.values().stream()
+                .map(feeds -> new TablePair(feeds, target))
+                .toList();
+    }
+
+    /** The rows of a source that is left out would all count as extra, and a repair would delete them. */
+    private void requireEverySource(TableName table, List<Origin> origins) throws SQLException {
+        Set<Shard> given = new HashSet<>();
+        for (Origin origin : origins) {
+            given.add(new Shard(
+                    origin.channel.name(),
+                    origin.channel.planning().filter().rules().fold(origin.table)));
+        }
+        List<Shard> shards;
+        try (Connection connection = target.server().pool().getConnection()) {
+            shards = ShardStore.of(connection, table).stream()
+                    .map(ShardRecord::shard)
+                    .toList();
+        }
+        List<Shard> absent =
+                shards.stream().filter(shard -> !given.contains(shard)).toList();
+        if (shards.size() > 1 && !absent.isEmpty()) {
+            throw new StopException(
+                    "It may also hold rows of " + absent + ", which no column tells apart.",
+                    "Give verify every source that feeds it, under its channel's name, or use --source-column.");
+        }
+    }
+
+    private void compare(TablePair pair, TableFindings found) throws SQLException, IOException, InterruptedException {
+        if (!pair.isComparable()) {
+            found.end(VerifyReport.Outcome.SKIPPED, "--ignore-events leaves nothing that must be equal.");
+            return;
+        }
+        KeyRange range = KeyRange.ALL;
+        do {
+            range = pair.nextRange(range.to(), CHUNK_ROWS);
+            ChunkComparison chunk = new ChunkComparison(pair, range, targetReader);
+            found.addRows(chunk.sourceRows());
+            while (chunk.hasMoreSuspects() && !found.hasEnded()) {
+                recheck.add(pair, chunk);
+                if (found.differences() >= MAX_DIFFERENCES) {
+                    found.end(VerifyReport.Outcome.DIFFERENT, "There may be more: the comparison ended at this many.");
+                }
+            }
+        } while (!range.to().isEmpty() && !found.hasEnded());
+    }
+}

@@ -1,0 +1,94 @@
+package dev.baton;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Holds the layout that docs/architecture.md describes. */
+class ArchitectureTest {
+    /** Each may use those before it. */
+    private static final List<String> AREAS = Stream.of(
+                    "filters..",
+                    "applier.support..",
+                    "applier.error..",
+                    "applier.binlog..",
+                    "applier.mysql..",
+                    "applier.schema..",
+                    "applier.plan..",
+                    "applier.write..",
+                    "applier.merge..",
+                    "applier.engine..",
+                    "applier",
+                    "text..",
+                    "config..",
+                    "io..",
+                    "copy..",
+                    "channel..",
+                    "admin..",
+                    "tools..",
+                    "lab..",
+                    "cli..")
+            .map(area -> "dev.baton." + area)
+            .toList();
+
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.baton");
+
+    @Test
+    void everyClassIsInAnArea() {
+        noClasses().should().resideOutsideOfPackages(areasFrom(0)).check(MAIN);
+    }
+
+    @Test
+    void noAreaUsesALaterOne() {
+        for (int i = 0; i < AREAS.size() - 1; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(AREAS.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(areasFrom(i + 1))
+                    .check(MAIN);
+        }
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.baton.(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(MAIN.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getName().endsWith("package-info"))
+                        .collect(groupingBy(JavaClass::getSimpleName))
+                        .values())
+                .allSatisfy(types -> assertThat(types).hasSize(1));
+    }
+
+    @Test
+    void eventsKnowNothingOfJdbc() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.baton.applier.binlog..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("java.sql..")
+                .check(MAIN);
+    }
+
+    private static String[] areasFrom(int first) {
+        return AREAS.subList(first, AREAS.size()).toArray(String[]::new);
+    }
+}

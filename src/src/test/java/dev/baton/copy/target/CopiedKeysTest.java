@@ -1,0 +1,79 @@
+package dev.baton.copy.target;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.applier.binlog.ColumnType;
+import dev.baton.applier.binlog.GtidSet;
+import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.WireType;
+import dev.baton.applier.schema.Collation;
+import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.UniqueKey;
+import dev.baton.copy.scan.KeyRange;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CopiedKeysTest {
+    private static final TableName NAME = new TableName("app", "t");
+    private static final SourcePosition MARK = new SourcePosition(new Position(GtidSet.EMPTY, "binlog.000001", 4));
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aKeyIsCopiedExactlyIfAFinishedChunkCoversIt(boolean unsigned) throws SQLException {
+        int lowest = unsigned ? 0 : Byte.MIN_VALUE;
+        for (int seed = 0; seed < 300; seed++) {
+            Random random = new Random(seed);
+            List<TableCopy.Chunk> finished = new ArrayList<>();
+            BitSet covered = new BitSet();
+            for (int from = 0, number = 0; from < 256; number++) {
+                int to = Math.min(256, from + 1 + random.nextInt(120));
+                if (random.nextBoolean()) {
+                    finished.add(new TableCopy.Chunk(
+                            number, new KeyRange(bound(from, lowest), bound(to, lowest)), "", 0, MARK));
+                    covered.set(from, to);
+                }
+                from = to;
+            }
+            TableCopy copy = new TableCopy(NAME, TableCopy.State.COPYING, "", finished);
+            CopiedKeys keys = new CopiedKeys(table(unsigned), copy, (collation, left, right) -> {
+                throw new AssertionError("A number needs no collation");
+            });
+            assertThat(copy.isComplete()).as("seed %d", seed).isEqualTo(covered.cardinality() == 256);
+            for (int rank = 0; rank < 256; rank++) {
+                assertThat(keys.contains(List.of(new byte[] {(byte) (lowest + rank)})))
+                        .as("seed %d, key %d", seed, lowest + rank)
+                        .isEqualTo(covered.get(rank));
+            }
+        }
+    }
+
+    private static List<String> bound(int rank, int lowest) {
+        return rank % 256 == 0 ? List.of() : List.of(Integer.toString(lowest + rank));
+    }
+
+    private static TableDefinition table(boolean unsigned) {
+        ColumnDefinition id = new ColumnDefinition(
+                "id",
+                "tinyint",
+                new WireType(ColumnType.TINYINT, 0),
+                unsigned,
+                false,
+                Collation.BINARY,
+                0,
+                null,
+                List.of(),
+                null,
+                ColumnDefinition.Filling.NOTHING,
+                false);
+        UniqueKey key = new UniqueKey("PRIMARY", List.of(0), Map.of(), false, true);
+        return new TableDefinition(NAME, true, List.of(id), List.of(key), List.of(), false, false, false, "");
+    }
+}
