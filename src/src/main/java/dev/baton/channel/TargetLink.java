@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
-import dev.baton.applier.engine.EventFilter;
 import dev.baton.applier.engine.pace.Activity;
 import dev.baton.applier.engine.pace.ApplierControl;
 import dev.baton.applier.merge.Shards;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.EventFilter;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.Progress;

@@ -1,6 +1,7 @@
 package dev.baton.applier.engine;
 
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.support.TempFolder;
 import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.ChannelTarget;
 

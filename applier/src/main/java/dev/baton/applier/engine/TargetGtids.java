@@ -5,6 +5,7 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.plan.Origins;
 import java.sql.SQLException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

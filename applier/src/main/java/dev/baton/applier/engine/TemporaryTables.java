@@ -2,8 +2,8 @@ package dev.baton.applier.engine;
 
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.TargetSession;
+import dev.baton.applier.plan.SourceSessions.TemporaryTable;
 import dev.baton.applier.plan.statements.StatementPlan;
-import dev.baton.applier.write.checkpoint.SourceSessions.TemporaryTable;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.filters.TableName;
 import java.sql.ResultSet;

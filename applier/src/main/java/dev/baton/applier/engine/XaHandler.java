@@ -9,6 +9,8 @@ import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.EventFilter;
+import dev.baton.applier.plan.SpecialEvents;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.support.OwnerOnly;

@@ -5,6 +5,7 @@ import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.plan.SpecialEvents;
 import dev.baton.applier.plan.rows.EventNarrower;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.types.ServerCharsets;

@@ -7,9 +7,10 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.SourceSessions;
+import dev.baton.applier.plan.TransactionEnd;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.NonAtomicIntent;
-import dev.baton.applier.write.checkpoint.SourceSessions;
 import org.jspecify.annotations.Nullable;
 
 /** The place up to which transactions have been taken on: the checkpoint, plus all that is on its way there. */

@@ -2,10 +2,10 @@ package dev.baton.applier.write;
 
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.OriginMarker;
 import dev.baton.applier.write.batch.Batch;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.checkpoint.CheckpointStore;
-import dev.baton.applier.write.checkpoint.OriginMarker;
 import dev.baton.applier.write.connection.WriterConnection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.plan.SourceSessions;
 import dev.baton.applier.write.checkpoint.Checkpoint;
-import dev.baton.applier.write.checkpoint.SourceSessions;
 import dev.baton.filters.TableName;
 import org.junit.jupiter.api.Test;
 

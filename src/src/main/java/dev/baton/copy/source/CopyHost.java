@@ -2,7 +2,7 @@ package dev.baton.copy.source;
 
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.engine.EventFilter;
+import dev.baton.applier.plan.EventFilter;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.Checkpoint;

@@ -2,10 +2,10 @@ package dev.baton.copy.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.plan.OriginMarker;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.CheckpointStore;
-import dev.baton.applier.write.checkpoint.OriginMarker;
 import dev.baton.applier.write.connection.WriterConnection;
 import java.sql.SQLException;
 import java.util.UUID;

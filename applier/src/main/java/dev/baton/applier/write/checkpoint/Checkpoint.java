@@ -3,6 +3,7 @@ package dev.baton.applier.write.checkpoint;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.plan.SourceSessions;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -12,6 +12,7 @@ import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.mysql.target.TargetSession;
+import dev.baton.applier.plan.SourceSessions;
 import dev.baton.applier.write.connection.WriterConnection;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,9 +1,8 @@
-package dev.baton.applier.engine;
+package dev.baton.applier.plan;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.write.checkpoint.OriginMarker;
-import dev.baton.applier.write.checkpoint.SourceSessions.Claim;
+import dev.baton.applier.plan.SourceSessions.Claim;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -24,7 +23,7 @@ public final class Origins {
         origin = source;
     }
 
-    static StopException nativeRing() {
+    public static StopException nativeRing() {
         return new StopException(
                 "Changes come back around a ring that has a native replica in it, and would be applied again and again.",
                 "Run every baton in the ring with --preserve-gtids, or break the ring.");
@@ -62,17 +61,17 @@ public final class Origins {
     }
 
     /** Thread ids start again when the source does. */
-    void forgetThreads() {
+    public void forgetThreads() {
         claims = Set.of();
     }
 
     /** The origin to mark a commit with. Never the target, to which a baton that reads there must not see a ring. */
-    String origin() {
+    public String origin() {
         return isEcho() ? source : origin;
     }
 
     /** Whether a baton wrote the transaction. */
-    boolean isMarked() {
+    public boolean isMarked() {
         return marked;
     }
 
@@ -81,7 +80,7 @@ public final class Origins {
         return marked && origin.equals(target);
     }
 
-    Set<Claim> claims() {
+    public Set<Claim> claims() {
         return claims;
     }
 }

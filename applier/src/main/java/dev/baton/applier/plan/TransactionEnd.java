@@ -1,8 +1,7 @@
-package dev.baton.applier.write;
+package dev.baton.applier.plan;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.Gtid;
-import dev.baton.applier.write.checkpoint.SourceSessions;
 import org.jspecify.annotations.Nullable;
 
 /**

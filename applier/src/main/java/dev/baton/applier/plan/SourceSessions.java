@@ -1,4 +1,4 @@
-package dev.baton.applier.write.checkpoint;
+package dev.baton.applier.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -26,7 +26,7 @@ public record SourceSessions(Set<TemporaryTable> temporaryTables, Set<Claim> cla
     /** What the thread logs next is that channel's copy of a change from the origin. */
     public record Claim(long thread, String channel, String origin) {}
 
-    static SourceSessions parse(String text) {
+    public static SourceSessions parse(String text) {
         Set<TemporaryTable> tables = new HashSet<>();
         Set<Claim> claims = new HashSet<>();
         text.lines().map(line -> line.split(" ", -1)).forEach(fields -> {
@@ -42,7 +42,7 @@ public record SourceSessions(Set<TemporaryTable> temporaryTables, Set<Claim> cla
         return new SourceSessions(Set.copyOf(tables), Set.copyOf(claims));
     }
 
-    String encode() {
+    public String encode() {
         StringJoiner lines = new StringJoiner("\n");
         temporaryTables.forEach(
                 table -> lines.add(line(TEMPORARY, table.thread, table.name.database(), table.name.table())));

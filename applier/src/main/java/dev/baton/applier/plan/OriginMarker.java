@@ -1,4 +1,4 @@
-package dev.baton.applier.write.checkpoint;
+package dev.baton.applier.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.baton.applier.engine;
+package dev.baton.applier.support;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +22,7 @@ public final class TempFolder implements AutoCloseable {
         return folder;
     }
 
-    Path file(String name) throws IOException {
+    public Path file(String name) throws IOException {
         if (!created) {
             Files.createDirectory(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
