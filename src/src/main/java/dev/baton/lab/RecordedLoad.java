@@ -1,9 +1,7 @@
 package dev.baton.lab;
 
 import dev.baton.applier.binlog.Event;
-import dev.baton.applier.binlog.EventLog;
-import dev.baton.applier.binlog.GtidEvent;
-import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.config.UsageException;
 import dev.baton.io.relay.LogFiles;
 import dev.baton.lab.sandbox.Programs;
@@ -13,6 +11,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,17 +48,12 @@ public final class RecordedLoad implements Load {
         this.files = List.copyOf(files);
         this.setup = List.copyOf(setup);
         this.speed = speed;
-        LogFiles log = new LogFiles(files);
-        TransactionTracker tracker = new TransactionTracker(log.start());
         long firstMicros = 0;
-        try (EventLog.Cursor cursor = log.open(log.start())) {
-            for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
-                if (tracker.accept(event).starts()) {
-                    GtidEvent gtid = tracker.gtidEvent();
-                    long micros = gtid == null ? event.timestamp() * 1_000_000 : gtid.commitMicros();
-                    firstMicros = transactions == 0 ? micros : firstMicros;
-                    add(event, (micros - firstMicros) / 1e6 / speed);
-                }
+        try (TransactionReader log = TransactionReader.of(new LogFiles(files))) {
+            while (log.nextTransaction()) {
+                long micros = log.start().commitMicros();
+                firstMicros = transactions == 0 ? micros : firstMicros;
+                add(log.first(), (micros - firstMicros) / 1e6 / speed);
             }
         }
     }

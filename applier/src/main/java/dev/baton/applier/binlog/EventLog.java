@@ -1,9 +1,7 @@
 package dev.baton.applier.binlog;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /** Where the SQL stage gets its events: a relay log, or files. */
 public interface EventLog {
@@ -25,10 +23,7 @@ public interface EventLog {
     Cursor openAfter(Event event) throws IOException;
 
     /** Reads events in order, with verified checksums. A rotate event names the source's file before its events. */
-    interface Cursor extends Closeable {
-        /** The next event, or null if there is none just now. Never blocks for the source. */
-        @Nullable
-        Event poll() throws IOException;
+    interface Cursor extends EventSource {
 
         /** Blocks until {@link #poll} may have an event, the log has ended, or the time is up. */
         void await(Duration timeout) throws IOException, InterruptedException;

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param file the source's file, or empty if unknown
  */
 public record Position(GtidSet gtids, String file, long offset) {
+    /** For a log whose own events say where it stands. */
+    public static final Position UNKNOWN = new Position(GtidSet.EMPTY, "", 0);
+
     private static final Pattern NUMBERED_FILE = Pattern.compile("(.*)\\.(\\d{6,18})");
 
     /** Whether the given place in the source's log is this one or an earlier one. */

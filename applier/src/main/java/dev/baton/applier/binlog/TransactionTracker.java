@@ -3,7 +3,10 @@ package dev.baton.applier.binlog;
 import dev.baton.applier.error.StopException;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a stream of events, and knows where transactions start and end and which position has been reached. */
+/**
+ * Knows where transactions start and end in a stream of events, and which position has been reached. It is for code
+ * that is handed events as they arrive from the source. To read a log, use {@link TransactionReader}.
+ */
 public final class TransactionTracker {
     /** An event's part in its transaction. */
     public enum Part {
@@ -162,6 +165,10 @@ public final class TransactionTracker {
     /** Where the last event ended in the source's file. */
     public long offset() {
         return offset;
+    }
+
+    long wholeOffset() {
+        return wholeOffset;
     }
 
     /** The position after the last whole transaction. It copies the GTID set, so it is not for every event. */

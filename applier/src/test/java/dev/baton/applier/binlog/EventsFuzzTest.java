@@ -20,18 +20,20 @@ class EventsFuzzTest {
     @FuzzTest
     void log(byte[] file) throws IOException {
         tables.clear();
-        TransactionTracker tracker = new TransactionTracker(new Position(GtidSet.EMPTY, "", 0));
         try (EventReader reader = EventReader.fromStart(new ByteArrayInputStream(file), "the file")) {
-            for (Event event = reader.next(); event != null; event = reader.next()) {
-                tracker.accept(event);
-                read(event, false);
+            TransactionReader log = new TransactionReader(reader::next, Position.UNKNOWN, event -> read(event, false));
+            try {
+                for (Event event = log.poll(); event != null; event = log.poll()) {
+                    read(event, false);
+                }
+            } finally {
+                GtidSet gtids = log.position().gtids();
+                assertThat(GtidSet.parse(gtids.toString())).isEqualTo(gtids);
             }
         } catch (StopException | EOFException e) {
             assertThat(e.getMessage())
                     .containsPattern("^the file is|offset \\d+ of the file|the file ends.*offset \\d+");
         }
-        GtidSet gtids = tracker.position().gtids();
-        assertThat(GtidSet.parse(gtids.toString())).isEqualTo(gtids);
     }
 
     private void read(Event event, boolean compressed) throws IOException {

@@ -1,12 +1,11 @@
 package dev.baton.it.bench;
 
 import dev.baton.applier.binlog.Event;
-import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.RowLayout;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
-import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rows.TableMaps;
 import dev.baton.applier.plan.rules.Narrowings;
@@ -38,14 +37,12 @@ final class Decoding {
     Timing run() throws IOException {
         long start = System.nanoTime();
         long rows = 0;
-        EventLog log = new LogFiles(files);
-        TransactionTracker tracker = new TransactionTracker(log.start());
+
         TableMaps maps = new TableMaps(filter);
         // Each statement of this log has one table.
         RowLayout layout = null;
-        try (EventLog.Cursor cursor = log.open(log.start())) {
-            for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
-                tracker.accept(event);
+        try (TransactionReader log = TransactionReader.of(new LogFiles(files))) {
+            for (Event event = log.poll(); event != null; event = log.poll()) {
                 if (event.type() == EventType.TABLE_MAP) {
                     layout = layoutOf(maps.of(TableMap.tableId(event), event), event);
                 } else if (EventType.isRows(event.type()) && layout != null) {

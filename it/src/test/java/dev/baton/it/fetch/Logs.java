@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
-import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.io.Folders;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.it.harness.Server;
@@ -53,15 +53,12 @@ final class Logs {
 
     static List<String> eventsOf(EventLog log) throws IOException {
         List<String> events = new ArrayList<>();
-        TransactionTracker tracker = new TransactionTracker(log.start());
-        try (EventLog.Cursor cursor = log.open(log.start())) {
-            for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
-                if (tracker.accept(event) != TransactionTracker.Part.OUTSIDE) {
-                    events.add(tracker.file() + ":" + event.endPosition());
-                }
+        try (TransactionReader reader = TransactionReader.of(log)) {
+            for (Event event = reader.poll(); event != null; event = reader.poll()) {
+                events.add(reader.file() + ":" + event.endPosition());
             }
+            assertThat(reader.isOpen()).as("ends inside a transaction").isFalse();
         }
-        assertThat(tracker.inTransaction()).as("ends inside a transaction").isFalse();
         return events;
     }
 

@@ -8,8 +8,8 @@ import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.binlog.TransactionStart;
-import dev.baton.applier.binlog.TransactionTracker;
 import dev.baton.io.relay.RelayLog;
 import java.io.Closeable;
 import java.io.IOException;
@@ -26,9 +26,7 @@ public final class Unapplied implements Closeable {
     }
 
     private final Position applied;
-    private final EventLog.Cursor cursor;
-    private final TransactionTracker tracker;
-    private @Nullable Event first;
+    private final TransactionReader transactions;
     private @Nullable Event format;
 
     /**
@@ -40,22 +38,20 @@ public final class Unapplied implements Closeable {
         boolean marked = bookmark != null && Files.exists(Path.of(bookmark.file()));
         applied = marked || relay.canCatchUpWith(checkpoint) ? checkpoint : log.start();
         if (bookmark != null && marked) {
-            cursor = relay.openAt(bookmark);
-            tracker =
-                    new TransactionTracker(new Position(GtidSet.EMPTY, bookmark.sourceFile(), bookmark.sourceOffset()));
+            Position start = new Position(GtidSet.EMPTY, bookmark.sourceFile(), bookmark.sourceOffset());
+            transactions = new TransactionReader(relay.openAt(bookmark), start);
         } else {
-            cursor = log.open(applied);
-            tracker = new TransactionTracker(new Position(GtidSet.EMPTY, "", 0));
+            transactions = new TransactionReader(log.open(applied), Position.UNKNOWN, event -> {
+                format = event.type() == EventType.FORMAT_DESCRIPTION ? event : format;
+            });
         }
     }
 
     /** Moves to the next transaction. Returns null at the end of the log. */
     public @Nullable TransactionStart next() throws IOException {
-        for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
-            format = event.type() == EventType.FORMAT_DESCRIPTION ? event : format;
-            TransactionStart found = tracker.accept(event).starts() ? TransactionStart.of(tracker, event) : null;
-            if (found != null && !found.isWithin(applied)) {
-                first = event;
+        while (transactions.nextTransaction()) {
+            TransactionStart found = transactions.start();
+            if (!found.isWithin(applied)) {
                 return found;
             }
         }
@@ -65,17 +61,14 @@ public final class Unapplied implements Closeable {
     /** Hands over a log of the present transaction alone, but for its magic. It needs a start without a bookmark. */
     public void copy(Sink sink) throws IOException {
         sink.accept(requireNonNull(format));
-        sink.accept(first());
-        while (tracker.inTransaction()) {
-            Event event = requireNonNull(cursor.poll(), "a relay log holds whole transactions");
-            tracker.accept(event);
-            sink.accept(event);
+        while (transactions.isOpen()) {
+            sink.accept(requireNonNull(transactions.nextEvent(), "a relay log holds whole transactions"));
         }
     }
 
     /** The event that starts the present transaction. */
     Event first() {
-        return requireNonNull(first);
+        return transactions.first();
     }
 
     Position applied() {
@@ -84,6 +77,6 @@ public final class Unapplied implements Closeable {
 
     @Override
     public void close() throws IOException {
-        cursor.close();
+        transactions.close();
     }
 }

@@ -4,11 +4,10 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
-import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.binlog.Payload;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.QueryEvent;
-import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.applier.plan.statements.TargetObjects;
@@ -34,7 +33,8 @@ public final class DdlLookahead implements Closeable {
     private final TargetObjects target;
     private final Position checkpoint;
     private final EventLog.Cursor cursor;
-    private final TransactionTracker tracker;
+    private final TransactionReader transactions;
+    private Position before;
     private boolean applied;
     private @Nullable Event lastWhole;
     private Position end;
@@ -48,7 +48,8 @@ public final class DdlLookahead implements Closeable {
         this.checkpoint = checkpoint;
         end = checkpoint;
         cursor = log.open(checkpoint);
-        tracker = new TransactionTracker(checkpoint);
+        before = checkpoint;
+        transactions = new TransactionReader(cursor, checkpoint);
     }
 
     /** Reads on up to the mark, waiting for the IO stage if need be. */
@@ -59,10 +60,10 @@ public final class DdlLookahead implements Closeable {
             if (stopping.getAsBoolean()) {
                 throw new CancellationException();
             }
-            Event event = cursor.poll();
+            Event event = transactions.poll();
             if (event == null) {
                 Position fetched = received.get();
-                event = cursor.poll();
+                event = transactions.poll();
                 if (event == null && awaitMore(mark, fetched)) {
                     break;
                 }
@@ -94,28 +95,26 @@ public final class DdlLookahead implements Closeable {
     }
 
     private boolean hasReached(SourcePosition mark) {
-        return mark.isReachedBy(new Position(tracker.position().gtids(), tracker.file(), tracker.offset()));
+        return mark.isReachedBy(
+                new Position(transactions.position().gtids(), transactions.file(), transactions.offset()));
     }
 
     /** Returns whether the event starts or ends a transaction. */
     private boolean accept(Event event, List<Ddl> found) throws IOException {
-        Event statement = statementIn(event);
-        Position before = statement == null ? null : tracker.position();
-        TransactionTracker.Part part = tracker.accept(event);
-        if (part.starts()) {
-            Gtid gtid = tracker.gtid();
-            applied = gtid != null
-                    ? checkpoint.gtids().contains(gtid)
-                    : checkpoint.reaches(tracker.file(), tracker.offset());
+        boolean starts = transactions.isAtFirstEvent();
+        if (starts) {
+            before = transactions.positionBefore();
+            applied = transactions.start().isWithin(checkpoint);
         }
-        if (statement != null && before != null && !applied) {
-            note(statement, before, found);
+        Event statement = applied ? null : statementIn(event);
+        if (statement != null) {
+            note(statement, found);
         }
-        if (part.ends() && !applied) {
+        if (transactions.isWhole() && !applied) {
             lastWhole = event;
-            end = tracker.position();
+            end = transactions.position();
         }
-        return part.starts() || part.ends();
+        return starts || transactions.isWhole();
     }
 
     /** The only DDL that is compressed is a CREATE TABLE ... SELECT, which comes right behind its BEGIN. */
@@ -133,7 +132,7 @@ public final class DdlLookahead implements Closeable {
         return event.type() == EventType.QUERY && QueryEvent.Control.of(event) == QueryEvent.Control.NONE;
     }
 
-    private void note(Event query, Position before, List<Ddl> found) {
+    private void note(Event query, List<Ddl> found) {
         StatementObjects subjects = new StatementObjects(QueryEvent.parse(query), target);
         if (subjects.effect() != StatementObjects.Effect.WRITES) {
             found.add(new Ddl(subjects, before));

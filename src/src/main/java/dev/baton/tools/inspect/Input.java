@@ -2,6 +2,7 @@ package dev.baton.tools.inspect;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.EventSource;
 import dev.baton.applier.error.StopException;
 import dev.baton.io.relay.RelayLog;
 import java.io.FileInputStream;
@@ -13,8 +14,11 @@ import java.nio.file.Path;
 public interface Input {
     /** Takes the events in order. */
     interface Reader {
-        /** @param pasted whether it comes from text, which holds no transaction boundaries */
-        void accept(Event event, boolean pasted) throws IOException;
+        /** Takes a log's events. A transaction may go on in the next log. */
+        void readLog(EventSource events) throws IOException;
+
+        /** Takes an event from text, which holds no transaction boundaries. */
+        void acceptPasted(Event event) throws IOException;
     }
 
     void read(Reader reader) throws IOException;
@@ -46,9 +50,7 @@ public interface Input {
             try (RelayLog relay = RelayLog.open(relayDir, channel)) {
                 EventLog log = relay.readerUntilNow();
                 try (EventLog.Cursor cursor = log.open(log.start())) {
-                    for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
-                        reader.accept(event, false);
-                    }
+                    reader.readLog(cursor);
                 }
             }
         };

@@ -6,15 +6,15 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
+import dev.baton.applier.binlog.EventSource;
 import dev.baton.applier.binlog.EventType;
-import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Payload;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
-import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.error.StopException;
 import dev.baton.filters.TableName;
 import dev.baton.text.Figures;
@@ -30,7 +30,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Walks through logs, listing each event as it goes and the summary at the end. */
-public final class Inspection {
+public final class Inspection implements Input.Reader {
     private static final int CACHED_MAPS = 2000;
     private static final int EVENTS_BETWEEN_LOOKS = 256;
 
@@ -45,7 +45,9 @@ public final class Inspection {
     private final Detail detail;
     private final BooleanSupplier unread;
     private final Totals totals;
-    private final TransactionTracker tracker = new TransactionTracker(new Position(GtidSet.EMPTY, "", 0));
+    private EventSource log = () -> null;
+    private final TransactionReader transactions =
+            new TransactionReader(() -> log.poll(), Position.UNKNOWN, event -> accept(event, false));
     private final Map<Long, TableView> mapped = new HashMap<>();
     private final Cache<ByteBuffer, TableView> views = Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -69,7 +71,7 @@ public final class Inspection {
     public @Nullable StopException run(List<Input> inputs) throws IOException {
         try {
             for (Input input : inputs) {
-                input.read(this::accept);
+                input.read(this);
             }
         } catch (StopException e) {
             fault = e;
@@ -80,21 +82,34 @@ public final class Inspection {
         return fault;
     }
 
-    private void accept(Event event, boolean pasted) throws IOException {
-        try {
-            TransactionTracker.Part part = pasted ? TransactionTracker.Part.INNER : tracker.accept(event);
-            if (part.starts()) {
+    @Override
+    public void readLog(EventSource events) throws IOException {
+        log = events;
+        for (Event event = transactions.poll(); event != null; event = transactions.poll()) {
+            if (transactions.isAtFirstEvent()) {
                 totals.begin(event);
                 mapped.clear();
             }
-            totals.add(event, false, part != TransactionTracker.Part.OUTSIDE);
+            accept(event, true);
+            if (transactions.isWhole()) {
+                totals.commit(transactions.gtid());
+            }
+        }
+    }
+
+    @Override
+    public void acceptPasted(Event event) throws IOException {
+        accept(event, true);
+    }
+
+    private void accept(Event event, boolean inTransaction) throws IOException {
+        try {
+            totals.add(event, false, inTransaction);
             show(event, event);
             if (event.type() == EventType.TRANSACTION_PAYLOAD) {
                 decompress(event);
             }
-            if (part.ends()) {
-                totals.commit(tracker.gtid());
-            }
+
         } catch (StopException e) {
             throw e.at(event.location());
         }

@@ -3,7 +3,6 @@ package dev.baton.tools.inspect;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.error.StopException;
 import java.io.BufferedInputStream;
@@ -27,9 +26,7 @@ final class LogStream {
         String start = peek(in);
         if (start.startsWith("þbin") || start.startsWith("ýbin")) {
             try (EventReader events = EventReader.fromStart(in, name)) {
-                for (Event event = events.next(); event != null; event = events.next()) {
-                    reader.accept(event, false);
-                }
+                reader.readLog(events::next);
             }
         } else if (start.contains("\0")) {
             throw new StopException(

@@ -115,7 +115,7 @@ final class PastedEvents {
         insideStatement = type == EventType.TABLE_MAP
                 || (EventType.isRows(type) && !RowsEvent.parse(event).endsStatement());
         count++;
-        reader.accept(event, true);
+        reader.acceptPasted(event);
     }
 
     private StopException damaged(String how) {
