@@ -4,7 +4,7 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.types.ColumnPlan;
-import dev.baton.applier.plan.types.ColumnRules;
+import dev.baton.applier.plan.types.ConversionRules;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.plan.types.TypeNames;
 import dev.baton.applier.schema.ColumnDefinition;
@@ -97,7 +97,7 @@ final class ColumnCheck {
             return findings;
         }
         String subject = "Column " + pair.target().name();
-        ColumnRules rules = new ColumnRules(replica.semantics(), replica.flags(), charsets);
+        ConversionRules rules = new ConversionRules(replica.semantics(), replica.flags(), charsets);
         if (rules.plan(replica.metadata().logged(pair.source()), pair.target()) instanceof ColumnPlan.Refused refused) {
             findings.add(new Finding(
                     Level.PROBLEM,

@@ -5,7 +5,7 @@ import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.types.ColumnPlan;
-import dev.baton.applier.plan.types.ColumnRules;
+import dev.baton.applier.plan.types.ConversionRules;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.plan.types.TypeConversion;
 import dev.baton.applier.plan.types.ValueConverter;
@@ -48,9 +48,9 @@ public final class ColumnSimulation {
         this.source = source;
         this.target = target;
         stopsAtLoss = replica.semantics() == Semantics.SAFE && !replica.allowsLoss();
-        plan = new ColumnRules(replica.semantics(), replica.flags(), charsets)
+        plan = new ConversionRules(replica.semantics(), replica.flags(), charsets)
                 .plan(replica.metadata().logged(source), target);
-        ideal = ColumnRules.exact(charsets).plan(RowMetadata.FULL.logged(source), target);
+        ideal = ConversionRules.exact(charsets).plan(RowMetadata.FULL.logged(source), target);
     }
 
     public boolean isRefused() {
@@ -73,7 +73,7 @@ public final class ColumnSimulation {
         if (value == null && target.nullable()) {
             return new ValueOutcome(Effect.INTACT, 0, CellValue.NULL);
         } else if (value == null) {
-            byte[] instead = accepted.equalTypes() ? targetDefault : ColumnRules.zeroValue(target);
+            byte[] instead = accepted.equalTypes() ? targetDefault : ConversionRules.zeroValue(target);
             return new ValueOutcome(
                     atLoss(),
                     stopsAtLoss ? ErrorNumber.NULL_NOT_ALLOWED : 0,

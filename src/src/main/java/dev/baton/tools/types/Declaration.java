@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnType;
-import dev.baton.applier.plan.types.ColumnRules;
+import dev.baton.applier.plan.types.ConversionRules;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ColumnDefinition.Filling;
@@ -48,7 +48,7 @@ public record Declaration(ColumnDefinition column, @Nullable String defaultValue
         }
         return column.wire().type() == ColumnType.ENUM
                 ? new ByteSink().littleEndian(1, column.wire().size()).toArray()
-                : ColumnRules.zeroValue(column);
+                : ConversionRules.zeroValue(column);
     }
 
     public static ColumnDefinition column(String name, String text) {

@@ -8,7 +8,7 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.types.ColumnPlan;
-import dev.baton.applier.plan.types.ColumnRules;
+import dev.baton.applier.plan.types.ConversionRules;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.plan.types.TypeConversion;
 import dev.baton.applier.schema.ColumnDefinition;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** Checks a table map against the target's definition, column by column, and plans the conversions. */
 final class ColumnMappingPlanner {
     private final Semantics semantics;
-    private final ColumnRules rules;
-    private final ColumnRules exactRules;
+    private final ConversionRules rules;
+    private final ConversionRules exactRules;
     private final Charsets charsets;
     private final ColumnPairing pairing;
     private final ColumnPatterns allowedLoss;
@@ -36,8 +36,8 @@ final class ColumnMappingPlanner {
             ColumnPatterns ignored,
             ColumnPatterns allowedLoss) {
         this.semantics = semantics;
-        this.rules = new ColumnRules(semantics, conversions, charsets);
-        this.exactRules = ColumnRules.exact(charsets);
+        this.rules = new ConversionRules(semantics, conversions, charsets);
+        this.exactRules = ConversionRules.exact(charsets);
         this.charsets = charsets;
         this.pairing = new ColumnPairing(semantics, ignored);
         this.allowedLoss = allowedLoss;
@@ -103,7 +103,7 @@ final class ColumnMappingPlanner {
         ColumnPlan.Accepted accepted = (ColumnPlan.Accepted) plan;
         boolean refusesNull = from.nullable() && !to.nullable();
         // For equal types the server stores the column's default; after a conversion it stores zero.
-        byte[] forNull = refusesNull && !accepted.equalTypes() ? ColumnRules.zeroValue(to) : null;
+        byte[] forNull = refusesNull && !accepted.equalTypes() ? ConversionRules.zeroValue(to) : null;
         // A generated column computes its own value, so nothing can be lost in it.
         boolean allowsLoss = (semantics == Semantics.NATIVE && !retyped)
                 || to.isGenerated()

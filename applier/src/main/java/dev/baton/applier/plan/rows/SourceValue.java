@@ -9,7 +9,7 @@ import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.types.ColumnPlan;
-import dev.baton.applier.plan.types.ColumnRules;
+import dev.baton.applier.plan.types.ConversionRules;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.Charsets;
@@ -59,7 +59,7 @@ public record SourceValue(int column, String origin) {
         // A length that no utf8mb4 column has, so that the two never count as equal.
         WireType wire = new WireType(ColumnType.VARCHAR, 4 * Routing.LONGEST_ORIGIN + 1);
         SourceColumn from = new SourceColumn(wire, false, null, UTF8MB4_BIN, null, null, null, 0);
-        return ColumnRules.exact(charsets).plan(from, to) instanceof ColumnPlan.Accepted accepted
+        return ConversionRules.exact(charsets).plan(from, to) instanceof ColumnPlan.Accepted accepted
                 && requireNonNull(accepted.converter()).convert(text, 0, text.length, out);
     }
 }

@@ -53,10 +53,10 @@ final class Columns implements Charsets {
     }
 
     /** Allows both widening and narrowing. */
-    static ColumnRules rules(Semantics semantics, TypeConversion... more) {
+    static ConversionRules rules(Semantics semantics, TypeConversion... more) {
         Set<TypeConversion> flags = EnumSet.of(TypeConversion.ALL_LOSSY, TypeConversion.ALL_NON_LOSSY);
         flags.addAll(List.of(more));
-        return new ColumnRules(semantics, flags, new Columns());
+        return new ConversionRules(semantics, flags, new Columns());
     }
 
     /** As a 5.x source logs it. */
@@ -99,7 +99,7 @@ final class Columns implements Charsets {
                 false);
     }
 
-    static Result convert(ColumnRules rules, SourceColumn source, ColumnDefinition target, byte[] value) {
+    static Result convert(ConversionRules rules, SourceColumn source, ColumnDefinition target, byte[] value) {
         ValueConverter converter = ((ColumnPlan.Accepted) rules.plan(source, target)).converter();
         if (converter == null) {
             return new Result(value, true);
@@ -116,7 +116,7 @@ final class Columns implements Charsets {
         return new Result(Arrays.copyOfRange(out.array(), content, out.size()), same);
     }
 
-    static String convert(ColumnRules rules, SourceColumn source, ColumnDefinition target, String hex) {
+    static String convert(ConversionRules rules, SourceColumn source, ColumnDefinition target, String hex) {
         return convert(rules, source, target, HexFormat.of().parseHex(hex)).toString();
     }
 }

@@ -18,8 +18,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A value that the decoder accepts is converted to one that it would accept for the target's column. */
 class ConversionsFuzzTest {
-    private static final List<ColumnRules> RULES = Stream.of(Semantics.values())
-            .map(semantics -> new ColumnRules(semantics, EnumSet.allOf(TypeConversion.class), BuiltInCharsets.INSTANCE))
+    private static final List<ConversionRules> RULES = Stream.of(Semantics.values())
+            .map(semantics -> new ConversionRules(semantics, EnumSet.allOf(TypeConversion.class), BuiltInCharsets.INSTANCE))
             .toList();
 
     static Stream<byte[]> seeds() {
@@ -48,7 +48,7 @@ class ConversionsFuzzTest {
         }
     }
 
-    private static void convert(ColumnRules rules, SourceColumn source, ColumnDefinition to, byte[] value) {
+    private static void convert(ConversionRules rules, SourceColumn source, ColumnDefinition to, byte[] value) {
         if (rules.plan(source, to) instanceof ColumnPlan.Refused) {
             return;
         }

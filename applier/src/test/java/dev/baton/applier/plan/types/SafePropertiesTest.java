@@ -40,7 +40,7 @@ class SafePropertiesTest {
             "UTF-32BE");
 
     private final Random random = new Random(2);
-    private final ColumnRules safe = Columns.rules(Semantics.SAFE);
+    private final ConversionRules safe = Columns.rules(Semantics.SAFE);
 
     @Test
     void integersAreClampedToTheNearestValue() {

@@ -13,13 +13,13 @@ import java.math.BigDecimal;
 import java.util.Set;
 
 /** Decides whether one column may replicate to another, and how its values are converted. */
-public final class ColumnRules {
+public final class ConversionRules {
     private final Semantics semantics;
     private final Set<TypeConversion> flags;
     private final Charsets charsets;
     private final Encodings encodings;
 
-    public ColumnRules(Semantics semantics, Set<TypeConversion> flags, Charsets charsets) {
+    public ConversionRules(Semantics semantics, Set<TypeConversion> flags, Charsets charsets) {
         this.semantics = semantics;
         this.flags = Set.copyOf(flags);
         this.charsets = charsets;
@@ -27,8 +27,8 @@ public final class ColumnRules {
     }
 
     /** Permits every conversion, and tells of each value that one alters. */
-    public static ColumnRules exact(Charsets charsets) {
-        return new ColumnRules(
+    public static ConversionRules exact(Charsets charsets) {
+        return new ConversionRules(
                 Semantics.SAFE, Set.of(TypeConversion.ALL_LOSSY, TypeConversion.ALL_NON_LOSSY), charsets);
     }
 

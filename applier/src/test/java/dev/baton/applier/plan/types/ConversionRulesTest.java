@@ -23,16 +23,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the tests against servers do not reach: messages, the fast path, and what old sources log. */
-class ColumnRulesTest {
+class ConversionRulesTest {
     private static final WireType TINYINT = new WireType(ColumnType.TINYINT, 0);
     private static final WireType SMALLINT = new WireType(ColumnType.SMALLINT, 0);
     private static final WireType ENUM = new WireType(ColumnType.ENUM, 1);
 
-    private final ColumnRules safe = Columns.rules(Semantics.SAFE);
+    private final ConversionRules safe = Columns.rules(Semantics.SAFE);
 
     @Test
     void aRefusalNamesBothTypesAndTheFlagThatHelps() {
-        ColumnRules strict = new ColumnRules(Semantics.SAFE, Set.of(), new Columns());
+        ConversionRules strict = new ConversionRules(Semantics.SAFE, Set.of(), new Columns());
         assertThat(strict.plan(logged(column(varchar(30), UTF8MB3)), column(varchar(40), UTF8MB4)))
                 .isEqualTo(
                         new ColumnPlan.Refused(
@@ -72,7 +72,7 @@ class ColumnRulesTest {
         assertThat(convert(safe, bare(TINYINT), column(SMALLINT, true), "c8")).isEqualTo("c800 lost");
         assertThat(convert(Columns.rules(Semantics.SAFE, TypeConversion.ALL_SIGNED), bare(TINYINT), wider, "c8"))
                 .isEqualTo("c8ff");
-        ColumnRules toldUnsigned = Columns.rules(Semantics.SAFE, TypeConversion.ALL_UNSIGNED);
+        ConversionRules toldUnsigned = Columns.rules(Semantics.SAFE, TypeConversion.ALL_UNSIGNED);
         assertThat(convert(toldUnsigned, bare(TINYINT), wider, "c8")).isEqualTo("c800");
         assertThat(convert(toldUnsigned, logged(column(TINYINT, false)), wider, "c8"))
                 .isEqualTo("c8ff");
@@ -115,7 +115,7 @@ class ColumnRulesTest {
     })
     void oldTemporalsConvertBothWaysWithNoFlag(ColumnType old, ColumnType current, String oldHex, String hex) {
         for (Semantics semantics : Semantics.values()) {
-            ColumnRules rules = new ColumnRules(semantics, Set.of(), new Columns());
+            ConversionRules rules = new ConversionRules(semantics, Set.of(), new Columns());
             WireType oldWire = new WireType(old, 0);
             assertThat(convert(rules, bare(oldWire), column(new WireType(current, 0), false), oldHex))
                     .isEqualTo(hex);
@@ -137,7 +137,7 @@ class ColumnRulesTest {
         "VARCHAR, 300, 0000"
     })
     void knowsZeroValues(ColumnType type, int size, String hex) {
-        assertThat(HexFormat.of().formatHex(ColumnRules.zeroValue(column(new WireType(type, size), false))))
+        assertThat(HexFormat.of().formatHex(ConversionRules.zeroValue(column(new WireType(type, size), false))))
                 .isEqualTo(hex);
     }
 
