@@ -40,7 +40,8 @@ record Syntax(Set<Option> options, Set<Option> tolerated, String operands, Strin
     /** For a command that judges what a replica would store. */
     static Syntax ofRules() {
         Syntax rules = of(Option.CONFIG, Option.JSON, Option.SEMANTICS, Option.REPLICA_TYPE_CONVERSIONS)
-                .and(Option.REPLICATE_ACCOUNTS, Option.IGNORE_COLUMN, Option.KEEP_ROWS, Option.IGNORE_EVENTS);
+                .and(Option.REPLICATE_ACCOUNTS, Option.KEEP_ROWS, Option.IGNORE_EVENTS)
+                .and(Option.IGNORE_COLUMN, Option.KEEP_COLUMNS, Option.MASK_COLUMN, Option.MASK_KEY_FILE);
         Set<Option> all = new HashSet<>(rules.options);
         for (Option option : Option.values()) {
             if (option.filter() != null) {

@@ -79,6 +79,9 @@ public enum Option {
     REPLICA_TYPE_CONVERSIONS(Scope.APPLY, "LIST", "Any of ALL_LOSSY, ALL_NON_LOSSY, ALL_SIGNED, ALL_UNSIGNED."),
     ALLOW_LOSS(Scope.APPLY, "DB.TABLE.COLUMN", "Let conversions alter this target column's values. Repeatable."),
     IGNORE_COLUMN(Scope.APPLY, "DB.TABLE.COLUMN", "This source column needs no place on the target. Repeatable."),
+    KEEP_COLUMNS(Scope.APPLY, "DB.TABLE:COLUMNS", "Replicate only these columns of the table. Repeatable."),
+    MASK_COLUMN(Scope.APPLY, "DB.TABLE.COLUMN:MASK", "Replace its values: hash, null or 'constant'. Repeatable."),
+    MASK_KEY_FILE(Scope.APPLY, "FILE", "Holds the secret key for the hashes of --mask-column."),
     EXPECT_TABLE(
             Scope.APPLY, "DB.TABLE", "Column and row rules may name this table before the source has it. Repeatable."),
     KEEP_ROWS(

@@ -28,6 +28,15 @@ public final class TextFile {
      * @throws IllegalArgumentException with a message that holds nothing of the content
      */
     public static String read(Path file) {
+        String text = new String(readBytes(file), UTF_8);
+        if (text.indexOf('\0') >= 0) {
+            throw new IllegalArgumentException(notUtf8(file));
+        }
+        return text.startsWith(BOM) ? text.substring(1) : text;
+    }
+
+    /** @throws IllegalArgumentException with a message that holds nothing of the content */
+    public static byte[] readBytes(Path file) {
         byte[] content;
         try (InputStream in = Files.newInputStream(file)) {
             content = in.readNBytes(MAX_SIZE + 1);
@@ -41,11 +50,7 @@ public final class TextFile {
         if (content.length > MAX_SIZE) {
             throw new IllegalArgumentException(file + " is over the limit of 4 MB.");
         }
-        String text = new String(content, UTF_8);
-        if (text.indexOf('\0') >= 0) {
-            throw new IllegalArgumentException(notUtf8(file));
-        }
-        return text.startsWith(BOM) ? text.substring(1) : text;
+        return content;
     }
 
     /** Whether some of its bytes could not be decoded. */

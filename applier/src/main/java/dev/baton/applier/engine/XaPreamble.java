@@ -7,6 +7,7 @@ import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.filters.FilterRules;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +54,12 @@ record XaPreamble(FormatDescription format, @Nullable Original original) {
                         .filter(kind -> !options.filters().of(kind).isEmpty())
                         .map(kind -> kind.option() + options.filters().of(kind))
                         .toList(),
-                options.ignoredColumns(),
+                Stream.of(
+                                options.columnRules().ignored().stream(),
+                                options.columnRules().keeps().stream().map(ColumnRules.Keep::text),
+                                options.columnRules().masks().stream().map(ColumnRules.Mask::text))
+                        .flatMap(texts -> texts)
+                        .toList(),
                 options.rowRules().keeps().stream().map(RowRules.Keep::text).toList(),
                 options.rowRules().ignores().stream().map(RowRules.Ignore::text).toList(),
                 options.replicateAccounts(),

@@ -136,8 +136,8 @@ final class ShardPlanner {
                     && !allowedLoss.covers(table.name(), column)
                     && !register.filter
                             .narrowings()
-                            .ignoredColumns()
-                            .covers(feed.shard().table(), column)) {
+                            .ruleFor(feed.shard().table(), column)
+                            .isLeftOut()) {
                 return column;
             }
         }

@@ -2,7 +2,7 @@ package dev.baton.applier.merge;
 
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.options.ApplierOptions;
-import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.write.NonAtomicWriter;
 import dev.baton.filters.TableName;
@@ -61,13 +61,12 @@ final class SharedCreate {
             return TableHistory.place(table.feed(), stages);
         }
         if (nonAtomicWriter.answer() != ApplierOptions.InDoubt.APPLIED) {
-            ColumnPatterns ignored = new ColumnPatterns(
-                    register.channelTarget.options().ignoredColumns(),
-                    register.channelTarget.target().facts().ignoresCase());
+            Narrowings rules = register.filter.narrowings();
             List<String> available = register.columnsOf(table);
             if (columns.stream()
                     .anyMatch(name -> !available.contains(name)
-                            && !ignored.covers(table.feed().shard().table(), name))) {
+                            && !rules.ruleFor(table.feed().shard().table(), name)
+                                    .isLeftOut())) {
                 throw ShardStages.other(table.feed(), ColumnNames.show(columns), available);
             }
             ShardStages.check(table, columns, true, available);

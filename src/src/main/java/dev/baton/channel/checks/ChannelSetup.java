@@ -21,7 +21,6 @@ public record ChannelSetup(
 
     /** The options that pick rows or columns out of row images, and so cannot act on a statement. */
     boolean namesColumns() {
-        return !options.ignoredColumns().isEmpty()
-                || !options.rowRules().keeps().isEmpty();
+        return !options.columnRules().isEmpty() || !options.rowRules().keeps().isEmpty();
     }
 }

@@ -2,6 +2,8 @@ package dev.baton.channel.checks;
 
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.ColumnRule;
+import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.Condition;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
@@ -13,16 +15,17 @@ import java.util.stream.Stream;
 /**
  * A name in a column or row rule, which has to match something.
  *
- * @param column a pattern for {@code --ignore-column}, a name for {@code --keep-rows}, or empty
+ * @param column a pattern for {@code --ignore-column} and {@code --mask-column}; otherwise a name, or empty
  */
 record NamedRule(String option, String tables, String column) {
     private static final String IGNORE_COLUMN = "--ignore-column";
 
     static List<NamedRule> of(ApplierOptions options) {
         List<NamedRule> rules = new ArrayList<>();
-        for (String rule : options.ignoredColumns()) {
-            int dot = rule.lastIndexOf('.');
-            rules.add(new NamedRule(IGNORE_COLUMN, rule.substring(0, Math.max(0, dot)), rule.substring(dot + 1)));
+        options.columnRules().ignored().forEach(pattern -> rules.add(ofPattern(IGNORE_COLUMN, pattern)));
+        options.columnRules().masks().forEach(mask -> rules.add(ofPattern(ColumnRule.Masked.OPTION, mask.columns())));
+        for (ColumnRules.Keep keep : options.columnRules().keeps()) {
+            keep.columns().forEach(column -> rules.add(new NamedRule("--keep-columns", keep.tables(), column)));
         }
         options.rowRules()
                 .keeps()
@@ -30,6 +33,11 @@ record NamedRule(String option, String tables, String column) {
                         .forEach(column -> rules.add(new NamedRule("--keep-rows", rule.tables(), column))));
         options.rowRules().ignores().forEach(rule -> rules.add(new NamedRule("--ignore-events", rule.tables(), "")));
         return rules.stream().distinct().toList();
+    }
+
+    private static NamedRule ofPattern(String option, String pattern) {
+        int dot = pattern.lastIndexOf('.');
+        return new NamedRule(option, pattern.substring(0, Math.max(0, dot)), pattern.substring(dot + 1));
     }
 
     private static Stream<String> columnsOf(Condition condition) {
@@ -41,12 +49,12 @@ record NamedRule(String option, String tables, String column) {
         return ((Condition.Junction) condition).operands().stream().flatMap(NamedRule::columnsOf);
     }
 
-    boolean ignoresAColumn() {
-        return option.equals(IGNORE_COLUMN);
+    boolean hasColumnPattern() {
+        return option.equals(IGNORE_COLUMN) || option.equals(ColumnRule.Masked.OPTION);
     }
 
     Predicate<TableName> tableTest(boolean ignoreCase) {
-        if (ignoresAColumn()) {
+        if (hasColumnPattern()) {
             return pattern(ignoreCase)::coversAnyOf;
         }
         Wildcard pattern = new Wildcard(tables, ignoreCase);
@@ -55,7 +63,7 @@ record NamedRule(String option, String tables, String column) {
 
     /** For a table that it matches. A column pattern that ends with % may be for columns that are still to come. */
     boolean findsItsColumn(TableName table, List<String> columns) {
-        if (ignoresAColumn()) {
+        if (hasColumnPattern()) {
             ColumnPatterns pattern = pattern(true);
             return column.endsWith("%") || columns.stream().anyMatch(name -> pattern.covers(table, name));
         }
@@ -78,7 +86,7 @@ record NamedRule(String option, String tables, String column) {
     }
 
     String shown() {
-        String name = ignoresAColumn() ? tables + "." + column : tables;
+        String name = hasColumnPattern() ? tables + "." + column : tables;
         return option + "=" + Spelling.shownIfOdd(name);
     }
 }

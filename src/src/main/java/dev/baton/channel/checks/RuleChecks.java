@@ -178,9 +178,10 @@ public final class RuleChecks {
         if (tables.isEmpty()) {
             return " matches no table of the source that baton can see.";
         }
-        return rule.ignoresAColumn()
+        return rule.hasColumnPattern()
                 ? " matches no column of " + ServerFacts.some(tables) + "."
-                : " tests column " + Spelling.shownIfOdd(rule.column()) + " of " + ServerFacts.some(tables)
+                : (rule.option().equals("--keep-rows") ? " tests column " : " lists column ")
+                        + Spelling.shownIfOdd(rule.column()) + " of " + ServerFacts.some(tables)
                         + ", which does not exist.";
     }
 

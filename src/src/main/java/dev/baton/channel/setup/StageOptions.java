@@ -5,6 +5,8 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.options.ApplierOptions.ExecMode;
 import dev.baton.applier.plan.options.ApplierOptions.InDoubt;
 import dev.baton.applier.plan.options.ApplierOptions.Writer;
+import dev.baton.applier.plan.rules.ColumnRules;
+import dev.baton.applier.plan.rules.MaskKey;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.plan.types.TypeConversion;
@@ -14,6 +16,7 @@ import dev.baton.channel.checks.ChannelGuard;
 import dev.baton.config.Option;
 import dev.baton.config.Setting;
 import dev.baton.config.Settings;
+import dev.baton.config.TextFile;
 import dev.baton.config.UsageException;
 import dev.baton.config.Values;
 import dev.baton.copy.source.CopyOptions;
@@ -22,12 +25,14 @@ import dev.baton.filters.FilterRules.Kind;
 import dev.baton.io.source.FetchOptions;
 import dev.baton.io.source.SourceGuard;
 import dev.baton.io.source.Start;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the options mean for each channel's two stages. */
@@ -36,6 +41,9 @@ public final class StageOptions {
 
     private final Settings settings;
     private final Servers servers;
+
+    /** By file, since a pipe can be read only once. */
+    private final Map<String, MaskKey> maskKeys = new ConcurrentHashMap<>();
 
     public StageOptions(Settings settings) {
         this.settings = settings;
@@ -88,7 +96,7 @@ public final class StageOptions {
         ApplierOptions.Builder options = ApplierOptions.builder(channel)
                 .filters(filters(channel))
                 .allowedLoss(settings.all(Option.ALLOW_LOSS, channel, Values::columnPattern))
-                .ignoredColumns(settings.all(Option.IGNORE_COLUMN, channel, Values::columnPattern))
+                .columnRules(columnRules(channel))
                 .rowRules(rowRules(settings, channel).forChannel(channel))
                 .inDoubt(inDoubt());
         settings.choice(Option.SEMANTICS, channel, Semantics.values()).ifPresent(options::semantics);
@@ -114,6 +122,22 @@ public final class StageOptions {
     public InDoubt inDoubt() {
         return settings.choice(Option.IN_DOUBT, Settings.ANY_CHANNEL, InDoubt.APPLIED, InDoubt.RETRY)
                 .orElse(InDoubt.STOP);
+    }
+
+    private ColumnRules columnRules(String channel) {
+        return new ColumnRules(
+                settings.all(Option.IGNORE_COLUMN, channel, Values::columnPattern),
+                settings.all(Option.KEEP_COLUMNS, channel, ColumnRules.Keep::parse),
+                settings.all(Option.MASK_COLUMN, channel, ColumnRules.Mask::parse),
+                settings.last(
+                                Option.MASK_KEY_FILE,
+                                channel,
+                                file -> maskKeys.computeIfAbsent(file, StageOptions::readKey))
+                        .orElse(null));
+    }
+
+    private static MaskKey readKey(String file) {
+        return new MaskKey(TextFile.readBytes(Path.of(file)));
     }
 
     static RowRules rowRules(Settings settings, String channel) {

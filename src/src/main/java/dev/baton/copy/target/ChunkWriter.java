@@ -209,7 +209,8 @@ public final class ChunkWriter implements AutoCloseable {
                 && Chunker.isStoredByKey(table)
                 && !rules.rowsOf(table.name()).ignored().contains(RowKind.INSERT)
                 && Chunker.keyOf(table).stream()
-                        .noneMatch(column -> rules.ignoredColumns().covers(table.name(), column.name()));
+                        .noneMatch(column ->
+                                rules.ruleFor(table.name(), column.name()).hides());
     }
 
     /** The test for the rows that {@code --keep-rows} lets through, or null if all pass. */

@@ -2,7 +2,7 @@ package dev.baton.copy.target;
 
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.statements.TableItems;
 import dev.baton.applier.schema.ColumnDefinition;
@@ -29,13 +29,13 @@ final class CreateTableAdapter {
     private final CopyRecord copy;
     private final SourceTables source;
     private final Consumer<String> onOmission;
-    private final ColumnPatterns ignoredColumns;
+    private final Narrowings narrowings;
 
     CreateTableAdapter(CopyRecord copy, SourceTables source, Consumer<String> onOmission) {
         this.copy = copy;
         this.source = source;
         this.onOmission = onOmission;
-        ignoredColumns = copy.scope().narrowings().ignoredColumns();
+        narrowings = copy.scope().narrowings();
     }
 
     /** @param large whether it pays to add its indexes after its rows */
@@ -43,7 +43,7 @@ final class CreateTableAdapter {
         TableItems items = new TableItems(table.asLogged(), copy.channelTarget().objects());
         Set<String> ignored = definition.columns().stream()
                 .map(ColumnDefinition::name)
-                .filter(column -> ignoredColumns.covers(table.name(), column))
+                .filter(column -> narrowings.ruleFor(table.name(), column).isLeftOut())
                 .collect(Collectors.toSet());
         definition.columns().stream()
                 .filter(column -> !ignored.contains(column.name()))

@@ -2,6 +2,7 @@ package dev.baton.copy.target;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.filters.Filter;
 import dev.baton.filters.FilterRules;
@@ -40,12 +41,17 @@ class RuleHistoryTest {
                 List.of(RowRules.Keep.parse(
                         "eu:a.t: s IN ('x y', 'é=') AND NOT (n BETWEEN 1 AND 2.5 OR s LIKE 'a%'\nOR s IS NULL)")),
                 List.of(RowRules.Ignore.parse("a.%:delete,update")));
-        RuleHistory history = RuleHistory.NONE.plus(new CopyRules(FilterRules.NONE, rows, List.of("a.t.c d")));
+        ColumnRules columns = new ColumnRules(
+                List.of("a.t.c d"),
+                List.of(ColumnRules.Keep.parse("a.u:id, `x,y`")),
+                List.of(ColumnRules.Mask.parse("a.t.e:'é= ''x'")),
+                null);
+        RuleHistory history = RuleHistory.NONE.plus(new CopyRules(FilterRules.NONE, rows, columns));
         assertThat(RuleHistory.parse(history.encode())).isEqualTo(history);
     }
 
     private static CopyRules only(FilterRules filters) {
-        return new CopyRules(filters, RowRules.NONE, List.of());
+        return new CopyRules(filters, RowRules.NONE, ColumnRules.NONE);
     }
 
     private static List<TableName> passed(FilterRules rules) {

@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.options;
 
+import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.plan.types.TypeConversion;
@@ -12,7 +13,6 @@ import java.util.function.IntPredicate;
  * How one channel is applied.
  *
  * @param allowedLoss patterns over the target's {@code db.table.column}, whose values a conversion may alter
- * @param ignoredColumns patterns over the source's {@code db.table.column}, which need no place on the target
  * @param skipErrors which error numbers do not stop the channel
  * @param inDoubt the operator's answer, if a crash left it unknown whether a change reached the target
  */
@@ -22,7 +22,7 @@ public record ApplierOptions(
         Semantics semantics,
         Set<TypeConversion> conversions,
         List<String> allowedLoss,
-        List<String> ignoredColumns,
+        ColumnRules columnRules,
         RowRules rowRules,
         Writer writer,
         ExecMode execMode,
@@ -65,7 +65,7 @@ public record ApplierOptions(
         private Semantics semantics = Semantics.SAFE;
         private Set<TypeConversion> conversions = Set.of();
         private List<String> allowedLoss = List.of();
-        private List<String> ignoredColumns = List.of();
+        private ColumnRules columnRules = ColumnRules.NONE;
         private RowRules rowRules = RowRules.NONE;
         private Writer writer = Writer.AUTO;
         private ExecMode execMode = ExecMode.STRICT;
@@ -98,8 +98,8 @@ public record ApplierOptions(
             return this;
         }
 
-        public Builder ignoredColumns(List<String> value) {
-            ignoredColumns = List.copyOf(value);
+        public Builder columnRules(ColumnRules value) {
+            columnRules = value;
             return this;
         }
 
@@ -145,7 +145,7 @@ public record ApplierOptions(
                     semantics,
                     conversions,
                     allowedLoss,
-                    ignoredColumns,
+                    columnRules,
                     rowRules,
                     writer,
                     execMode,

@@ -7,6 +7,7 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.types.ColumnPlan;
 import dev.baton.applier.plan.types.ConversionRules;
 import dev.baton.applier.plan.types.Semantics;
@@ -33,13 +34,13 @@ final class ColumnMappingPlanner {
             Semantics semantics,
             Set<TypeConversion> conversions,
             Charsets charsets,
-            ColumnPatterns ignored,
+            Narrowings narrowings,
             ColumnPatterns allowedLoss) {
         this.semantics = semantics;
         this.rules = new ConversionRules(semantics, conversions, charsets);
         this.exactRules = ConversionRules.exact(charsets);
         this.charsets = charsets;
-        this.pairing = new ColumnPairing(semantics, ignored);
+        this.pairing = new ColumnPairing(semantics, narrowings);
         this.allowedLoss = allowedLoss;
     }
 

@@ -3,6 +3,7 @@ package dev.baton.applier.plan.rows;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.TableDefinition;
 import java.util.Arrays;
@@ -17,11 +18,11 @@ final class ColumnPairing {
     private static final int GENERATED_KEYS_LOGGED = 80030;
 
     private final Semantics semantics;
-    private final ColumnPatterns ignored;
+    private final Narrowings narrowings;
 
-    ColumnPairing(Semantics semantics, ColumnPatterns ignored) {
+    ColumnPairing(Semantics semantics, Narrowings narrowings) {
         this.semantics = semantics;
-        this.ignored = ignored;
+        this.narrowings = narrowings;
     }
 
     /**
@@ -36,9 +37,7 @@ final class ColumnPairing {
             @Nullable SourceValue origin,
             @Nullable Alignment alignment,
             Consumer<StopException> onLeftOver) {
-        if (ignored.coversAnyOf(source.name())) {
-            source.requireNames("--ignore-column");
-        }
+        narrowings.requireNames(source);
         int reserved = origin == null ? -1 : origin.column();
         boolean sourceKey = sourceVersion >= GENERATED_KEYS_LOGGED
                 ? source.hasGeneratedKey()
@@ -52,7 +51,7 @@ final class ColumnPairing {
         Arrays.fill(sources, UNPAIRED);
         for (int column = 0; column < source.columns().size(); column++) {
             String name = source.columns().get(column).name();
-            if (name != null && ignored.covers(source.name(), name)) {
+            if (name != null && narrowings.ruleFor(source.name(), name).isLeftOut()) {
                 continue;
             }
             if (name != null

@@ -47,10 +47,8 @@ public final class EventNarrower {
         name = source.name();
         layout = source.layout();
         cells = new Cells(layout);
-        if (narrowings.ignoredColumns().coversAnyOf(name)) {
-            source.requireNames("--ignore-column");
-        }
-        Predicate<String> ignored = column -> narrowings.ignoredColumns().covers(name, column);
+        narrowings.requireNames(source);
+        Predicate<String> ignored = column -> narrowings.ruleFor(name, column).isLeftOut();
         kept = ColumnSet.matching(
                 layout.size(),
                 i -> !ignored.test(

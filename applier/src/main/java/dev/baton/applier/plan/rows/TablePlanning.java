@@ -41,7 +41,7 @@ public final class TablePlanning implements MappedTable.Planning {
                 options.semantics(),
                 options.conversions(),
                 charsets,
-                filter.narrowings().ignoredColumns(),
+                filter.narrowings(),
                 new ColumnPatterns(options.allowedLoss(), ignoreCase));
     }
 
@@ -51,8 +51,7 @@ public final class TablePlanning implements MappedTable.Planning {
                 new Filter(options.filters(), ignoreCase),
                 options.semantics(),
                 options.replicateAccounts(),
-                new Narrowings(
-                        options.rowRules(), new ColumnPatterns(options.ignoredColumns(), ignoreCase), ignoreCase));
+                new Narrowings(options.rowRules(), options.columnRules(), ignoreCase));
     }
 
     public TableFilter filter() {

@@ -35,10 +35,6 @@ public final class ColumnPatterns {
         return Shell.quoteIfNeeded(Wildcard.literal(table + "." + column).replace("\\_", "_"));
     }
 
-    boolean isEmpty() {
-        return tables.isEmpty();
-    }
-
     /** The column patterns that hold for the table. */
     Set<String> columnsOf(TableName table) {
         return IntStream.range(0, tables.size())

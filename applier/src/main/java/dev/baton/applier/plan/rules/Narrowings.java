@@ -1,36 +1,144 @@
 package dev.baton.applier.plan.rules;
 
+import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.error.StopException;
 import dev.baton.filters.TableName;
+import dev.baton.filters.Wildcard;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Tells which of a channel's source tables reach the target only in part. */
-public record Narrowings(RowRules rows, ColumnPatterns ignoredColumns, boolean ignoreCase) {
-    public static final Narrowings NONE = new Narrowings(RowRules.NONE, new ColumnPatterns(List.of(), false), false);
+/** What a channel's rules on columns and rows say about each of the source's tables. Thread-safe. */
+public final class Narrowings {
+    public static final Narrowings NONE = new Narrowings(RowRules.NONE, ColumnRules.NONE, false);
+
+    private static final ColumnRule KEPT = new ColumnRule.Kept();
+    private static final ColumnRule IGNORED = new ColumnRule.LeftOut("--ignore-column");
+    private static final ColumnRule NOT_LISTED = new ColumnRule.LeftOut("--keep-columns");
+
+    private record Keep(Wildcard tables, List<String> columns) {}
+
+    private record Mask(ColumnPatterns columns, ColumnRules.Mask given) {}
+
+    private final RowRules rows;
+    private final ColumnRules columns;
+    private final boolean ignoreCase;
+    private final ColumnPatterns ignored;
+    private final List<Keep> keeps;
+    private final List<Mask> masks;
+
+    public Narrowings(RowRules rows, ColumnRules columns, boolean ignoreCase) {
+        this.rows = rows;
+        this.columns = columns;
+        this.ignoreCase = ignoreCase;
+        ignored = new ColumnPatterns(columns.ignored(), ignoreCase);
+        keeps = columns.keeps().stream()
+                .map(keep -> new Keep(new Wildcard(keep.tables(), ignoreCase), keep.columns()))
+                .toList();
+        masks = columns.masks().stream()
+                .map(mask -> new Mask(new ColumnPatterns(List.of(mask.columns()), ignoreCase), mask))
+                .toList();
+    }
 
     public boolean isEmpty() {
-        return rows.equals(RowRules.NONE) && ignoredColumns.isEmpty();
+        return rows.equals(RowRules.NONE) && columns.isEmpty();
     }
 
     public RowRules.OfTable rowsOf(TableName source) {
         return rows.of(source, ignoreCase);
     }
 
+    /** What happens to a column. To leave it out comes before a mask. Two different masks stop the channel. */
+    public ColumnRule ruleFor(TableName source, String column) {
+        if (ignored.covers(source, column)) {
+            return IGNORED;
+        }
+        Set<String> listed = listedColumns(source);
+        if (!listed.isEmpty() && !listed.contains(column.toLowerCase(Locale.ROOT))) {
+            return NOT_LISTED;
+        }
+        ColumnRules.Mask found = null;
+        for (Mask mask : masks) {
+            if (mask.columns.covers(source, column)) {
+                if (found != null && !found.rule().equals(mask.given.rule())) {
+                    throw new StopException(
+                            "Column " + column + " of " + source + " has two masks: " + found.text() + " and "
+                                    + mask.given.text() + ".",
+                            "Narrow one of the --mask-column patterns.");
+                }
+                found = mask.given;
+            }
+        }
+        return found == null ? KEPT : found.rule();
+    }
+
+    /** An option that may hide columns of the table, or null if all are kept whatever their names. */
+    private @Nullable String columnOptionOf(TableName source) {
+        if (ignored.coversAnyOf(source)) {
+            return IGNORED.option();
+        } else if (!listedColumns(source).isEmpty()) {
+            return NOT_LISTED.option();
+        }
+        return masksOf(source).isEmpty() ? null : ColumnRule.Masked.OPTION;
+    }
+
+    /** Stops if the table has rules on columns, and its map names no columns. */
+    public void requireNames(TableMap source) {
+        String option = columnOptionOf(source.name());
+        if (option != null) {
+            source.requireNames(option);
+        }
+    }
+
+    public boolean hasColumnRules(TableName source) {
+        return columnOptionOf(source) != null;
+    }
+
     public boolean narrows(TableName source) {
-        return !rowsOf(source).isEmpty() || ignoredColumns.coversAnyOf(source);
+        return !rowsOf(source).isEmpty() || hasColumnRules(source);
+    }
+
+    public @Nullable MaskKey maskKey() {
+        return columns.key();
     }
 
     /** Whether a table that has followed the earlier rules holds the rows and values that these want. */
     public boolean followOn(Narrowings earlier, TableName table) {
         RowRules.OfTable now = rowsOf(table);
         RowRules.OfTable before = earlier.rowsOf(table);
+        Set<String> listed = listedColumns(table);
+        Set<String> listedBefore = earlier.listedColumns(table);
         return Set.copyOf(now.conditions()).equals(Set.copyOf(before.conditions()))
                 && now.ignored().containsAll(before.ignored())
-                && ignoredColumns.columnsOf(table).containsAll(earlier.ignoredColumns.columnsOf(table));
+                && ignored.columnsOf(table).containsAll(earlier.ignored.columnsOf(table))
+                && (listedBefore.isEmpty() || (!listed.isEmpty() && listedBefore.containsAll(listed)))
+                && masksOf(table).equals(earlier.masksOf(table));
     }
 
     public boolean treatsAlike(TableName one, TableName other) {
         return rowsOf(one).equals(rowsOf(other))
-                && ignoredColumns.columnsOf(one).equals(ignoredColumns.columnsOf(other));
+                && ignored.columnsOf(one).equals(ignored.columnsOf(other))
+                && listedColumns(one).equals(listedColumns(other))
+                && masksOf(one).equals(masksOf(other));
+    }
+
+    /** In lower case; none if no {@code --keep-columns} is for the table. */
+    private Set<String> listedColumns(TableName table) {
+        return keeps.stream()
+                .filter(keep -> keep.tables.matches(table.toString()))
+                .flatMap(keep -> keep.columns.stream())
+                .map(column -> column.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+    }
+
+    /** By column pattern. */
+    private Map<String, ColumnRule> masksOf(TableName table) {
+        Map<String, ColumnRule> found = new HashMap<>();
+        masks.forEach(mask -> mask.columns.columnsOf(table).forEach(column -> found.put(column, mask.given.rule())));
+        return found;
     }
 }

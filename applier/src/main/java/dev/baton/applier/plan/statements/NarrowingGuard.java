@@ -2,7 +2,7 @@ package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.ColumnRule;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.statements.StatementPlan.Kind;
 import dev.baton.applier.plan.statements.StatementPlan.Skip;
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps statements from getting round the rules on columns, rows and kinds of change, which act on row images only. */
 final class NarrowingGuard {
-    private static final String RULES = "--ignore-column, --keep-rows or --ignore-events";
+    private static final String RULES =
+            "--ignore-column, --keep-columns, --mask-column, --keep-rows or --ignore-events";
 
     private final Narrowings narrowings;
 
@@ -107,11 +108,12 @@ final class NarrowingGuard {
     }
 
     private void requireSameRule(TableName table, String from, String to) {
-        ColumnPatterns ignored = narrowings.ignoredColumns();
-        if (ignored.covers(table, from) != ignored.covers(table, to)) {
+        ColumnRule before = narrowings.ruleFor(table, from);
+        ColumnRule after = narrowings.ruleFor(table, to);
+        if (!before.equals(after) && !(before.isLeftOut() && after.isLeftOut())) {
             throw new StopException(
-                    "A statement renames column " + from + " of " + table + " to " + to
-                            + ", and --ignore-column covers only one of the names.",
+                    "A statement renames column " + from + " of " + table + " to " + to + ", and "
+                            + (before.hides() ? before : after).option() + " covers only one of the names.",
                     "Add a rule for the other name.");
         }
     }

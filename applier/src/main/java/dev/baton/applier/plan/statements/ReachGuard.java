@@ -104,13 +104,17 @@ public final class ReachGuard {
     }
 
     private boolean mayUseIgnoredColumn(TableName source, EditedText text) {
-        if (!filter.narrowings().ignoredColumns().coversAnyOf(source)) {
+        if (!filter.narrowings().hasColumnRules(source)) {
             return false;
         }
         for (Cursor in = text.cursor(); !in.atEnd(); ) {
             boolean all = (in.at("*") && !in.following().is(")")) || in.at("NATURAL") || in.at("TABLE");
             Token token = in.take();
-            if (all || (token.isName() && filter.narrowings().ignoredColumns().covers(source, in.nameOf(token)))) {
+            if (all
+                    || (token.isName()
+                            && filter.narrowings()
+                                    .ruleFor(source, in.nameOf(token))
+                                    .hides())) {
                 return true;
             }
         }

@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A value that the decoder accepts is converted to one that it would accept for the target's column. */
 class ConversionsFuzzTest {
     private static final List<ConversionRules> RULES = Stream.of(Semantics.values())
-            .map(semantics -> new ConversionRules(semantics, EnumSet.allOf(TypeConversion.class), BuiltInCharsets.INSTANCE))
+            .map(semantics ->
+                    new ConversionRules(semantics, EnumSet.allOf(TypeConversion.class), BuiltInCharsets.INSTANCE))
             .toList();
 
     static Stream<byte[]> seeds() {
