@@ -86,12 +86,13 @@ public final class RelayJob implements Job {
         }
     }
 
-    private void start(RelayLog relay, @Nullable IoRunner io, @Nullable SqlRunner sql) {
+    private void start(RelayLog relay, @Nullable IoRunner io, @Nullable SqlRunner sql) throws InterruptedException {
+        boolean hasFetched = relay.isStarted();
         Optional<Applier.Resume> checkpoint = Optional.empty();
         StageRunner starting = sql;
         try {
             if (fetchPlan != null && applyPlan != null) {
-                Preflight.require(fetchPlan.setupWith(applyPlan), relay.isStarted());
+                Preflight.require(fetchPlan.setupWith(applyPlan), hasFetched);
             }
             if (sql != null && !stopped) {
                 sql.keepCompany(startGroup);
@@ -110,7 +111,7 @@ public final class RelayJob implements Job {
             if (sql != null && fetchPlan != null && !stopped) {
                 sql.takeCensus(
                         fetchPlan.source(),
-                        checkpoint.isEmpty(),
+                        checkpoint.isEmpty() && !hasFetched,
                         checkpoint.isEmpty() && (sql.isCopying() || fetchPlan.start() instanceof Start.Latest));
             }
         } catch (StopException e) {

@@ -31,6 +31,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -140,23 +141,33 @@ final class SqlRunner extends StageRunner {
         target.onConnect(shards -> shards.configure(!finite, others.registrationWait::await));
     }
 
-    /** A known channel has its shards on record, and learns of newer ones from the log, so its source may be down. */
-    void takeCensus(ServerAddress source, boolean isNew, boolean current) {
-        Shards shards = target.shards();
-        try (Connection connection = source.connect(source.readTimeout())) {
-            if (shards != null) {
-                shards.takeCensus(connection, current);
+    /**
+     * A known channel has its shards on record, and learns of newer ones from the log, so its source may be down. A new
+     * one waits for its source, which has just answered the IO stage.
+     */
+    void takeCensus(ServerAddress source, boolean isNew, boolean current) throws InterruptedException {
+        for (int tries = 1; !isDismissed(); tries++) {
+            Shards shards = target.shards();
+            try (Connection connection = source.connect(source.readTimeout())) {
+                if (shards != null) {
+                    shards.takeCensus(connection, current);
+                }
+                return;
+            } catch (SQLException e) {
+                if (!TargetErrors.isTransient(e) || tries > source.netTimeout().toSeconds()) {
+                    throw new StopException(
+                                    e.getErrorCode(),
+                                    "Putting the source's tables on record failed: " + TargetErrors.reason(e) + ".",
+                                    "Without that, one shard's DDL could remove another's rows. Check both servers and"
+                                            + " their accounts, and run the same command.")
+                            .causedBy(e);
+                } else if (!isNew) {
+                    LOG.info("Channel {} goes by the source's tables on record: {}", channel, TargetErrors.reason(e));
+                    return;
+                }
+                LOG.warn("Channel {} will try again to list the source's tables: {}", channel, TargetErrors.reason(e));
+                TimeUnit.SECONDS.sleep(1);
             }
-        } catch (SQLException e) {
-            if (isNew || !TargetErrors.isTransient(e)) {
-                throw new StopException(
-                                e.getErrorCode(),
-                                "Putting the source's tables on record failed: " + TargetErrors.reason(e) + ".",
-                                "Without that, one shard's DDL could remove another's rows. Check both servers and"
-                                        + " their accounts, and run the same command.")
-                        .causedBy(e);
-            }
-            LOG.info("Channel {} goes by the source's tables on record: {}", channel, TargetErrors.reason(e));
         }
     }
 

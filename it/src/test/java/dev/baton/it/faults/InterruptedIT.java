@@ -110,18 +110,20 @@ class InterruptedIT extends OnSharedServers {
 
     @Test
     void rowsOfANonTransactionalCreateSelectAreInDoubtToo() {
-        target.run("SET GLOBAL default_storage_engine = MyISAM");
+        // The source logs both parts as one transaction only for InnoDB.
+        String exists = "--replica-skip-errors=1050";
+        target.run("CREATE TABLE app.copy (n INT) ENGINE = MyISAM");
         source.run("CREATE TABLE app.copy SELECT * FROM app.t");
-        // The marker of this lane is written after the rows.
+        // The marker of this connection is written after the rows.
         try (Session lock = holding("SELECT * FROM baton.origin WHERE channel = 'default' AND lane = 0 FOR UPDATE");
-                BatonProcess baton = link.start()) {
+                BatonProcess baton = link.start(exists)) {
             String connection = awaitConnection("info LIKE 'REPLACE INTO baton.origin%' AND time > 0");
             target.awaitValue("SELECT COUNT(*) FROM app.copy", "1");
             baton.kill();
             disconnect(connection);
         }
-        link.catchUp().assertStopped("--in-doubt");
-        link.catchUp("--in-doubt=applied").assertSuccess();
+        link.catchUp(exists).assertStopped("--in-doubt");
+        link.catchUp(exists, "--in-doubt=applied").assertSuccess();
         assertThat(target.value("SELECT COUNT(*) FROM app.copy")).isEqualTo("1");
     }
 
@@ -184,9 +186,9 @@ class InterruptedIT extends OnSharedServers {
     }
 
     private Baton.Result retryAfterWriteToTemporaryTable(String engine) {
-        target.run("SET GLOBAL default_tmp_storage_engine = " + engine);
-        source.run(STATEMENTS + """
-                CREATE TEMPORARY TABLE scratch (n INT);
+        // The source's own table becomes transactional, so that it logs one transaction.
+        source.run(STATEMENTS + "CREATE TEMPORARY TABLE scratch (n INT) ENGINE = " + engine + """
+                ; SET sql_log_bin = OFF; ALTER TABLE scratch ENGINE = InnoDB; SET sql_log_bin = ON;
                 BEGIN; INSERT INTO t VALUES (2); INSERT INTO scratch VALUES (5); INSERT INTO u SELECT n FROM scratch;
                 COMMIT; DROP TEMPORARY TABLE scratch""");
         try (Session lock = holding("LOCK TABLES app.u READ")) {

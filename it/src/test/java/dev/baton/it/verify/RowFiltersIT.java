@@ -133,7 +133,7 @@ class RowFiltersIT {
             --keep-rows=app.t:n > 0    | SET binlog_format = STATEMENT; UPDATE t SET n = 1  | A statement writes to app.t
             --ignore-column=app.t.n    | SET binlog_format = STATEMENT; UPDATE t SET n = 1  | A statement writes to app.t
             --ignore-column=app.u.n    | SET binlog_format = STATEMENT; CREATE TABLE u SELECT * FROM t | writes to app.u
-            --keep-rows=app.t:n > 0    | CREATE VIEW v AS TABLE t; SET binlog_format = 1; UPDATE v SET n = 1 | or a function
+            --keep-rows=app.t:n > 0    | CREATE VIEW v AS TABLE t; SET binlog_format = 1; UPDATE v SET n = 1 | reads or writes app.t
             --ignore-column=app.t.n    | ALTER TABLE t CHANGE n m INT                       | renames column n of app.t
             --ignore-column=app.t.n    | ALTER TABLE t RENAME COLUMN `n` TO m               | renames column n of app.t
             --keep-rows=app.t:n > 0    | RENAME TABLE t TO u                                | rows of app.t to app.u
