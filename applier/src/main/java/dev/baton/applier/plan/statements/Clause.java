@@ -64,39 +64,29 @@ public record Clause(
         SqlText text = new SqlText(statement, dialect);
         return Element.of(text, StatementParser.parse(text.cursor(), 0).names().get(0)).stream()
                 .filter(element -> !(element.verb().isEmpty() && element.at(0).in(METHODS)))
-                .map(element -> of(element, text))
+                .map(Clause::of)
                 .toList();
     }
 
-    private static Clause of(Element element, SqlText text) {
-        Action action = actionOf(element);
+    private static Clause of(Element element) {
+        SqlText text = element.text();
         String head = element.verb() + (element.isColumn() ? " COLUMN " : " ");
-        String column = element.isColumn() ? name(text, element.at(0)) : "";
-        String newName = switch (action) {
-            case DROP_COLUMN -> "";
-            case RENAME_COLUMN -> name(text, element.last());
-            default -> element.isColumn() ? name(text, element.at(element.definitionStart())) : "";
-        };
-        int count = element.body().size();
-        String after = null;
-        if (element.definesColumn() && count > 2) {
-            boolean behind = element.at(count - 2).is("AFTER");
-            after = behind ? name(text, element.last()) : element.last().is("FIRST") ? "" : null;
-        }
-        Set<String> subjects = new HashSet<>(element.isColumn() ? List.of(column, newName) : keyNames(element, text));
+        String column = element.columnName();
+        String newName = element.newColumnName().toLowerCase(Locale.ROOT);
+        Set<String> subjects = new HashSet<>(element.isColumn() ? List.of(column, newName) : keyNames(element));
         subjects.remove("");
         return new Clause(
-                action,
+                actionOf(element),
                 new ByteSink().text(head).bytes(text.bytesOf(element.body())).toArray(),
                 head + text.keyOf(element.body()),
                 column,
                 newName,
-                after,
-                element.definesColumn() ? ColumnSpec.of(element, text) : null,
+                element.definesColumn() ? element.column().after() : null,
+                element.definesColumn() ? ColumnSpec.of(element) : null,
                 Set.copyOf(subjects),
                 element.body().stream()
                         .filter(Token::isName)
-                        .map(token -> name(text, token))
+                        .map(text::lowerCaseNameOf)
                         .collect(Collectors.toSet()));
     }
 
@@ -117,16 +107,12 @@ public record Clause(
     }
 
     /** Those before the first bracket. A table option stands for its own name, so that two values keep their order. */
-    private static List<String> keyNames(Element element, SqlText text) {
+    private static List<String> keyNames(Element element) {
         return element.body().stream()
                 .takeWhile(token -> !token.is("("))
                 .filter(token -> token.isName() && (token.is("PRIMARY") || !token.in(Element.KEY_WORDS)))
-                .map(token -> name(text, token))
+                .map(element.text()::lowerCaseNameOf)
                 .toList();
-    }
-
-    private static String name(SqlText text, Token token) {
-        return text.nameOf(token).toLowerCase(Locale.ROOT);
     }
 
     /** Whether it can refuse rows that the table takes so far. */
@@ -136,7 +122,7 @@ public record Clause(
                         && RESTRICTING.stream().anyMatch(word -> words.contains(word.toLowerCase(Locale.ROOT))));
     }
 
-    /** Whether it has a say in the order of the columns. */
+    /** Whether it affects the order of the columns. */
     public boolean places() {
         return action == Action.ADD_COLUMN || after != null;
     }

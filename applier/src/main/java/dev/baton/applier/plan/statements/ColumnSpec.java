@@ -39,10 +39,10 @@ public record ColumnSpec(
     private static final int FIRST_LOB = 2;
     private static final int WIDEST_CHARACTER = 4;
     private static final int DEFAULT_PRECISION = 10;
-    private static final Set<String> CLOCKS = Set.of("CURRENT_TIMESTAMP", "NOW", "LOCALTIME", "LOCALTIMESTAMP");
-    private static final String CLOCK = "DEFAULT NOW";
+    private static final Set<String> NOW_SYNONYMS = Set.of("CURRENT_TIMESTAMP", "NOW", "LOCALTIME", "LOCALTIMESTAMP");
+    private static final String DEFAULT_NOW = "DEFAULT NOW";
     private static final String EXPRESSION = "DEFAULT (";
-    private static final String COUNTER = "AUTO_INCREMENT";
+    private static final String AUTO_INCREMENT = "AUTO_INCREMENT";
 
     /** The columns of a table by their names in lower case, each with its character set. */
     public static Map<String, ColumnSpec> allOf(String showCreateTable, int version) {
@@ -55,17 +55,15 @@ public record ColumnSpec(
         for (Element element :
                 Element.of(text, StatementParser.parse(text.cursor(), 0).names().get(0))) {
             if (element.isColumn()) {
-                columns.put(
-                        text.nameOf(element.at(0)).toLowerCase(Locale.ROOT),
-                        of(element, text).inTable(charset));
+                columns.put(element.columnName(), of(element).inTable(charset));
             }
         }
         columns.put("", new ColumnSpec("", List.of(), false, true, charset, "", ""));
         return columns;
     }
 
-    static ColumnSpec of(Element element, SqlText text) {
-        ColumnSyntax column = element.column(text);
+    static ColumnSpec of(Element element) {
+        ColumnSyntax column = element.column();
         String charset = column.charset().isEmpty() ? column.collation().replaceFirst("_.*", "") : column.charset();
         return new ColumnSpec(
                 column.type().toUpperCase(Locale.ROOT),
@@ -74,14 +72,14 @@ public record ColumnSpec(
                 column.nullable(true),
                 charset.toUpperCase(Locale.ROOT),
                 column.collation().toUpperCase(Locale.ROOT),
-                filling(column, text));
+                filling(column, element.text()));
     }
 
     private static String filling(ColumnSyntax column, SqlText text) {
         StringJoiner parts = new StringJoiner(" ");
         List<Token> value = column.defaultValue();
         if (!value.isEmpty() && !value.get(0).is("NULL")) {
-            parts.add(value.get(0).in(CLOCKS) ? CLOCK : "DEFAULT " + unquoted(text.keyOf(value)));
+            parts.add(value.get(0).in(NOW_SYNONYMS) ? DEFAULT_NOW : "DEFAULT " + unquoted(text.keyOf(value)));
         }
         if (!column.onUpdate().isEmpty()) {
             parts.add("UPDATE " + unquoted(text.keyOf(column.onUpdate())));
@@ -89,7 +87,7 @@ public record ColumnSpec(
         if (!column.expression().isEmpty()) {
             parts.add("AS " + unquoted(text.keyOf(column.expression())));
         }
-        return (column.autoIncrement() ? parts.add(COUNTER) : parts).toString();
+        return (column.autoIncrement() ? parts.add(AUTO_INCREMENT) : parts).toString();
     }
 
     private static String unquoted(String text) {
@@ -105,11 +103,11 @@ public record ColumnSpec(
 
     /** Whether rows that are there when it is added get a value that depends on the moment, or on the row. */
     public boolean computesDefault() {
-        return filling.contains(CLOCK) || filling.contains(EXPRESSION);
+        return filling.contains(DEFAULT_NOW) || filling.contains(EXPRESSION);
     }
 
     public boolean counts() {
-        return filling.contains(COUNTER);
+        return filling.contains(AUTO_INCREMENT);
     }
 
     /** Whether the bytes of a logged value can mean something else than they did under the old definition. */

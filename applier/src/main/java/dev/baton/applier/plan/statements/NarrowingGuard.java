@@ -6,7 +6,7 @@ import dev.baton.applier.plan.rules.ColumnRule;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.statements.StatementPlan.Kind;
 import dev.baton.applier.plan.statements.StatementPlan.Skip;
-import dev.baton.applier.schema.sql.Cursor;
+import dev.baton.applier.schema.sql.Element;
 import dev.baton.applier.schema.sql.ParsedStatement.Form;
 import dev.baton.applier.schema.sql.ParsedStatement.Trait;
 import dev.baton.applier.schema.sql.Renames;
@@ -67,13 +67,9 @@ final class NarrowingGuard {
                 refuseLoss(table);
             }
         }
-        for (Cursor in = draft.text.cursor(); !in.atEnd(); ) {
-            if (in.accept("RENAME", "COLUMN") || in.accept("CHANGE", "COLUMN") || in.accept("CHANGE")) {
-                String old = in.nameOf(in.take());
-                in.accept("TO");
-                requireSameRule(table, old, in.nameOf(in.take()));
-            } else {
-                in.skipTerm();
+        for (Element element : Element.of(draft.text, draft.statement.names().get(0))) {
+            if (element.renamesColumn()) {
+                requireSameRule(table, element.columnName(), element.newColumnName());
             }
         }
         return null;

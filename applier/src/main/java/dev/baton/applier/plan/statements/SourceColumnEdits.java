@@ -82,7 +82,7 @@ final class SourceColumnEdits {
         }
     }
 
-    /** Last, so that a counting column stays first in its key and look-ups by the source's key stay fast. */
+    /** Last, so that an AUTO_INCREMENT column stays first in its key and look-ups by the source's key stay fast. */
     private void extendList(Element element, int from) {
         int opening = element.find("(", from);
         if (opening >= 0) {
@@ -131,7 +131,7 @@ final class SourceColumnEdits {
         if (word < 0) {
             return false;
         }
-        TableName parent = text.cursorAt(element.at(word + 1)).name().in(source.database());
+        TableName parent = text.cursorAt(element.at(word).end()).name().in(source.database());
         if (!hasColumn(parent, target.columnsOf(rules.routing().destinationOf(parent)))) {
             return false;
         }

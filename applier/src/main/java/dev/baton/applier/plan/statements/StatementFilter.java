@@ -123,7 +123,7 @@ final class StatementFilter {
         if (!crossing.isEmpty()) {
             throw StatementAdvice.mixed(crossing, table -> kept.get(tables.indexOf(table)), rules);
         }
-        return renames.travellers().stream()
+        return renames.firstNames().stream()
                 .map(table -> kept.get(tables.indexOf(table)))
                 .toList();
     }

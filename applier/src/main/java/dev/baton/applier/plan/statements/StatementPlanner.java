@@ -186,7 +186,7 @@ public final class StatementPlanner {
                         draft.temporaryCreated.add(to);
                     }
                 });
-                onTemporary = temporaryTables.containsAll(renames.travellers());
+                onTemporary = temporaryTables.containsAll(renames.firstNames());
             }
             case DROP -> {
                 // The source always says TEMPORARY where it means it.
@@ -217,11 +217,11 @@ public final class StatementPlanner {
             case DML -> keepDefaultDatabase(draft);
             case CREATE_TABLE -> {
                 ReplicaEdits.cutStartTransaction(text);
-                IgnoredClauses.cut(text, originalVersion);
+                IgnoredClauses.cut(text, statement.names().get(0), originalVersion);
                 SourceColumnEdits.edit(draft, rules, target);
             }
             case ALTER_TABLE, ALTER_AND_RENAME -> {
-                IgnoredClauses.cut(text, originalVersion);
+                IgnoredClauses.cut(text, statement.names().get(0), originalVersion);
                 SourceColumnEdits.edit(draft, rules, target);
             }
             case EVENT -> ReplicaEdits.disableEvent(text, statement.names(), draft.status.account());

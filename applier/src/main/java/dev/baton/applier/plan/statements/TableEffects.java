@@ -3,19 +3,17 @@ package dev.baton.applier.plan.statements;
 import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.Element;
+import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.Token;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a planned statement does to which tables, for those that other shards feed too. Read only when asked. */
 public final class TableEffects {
     private static final int LONGEST_TEXT = 2000;
-    private static final Set<String> STORAGE_WORDS = Set.of("PARTITION", "PARTITIONING", "DISCARD", "IMPORT");
 
     /** What kind of statement it is. */
     public enum Effect {
@@ -62,13 +60,11 @@ public final class TableEffects {
     }
 
     private boolean changesStorage() {
-        Cursor in = draft.text.cursor();
-        while (!in.atEnd()
-                && !(in.current().in(STORAGE_WORDS)
-                        && (in.current().key().startsWith("P") || in.following().is("TABLESPACE")))) {
-            in.skipTerm();
-        }
-        return !in.atEnd();
+        return draft.text.has(in -> in.at("PARTITION")
+                || in.at("REMOVE", "PARTITIONING")
+                || in.at("UPGRADE", "PARTITIONING")
+                || in.at("DISCARD", "TABLESPACE")
+                || in.at("IMPORT", "TABLESPACE"));
     }
 
     /** The first word. */
@@ -107,15 +103,14 @@ public final class TableEffects {
     public List<String> columns() {
         return Element.of(draft.text, statement.names().get(0)).stream()
                 .filter(Element::isColumn)
-                .map(element -> draft.text.nameOf(element.at(0)).toLowerCase(Locale.ROOT))
+                .map(Element::columnName)
                 .toList();
     }
 
     /** The source's table that a CREATE TABLE is LIKE, or null. */
     public @Nullable TableName template() {
-        Cursor in = draft.text.cursorAfter(statement.names().get(0));
-        in.accept("(");
-        return in.accept("LIKE") ? in.name().in(draft.sourceDatabase) : null;
+        Name like = draft.text.template(statement.names().get(0));
+        return like == null ? null : like.in(draft.sourceDatabase);
     }
 
     /** What an ALTER does, with the target's names. */

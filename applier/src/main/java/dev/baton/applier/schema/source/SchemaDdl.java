@@ -124,13 +124,12 @@ final class SchemaDdl {
         if (ifNotExists && existing != null) {
             return;
         }
-        Cursor in = text.cursorAfter(spelt);
-        in.accept("(");
-        if (!in.accept("LIKE")) {
+        Name like = text.template(spelt);
+        if (like == null) {
             put(name, TableDdl.orUnknown(() -> new TableDdl(logged, name, schema).create(spelt)));
             return;
         }
-        template = schema.fold(in.name().in(logged.database()));
+        template = schema.fold(like.in(logged.database()));
         put(
                 name,
                 get(template) instanceof SourceTable table

@@ -89,12 +89,8 @@ final class TableDdl {
     static Map<String, String> renamedColumns(SqlText text, Name table) {
         Map<String, String> names = new LinkedHashMap<>();
         for (Element element : Element.of(text, table)) {
-            if (element.isColumn() && Set.of("CHANGE", "RENAME").contains(element.verb())) {
-                String old = text.nameOf(element.at(0));
-                String name = text.nameOf(element.at(element.verb().equals("CHANGE") ? 1 : 2));
-                if (!old.equalsIgnoreCase(name)) {
-                    names.put(old.toLowerCase(Locale.ROOT), name);
-                }
+            if (element.renamesColumn()) {
+                names.put(element.columnName(), element.newColumnName());
             }
         }
         return Collections.unmodifiableMap(names);
@@ -113,8 +109,8 @@ final class TableDdl {
 
     SourceTable alter(SourceTable old, Name spelt) {
         for (Element element : Element.of(text, spelt)) {
-            if (changesOnlyStorage(element)) {
-                break; // Such a clause comes last, and may have commas of its own.
+            if (element.changesOnlyStorage()) {
+                break;
             }
             read(element);
         }
@@ -133,13 +129,6 @@ final class TableDdl {
                     "it sets utf8mb4 and defines columns under another default_collation_for_utf8mb4");
         }
         return build(old);
-    }
-
-    private static boolean changesOnlyStorage(Element element) {
-        return element.verb().isEmpty()
-                ? (element.at(1).is("PARTITION") && !element.at(2).is("BY"))
-                        || element.at(0).in(Set.of("DISCARD", "IMPORT"))
-                : element.at(0).is("PARTITION");
     }
 
     private void read(Element element) {

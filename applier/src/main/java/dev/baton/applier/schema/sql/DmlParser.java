@@ -30,7 +30,8 @@ public final class DmlParser {
             "FORCE");
 
     /** One entry of a table list. A subquery has no table. */
-    private record Reference(@Nullable Name table, @Nullable String alias) {}
+    private record TableReference(
+            @Nullable Name table, @Nullable String alias) {}
 
     private final Cursor in;
     private final long updatedTables;
@@ -70,7 +71,7 @@ public final class DmlParser {
     }
 
     private List<Name> update() {
-        List<Reference> references = references();
+        List<TableReference> references = references();
         Set<Name> assigned = new HashSet<>();
         boolean unqualifiedColumn = references.size() == 1;
         if (!unqualifiedColumn && in.accept("SET")) {
@@ -111,14 +112,14 @@ public final class DmlParser {
         if (!in.accept(fromFirst ? "USING" : "FROM")) {
             return targets;
         }
-        List<Reference> references = references();
+        List<TableReference> references = references();
         return targets.stream().map(target -> resolve(target, references)).toList();
     }
 
     /** Names that differ only in case are one name on some sources, and two on others. */
-    private static Name resolve(Name qualifier, List<Reference> references) {
+    private static Name resolve(Name qualifier, List<TableReference> references) {
         Name found = qualifier;
-        for (Reference reference : references) {
+        for (TableReference reference : references) {
             Name table = reference.table();
             if (table == null) {
                 continue;
@@ -140,8 +141,8 @@ public final class DmlParser {
         return found;
     }
 
-    private List<Reference> references() {
-        List<Reference> references = new ArrayList<>();
+    private List<TableReference> references() {
+        List<TableReference> references = new ArrayList<>();
         references.add(reference());
         while (!in.atEnd() && !in.current().in(AFTER_TABLES)) {
             boolean joins = (in.at("JOIN") && !in.previous().is("FOR")) || in.at("STRAIGHT_JOIN");
@@ -155,7 +156,7 @@ public final class DmlParser {
         return references;
     }
 
-    private Reference reference() {
+    private TableReference reference() {
         while (in.accept("{", "OJ") || (in.at("(") && !in.following().in(SUBQUERY))) {
             if (!in.following().in(SUBQUERY)) {
                 in.accept("(");
@@ -173,6 +174,6 @@ public final class DmlParser {
         }
         in.accept("AS");
         boolean aliased = in.current().isName() && !in.current().in(NOT_AN_ALIAS);
-        return new Reference(table, aliased ? in.nameOf(in.take()) : null);
+        return new TableReference(table, aliased ? in.nameOf(in.take()) : null);
     }
 }

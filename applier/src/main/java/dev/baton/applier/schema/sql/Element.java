@@ -7,11 +7,12 @@ import java.util.Set;
 /**
  * One item of the list in a CREATE TABLE, ALTER TABLE or index statement.
  *
+ * @param start where it starts in the text, with its verb
  * @param verb ADD also where the statement leaves it out; empty for table options
  * @param body what follows the verb and the word COLUMN
  * @param bracketed whether it stands in a list of definitions, where a new neighbour needs no ADD
  */
-public record Element(String verb, boolean isColumn, List<Token> body, boolean bracketed) {
+public record Element(SqlText text, int start, String verb, boolean isColumn, List<Token> body, boolean bracketed) {
     private static final Set<String> VERBS = Set.of("ADD", "DROP", "MODIFY", "CHANGE", "RENAME", "ALTER");
     public static final Set<String> KEY_WORDS = Set.of(
             "CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "CHECK", "INDEX", "KEY", "FULLTEXT", "SPATIAL", "PARTITION");
@@ -36,39 +37,40 @@ public record Element(String verb, boolean isColumn, List<Token> body, boolean b
             rest.stream()
                     .takeWhile(token -> !token.is("ALGORITHM") && !token.is("LOCK"))
                     .forEach(body::add);
-            return List.of(new Element(verb.equals("DROP") ? verb : "ADD", false, body, false));
+            return List.of(new Element(text, 0, verb.equals("DROP") ? verb : "ADD", false, body, false));
         }
-        return verb.equals("CREATE") ? definitions(rest) : alterations(rest);
+        return verb.equals("CREATE") ? definitions(text, rest) : alterations(text, rest);
     }
 
-    private static List<Element> definitions(List<Token> tokens) {
+    private static List<Element> definitions(SqlText text, List<Token> tokens) {
         if (tokens.size() < 2 || !tokens.get(0).is("(") || tokens.get(1).in(Set.of("LIKE", "SELECT", "("))) {
             return List.of();
         }
         return split(tokens.subList(1, closing(tokens, 0))).stream()
-                .map(item -> new Element("ADD", !item.get(0).in(KEY_WORDS), item, true))
+                .map(item -> new Element(
+                        text, item.get(0).start(), "ADD", !item.get(0).in(KEY_WORDS), item, true))
                 .toList();
     }
 
-    private static List<Element> alterations(List<Token> tokens) {
+    private static List<Element> alterations(SqlText text, List<Token> tokens) {
         List<Element> elements = new ArrayList<>();
         for (List<Token> item : split(tokens)) {
             if (item.get(0).is("ORDER")) {
-                break; // It comes last, has commas of its own, and means nothing for rows of many shards.
+                break; // It comes last, has commas of its own, and changes no definition.
             }
             if (!item.get(0).in(VERBS) || item.size() < 2) {
-                elements.add(new Element("", false, item, false));
+                elements.add(new Element(text, item.get(0).start(), "", false, item, false));
                 continue;
             }
             String verb = item.get(0).key();
             boolean saysColumn = item.get(1).is("COLUMN") && item.size() > 2;
             List<Token> body = item.subList(saysColumn ? 2 : 1, item.size());
             if (body.get(0).is("(")) {
-                elements.addAll(definitions(body));
+                elements.addAll(definitions(text, body));
             } else {
                 boolean column =
                         saysColumn || !(verb.equals("RENAME") || body.get(0).in(KEY_WORDS));
-                elements.add(new Element(verb, column, body, false));
+                elements.add(new Element(text, item.get(0).start(), verb, column, body, false));
             }
         }
         return elements;
@@ -107,13 +109,21 @@ public record Element(String verb, boolean isColumn, List<Token> body, boolean b
         return at < tokens.size() && tokens.get(at).is("(") ? Math.min(closing(tokens, at) + 1, tokens.size()) : at + 1;
     }
 
-    /** The token there, or one that is nothing. */
+    /** The token there, or an end. */
     public Token at(int index) {
         return index >= 0 && index < body.size() ? body.get(index) : NONE;
     }
 
     public Token last() {
         return at(body.size() - 1);
+    }
+
+    /** Where it ends in the text. A clause on partitioning follows the last item without a comma. */
+    public int end() {
+        int partition = find("PARTITION", 1);
+        boolean removes = last().is("PARTITIONING") && at(body.size() - 2).is("REMOVE");
+        return at((partition > 0 ? partition : body.size() - (removes ? 2 : 0)) - 1)
+                .end();
     }
 
     /** Where this word first stands outside all brackets from that place on, or -1. */
@@ -131,8 +141,29 @@ public record Element(String verb, boolean isColumn, List<Token> body, boolean b
         return verb.equals("CHANGE") ? 1 : 0;
     }
 
+    /** The column that it is about, in lower case; or empty. */
+    public String columnName() {
+        return isColumn ? text.lowerCaseNameOf(at(0)) : "";
+    }
+
+    /** That column's name afterwards, as it is spelt. Empty if it is dropped. */
+    public String newColumnName() {
+        return !isColumn || verb.equals("DROP") ? "" : text.nameOf(at(verb.equals("RENAME") ? 2 : definitionStart()));
+    }
+
+    public boolean renamesColumn() {
+        return !newColumnName().isEmpty() && !newColumnName().equalsIgnoreCase(columnName());
+    }
+
+    /** Whether it changes partitions or the table's file. Such a clause comes last, and may have commas of its own. */
+    public boolean changesOnlyStorage() {
+        return verb.isEmpty()
+                ? (at(1).is("PARTITION") && !at(2).is("BY")) || at(0).in(Set.of("DISCARD", "IMPORT"))
+                : at(0).is("PARTITION");
+    }
+
     /** For one that {@link #definesColumn}. */
-    public ColumnSyntax column(SqlText text) {
+    public ColumnSyntax column() {
         return new ColumnSyntax(
                 text, text.cursor(body.subList(Math.min(definitionStart() + 1, body.size()), body.size())));
     }

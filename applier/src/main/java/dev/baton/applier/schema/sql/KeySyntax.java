@@ -55,7 +55,9 @@ public record KeySyntax(
         Kind kind = in.current().in(KINDS) ? Kind.valueOf(in.take().key()) : Kind.KEY;
         if (kind == Kind.CHECK) {
             in.skipTerm();
-            in.skipAll(Set.of("NOT", "ENFORCED"));
+            if (!in.accept("NOT", "ENFORCED")) {
+                in.accept("ENFORCED");
+            }
             return new KeySyntax(kind, constraint, "", List.of(), null, false);
         }
         in.skipAll(Set.of("KEY", "INDEX"));

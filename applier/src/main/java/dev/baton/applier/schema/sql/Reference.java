@@ -11,7 +11,7 @@ import java.util.List;
  */
 public record Reference(Name parent, List<String> columns, String onDelete, String onUpdate) {
     /** Reads from the word REFERENCES on. */
-    static Reference parse(Cursor in) {
+    public static Reference parse(Cursor in) {
         in.take();
         Name parent = in.name();
         List<String> columns = new ArrayList<>();

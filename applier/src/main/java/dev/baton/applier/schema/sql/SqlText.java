@@ -65,15 +65,6 @@ public class SqlText {
         return new Cursor(this, () -> rest.hasNext() ? rest.next() : end);
     }
 
-    /** Stands behind the name. */
-    public Cursor cursorAfter(Name name) {
-        Cursor in = cursor();
-        while (!in.atEnd() && in.current().start() < name.end()) {
-            in.take();
-        }
-        return in;
-    }
-
     /** A range of the bytes, as text. */
     public String spelling(int start, int end) {
         return dialect.decode(bytes, start, end);
@@ -91,12 +82,24 @@ public class SqlText {
         return new Cursor(this, new Lexer(bytes, dialect)::next);
     }
 
-    public Cursor cursorAt(Token token) {
+    public Cursor cursorAfter(Name name) {
+        return cursorAt(name.end());
+    }
+
+    /** Stands at the first token from that byte on. */
+    public Cursor cursorAt(int start) {
         Cursor in = cursor();
-        while (!in.atEnd() && in.current().start() < token.start()) {
+        while (!in.atEnd() && in.current().start() < start) {
             in.take();
         }
         return in;
+    }
+
+    /** For a CREATE TABLE: the table that it is LIKE, or null. */
+    public @Nullable Name template(Name table) {
+        Cursor in = cursorAfter(table);
+        in.accept("(");
+        return in.accept("LIKE") ? in.name() : null;
     }
 
     /** Whether the test holds at any token. */
@@ -110,16 +113,11 @@ public class SqlText {
 
     /** For a CREATE TABLE: whether a SELECT, TABLE or VALUES query fills the table. */
     public boolean holdsQuery() {
-        int ownKeyword = firstTableKeyword();
+        Cursor own = cursor();
+        own.skipTo(Set.of("TABLE"));
         return has(in -> in.at("SELECT")
                 || in.at("VALUES", "ROW")
-                || (in.at("TABLE") && in.current().start() > ownKeyword));
-    }
-
-    private int firstTableKeyword() {
-        Cursor in = cursor();
-        in.skipTo(Set.of("TABLE"));
-        return in.current().start();
+                || (in.at("TABLE") && in.current().start() > own.current().start()));
     }
 
     public Dialect dialect() {
@@ -130,6 +128,10 @@ public class SqlText {
     public String nameOf(Token token) {
         String spelling = spelling(token.start(), token.end());
         return token.type() == Token.Type.QUOTED_NAME ? Sql.unquoteName(spelling) : spelling;
+    }
+
+    public String lowerCaseNameOf(Token token) {
+        return nameOf(token).toLowerCase(Locale.ROOT);
     }
 
     /** The tokens as they are spelt, with one space for whatever stands between two. */
