@@ -30,10 +30,10 @@ public record OriginMarker(String channel, String origin, long thread) {
         return table.database().equals(Target.SCHEMA) && table.table().equals("origin");
     }
 
-    /** The sequence makes the row change, so that it is logged. Each lane has a row, so that none waits. */
-    public String sql(int writerConnection, long sequence) {
-        return "REPLACE INTO baton.origin VALUES (" + Sql.text(channel) + ", " + writerConnection + ", "
-                + Sql.text(origin) + ", " + thread + ", " + sequence + ")";
+    /** The sequence makes the row change, so that it is logged. Each writer has a row, so that none waits. */
+    public String sql(int writer, long sequence) {
+        return "REPLACE INTO baton.origin VALUES (" + Sql.text(channel) + ", " + writer + ", " + Sql.text(origin) + ", "
+                + thread + ", " + sequence + ")";
     }
 
     /** The marker that the event writes, or null if it writes none. */

@@ -13,9 +13,9 @@ import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.NonAtomicIntent;
 import org.jspecify.annotations.Nullable;
 
-/** The place up to which transactions have been taken on: the checkpoint, plus all that is on its way there. */
+/** The position up to which transactions have been accepted: the checkpoint, plus all that is on its way there. */
 public final class AcceptedPosition {
-    /** The log's present source, the one that wrote the file being read, and the one that wrote the place's file. */
+    /** The log's present source, the one that wrote the file being read, and the one that wrote the position's file. */
     private final SourceIdentity present;
 
     private SourceIdentity author;
@@ -61,7 +61,7 @@ public final class AcceptedPosition {
         }
     }
 
-    /** Whether the transaction whose first event ends at this place has been taken on before. */
+    /** Whether the transaction whose first event ends at this place has been accepted before. */
     public boolean covers(@Nullable Gtid gtid, String file, long offset, FormatDescription format) {
         if (gtid != null) {
             boolean covered = gtids.contains(gtid);
@@ -96,7 +96,7 @@ public final class AcceptedPosition {
                 "Apply another server's log, or one that was reset, under another channel name.");
     }
 
-    /** All that has been taken on. It copies the set, so it is not for every transaction. */
+    /** All that has been accepted. It copies the set, so it is not for every transaction. */
     public GtidSet gtids() {
         return gtids.build();
     }
@@ -106,7 +106,7 @@ public final class AcceptedPosition {
         return format.fileCreated() != fileCreated;
     }
 
-    /** What an earlier attempt at the next transaction has declared. */
+    /** What an earlier try at the next transaction has declared. */
     @Nullable
     NonAtomicIntent intent() {
         return intent;
@@ -155,7 +155,7 @@ public final class AcceptedPosition {
         return true;
     }
 
-    /** The next commit, which covers all that has been taken on. */
+    /** The next commit, which covers all that has been accepted. */
     Commit nextCommit() {
         Position position = new Position(gtids.build(), place.file(), place.offset());
         Checkpoint checkpoint = new Checkpoint(source, epoch, ++sequence, position, fileCreated, sessions, intent);

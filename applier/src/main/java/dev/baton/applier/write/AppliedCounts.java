@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts what reaches the target, exactly once. Rows are noted as they are read, sealed with the commit that is to
- * hold them, and booked once that commit is known to have arrived. Other threads may read the totals.
+ * Counts what reaches the target, exactly once. Rows are noted as they are read, tied to the commit that is to
+ * hold them, and counted once that commit is known to have arrived. Other threads may read the totals.
  */
 public final class AppliedCounts {
     /** A transaction with more rows events than this is summed up by table as it goes. */
@@ -80,7 +80,7 @@ public final class AppliedCounts {
         whole = new TableCounts();
     }
 
-    /** Books the commits up to this checkpoint, which is on the target. */
+    /** Counts the commits up to this checkpoint, which is on the target. */
     public synchronized void confirm(Checkpoint checkpoint) {
         while (!sealed.isEmpty() && sealed.getFirst().commit.checkpoint().sequence() <= checkpoint.sequence()) {
             Sealed next = sealed.removeFirst();

@@ -21,11 +21,16 @@ public final class BatchLimits implements AutoCloseable {
     /** Channels of one process share its heap. */
     private static final AtomicInteger CHANNELS = new AtomicInteger();
 
-    private final long heap = Runtime.getRuntime().maxMemory();
+    private final long heap;
     private final int ceiling;
     private int maxTransactions;
 
     public BatchLimits(boolean oneAtATime) {
+        this(oneAtATime, Runtime.getRuntime().maxMemory());
+    }
+
+    BatchLimits(boolean oneAtATime, long heap) {
+        this.heap = heap;
         ceiling = oneAtATime ? 1 : Integer.MAX_VALUE;
         maxTransactions = ceiling;
         CHANNELS.incrementAndGet();
@@ -33,9 +38,9 @@ public final class BatchLimits implements AutoCloseable {
 
     /** Returns false if there is no smaller step left to try. */
     public boolean shrinkAfter(BatchFailure failure) {
-        boolean wasCareful = isCareful();
+        boolean wasStepByStep = isStepByStep();
         maxTransactions = failure.transactions() <= 1 ? 0 : Math.max(1, failure.transactions() / SHRINK);
-        return !wasCareful;
+        return !wasStepByStep;
     }
 
     void onSubmit() {
@@ -43,7 +48,7 @@ public final class BatchLimits implements AutoCloseable {
     }
 
     /** Whether the next transaction is to be applied event by event. */
-    boolean isCareful() {
+    boolean isStepByStep() {
         return maxTransactions == 0;
     }
 

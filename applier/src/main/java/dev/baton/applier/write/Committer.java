@@ -1,96 +1,62 @@
 package dev.baton.applier.write;
 
+import static dev.baton.applier.write.Writers.MAIN;
+import static dev.baton.applier.write.Writers.SIDE;
+
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.Gtid;
-import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.plan.OriginMarker;
+import dev.baton.applier.error.DefinitionChangedException;
+import dev.baton.applier.error.RetryException;
 import dev.baton.applier.plan.TransactionEnd;
-import dev.baton.applier.write.batch.Batch;
+import dev.baton.applier.support.Clock;
+import dev.baton.applier.write.OpenTransaction.Mode;
 import dev.baton.applier.write.batch.Write;
-import dev.baton.applier.write.checkpoint.CheckpointStore;
 import dev.baton.applier.write.checkpoint.NonAtomicIntent;
-import dev.baton.applier.write.connection.WriterConnection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes transactions step by step and gets each onto the target, in one of three ways.
- *
- * <ul>
- *   <li>Collected: held until it ends, then batched with its neighbours.
- *   <li>In parts: too large to hold, so it streams through one open commit.
- *   <li>Direct: each step runs at once, for what cannot be retried and for finding an error's event.
- * </ul>
+ * Takes the source's transactions step by step. It holds each for the {@link Batcher}, unless the transaction is too
+ * large for that or must run step by step. Then all before it commit first, and it runs alone on the main writer.
  */
 public final class Committer implements AutoCloseable {
-    /** Bookkeeping of other batons is committed only after so much of it, so that the relay log can be purged. */
-    private static final int QUIET_TRANSACTIONS = 10_000;
-
     private static final int CHECKS_PER_TIMEOUT = 3;
 
-    private enum Mode {
-        COLLECTED,
-        IN_PARTS,
-        DIRECT
-    }
-
-    private final String channel;
-    private final WriterConnections writerConnections;
-    private final AcceptedPosition acceptedPosition;
+    private final Writers writers;
+    private final AcceptedPosition position;
     private final BatchLimits limits;
-    private final CheckpointStore store;
+    private final Clock clock;
     private final Pipeline pipeline;
-    private long checkedNanos = System.nanoTime();
+    private final Batcher batcher;
 
-    private Batch batch;
-    private String batchOrigin = "";
-    private int batchTransactions;
-    private long batchStarted;
-    private boolean worthCommitting;
-
-    private final List<Write> held = new ArrayList<>();
-    private Mode mode = Mode.COLLECTED;
+    private OpenTransaction transaction = new OpenTransaction();
     private String origin = "";
-    private @Nullable Gtid preservedGtid;
-    private long heldWeight;
-    private long rows;
-    private boolean opened;
-    private boolean declared;
-    private boolean intentUnused;
     private Runnable beforeWriting = () -> {};
     private @Nullable NonAtomicIntent keptIntent;
+    private long checkedNanos;
 
-    public Committer(
-            ChannelTarget channelTarget,
-            AcceptedPosition acceptedPosition,
-            BatchLimits limits,
-            Consumer<Commit> onCommit) {
-        channel = channelTarget.options().channel();
-        writerConnections = channelTarget.writerConnections();
-        this.acceptedPosition = acceptedPosition;
-        this.limits = limits;
-        store = channelTarget.store();
-        pipeline = new Pipeline(writerConnections, store, onCommit);
-        batch = newBatch();
+    public Committer(ChannelTarget target, AcceptedPosition position, BatchLimits limits, Consumer<Commit> onCommit) {
+        this(ChannelWriters.of(target), position, limits, onCommit, Clock.SYSTEM);
     }
 
-    private Batch newBatch() {
-        return new Batch(new Batch.Style(
-                writerConnections.style().idempotent(),
-                writerConnections.style().rowImages()));
+    Committer(Writers writers, AcceptedPosition position, BatchLimits limits, Consumer<Commit> onCommit, Clock clock) {
+        this.writers = writers;
+        this.position = position;
+        this.limits = limits;
+        this.clock = clock;
+        pipeline = new Pipeline(writers, onCommit, clock);
+        batcher = new Batcher(writers.batchStyle(), position, limits, pipeline, clock, () -> beforeWriting.run());
+        checkedNanos = clock.nanos();
     }
 
     /** @param gtid under which the target is to log the transaction, or null for one of its own */
     public void begin(@Nullable Gtid gtid) throws SQLException {
-        preservedGtid = null;
-        if (gtid != null || limits.isCareful()) {
+        if (gtid != null || limits.isStepByStep()) {
             settle();
         }
-        mode = limits.isCareful() ? Mode.DIRECT : Mode.COLLECTED;
-        preservedGtid = gtid;
+        transaction.mode = limits.isStepByStep() ? Mode.DIRECT : Mode.COLLECTED;
+        transaction.gtid = gtid;
     }
 
     /** Has this done before any step goes to the target. */
@@ -98,19 +64,19 @@ public final class Committer implements AutoCloseable {
         beforeWriting = action;
     }
 
-    /** Starts a direct transaction between two of the source's. It leaves the channel's place as it is. */
+    /** Starts a direct transaction between two of the source's. It leaves the channel's position as it is. */
     public void beginOwn() {
-        preservedGtid = null;
         settle();
-        mode = Mode.DIRECT;
-        keptIntent = acceptedPosition.intent();
+        transaction.gtid = null;
+        transaction.mode = Mode.DIRECT;
+        keptIntent = position.intent();
     }
 
     public void endOwn() throws SQLException {
-        WriterConnection writerConnection = open();
-        acceptedPosition.setIntent(keptIntent);
-        commitDirect(writerConnection);
-        forgetTransaction();
+        beginOnTarget();
+        position.setIntent(keptIntent);
+        commitDirect();
+        transaction = new OpenTransaction();
     }
 
     /** Says on which server the open transaction was first made. It holds until it is set again. */
@@ -120,82 +86,76 @@ public final class Committer implements AutoCloseable {
 
     /** Whether no change is waiting to be handed to the target. */
     public boolean isEmpty() {
-        return batch.isEmpty() && held.isEmpty();
+        return batcher.isEmpty() && transaction.held.isEmpty();
     }
 
     public boolean isDirect() {
-        return mode == Mode.DIRECT;
+        return transaction.mode == Mode.DIRECT;
     }
 
     /** Whether the open transaction has any step yet. */
     public boolean hasSteps() {
-        return opened || !held.isEmpty();
+        return transaction.hasSteps();
     }
 
     /** Adds a step of the open transaction. */
     public void add(Write step) throws SQLException {
-        rows += step instanceof Write.Rows change ? change.run().changes().size() : 0;
-        if (mode == Mode.DIRECT) {
-            beforeWriting.run();
-            WriterConnection writerConnection = open();
-            writerConnection.flush();
-            writeDirect(writerConnection, step);
-            writerConnection.flush();
+        transaction.rows +=
+                step instanceof Write.Rows rows ? rows.run().changes().size() : 0;
+        if (isDirect()) {
+            writeDirect(step);
             return;
         }
-        held.add(step);
-        heldWeight += step.weight();
-        if (heldWeight > limits.partWeight()) {
+        transaction.held.add(step);
+        transaction.heldWeight += step.weight();
+        if (transaction.heldWeight > limits.partWeight()) {
             sendPart();
         }
     }
 
-    private void writeDirect(WriterConnection writerConnection, Write step) throws SQLException {
-        boolean first = intentUnused;
-        intentUnused = false;
+    private void writeDirect(Write step) throws SQLException {
+        beforeWriting.run();
+        beginOnTarget();
+        writers.flush(MAIN);
+        boolean first = transaction.intentUnused;
+        transaction.intentUnused = false;
         try {
-            writerConnection.write(step);
-        } catch (SQLException e) {
-            if (first && step instanceof Write.Rows && e.getErrorCode() == ErrorNumber.DEFINITION_CHANGED) {
+            writers.write(MAIN, step);
+        } catch (DefinitionChangedException e) {
+            if (first) {
                 // Nothing has been written for good, so the next try need not ask about it.
-                writerConnection.rollback();
+                writers.rollback(MAIN);
                 declare(null, 0);
             }
             throw e;
         }
+        writers.flush(MAIN);
     }
 
-    /**
-     * Makes the open transaction run with this {@code explicit_defaults_for_timestamp}. If it has already begun on the
-     * target with another, it fails in a way that has it tried again.
-     */
+    /** Makes the open transaction run with this {@code explicit_defaults_for_timestamp}, if need be by a retry. */
     public void useTimestampDefaults(String value) throws SQLException {
-        if (value.equals(writerConnections.timestampDefaults())) {
+        if (value.equals(writers.timestampDefaults())) {
             return;
         }
         settle();
-        writerConnections.setTimestampDefaults(value);
-        if (opened) {
-            throw new SQLException(
-                    "A statement needs explicit_defaults_for_timestamp=" + value + " from the start of its transaction",
-                    "HY000",
-                    ErrorNumber.DEFINITION_CHANGED);
+        writers.setTimestampDefaults(value);
+        if (transaction.begun) {
+            throw new RetryException("A statement needs explicit_defaults_for_timestamp=" + value
+                    + " from the start of its transaction");
         }
     }
 
     private void sendPart() throws SQLException {
-        if (mode == Mode.COLLECTED) {
+        if (transaction.mode == Mode.COLLECTED) {
             settle();
-            mode = Mode.IN_PARTS;
+            transaction.mode = Mode.IN_PARTS;
         }
-        if (!held.isEmpty()) {
+        if (!transaction.held.isEmpty()) {
             beforeWriting.run();
-            Batch part = newBatch();
-            held.forEach(part::add);
-            held.clear();
-            heldWeight = 0;
-            open();
-            pipeline.submitPart(part);
+            beginOnTarget();
+            batcher.submitPart(transaction.held);
+            transaction.held.clear();
+            transaction.heldWeight = 0;
         }
     }
 
@@ -203,36 +163,29 @@ public final class Committer implements AutoCloseable {
     public void goDirect() throws SQLException {
         sendPart();
         pipeline.drain();
-        mode = Mode.DIRECT;
+        transaction.mode = Mode.DIRECT;
     }
 
-    private WriterConnection open() throws SQLException {
-        if (!opened) {
+    private void beginOnTarget() throws SQLException {
+        if (!transaction.begun) {
             // A declared thread needs no marker, and the target may refuse a non-transactional write behind one.
-            pipeline.open(WriterConnections.MAIN, opening(declared ? null : marker(origin, 0)));
-            opened = true;
+            writers.begin(
+                    MAIN,
+                    new Begin(transaction.gtid, transaction.declared ? null : origin, 0, position.sequence() + 1));
+            transaction.begun = true;
         }
-        return writerConnections.main();
-    }
-
-    private Pipeline.Opening opening(@Nullable OriginMarker marker) {
-        return new Pipeline.Opening(preservedGtid, marker, acceptedPosition.sequence() + 1);
-    }
-
-    private OriginMarker marker(String uuid, long thread) {
-        return new OriginMarker(channel, uuid, thread);
     }
 
     /** The GTID that the open transaction is to be logged under, or null for one of the target's own. */
     @Nullable
     Gtid preservedGtid() {
-        return preservedGtid;
+        return transaction.gtid;
     }
 
     /** Notes that a statement which commits by itself has run under this GTID. */
     void onGtidUsed(@Nullable Gtid gtid) {
-        if (gtid != null && gtid.equals(preservedGtid)) {
-            preservedGtid = null;
+        if (gtid != null && gtid.equals(transaction.gtid)) {
+            transaction.gtid = null;
         }
     }
 
@@ -243,136 +196,78 @@ public final class Committer implements AutoCloseable {
      * @param thread the id under which the target will log that
      */
     void declare(@Nullable NonAtomicIntent intent, long thread) throws SQLException {
-        intentUnused = intent != null
-                && acceptedPosition.intent() == null
-                && intent.evidence() == NonAtomicIntent.Evidence.NONE;
-        acceptedPosition.setIntent(intent);
-        pipeline.open(
-                WriterConnections.SIDE,
-                new Pipeline.Opening(null, marker(origin, thread), acceptedPosition.sequence() + 1));
-        pipeline.commit(writerConnections.side(), acceptedPosition.nextCommit());
-        declared = intent != null;
+        transaction.intentUnused =
+                intent != null && position.intent() == null && intent.evidence() == NonAtomicIntent.Evidence.NONE;
+        position.setIntent(intent);
+        writers.begin(SIDE, new Begin(null, origin, thread, position.sequence() + 1));
+        pipeline.commit(SIDE, position.nextCommit());
+        transaction.declared = intent != null;
     }
 
     /** Undoes the open transaction's steps, as the source did. It still ends with {@link #end}. */
     public void rollBack() throws SQLException {
         goDirect();
-        writerConnections.main().rollback();
-        opened = false;
+        writers.rollback(MAIN);
+        transaction.begun = false;
     }
 
     public void end(TransactionEnd end) throws SQLException {
-        if (mode == Mode.COLLECTED || isBookkeeping(end)) {
-            collect(end);
+        boolean bookkeeping = end.quiet() && !hasSteps() && transaction.gtid == null && position.intent() == null;
+        if (transaction.mode == Mode.COLLECTED || bookkeeping) {
+            batcher.add(transaction, origin, end, bookkeeping);
         } else {
             goDirect();
-            WriterConnection writerConnection = open();
-            acceptedPosition.advance(end, rows);
-            commitDirect(writerConnection);
+            beginOnTarget();
+            position.advance(end, transaction.rows);
+            commitDirect();
             limits.onSubmit();
         }
-        forgetTransaction();
+        transaction = new OpenTransaction();
     }
 
-    private void commitDirect(WriterConnection writerConnection) throws SQLException {
-        if (declared) {
-            writerConnection.write(
-                    new Write.Own(marker(origin, 0).sql(WriterConnections.MAIN, acceptedPosition.sequence() + 1)));
+    private void commitDirect() throws SQLException {
+        if (transaction.declared) {
+            // Ends the thread's claim on the origin.
+            writers.mark(MAIN, origin, position.sequence() + 1);
         }
-        pipeline.commit(writerConnection, acceptedPosition.nextCommit());
-    }
-
-    /** Such a transaction only rides along with others, and does not count when a failed batch is narrowed down. */
-    private boolean isBookkeeping(TransactionEnd end) {
-        return end.quiet() && !hasSteps() && preservedGtid == null && acceptedPosition.intent() == null;
-    }
-
-    private void collect(TransactionEnd end) {
-        boolean counts = !isBookkeeping(end);
-        if (!batch.isEmpty() && !held.isEmpty() && !origin.equals(batchOrigin)) {
-            submit();
-        }
-        if (acceptedPosition.uncommittedTransactions() == 0) {
-            batchStarted = System.nanoTime();
-        }
-        if (batch.isEmpty()) {
-            batchOrigin = origin;
-        }
-        for (Write step : held) {
-            if (!(step instanceof Write.Savepoint)) {
-                batch.add(step);
-            }
-        }
-
-        acceptedPosition.advance(end, rows);
-        batchTransactions += counts ? 1 : 0;
-        worthCommitting |= counts || acceptedPosition.uncommittedTransactions() >= QUIET_TRANSACTIONS;
-        if (worthCommitting
-                && limits.isFull(
-                        batchTransactions, batch.weight(), System.nanoTime() - batchStarted, pipeline.load())) {
-            submit();
-        }
-    }
-
-    private void submit() {
-        beforeWriting.run();
-        Pipeline.Opening opening = opening(marker(batchOrigin, 0));
-        Batch full = batch;
-        batch = newBatch();
-        int transactions = batchTransactions;
-        batchTransactions = 0;
-        worthCommitting = false;
-        pipeline.submit(full, transactions, opening, acceptedPosition.nextCommit());
-        limits.onSubmit();
+        pipeline.commit(MAIN, position.nextCommit());
     }
 
     /** Takes note of a rotate event between transactions. */
     public void rotate(Event event, String file, long offset) {
-        worthCommitting |= acceptedPosition.rotate(event, file, offset);
+        if (position.rotate(event, file, offset)) {
+            batcher.requireCommit();
+        }
     }
 
     /** Commits all whole transactions that are worth it, and waits for that. */
     public void settle() {
-        if (worthCommitting) {
-            submit();
-        }
-        pipeline.drain();
+        batcher.settle();
     }
 
     /** Settles, and now and then looks at the checkpoint: no write will show that the target was restored or taken over. */
     public void idle() throws SQLException {
         settle();
-        if (!opened
-                && System.nanoTime() - checkedNanos
-                        > writerConnections.netTimeout().toNanos() / CHECKS_PER_TIMEOUT) {
-            store.requireUnchanged(writerConnections.main(), acceptedPosition.epoch(), acceptedPosition.sequence());
-            checkedNanos = System.nanoTime();
+        if (!transaction.begun
+                && clock.nanos() - checkedNanos > writers.netTimeout().toNanos() / CHECKS_PER_TIMEOUT) {
+            writers.requireCheckpoint(position.epoch(), position.sequence());
+            checkedNanos = clock.nanos();
         }
     }
 
     /** Drops the open transaction, and commits all before it. */
     public void abandon() {
         pipeline.drain();
-        if (mode != Mode.COLLECTED) {
-            writerConnections.rollback();
+        if (transaction.mode != Mode.COLLECTED) {
+            writers.abort(MAIN);
+            writers.abort(SIDE);
             // Its checkpoint may be the very thing that failed.
-            worthCommitting = false;
-        } else {
-            worthCommitting |= acceptedPosition.uncommittedTransactions() > 0;
+            batcher.cancelCommit();
+        } else if (position.uncommittedTransactions() > 0) {
+            batcher.requireCommit();
         }
-        forgetTransaction();
+        transaction = new OpenTransaction();
         settle();
-    }
-
-    private void forgetTransaction() {
-        held.clear();
-        heldWeight = 0;
-        rows = 0;
-        opened = false;
-        declared = false;
-        intentUnused = false;
-        preservedGtid = null;
-        mode = Mode.COLLECTED;
     }
 
     @Override

@@ -1,12 +1,9 @@
 package dev.baton.applier.write;
 
-import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.OriginMarker;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.batch.Batch;
 import dev.baton.applier.write.batch.Write;
-import dev.baton.applier.write.checkpoint.CheckpointStore;
-import dev.baton.applier.write.connection.WriterConnection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -29,99 +26,93 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pipeline implements AutoCloseable {
     /** The server cannot see that the later batch waits for the earlier, so a deadlock through them is found by time. */
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
-
-    /** What a lane starts a transaction with. The marker is left out where nothing may come before the changes. */
-    record Opening(@Nullable Gtid gtid, @Nullable OriginMarker marker, long sequence) {}
+    private static final Duration DEADLOCK_TIMEOUT = Duration.ofSeconds(3);
 
     @FunctionalInterface
     private interface Work {
-        void run(WriterConnection writerConnection) throws SQLException, InterruptedException;
+        void run() throws SQLException, InterruptedException;
     }
 
-    private record Flight(int writerConnection, @Nullable Batch batch, CompletableFuture<@Nullable Void> done) {}
+    private record Job(int writer, @Nullable Batch batch, CompletableFuture<@Nullable Void> done) {}
 
-    private final WriterConnections writerConnections;
-    private final CheckpointStore store;
+    private final Writers writers;
     private final Consumer<Commit> onCommit;
+    private final Clock clock;
     private final ExecutorService threads = Executors.newFixedThreadPool(2, task -> new Thread(task, "writer"));
-    private final Deque<Flight> flights = new ArrayDeque<>();
+    private final Deque<Job> jobs = new ArrayDeque<>();
 
-    Pipeline(WriterConnections writerConnections, CheckpointStore store, Consumer<Commit> onCommit) {
-        this.writerConnections = writerConnections;
-        this.store = store;
+    Pipeline(Writers writers, Consumer<Commit> onCommit, Clock clock) {
+        this.writers = writers;
         this.onCommit = onCommit;
+        this.clock = clock;
     }
 
     /** How many batches are being written. */
     int load() {
-        while (!flights.isEmpty() && flights.getFirst().done.isDone()) {
+        while (!jobs.isEmpty() && jobs.getFirst().done.isDone()) {
             awaitOldest();
         }
-        return flights.size();
+        return jobs.size();
     }
 
-    /** Starts to write whole transactions, as soon as a lane is free. */
-    void submit(Batch batch, int transactions, Opening opening, Commit commit) {
+    /** Starts to write whole transactions, as soon as a writer is free. */
+    void submit(Batch batch, int transactions, Begin begin, Commit commit) {
         if (load() == 2) {
             awaitOldest();
         }
-        Flight ahead = flights.peekLast();
-        int number = ahead == null ? WriterConnections.MAIN : 1 - ahead.writerConnection;
+        Job ahead = jobs.peekLast();
+        int writer = ahead == null ? Writers.MAIN : 1 - ahead.writer;
         CompletableFuture<@Nullable Void> aheadDone = ahead == null ? null : ahead.done;
         // Let go once it has been compared, so that it does not outlive its commit.
         AtomicReference<@Nullable Batch> aheadBatch = new AtomicReference<>(ahead == null ? null : ahead.batch);
-        start(number, batch, transactions, writerConnection -> {
+        start(writer, batch, transactions, () -> {
             Batch.Steps steps = batch.steps(aheadBatch.getAndSet(null));
-            if (aheadDone == null) {
-                open(number, opening);
-            } else {
-                writeEarly(number, opening, steps.early(), aheadDone);
+            writers.begin(writer, begin);
+            if (aheadDone != null) {
+                writeEarly(writer, begin, steps.early(), aheadDone);
             }
             if (batch.reliesOnForeignKeys() || !steps.early().isEmpty()) {
-                writerConnection.relyOnForeignKeys();
+                writers.relyOnForeignKeys(writer);
             }
-            write(writerConnection, steps.late());
-            commit(writerConnection, commit);
+            write(writer, steps.late());
+            commit(writer, commit);
         });
     }
 
-    private void writeEarly(int number, Opening opening, List<Write> early, CompletableFuture<@Nullable Void> ahead)
+    private void writeEarly(int writer, Begin begin, List<Write> early, CompletableFuture<@Nullable Void> ahead)
             throws SQLException, InterruptedException {
-        WriterConnection writerConnection = writerConnections.get(number);
-        long start = System.nanoTime();
-        open(number, opening);
-        write(writerConnection, early);
-        writerConnection.flush();
+        long start = clock.nanos();
+        write(writer, early);
+        writers.flush(writer);
         try {
-            ahead.get(PATIENCE.toNanos() + (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+            ahead.get(DEADLOCK_TIMEOUT.toNanos() + (clock.nanos() - start), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {
-            writerConnection.rollback();
+            writers.rollback(writer);
             ahead.join();
-            open(number, opening);
-            write(writerConnection, early);
+            writers.begin(writer, begin);
+            write(writer, early);
         } catch (ExecutionException e) {
             throw new CompletionException(e.getCause());
         }
     }
 
-    /** Starts to write a part of the one transaction that is open on the main lane. */
+    /** Starts to write a part of the one transaction that is open on the main writer. */
     void submitPart(Batch part) {
         drain();
-        start(WriterConnections.MAIN, null, 1, writerConnection -> {
+        start(Writers.MAIN, null, 1, () -> {
             if (part.reliesOnForeignKeys()) {
-                writerConnection.relyOnForeignKeys();
+                writers.relyOnForeignKeys(Writers.MAIN);
             }
-            write(writerConnection, part.steps(null).late());
-            writerConnection.flush();
+            write(Writers.MAIN, part.steps(null).late());
+            writers.flush(Writers.MAIN);
         });
     }
 
-    private void start(int number, @Nullable Batch batch, int transactions, Work work) {
+    private void start(int writer, @Nullable Batch batch, int transactions, Work work) {
         Runnable task = () -> {
             boolean written = false;
             try {
-                work.run(writerConnections.get(number));
+                work.run();
                 written = true;
             } catch (SQLException | StopException e) {
                 throw new BatchFailure(transactions, e);
@@ -129,47 +120,35 @@ final class Pipeline implements AutoCloseable {
                 throw new CompletionException(e);
             } finally {
                 if (!written) {
-                    // At once, since the other lane may be waiting for these locks.
-                    writerConnections.rollback(number);
+                    // At once, since another writer may be waiting for these locks.
+                    writers.abort(writer);
                 }
             }
         };
-        flights.add(new Flight(number, batch, CompletableFuture.runAsync(task, threads)));
+        jobs.add(new Job(writer, batch, CompletableFuture.runAsync(task, threads)));
     }
 
-    void open(int number, Opening opening) throws SQLException {
-        WriterConnection writerConnection = writerConnections.get(number);
-        String timestampDefaults = writerConnections.timestampDefaults();
-        if (timestampDefaults != null) {
-            writerConnection.presetTimestampDefaults(timestampDefaults);
-        }
-        writerConnection.begin(opening.gtid);
-        if (opening.marker != null) {
-            writerConnection.write(new Write.Own(opening.marker.sql(number, opening.sequence)));
-        }
-    }
-
-    private static void write(WriterConnection writerConnection, List<Write> steps) throws SQLException {
+    private void write(int writer, List<Write> steps) throws SQLException {
         for (Write step : steps) {
-            writerConnection.write(step);
+            writers.write(writer, step);
         }
     }
 
-    void commit(WriterConnection writerConnection, Commit commit) throws SQLException {
-        store.commit(writerConnection, commit.checkpoint());
+    void commit(int writer, Commit commit) throws SQLException {
+        writers.commit(writer, commit.checkpoint());
         onCommit.accept(commit);
     }
 
-    /** Waits until all is written. Both lanes are then the caller's. */
+    /** Waits until all is written. The writers are then the caller's. */
     void drain() {
-        while (!flights.isEmpty()) {
+        while (!jobs.isEmpty()) {
             awaitOldest();
         }
     }
 
     private void awaitOldest() {
         try {
-            flights.removeFirst().done.join();
+            jobs.removeFirst().done.join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;
@@ -181,8 +160,8 @@ final class Pipeline implements AutoCloseable {
     /** Waits for what is under way, whatever becomes of it. */
     @Override
     public void close() {
-        for (Flight flight : flights) {
-            flight.done.exceptionally(failure -> null).join();
+        for (Job job : jobs) {
+            job.done.exceptionally(failure -> null).join();
         }
         threads.shutdown();
     }

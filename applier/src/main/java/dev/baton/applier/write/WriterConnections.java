@@ -8,12 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A channel's two writing connections, opened when first needed. Temporary tables and DDL live on the main one. */
 public final class WriterConnections implements AutoCloseable {
-    static final int MAIN = 0;
-    static final int SIDE = 1;
 
     private final Target target;
     private final WriterConnection.Style style;
-    private final @Nullable WriterConnection[] writerConnections = new WriterConnection[2];
+    private final @Nullable WriterConnection[] connections = new WriterConnection[2];
     private volatile @Nullable String timestampDefaults;
 
     public WriterConnections(Target target, WriterConnection.Style style) {
@@ -30,11 +28,11 @@ public final class WriterConnections implements AutoCloseable {
     }
 
     public WriterConnection main() throws SQLException {
-        return get(MAIN);
+        return get(Writers.MAIN);
     }
 
     public WriterConnection side() throws SQLException {
-        return get(SIDE);
+        return get(Writers.SIDE);
     }
 
     /** The {@code explicit_defaults_for_timestamp} that transactions open with, once a statement has asked for one. */
@@ -48,38 +46,38 @@ public final class WriterConnections implements AutoCloseable {
     }
 
     WriterConnection get(int number) throws SQLException {
-        WriterConnection writerConnection = writerConnections[number];
-        if (writerConnection == null) {
-            writerConnection = new WriterConnection(target, style);
-            writerConnections[number] = writerConnection;
+        WriterConnection connection = connections[number];
+        if (connection == null) {
+            connection = new WriterConnection(target, style);
+            connections[number] = connection;
         }
-        return writerConnection;
+        return connection;
     }
 
-    /** Undoes what is open on the lane, and gives up its connection if that is broken. */
+    /** Undoes what is open on the connection, and gives it up if it is broken. */
     void rollback(int number) {
-        WriterConnection writerConnection = writerConnections[number];
-        if (writerConnection != null && !writerConnection.tryRollback()) {
+        WriterConnection connection = connections[number];
+        if (connection != null && !connection.tryRollback()) {
             close(number);
         }
     }
 
     public void rollback() {
-        rollback(MAIN);
-        rollback(SIDE);
+        rollback(Writers.MAIN);
+        rollback(Writers.SIDE);
     }
 
     private void close(int number) {
-        WriterConnection writerConnection = writerConnections[number];
-        writerConnections[number] = null;
-        if (writerConnection != null) {
-            writerConnection.close();
+        WriterConnection connection = connections[number];
+        connections[number] = null;
+        if (connection != null) {
+            connection.close();
         }
     }
 
     @Override
     public void close() {
-        close(MAIN);
-        close(SIDE);
+        close(Writers.MAIN);
+        close(Writers.SIDE);
     }
 }

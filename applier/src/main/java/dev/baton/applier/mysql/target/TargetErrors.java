@@ -1,6 +1,7 @@
 package dev.baton.applier.mysql.target;
 
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.RetryException;
 import dev.baton.applier.error.StopException;
 import java.io.EOFException;
 import java.net.SocketException;
@@ -11,7 +12,7 @@ import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Tells passing errors of the target from lasting ones, and words the lasting ones. */
+/** Tells transient errors of the target from permanent ones, and words the permanent ones. */
 public final class TargetErrors {
     /** Too many connections, in all or for the user; shutting down, offline or starting; killed, or idle too long. */
     private static final Set<Integer> NO_CONNECTION = Set.of(1040, 1203, 1053, 3032, 3168, 3169, 4031);
@@ -65,7 +66,7 @@ public final class TargetErrors {
                     INTERRUPTED,
                     READ_ONLY_MODE -> true;
             case OPTION_PREVENTS_STATEMENT -> String.valueOf(e.getMessage()).contains("read-only");
-            default -> isConnectionLoss(e);
+            default -> e instanceof RetryException || isConnectionLoss(e);
         };
     }
 

@@ -81,8 +81,8 @@ final class KeyColumns {
         return true;
     }
 
-    /** Adds the key's value in this image to the footprint. A key with a NULL in it constrains nothing. */
-    void trace(Cells image, int mode, Dependencies footprint) {
+    /** Adds the key's value in this image to the dependencies. A key with a NULL in it constrains nothing. */
+    void trace(Cells image, int mode, Dependencies dependencies) {
         long hash = salt;
         boolean known = !computed;
         for (int i = 0; i < columns.length && known; i++) {
@@ -98,9 +98,9 @@ final class KeyColumns {
             }
         }
         if (known) {
-            footprint.add(hash, mode);
+            dependencies.add(hash, mode);
         } else {
-            footprint.markUnknown();
+            dependencies.markUnknown();
         }
     }
 

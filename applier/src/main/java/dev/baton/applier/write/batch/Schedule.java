@@ -43,7 +43,7 @@ final class Schedule {
     private final Map<TableName, Waves> groups = new LinkedHashMap<>();
     private final IdentityHashMap<TargetTable, Table> tables = new IdentityHashMap<>();
     private final Map<Shape, Slot> slots = new HashMap<>();
-    private final Dependencies footprint = new Dependencies();
+    private final Dependencies dependencies = new Dependencies();
     private long changeCount;
 
     Schedule(Batch.Style style) {
@@ -107,13 +107,13 @@ final class Schedule {
 
     /** The target scans the table once for each event, so the source's event stays in one piece. */
     private void addWhole(Table table, Slot slot, RowRun run) {
-        footprint.clear();
+        dependencies.clear();
         if (style.keepsOrder() || table.rules.hasRowKey()) {
-            footprint.markUnknown();
+            dependencies.markUnknown();
         } else {
-            run.changes().forEach(rows -> table.rules.trace(run.kind(), run.flags(), rows, footprint));
+            run.changes().forEach(rows -> table.rules.trace(run.kind(), run.flags(), rows, dependencies));
         }
-        int wave = table.waves.place(footprint);
+        int wave = table.waves.place(dependencies);
         for (RowChange rows : run.changes()) {
             ScheduledChange change = keep(table, slot, rows, run.timestamp());
             change.wave = wave;
@@ -123,27 +123,27 @@ final class Schedule {
     }
 
     private void addRow(Table table, Slot slot, RowChange rows, long timestamp) {
-        footprint.clear();
-        table.rules.trace(slot.shape().kind(), slot.shape().flags(), rows, footprint);
+        dependencies.clear();
+        table.rules.trace(slot.shape().kind(), slot.shape().flags(), rows, dependencies);
         ScheduledChange change = keep(table, slot, rows, timestamp);
-        change.barrier = footprint.isUnknown() || footprint.isTrailing();
+        change.barrier = dependencies.isUnknown() || dependencies.isTrailing();
         if (change.barrier || !table.rules.hasRowKey()) {
-            change.wave = table.waves.place(footprint);
+            change.wave = table.waves.place(dependencies);
             add(table, change);
             return;
         }
         change.order = table.rules.order(change.kind());
-        change.row = footprint.resource(0);
-        change.keepsKey = footprint.isPlain();
+        change.row = dependencies.resource(0);
+        change.keepsKey = dependencies.isPlain();
         ScheduledChange last = table.waves.openChangeOf(change.row);
         if (change.keepsKey
                 && last != null
-                && table.waves.firstFreeWave(footprint, 1) <= last.wave
+                && table.waves.firstFreeWave(dependencies, 1) <= last.wave
                 && fold(table, last, change)) {
             return;
         }
         change.previous = last;
-        change.wave = table.waves.place(footprint);
+        change.wave = table.waves.place(dependencies);
         table.waves.setLastChange(change.row, change);
         add(table, change);
     }

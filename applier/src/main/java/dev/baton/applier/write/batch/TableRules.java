@@ -156,50 +156,54 @@ final class TableRules {
     }
 
     /** Adds what the change depends on. If the table has a row key, the row comes first. */
-    void trace(RowKind kind, int flags, RowChange change, Dependencies footprint) {
+    void trace(RowKind kind, int flags, RowChange change, Dependencies dependencies) {
         if (keepsOrder) {
-            footprint.markUnknown();
+            dependencies.markUnknown();
             return;
         }
         before.load(change.before());
         after.load(change.after());
         boolean whole = kind != RowKind.UPDATE || (identity != null && identity.changes(before, after));
         if (identity == null) {
-            traceValue(kind, footprint);
+            traceValue(kind, dependencies);
         } else {
-            identity.trace(kind == RowKind.INSERT ? after : before, Dependencies.EXCLUSIVE, footprint);
+            identity.trace(kind == RowKind.INSERT ? after : before, Dependencies.EXCLUSIVE, dependencies);
             if (kind == RowKind.UPDATE && whole) {
-                identity.trace(after, Dependencies.EXCLUSIVE, footprint);
+                identity.trace(after, Dependencies.EXCLUSIVE, dependencies);
             }
         }
         for (KeyColumns key : otherUniqueKeys) {
             if (whole || key.changes(before, after)) {
-                traceKey(key, kind, Dependencies.RELEASES, Dependencies.TAKES, footprint);
+                traceKey(key, kind, Dependencies.RELEASES, Dependencies.TAKES, dependencies);
             }
         }
         for (Reference reference : references) {
             if (whole || reference.columns.changes(before, after)) {
                 int mode = reference.asParent ? Dependencies.RELEASES : Dependencies.TAKES;
-                traceKey(reference.columns, kind, mode, mode, footprint);
+                traceKey(reference.columns, kind, mode, mode, dependencies);
                 if (reference.asParent && cascades(reference.key, kind, flags)) {
-                    traceCascade(reference.key, kind, flags, footprint);
+                    traceCascade(reference.key, kind, flags, dependencies);
                 }
             }
         }
         for (int i = 0; i < referableIndexes.size() && kind == RowKind.UPDATE; i++) {
             if (referableIndexes.get(i).columns.changes(before, after)) {
                 traceKey(
-                        referableIndexes.get(i).first, kind, Dependencies.EXCLUSIVE, Dependencies.EXCLUSIVE, footprint);
+                        referableIndexes.get(i).first,
+                        kind,
+                        Dependencies.EXCLUSIVE,
+                        Dependencies.EXCLUSIVE,
+                        dependencies);
             }
         }
-        footprint.settle();
+        dependencies.settle();
         for (int i = 0; i < referableIndexes.size() && kind == RowKind.DELETE; i++) {
-            referableIndexes.get(i).first.trace(before, Dependencies.TAKES, footprint);
+            referableIndexes.get(i).first.trace(before, Dependencies.TAKES, dependencies);
         }
         for (int i = 0; i < references.size() && kind == RowKind.UPDATE; i++) {
             if (!references.get(i).asParent && hasLoggedDeletes(references.get(i).key, flags)) {
                 // The parent's delete takes this row along, so even an update that keeps the parent depends on it.
-                references.get(i).columns.trace(before, Dependencies.TAKES, footprint);
+                references.get(i).columns.trace(before, Dependencies.TAKES, dependencies);
             }
         }
     }
@@ -208,11 +212,11 @@ final class TableRules {
      * A cascade changes rows that no image names. But where the source has logged its own deletes of the children, it
      * finds only those that the target has in excess, and a later change can meet these only through the parent's key.
      */
-    private static void traceCascade(ForeignKey key, RowKind kind, int flags, Dependencies footprint) {
+    private static void traceCascade(ForeignKey key, RowKind kind, int flags, Dependencies dependencies) {
         if (kind == RowKind.DELETE && hasLoggedDeletes(key, flags)) {
-            footprint.markTrailing();
+            dependencies.markTrailing();
         } else {
-            footprint.markUnknown();
+            dependencies.markUnknown();
         }
     }
 
@@ -225,27 +229,27 @@ final class TableRules {
                 && (kind == RowKind.DELETE ? key.cascadesDelete() : kind == RowKind.UPDATE && key.cascadesUpdate());
     }
 
-    private void traceKey(KeyColumns key, RowKind kind, int beforeMode, int afterMode, Dependencies footprint) {
+    private void traceKey(KeyColumns key, RowKind kind, int beforeMode, int afterMode, Dependencies dependencies) {
         if (kind != RowKind.INSERT) {
-            key.trace(before, beforeMode, footprint);
+            key.trace(before, beforeMode, dependencies);
         }
         if (kind != RowKind.DELETE) {
-            key.trace(after, afterMode, footprint);
+            key.trace(after, afterMode, dependencies);
         }
     }
 
-    private void traceValue(RowKind kind, Dependencies footprint) {
+    private void traceValue(RowKind kind, Dependencies dependencies) {
         if (kind != RowKind.INSERT) {
-            traceValue(before, Dependencies.RELEASES, footprint);
+            traceValue(before, Dependencies.RELEASES, dependencies);
         }
         if (kind != RowKind.DELETE) {
-            traceValue(after, Dependencies.TAKES, footprint);
+            traceValue(after, Dependencies.TAKES, dependencies);
         }
     }
 
-    private void traceValue(Cells image, int mode, Dependencies footprint) {
+    private void traceValue(Cells image, int mode, Dependencies dependencies) {
         if (!image.row().columns().containsAll(table.fed())) {
-            footprint.markUnknown();
+            dependencies.markUnknown();
             return;
         }
         long hash = table.name().hashCode();
@@ -254,13 +258,13 @@ final class TableRules {
             if (!image.isNull(column)) {
                 hash = KeyColumns.mix(hash, image, column, false);
             } else if (!table.definition().columns().get(column).nullable()) {
-                footprint.markUnknown();
+                dependencies.markUnknown();
             }
         }
-        footprint.add(hash, mode);
+        dependencies.add(hash, mode);
     }
 
-    /** Where the row that was traced last sorts. Only for a known footprint. */
+    /** Where the row that was traced last sorts. Only for known dependencies. */
     long order(RowKind kind) {
         return identity == null ? 0 : identity.order(kind == RowKind.INSERT ? after : before);
     }

@@ -14,25 +14,25 @@ final class Waves {
     private int floor;
     private int top = -1;
 
-    /** Finds the wave for changes with this footprint, and notes that they go there. */
-    int place(Dependencies footprint) {
-        if (footprint.isUnknown()) {
+    /** Finds the wave for changes with these dependencies, and notes that they go there. */
+    int place(Dependencies dependencies) {
+        if (dependencies.isUnknown()) {
             floor = ++top + 1;
             return top;
         }
-        int wave = footprint.isTrailing() ? top + 1 : firstFreeWave(footprint, 0);
-        for (int i = 0; i < footprint.size(); i++) {
-            resources.use(footprint.resource(i), footprint.mode(i), wave);
+        int wave = dependencies.isTrailing() ? top + 1 : firstFreeWave(dependencies, 0);
+        for (int i = 0; i < dependencies.size(); i++) {
+            resources.use(dependencies.resource(i), dependencies.mode(i), wave);
         }
         top = Math.max(top, wave);
         return wave;
     }
 
-    /** The first wave after all that conflict with the footprint's resources from the given one on. */
-    int firstFreeWave(Dependencies footprint, int firstResource) {
+    /** The first wave after all that conflict with the resources from the given one on. */
+    int firstFreeWave(Dependencies dependencies, int firstResource) {
         int wave = floor;
-        for (int i = firstResource; i < footprint.size(); i++) {
-            wave = Math.max(wave, resources.firstFreeWave(footprint.resource(i), footprint.mode(i)));
+        for (int i = firstResource; i < dependencies.size(); i++) {
+            wave = Math.max(wave, resources.firstFreeWave(dependencies.resource(i), dependencies.mode(i)));
         }
         return wave;
     }

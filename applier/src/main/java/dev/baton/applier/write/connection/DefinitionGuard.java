@@ -1,6 +1,6 @@
 package dev.baton.applier.write.connection;
 
-import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.DefinitionChangedException;
 import dev.baton.applier.mysql.target.TargetSession;
 import dev.baton.applier.schema.Dependents;
 import dev.baton.applier.schema.Fingerprints;
@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Keeps a transaction from resting on a definition that someone has changed since it was read. A transaction holds each
- * table that it has written still, so what is true of the table before the commit was true for all those writes.
+ * Keeps a transaction from resting on a definition that someone has changed since it was read. A transaction keeps a
+ * metadata lock on each table that it has written, so what is true of the table before the commit was true for all those writes.
  */
 final class DefinitionGuard {
     private final TargetSession session;
@@ -57,7 +57,7 @@ final class DefinitionGuard {
                                 .toList())
                 || (firesTriggers && Dependents.anyTriggerOn(names, session::queryAll))
                 || (restsOnForeignKeys && !hasSameReferences(tables))) {
-            throw new SQLException("A table was altered meanwhile", "HY000", ErrorNumber.DEFINITION_CHANGED);
+            throw new DefinitionChangedException("A table was altered meanwhile");
         }
     }
 

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 public final class WriterConnection implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WriterConnection.class);
 
-    /** How lanes write rows. */
+    /** How the connections write rows. */
     public record Style(boolean rowImages, boolean idempotent) {}
 
     private final Target target;
@@ -45,7 +45,7 @@ public final class WriterConnection implements AutoCloseable {
             if (style.rowImages && session.skippedErrors().losesRows()) {
                 throw session.skippedErrors().stop();
             }
-            // Gap locks would let one lane block another on rows that they do not share.
+            // Gap locks would let one writer block another on rows that they do not share.
             session.queue("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
             session.flush();
             writer = newWriter();
