@@ -12,6 +12,7 @@ import dev.baton.applier.merge.Shards;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.Progress;
 import dev.baton.channel.checks.ChannelGuard;
 import dev.baton.channel.control.ChannelArguments;
@@ -68,7 +69,7 @@ final class SqlRunner extends StageRunner {
         super(Stage.SQL, plan.options().channel(), relay, finite);
         this.plan = plan;
         target = new TargetLink(plan);
-        copying = new CopyRunner(channel, relay, source, target.applierControl());
+        copying = new CopyRunner(channel, relay, source, target.applierControl(), Clock.SYSTEM);
         fetchedGuard = source == null ? new ChannelGuard(plan.target(), plan.options()) : null;
         answer = plan.options().inDoubt();
         notes.set(StatusField.TARGET_HOST, plan.target().host());

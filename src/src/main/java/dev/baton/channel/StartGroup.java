@@ -1,5 +1,6 @@
 package dev.baton.channel;
 
+import dev.baton.copy.source.CopyQuota;
 import java.util.Set;
 
 /** What the channels that one run starts together have in common. */

@@ -3,6 +3,7 @@ package dev.baton.applier.merge;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.filters.TableName;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -30,7 +31,7 @@ public final class CopiedShards {
             if (register.routing.routeOf(source.name()) == null) {
                 continue;
             }
-            SharedTable table = read(source.name());
+            SharedTable table = peek(source.name());
             List<String> columns = ColumnNames.of(source, null);
             ShardRecord model = table.others().stream()
                     .filter(other -> table.definition() != null
@@ -88,6 +89,15 @@ public final class CopiedShards {
         return List.of(
                 DeferredTransactions.deleting(feed),
                 "UPDATE baton.feed SET holding = FALSE WHERE " + ShardStore.rowOf(feed));
+    }
+
+    /** Also works where baton has never run, as for {@code check}. */
+    private SharedTable peek(TableName source) throws SQLException {
+        TableName target = register.filter.destinationOf(source);
+        TableDefinition definition = register.definitionOf(target);
+        try (Connection connection = register.channelTarget.target().pool().getConnection()) {
+            return register.read(register.shard(source), target, ShardStore.of(connection, target), definition);
+        }
     }
 
     private SharedTable read(TableName source) throws SQLException {

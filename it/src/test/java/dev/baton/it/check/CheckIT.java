@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckIT {
     /** Source type, target type, the flag that they need, a value, and what a native replica makes of it. */
@@ -189,6 +191,43 @@ class CheckIT {
         assertThat(check().assertSuccess().out()).contains("app.more: ok, 1 equal column (the first copy creates it)");
         target.run("DROP TABLE app.t");
         check(narrow).assertStopped("error 1146");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        (id INT PRIMARY KEY, v INT) | | --ignore-column=app.t.id | The primary key of app.t cannot be created
+        (id INT PRIMARY KEY) | (id INT PRIMARY KEY) SELECT 1 id | --writer=auto | holds rows that this copy did not put there
+        (id INT PRIMARY KEY, e ENUM('a','b')) | (id INT PRIMARY KEY, e ENUM('a')) | --allow-loss=app.t.e | members
+        (id INT PRIMARY KEY); CREATE TABLE app.t2 (id INT PRIMARY KEY, v INT) | | --route=app.t%->app.all | app.t2
+        """)
+    void checkRefusesWhatTheCopyRefuses(String onSource, String onTarget, String option, String reason) {
+        source.runUnlogged("CREATE DATABASE app; CREATE TABLE app.t " + onSource);
+        if (onTarget != null) {
+            target.runUnlogged("CREATE DATABASE app; CREATE TABLE app.t " + onTarget);
+        }
+        if (option.startsWith("--ignore-column")) {
+            source.run("SET GLOBAL binlog_row_metadata = FULL");
+        }
+
+        check(option).assertStopped(reason);
+
+        assertThat(target.records("SHOW DATABASES LIKE 'baton'")).isEmpty();
+        Baton.run(servers.runCommand(servers.newFolder(), "--start=copy", "--until-caught-up", option))
+                .assertStopped(reason);
+    }
+
+    @Test
+    void checkAndRunNameEveryTriggerThatTheSqlWriterCannotTake() {
+        source.runUnlogged("""
+        CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY);
+        CREATE TRIGGER app.first BEFORE INSERT ON app.t FOR EACH ROW SET NEW.id = 1;
+        CREATE TRIGGER app.second BEFORE UPDATE ON app.t FOR EACH ROW SET NEW.id = 1""");
+        source.run("SET GLOBAL binlog_format = MIXED");
+
+        check("--writer=sql").assertStopped("trigger app.first").assertStopped("trigger app.second");
+        Baton.run(servers.runCommand(servers.newFolder(), "--start=copy", "--until-caught-up", "--writer=sql"))
+                .assertStopped("trigger app.first")
+                .assertStopped("trigger app.second");
     }
 
     private void create(String onSource, String onTarget) {

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a running channel off a source whose log lacks what it replicates, or brings its own changes back. */
 public final class ChannelGuard implements SourceGuard {
-    private record Judges(LogCoverage coverage, Rings rings) {}
+    private record Checks(LogCoverage coverage, RingCheck rings) {}
 
     private final ServerAddress target;
     private final ApplierOptions options;
-    private volatile @Nullable Judges judges;
+    private volatile @Nullable Checks checks;
     private volatile boolean ringCheckDue;
 
     public ChannelGuard(ServerAddress target, ApplierOptions options) {
@@ -35,7 +35,7 @@ public final class ChannelGuard implements SourceGuard {
     /** The target is asked only where it must be, so that fetching goes on while it is away. */
     @Override
     public void check(SourceLogging logging, SourceQueries<IOException> source, boolean connecting) throws IOException {
-        Judges known = judges;
+        Checks known = checks;
         boolean marks = logging.logs(Target.SCHEMA);
         if (known != null && (connecting ? marks : !ringCheckDue)) {
             ringCheckDue = connecting;
@@ -43,10 +43,10 @@ public final class ChannelGuard implements SourceGuard {
             return;
         }
         try (Connection connection = target.connect(target.readTimeout())) {
-            Judges now = judgesFor(connection);
+            Checks now = checksFor(connection);
             judge(now, logging, source);
             now.rings.refuseUnmarked(logging, marks ? List.of() : now.rings.feeders(source), connection);
-            judges = now;
+            checks = now;
             ringCheckDue = false;
         } catch (SQLException e) {
             if (!logging.unlogged().isEmpty()) {
@@ -55,18 +55,18 @@ public final class ChannelGuard implements SourceGuard {
         }
     }
 
-    private static void judge(Judges judges, SourceLogging logging, SourceQueries<IOException> source)
+    private static void judge(Checks checks, SourceLogging logging, SourceQueries<IOException> source)
             throws IOException {
-        judges.rings.refuseNative(logging);
-        judges.coverage.require(logging);
-        judges.rings.announce(logging, source);
+        checks.rings.refuseNative(logging);
+        checks.coverage.require(logging);
+        checks.rings.announce(logging, source);
     }
 
-    private Judges judgesFor(Connection connection) throws SQLException {
+    private Checks checksFor(Connection connection) throws SQLException {
         Map<String, String> server = Queries.globalVariables(connection, "server_uuid", "lower_case_table_names");
         LogCoverage coverage = new LogCoverage(options, !"0".equals(server.get("lower_case_table_names")));
-        return new Judges(
-                coverage, new Rings(coverage, server.getOrDefault("server_uuid", ""), options.preserveGtids()));
+        return new Checks(
+                coverage, new RingCheck(coverage, server.getOrDefault("server_uuid", ""), options.preserveGtids()));
     }
 
     /** For a SQL stage whose IO stage is another process, and so does not know the filters. */
@@ -75,11 +75,11 @@ public final class ChannelGuard implements SourceGuard {
         if (logging == null) {
             return;
         }
-        Judges known = judges;
+        Checks known = checks;
         if (known == null) {
             try (Connection connection = target.connect(target.readTimeout())) {
-                known = judgesFor(connection);
-                judges = known;
+                known = checksFor(connection);
+                checks = known;
             } catch (SQLException e) {
                 throw new StopException(
                                 "The target at " + target + " cannot be asked: " + TargetErrors.reason(e) + ".",

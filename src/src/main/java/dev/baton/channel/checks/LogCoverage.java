@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Judges whether a source logs all that a channel replicates, databases that are still to come included. */
+/** Checks whether a source logs all that a channel replicates, databases that are still to come included. */
 final class LogCoverage {
     /** Stands for the databases that nothing names. No real name can hold it. */
     static final String ANY = "\0";

@@ -35,7 +35,7 @@ record LoggingChecks(
         SourceLogging logging = SourceLogging.read(source, server.get("version"));
         List<String> feeders = logging.logs(Target.SCHEMA)
                 ? List.of()
-                : new Rings(new LogCoverage(setup.options(), false), "", false).feeders(source);
+                : new RingCheck(new LogCoverage(setup.options(), false), "", false).feeders(source);
         try {
             if (setup.start() instanceof Start.Earliest && !server.lacks("REPLICATION SLAVE")) {
                 logging.requireWholeLog(source);
@@ -62,7 +62,8 @@ record LoggingChecks(
 
     List<Finding> findings(Target target, boolean isNew) throws SQLException {
         LogCoverage coverage = new LogCoverage(setup.options(), target.facts().ignoresCase());
-        Rings rings = new Rings(coverage, target.facts().uuid(), setup.options().preserveGtids());
+        RingCheck rings =
+                new RingCheck(coverage, target.facts().uuid(), setup.options().preserveGtids());
         try (Connection connection = target.pool().getConnection()) {
             rings.refuseNative(logging);
             coverage.require(logging);

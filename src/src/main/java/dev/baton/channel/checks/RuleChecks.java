@@ -46,16 +46,16 @@ public final class RuleChecks {
             @Nullable Supplier<EventLog> log) {}
 
     /** @param reached whether its servers answered */
-    private record Survey(Channel channel, KnownTables tables, boolean reached) {}
+    private record Examined(Channel channel, KnownTables tables, boolean reached) {}
 
-    private final List<Survey> surveys = new ArrayList<>();
+    private final List<Examined> examined = new ArrayList<>();
     private final Set<NamedRule> matched = new HashSet<>();
 
     public RuleChecks(List<Channel> channels) {
-        channels.forEach(this::survey);
+        channels.forEach(this::examine);
     }
 
-    private void survey(Channel channel) {
+    private void examine(Channel channel) {
         List<NamedRule> open = new ArrayList<>(NamedRule.of(channel.options()));
         open.stream().filter(rule -> isExpected(rule, channel)).forEach(matched::add);
         open.removeAll(matched);
@@ -74,9 +74,9 @@ public final class RuleChecks {
             tables = new KnownTables(
                     channel.options(),
                     !Queries.strings(target, "SELECT @@lower_case_table_names").contains("0"));
-            Sight sight = readSource(channel, tables);
-            reached = sight != Sight.NONE;
-            if (sight != Sight.WHOLE) {
+            Visibility visibility = readSource(channel, tables);
+            reached = visibility != Visibility.NONE;
+            if (visibility != Visibility.WHOLE) {
                 tables.readTarget(target);
             }
             readLog(channel, tables, open);
@@ -86,7 +86,7 @@ public final class RuleChecks {
             reached = false;
         }
         open.stream().filter(tables::mayMatch).forEach(matched::add);
-        surveys.add(new Survey(channel, tables, reached));
+        examined.add(new Examined(channel, tables, reached));
     }
 
     private static boolean isExpected(NamedRule rule, Channel channel) {
@@ -97,23 +97,23 @@ public final class RuleChecks {
     }
 
     /** How much of a source's tables baton sees. */
-    private enum Sight {
+    private enum Visibility {
         NONE,
         PART,
         WHOLE
     }
 
-    private static Sight readSource(Channel channel, KnownTables tables) {
+    private static Visibility readSource(Channel channel, KnownTables tables) {
         ServerAddress address = channel.source();
         if (address == null) {
-            return Sight.PART;
+            return Visibility.PART;
         }
         try (Connection source = address.connect(address.readTimeout())) {
             tables.readSource(source);
-            return ServerFacts.read("source", source).lacks("SELECT") ? Sight.PART : Sight.WHOLE;
+            return ServerFacts.read("source", source).lacks("SELECT") ? Visibility.PART : Visibility.WHOLE;
         } catch (SQLException | StopException e) {
             LOG.debug("The stage that needs the source says what is wrong with it", e);
-            return Sight.NONE;
+            return Visibility.NONE;
         }
     }
 
@@ -138,9 +138,9 @@ public final class RuleChecks {
     /** Without an answer from a server, a rule is refused only if it is close to a name that is known. */
     public List<Finding> findings(String channel) {
         List<Finding> findings = new ArrayList<>();
-        for (Survey survey : surveys) {
-            if (survey.channel.options().channel().equals(channel)) {
-                NamedRule.of(survey.channel.options()).stream()
+        for (Examined one : examined) {
+            if (one.channel.options().channel().equals(channel)) {
+                NamedRule.of(one.channel.options()).stream()
                         .filter(rule -> !matched.contains(rule))
                         .map(this::unmatched)
                         .distinct()
@@ -151,18 +151,18 @@ public final class RuleChecks {
     }
 
     private Finding unmatched(NamedRule rule) {
-        List<Survey> sharing = surveys.stream()
-                .filter(survey -> NamedRule.of(survey.channel.options()).contains(rule))
+        List<Examined> sharing = examined.stream()
+                .filter(one -> NamedRule.of(one.channel.options()).contains(rule))
                 .toList();
         List<TableName> tables =
-                sharing.stream().flatMap(survey -> survey.tables.matching(rule)).toList();
+                sharing.stream().flatMap(one -> one.tables.matching(rule)).toList();
         List<String> names = sharing.stream()
-                .flatMap(survey -> tables.isEmpty()
-                        ? survey.tables.names().stream().map(TableName::toString)
-                        : survey.tables.matching(rule).flatMap(table -> survey.tables.columnsOf(table).stream()))
+                .flatMap(one -> tables.isEmpty()
+                        ? one.tables.names().stream().map(TableName::toString)
+                        : one.tables.matching(rule).flatMap(table -> one.tables.columnsOf(table).stream()))
                 .toList();
         String suggestion = Spelling.suggestion(tables.isEmpty() ? rule.tables() : rule.column(), names);
-        boolean sure = !suggestion.isEmpty() || sharing.stream().allMatch(Survey::reached);
+        boolean sure = !suggestion.isEmpty() || sharing.stream().allMatch(Examined::reached);
         String expect = "--expect-table=" + Shell.quoteIfNeeded(rule.tables());
         return new Finding(
                 sure ? Level.FATAL : Level.WARNING,

@@ -43,7 +43,7 @@ public final class Chunker {
                 : key.columns().stream()
                         .takeWhile(column -> !key.prefixes().containsKey(column))
                         .map(table.columns()::get)
-                        .takeWhile(Chunker::applyControls)
+                        .takeWhile(Chunker::isOrdered)
                         .toList();
     }
 
@@ -61,7 +61,7 @@ public final class Chunker {
     }
 
     /** Whether a comparison with a literal follows the order of an index on the column, and can use it. */
-    public static boolean applyControls(ColumnDefinition column) {
+    public static boolean isOrdered(ColumnDefinition column) {
         return switch (column.wire().type()) {
             case TINYINT,
                     SMALLINT,

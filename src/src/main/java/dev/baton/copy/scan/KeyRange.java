@@ -83,7 +83,7 @@ public record KeyRange(List<String> from, List<String> to) {
                 .toList();
     }
 
-    /** The literal for a value in an image, in a column that {@link Chunker#orders}. */
+    /** The literal for a value in an image, in a column that {@link Chunker#isOrdered}. */
     public static String literal(ColumnDefinition column, Cells image, int index) {
         byte[] text;
         if (column.wire().type().isString()) {
@@ -97,7 +97,7 @@ public record KeyRange(List<String> from, List<String> to) {
         return literal(column, text);
     }
 
-    /** The literal for a value as the server prints it, in a column that {@link Chunker#orders}. */
+    /** The literal for a value as the server prints it, in a column that {@link Chunker#isOrdered}. */
     static String literal(ColumnDefinition column, byte[] text) {
         return switch (column.wire().type()) {
             case CHAR, VARCHAR -> "_" + column.collation().charset() + " " + Sql.bytes(text);

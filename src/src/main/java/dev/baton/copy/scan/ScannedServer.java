@@ -28,7 +28,7 @@ public final class ScannedServer implements AutoCloseable {
             Set.of("mysql", "sys", "information_schema", "performance_schema");
 
     /** The statement under which a scan goes at the pace of its reader. */
-    public static final String PATIENT = noProgressLimit(2_147_483);
+    public static final String NO_TIMEOUTS = settingTimeouts(2_147_483);
 
     /** Values come as they are stored, and whole. */
     private static final String SCAN_SETTINGS = """
@@ -63,7 +63,7 @@ public final class ScannedServer implements AutoCloseable {
     }
 
     /** The statement that makes the server wait so long for a silent reader. */
-    public static String noProgressLimit(long seconds) {
+    public static String settingTimeouts(long seconds) {
         return "SET net_write_timeout = %1$s, wait_timeout = %1$s".formatted(seconds);
     }
 
@@ -99,7 +99,7 @@ public final class ScannedServer implements AutoCloseable {
         Connection connection = DriverManager.getConnection(pool.getJdbcUrl(), properties);
         try (Statement statement = connection.createStatement()) {
             statement.execute(pool.getConnectionInitSql());
-            statement.execute(SCAN_SETTINGS + ";" + PATIENT);
+            statement.execute(SCAN_SETTINGS + ";" + NO_TIMEOUTS);
             return connection;
         } catch (SQLException e) {
             connection.close();

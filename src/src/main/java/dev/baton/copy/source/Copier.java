@@ -1,13 +1,13 @@
 package dev.baton.copy.source;
 
 import dev.baton.applier.binlog.ReopenException;
+import dev.baton.applier.engine.pace.ApplierControl;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.merge.CopiedShards;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
-import dev.baton.applier.write.ChannelTarget;
-import dev.baton.copy.target.CopyScope;
-import dev.baton.copy.target.RowOwnership;
+import dev.baton.applier.support.Clock;
+import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.target.Refusals;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,74 +22,60 @@ import org.slf4j.LoggerFactory;
 /** A channel's first copy, or that of the tables which a wider filter adds. Any thread may watch or stop it. */
 public final class Copier {
     private static final Logger LOG = LoggerFactory.getLogger(Copier.class);
-    private static final Duration PAUSE = Duration.ofSeconds(1);
+    private static final Duration BETWEEN_TRIES = Duration.ofSeconds(1);
 
+    final CopyOptions options;
+    final CopyMeter meter;
+    final CopyControl control;
     private final String channel;
     private final ServerAddress address;
-    private final CopyOptions options;
-    private final CopyMeter meter;
-    private final Cancellation cancellation = new Cancellation();
     private final Set<String> omissions = new LinkedHashSet<>();
+    private volatile boolean finished;
 
-    public Copier(String channel, ServerAddress source, CopyOptions options) {
+    public Copier(String channel, ServerAddress source, CopyOptions options, ApplierControl applier, Clock clock) {
         this.channel = channel;
         this.address = source;
         this.options = options;
-        meter = new CopyMeter(channel);
-    }
-
-    /** Stops a new channel before it has a position, if it cannot see all tables, or the target has rows where the copy would go. */
-    public void check(ChannelTarget channelTarget) {
-        try (LiveSource source = new LiveSource(address)) {
-            CopyScope scope = CopyScope.ofNewChannel(channelTarget);
-            HiddenObjects.refuseHiddenTables(
-                    source, scope, channelTarget.options().filters());
-            new RowOwnership(channelTarget).refuseForeignRows(new SourceObjects(source, scope).newTables());
-        } catch (SQLException e) {
-            throw TargetErrors.stop("Looking for rows in the tables to copy", e);
-        }
+        meter = new CopyMeter(channel, clock);
+        control = new CopyControl(applier, clock);
     }
 
     /**
-     * Returns whether the copy is whole, which it is not only if it was told to stop.
+     * Returns whether the copy is finished, which it is not only if it was told to stop.
      *
-     * @param noProgressLimit how long passing errors of either server may keep it from any progress
+     * @param retryTime how long transient errors of either server may keep it from any progress
      */
-    public boolean run(CopyHost host, Duration noProgressLimit) throws IOException, InterruptedException {
+    public boolean run(CopyContext context, Duration retryTime) throws IOException, InterruptedException {
         long deadline = 0;
         long rowsAtFailure = -1;
-        String told = "";
+        String logged = "";
+        finished = false;
         try {
-            while (true) {
-                StopException failure = attempt(host);
-                if (failure == null) {
-                    return true;
-                }
+            for (StopException failure = tryOnce(context); failure != null; failure = tryOnce(context)) {
                 long rows = meter.status().rows();
-                deadline = rows > rowsAtFailure ? System.nanoTime() + noProgressLimit.toNanos() : deadline;
+                deadline = rows > rowsAtFailure ? control.clock.nanos() + retryTime.toNanos() : deadline;
                 rowsAtFailure = Math.max(rows, rowsAtFailure);
-                boolean passing = CopiedShards.isWait(failure)
-                        || failure.getCause() instanceof ReopenException
-                        || (failure.getCause() instanceof SQLException e && TargetErrors.isTransient(e));
-                if (!passing || System.nanoTime() > deadline) {
+                if (!Refusals.isTransient(failure) || control.clock.nanos() > deadline) {
                     throw failure;
                 }
-                if (!failure.summary().equals(told)) {
-                    told = failure.summary();
-                    LOG.warn("Channel {} will go on with its copy: {}", channel, told);
+                if (!failure.summary().equals(logged)) {
+                    logged = failure.summary();
+                    LOG.warn("Channel {} will go on with its copy: {}", channel, logged);
                 }
-                cancellation.pause(PAUSE);
+                control.sleep(BETWEEN_TRIES);
             }
         } catch (CancellationException e) {
             return false;
         }
+        LOG.info("Channel {} has finished its copy: {}", channel, status().total());
+        finished = true;
+        return true;
     }
 
-    private @Nullable StopException attempt(CopyHost host) throws IOException, InterruptedException {
+    private @Nullable StopException tryOnce(CopyContext context) throws IOException, InterruptedException {
         try (LiveSource source = new LiveSource(address);
-                SnapshotLoop rounds = new SnapshotLoop(
-                        host, source, new SnapshotLoop.Shared(options, meter, cancellation, this::omit))) {
-            rounds.run();
+                SnapshotLoop loop = new SnapshotLoop(this, context, source)) {
+            loop.run();
             return null;
         } catch (SQLException e) {
             return TargetErrors.stop("The copy", e);
@@ -101,11 +87,11 @@ public final class Copier {
                             "Check the disk of the relay folder.")
                     .causedBy(e);
         } finally {
-            host.channelTarget().writerConnections().rollback();
+            context.target().writerConnections().rollback();
         }
     }
 
-    private void omit(String what) {
+    void omit(String what) {
         if (omissions.add(what)) {
             LOG.warn("Channel {} does not copy {}.", channel, what);
         }
@@ -120,7 +106,19 @@ public final class Copier {
         return List.copyOf(omissions);
     }
 
+    public boolean isFinished() {
+        return finished;
+    }
+
+    public boolean isPaused() {
+        return control.isWaiting();
+    }
+
     public void stop() {
-        cancellation.request();
+        control.stop();
+    }
+
+    public boolean isStopped() {
+        return control.isStopped();
     }
 }

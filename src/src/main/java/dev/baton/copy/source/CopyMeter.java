@@ -2,6 +2,7 @@ package dev.baton.copy.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.support.Clock;
 import dev.baton.copy.target.TableCopy;
 import dev.baton.filters.TableName;
 import java.time.Duration;
@@ -26,12 +27,16 @@ final class CopyMeter {
 
     private final String channel;
     private final Map<TableName, Count> tables = new HashMap<>();
-    private long started = System.nanoTime();
-    private long logged = started;
+    private final Clock clock;
+    private long started;
+    private long logged;
     private long rowsAtStart;
     private double bytesAtStart;
 
-    CopyMeter(String channel) {
+    CopyMeter(String channel, Clock clock) {
+        this.clock = clock;
+        started = clock.nanos();
+        logged = started;
         this.channel = channel;
     }
 
@@ -51,7 +56,7 @@ final class CopyMeter {
             }
         }
         if (first) {
-            started = System.nanoTime();
+            started = clock.nanos();
             rowsAtStart = status().rows();
             bytesAtStart = bytesRead();
         }
@@ -66,8 +71,8 @@ final class CopyMeter {
     }
 
     synchronized void tick() {
-        if (System.nanoTime() - logged > BETWEEN_LINES.toNanos()) {
-            logged = System.nanoTime();
+        if (clock.nanos() - logged > BETWEEN_LINES.toNanos()) {
+            logged = clock.nanos();
             LOG.info("Channel {} has copied {}", channel, status());
         }
     }
@@ -85,7 +90,7 @@ final class CopyMeter {
             rowsLeft += left;
             bytesLeft += left * table.rowBytes;
         }
-        double seconds = Math.max(1, System.nanoTime() - started) / 1e9;
+        double seconds = Math.max(1, clock.nanos() - started) / 1e9;
         double byteRate = (bytesRead() - bytesAtStart) / seconds;
         return new CopyStatus(
                 finished,

@@ -1,13 +1,13 @@
 package dev.baton.copy.source;
 
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.target.ChunkWriter;
 import dev.baton.copy.target.CopyRecord;
 import dev.baton.copy.target.TableCopy;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,29 +17,26 @@ import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Copies the chunks of some tables from one snapshot, on a thread for each of its connections. */
 final class CopyWorkers {
     private static final long SMALL_BYTES = 1 << 20;
-    private static final Duration TICK = Duration.ofMillis(100);
 
     private final LiveSource source;
     private final Snapshot snapshot;
     private final CopyMeter meter;
-    private final BooleanSupplier goesOn;
+    private final CopyControl control;
     private final Queue<TableWork> untouched;
     private final Deque<TableWork> begun = new ArrayDeque<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-    /** @param goesOn whether another chunk may start */
-    CopyWorkers(LiveSource source, Snapshot snapshot, List<TableWork> tables, CopyMeter meter, BooleanSupplier goesOn) {
+    CopyWorkers(LiveSource source, Snapshot snapshot, List<TableWork> tables, CopyMeter meter, CopyControl control) {
         this.source = source;
         this.snapshot = snapshot;
         this.meter = meter;
-        this.goesOn = goesOn;
+        this.control = control;
         // Small tables are over before DDL is likely to meet them. Of the rest, the largest takes longest.
         untouched = tables.stream()
                 .sorted(Comparator.comparingLong(
@@ -47,7 +44,7 @@ final class CopyWorkers {
                 .collect(Collectors.toCollection(ArrayDeque::new));
     }
 
-    void run(CopyRecord copy, Cancellation cancellation) throws InterruptedException {
+    void run(CopyRecord copy) throws InterruptedException {
         List<Thread> threads = new ArrayList<>();
         for (Connection reader : snapshot.readers()) {
             int number = threads.size() + 1;
@@ -57,9 +54,9 @@ final class CopyWorkers {
         threads.forEach(Thread::start);
         for (Thread thread : threads) {
             while (thread.isAlive()) {
-                thread.join(TICK.toMillis());
+                thread.join(CopyControl.POLL.toMillis());
                 meter.tick();
-                if (cancellation.isRequested()) {
+                if (control.isStopped()) {
                     fail(new CancellationException());
                 }
             }
@@ -82,12 +79,12 @@ final class CopyWorkers {
         if (table == null) {
             return;
         }
-        try (ChunkWriter writer = copy.newWriter(number, source)) {
+        try (ChunkWriter writer = copy.newWriter(number, source, control.clock)) {
             TableReader reader = new TableReader(source, connection);
             for (; table != null && !connection.isClosed(); table = next(table)) {
                 try {
                     copyChunk(table, reader, writer);
-                } catch (TableReader.Overtaken e) {
+                } catch (TableReader.TableChanged e) {
                     table.giveUp();
                     writer.rollBack();
                     reader.release();
@@ -102,7 +99,7 @@ final class CopyWorkers {
 
     /** Threads keep to tables of their own while there are enough, so that they do not meet in one index. */
     private synchronized @Nullable TableWork next(@Nullable TableWork current) {
-        if (failure.get() != null || !goesOn.getAsBoolean()) {
+        if (failure.get() != null || control.isPaused()) {
             return null;
         }
         if (current != null && !current.isHandedOut()) {
@@ -133,7 +130,7 @@ final class CopyWorkers {
                 table.copy,
                 table.definition,
                 range,
-                snapshot.mark(),
+                snapshot.position(),
                 sink -> rows.readInto(row -> {
                     count.increment();
                     sink.accept(row);

@@ -4,6 +4,7 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Grants;
 import dev.baton.copy.scan.HiddenTables;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.target.CopyScope;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
@@ -28,10 +29,10 @@ final class HiddenObjects {
     }
 
     /** Each as what is left out, a colon, and why. It stops where rows would differ for that. */
-    static List<String> of(LiveSource source, CopyScope scope, SourceObjects inventory, FilterRules rules) {
+    static List<String> of(LiveSource source, CopyScope scope, SourceObjects objects, FilterRules rules) {
         refuseHiddenTables(source, scope, rules);
         Grants grants = source.ask("Reading the account's grants", Grants::new);
-        List<TableName> unwatched = inventory.newTables().stream()
+        List<TableName> unwatched = objects.newTables().stream()
                 .filter(table -> !grants.has("TRIGGER", table))
                 .toList();
         if (!unwatched.isEmpty() && !source.logsOnlyRows()) {
@@ -47,7 +48,7 @@ final class HiddenObjects {
                 "triggers in %s: the source's account cannot see them without TRIGGER",
                 unwatched.stream().map(TableName::database));
         List<String> added =
-                inventory.databases().stream().filter(scope::isNewDatabase).toList();
+                objects.databases().stream().filter(scope::isNewDatabase).toList();
         note(
                 spots,
                 "events in %s: the source's account cannot see them without EVENT",

@@ -39,7 +39,7 @@ record LockPlan(Set<TableName> idle, Set<TableName> busy) {
         return idle.isEmpty() && next.isEmpty() ? allAtOnce(tables.keySet()) : new LockPlan(idle, next);
     }
 
-    /** An unlogged cascade from a table that is copied later would spoil their rows. */
+    /** An unlogged cascade from a table that is copied later would make their copied rows wrong. */
     private static Set<TableName> descendantsOf(Set<TableName> parents, Map<TableName, TableDefinition> tables) {
         Set<TableName> found = new HashSet<>();
         Deque<TableName> open =

@@ -2,65 +2,74 @@ package dev.baton.copy.source;
 
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.ReopenException;
+import dev.baton.applier.engine.pace.Activity;
+import dev.baton.applier.engine.pace.ApplierControl;
+import dev.baton.applier.engine.pace.ApplyControls;
+import dev.baton.applier.engine.pace.RateLimits;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.statements.StatementObjects;
+import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.copy.target.CopyEventFilter;
 import dev.baton.copy.target.CopyRecord;
 import dev.baton.copy.target.DdlLookahead;
 import dev.baton.copy.target.DdlReview;
 import dev.baton.copy.target.RecopyReason;
-import dev.baton.copy.target.SourcePosition;
 import dev.baton.filters.TableName;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
 
-/** Brings what the target has of an unfinished copy up to a mark in the log. */
+/** Brings what the target has of an unfinished copy up to a position in the log. */
 final class LogFollower implements Closeable {
-    private static final Duration POLL = Duration.ofMillis(100);
 
-    private final CopyHost host;
+    private final CopyContext context;
     private final CopyRecord copy;
     private final LiveSource source;
-    private final Cancellation cancellation;
-    private final DdlLookahead ddlLookahead;
+    private final CopyControl control;
+    private final DdlLookahead lookahead;
     private final Set<TableName> written;
-    private int spoilages;
+    private int recopies;
 
-    LogFollower(CopyHost host, CopyRecord copy, LiveSource source, Cancellation cancellation)
+    LogFollower(CopyContext context, CopyRecord copy, LiveSource source, CopyControl control)
             throws SQLException, IOException {
-        this.host = host;
+        this.context = context;
         this.copy = copy;
         this.source = source;
-        this.cancellation = cancellation;
+        this.control = control;
         written = new TreeSet<>(source.nameOrder());
-        ddlLookahead = copy.newScout(host.log(), host::received);
+        lookahead = new DdlLookahead(
+                context.log(),
+                context.relay()::received,
+                copy.checkpoint(),
+                context.target().objects());
     }
 
     /** Returns the DDL that it has passed. */
-    List<StatementObjects> followTo(SourcePosition mark) throws SQLException, IOException, InterruptedException {
+    List<StatementObjects> followTo(SourcePosition position) throws SQLException, IOException, InterruptedException {
         List<DdlLookahead.Ddl> ddl;
-        host.needLog(true);
+        // Nothing can be purged during this wait, so the IO stage must not wait for room.
+        context.relay().demand().goBeyondLimit(true);
         try {
-            ddl = ddlLookahead.readTo(mark, this::holdOrStop);
+            // The IO stage may have been paused too, so a pause cannot wait until the log is there.
+            ddl = lookahead.readTo(position, control::awaitResume);
         } finally {
-            host.needLog(false);
+            context.relay().demand().goBeyondLimit(false);
         }
         if (!ddl.isEmpty()) {
             source.forgetDefinitions();
         }
         new DdlReview(copy).prepareFor(ddl, source);
-        EventLog boundedLog = ddlLookahead.takeStretch();
-        while (boundedLog != null && !apply(boundedLog)) {
+        EventLog part = lookahead.takeReadPart();
+        while (part != null && !apply(part)) {
             new DdlReview(copy).prepareFor(List.of(), source);
         }
-        cancellation.check();
-        if (boundedLog != null && !ddlLookahead.endsAt(copy.checkpoint())) {
+        control.throwIfStopped();
+        if (part != null && !lookahead.endsAt(copy.checkpoint())) {
             throw new ReopenException("the applier did not end where the copy's look ahead did");
         }
         return ddl.stream().map(DdlLookahead.Ddl::subjects).toList();
@@ -68,36 +77,42 @@ final class LogFollower implements Closeable {
 
     /** Has the applier run the changes to shared tables that no shard is left to wait for. */
     void runDueChanges() throws SQLException {
-        apply(ddlLookahead.emptyStretch());
-    }
-
-    /** The IO stage may have been paused too, so the log cannot be waited for first. */
-    private boolean holdOrStop() {
-        while (host.rests()) {
-            cancellation.pause(POLL);
-        }
-        return cancellation.isRequested();
+        apply(lookahead.emptyPart());
     }
 
     /** Returns false if it has had to give up some finished work on the way, and must go on from there. */
-    private boolean apply(EventLog boundedLog) throws SQLException {
-        CopyEventFilter eventFilter = new CopyEventFilter(copy, source);
+    private boolean apply(EventLog part) throws SQLException {
+        CopyEventFilter filter = new CopyEventFilter(copy, source);
+        ApplierControl pace = copy.isWidening() ? control.applier : unpaced();
         try {
-            if (!host.apply(boundedLog, eventFilter, copy.isWidening())) {
+            if (!context.applier().runThrough(filter, pace, part, context.answer())
+                    || pace.activity().kind() == Activity.Kind.ENDED) {
                 throw new CancellationException();
             }
             return true;
         } catch (StopException e) {
-            RecopyReason recopyReason = eventFilter.recopyReason();
-            if (recopyReason == null) {
+            RecopyReason reason = filter.recopyReason();
+            if (reason == null) {
                 throw e;
             }
-            spoilages++;
-            copy.spoil(recopyReason);
+            recopies++;
+            copy.recopy(reason);
             return false;
         } finally {
-            written.addAll(eventFilter.written());
+            written.addAll(filter.written());
         }
+    }
+
+    /** Delays and limits hold only for a replica that is in use. */
+    private ApplierControl unpaced() {
+        ApplierControl unpaced = new ApplierControl();
+        unpaced.give(new ApplyControls(
+                RateLimits.FULL,
+                false,
+                List.of(),
+                List.of(),
+                control.applier.applyControls().skips()));
+        return unpaced;
     }
 
     /** The tables that the log has shown changes to since the last call. */
@@ -108,13 +123,13 @@ final class LogFollower implements Closeable {
         return lately;
     }
 
-    /** How often changes to rows have spoilt finished work. */
-    int spoilages() {
-        return spoilages;
+    /** How often changes to rows have made it copy finished work again. */
+    int recopies() {
+        return recopies;
     }
 
     @Override
     public void close() throws IOException {
-        ddlLookahead.close();
+        lookahead.close();
     }
 }

@@ -1,6 +1,7 @@
 package dev.baton.copy.source;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Clock;
 import dev.baton.copy.target.CopyRecord;
 import dev.baton.copy.target.TableCopy;
 import dev.baton.filters.TableName;
@@ -9,12 +10,18 @@ import java.util.List;
 
 /** Stops a copy whose rounds no longer get it anywhere. */
 final class NoProgressLimit {
-    private static final int MOST_FRUITLESS = 10;
+    private static final int MOST_ROUNDS = 10;
     private static final Duration LONGEST = Duration.ofMinutes(1);
 
+    private final Clock clock;
     private int fewestLeft = Integer.MAX_VALUE;
-    private int fruitless;
-    private long lastGain = System.nanoTime();
+    private int rounds;
+    private long lastProgress;
+
+    NoProgressLimit(Clock clock) {
+        this.clock = clock;
+        restart();
+    }
 
     /** Returns whether there is less to do than before any earlier round. */
     boolean beforeRound(CopyRecord copy) {
@@ -24,9 +31,9 @@ final class NoProgressLimit {
             restart();
             return true;
         }
-        if (++fruitless >= MOST_FRUITLESS && System.nanoTime() - lastGain > LONGEST.toNanos()) {
+        if (++rounds >= MOST_ROUNDS && clock.nanos() - lastProgress > LONGEST.toNanos()) {
             throw new StopException(
-                    "The copy of " + (left.isEmpty() ? "the schema" : left) + " has been tried " + fruitless
+                    "The copy of " + (left.isEmpty() ? "the schema" : left) + " has been tried " + rounds
                             + " times. DDL or long transactions on the source keep getting in its way, or the source"
                             + " is behind the target's checkpoint.",
                     "Hold those back until the copy is done, or filter out the tables that they change.");
@@ -35,7 +42,7 @@ final class NoProgressLimit {
     }
 
     void restart() {
-        fruitless = 0;
-        lastGain = System.nanoTime();
+        rounds = 0;
+        lastProgress = clock.nanos();
     }
 }

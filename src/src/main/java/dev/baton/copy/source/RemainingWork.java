@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.copy.target.CopyRecord;
-import dev.baton.copy.target.SchemaMaker;
+import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.target.CopyPlan;
 import dev.baton.copy.target.TableCopy;
 import dev.baton.filters.TableName;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -20,29 +20,29 @@ import java.util.stream.Stream;
  * says otherwise.
  */
 final class RemainingWork {
-    /** From this size on, indexes are added after the rows. Below it, a table that DDL haunts is read at once. */
+    /** From this size on, indexes are added after the rows. Below it, a table that DDL keeps changing is read at once. */
     private static final long LARGE_BYTES = 4 << 20;
 
-    private final SourceObjects inventory;
+    private final SourceObjects objects;
     private final Map<TableName, TableDefinition> definitions;
 
-    RemainingWork(LiveSource source, SourceObjects inventory, CopyRecord copy) {
-        this.inventory = inventory;
+    RemainingWork(LiveSource source, SourceObjects objects, List<TableCopy> incomplete) {
+        this.objects = objects;
         definitions = new TreeMap<>(source.nameOrder());
-        Stream.concat(inventory.newTables().stream(), copy.incomplete().stream().map(TableCopy::name))
-                .filter(inventory.tables()::containsKey)
+        Stream.concat(objects.newTables().stream(), incomplete.stream().map(TableCopy::name))
+                .filter(objects.tables()::containsKey)
                 .map(source::definition)
                 .filter(Objects::nonNull)
                 .forEach(table -> definitions.put(table.name(), table));
     }
 
-    SourceObjects inventory() {
-        return inventory;
+    SourceObjects objects() {
+        return objects;
     }
 
     /** Whether the source has such a table, with rows of its own. */
     boolean hasRows(TableName table) {
-        return inventory.tables().containsKey(table) && sizeOf(table).hasRows();
+        return objects.tables().containsKey(table) && sizeOf(table).hasRows();
     }
 
     TableDefinition require(TableName table) {
@@ -56,7 +56,7 @@ final class RemainingWork {
     }
 
     SourceObjects.Table sizeOf(TableName table) {
-        return requireNonNull(inventory.tables().get(table));
+        return requireNonNull(objects.tables().get(table));
     }
 
     boolean isLarge(TableName table) {
@@ -70,11 +70,10 @@ final class RemainingWork {
         return chosen;
     }
 
-    Map<TableName, SchemaMaker.Table> newTables() {
-        Map<TableName, SchemaMaker.Table> tables = new HashMap<>();
-        inventory
-                .newTables()
-                .forEach(name -> tables.put(name, new SchemaMaker.Table(require(name), hasRows(name), isLarge(name))));
+    Map<TableName, CopyPlan.Table> newTables() {
+        Map<TableName, CopyPlan.Table> tables = new LinkedHashMap<>();
+        objects.newTables()
+                .forEach(name -> tables.put(name, new CopyPlan.Table(require(name), hasRows(name), isLarge(name))));
         return tables;
     }
 }

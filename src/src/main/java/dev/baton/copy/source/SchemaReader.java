@@ -10,6 +10,7 @@ import dev.baton.applier.mysql.RawQuery;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.target.SchemaObject;
 import dev.baton.filters.TableName;
 import java.sql.Connection;

@@ -1,6 +1,6 @@
 package dev.baton.copy.source;
 
-import dev.baton.copy.target.SourcePosition;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,7 +13,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param tables those for which that place is exact
  */
-record Snapshot(SourcePosition mark, List<Connection> readers, Set<TableName> tables) implements AutoCloseable {
+record Snapshot(SourcePosition position, List<Connection> readers, Set<TableName> tables) implements AutoCloseable {
     static void close(Connection connection) {
         try {
             // It may be in the middle of a result, on another thread.

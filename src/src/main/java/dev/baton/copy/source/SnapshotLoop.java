@@ -4,13 +4,15 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.copy.target.ChunkWriter;
 import dev.baton.copy.target.CopyCompatibility;
+import dev.baton.copy.target.CopyPlan;
 import dev.baton.copy.target.CopyRecord;
-import dev.baton.copy.target.RuleChange;
-import dev.baton.copy.target.SchemaMaker;
+import dev.baton.copy.target.Refusals;
+import dev.baton.copy.target.SchemaCreator;
 import dev.baton.copy.target.SchemaObject;
-import dev.baton.copy.target.SourcePosition;
 import dev.baton.copy.target.TableCopy;
 import dev.baton.filters.TableName;
 import java.io.Closeable;
@@ -23,8 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,70 +35,65 @@ import org.jspecify.annotations.Nullable;
  */
 final class SnapshotLoop implements Closeable {
 
-    private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration AFTER_NO_SNAPSHOT = Duration.ofMillis(500);
 
-    /** What outlasts a failed attempt. */
-    record Shared(CopyOptions options, CopyMeter meter, Cancellation cancellation, Consumer<String> onOmission) {}
-
-    private final CopyHost host;
+    private final Copier copier;
+    private final CopyContext context;
     private final LiveSource source;
-    private final Shared shared;
-    private final Cancellation cancellation;
+
+    private final CopyControl control;
     private final CopyRecord copy;
     private final SchemaReader schema;
-    private final SchemaMaker maker;
+    private final SchemaCreator creator;
     private final XaWatch xa;
     private final LogFollower follower;
     private final SnapshotPolicy snapshots;
-    private final NoProgressLimit noProgressLimit = new NoProgressLimit();
+    private final NoProgressLimit noProgressLimit;
     private final Set<TableName> everRedefined;
-    private @Nullable SourceObjects inventory;
+    private @Nullable SourceObjects objects;
 
-    SnapshotLoop(CopyHost host, LiveSource source, Shared shared) throws SQLException, IOException {
-        this.host = host;
+    SnapshotLoop(Copier copier, CopyContext context, LiveSource source) throws SQLException, IOException {
+        this.copier = copier;
+        this.context = context;
         this.source = source;
-        this.shared = shared;
-        cancellation = shared.cancellation;
-        source.requireWriterOf(host.log());
-        new RuleChange(host.channelTarget(), host.owned(), source)
-                .review(
-                        host.answer(),
-                        scope -> new SourceObjects(source, scope).tables().keySet());
-        copy = new CopyRecord(host.channelTarget(), host.owned(), source.nameOrder());
-        schema = new SchemaReader(source, shared.onOmission);
-        maker = new SchemaMaker(copy, source, shared.onOmission);
+        control = copier.control;
+        noProgressLimit = new NoProgressLimit(control.clock);
+        source.requireWriterOf(context.log());
+        context.target().store().requireConnected();
+        CopyCheck.ruleChange(source, context.target(), context.answer()).commit(context.owned());
+        copy = new CopyRecord(context.target(), context.owned(), source.nameOrder());
+        schema = new SchemaReader(source, copier::omit);
+        creator = new SchemaCreator(copy, source, control.clock, copier::omit);
         xa = new XaWatch(source);
         everRedefined = new TreeSet<>(source.nameOrder());
-        follower = new LogFollower(host, copy, source, cancellation);
-        snapshots =
-                new SnapshotPolicy(source, new Snapshots(source, cancellation, xa), follower, shared.options.threads());
+        follower = new LogFollower(context, copy, source, control);
+        snapshots = new SnapshotPolicy(source, new Snapshots(source, control, xa), follower, copier.options.threads());
     }
 
     void run() throws SQLException, IOException, InterruptedException {
-        maker.createPending();
+        creator.createPending();
         if (copy.scope().isFirst()) {
-            xa.awaitEarlierOnes(cancellation);
+            xa.awaitEarlierOnes(control);
         }
-        followTo(source.mark());
+        followTo(source.logEnd());
         while (!copy.scope().isSettled() || !copy.incomplete().isEmpty()) {
             if (!noProgressLimit.beforeRound(copy)) {
                 // DDL that the source has not logged may be the cause.
-                inventory = null;
+                objects = null;
             }
             awaitTurn();
             try {
                 round();
             } finally {
-                host.endRound(shared.options.threads());
+                context.quota().endCopy(copier.options.threads());
             }
             // This also shows whether DDL came between the snapshot and the reading of its tables.
-            followTo(source.mark());
+            followTo(source.logEnd());
         }
-        shared.meter.reset(copy.tables().values(), inventory().tables());
+        copier.meter.reset(copy.tables().values(), objects().tables());
         GtidSet lacking = copy.lackingGtids();
         if (!lacking.isEmpty()) {
-            shared.onOmission.accept(
+            copier.omit(
                     "the GTIDs of the copied rows: before you promote the target, run there SET GLOBAL gtid_purged = '+"
                             + lacking + "'");
         }
@@ -107,69 +102,67 @@ final class SnapshotLoop implements Closeable {
 
     /** A channel that is paused, or waits for the log or for other shards, holds up no other's copy. */
     private void awaitTurn() throws InterruptedException {
-        BooleanSupplier dismissed = () -> cancellation.isRequested() || host.isPaused();
-        long since = System.nanoTime();
-        while (host.rests() || !host.beginRound(shared.options.threads(), dismissed)) {
-            cancellation.pause(POLL);
-        }
-        if (System.nanoTime() - since > POLL.toNanos()) {
+        long since = control.clock.nanos();
+        int maxConnections = context.target().target().facts().maxConnections();
+        do {
+            control.awaitResume();
+        } while (!context.quota()
+                .beginCopy(copier.options.threads(), maxConnections, () -> control.isStopped() || control.isPaused()));
+        if (control.clock.nanos() - since > CopyControl.POLL.toNanos()) {
             noProgressLimit.restart();
         }
     }
 
-    private SourceObjects inventory() {
-        if (inventory == null) {
+    private SourceObjects objects() {
+        if (objects == null) {
             source.forgetDefinitions();
-            inventory = new SourceObjects(source, copy.scope());
+            objects = new SourceObjects(source, copy.scope());
         }
-        return inventory;
+        return objects;
     }
 
     private void round() throws SQLException, IOException, InterruptedException {
-        RemainingWork survey = new RemainingWork(source, inventory(), copy);
-        List<SchemaObject> newObjects = schema.read(survey.inventory().newObjects());
-        try (SpooledTables ahead = new SpooledTables(source.nameOrder());
-                Snapshot snapshot = snapshot(survey, ahead)) {
-            if (snapshot == null || snapshot.mark().isBehind(copy.checkpoint())) {
-                cancellation.pause(AFTER_NO_SNAPSHOT);
+        RemainingWork remaining = new RemainingWork(source, objects(), copy.incomplete());
+        List<SchemaObject> newObjects = schema.read(remaining.objects().newObjects());
+        try (SpooledTables spooled = new SpooledTables(source.nameOrder());
+                Snapshot snapshot = snapshot(remaining, spooled)) {
+            if (snapshot == null || snapshot.position().isBehind(copy.checkpoint())) {
+                control.sleep(AFTER_NO_SNAPSHOT);
                 return;
             }
-            List<StatementObjects> ddl = followTo(snapshot.mark());
+            List<StatementObjects> ddl = followTo(snapshot.position());
             if (!copy.scope().isSettled()) {
                 if (schema.isOutdated(newObjects) || ddl.stream().anyMatch(copy.scope()::isNew)) {
                     return;
                 }
-                HiddenObjects.of(
-                                source,
-                                copy.scope(),
-                                survey.inventory(),
-                                host.channelTarget().options().filters())
-                        .forEach(shared.onOmission);
-                maker.take(newObjects, survey.newTables());
-                inventory = null;
+                Refusals refusals = new Refusals();
+                CopyPlan plan = CopyCheck.plan(source, context.target(), copy.scope(), remaining, newObjects, refusals);
+                refusals.throwIfAny();
+                creator.create(plan);
+                objects = null;
             }
-            List<TableWork> work = workFor(survey, snapshot, ahead, redefinedBy(ddl));
-            fit(work.stream().map(table -> table.definition).toList());
-            shared.meter.reset(copy.tables().values(), survey.inventory().tables());
-            new CopyWorkers(source, snapshot, work, shared.meter, () -> !host.isPaused()).run(copy, cancellation);
+            List<TableWork> work = workFor(remaining, snapshot, spooled, redefinedBy(ddl));
+            requireCompatible(work.stream().map(table -> table.definition).toList());
+            copier.meter.reset(copy.tables().values(), remaining.objects().tables());
+            new CopyWorkers(source, snapshot, work, copier.meter, control).run(copy);
         }
         copy.reload();
     }
 
-    private void fit(List<TableDefinition> tables) throws SQLException {
-        CopyCompatibility fitting = new CopyCompatibility(copy, source);
-        if (fitting.place(tables)) {
+    private void requireCompatible(List<TableDefinition> tables) throws SQLException {
+        CopyCompatibility compatibility = new CopyCompatibility(copy, source);
+        if (compatibility.place(tables)) {
             follower.runDueChanges();
         }
-        fitting.check(tables);
+        compatibility.check(tables);
     }
 
-    private List<StatementObjects> followTo(SourcePosition mark)
+    private List<StatementObjects> followTo(SourcePosition position)
             throws SQLException, IOException, InterruptedException {
-        List<StatementObjects> ddl = follower.followTo(mark);
+        List<StatementObjects> ddl = follower.followTo(position);
         ddl.forEach(schema::forget);
         everRedefined.addAll(redefinedBy(ddl));
-        inventory = ddl.isEmpty() ? inventory : null;
+        objects = ddl.isEmpty() ? objects : null;
         return ddl;
     }
 
@@ -181,20 +174,20 @@ final class SnapshotLoop implements Closeable {
     }
 
     /** Tables without transactions have no snapshot, so they are read while they are locked. */
-    private @Nullable Snapshot snapshot(RemainingWork survey, SpooledTables ahead) throws IOException {
-        Map<TableName, TableDefinition> unprotected = survey.tables(false);
+    private @Nullable Snapshot snapshot(RemainingWork remaining, SpooledTables spooled) throws IOException {
+        Map<TableName, TableDefinition> nonTransactional = remaining.tables(false);
         Snapshot snapshot = null;
-        try (TableLocks locks = new TableLocks(source, List.of(unprotected.keySet()), Set.of())) {
-            snapshot = locks.acquire() ? snapshots.take(survey.tables(true), !unprotected.isEmpty()) : null;
+        try (TableLocks locks = new TableLocks(source, List.of(nonTransactional.keySet()), Set.of())) {
+            snapshot = locks.acquire() ? snapshots.take(remaining.tables(true), !nonTransactional.isEmpty()) : null;
             if (snapshot == null) {
                 return null;
             }
-            List<TableDefinition> atOnce = new ArrayList<>(unprotected.values());
+            List<TableDefinition> atOnce = new ArrayList<>(nonTransactional.values());
             snapshot.tables().stream()
-                    .filter(table -> everRedefined.contains(table) && !survey.isLarge(table))
-                    .forEach(table -> atOnce.add(survey.require(table)));
+                    .filter(table -> everRedefined.contains(table) && !remaining.isLarge(table))
+                    .forEach(table -> atOnce.add(remaining.require(table)));
             for (TableDefinition table : atOnce) {
-                ahead.read(new TableReader(source, snapshot.readers().get(0)), table, cancellation::check);
+                spooled.read(new TableReader(source, snapshot.readers().get(0)), table, control::throwIfStopped);
             }
             locks.requireHeld();
             return snapshot;
@@ -210,9 +203,9 @@ final class SnapshotLoop implements Closeable {
         }
     }
 
-    /** @param redefined since the survey, which is therefore no guide to them */
+    /** @param redefined since their definitions were read */
     private List<TableWork> workFor(
-            RemainingWork survey, Snapshot snapshot, SpooledTables ahead, Set<TableName> redefined)
+            RemainingWork remaining, Snapshot snapshot, SpooledTables spooled, Set<TableName> redefined)
             throws SQLException {
         List<TableWork> work = new ArrayList<>();
         List<TableName> gone = new ArrayList<>();
@@ -220,25 +213,25 @@ final class SnapshotLoop implements Closeable {
         exact.addAll(snapshot.tables());
         for (TableCopy table : copy.incomplete()) {
             TableName name = table.name();
-            ChunkWriter.Rows rows = table.isBegun() ? null : ahead.rowsOf(name);
+            ChunkWriter.Rows rows = table.isBegun() ? null : spooled.rowsOf(name);
             if (redefined.contains(name)) {
                 continue;
             }
-            if (!survey.inventory().tables().containsKey(name)) {
+            if (!remaining.objects().tables().containsKey(name)) {
                 copy.requireGone(name);
             }
-            if (!survey.hasRows(name)) {
+            if (!remaining.hasRows(name)) {
                 gone.add(name);
             } else if (rows != null || exact.contains(name)) {
                 work.add(new TableWork(
                         copy.reopen(name),
-                        survey.require(name),
-                        survey.sizeOf(name),
+                        remaining.require(name),
+                        remaining.sizeOf(name),
                         rows,
-                        shared.options.chunkRows()));
+                        copier.options.chunkRows()));
             }
         }
-        copy.dismiss(gone);
+        copy.markFollowed(gone);
         return work;
     }
 

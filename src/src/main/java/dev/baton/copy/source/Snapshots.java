@@ -2,7 +2,8 @@ package dev.baton.copy.source;
 
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.mysql.RawQuery;
-import dev.baton.copy.target.SourcePosition;
+import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -24,33 +25,33 @@ final class Snapshots {
     private static final String OWNED = "SELECT 'owned', LENGTH(@@global.gtid_owned)";
 
     private static final String ANONYMOUS = "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'";
-    private static final Duration BETWEEN_LOOKS = Duration.ofNanos(500_000);
+    private static final Duration BETWEEN_TRIES = Duration.ofNanos(500_000);
 
     /** Before this, XA COMMIT is logged apart from its commit in the engine. */
     private static final int FIRST_WITH_ORDERED_XA = 80030;
 
     private final LiveSource source;
-    private final Cancellation cancellation;
+    private final CopyControl control;
     private final XaWatch xa;
     private boolean needsWriteLocks;
 
-    Snapshots(LiveSource source, Cancellation cancellation, XaWatch xa) {
+    Snapshots(LiveSource source, CopyControl control, XaWatch xa) {
         this.source = source;
-        this.cancellation = cancellation;
+        this.control = control;
         this.xa = xa;
     }
 
     /** Looks for a pause for so long, and takes no lock. Returns null if there was none. */
     @Nullable
-    Snapshot inPause(int readerCount, Set<TableName> tables, Duration noProgressLimit) throws SQLException {
+    Snapshot inPause(int readerCount, Set<TableName> tables, Duration wait) throws SQLException {
         return take(readerCount, tables, readers -> {
-            long deadline = System.nanoTime() + noProgressLimit.toNanos();
-            SourcePosition mark = startInPause(readers);
-            while (mark == null && System.nanoTime() < deadline) {
-                cancellation.pause(BETWEEN_LOOKS);
-                mark = startInPause(readers);
+            long deadline = control.clock.nanos() + wait.toNanos();
+            SourcePosition position = startInPause(readers);
+            while (position == null && control.clock.nanos() < deadline) {
+                control.sleep(BETWEEN_TRIES);
+                position = startInPause(readers);
             }
-            return mark;
+            return position;
         });
     }
 
@@ -59,14 +60,14 @@ final class Snapshots {
         List<String> counts = source.hasGtids() ? List.of(OWNED) : List.of(OWNED, ANONYMOUS);
         boolean mayHideCommit = mayHideXaCommit();
         List<? extends ResultSet> answers = new RawQuery(readers.get(0))
-                .run(String.join(";", source.markQuery(), String.join(";", counts), START, source.markQuery()));
-        Position before = source.markIn(answers.get(0)).position();
+                .run(String.join(";", source.logEndQuery(), String.join(";", counts), START, source.logEndQuery()));
+        Position before = source.logEndIn(answers.get(0)).position();
         for (ResultSet count : answers.subList(1, 1 + counts.size())) {
             if (count.next() && count.getLong(2) > 0) {
                 return null;
             }
         }
-        SourcePosition after = source.markIn(answers.get(answers.size() - 1));
+        SourcePosition after = source.logEndIn(answers.get(answers.size() - 1));
         for (int i = 1; i < readers.size() && isSamePlace(before, after); i++) {
             after = start(readers.get(i));
         }
@@ -74,8 +75,8 @@ final class Snapshots {
     }
 
     private SourcePosition start(Connection reader) throws SQLException {
-        return source.markIn(
-                new RawQuery(reader).run(START + ";" + source.markQuery()).get(2));
+        return source.logEndIn(
+                new RawQuery(reader).run(START + ";" + source.logEndQuery()).get(2));
     }
 
     private static boolean isSamePlace(Position before, SourcePosition after) {
@@ -102,12 +103,12 @@ final class Snapshots {
                     needsWriteLocks = !needsWriteLocks;
                     return null;
                 }
-                SourcePosition mark = null;
+                SourcePosition position = null;
                 for (Connection reader : mayHideXaCommit() ? List.<Connection>of() : readers) {
-                    mark = start(reader);
+                    position = start(reader);
                 }
                 locks.requireHeld();
-                return mark;
+                return position;
             }
         });
     }
@@ -120,15 +121,15 @@ final class Snapshots {
 
     private @Nullable Snapshot take(int readerCount, Set<TableName> tables, Starter starter) throws SQLException {
         List<Connection> readers = new ArrayList<>();
-        SourcePosition mark = null;
+        SourcePosition position = null;
         try {
             while (readers.size() < readerCount) {
                 readers.add(source.connect());
             }
-            mark = starter.start(readers);
-            return mark == null ? null : new Snapshot(mark, readers, tables);
+            position = starter.start(readers);
+            return position == null ? null : new Snapshot(position, readers, tables);
         } finally {
-            if (mark == null) {
+            if (position == null) {
                 readers.forEach(Snapshot::close);
             }
         }

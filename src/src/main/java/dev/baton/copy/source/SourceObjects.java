@@ -1,6 +1,7 @@
 package dev.baton.copy.source;
 
 import dev.baton.applier.mysql.Queries;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.target.CopyScope;
 import dev.baton.copy.target.SchemaObject;
 import dev.baton.filters.TableName;

@@ -4,9 +4,9 @@ import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.KeyRange;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.copy.scan.TableScan;
 import dev.baton.copy.target.ChunkWriter;
-import dev.baton.copy.target.SourcePosition;
 import dev.baton.filters.TableName;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -58,7 +58,7 @@ final class SpooledTables implements Closeable {
                 replay(start, rows.get(), columns, sink);
                 return end;
             });
-        } catch (TableReader.Overtaken e) {
+        } catch (TableReader.TableChanged e) {
             reader.release();
         }
     }

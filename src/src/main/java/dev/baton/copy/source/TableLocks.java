@@ -5,6 +5,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.RawQuery;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.Watchdog;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -7,10 +7,11 @@ import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.KeyRange;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.ScannedServer;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.copy.scan.TableScan;
 import dev.baton.copy.target.ChunkWriter;
-import dev.baton.copy.target.SourcePosition;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -28,7 +29,7 @@ final class TableReader {
             ErrorNumber.LOCK_WAIT_TIMEOUT);
 
     /** DDL has got to a table first. The log will show what it did. */
-    static final class Overtaken extends RuntimeException {
+    static final class TableChanged extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
 
@@ -48,13 +49,13 @@ final class TableReader {
         long seconds = TIMEOUTS_WHILE_HELD * source.address().netTimeout().toSeconds();
         try {
             new RawQuery(connection)
-                    .run(ScannedServer.noProgressLimit(seconds) + "; ROLLBACK TO start; SELECT 1 FROM "
+                    .run(ScannedServer.settingTimeouts(seconds) + "; ROLLBACK TO start; SELECT 1 FROM "
                             + Sql.name(table.name()) + " LIMIT 1");
         } catch (SQLException e) {
             throw failure(table, e);
         }
         if (!source.stillHas(table)) {
-            throw new Overtaken();
+            throw new TableChanged();
         }
     }
 
@@ -76,7 +77,7 @@ final class TableReader {
             } catch (SQLException e) {
                 throw failure(table, e);
             }
-            SourcePosition end = source.mark();
+            SourcePosition end = source.logEnd();
             release();
             return end;
         };
@@ -85,7 +86,7 @@ final class TableReader {
     void release() {
         try {
             if (!connection.isClosed()) {
-                new RawQuery(connection).run("ROLLBACK TO start; " + ScannedServer.PATIENT);
+                new RawQuery(connection).run("ROLLBACK TO start; " + ScannedServer.NO_TIMEOUTS);
             }
         } catch (SQLException e) {
             throw LiveSource.failure("Keeping the snapshot", e);
@@ -93,6 +94,8 @@ final class TableReader {
     }
 
     private static RuntimeException failure(TableDefinition table, SQLException e) {
-        return CHANGED.contains(e.getErrorCode()) ? new Overtaken() : LiveSource.failure("Reading " + table.name(), e);
+        return CHANGED.contains(e.getErrorCode())
+                ? new TableChanged()
+                : LiveSource.failure("Reading " + table.name(), e);
     }
 }

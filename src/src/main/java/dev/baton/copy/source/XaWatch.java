@@ -3,6 +3,7 @@ package dev.baton.copy.source;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Queries;
+import dev.baton.copy.scan.LiveSource;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -12,8 +13,8 @@ import org.slf4j.LoggerFactory;
 
 /** Looks at the source's prepared XA transactions, if the account may. */
 final class XaWatch {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+
     private static final Set<Integer> REFUSED = Set.of(ErrorNumber.PRIVILEGE_NEEDED, 1401);
 
     private final LiveSource source;
@@ -27,21 +28,21 @@ final class XaWatch {
     }
 
     /** One that was prepared before the relay log starts is neither in that log nor in a snapshot. */
-    void awaitEarlierOnes(Cancellation cancellation) {
+    void awaitEarlierOnes(CopyControl control) {
         Set<String> earlier = prepared();
         if (!earlier.isEmpty()) {
             LoggerFactory.getLogger(XaWatch.class)
                     .info("The copy waits for the source's prepared XA transactions to end.");
         }
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = control.clock.nanos() + LONGEST_WAIT.toNanos();
         while (!earlier.isEmpty()) {
-            if (System.nanoTime() > deadline) {
+            if (control.clock.nanos() > deadline) {
                 throw new StopException(
                         "The source has XA transactions that stay prepared, so no copy would have their changes: "
                                 + earlier + ".",
                         "Commit them or roll them back there.");
             }
-            cancellation.pause(POLL);
+            control.sleep(CopyControl.POLL);
             earlier.retainAll(prepared());
         }
     }

@@ -18,14 +18,18 @@ import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.ServerCharsets;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.batch.Write;
+import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.copy.scan.Chunker;
+import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.copy.scan.StoredColumns;
+import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -44,12 +48,13 @@ public final class ChunkWriter implements AutoCloseable {
     }
 
     private final Target target;
-    private final WriterConnection writerConnection;
+    private final WriterConnection writer;
     private final TablePlanning planning;
     private final Shards shards;
-    private final CopyCommitter fence;
+    private final CopyCommitter committer;
     private final CopyStore store;
-    private final SourceTables source;
+    private final Clock clock;
+    private final LiveSource source;
     private final List<Row> images = new ArrayList<>();
     private final ColumnPatterns allowedLoss;
     private final boolean rowImages;
@@ -57,20 +62,20 @@ public final class ChunkWriter implements AutoCloseable {
     private long bytes;
     private long rows;
 
-    ChunkWriter(ChannelTarget channelTarget, CopyCommitter fence, CopyStore store, SourceTables source)
+    ChunkWriter(ChannelTarget channelTarget, Checkpoint owned, int number, LiveSource source, Clock clock)
             throws SQLException {
-        this.fence = fence;
-        this.store = store;
+        this.clock = clock;
         this.source = source;
         target = new Target(channelTarget.target().address(), null);
         try {
             // Whatever the stream may do, a copied row replaces no other.
-            writerConnection =
-                    new WriterConnection(target, new WriterConnection.Style(channelTarget.writesRowImages(), false));
+            writer = new WriterConnection(target, new WriterConnection.Style(channelTarget.writesRowImages(), false));
         } catch (SQLException e) {
             target.close();
             throw e;
         }
+        committer = new CopyCommitter(channelTarget.options().channel(), owned, writer, number);
+        store = committer.store;
         planning = new TablePlanning(channelTarget.options(), target, new ServerCharsets(target.pool()));
         shards = new Shards(channelTarget, planning);
         allowedLoss = new ColumnPatterns(
@@ -83,7 +88,7 @@ public final class ChunkWriter implements AutoCloseable {
             TableCopy table, TableDefinition definition, TableCopy.Gap gap, SourcePosition snapshot, Rows chunk) {
         TableName name = planning.filter().destinationOf(table.name());
         try {
-            commit(table, definition, gap, snapshot, chunk);
+            commit(table, name, definition, gap, snapshot, chunk);
         } catch (StopException e) {
             // Its locks may be what another shard's change waits for.
             rollBack();
@@ -97,8 +102,12 @@ public final class ChunkWriter implements AutoCloseable {
     }
 
     private void commit(
-            TableCopy table, TableDefinition definition, TableCopy.Gap gap, SourcePosition snapshot, Rows chunk) {
-        TableName name = planning.filter().destinationOf(table.name());
+            TableCopy table,
+            TableName name,
+            TableDefinition definition,
+            TableCopy.Gap gap,
+            SourcePosition snapshot,
+            Rows chunk) {
         try {
             TablePlan plan = planOf(definition);
             RowConverter converter = new RowConverter(plan);
@@ -106,23 +115,24 @@ public final class ChunkWriter implements AutoCloseable {
             storedValues = stored.isEmpty()
                     ? null
                     : new StoredValues(
-                            writerConnection, target.pool(), plan.target(), stored, source.computation(), rowImages);
+                            writer, target.pool(), plan.target(), stored, source.defaultSettings(), rowImages);
             List<SourcePosition> end = new ArrayList<>();
-            CopyCommitter.Work copy = unused -> end.add(copy(chunk, converter, name));
-            CopyCommitter.Work record = unused -> store.addChunk(
-                    writerConnection,
+            CopyCommitter.Work copy = () -> end.add(copy(chunk, converter, name));
+            CopyCommitter.Work record = () -> store.addChunk(
                     table.name(),
                     new TableCopy.Chunk(gap.number(), gap.range(), TableCopy.digestOf(definition), rows, end.get(0)),
                     snapshot);
-            if (isTransactional(table.name())) {
-                fence.commit(writerConnection, copy.andThen(record));
+            if (plan.target().definition().transactional()) {
+                committer.commit(() -> {
+                    copy.run();
+                    record.run();
+                });
             } else {
-                fence.commit(
-                        writerConnection,
-                        unused -> store.put(
-                                writerConnection, TableCopy.of(table.name(), TableCopy.State.SPOILT, table.indexes())));
-                CopyCommitter.Work trust = unused -> store.put(writerConnection, table);
-                fence.commitAfter(writerConnection, copy, trust.andThen(record));
+                committer.commit(() -> store.put(TableCopy.of(table.name(), TableCopy.State.SPOILT, table.indexes())));
+                committer.commitAfter(copy, () -> {
+                    store.put(table);
+                    record.run();
+                });
             }
         } catch (SQLException e) {
             throw failure(name, e);
@@ -132,8 +142,10 @@ public final class ChunkWriter implements AutoCloseable {
     private TablePlan planOf(TableDefinition table) throws SQLException {
         TableName name = planning.filter().destinationOf(table.name());
         TableDefinition own = planning.catalog().require(name);
-        TableMap map = source.mapOf(
-                table, shards.arrivals().isAligned(table) ? table : planning.withoutSourceColumn(table.name(), own));
+        TableMap map = new TableScan(table)
+                .tableMapAsLogged(
+                        source.server(),
+                        shards.arrivals().isAligned(table) ? table : planning.withoutSourceColumn(table.name(), own));
         return shards.plan(map, source.version(), name);
     }
 
@@ -152,7 +164,7 @@ public final class ChunkWriter implements AutoCloseable {
         if (storedValues != null) {
             storedValues.finish();
         }
-        writerConnection.flush();
+        writer.flush();
         return end;
     }
 
@@ -160,10 +172,10 @@ public final class ChunkWriter implements AutoCloseable {
         try {
             // Tables are copied in any order, and the source has checked these rows.
             int flags = RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS;
-            long now = Instant.now().getEpochSecond();
+            long now = clock.now().getEpochSecond();
             for (RowRun run : converter.convert(RowKind.INSERT, images, flags, now, RowRun.TARGETS_ZONE)) {
                 if (storedValues == null) {
-                    writerConnection.write(new Write.Rows(run));
+                    writer.write(new Write.Rows(run));
                 } else {
                     storedValues.write(run);
                 }
@@ -193,7 +205,7 @@ public final class ChunkWriter implements AutoCloseable {
     public void addIndexes(TableCopy table) {
         TableName name = planning.filter().destinationOf(table.name());
         try {
-            LaterIndexes.add(fence, writerConnection, store, table, name);
+            committer.addIndexes(table, name);
         } catch (SQLException e) {
             throw TargetErrors.stop("Adding the indexes of " + name, e);
         }
@@ -242,13 +254,13 @@ public final class ChunkWriter implements AutoCloseable {
     public void rollBack() {
         images.clear();
         bytes = 0;
-        writerConnection.tryRollback();
+        writer.tryRollback();
     }
 
     /** Rolls back what is open. */
     @Override
     public void close() {
-        writerConnection.close();
+        writer.close();
         target.close();
     }
 }

@@ -10,6 +10,8 @@ import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.ScannedServer;
 import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
@@ -17,49 +19,55 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 
-/** Sees to it, before a round copies any row, that the source's tables can go into the target's. */
+/** Checks, before a round copies any row, that the source's tables can go into the target's. */
 public final class CopyCompatibility {
     private final CopyRecord copy;
-    private final SourceTables source;
+    private final LiveSource source;
     private final TablePlans plans;
-    private final CopiedShards arrivals;
+    private final CopiedShards shards;
 
-    public CopyCompatibility(CopyRecord copy, SourceTables source) {
+    public CopyCompatibility(CopyRecord copy, LiveSource source) {
         this.copy = copy;
         this.source = source;
         plans = new TablePlans(copy.channelTarget());
-        arrivals = plans.shards().arrivals();
+        shards = plans.shards().arrivals();
     }
 
     /** Places the shards among them. Returns whether a change that waited for one of the channel's shards may now be due. */
     public boolean place(Collection<TableDefinition> tables) throws SQLException {
         for (TableDefinition table : tables) {
             if (!requireNonNull(copy.tables().get(table.name())).isBegun()) {
-                arrivals.place(table);
+                shards.place(table);
             }
         }
-        return arrivals.anyChangeIsPending();
+        return shards.anyChangeIsPending();
     }
 
     /** Stops if one of them does not fit. */
     public void check(Collection<TableDefinition> tables) throws SQLException {
         TablePlanning planning = copy.newPlanning();
+        Refusals refusals = new Refusals();
         for (TableDefinition table : tables) {
-            TableName target = copy.scope().target(table.name());
-            boolean aligned = arrivals.isAligned(table);
-            TableDefinition own = planning.withoutSourceColumn(
-                    table.name(), planning.catalog().require(target));
-            TableMap map = source.mapOf(table, aligned ? table : own);
-            plans.plan(map, source.version(), target);
-            if (map.columns().get(0).name() == null
-                    && copy.channelTarget().options().semantics() == Semantics.SAFE) {
-                requireSameMembers(table, own);
-            }
+            refusals.collect(table.name(), () -> {
+                TableName target = copy.scope().target(table.name());
+                TableDefinition own = planning.withoutSourceColumn(
+                        table.name(), planning.catalog().require(target));
+                TableMap map =
+                        new TableScan(table).tableMapAsLogged(source.server(), shards.isAligned(table) ? table : own);
+                plans.plan(map, source.version(), target);
+                requireSameMembers(
+                        source.server(), copy.channelTarget().options().semantics(), table, own);
+            });
         }
+        refusals.throwIfAny();
     }
 
     /** A source that logs no names logs no members either, so their numbers must mean the same on both sides. */
-    private void requireSameMembers(TableDefinition table, TableDefinition target) {
+    public static void requireSameMembers(
+            ScannedServer source, Semantics semantics, TableDefinition table, TableDefinition target) {
+        if (source.logsNames() || semantics != Semantics.SAFE) {
+            return;
+        }
         for (ColumnDefinition column : table.columns()) {
             int place = target.indexOf(column.name());
             List<String> members = place < 0

@@ -17,6 +17,7 @@ import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -34,42 +35,41 @@ public final class CopyEventFilter implements EventFilter {
     /**
      * What becomes of one table's rows.
      *
-     * @param sound whether its events pass as they are
+     * @param checksKeys whether its events pass as they are
      * @param keys null if all rows pass, or none
      */
-    private record Passage(
+    private record TableVerdict(
             TableName table,
             boolean admits,
-            boolean sound,
+            boolean checksKeys,
             @Nullable CopiedKeys keys,
             List<ForeignKey> cascades) {}
 
-    private record Mapped(Event tableMap, Passage passage) {}
+    private record Mapped(Event tableMap, TableVerdict verdict) {}
 
     private final CopyRecord copy;
-    private final SourceTables source;
+    private final LiveSource source;
     private final Catalog catalog;
-    private final ForeignKeyGraph foreignKeyGraph;
+    private final ForeignKeyGraph foreignKeys;
     private final CopyStatementFilter statements;
     private final boolean rowsLack;
-    private final Map<TableName, Passage> passages = new HashMap<>();
+    private final Map<TableName, TableVerdict> verdicts = new HashMap<>();
     private final Map<Long, Mapped> mapped = new HashMap<>();
     private final Set<TableName> written = new HashSet<>();
     private boolean redefined;
     private @Nullable RecopyReason recopyReason;
 
-    public CopyEventFilter(CopyRecord copy, SourceTables source) {
+    public CopyEventFilter(CopyRecord copy, LiveSource source) {
         this.copy = copy;
         this.source = source;
         catalog = copy.newPlanning().catalog();
-        foreignKeyGraph =
-                new ForeignKeyGraph(catalog, copy.scope(), copy.tables().values());
-        statements = new CopyStatementFilter(copy, catalog, foreignKeyGraph, this::spoil);
+        foreignKeys = new ForeignKeyGraph(catalog, copy.scope(), copy.tables().values());
+        statements = new CopyStatementFilter(copy, catalog, foreignKeys, this::recopy);
         rowsLack = copy.tables().values().stream()
                 .anyMatch(table -> !table.isComplete() && copy.scope().wants(table.name()));
     }
 
-    /** Why this sieve has stopped the applier, if it has. */
+    /** Why this filter has stopped the applier, if it has. */
     public @Nullable RecopyReason recopyReason() {
         return recopyReason;
     }
@@ -79,7 +79,7 @@ public final class CopyEventFilter implements EventFilter {
         return written;
     }
 
-    private StopException spoil(RecopyReason found) {
+    private StopException recopy(RecopyReason found) {
         recopyReason = found;
         return found.asStop();
     }
@@ -103,7 +103,7 @@ public final class CopyEventFilter implements EventFilter {
     private void forgetRedefined() {
         if (redefined) {
             catalog.clear();
-            passages.clear();
+            verdicts.clear();
             redefined = false;
         }
     }
@@ -112,34 +112,34 @@ public final class CopyEventFilter implements EventFilter {
     public boolean admitsTable(Event tableMap) throws SQLException {
         forgetRedefined();
         TableName name = TableMap.parseName(tableMap);
-        Passage passage = passages.get(name);
-        if (passage == null) {
-            passage = passageOf(name);
-            passages.put(name, passage);
+        TableVerdict verdict = verdicts.get(name);
+        if (verdict == null) {
+            verdict = verdictOn(name);
+            verdicts.put(name, verdict);
             written.add(name);
         }
-        mapped.put(TableMap.tableId(tableMap), new Mapped(tableMap, passage));
-        return passage.admits;
+        mapped.put(TableMap.tableId(tableMap), new Mapped(tableMap, verdict));
+        return verdict.admits;
     }
 
-    private Passage passageOf(TableName table) throws SQLException {
+    private TableVerdict verdictOn(TableName table) throws SQLException {
         CopyScope scope = copy.scope();
         if (scope.isNew(table) || !scope.wants(table) || !rowsLack) {
             // Accounts are not copied, so their changes count only from the snapshot on.
             boolean early = scope.isFirst() && !OriginMarker.isIn(table);
-            return new Passage(table, !early && !scope.isNew(table), true, null, List.of());
+            return new TableVerdict(table, !early && !scope.isNew(table), true, null, List.of());
         }
         TableCopy part = copy.tables().get(table);
         CopiedKeys keys = part != null && part.isBegun() && !part.isComplete()
                 ? new CopiedKeys(requireNonNull(source.definition(table)), part, source::compare)
                 : null;
         TableName target = scope.target(table);
-        return new Passage(
+        return new TableVerdict(
                 table,
                 part == null || part.isBegun(),
-                foreignKeyGraph.isSound(target),
+                foreignKeys.canCheckKeys(target),
                 keys,
-                foreignKeyGraph.cascadesFrom(target));
+                foreignKeys.cascadesFrom(target));
     }
 
     @Override
@@ -152,44 +152,44 @@ public final class CopyEventFilter implements EventFilter {
         if (table == null) {
             return null;
         }
-        Passage passage = table.passage;
+        TableVerdict verdict = table.verdict;
         int quietFlags = RowsEvent.FLAG_SQL_LAYER_FOREIGN_KEYS | RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS;
         if (rows.kind() != RowKind.INSERT && (rows.flags() & quietFlags) == 0) {
             refuseUnloggedCascades(rows, table);
         }
-        if (!passage.admits) {
+        if (!verdict.admits) {
             return List.of();
         }
-        if (passage.keys == null) {
-            return passage.sound ? null : List.of(CopyRowFilter.unchecked(event));
+        if (verdict.keys == null) {
+            return verdict.checksKeys ? null : List.of(CopyRowFilter.unchecked(event));
         }
         List<Event> kept = new CopyRowFilter(
-                        rows, TableMap.parse(table.tableMap).layout(), passage.keys)
-                .sift(copy.rowRules(passage.table).ignored().isEmpty());
+                        rows, TableMap.parse(table.tableMap).layout(), verdict.keys)
+                .filter(copy.scope().rowRules(verdict.table).ignored().isEmpty());
         if (kept == null) {
-            throw spoil(new RecopyReason(
-                    Set.of(passage.table),
+            throw recopy(new RecopyReason(
+                    Set.of(verdict.table),
                     "a row moved into or out of the finished chunks, and the log cannot redo that"));
         }
         return kept;
     }
 
     private void refuseUnloggedCascades(RowsEvent rows, Mapped table) throws SQLException {
-        for (ForeignKey key : table.passage.cascades) {
+        for (ForeignKey key : table.verdict.cascades) {
             boolean cascades = rows.kind() == RowKind.DELETE
                     ? key.cascadesDelete()
                     : key.cascadesUpdate() && changesParentColumns(rows, table, key);
-            Set<TableName> missed = cascades ? foreignKeyGraph.missedBy(key) : Set.of();
+            Set<TableName> missed = cascades ? foreignKeys.missedBy(key) : Set.of();
             if (!missed.isEmpty()) {
-                throw spoil(new RecopyReason(
-                        missed, "a change to " + table.passage.table + " cascaded, which the source does not log"));
+                throw recopy(new RecopyReason(
+                        missed, "a change to " + table.verdict.table + " cascaded, which the source does not log"));
             }
         }
     }
 
     private boolean changesParentColumns(RowsEvent rows, Mapped table, ForeignKey key) {
         RowLayout layout = TableMap.parse(table.tableMap).layout();
-        TableDefinition parent = source.definition(table.passage.table);
+        TableDefinition parent = source.definition(table.verdict.table);
         if (parent == null || parent.columns().size() != layout.size()) {
             return true;
         }

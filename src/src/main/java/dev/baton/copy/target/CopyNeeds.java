@@ -1,11 +1,11 @@
 package dev.baton.copy.target;
 
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Deadlocks;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.write.ChannelTarget;
-import dev.baton.applier.write.WriterConnections;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.filters.TableName;
@@ -29,7 +29,23 @@ public final class CopyNeeds {
         public boolean readsSource() {
             return this == WIDENING || this == COPY;
         }
+
+        /** What is left of it for a process that cannot copy. Stops if it cannot do without. */
+        public Need withoutSource(ApplierOptions.InDoubt answer) {
+            if (this == COPY) {
+                throw new StopException(
+                        "The channel's first copy is not finished, or its filters are wider than they were for that copy.",
+                        "Use baton run with these filters until it has finished its copy.");
+            } else if (this == WIDENING && answer != ApplierOptions.InDoubt.APPLIED) {
+                throw new StopException(
+                        "The channel's filters are wider than they were, or its routes or rules on rows and columns have changed, so the target may lack rows.",
+                        "Use baton run with these options until it has copied them. If the target is right already, go on with --in-doubt=applied.");
+            }
+            return this == WIDENING ? NOTE : this;
+        }
     }
+
+    private static final WriterConnection.Style READING = new WriterConnection.Style(false, false);
 
     private CopyNeeds() {}
 
@@ -37,30 +53,31 @@ public final class CopyNeeds {
     public static void startChannel(ChannelTarget channelTarget, boolean copies) throws SQLException {
         ApplierOptions options = channelTarget.options();
         RuleHistory rules = options.semantics() == Semantics.SAFE ? RuleHistory.of(options) : null;
-        CopyStore store = new CopyStore(options.channel());
-        Deadlocks.outlast(
-                () -> store.startChannel(channelTarget.writerConnections().main(), copies ? RuleHistory.NONE : rules));
+        Deadlocks.outlast(() -> storeOf(channelTarget).startChannel(copies ? RuleHistory.NONE : rules));
     }
 
     /** Whether a known channel would go on with a copy. It only reads. */
     public static boolean isDue(ApplierOptions options, Target target) throws SQLException {
-        try (WriterConnections writerConnections =
-                new WriterConnections(target, new WriterConnection.Style(false, false))) {
-            return of(options, writerConnections.main()).readsSource();
+        try (WriterConnection reader = new WriterConnection(target, READING)) {
+            return of(options, new CopyStore(options.channel(), reader)).readsSource();
         }
     }
 
-    public static Need of(ChannelTarget channelTarget) throws SQLException {
-        return of(channelTarget.options(), channelTarget.writerConnections().main());
+    static CopyStore storeOf(ChannelTarget target) throws SQLException {
+        return new CopyStore(
+                target.options().channel(), target.writerConnections().main());
     }
 
-    private static Need of(ApplierOptions options, WriterConnection writerConnection) throws SQLException {
-        CopyStore store = new CopyStore(options.channel());
-        RuleHistory history = store.rules(writerConnection);
+    public static Need of(ChannelTarget channelTarget) throws SQLException {
+        return of(channelTarget.options(), storeOf(channelTarget));
+    }
+
+    private static Need of(ApplierOptions options, CopyStore store) throws SQLException {
+        RuleHistory history = store.rules();
         CopyRules rules = CopyRules.of(options);
         if (history == null) {
             return Need.NOTHING;
-        } else if (history.all().isEmpty() || store.hasWork(writerConnection)) {
+        } else if (history.all().isEmpty() || store.hasWork()) {
             return Need.COPY;
         } else if (!history.covers(rules)) {
             return history.all().contains(rules) ? Need.COPY : Need.WIDENING;
@@ -71,16 +88,15 @@ public final class CopyNeeds {
     /** Which of the source's tables are part of a copy that the channel has not finished. It only reads. */
     public static Predicate<TableName> unfinished(String channel, ApplierOptions options, Target target)
             throws SQLException {
-        try (WriterConnections writerConnections =
-                new WriterConnections(target, new WriterConnection.Style(false, false))) {
-            CopyStore store = new CopyStore(channel);
-            RuleHistory history = store.rules(writerConnections.main());
+        try (WriterConnection reader = new WriterConnection(target, READING)) {
+            CopyStore store = new CopyStore(channel, reader);
+            RuleHistory history = store.rules();
             if (history == null) {
                 return table -> false;
             }
             Set<TableName> begun = new HashSet<>();
-            if (store.hasWork(writerConnections.main())) {
-                store.tables(writerConnections.main()).forEach(table -> begun.add(table.name()));
+            if (store.hasWork()) {
+                store.tables().forEach(table -> begun.add(table.name()));
             }
             CopyScope scope = CopyScope.of(options, target, history);
             return table -> begun.contains(table) || (history.all().size() != 1 && scope.isNew(table));
@@ -89,11 +105,7 @@ public final class CopyNeeds {
 
     /** From here on the target counts as having followed the channel's present rules, and no others. */
     public static void noteRules(ChannelTarget channelTarget, Checkpoint owned) throws SQLException {
-        ApplierOptions options = channelTarget.options();
-        new CopyCommitter(options.channel(), owned, 0)
-                .commit(
-                        channelTarget.writerConnections().main(),
-                        writerConnection ->
-                                new CopyStore(options.channel()).setRules(writerConnection, RuleHistory.of(options)));
+        CopyCommitter committer = new CopyCommitter(channelTarget, owned);
+        committer.commit(() -> committer.store.setRules(RuleHistory.of(channelTarget.options())));
     }
 }

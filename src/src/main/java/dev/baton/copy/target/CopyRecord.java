@@ -2,17 +2,16 @@ package dev.baton.copy.target;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rows.TablePlanning;
-import dev.baton.applier.plan.rules.RowRules;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.connection.WriterConnection;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
-import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,7 +22,6 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +32,7 @@ public final class CopyRecord {
     private final ChannelTarget channelTarget;
     private final Checkpoint owned;
     private final CopyStore store;
-    private final CopyCommitter fence;
+    private final CopyCommitter committer;
     private final NavigableMap<TableName, TableCopy> tables;
     private final Set<TableName> emptied = new HashSet<>();
     private CopyScope scope;
@@ -44,27 +42,27 @@ public final class CopyRecord {
             throws SQLException {
         this.channelTarget = channelTarget;
         this.owned = owned;
-        store = new CopyStore(channelTarget.options().channel());
-        fence = new CopyCommitter(channelTarget.options().channel(), owned, 0);
+        committer = new CopyCommitter(channelTarget, owned);
+        store = committer.store;
         tables = new TreeMap<>(nameOrder);
-        store.createTables(writerConnection());
+        store.createTables();
         // Waits for a chunk whose COMMIT is still on its way, from a connection that has been given up.
         checkpoint();
         reload();
-        RuleHistory history = requireNonNull(store.rules(writerConnection()));
+        RuleHistory history = requireNonNull(store.rules());
         CopyRules rules = CopyRules.of(channelTarget.options());
         scope = CopyScope.of(channelTarget.options(), channelTarget.target(), history);
         if (history.covers(rules)) {
             settle(List.of(), List.of());
         } else if (!history.all().isEmpty()) {
-            fence.commit(writerConnection(), writerConnection -> store.setRules(writerConnection, history.plus(rules)));
+            committer.commit(() -> store.setRules(history.plus(rules)));
         }
     }
 
     /** Reads what other connections have finished. */
     public void reload() throws SQLException {
         tables.clear();
-        store.tables(writerConnection()).forEach(table -> tables.put(table.name(), table));
+        store.tables().forEach(table -> tables.put(table.name(), table));
     }
 
     public CopyScope scope() {
@@ -83,38 +81,31 @@ public final class CopyRecord {
 
     /** Whether the channel has been a whole replica before. */
     public boolean isWidening() throws SQLException {
-        return store.isFirstDone(writerConnection());
-    }
-
-    /** One that starts at the checkpoint. */
-    public DdlLookahead newScout(EventLog log, Supplier<Position> received) throws SQLException, IOException {
-        return new DdlLookahead(log, received, checkpoint(), channelTarget.objects());
+        return store.isFirstDone();
     }
 
     public Position checkpoint() throws SQLException {
-        return channelTarget.store().reread(writerConnection(), owned.epoch()).position();
+        return channelTarget.store().reread(writer(), owned.epoch()).position();
     }
 
     /** Takes on the objects that the filters newly want, as they are at the checkpoint. */
     void settle(List<SchemaObject> objects, List<TableCopy> added) throws SQLException {
         RuleHistory now = RuleHistory.of(channelTarget.options());
-        List<SchemaObject> all = new ArrayList<>(store.objects(writerConnection()));
+        List<SchemaObject> all = new ArrayList<>(store.objects());
         all.addAll(objects);
-        fence.commit(writerConnection(), writerConnection -> {
-            store.setRules(writerConnection, now);
-            store.setObjects(writerConnection, all);
+        committer.commit(() -> {
+            store.setRules(now);
+            store.setObjects(all);
             for (TableCopy table : tables.values()) {
                 if (!scope.wants(table.name())) {
-                    store.forget(writerConnection, table.name());
+                    store.forget(table.name());
                 }
             }
             for (TableCopy table : added) {
-                store.put(writerConnection, table);
+                store.put(table);
             }
             new RowOwnership(channelTarget)
-                    .register(
-                            writerConnection,
-                            added.stream().map(TableCopy::name).toList());
+                    .register(writer(), added.stream().map(TableCopy::name).toList());
         });
         scope = CopyScope.of(channelTarget.options(), channelTarget.target(), now);
         reload();
@@ -122,13 +113,13 @@ public final class CopyRecord {
 
     /** Replaces those that have yet to be created. */
     void setObjects(List<SchemaObject> objects) throws SQLException {
-        fence.commit(writerConnection(), writerConnection -> store.setObjects(writerConnection, objects));
+        committer.commit(() -> store.setObjects(objects));
     }
 
     /** Gives up what is finished of the tables, and readies the target's for DDL that the log may bring. */
-    public void spoil(RecopyReason recopyReason) throws SQLException {
+    public void recopy(RecopyReason reason) throws SQLException {
         Set<TableName> begun = new TreeSet<>(tables.comparator());
-        for (TableName name : recopyReason.tables()) {
+        for (TableName name : reason.tables()) {
             TableCopy table = tables.get(name);
             if (table == null || table.isBegun()) {
                 begun.add(name);
@@ -138,23 +129,23 @@ public final class CopyRecord {
                         "Channel {} will copy {} again: {}.",
                         channelTarget.options().channel(),
                         name,
-                        recopyReason.why());
+                        reason.why());
             }
         }
-        distrust(begun);
+        markForRecopy(begun);
         for (TableCopy table : List.copyOf(tables.values())) {
             if (table.state() == TableCopy.State.SPOILT && emptied.add(table.name())) {
-                empty(table.name(), writerConnection -> {});
+                empty(table.name(), () -> {});
             }
             if (!table.indexes().isEmpty()
-                    && (table.isComplete() || recopyReason.tables().contains(table.name()))) {
-                LaterIndexes.add(fence, writerConnection(), store, table, scope.target(table.name()));
+                    && (table.isComplete() || reason.tables().contains(table.name()))) {
+                committer.addIndexes(table, scope.target(table.name()));
                 tables.put(table.name(), new TableCopy(table.name(), table.state(), "", table.chunks()));
             }
         }
     }
 
-    void distrust(Set<TableName> names) throws SQLException {
+    void markForRecopy(Set<TableName> names) throws SQLException {
         emptied.removeAll(names);
         put(names, TableCopy.State.SPOILT);
     }
@@ -175,25 +166,25 @@ public final class CopyRecord {
     }
 
     /** For those that turn out to have no rows to copy. */
-    public void dismiss(Collection<TableName> names) throws SQLException {
+    public void markFollowed(Collection<TableName> names) throws SQLException {
         put(names, TableCopy.State.FOLLOWED);
     }
 
     private void put(Collection<TableName> names, TableCopy.State state) throws SQLException {
         if (!names.isEmpty()) {
-            fence.commit(writerConnection(), writerConnection -> {
+            committer.commit(() -> {
                 for (TableName name : names) {
-                    put(writerConnection, name, state);
+                    put(name, state);
                 }
             });
         }
     }
 
-    private void put(WriterConnection writerConnection, TableName name, TableCopy.State state) throws SQLException {
+    private void put(TableName name, TableCopy.State state) throws SQLException {
         TableCopy known = tables.get(name);
         TableCopy table =
                 known == null ? TableCopy.of(name, state, "") : TableCopy.of(known.name(), state, known.indexes());
-        store.put(writerConnection, table);
+        store.put(table);
         tables.put(name, table);
     }
 
@@ -201,25 +192,24 @@ public final class CopyRecord {
     public TableCopy reopen(TableName name) throws SQLException {
         if (requireNonNull(tables.get(name)).state() == TableCopy.State.SPOILT) {
             emptied.remove(name);
-            empty(name, writerConnection -> put(writerConnection, name, TableCopy.State.COPYING));
+            empty(name, () -> put(name, TableCopy.State.COPYING));
         }
         return requireNonNull(tables.get(name));
     }
 
     private void empty(TableName source, CopyCommitter.Work record) throws SQLException {
-        irreversibly(
-                writerConnection -> new RowOwnership(channelTarget).removeRowsOf(writerConnection, source), record);
+        runNonAtomic(() -> new RowOwnership(channelTarget).removeRowsOf(writer(), source), record);
     }
 
     /** Under the channel's lock, so that a process which takes over waits for it. */
-    void irreversibly(CopyCommitter.Work work, CopyCommitter.Work record) throws SQLException {
-        WriterConnection writerConnection = writerConnection();
-        channelTarget.store().lock(writerConnection, () -> false);
+    void runNonAtomic(CopyCommitter.Work work, CopyCommitter.Work record) throws SQLException {
+        WriterConnection writer = writer();
+        channelTarget.store().lock(writer, () -> false);
         try {
-            fence.commitAfter(writerConnection, work, record);
+            committer.commitAfter(work, record);
         } finally {
-            if (writerConnection.tryRollback()) {
-                channelTarget.store().unlock(writerConnection);
+            if (writer.tryRollback()) {
+                channelTarget.store().unlock(writer);
             }
         }
     }
@@ -233,13 +223,12 @@ public final class CopyRecord {
 
     /** From here on the channel is like any other. */
     public void finish() throws SQLException {
-        fence.commit(writerConnection(), store::finish);
+        committer.commit(store::finish);
     }
 
     /** @param number from 1, and another for each that is open */
-    public ChunkWriter newWriter(int number, SourceTables source) throws SQLException {
-        return new ChunkWriter(
-                channelTarget, new CopyCommitter(channelTarget.options().channel(), owned, number), store, source);
+    public ChunkWriter newWriter(int number, LiveSource source, Clock clock) throws SQLException {
+        return new ChunkWriter(channelTarget, owned, number, source, clock);
     }
 
     ChannelTarget channelTarget() {
@@ -254,11 +243,7 @@ public final class CopyRecord {
         return new TablePlanning(channelTarget.options(), channelTarget.target(), channelTarget.charsets());
     }
 
-    RowRules.OfTable rowRules(TableName table) {
-        return scope.narrowings().rowsOf(table);
-    }
-
-    WriterConnection writerConnection() throws SQLException {
-        return channelTarget.writerConnections().main();
+    WriterConnection writer() {
+        return committer.writer;
     }
 }

@@ -57,9 +57,9 @@ final class CopyRowFilter {
      * @param splitsUpdates whether a row that leaves or enters the finished part may do so as a delete or an insert
      */
     @Nullable
-    List<Event> sift(boolean splitsUpdates) throws SQLException {
+    List<Event> filter(boolean splitsUpdates) throws SQLException {
         for (int i = 0; i < images.size(); i += 2) {
-            if (!sift(images.get(i), images.get(i + 1), splitsUpdates)) {
+            if (!filter(images.get(i), images.get(i + 1), splitsUpdates)) {
                 return null;
             }
         }
@@ -67,7 +67,7 @@ final class CopyRowFilter {
         return kept;
     }
 
-    private boolean sift(Row old, Row changed, boolean splitsUpdates) throws SQLException {
+    private boolean filter(Row old, Row changed, boolean splitsUpdates) throws SQLException {
         before.load(old);
         after.load(changed);
         RowKind kind = event.kind();

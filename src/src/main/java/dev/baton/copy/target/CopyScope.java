@@ -1,9 +1,12 @@
 package dev.baton.copy.target;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.applier.write.ChannelTarget;
@@ -11,6 +14,7 @@ import dev.baton.copy.scan.ScannedServer;
 import dev.baton.filters.Filter;
 import dev.baton.filters.Routing;
 import dev.baton.filters.TableName;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -38,6 +42,14 @@ public final class CopyScope {
     /** For a channel that has no checkpoint yet. */
     public static CopyScope ofNewChannel(ChannelTarget channelTarget) {
         return of(channelTarget.options(), channelTarget.target(), RuleHistory.NONE);
+    }
+
+    /** For a known channel whose rules are on record. */
+    public static CopyScope onRecord(ChannelTarget target) throws SQLException {
+        return of(
+                target.options(),
+                target.target(),
+                requireNonNull(CopyNeeds.storeOf(target).rules()));
     }
 
     static CopyScope of(ApplierOptions options, Target target, RuleHistory history) {
@@ -75,6 +87,10 @@ public final class CopyScope {
         return rules.routing().routeOf(source) != null
                 || rules.routing().addsSourceColumn(source)
                 || rules.mergesInto(targetDatabase(source.database()));
+    }
+
+    RowRules.OfTable rowRules(TableName table) {
+        return wanted.narrowings().rowsOf(table);
     }
 
     Narrowings narrowings() {

@@ -28,22 +28,22 @@ final class CopyStatementFilter {
     private final Map<TableName, TableCopy> tables;
     private final Catalog catalog;
     private final TargetObjects objects;
-    private final ForeignKeyGraph foreignKeyGraph;
-    private final Function<RecopyReason, StopException> spoil;
+    private final ForeignKeyGraph foreignKeys;
+    private final Function<RecopyReason, StopException> recopy;
     private final Set<String> incompleteNames = new HashSet<>();
     private @Nullable Set<String> programNames;
 
     CopyStatementFilter(
             CopyRecord copy,
             Catalog catalog,
-            ForeignKeyGraph foreignKeyGraph,
-            Function<RecopyReason, StopException> spoil) {
+            ForeignKeyGraph foreignKeys,
+            Function<RecopyReason, StopException> recopy) {
         scope = copy.scope();
         tables = copy.tables();
         objects = copy.channelTarget().objects();
         this.catalog = catalog;
-        this.foreignKeyGraph = foreignKeyGraph;
-        this.spoil = spoil;
+        this.foreignKeys = foreignKeys;
+        this.recopy = recopy;
         copy.incomplete()
                 .forEach(table -> incompleteNames.add(lower(table.name().table())));
     }
@@ -87,16 +87,16 @@ final class CopyStatementFilter {
         Set<String> words = statement.words();
         boolean readsIncomplete = !Collections.disjoint(words, incompleteNames);
         boolean indirect = written.isEmpty() || !Collections.disjoint(words, programNames());
-        boolean sound = true;
+        boolean checksKeys = true;
         Set<TableName> missed = new HashSet<>();
         List<TableName> settled = new ArrayList<>();
         for (TableName table : written) {
             TableName target = scope.target(table);
             TableDefinition definition = catalog.find(target);
             indirect |= definition != null && definition.hasTriggers();
-            sound &= foreignKeyGraph.isSound(target);
-            for (ForeignKey cascade : foreignKeyGraph.cascadesFrom(target)) {
-                missed.addAll(foreignKeyGraph.missedBy(cascade));
+            checksKeys &= foreignKeys.canCheckKeys(target);
+            for (ForeignKey cascade : foreignKeys.cascadesFrom(target)) {
+                missed.addAll(foreignKeys.missedBy(cascade));
             }
             if (!tables.containsKey(table) && !programNames().contains(lower(table.table()))) {
                 settled.add(table);
@@ -107,14 +107,14 @@ final class CopyStatementFilter {
                     "A statement changes " + settled + " by way of a table whose copy is not finished.",
                     "Start the channel anew, best with binlog_format=ROW on the source.");
         }
-        boolean runs = !settled.isEmpty() || (sound && !readsIncomplete && !indirect);
+        boolean runs = !settled.isEmpty() || (checksKeys && !readsIncomplete && !indirect);
         if (!runs) {
             (indirect ? tables.values().stream() : written.stream().map(tables::get))
                     .filter(copy -> copy != null && copy.isBegun())
                     .forEach(copy -> missed.add(copy.name()));
         }
         if (!missed.isEmpty()) {
-            throw spoil.apply(
+            throw recopy.apply(
                     new RecopyReason(missed, "a statement-format change depends on rows that are not copied yet"));
         }
         return runs;

@@ -1,8 +1,10 @@
 package dev.baton.copy.target;
 
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.write.checkpoint.CheckpointStore;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.copy.scan.KeyRange;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,7 +19,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A channel's record of its copy, in the {@code baton} schema. Writes join the lane's open transaction. */
+/** A channel's record of its copy, in the {@code baton} schema. Writes join the connection's open transaction. */
 final class CopyStore {
     private static final String NAME = "source_database VARCHAR(64) NOT NULL, source_name VARCHAR(64) NOT NULL";
     private static final Map<String, String> TABLES = new LinkedHashMap<>();
@@ -42,17 +44,19 @@ final class CopyStore {
 
     private final String channel;
     private final String own;
+    private final CheckpointStore checkpoints;
+    private final WriterConnection writer;
 
-    CopyStore(String channel) {
+    CopyStore(String channel, WriterConnection writer) {
+        this.writer = writer;
+        checkpoints = new CheckpointStore(channel);
         this.channel = Sql.text(channel);
         own = " WHERE channel = " + this.channel;
     }
 
-    private static Set<String> present(WriterConnection writerConnection) throws SQLException {
+    private Set<String> present() throws SQLException {
         Set<String> tables = new LinkedHashSet<>();
-        ResultSet row = writerConnection
-                .session()
-                .query("SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = 'baton'");
+        ResultSet row = query("SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = 'baton'");
         while (row.next()) {
             tables.add(row.getString(1));
         }
@@ -61,16 +65,15 @@ final class CopyStore {
     }
 
     /** Those that only a copy needs wait for one. */
-    void createTables(WriterConnection writerConnection) throws SQLException {
-        create(writerConnection, TABLES.keySet());
+    void createTables() throws SQLException {
+        create(TABLES.keySet());
     }
 
-    private static void create(WriterConnection writerConnection, Set<String> tables) throws SQLException {
-        Set<String> present = present(writerConnection);
+    private void create(Set<String> tables) throws SQLException {
+        Set<String> present = present();
         for (String table : tables) {
             if (!present.contains(table)) {
-                writerConnection
-                        .session()
+                writer.session()
                         .execute("CREATE TABLE IF NOT EXISTS baton." + table + " (channel VARCHAR(64) NOT NULL, "
                                 + TABLES.get(table) + ") ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin");
             }
@@ -82,58 +85,53 @@ final class CopyStore {
      *
      * @param rules none if it starts with a copy, and null if its rules are not kept
      */
-    void startChannel(WriterConnection writerConnection, @Nullable RuleHistory rules) throws SQLException {
+    void startChannel(@Nullable RuleHistory rules) throws SQLException {
         if (rules != null) {
-            create(writerConnection, Set.of("copy"));
+            create(Set.of("copy"));
         }
-        Set<String> present = present(writerConnection);
+        Set<String> present = present();
         boolean copies = RuleHistory.NONE.equals(rules);
-        writerConnection.begin(null);
-        if (!writerConnection
-                .session()
-                .query("SELECT 1 FROM baton.checkpoint" + own + " FOR SHARE")
-                .next()) {
+        writer.begin(null);
+        if (!checkpoints.existsLocked(writer)) {
             for (String table : present) {
-                writerConnection.session().queue("DELETE FROM baton." + table + own);
+                queue("DELETE FROM baton." + table + own);
             }
             if (rules != null) {
-                insert(writerConnection, "copy", Sql.text(rules.encode()), !copies);
+                insert("copy", Sql.text(rules.encode()), !copies);
             }
             if (!copies) {
                 // It goes on from the rows that a reset has left, so its shards are to be waited for again.
-                writerConnection.session().queue("DELETE FROM baton.feed" + own + " AND state = 'GONE'");
+                queue("DELETE FROM baton.feed" + own + " AND state = 'GONE'");
             }
         }
-        writerConnection.commit();
+        writer.commit();
     }
 
     /** Whether a copy has begun and not finished. */
-    boolean hasWork(WriterConnection writerConnection) throws SQLException {
-        return present(writerConnection).equals(TABLES.keySet())
-                && writerConnection
-                        .session()
-                        .query("SELECT 1 FROM baton.copy_object" + own + " UNION SELECT 1 FROM baton.copy_table" + own)
+    boolean hasWork() throws SQLException {
+        return present().equals(TABLES.keySet())
+                && query("SELECT 1 FROM baton.copy_object" + own + " UNION SELECT 1 FROM baton.copy_table" + own)
                         .next();
     }
 
     /** Null if the channel's rules are not kept. */
     @Nullable
-    RuleHistory rules(WriterConnection writerConnection) throws SQLException {
-        if (!present(writerConnection).contains("copy")) {
+    RuleHistory rules() throws SQLException {
+        if (!present().contains("copy")) {
             return null;
         }
-        ResultSet row = writerConnection.session().query("SELECT filters FROM baton.copy" + own);
+        ResultSet row = query("SELECT filters FROM baton.copy" + own);
         return row.next() ? RuleHistory.parse(row.getString(1)) : null;
     }
 
-    void setRules(WriterConnection writerConnection, RuleHistory rules) throws SQLException {
-        writerConnection.session().queue("UPDATE baton.copy SET filters = " + Sql.text(rules.encode()) + own);
+    void setRules(RuleHistory rules) throws SQLException {
+        queue("UPDATE baton.copy SET filters = " + Sql.text(rules.encode()) + own);
     }
 
     /** Those that have yet to be created, as they were at the checkpoint. */
-    List<SchemaObject> objects(WriterConnection writerConnection) throws SQLException {
+    List<SchemaObject> objects() throws SQLException {
         List<SchemaObject> objects = new ArrayList<>();
-        ResultSet row = writerConnection.session().query("SELECT * FROM baton.copy_object" + own + " ORDER BY number");
+        ResultSet row = query("SELECT * FROM baton.copy_object" + own + " ORDER BY number");
         while (row.next()) {
             objects.add(new SchemaObject(
                     SchemaObject.Type.valueOf(row.getString("type")),
@@ -144,12 +142,11 @@ final class CopyStore {
         return objects;
     }
 
-    void setObjects(WriterConnection writerConnection, List<SchemaObject> objects) throws SQLException {
-        writerConnection.session().queue("DELETE FROM baton.copy_object" + own);
+    void setObjects(List<SchemaObject> objects) throws SQLException {
+        queue("DELETE FROM baton.copy_object" + own);
         for (int number = 0; number < objects.size(); number++) {
             SchemaObject object = objects.get(number);
             insert(
-                    writerConnection,
                     "copy_object",
                     "'" + object.type() + "'",
                     values(object.name()),
@@ -159,13 +156,11 @@ final class CopyStore {
         }
     }
 
-    List<TableCopy> tables(WriterConnection writerConnection) throws SQLException {
+    List<TableCopy> tables() throws SQLException {
         Map<TableName, List<TableCopy.Chunk>> chunks = new HashMap<>();
-        ResultSet row = writerConnection
-                .session()
-                .query("SELECT source_database, source_name, number, key_range, definition,"
-                        + " row_count, read_until FROM baton.copy_chunk" + own
-                        + " ORDER BY source_database, source_name, number");
+        ResultSet row = query("SELECT source_database, source_name, number, key_range, definition,"
+                + " row_count, read_until FROM baton.copy_chunk" + own
+                + " ORDER BY source_database, source_name, number");
         while (row.next()) {
             chunks.computeIfAbsent(name(row), unused -> new ArrayList<>())
                     .add(new TableCopy.Chunk(
@@ -176,7 +171,7 @@ final class CopyStore {
                             SourcePosition.parse(row.getString("read_until"))));
         }
         List<TableCopy> tables = new ArrayList<>();
-        row = writerConnection.session().query("SELECT * FROM baton.copy_table" + own);
+        row = query("SELECT * FROM baton.copy_table" + own);
         while (row.next()) {
             tables.add(new TableCopy(
                     name(row),
@@ -188,20 +183,13 @@ final class CopyStore {
     }
 
     /** Replaces all that is known of the table. It then has no chunks. */
-    void put(WriterConnection writerConnection, TableCopy table) throws SQLException {
-        forget(writerConnection, table.name());
-        insert(
-                writerConnection,
-                "copy_table",
-                values(table.name()),
-                "'" + table.state() + "'",
-                Sql.text(table.indexes()));
+    void put(TableCopy table) throws SQLException {
+        forget(table.name());
+        insert("copy_table", values(table.name()), "'" + table.state() + "'", Sql.text(table.indexes()));
     }
 
-    void addChunk(WriterConnection writerConnection, TableName table, TableCopy.Chunk chunk, SourcePosition snapshot)
-            throws SQLException {
+    void addChunk(TableName table, TableCopy.Chunk chunk, SourcePosition snapshot) throws SQLException {
         insert(
-                writerConnection,
                 "copy_chunk",
                 values(table),
                 chunk.number(),
@@ -212,32 +200,37 @@ final class CopyStore {
                 Sql.text(chunk.readUntil().encode()));
     }
 
-    boolean isFirstDone(WriterConnection writerConnection) throws SQLException {
-        return writerConnection
-                .session()
-                .query("SELECT 1 FROM baton.copy" + own + " AND first_done")
-                .next();
+    boolean isFirstDone() throws SQLException {
+        return query("SELECT 1 FROM baton.copy" + own + " AND first_done").next();
     }
 
-    void finish(WriterConnection writerConnection) throws SQLException {
-        writerConnection.session().queue("UPDATE baton.copy SET first_done = TRUE" + own);
-        writerConnection.session().queue("DELETE FROM baton.copy_table" + own);
-        writerConnection.session().queue("DELETE FROM baton.copy_chunk" + own);
+    void finish() throws SQLException {
+        queue("UPDATE baton.copy SET first_done = TRUE" + own);
+        queue("DELETE FROM baton.copy_table" + own);
+        queue("DELETE FROM baton.copy_chunk" + own);
     }
 
-    void finishIndexes(WriterConnection writerConnection, TableName table) throws SQLException {
-        writerConnection.session().queue("UPDATE baton.copy_table SET later_indexes = ''" + rowsOf(table));
+    void finishIndexes(TableName table) throws SQLException {
+        queue("UPDATE baton.copy_table SET later_indexes = ''" + rowsOf(table));
     }
 
-    void forget(WriterConnection writerConnection, TableName table) throws SQLException {
-        writerConnection.session().queue("DELETE FROM baton.copy_table" + rowsOf(table));
-        writerConnection.session().queue("DELETE FROM baton.copy_chunk" + rowsOf(table));
+    void forget(TableName table) throws SQLException {
+        queue("DELETE FROM baton.copy_table" + rowsOf(table));
+        queue("DELETE FROM baton.copy_chunk" + rowsOf(table));
     }
 
-    private void insert(WriterConnection writerConnection, String table, Object... values) throws SQLException {
+    private void insert(String table, Object... values) throws SQLException {
         StringJoiner sql = new StringJoiner(", ", "INSERT INTO baton." + table + " VALUES (", ")").add(channel);
         Stream.of(values).map(Object::toString).forEach(sql::add);
-        writerConnection.session().queue(sql.toString());
+        queue(sql.toString());
+    }
+
+    private ResultSet query(String sql) throws SQLException {
+        return writer.session().query(sql);
+    }
+
+    private void queue(String sql) throws SQLException {
+        writer.session().queue(sql);
     }
 
     private String rowsOf(TableName table) {

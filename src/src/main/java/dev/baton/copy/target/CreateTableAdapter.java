@@ -5,10 +5,13 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.statements.TableItems;
+import dev.baton.applier.plan.statements.TargetObjects;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,21 +29,23 @@ final class CreateTableAdapter {
      */
     record Fitted(SchemaObject object, String indexes) {}
 
-    private final CopyRecord copy;
-    private final SourceTables source;
+    private final CopyScope scope;
+    private final TargetObjects objects;
+    private final LiveSource source;
     private final Consumer<String> onOmission;
     private final Narrowings narrowings;
 
-    CreateTableAdapter(CopyRecord copy, SourceTables source, Consumer<String> onOmission) {
-        this.copy = copy;
+    CreateTableAdapter(CopyScope scope, TargetObjects objects, LiveSource source, Consumer<String> onOmission) {
+        this.scope = scope;
+        this.objects = objects;
         this.source = source;
         this.onOmission = onOmission;
-        narrowings = copy.scope().narrowings();
+        narrowings = scope.narrowings();
     }
 
     /** @param large whether it pays to add its indexes after its rows */
     Fitted fit(SchemaObject table, TableDefinition definition, boolean large) {
-        TableItems items = new TableItems(table.asLogged(), copy.channelTarget().objects());
+        TableItems items = new TableItems(table.asLogged(Instant.EPOCH), objects);
         Set<String> ignored = definition.columns().stream()
                 .map(ColumnDefinition::name)
                 .filter(column -> narrowings.ruleFor(table.name(), column).isLeftOut())
@@ -66,7 +71,7 @@ final class CreateTableAdapter {
                 indexes.add(item);
             }
         }
-        if (!large || copy.scope().isShard(table.name()) || !canAddLater(definition, items)) {
+        if (!large || scope.isShard(table.name()) || !canAddLater(definition, items)) {
             indexes.clear();
         }
         leftOut.addAll(indexes);
@@ -92,11 +97,11 @@ final class CreateTableAdapter {
     }
 
     private boolean keepsForeignKey(TableName child, TableName parent) {
-        RowRules.OfTable parentRules = copy.rowRules(parent);
-        return copy.scope().wants(parent)
+        RowRules.OfTable parentRules = scope.rowRules(parent);
+        return scope.wants(parent)
                 && parentRules.conditions().isEmpty()
                 && !parentRules.ignored().contains(RowKind.INSERT)
-                && !copy.rowRules(child).ignored().contains(RowKind.DELETE);
+                && !scope.rowRules(child).ignored().contains(RowKind.DELETE);
     }
 
     private void leaveOut(TableItems.Item item, TableDefinition table, String why) {
@@ -107,7 +112,7 @@ final class CreateTableAdapter {
                             + " cannot be created: " + why + ".",
                     remedy);
         }
-        boolean keepsDeleted = copy.rowRules(table.name()).ignored().contains(RowKind.DELETE);
+        boolean keepsDeleted = scope.rowRules(table.name()).ignored().contains(RowKind.DELETE);
         for (ForeignKey key : table.foreignKeys()) {
             boolean same = key.parent().equals(item.parent()) && item.columns().containsAll(key.childColumns());
             if (same && !source.logsCascades() && (key.cascadesUpdate() || (key.cascadesDelete() && !keepsDeleted))) {

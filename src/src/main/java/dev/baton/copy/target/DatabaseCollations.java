@@ -16,47 +16,47 @@ import org.jspecify.annotations.Nullable;
 final class DatabaseCollations {
     private static final String LOCK = "'baton database collations'";
 
-    private DatabaseCollations() {}
+    private final WriterConnection writer;
 
-    /** Keeps another channel's copy from taking a passing collation for the database's own. */
-    static void lock(WriterConnection writerConnection) throws SQLException {
-        ResultSet got = writerConnection.session().query("SELECT GET_LOCK(" + LOCK + ", 60)");
+    DatabaseCollations(WriterConnection writer) {
+        this.writer = writer;
+    }
+
+    /** Keeps another channel's copy from taking a temporary collation for the database's own. */
+    void lock() throws SQLException {
+        ResultSet got = writer.session().query("SELECT GET_LOCK(" + LOCK + ", 60)");
         if (!got.next() || !got.getBoolean(1)) {
             throw new SQLException("Another copy is creating its routines", "HY000", ErrorNumber.LOCK_WAIT_TIMEOUT);
         }
     }
 
-    static void unlock(WriterConnection writerConnection) throws SQLException {
-        writerConnection.session().execute("DO RELEASE_LOCK(" + LOCK + ")");
+    void unlock() throws SQLException {
+        writer.session().execute("DO RELEASE_LOCK(" + LOCK + ")");
     }
 
     /** The step that gives the database the object's collation, or null if the object keeps none. */
-    static @Nullable SchemaObject neededBy(WriterConnection writerConnection, StatementPlan.Run plan)
-            throws SQLException {
+    @Nullable
+    SchemaObject neededBy(StatementPlan.Run plan) throws SQLException {
         String id = plan.settings().getOrDefault("collation_database", "DEFAULT");
         String database = plan.changed().isEmpty()
                 ? plan.database()
                 : plan.changed().get(0).database();
         return id.equals("DEFAULT")
                 ? null
-                : step(
-                        writerConnection,
-                        database,
-                        "SELECT COLLATION_NAME FROM information_schema.COLLATIONS WHERE ID = " + id);
+                : step(database, "SELECT COLLATION_NAME FROM information_schema.COLLATIONS WHERE ID = " + id);
     }
 
     /** The step that leads back to the present collation, or null if there is no such database. */
-    static @Nullable SchemaObject present(WriterConnection writerConnection, String database) throws SQLException {
+    @Nullable
+    SchemaObject present(String database) throws SQLException {
         return step(
-                writerConnection,
                 database,
                 "SELECT DEFAULT_COLLATION_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = "
                         + Sql.text(database));
     }
 
-    private static @Nullable SchemaObject step(WriterConnection writerConnection, String database, String query)
-            throws SQLException {
-        ResultSet row = writerConnection.session().query(query);
+    private @Nullable SchemaObject step(String database, String query) throws SQLException {
+        ResultSet row = writer.session().query(query);
         return row.next()
                 ? new SchemaObject(
                         SchemaObject.Type.COLLATION,
@@ -67,15 +67,14 @@ final class DatabaseCollations {
     }
 
     /** Whether the database exists, and has another collation than the step gives it. */
-    static boolean changes(WriterConnection writerConnection, SchemaObject step) throws SQLException {
-        SchemaObject present = present(writerConnection, step.name().database());
+    boolean changes(SchemaObject step) throws SQLException {
+        SchemaObject present = present(step.name().database());
         return present != null && !present.name().equals(step.name());
     }
 
-    static void apply(WriterConnection writerConnection, SchemaObject step) throws SQLException {
-        if (changes(writerConnection, step)) {
-            writerConnection
-                    .session()
+    void apply(SchemaObject step) throws SQLException {
+        if (changes(step)) {
+            writer.session()
                     .execute("ALTER DATABASE " + Sql.name(step.name().database()) + " COLLATE "
                             + Sql.name(step.name().table()));
         }

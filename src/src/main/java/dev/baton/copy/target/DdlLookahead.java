@@ -11,17 +11,16 @@ import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.applier.plan.statements.TargetObjects;
+import dev.baton.copy.scan.SourcePosition;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the log ahead of the applier, to find where a mark lies in it and which DDL comes before that. */
+/** Reads the log ahead of the applier, to find where a position lies in it and which DDL comes before that. */
 public final class DdlLookahead implements Closeable {
     private static final Duration STOP_CHECK = Duration.ofMillis(100);
 
@@ -40,7 +39,7 @@ public final class DdlLookahead implements Closeable {
     private Position end;
 
     /** @param received where the log ends just now */
-    DdlLookahead(EventLog log, Supplier<Position> received, Position checkpoint, TargetObjects target)
+    public DdlLookahead(EventLog log, Supplier<Position> received, Position checkpoint, TargetObjects target)
             throws IOException {
         this.log = log;
         this.received = received;
@@ -52,31 +51,29 @@ public final class DdlLookahead implements Closeable {
         transactions = new TransactionReader(cursor, checkpoint);
     }
 
-    /** Reads on up to the mark, waiting for the IO stage if need be. */
-    public List<Ddl> readTo(SourcePosition mark, BooleanSupplier stopping) throws IOException, InterruptedException {
+    /** Reads on up to the position, waiting for the IO stage if need be. */
+    public List<Ddl> readTo(SourcePosition position, Runnable beforeEvent) throws IOException, InterruptedException {
         List<Ddl> found = new ArrayList<>();
-        boolean reached = hasReached(mark);
+        boolean reached = hasReached(position);
         while (!reached) {
-            if (stopping.getAsBoolean()) {
-                throw new CancellationException();
-            }
+            beforeEvent.run();
             Event event = transactions.poll();
             if (event == null) {
                 Position fetched = received.get();
                 event = transactions.poll();
-                if (event == null && awaitMore(mark, fetched)) {
+                if (event == null && awaitMore(position, fetched)) {
                     break;
                 }
             }
-            reached = event != null && accept(event, found) && hasReached(mark);
+            reached = event != null && accept(event, found) && hasReached(position);
         }
         return found;
     }
 
-    /** Returns whether the mark lies behind the last transaction, among events that the relay log does not keep. */
-    private boolean awaitMore(SourcePosition mark, Position fetched) throws IOException, InterruptedException {
-        Position goal = mark.position();
-        if (mark.isReachedBy(fetched)) {
+    /** Returns whether the position lies behind the last transaction, among events that the relay log does not keep. */
+    private boolean awaitMore(SourcePosition position, Position fetched) throws IOException, InterruptedException {
+        Position goal = position.position();
+        if (position.isReachedBy(fetched)) {
             return true;
         }
         if (fetched.file().equals(goal.file()) && fetched.offset() >= goal.offset()) {
@@ -87,15 +84,15 @@ public final class DdlLookahead implements Closeable {
         }
         if (cursor.ended()) {
             throw new StopException(
-                    "The copy needs the log up to " + mark + ", and the IO stage has stopped before that.",
+                    "The copy needs the log up to " + position + ", and the IO stage has stopped before that.",
                     "Remove the cause of that stop. The copy keeps what it has finished.");
         }
         cursor.await(STOP_CHECK);
         return false;
     }
 
-    private boolean hasReached(SourcePosition mark) {
-        return mark.isReachedBy(
+    private boolean hasReached(SourcePosition position) {
+        return position.isReachedBy(
                 new Position(transactions.position().gtids(), transactions.file(), transactions.offset()));
     }
 
@@ -140,18 +137,18 @@ public final class DdlLookahead implements Closeable {
     }
 
     /** The log up to what has been read, or null if that has no transaction which an earlier call lacked. */
-    public @Nullable EventLog takeStretch() {
+    public @Nullable EventLog takeReadPart() {
         Event last = lastWhole;
         lastWhole = null;
         return last == null ? null : new BoundedLog(log, last);
     }
 
     /** The log with no event in it. */
-    public EventLog emptyStretch() {
+    public EventLog emptyPart() {
         return new BoundedLog(log, null);
     }
 
-    /** Whether a checkpoint stands where the last stretch ends. It may not if the relay log has been fetched anew. */
+    /** Whether a checkpoint stands where the last part that was taken ends. It may not if the relay log has been fetched anew. */
     public boolean endsAt(Position applied) {
         return applied.equals(end);
     }

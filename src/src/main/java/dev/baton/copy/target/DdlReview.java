@@ -3,6 +3,7 @@ package dev.baton.copy.target;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Works out, before a stretch of the log is applied, what its DDL does to an unfinished copy. */
+/** Works out, before a part of the log is applied, what its DDL does to an unfinished copy. */
 public final class DdlReview {
     private final CopyRecord copy;
     private final Set<TableName> unsure;
@@ -26,9 +27,9 @@ public final class DdlReview {
      * A table that DDL changed before it was wholly read starts again, as a snapshot does not hide DDL. So does each
      * table that trades names or rows with it, earlier or later.
      */
-    public void prepareFor(List<DdlLookahead.Ddl> boundedLog, SourceTables source) throws SQLException {
+    public void prepareFor(List<DdlLookahead.Ddl> statements, LiveSource source) throws SQLException {
         List<Set<TableName>> groups = new ArrayList<>();
-        for (DdlLookahead.Ddl ddl : boundedLog) {
+        for (DdlLookahead.Ddl ddl : statements) {
             Set<TableName> group = tablesOf(ddl.subjects());
             groups.add(group);
             group.stream().filter(table -> !wasReadBefore(table, ddl.before())).forEach(unsure::add);
@@ -39,9 +40,9 @@ public final class DdlReview {
             }
         }
         spread(unsure, groups);
-        copy.spoil(new RecopyReason(unsure, "DDL changed it during its copy"));
+        copy.recopy(new RecopyReason(unsure, "DDL changed it during its copy"));
         if (!copy.incomplete().isEmpty()) {
-            noteNewTables(boundedLog, groups);
+            noteNewTables(statements, groups);
         }
     }
 
@@ -50,24 +51,24 @@ public final class DdlReview {
         return part == null || part.wasReadBefore(place);
     }
 
-    private static boolean hasSameDefinition(TableCopy table, SourceTables source) {
+    private static boolean hasSameDefinition(TableCopy table, LiveSource source) {
         TableDefinition now = source.definition(table.name());
         return now != null
                 && TableCopy.digestOf(now).equals(table.chunks().get(0).definition());
     }
 
-    /** The copy has to know them, since what spoils the others can spoil them too. */
-    private void noteNewTables(List<DdlLookahead.Ddl> boundedLog, List<Set<TableName>> groups) throws SQLException {
+    /** The copy has to know them, since a reason to copy the others again can apply to them too. */
+    private void noteNewTables(List<DdlLookahead.Ddl> statements, List<Set<TableName>> groups) throws SQLException {
         Set<TableName> followed = new TreeSet<>(copy.tables().comparator());
         Set<TableName> filled = new TreeSet<>(copy.tables().comparator());
         for (int i = 0; i < groups.size(); i++) {
-            StatementObjects statement = boundedLog.get(i).subjects();
+            StatementObjects statement = statements.get(i).subjects();
             if (statement.effect() == StatementObjects.Effect.CREATES_TABLE) {
                 (statement.selects() ? filled : followed).addAll(groups.get(i));
             }
         }
         spread(filled, groups);
-        copy.distrust(filled);
+        copy.markForRecopy(filled);
         followed.addAll(copy.tables().keySet());
         spread(followed, groups);
         copy.noteFollowed(followed);

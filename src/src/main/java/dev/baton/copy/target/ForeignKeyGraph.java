@@ -36,7 +36,7 @@ final class ForeignKeyGraph {
     }
 
     /** Whether the table and all that it refers to have their rows, so that its foreign keys can be checked. */
-    boolean isSound(TableName table) throws SQLException {
+    boolean canCheckKeys(TableName table) throws SQLException {
         Set<TableName> ancestors =
                 reach(Set.of(table), (key, name) -> key.child().equals(name) ? key.parent() : null);
         return Collections.disjoint(ancestors, incomplete);
@@ -52,7 +52,7 @@ final class ForeignKeyGraph {
         Set<TableName> missed = new HashSet<>();
         for (TableName table :
                 reach(Set.of(cascade.child()), (key, name) -> cascades(key, name) ? key.child() : null)) {
-            if (!isSound(table)) {
+            if (!canCheckKeys(table)) {
                 copies.getOrDefault(table, List.of()).stream()
                         .filter(TableCopy::isBegun)
                         .forEach(copy -> missed.add(copy.name()));

@@ -41,8 +41,11 @@ public final class RowOwnership {
             TableName source = occupied.get(0);
             throw new StopException(
                     "The target's " + planning.filter().destinationOf(source)
-                            + " holds rows that this copy did not put there, and baton never overwrites those.",
-                    "Filter " + source + " out, or make room for it: " + wayToVacate(source)
+                            + " holds rows that this copy did not put there, and baton never overwrites those."
+                            + (occupied.size() == 1
+                                    ? ""
+                                    : " The same goes for the copy of " + occupied.subList(1, occupied.size()) + "."),
+                    "Filter " + source + " out, or make room for it: " + howToEmpty(source)
                             + " If the target is a copy of the source"
                             + " already, start a new channel with --start=gtids:SET or --start=FILE:POS.");
         }
@@ -62,7 +65,7 @@ public final class RowOwnership {
     }
 
     /** What the operator can do so that the table can be copied, as the end of a sentence. */
-    String wayToVacate(TableName source) throws SQLException {
+    String howToEmpty(TableName source) throws SQLException {
         TableName target = planning.filter().destinationOf(source);
         if (List.of(shardOf(source)).containsAll(writersOf(target))) {
             return "drop or empty " + target + " on the target, under foreign_key_checks=0.";
@@ -87,25 +90,25 @@ public final class RowOwnership {
         return !shards.isEmpty() && (own == null ? !fedBefore : !hasRows(target, own));
     }
 
-    /** Puts the tables on record as shards, in the lane's open transaction. */
-    void register(WriterConnection writerConnection, Collection<TableName> sources) throws SQLException {
+    /** Puts the tables on record as shards, in the connection's open transaction. */
+    void register(WriterConnection writer, Collection<TableName> sources) throws SQLException {
         Map<TableName, TableName> targets = new HashMap<>();
         sources.forEach(
                 source -> targets.put(shardOf(source).table(), planning.filter().destinationOf(source)));
         for (TableName target : Set.copyOf(targets.values())) {
             if (channelTarget.objects().exists(target) && !hasRows(target, "TRUE")) {
-                writerConnection.session().queue(ShardStore.deletingGone(target));
+                writer.session().queue(ShardStore.deletingGone(target));
             }
         }
-        writerConnection.flush();
+        writer.flush();
         ShardStore.register(
-                writerConnection.session().connection(), channelTarget.options().channel(), targets);
+                writer.session().connection(), channelTarget.options().channel(), targets);
     }
 
-    void removeRowsOf(WriterConnection writerConnection, TableName source) throws SQLException {
+    void removeRowsOf(WriterConnection writer, TableName source) throws SQLException {
         TableName target = planning.filter().destinationOf(source);
         for (String sql : new Shards(channelTarget, planning).arrivals().restarting(source)) {
-            writerConnection.session().execute(sql);
+            writer.session().execute(sql);
         }
         if (!hasRows(target, "TRUE")) {
             return;
@@ -118,10 +121,8 @@ public final class RowOwnership {
                     + Sql.text(target.table()) + " FOR SHARE");
             try {
                 boolean alone = List.of(shardOf(source)).containsAll(writersOf(connection, target));
-                writerConnection.session().set("foreign_key_checks", "0");
-                writerConnection
-                        .session()
-                        .execute(alone ? "TRUNCATE TABLE " + Sql.name(target) : deletion(source, target));
+                writer.session().set("foreign_key_checks", "0");
+                writer.session().execute(alone ? "TRUNCATE TABLE " + Sql.name(target) : deletion(source, target));
             } finally {
                 guard.run("ROLLBACK");
             }
@@ -137,7 +138,7 @@ public final class RowOwnership {
                                     ? "no --source-column tells them apart."
                                     : "a DELETE would fire its triggers."),
                     "Run baton reset for the channel, and start it anew once its tables have room: "
-                            + wayToVacate(source));
+                            + howToEmpty(source));
         }
         return "DELETE FROM " + Sql.name(target) + " WHERE " + own;
     }

@@ -11,6 +11,7 @@ import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.Checkpoint;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,83 +31,90 @@ public final class RuleChange {
     private static final Logger LOG = LoggerFactory.getLogger(RuleChange.class);
 
     private final ChannelTarget channelTarget;
-    private final Checkpoint owned;
-    private final SourceTables source;
-    private final CopyStore store;
-    private final RowOwnership rowOwnership;
-
-    /** @param owned the checkpoint as this process took it over */
-    public RuleChange(ChannelTarget channelTarget, Checkpoint owned, SourceTables source) {
-        this.channelTarget = channelTarget;
-        this.owned = owned;
-        this.source = source;
-        store = new CopyStore(channelTarget.options().channel());
-        rowOwnership = new RowOwnership(channelTarget);
-    }
+    private final LiveSource source;
+    private final RowOwnership ownership;
+    private final List<TableName> skipped = new ArrayList<>();
+    private final List<TableName> again = new ArrayList<>();
 
     /**
-     * Stops if they want a copy into a table that has rows.
+     * Stops if they want a copy into a table that has rows. It only reads.
      *
      * @param tablesIn lists the source's tables that a scope wants
      */
-    public void review(ApplierOptions.InDoubt answer, Function<CopyScope, Collection<TableName>> tablesIn)
+    public RuleChange(
+            ChannelTarget channelTarget,
+            LiveSource source,
+            ApplierOptions.InDoubt answer,
+            Function<CopyScope, Collection<TableName>> tablesIn)
             throws SQLException {
-        ApplierOptions options = channelTarget.options();
-        RuleHistory history =
-                requireNonNull(store.rules(channelTarget.writerConnections().main()));
-        CopyScope scope = CopyScope.of(options, channelTarget.target(), history);
-        if (scope.isFirst() || scope.isSettled() || history.all().contains(CopyRules.of(options))) {
+        this.channelTarget = channelTarget;
+        this.source = source;
+        ownership = new RowOwnership(channelTarget);
+        RuleHistory history = requireNonNull(CopyNeeds.storeOf(channelTarget).rules());
+        CopyScope scope = CopyScope.of(channelTarget.options(), channelTarget.target(), history);
+        if (scope.isFirst() || scope.isSettled() || history.all().contains(CopyRules.of(channelTarget.options()))) {
             return;
         }
         Collection<TableName> wanted = tablesIn.apply(scope);
         List<TableName> added = wanted.stream().filter(scope::isNew).toList();
-        List<TableName> occupied = rowOwnership.occupied(added);
+        List<TableName> occupied = ownership.occupied(added);
         if (occupied.isEmpty()) {
-            prepareChildren(scope, wanted, added);
+            findChildren(scope, wanted, added);
         } else if (answer == ApplierOptions.InDoubt.APPLIED) {
-            LOG.info(
-                    "Channel {} does not copy {}: --in-doubt=applied says that the target is right",
-                    options.channel(),
-                    Printable.of(added.toString()));
-            CopyNeeds.noteRules(channelTarget, owned);
+            skipped.addAll(added);
         } else {
             throw new StopException(
                     "The filters, routes or rules on rows and columns have changed for "
                             + Printable.of(occupied.toString())
                             + ", so the rows that the target holds for that may be wrong, and baton never overwrites rows.",
                     "Go back to the former options, or have it copied again: "
-                            + rowOwnership.wayToVacate(occupied.get(0))
+                            + ownership.howToEmpty(occupied.get(0))
                             + " If the target is right already for every table that the change concerns, go on with"
                             + " --in-doubt=applied, which copies nothing.");
         }
     }
 
+    /** Whether the operator has said that nothing needs copying. */
+    public boolean copiesNothing() {
+        return !skipped.isEmpty();
+    }
+
+    /** Puts the outcome on record. */
+    public void commit(Checkpoint owned) throws SQLException {
+        if (copiesNothing()) {
+            LOG.info(
+                    "Channel {} does not copy {}: --in-doubt=applied says that the target is right",
+                    channelTarget.options().channel(),
+                    Printable.of(skipped.toString()));
+            CopyNeeds.noteRules(channelTarget, owned);
+        } else if (!again.isEmpty()) {
+            CopyCommitter committer = new CopyCommitter(channelTarget, owned);
+            committer.store.createTables();
+            committer.commit(() -> {
+                for (TableName table : again) {
+                    committer.store.put(TableCopy.of(table, TableCopy.State.COPYING, ""));
+                }
+            });
+        }
+    }
+
     /** Tables that refer to an added one go on with their foreign keys unchecked, and so get no cascade from the target. */
-    private void prepareChildren(CopyScope scope, Collection<TableName> wanted, List<TableName> added)
+    private void findChildren(CopyScope scope, Collection<TableName> wanted, List<TableName> added)
             throws SQLException {
         Map<TableName, List<ForeignKey>> below = keysBelow(scope, wanted, added);
         List<ForeignKey> keys = below.values().stream().flatMap(List::stream).toList();
         boolean missesCascades =
                 !source.logsCascades() && keys.stream().anyMatch(key -> key.cascadesDelete() || key.cascadesUpdate());
-        List<TableName> again = new ArrayList<>(missesCascades ? below.keySet() : List.of());
-        List<TableName> occupied = rowOwnership.occupied(again);
+        again.addAll(missesCascades ? below.keySet() : List.of());
+        List<TableName> occupied = ownership.occupied(again);
         if (!occupied.isEmpty()) {
             throw new StopException(
                     Printable.of(occupied + " would miss the cascades from " + added)
                             + " during that copy, since the source does not log them.",
-                    "Have each copied again too: " + rowOwnership.wayToVacate(occupied.get(0)));
+                    "Have each copied again too: " + ownership.howToEmpty(occupied.get(0)));
         }
         Set<TableName> parents = keys.stream().map(ForeignKey::parent).collect(Collectors.toSet());
         added.stream().filter(table -> parents.contains(scope.target(table))).forEach(again::add);
-        if (!again.isEmpty()) {
-            store.createTables(channelTarget.writerConnections().main());
-            new CopyCommitter(channelTarget.options().channel(), owned, 0)
-                    .commit(channelTarget.writerConnections().main(), writerConnection -> {
-                        for (TableName table : again) {
-                            store.put(writerConnection, TableCopy.of(table, TableCopy.State.COPYING, ""));
-                        }
-                    });
-        }
     }
 
     /** The source's other tables that descend from the added ones, with the target's keys by which they do. */

@@ -36,10 +36,9 @@ public record SchemaObject(Type type, TableName name, byte[] status, byte[] sql)
         }
     }
 
-    /** The statement as the source would log it now. */
-    QueryEvent asLogged() {
-        byte[] header =
-                new EventHeader(Instant.now().getEpochSecond(), EventType.QUERY, 0, 0, 0).build(new byte[0], false);
+    /** The statement as the source would log it at that time. */
+    QueryEvent asLogged(Instant time) {
+        byte[] header = new EventHeader(time.getEpochSecond(), EventType.QUERY, 0, 0, 0).build(new byte[0], false);
         Event event = new Event(header, new FormatDescription(0, 0, false, 0, false), "the source's schema", 0);
         return new QueryEvent(event, 0, 0, status, name.database(), sql, null);
     }

@@ -14,6 +14,7 @@ import dev.baton.applier.schema.UniqueKey;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.copy.scan.Chunker;
+import dev.baton.copy.scan.GeneratedColumnSettings;
 import dev.baton.copy.scan.KeyRange;
 import dev.baton.copy.scan.RowHasher;
 import dev.baton.copy.scan.TableScan;
@@ -43,7 +44,7 @@ final class StoredValues {
 
     private static final int HASHES_HELD = 100_000;
 
-    private final WriterConnection writerConnection;
+    private final WriterConnection writer;
     private final DataSource pool;
     private final TableDefinition table;
     private final ColumnSet stored;
@@ -64,13 +65,13 @@ final class StoredValues {
 
     /** @param anyZone false for the SQL writer, which sends TIMESTAMP values in UTC */
     StoredValues(
-            WriterConnection writerConnection,
+            WriterConnection writer,
             DataSource pool,
             TargetTable target,
             ColumnSet stored,
             GeneratedColumnSettings sources,
             boolean anyZone) {
-        this.writerConnection = writerConnection;
+        this.writer = writer;
         this.pool = pool;
         this.stored = stored;
         this.anyZone = anyZone;
@@ -156,10 +157,10 @@ final class StoredValues {
         GeneratedColumnSettings latest = likely.get(0);
         Stream<GeneratedColumnSettings> others =
                 Stream.concat(anyZone ? latest.inEachZone() : Stream.of(), latest.withEachValue());
-        for (GeneratedColumnSettings computation :
+        for (GeneratedColumnSettings settings :
                 Stream.concat(likely.stream(), others).toList()) {
-            if (!tryOut(run, List.of(change), computation, false).isEmpty()) {
-                return computation;
+            if (!tryOut(run, List.of(change), settings, false).isEmpty()) {
+                return settings;
             }
         }
         // If the target refuses the row under any settings, that is the cause to report.
@@ -172,7 +173,7 @@ final class StoredValues {
      *
      * @param keeps whether the rows stay if all do
      */
-    private Set<Long> tryOut(RowRun run, List<RowChange> changes, GeneratedColumnSettings computation, boolean keeps)
+    private Set<Long> tryOut(RowRun run, List<RowChange> changes, GeneratedColumnSettings settings, boolean keeps)
             throws SQLException {
         Set<Long> wanted = changes.stream().map(this::hashOf).collect(Collectors.toSet());
         Set<Long> right = new HashSet<>();
@@ -185,9 +186,9 @@ final class StoredValues {
                 }
             });
         }
-        writerConnection.session().execute("SAVEPOINT " + SAVEPOINT);
+        writer.session().execute("SAVEPOINT " + SAVEPOINT);
         try {
-            insert(run, changes, computation);
+            insert(run, changes, settings);
         } catch (SQLException e) {
             // A wrong value may have met a key, a partition or a CHECK.
             undoOrThrow(e);
@@ -199,7 +200,7 @@ final class StoredValues {
             }
         });
         if (!keeps || right.size() < wanted.size()) {
-            writerConnection.session().execute("ROLLBACK TO " + SAVEPOINT);
+            writer.session().execute("ROLLBACK TO " + SAVEPOINT);
         }
         return right;
     }
@@ -209,18 +210,18 @@ final class StoredValues {
             throw failure;
         }
         try {
-            writerConnection.session().execute("ROLLBACK TO " + SAVEPOINT);
+            writer.session().execute("ROLLBACK TO " + SAVEPOINT);
         } catch (SQLException e) {
             failure.addSuppressed(e);
             throw failure;
         }
     }
 
-    private void insert(RowRun run, List<RowChange> changes, GeneratedColumnSettings computation) throws SQLException {
-        computation.setVariables(writerConnection.session());
-        writerConnection.write(new Write.Rows(
-                new RowRun(run.table(), run.kind(), run.flags(), run.timestamp(), computation.zone(), changes, false)));
-        writerConnection.flush();
+    private void insert(RowRun run, List<RowChange> changes, GeneratedColumnSettings settings) throws SQLException {
+        settings.setVariables(writer.session());
+        writer.write(new Write.Rows(
+                new RowRun(run.table(), run.kind(), run.flags(), run.timestamp(), settings.zone(), changes, false)));
+        writer.flush();
     }
 
     /** Stops unless the rows that were not tried out are right too. */
@@ -237,7 +238,7 @@ final class StoredValues {
                 throw differs();
             }
         }
-        GeneratedColumnSettings.TARGETS.setVariables(writerConnection.session());
+        GeneratedColumnSettings.TARGETS.setVariables(writer.session());
     }
 
     private String conditionFor(List<RowChange> changes) {
@@ -250,7 +251,7 @@ final class StoredValues {
         return KeyRange.among(key, keys);
     }
 
-    /** On another connection, since the lane's cannot stream a result. */
+    /** On another connection, since the writing one cannot stream a result. */
     private void read(String condition, Consumer<Long> hashes) throws SQLException {
         try (Connection pooled = pool.getConnection()) {
             Connection connection = pooled.unwrap(Connection.class);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.KeyRange;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ public record TableCopy(TableName name, State state, String indexes, List<Chunk>
     public enum State {
         /** The rows of its finished chunks. */
         COPYING,
-        /** Rows that cannot be trusted, and must go. */
+        /** Rows that cannot be trusted, and must go. The name is stored. */
         SPOILT,
         /** All of it, with no copy: it has no rows of its own, or the log has them all. */
         FOLLOWED

@@ -2,8 +2,6 @@ package dev.baton.tools.check;
 
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.mysql.Queries;
-import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.TablePlanning;
@@ -12,33 +10,42 @@ import dev.baton.applier.plan.rules.Condition;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.RowSelection;
 import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.plan.statements.ServerObjects;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.schema.types.Charsets;
 import dev.baton.applier.schema.types.ServerCharsets;
+import dev.baton.applier.write.ChannelTarget;
+import dev.baton.applier.write.WriterConnections;
+import dev.baton.applier.write.checkpoint.CheckpointStore;
+import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.channel.checks.ChannelSetup;
 import dev.baton.channel.checks.Finding;
 import dev.baton.channel.checks.Finding.Level;
 import dev.baton.channel.checks.Finding.Topic;
 import dev.baton.channel.checks.Preflight;
 import dev.baton.channel.checks.RuleChecks;
-import dev.baton.channel.checks.ServerFacts;
+import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.ScannedServer;
+import dev.baton.copy.scan.TableScan;
+import dev.baton.copy.source.CopyCheck;
+import dev.baton.copy.target.CopyCompatibility;
 import dev.baton.copy.target.CopyNeeds;
+import dev.baton.copy.target.Refusals;
 import dev.baton.filters.Routing;
 import dev.baton.filters.TableName;
 import dev.baton.io.source.Start;
 import dev.baton.tools.types.Declaration;
 import dev.baton.tools.types.RowMetadata;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Checks one channel: the servers, then each table that passes the filters. */
 public final class Checker {
@@ -50,26 +57,38 @@ public final class Checker {
     private final Preflight preflight;
     private final ScannedServer source;
     private final ServerCharsets charsets;
-    private final Charsets remembered;
+
     private final TablePlanning planning;
     private final boolean ignoreCase;
-    private final Target target;
-    private final boolean copiesMissing;
-    private final Map<TableName, TableDefinition> toCreate = new HashMap<>();
-    private final Set<TableName> filled = new LinkedHashSet<>();
 
-    private Checker(ChannelSetup setup, Request request, Preflight preflight, ScannedServer source, Target target)
+    private final Map<TableName, TableDefinition> toCreate = new HashMap<>();
+    private final Refusals refusals = new Refusals();
+    private final boolean copiesMissing;
+    private final Predicate<TableName> copied;
+
+    private Checker(ChannelSetup setup, Request request, Preflight preflight, LiveSource source, Target target)
             throws SQLException {
         this.setup = setup;
         this.request = request;
         this.preflight = preflight;
-        this.source = source;
-        this.target = target;
+        this.source = source.server();
         charsets = new ServerCharsets(target.pool());
-        remembered = new RememberedCharsets(charsets);
+
         planning = new TablePlanning(setup.options(), target, charsets);
         ignoreCase = target.facts().ignoresCase();
         copiesMissing = preflight.willCopy() || (!preflight.isNew() && CopyNeeds.isDue(setup.options(), target));
+        try (WriterConnections readers = new WriterConnections(target, new WriterConnection.Style(false, false))) {
+            // Opening one in the usual way would create the baton schema.
+            ChannelTarget readOnly = new ChannelTarget(
+                    setup.options(),
+                    target,
+                    charsets,
+                    new ServerObjects(target, charsets),
+                    readers,
+                    new CheckpointStore(setup.options().channel()),
+                    preflight.writesRowImages());
+            copied = copiesMissing ? CopyCheck.collect(source, readOnly, preflight.isNew(), refusals) : table -> false;
+        }
     }
 
     /** @param ofRules what {@link RuleChecks} has found */
@@ -79,7 +98,7 @@ public final class Checker {
         if (!preflight.reachedBoth()) {
             return CheckReport.of(setup, preflight.findings(), List.of(), 0);
         }
-        try (ScannedServer source = new ScannedServer(setup.source());
+        try (LiveSource source = new LiveSource(setup.source());
                 Target target = new Target(setup.target(), null)) {
             return new Checker(setup, request, preflight, source, target).checkTables();
         }
@@ -100,14 +119,7 @@ public final class Checker {
             tables.add(definition == null ? unreadable(name) : check(definition, fed));
         }
         List<Finding> findings = new ArrayList<>(preflight.findings());
-        if (!filled.isEmpty()) {
-            findings.add(new Finding(
-                    Level.WARNING,
-                    Topic.TABLE,
-                    "The target has rows in " + ServerFacts.some(List.copyOf(filled))
-                            + ". A new channel's first copy needs tables empty, but for the rows of other shards.",
-                    "Empty them, or say with --start where in the source's log the target stands."));
-        }
+        findings.addAll(refusalsOf(null));
         if (tables.isEmpty()) {
             findings.add(new Finding(
                     all.isEmpty() && preflight.seesAllTables() ? Level.WARNING : Level.PROBLEM,
@@ -125,9 +137,7 @@ public final class Checker {
         if (there == null && !copiesMissing) {
             return without(actual.name(), missing(name));
         }
-        if (there != null && preflight.willCopy() && hasRows(name)) {
-            filled.add(name);
-        }
+
         TableDefinition from = request.sourceTypes().applyTo(actual);
         TableDefinition to = request.targetTypes()
                 .applyTo(there == null ? toCreate.computeIfAbsent(name, unused -> asCreated(actual, name)) : there);
@@ -141,7 +151,7 @@ public final class Checker {
             columns.add(new ColumnCheck(
                     setup.options(),
                     metadata,
-                    remembered,
+                    charsets,
                     new ColumnCheck.Columns(
                             actual.columns().get(column), from.columns().get(column), to, place),
                     place >= 0
@@ -154,6 +164,14 @@ public final class Checker {
         columns.forEach(column -> findings.addAll(column.findings()));
         findings.addAll(new StructureCheck(from, to, table::placeOf, table.fed())
                 .findings(preflight.writesRowImages(), there == null ? null : fed));
+        if (there != null && copied.test(actual.name()) && findings.stream().noneMatch(Finding::fails)) {
+            refusals.collect(actual.name(), () -> {
+                TableDefinition own = planning.withoutSourceColumn(actual.name(), to);
+                new TableScan(from).tableMapAsLogged(source, own);
+                CopyCompatibility.requireSameMembers(source, setup.options().semantics(), from, own);
+            });
+        }
+        findings.addAll(refusalsOf(actual.name()));
         return new CheckReport.Table(
                 actual.name(),
                 name,
@@ -173,16 +191,11 @@ public final class Checker {
         return table.withColumns(name, columns);
     }
 
-    private boolean hasRows(TableName table) throws SQLException {
-        try (Connection connection = target.pool().getConnection()) {
-            return !Queries.strings(connection, "SELECT 1 FROM " + Sql.name(table) + " LIMIT 1")
-                    .isEmpty();
-        } catch (SQLException e) {
-            if (e.getErrorCode() == ErrorNumber.TABLE_ACCESS_DENIED) {
-                return false; // The privileges have their own finding.
-            }
-            throw e;
-        }
+    private List<Finding> refusalsOf(@Nullable TableName table) {
+        return refusals.all().stream()
+                .filter(refusal -> Objects.equals(refusal.table(), table))
+                .map(refusal -> Finding.of(Level.PROBLEM, Topic.TABLE, refusal.stop()))
+                .toList();
     }
 
     private List<Finding> scan(TableDefinition table, TableDefinition to, List<ColumnCheck> columns)

@@ -52,8 +52,8 @@ final class ColumnCheck {
         hazards = pair == null ? List.of() : pair.hazards(replica, charsets);
     }
 
-    /** baton's trial and a native replica's for today's rows, or none if there is nothing to look for. */
-    List<ColumnSimulation> trials() {
+    /** baton's simulation and a native replica's for today's rows, or none if there is nothing to look for. */
+    List<ColumnSimulation> simulations() {
         if (pair == null || hazards.isEmpty()) {
             return List.of();
         }

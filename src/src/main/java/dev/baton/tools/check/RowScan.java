@@ -43,8 +43,8 @@ final class RowScan {
         UniqueKey unique = table.lookupKey(ColumnSet.matching(columns.size(), column -> true));
         key = unique == null ? List.of() : unique.columns();
         for (int column = 0; column < columns.size(); column++) {
-            for (ColumnSimulation trial : columns.get(column).trials()) {
-                counters.add(new Counter(column, trial));
+            for (ColumnSimulation simulation : columns.get(column).simulations()) {
+                counters.add(new Counter(column, simulation));
             }
         }
     }
@@ -90,17 +90,17 @@ final class RowScan {
 
     private final class Counter {
         final int column;
-        private final ColumnSimulation trial;
+        private final ColumnSimulation simulation;
         private final List<String> keys = new ArrayList<>();
         private long count;
 
-        Counter(int column, ColumnSimulation trial) {
+        Counter(int column, ColumnSimulation simulation) {
             this.column = column;
-            this.trial = trial;
+            this.simulation = simulation;
         }
 
         void accept(Cells cells) {
-            if (trial.effect(cells, column) != Effect.INTACT && count++ < KEYS_SHOWN) {
+            if (simulation.effect(cells, column) != Effect.INTACT && count++ < KEYS_SHOWN) {
                 StringJoiner text = new StringJoiner(", ");
                 for (int part : key.isEmpty() ? List.of(column) : key) {
                     ColumnDefinition definition = table.columns().get(part);

@@ -72,7 +72,7 @@ final class TablePair {
                 : Sql.name(definition.columns().get(origin.column()).name()) + "=" + Sql.text(origin.origin());
         List<Integer> ordered = keyColumns.stream()
                 .filter(column -> origin == null || column != origin.column())
-                .takeWhile(column -> Chunker.applyControls(definition.columns().get(column)))
+                .takeWhile(column -> Chunker.isOrdered(definition.columns().get(column)))
                 .toList();
         rangeColumns = ordered.subList(
                 0,

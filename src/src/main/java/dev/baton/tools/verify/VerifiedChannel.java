@@ -1,5 +1,7 @@
 package dev.baton.tools.verify;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.ErrorNumber;
@@ -14,6 +16,8 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.schema.types.ServerCharsets;
+import dev.baton.applier.write.checkpoint.Checkpoint;
+import dev.baton.applier.write.checkpoint.CheckpointStore;
 import dev.baton.copy.scan.HiddenTables;
 import dev.baton.copy.target.CopyNeeds;
 import dev.baton.filters.TableName;
@@ -22,7 +26,10 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -114,12 +121,9 @@ final class VerifiedChannel {
     Position end() throws SQLException {
         List<? extends ResultSet> results = new RawQuery(source.connection())
                 .run(LogEnd.query(source.server().version()) + "; SELECT @@gtid_mode = 'ON'");
-        ResultSet status = results.get(0);
+
         boolean hasGtids = results.get(1).next() && results.get(1).getBoolean(1);
-        return status.next()
-                ? new Position(
-                        GtidSet.parse(hasGtids ? status.getString(5) : ""), status.getString(1), status.getLong(2))
-                : new Position(GtidSet.EMPTY, "", 0);
+        return Objects.requireNonNullElse(LogEnd.read(results.get(0), hasGtids), new Position(GtidSet.EMPTY, "", 0));
     }
 
     /**
@@ -146,26 +150,21 @@ final class VerifiedChannel {
         return stored == null ? name : stored.channel;
     }
 
+    /** The source's UUID decides before the channel's name. A file and offset count only in that source's own log. */
     private @Nullable Stored checkpoint() throws SQLException {
-        String sql = """
-                SELECT gtids, IF(source_uuid IN (?, ''), source_file, ''), source_offset, channel FROM baton.checkpoint
-                WHERE channel = ? OR source_uuid = ? ORDER BY source_uuid = ? DESC, channel = ? DESC LIMIT 1""";
         String uuid = source.server().uuid();
-        List<Stored> found = new ArrayList<>();
-        try (Connection connection = target.pool().getConnection()) {
-            Queries.forEachRow(
-                    connection,
-                    sql,
-                    List.of(uuid, name, uuid, uuid, name),
-                    row -> found.add(new Stored(
-                            row.getString(4),
-                            new Position(GtidSet.parse(row.getString(1)), row.getString(2), row.getLong(3)))));
-        } catch (SQLException e) {
-            if (!TargetErrors.isMissingTable(e)) {
-                throw e;
-            }
+        Map<String, Checkpoint> all = CheckpointStore.peekAll(target);
+        String channel = all.keySet().stream()
+                .filter(each -> requireNonNull(all.get(each)).source().uuid().equals(uuid))
+                .max(Comparator.comparing(name::equals))
+                .orElse(name);
+        Checkpoint found = all.get(channel);
+        if (found == null) {
+            return null;
         }
-        return found.isEmpty() ? null : found.get(0);
+        Position at = found.position();
+        boolean ownLog = List.of(uuid, "").contains(found.source().uuid());
+        return new Stored(channel, ownLog ? at : new Position(at.gtids(), "", at.offset()));
     }
 
     boolean covers(Position applied, Position end) throws SQLException {

@@ -11,6 +11,7 @@ import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.UniqueKey;
 import dev.baton.copy.scan.KeyRange;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,5 +1,7 @@
 package dev.baton.applier.schema.types;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.error.StopException;
@@ -23,8 +25,16 @@ public final class ServerCharsets implements Charsets {
             SELECT id, collation_name, character_set_name, maxlen
             FROM information_schema.collations JOIN information_schema.character_sets USING (character_set_name)""";
 
+    private static final int PAGES_KEPT = 256;
+
     private final DataSource target;
     private final List<Collation> collations = new ArrayList<>();
+
+    /** The converters of many columns ask for the same pages. */
+    private final Cache<String, List<byte[]>> pages = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumSize(PAGES_KEPT)
+            .build();
 
     public ServerCharsets(DataSource target) {
         this.target = target;
@@ -81,7 +91,11 @@ public final class ServerCharsets implements Charsets {
             select.add("IFNULL(CAST(CONVERT(CONVERT(%s USING %s) USING %s) AS BINARY), X'')"
                     .formatted(Sql.bytes(text.apply(i)), Sql.name(from), Sql.name(to)));
         }
-        return query(select.toString(), row -> {
+        return pages.get(from + " " + to + " " + Sql.bytes(text.apply(0)), unused -> readPage(select.toString()));
+    }
+
+    private List<byte[]> readPage(String select) {
+        return query(select, row -> {
                     List<byte[]> page = new ArrayList<>();
                     for (int column = 1; column <= PAGE; column++) {
                         page.add(row.getBytes(column));

@@ -18,6 +18,8 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -266,6 +268,28 @@ public final class CheckpointStore {
             }
             throw e;
         }
+    }
+
+    /** Likewise, those of all channels by their names. */
+    public static Map<String, Checkpoint> peekAll(Target target) throws SQLException {
+        Map<String, Checkpoint> all = new TreeMap<>();
+        try (Connection connection = target.pool().getConnection();
+                Statement statement = connection.createStatement()) {
+            ResultSet rows = statement.executeQuery("SELECT * FROM baton.checkpoint");
+            for (Checkpoint next = read(rows); next != null; next = read(rows)) {
+                all.put(rows.getString("channel"), next);
+            }
+        } catch (SQLException e) {
+            if (!TargetErrors.isMissingTable(e)) {
+                throw e;
+            }
+        }
+        return all;
+    }
+
+    /** Whether the channel has a checkpoint, which then stays as it is until the open transaction ends. */
+    public boolean existsLocked(WriterConnection writerConnection) throws SQLException {
+        return read(writerConnection, " FOR SHARE") != null;
     }
 
     private @Nullable Checkpoint read(WriterConnection writerConnection, String locking) throws SQLException {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * <p>No account need be able to read the other baton's records, but any may see a named lock. So each channel holds
  * locks on its source that say which databases it takes to which server, and looks for such locks on its target.
  */
-final class Rings {
+final class RingCheck {
     private static final String SOME = "/some";
     private static final String ALL = "/all";
     private static final String ANYWHERE = "anywhere";
@@ -30,7 +30,7 @@ final class Rings {
     private final String targetUuid;
     private final boolean preservesGtids;
 
-    Rings(LogCoverage coverage, String targetUuid, boolean preservesGtids) {
+    RingCheck(LogCoverage coverage, String targetUuid, boolean preservesGtids) {
         this.coverage = coverage;
         this.targetUuid = targetUuid;
         this.preservesGtids = preservesGtids;
@@ -52,7 +52,7 @@ final class Rings {
         List<String> taken = Stream.concat(Stream.of(SOME), isOpen() ? Stream.of(ALL) : coverage.named().stream())
                 .toList();
         Stream<String> locks = Stream.of(
-                        ANYWHERE, targetUuid, logging.logs(Target.SCHEMA) ? ANYWHERE : blind(targetUuid))
+                        ANYWHERE, targetUuid, logging.logs(Target.SCHEMA) ? ANYWHERE : unmarked(targetUuid))
                 .distinct()
                 .flatMap(to -> taken.stream().map(database -> "GET_LOCK(" + lock(to, database) + ", 0)"));
         source.records("SELECT " + locks.collect(Collectors.joining(", ")));
@@ -61,7 +61,7 @@ final class Rings {
     /** @param feeders the servers from which batons have written to the source, as far as is known */
     void refuseUnmarked(SourceLogging source, List<String> feeders, Connection target) throws SQLException {
         boolean marks = source.logs(Target.SCHEMA);
-        if (marks && isTaken(blind(source.uuid()), target)) {
+        if (marks && isTaken(unmarked(source.uuid()), target)) {
             throw ring("target");
         }
         boolean fed = !preservesGtids && !feeders.isEmpty();
@@ -114,7 +114,7 @@ final class Rings {
         return coverage.named().stream().anyMatch(database -> database.contains(LogCoverage.ANY));
     }
 
-    private static String blind(String to) {
+    private static String unmarked(String to) {
         return "unmarked " + to;
     }
 

@@ -1,12 +1,10 @@
-package dev.baton.copy.source;
+package dev.baton.copy.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.EventLog;
-import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Queries;
@@ -18,11 +16,6 @@ import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.Fingerprints;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.copy.scan.ScannedServer;
-import dev.baton.copy.scan.TableScan;
-import dev.baton.copy.target.GeneratedColumnSettings;
-import dev.baton.copy.target.SourcePosition;
-import dev.baton.copy.target.SourceTables;
 import dev.baton.filters.TableName;
 import dev.baton.io.source.LogEnd;
 import java.sql.Connection;
@@ -35,20 +28,20 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The server that is copied. Every method reports a failure as a {@link StopException}, and is thread-safe. */
-final class LiveSource implements SourceTables, AutoCloseable {
+public final class LiveSource implements AutoCloseable {
 
     /** Something to ask the source. */
     @FunctionalInterface
-    interface Question<T> {
+    public interface Question<T> {
         T ask(Connection connection) throws SQLException;
     }
 
     private final ServerAddress address;
     private final ScannedServer server;
-    private final GeneratedColumnSettings computation;
+    private final GeneratedColumnSettings defaultSettings;
     private final Map<String, String> settings = new HashMap<>();
 
-    LiveSource(ServerAddress address) {
+    public LiveSource(ServerAddress address) {
         this.address = address;
         try {
             server = new ScannedServer(address);
@@ -58,14 +51,14 @@ final class LiveSource implements SourceTables, AutoCloseable {
         try (Connection connection = server.pool().getConnection()) {
             settings.putAll(Queries.globalVariables(
                     connection, "gtid_mode", "binlog_format", "lower_case_table_names", "innodb_native_foreign_keys"));
-            computation = GeneratedColumnSettings.defaultOf(connection);
+            defaultSettings = GeneratedColumnSettings.defaultOf(connection);
         } catch (SQLException e) {
             server.close();
             throw failure("Reading the settings", e);
         }
     }
 
-    static StopException failure(String action, SQLException e) {
+    public static StopException failure(String action, SQLException e) {
         String remedy = switch (e.getErrorCode()) {
             case ErrorNumber.ACCESS_DENIED -> "Check the user and password in --source.";
             case ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED ->
@@ -81,7 +74,7 @@ final class LiveSource implements SourceTables, AutoCloseable {
     }
 
     /** @param action as the subject of a sentence */
-    <T> T ask(String action, Question<T> question) {
+    public <T> T ask(String action, Question<T> question) {
         try (Connection connection = server.pool().getConnection()) {
             return question.ask(connection);
         } catch (SQLException e) {
@@ -90,7 +83,7 @@ final class LiveSource implements SourceTables, AutoCloseable {
     }
 
     /** A connection of the caller's own, on which strings come as they are stored. */
-    Connection connect() {
+    public Connection connect() {
         try {
             Connection connection = server.connect();
             try {
@@ -110,12 +103,12 @@ final class LiveSource implements SourceTables, AutoCloseable {
         }
     }
 
-    ServerAddress address() {
+    public ServerAddress address() {
         return address;
     }
 
     /** Without GTIDs, a place in another server's log would pass for one in this log. */
-    void requireWriterOf(EventLog log) {
+    public void requireWriterOf(EventLog log) {
         if (!hasGtids() && !log.source().uuid().equals(server.uuid())) {
             throw new StopException(
                     "The channel's log is from " + log.source() + ", but the source is now " + server.uuid() + ".",
@@ -123,40 +116,41 @@ final class LiveSource implements SourceTables, AutoCloseable {
         }
     }
 
-    boolean hasGtids() {
+    public boolean hasGtids() {
         return "ON".equals(settings.get("gtid_mode"));
     }
 
-    SourcePosition mark() {
+    public SourcePosition logEnd() {
         return ask(
                 "Asking for the end of the log",
-                connection -> markIn(new RawQuery(connection).run(markQuery()).get(0)));
+                connection ->
+                        logEndIn(new RawQuery(connection).run(logEndQuery()).get(0)));
     }
 
-    String markQuery() {
+    public String logEndQuery() {
         return LogEnd.query(version());
     }
 
-    SourcePosition markIn(ResultSet row) throws SQLException {
-        if (!row.next()) {
+    public SourcePosition logEndIn(ResultSet row) throws SQLException {
+        Position end = LogEnd.read(row, hasGtids());
+        if (end == null) {
             throw new StopException(
                     ErrorNumber.SOURCE_CANNOT_SEND_LOG,
                     "The source's binary log is off.",
                     "Restart the source with log_bin and a server_id.");
         }
-        GtidSet gtids = hasGtids() ? GtidSet.parse(row.getString("Executed_Gtid_Set")) : GtidSet.EMPTY;
-        return new SourcePosition(new Position(gtids, row.getString("File"), row.getLong("Position")));
+        return new SourcePosition(end);
     }
 
     /** Whether the table is still defined like this. */
-    boolean stillHas(TableDefinition table) {
+    public boolean stillHas(TableDefinition table) {
         return ask(
                 "Reading the definition of " + table.name(),
                 connection -> Fingerprints.of(List.of(table.name()), new RawQuery(connection)::run)
                         .contains(table.fingerprint()));
     }
 
-    @Override
+    /** As it is now, or null if there is no such base table. */
     public synchronized @Nullable TableDefinition definition(TableName table) {
         try {
             return server.definition(table);
@@ -165,11 +159,10 @@ final class LiveSource implements SourceTables, AutoCloseable {
         }
     }
 
-    synchronized void forgetDefinitions() {
+    public synchronized void forgetDefinitions() {
         server.forgetDefinitions();
     }
 
-    @Override
     public int compare(Collation collation, byte[] left, byte[] right) {
         String sql = "SELECT STRCMP(_%1$s %2$s COLLATE %4$s, _%1$s %3$s)"
                 .formatted(collation.charset(), Sql.bytes(left), Sql.bytes(right), Sql.name(collation.name()));
@@ -178,7 +171,7 @@ final class LiveSource implements SourceTables, AutoCloseable {
                 connection -> Integer.parseInt(Queries.strings(connection, sql).get(0)));
     }
 
-    @Override
+    /** Whether a row has the ENUM's or SET's member of that index, spelt as the definition has it. */
     public boolean confirmsMember(TableName table, ColumnDefinition column, int index) {
         String has = column.wire().type() == ColumnType.ENUM ? " = " + (index + 1) : " >> " + index + " & 1";
         String spelt = column.wire().type() == ColumnType.ENUM ? "%3$s = %5$s" : "FIND_IN_SET(%3$s, %5$s) > 0";
@@ -194,27 +187,25 @@ final class LiveSource implements SourceTables, AutoCloseable {
                 connection -> Queries.strings(connection, sql).contains("1"));
     }
 
-    @Override
+    /** Whether it logs the rows that a foreign key's cascade changes. */
     public boolean logsCascades() {
         return "OFF".equals(settings.get("innodb_native_foreign_keys"));
     }
 
-    @Override
     public boolean logsOnlyRows() {
         return "ROW".equals(settings.get("binlog_format"));
     }
 
-    @Override
-    public GeneratedColumnSettings computation() {
-        return computation;
+    /** The settings under which its sessions compute, unless they choose others. */
+    public GeneratedColumnSettings defaultSettings() {
+        return defaultSettings;
     }
 
-    @Override
     public int version() {
         return server.version();
     }
 
-    @Override
+    /** An order in which two spellings of one table's name are equal. */
     public Comparator<TableName> nameOrder() {
         Comparator<String> order = "0".equals(settings.get("lower_case_table_names"))
                 ? Comparator.naturalOrder()
@@ -222,9 +213,8 @@ final class LiveSource implements SourceTables, AutoCloseable {
         return Comparator.comparing(TableName::database, order).thenComparing(TableName::table, order);
     }
 
-    @Override
-    public TableMap mapOf(TableDefinition table, TableDefinition target) {
-        return new TableScan(table).tableMapAsLogged(server, target);
+    public ScannedServer server() {
+        return server;
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.baton.copy.target;
+package dev.baton.copy.scan;
 
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
@@ -28,7 +28,7 @@ public record GeneratedColumnSettings(String zone, Map<String, String> variables
     private static final int LAST_OFFSET_MINUTES = 14 * 60;
     private static final int OFFSET_STEP_MINUTES = 15;
 
-    static final GeneratedColumnSettings TARGETS = new GeneratedColumnSettings(RowRun.TARGETS_ZONE, Map.of());
+    public static final GeneratedColumnSettings TARGETS = new GeneratedColumnSettings(RowRun.TARGETS_ZONE, Map.of());
 
     /** What a new session of that server starts with, in terms that another server knows. */
     public static GeneratedColumnSettings defaultOf(Connection connection) throws SQLException {
@@ -54,12 +54,12 @@ public record GeneratedColumnSettings(String zone, Map<String, String> variables
                 Locale.ROOT, "'%s%02d:%02d'", minutes < 0 ? "-" : "+", Math.abs(minutes) / 60, Math.abs(minutes) % 60);
     }
 
-    GeneratedColumnSettings inZone(String other) {
+    public GeneratedColumnSettings inZone(String other) {
         return new GeneratedColumnSettings(other, variables);
     }
 
     /** This in every offset from UTC. */
-    Stream<GeneratedColumnSettings> inEachZone() {
+    public Stream<GeneratedColumnSettings> inEachZone() {
         return IntStream.iterate(
                         FIRST_OFFSET_MINUTES,
                         minutes -> minutes <= LAST_OFFSET_MINUTES,
@@ -68,7 +68,7 @@ public record GeneratedColumnSettings(String zone, Map<String, String> variables
     }
 
     /** This with each value of each variable in turn. */
-    Stream<GeneratedColumnSettings> withEachValue() {
+    public Stream<GeneratedColumnSettings> withEachValue() {
         return new TreeSet<>(VARIABLES.keySet())
                 .stream()
                         .flatMap(name -> IntStream.rangeClosed(0, VARIABLES.getOrDefault(name, 0))
@@ -82,7 +82,7 @@ public record GeneratedColumnSettings(String zone, Map<String, String> variables
     }
 
     /** The zone is left to the writer. */
-    void setVariables(TargetSession session) throws SQLException {
+    public void setVariables(TargetSession session) throws SQLException {
         for (String name : VARIABLES.keySet()) {
             session.set(name, variables.getOrDefault(name, "DEFAULT"));
         }

@@ -1,4 +1,4 @@
-package dev.baton.copy.target;
+package dev.baton.copy.scan;
 
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
@@ -9,12 +9,12 @@ import dev.baton.applier.binlog.Position;
  * @param position with GTIDs only if every transaction has one. They then decide, as they outlast a failover
  */
 public record SourcePosition(Position position) {
-    static SourcePosition parse(String text) {
+    public static SourcePosition parse(String text) {
         String[] parts = text.split("\n", 3);
         return new SourcePosition(new Position(GtidSet.parse(parts[2]), parts[0], Long.parseLong(parts[1])));
     }
 
-    String encode() {
+    public String encode() {
         return position.file() + "\n" + position.offset() + "\n" + position.gtids();
     }
 
