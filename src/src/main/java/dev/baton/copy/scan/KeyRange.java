@@ -6,6 +6,7 @@ import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.types.TextCells;
 import dev.baton.text.CellText;
 import java.util.Arrays;
 import java.util.Collection;

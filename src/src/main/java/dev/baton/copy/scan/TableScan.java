@@ -17,6 +17,7 @@ import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.types.Geometries;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.types.TextCells;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.plan.types.ConversionRules;
+import dev.baton.applier.plan.types.TypedValues;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ColumnDefinition.Filling;

@@ -6,6 +6,7 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.types.Geometries;
+import dev.baton.applier.plan.types.TypedValues;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.types.BuiltInCharsets;

@@ -1,4 +1,4 @@
-package dev.baton.copy.scan;
+package dev.baton.applier.schema.types;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -21,7 +21,7 @@ public final class TextCells {
     private TextCells() {}
 
     /** What to select, so that the text holds the whole value. */
-    static String expression(ColumnType type, String column) {
+    public static String expression(ColumnType type, String column) {
         return switch (type) {
             // The server prints a FLOAT with six digits, and a declared scale rounds.
             case FLOAT, DOUBLE -> column + "*1e0";
@@ -39,7 +39,7 @@ public final class TextCells {
         write(column, text, null, out);
     }
 
-    static void write(ColumnDefinition column, byte[] text, byte @Nullable [] jsonTypes, ByteSink out) {
+    public static void write(ColumnDefinition column, byte[] text, byte @Nullable [] jsonTypes, ByteSink out) {
         WireType wire = column.wire();
         switch (wire.type()) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, ENUM, SET ->
@@ -68,7 +68,7 @@ public final class TextCells {
     }
 
     /** An image lacks the zeros that fill a BINARY. */
-    static boolean isPadded(ColumnDefinition column) {
+    public static boolean isPadded(ColumnDefinition column) {
         return column.wire().type() == ColumnType.CHAR && column.collation().id() == Collation.BINARY.id();
     }
 

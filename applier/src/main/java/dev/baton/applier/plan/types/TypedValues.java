@@ -1,4 +1,4 @@
-package dev.baton.tools.types;
+package dev.baton.applier.plan.types;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -8,15 +8,12 @@ import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.plan.types.Geometries;
-import dev.baton.applier.plan.types.RealColumn;
-import dev.baton.applier.plan.types.TypeNames;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.sql.SqlText;
 import dev.baton.applier.schema.types.BuiltInCharsets;
+import dev.baton.applier.schema.types.TextCells;
 import dev.baton.applier.support.Printable;
-import dev.baton.copy.scan.TextCells;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -91,11 +88,11 @@ public final class TypedValues {
         return integer.unsigned() ? BigInteger.ZERO : max(integer).not();
     }
 
-    static BigInteger max(ColumnDefinition integer) {
+    public static BigInteger max(ColumnDefinition integer) {
         return ones(8 * integer.wire().fixedLength() - (integer.unsigned() ? 0 : 1));
     }
 
-    static BigInteger ones(int count) {
+    public static BigInteger ones(int count) {
         return BigInteger.ONE.shiftLeft(count).subtract(BigInteger.ONE);
     }
 
@@ -197,7 +194,7 @@ public final class TypedValues {
     }
 
     /** How many characters of so many bytes a string column holds. */
-    static long capacity(ColumnDefinition column, int characterBytes) {
+    public static long capacity(ColumnDefinition column, int characterBytes) {
         WireType wire = column.wire();
         if (wire.type() == ColumnType.BLOB) {
             return ones(8 * wire.size()).longValue() / characterBytes;
