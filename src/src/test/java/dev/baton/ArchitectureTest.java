@@ -88,6 +88,17 @@ class ArchitectureTest {
                 .check(MAIN);
     }
 
+    @Test
+    void onlyOnePackageUsesTheDriversOwnClasses() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.baton.applier.mysql.driver")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("com.mysql..")
+                .check(MAIN);
+    }
+
     private static String[] areasFrom(int first) {
         return AREAS.subList(first, AREAS.size()).toArray(String[]::new);
     }

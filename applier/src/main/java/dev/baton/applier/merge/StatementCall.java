@@ -1,6 +1,6 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.mysql.RawQuery;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.write.connection.WriterConnection;
 import java.sql.Connection;

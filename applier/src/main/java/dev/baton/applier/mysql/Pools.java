@@ -1,10 +1,10 @@
 package dev.baton.applier.mysql;
 
-import com.mysql.cj.jdbc.exceptions.CommunicationsException;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.tls.SslMode;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -40,13 +40,16 @@ public final class Pools {
     }
 
     /** False if the server, the account or its password needs TLS, or if the port only forwards to another machine. */
-    private static boolean seesLocalClient(ServerAddress plain) throws CommunicationsException {
+    private static boolean seesLocalClient(ServerAddress plain) throws SQLException {
         try (Connection connection = plain.connect(plain.readTimeout())) {
             return ServerAddress.isLoopback(Queries.strings(connection, "SELECT SUBSTRING_INDEX(USER(), '@', -1)")
                     .get(0));
-        } catch (CommunicationsException e) {
-            throw e;
-        } catch (SQLException | StopException e) {
+        } catch (SQLException e) {
+            if (RawQuery.isNetworkFailure(e)) {
+                throw e;
+            }
+            return false;
+        } catch (StopException e) {
             return false;
         }
     }

@@ -1,5 +1,6 @@
 package dev.baton.applier.mysql;
 
+import dev.baton.applier.mysql.driver.TlsSocketFactory;
 import dev.baton.applier.mysql.tls.SslMode;
 import dev.baton.applier.mysql.tls.Tls;
 import dev.baton.applier.mysql.tls.TlsFailures;
@@ -74,6 +75,7 @@ public record ServerAddress(String host, int port, String user, String password,
         properties.setProperty("processEscapeCodesForPrepStmts", "false");
         // Or an application that embeds baton would export its statements as traces.
         properties.setProperty("openTelemetry", "DISABLED");
+        properties.setProperty("socketFactory", TlsSocketFactory.class.getName());
         tls.configure(properties);
         return properties;
     }

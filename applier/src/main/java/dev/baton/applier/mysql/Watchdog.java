@@ -1,6 +1,7 @@
 package dev.baton.applier.mysql;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.driver.RawQuery;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.CountDownLatch;

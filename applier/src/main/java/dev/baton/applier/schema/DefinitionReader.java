@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Queries;
-import dev.baton.applier.mysql.RawQuery;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.applier.mysql.Pools;
-import dev.baton.applier.mysql.RawQuery;
 import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;

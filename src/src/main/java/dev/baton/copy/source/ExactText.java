@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.mysql.RawQuery;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.filters.TableName;

@@ -1,7 +1,7 @@
 package dev.baton.copy.source;
 
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.mysql.RawQuery;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;

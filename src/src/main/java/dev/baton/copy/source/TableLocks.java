@@ -2,9 +2,9 @@ package dev.baton.copy.source;
 
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.mysql.RawQuery;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.Watchdog;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
 import java.sql.Connection;

@@ -2,8 +2,8 @@ package dev.baton.copy.source;
 
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.mysql.RawQuery;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.KeyRange;

@@ -2,7 +2,7 @@ package dev.baton.copy.target;
 
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.mysql.RawQuery;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.RowChange;
 import dev.baton.applier.plan.rows.RowRun;

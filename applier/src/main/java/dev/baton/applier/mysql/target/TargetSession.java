@@ -2,10 +2,9 @@ package dev.baton.applier.mysql.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.mysql.cj.jdbc.result.ResultSetInternalMethods;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.mysql.RawQuery;
+import dev.baton.applier.mysql.driver.RawQuery;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -155,10 +154,10 @@ public final class TargetSession {
             return;
         }
         try {
-            List<ResultSetInternalMethods> results = send(queue.array(), queue.size());
+            List<? extends ResultSet> results = send(queue.array(), queue.size());
             for (int i = 0; i < expectedCounts.size(); i++) {
                 if (expectedCounts.get(i) != ANY_COUNT
-                        && expectedCounts.get(i) != results.get(i).getUpdateCount()) {
+                        && expectedCounts.get(i) != RawQuery.matchedRows(results.get(i))) {
                     throw new SQLException("Can't find record", "HY000", ErrorNumber.ROW_NOT_FOUND);
                 }
             }
@@ -170,7 +169,7 @@ public final class TargetSession {
     /** Runs one statement now, after those that are queued, and returns the rows it matched. */
     public long execute(byte[] sql) throws SQLException {
         flush();
-        return send(sql, sql.length).get(0).getUpdateCount();
+        return RawQuery.matchedRows(send(sql, sql.length).get(0));
     }
 
     public long execute(String sql) throws SQLException {
@@ -199,7 +198,7 @@ public final class TargetSession {
         variables.clear();
     }
 
-    private List<ResultSetInternalMethods> send(byte[] sql, int length) throws SQLException {
+    private List<? extends ResultSet> send(byte[] sql, int length) throws SQLException {
         try {
             return raw.run(sql, length);
         } catch (SQLException e) {

@@ -111,7 +111,6 @@ public record Tls(String side, @Nullable SslMode chosenMode, Map<Pem, Path> file
     /** Has Connector/J ask for TLS as the mode says, and leave the handshake to {@link #encrypt}. */
     public void configure(Properties driver) {
         driver.setProperty("sslMode", (mode().verifies() ? SslMode.REQUIRED : mode()).name());
-        driver.setProperty("socketFactory", TlsSocketFactory.class.getName());
         driver.setProperty(PROPERTY + "side", side);
         driver.setProperty(PROPERTY + "mode", mode().name());
         files.forEach((kind, file) -> driver.setProperty(PROPERTY + kind, file.toString()));
@@ -124,7 +123,7 @@ public record Tls(String side, @Nullable SslMode chosenMode, Map<Pem, Path> file
     }
 
     /** The reverse of {@link #configure}: the driver passes on nothing but text. */
-    static Tls of(Properties driver) {
+    public static Tls of(Properties driver) {
         Map<Pem, Path> files = new EnumMap<>(Pem.class);
         for (Pem kind : Pem.values()) {
             String file = driver.getProperty(PROPERTY + kind);

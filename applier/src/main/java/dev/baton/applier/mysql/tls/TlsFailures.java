@@ -1,6 +1,5 @@
 package dev.baton.applier.mysql.tls;
 
-import com.mysql.cj.Messages;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.tls.Tls.Pem;
 import java.io.IOException;
@@ -75,7 +74,7 @@ public final class TlsFailures {
         } else if (failure instanceof SSLHandshakeException && !isCutOff(failure)) {
             return failed(
                     message, "baton speaks TLS 1.2 and 1.3. Check the server's tls_version, ciphers and certificate.");
-        } else if (message.equals(Messages.getString("MysqlIO.15"))) {
+        } else if (message.startsWith("SSL Connection required, but not provided")) {
             return notOffered();
         } else if (message.contains("Data must not be longer than")) {
             return new StopException(

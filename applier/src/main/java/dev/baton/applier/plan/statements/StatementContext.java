@@ -1,6 +1,5 @@
 package dev.baton.applier.plan.statements;
 
-import com.mysql.cj.CharsetMapping;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
@@ -9,6 +8,7 @@ import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.binlog.value.Decimals;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.driver.DriverCollations;
 import dev.baton.applier.schema.sql.LoggedStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +43,7 @@ public final class StatementContext {
     }
 
     static String collationName(int id) {
-        String name = CharsetMapping.getStaticCollationNameForCollationIndex(id);
+        String name = DriverCollations.name(id);
         if (name == null) {
             throw new StopException(
                     "A statement uses collation " + id + ", which is not MySQL's.", StatementAdvice.BY_HAND);

@@ -3,8 +3,8 @@ package dev.baton.applier.schema.sql;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.mysql.cj.CharsetMapping;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.driver.DriverCollations;
 import java.nio.charset.Charset;
 
 /**
@@ -86,7 +86,7 @@ public record Dialect(int collationId, String charset, long sqlMode, int version
             return UTF_8;
         }
         try {
-            return Charset.forName(CharsetMapping.getStaticJavaEncodingForCollationIndex(collationId));
+            return DriverCollations.javaCharset(collationId);
         } catch (IllegalArgumentException e) {
             throw unwritable().causedBy(e);
         }

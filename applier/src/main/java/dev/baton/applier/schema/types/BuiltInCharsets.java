@@ -3,9 +3,9 @@ package dev.baton.applier.schema.types;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.mysql.cj.CharsetMapping;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.driver.DriverCollations;
 import dev.baton.applier.schema.Collation;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -40,31 +40,26 @@ public final class BuiltInCharsets implements Charsets {
 
     @Override
     public Collation collation(int id) {
-        Collation collation = DriverTables.collation(id);
+        Collation collation = numbered(id);
         if (collation == null) {
             throw new StopException("Collation number " + id + " is not MySQL's.", "Use one of MySQL's own.");
         }
         return collation;
     }
 
-    /** The collation of this number, or null. */
-    public static @Nullable Collation numbered(int id) {
-        return DriverTables.collation(id);
-    }
-
     /** The collation of this name, or null. */
     public static @Nullable Collation named(String collation) {
-        return DriverTables.named(collation.replaceFirst("^utf8_", "utf8mb3_"));
+        return numbered(DriverCollations.id(collation.replaceFirst("^utf8_", "utf8mb3_")));
     }
 
     /** The default collation of a character set, or null if there is no such set. */
     public static @Nullable Collation defaultOf(String charset) {
-        return DriverTables.defaultOf(charset.equals("utf8") ? "utf8mb3" : charset);
+        return numbered(DriverCollations.defaultId(charset.equals("utf8") ? "utf8mb3" : charset));
     }
 
     /** The text that the bytes spell, or null if they spell none or the collation is unknown. */
     public @Nullable String decode(int collationId, byte[] bytes, int start, int end) {
-        if (DriverTables.collation(collationId) == null) {
+        if (numbered(collationId) == null) {
             return null;
         }
         ByteSink utf8 = new ByteSink(end - start);
@@ -89,7 +84,7 @@ public final class BuiltInCharsets implements Charsets {
         if (singleBytes != null) {
             return singleBytes;
         }
-        CharsetDecoder decoder = DriverTables.javaCharset(charset).newDecoder();
+        CharsetDecoder decoder = javaCharset(charset).newDecoder();
         byte[] character = Arrays.copyOf(prefix, prefix.length + 1);
         int[] codePoints = new int[PAGE];
         for (int last = 0; last < PAGE; last++) {
@@ -113,7 +108,7 @@ public final class BuiltInCharsets implements Charsets {
         // Downwards, so that the lower of two bytes for one character wins.
         for (int i = PAGE - 1; i >= 0; i--) {
             if (singleBytes == null) {
-                page.set(i, Character.toString(first + i).getBytes(DriverTables.javaCharset(charset)));
+                page.set(i, Character.toString(first + i).getBytes(javaCharset(charset)));
             } else if (singleBytes[i] >= first && singleBytes[i] < first + PAGE) {
                 page.set(singleBytes[i] - first, new byte[] {(byte) i});
             }
@@ -143,28 +138,20 @@ public final class BuiltInCharsets implements Charsets {
         return codePoints;
     }
 
-    /** Connector/J knows every collation, and shows most of that only to its subclasses. */
-    private static final class DriverTables extends CharsetMapping {
-        static @Nullable Collation collation(int id) {
-            String charset = getStaticMysqlCharsetNameForCollationIndex(id);
-            return charset == null
-                    ? null
-                    : new Collation(id, getStaticCollationNameForCollationIndex(id), charset, getStaticMblen(charset));
-        }
+    /** The collation of this number, or null. */
+    public static @Nullable Collation numbered(int id) {
+        String charset = DriverCollations.charset(id);
+        return charset == null
+                ? null
+                : new Collation(
+                        id,
+                        requireNonNull(DriverCollations.name(id)),
+                        charset,
+                        DriverCollations.maxBytesPerCharacter(charset));
+    }
 
-        static @Nullable Collation named(String name) {
-            Integer id = getStaticCollationIndexForCollationName(name);
-            return id == null ? null : collation(id);
-        }
-
-        static @Nullable Collation defaultOf(String charset) {
-            return collation(getStaticCollationIndexForMysqlCharsetName(charset));
-        }
-
-        static Charset javaCharset(String charset) {
-            // MySQL's euckr has the syllables that Windows added.
-            return Charset.forName(
-                    charset.equals("euckr") ? "x-windows-949" : getStaticJavaEncodingForMysqlCharset(charset));
-        }
+    private static Charset javaCharset(String charset) {
+        // MySQL's euckr has the syllables that Windows added.
+        return charset.equals("euckr") ? Charset.forName("x-windows-949") : DriverCollations.javaCharset(charset);
     }
 }

@@ -1,10 +1,11 @@
-package dev.baton.applier.mysql.tls;
+package dev.baton.applier.mysql.driver;
 
 import com.mysql.cj.conf.PropertySet;
 import com.mysql.cj.log.Log;
 import com.mysql.cj.protocol.ServerSession;
 import com.mysql.cj.protocol.SocketConnection;
 import com.mysql.cj.protocol.StandardSocketFactory;
+import dev.baton.applier.mysql.tls.Tls;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.Socket;

@@ -1,10 +1,11 @@
-package dev.baton.applier.mysql;
+package dev.baton.applier.mysql.driver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.mysql.cj.NativeSession;
 import com.mysql.cj.exceptions.CJException;
 import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.exceptions.CommunicationsException;
 import com.mysql.cj.jdbc.exceptions.SQLExceptionsMapping;
 import com.mysql.cj.jdbc.result.ResultSetFactory;
 import com.mysql.cj.jdbc.result.ResultSetInternalMethods;
@@ -54,7 +55,7 @@ public final class RawQuery {
     }
 
     /** Runs the statements in the first {@code length} bytes, and returns the result of each. */
-    public List<ResultSetInternalMethods> run(byte[] sql, int length) throws SQLException {
+    public List<? extends ResultSet> run(byte[] sql, int length) throws SQLException {
         lastActiveNanos = System.nanoTime();
         busy.lock();
         try {
@@ -83,6 +84,16 @@ public final class RawQuery {
         return run(text, text.length);
     }
 
+    /** The rows that the statement with this result has matched. */
+    public static long matchedRows(ResultSet result) {
+        return ((ResultSetInternalMethods) result).getUpdateCount();
+    }
+
+    /** Whether the driver could not reach the server or has lost it, as opposed to an error that the server sent. */
+    public static boolean isNetworkFailure(SQLException failure) {
+        return failure instanceof CommunicationsException;
+    }
+
     private void requireConnection() throws SQLException {
         String why = whyCutOff;
         if (why != null) {
@@ -91,20 +102,20 @@ public final class RawQuery {
     }
 
     /** When a call last began or ended. This and the methods below are for any thread. */
-    long lastActiveNanos() {
+    public long lastActiveNanos() {
         return lastActiveNanos;
     }
 
-    boolean isBusy() {
+    public boolean isBusy() {
         return busy.isLocked();
     }
 
-    void waitWithoutLimit() {
+    public void waitWithoutLimit() {
         session.setSocketTimeout(0);
     }
 
     /** Returns false if the connection is gone. */
-    boolean pingUnlessBusy(Duration timeout) {
+    public boolean pingUnlessBusy(Duration timeout) {
         if (!busy.tryLock()) {
             return true;
         }
@@ -123,7 +134,7 @@ public final class RawQuery {
     }
 
     /** Fails the call that is under way, and all later ones. The driver's own ways wait for a blocked write. */
-    void cutOff(String why) {
+    public void cutOff(String why) {
         whyCutOff = why;
         try {
             socket.setSoLinger(true, 0);

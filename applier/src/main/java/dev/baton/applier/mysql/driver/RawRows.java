@@ -1,4 +1,4 @@
-package dev.baton.applier.mysql;
+package dev.baton.applier.mysql.driver;
 
 import com.mysql.cj.exceptions.CJException;
 import com.mysql.cj.jdbc.exceptions.SQLExceptionsMapping;
