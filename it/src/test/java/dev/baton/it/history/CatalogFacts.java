@@ -14,13 +14,13 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** What information_schema says of the tables in d1 and d2, as lines that a {@link SourceTable} can be put into too. */
-final class CatalogFacts {
-    final Map<String, List<String>> columnNames = new TreeMap<>();
+public final class CatalogFacts {
+    public final Map<String, List<String>> columnNames = new TreeMap<>();
     final Map<String, List<String>> keyNames = new TreeMap<>();
     final Map<String, List<String>> foreignKeyNames = new TreeMap<>();
     final Map<TableName, Set<String>> lines = new HashMap<>();
 
-    CatalogFacts(Session session) {
+    public CatalogFacts(Session session) {
         read(session, columnNames, """
                 COLUMN_NAME, CONCAT_WS(' ', 'column', ORDINAL_POSITION, COLUMN_NAME, COLUMN_TYPE, IS_NULLABLE,
                   IFNULL(COLLATION_NAME, 'binary'), IF(EXTRA LIKE '%auto_inc%', 'AUTO_INCREMENT',

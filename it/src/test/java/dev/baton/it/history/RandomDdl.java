@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes up DDL over a few tables and few names, so that clauses meet. The server refuses some, which does no harm. */
-final class RandomDdl {
+public final class RandomDdl {
     private static final List<String> NAMES =
             List.of("a", "b", "c", "d", "e", "f", "G", "`h h`", "é", "comment", "`a_2`");
     private static final String TYPES = """
@@ -37,12 +37,12 @@ final class RandomDdl {
     private List<String> keys = List.of();
     private List<String> foreignKeys = List.of();
 
-    RandomDdl(long seed) {
+    public RandomDdl(long seed) {
         random = new Random(seed);
     }
 
     /** A SET for the session that runs the next statement. */
-    String settings(boolean from80, boolean generatesKeys) {
+    public String settings(boolean from80, boolean generatesKeys) {
         return "SET sql_mode = 'STRICT_ALL_TABLES" + pick("|||,REAL_AS_FLOAT|,ANSI_QUOTES|,NO_BACKSLASH_ESCAPES") + "'"
                 + ", character_set_client = " + pick("utf8mb4|utf8mb4|utf8mb4|latin1")
                 + ", explicit_defaults_for_timestamp = " + pick("0|1")
@@ -52,7 +52,7 @@ final class RandomDdl {
                 + (generatesKeys ? ", sql_generate_invisible_primary_key = " + pick("0|0|0|1") : "");
     }
 
-    String next(CatalogFacts now) {
+    public String next(CatalogFacts now) {
         tables = now.columnNames;
         if (tables.size() < 3 || random.nextInt(12) == 0) {
             return create();
