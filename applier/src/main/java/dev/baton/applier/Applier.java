@@ -11,8 +11,6 @@ import dev.baton.applier.engine.ApplyContext;
 import dev.baton.applier.engine.ApplyLoop;
 import dev.baton.applier.engine.Retries;
 import dev.baton.applier.engine.SourceCheck;
-import dev.baton.applier.engine.TablePlans;
-import dev.baton.applier.engine.TemporaryTables;
 import dev.baton.applier.engine.pace.ApplierControl;
 import dev.baton.applier.engine.pace.TransactionGate;
 import dev.baton.applier.error.ErrorNumber;
@@ -22,12 +20,14 @@ import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.EventFilter;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.TempFolder;
 import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.BatchFailure;
 import dev.baton.applier.write.BatchLimits;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.Commit;
+import dev.baton.applier.write.TemporaryTables;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.Reconnected;
 import dev.baton.applier.write.connection.WriterConnection;
@@ -72,8 +72,7 @@ public final class Applier implements AutoCloseable {
     private Applier(
             ChannelTarget channelTarget, TempFolder spool, ApplierControl applierControl, AppliedCounts appliedCounts) {
         this.channelTarget = channelTarget;
-        context = new ApplyContext(
-                channelTarget, new TablePlans(channelTarget), new TemporaryTables(), spool, appliedCounts);
+        context = ApplyContext.of(channelTarget, new TemporaryTables(), spool, appliedCounts, Clock.SYSTEM);
         this.applierControl = applierControl;
         gate = new TransactionGate(applierControl, this::isStopping);
         limits = new BatchLimits(channelTarget.options().preserveGtids());
@@ -110,7 +109,7 @@ public final class Applier implements AutoCloseable {
     }
 
     public Shards shards() {
-        return context.plans().shards();
+        return context.shards();
     }
 
     /**
@@ -152,7 +151,7 @@ public final class Applier implements AutoCloseable {
         ChannelTarget next = ChannelTarget.open(
                 channelTarget.target().address(),
                 channelTarget.options(),
-                context.spool().folder());
+                context.folder().folder());
         try {
             if (owned != null) {
                 lock(next);
@@ -168,8 +167,7 @@ public final class Applier implements AutoCloseable {
         }
         ChannelTarget former = channelTarget;
         channelTarget = next;
-        context = new ApplyContext(
-                next, new TablePlans(next), context.temporaryTables(), context.spool(), context.appliedCounts());
+        context = context.on(next);
         former.close();
     }
 
@@ -315,8 +313,8 @@ public final class Applier implements AutoCloseable {
             Event lastEvent = start.lastEvent();
             try (EventLog.Cursor cursor =
                             lastEvent == null ? log.open(start.checkpoint().position()) : log.openAfter(lastEvent);
-                    ApplyLoop attempt = new ApplyLoop(context, start, this::isStopping)) {
-                attempt.run(cursor);
+                    ApplyLoop attempt = new ApplyLoop(context, start, cursor, this::isStopping)) {
+                attempt.run();
             }
             return true;
         } catch (BatchFailure failure) {
@@ -340,7 +338,7 @@ public final class Applier implements AutoCloseable {
             lastCommit = null;
         } catch (IOException e) {
             channelTarget.writerConnections().rollback();
-            if (!retries.pauseIfFull(e, context.spool().folder())) {
+            if (!retries.pauseIfFull(e, context.folder().folder())) {
                 throw e;
             }
         }
@@ -419,6 +417,6 @@ public final class Applier implements AutoCloseable {
             limits.close();
         }
         channelTarget.close();
-        context.spool().close();
+        context.folder().close();
     }
 }

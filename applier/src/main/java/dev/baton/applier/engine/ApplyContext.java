@@ -1,18 +1,37 @@
 package dev.baton.applier.engine;
 
-import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.merge.Shards;
+import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.TempFolder;
 import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.ChannelTarget;
+import dev.baton.applier.write.TemporaryTables;
 
-/** What a channel's attempts at applying have in common. */
+/** What outlasts one {@link ApplyLoop} of a channel. */
 public record ApplyContext(
         ChannelTarget channelTarget,
-        TablePlans plans,
+        Shards shards,
+        LiveTargetSchema schema,
         TemporaryTables temporaryTables,
-        TempFolder spool,
-        AppliedCounts appliedCounts) {
-    ApplierOptions options() {
-        return channelTarget.options();
+        TempFolder folder,
+        AppliedCounts appliedCounts,
+        Clock clock) {
+    public static ApplyContext of(
+            ChannelTarget target,
+            TemporaryTables temporaryTables,
+            TempFolder folder,
+            AppliedCounts counts,
+            Clock clock) {
+        TablePlanning planning = new TablePlanning(target.options(), target.target(), target.charsets());
+        Shards shards = new Shards(target, planning);
+        LiveTargetSchema schema = new LiveTargetSchema(
+                target.options(), target.target(), planning, shards, target.writesRowImages(), clock);
+        return new ApplyContext(target, shards, schema, temporaryTables, folder, counts, clock);
+    }
+
+    /** Knows nothing of the former target. */
+    public ApplyContext on(ChannelTarget target) {
+        return of(target, temporaryTables, folder, appliedCounts, clock);
     }
 }

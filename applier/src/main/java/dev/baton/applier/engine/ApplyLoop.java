@@ -5,30 +5,30 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
-import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.binlog.GtidSet;
-import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.binlog.TransactionStart;
-import dev.baton.applier.binlog.TransactionTracker;
 import dev.baton.applier.engine.pace.TransactionGate;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.merge.Merger;
+import dev.baton.applier.merge.MergeStage;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.EventFilter;
-import dev.baton.applier.plan.Origins;
-import dev.baton.applier.plan.SourceSessions;
-import dev.baton.applier.plan.SpecialEvents;
-import dev.baton.applier.plan.TransactionEnd;
+import dev.baton.applier.plan.Planner;
+import dev.baton.applier.plan.Sink;
+import dev.baton.applier.plan.Step;
 import dev.baton.applier.plan.options.ApplierOptions;
-import dev.baton.applier.support.OwnerOnly;
 import dev.baton.applier.write.AcceptedPosition;
+import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.BatchLimits;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.Commit;
 import dev.baton.applier.write.Committer;
+import dev.baton.applier.write.CommittingSink;
+import dev.baton.applier.write.InDoubtAnswer;
 import dev.baton.applier.write.NonAtomicWriter;
+import dev.baton.applier.write.StatementStage;
+import dev.baton.applier.write.TemporaryTables;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import java.io.Closeable;
 import java.io.IOException;
@@ -38,45 +38,33 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a log from a checkpoint on, until it ends, a stop is asked for, or something fails. */
+/**
+ * Applies a log from a checkpoint on, until it ends, a stop is asked for, or something fails. Events flow through
+ * {@link LogReader}, {@link Planner}, {@link StatementStage}, {@link MergeStage} and {@link CommittingSink}.
+ */
 public final class ApplyLoop implements Closeable {
     private static final Duration STOP_CHECK = Duration.ofMillis(250);
 
-    private enum Treatment {
-        APPLY,
-        /** The checkpoint covers it. */
-        SKIP,
-        /** The target has it, and the checkpoint does not say so yet. */
-        RECORD,
-        /** The operator has said to pass over it. */
-        DISCARD
-    }
-
     private final ApplyContext context;
+    private final EventLog.Cursor cursor;
     private final BooleanSupplier stopping;
-    private final AcceptedPosition acceptedPosition;
+    private final TransactionGate gate;
+    private final AcceptedPosition position;
     private final Committer committer;
     private final NonAtomicWriter nonAtomicWriter;
-    private final Origins origins;
-    private final TargetGtids targetGtids;
-    private final Merger merger;
-    private final EventDispatcher dispatcher;
-    private final TransactionSkipper discarder;
-    private final TransactionGate gate;
+    private final MergeStage merge;
+    private final Sink sink;
+    private final Planner planner;
+    private final LogReader reader;
     private final RowCountLookahead lookahead;
     private final AtGate atGate = new AtGate();
-    private final TransactionTracker tracker;
-    private Treatment treatment = Treatment.SKIP;
-    private boolean sourceRestarted;
     private long pausedNanos;
-    private boolean bookmarked;
-    private boolean left;
 
     /**
-     * Where an attempt starts and how it reports.
+     * Where applying starts and how it reports.
      *
      * @param lastEvent the event at the checkpoint, if it is known
-     * @param inDoubt the operator's answer about the checkpoint's intent
+     * @param inDoubt the operator's answer about the next transaction
      */
     public record Start(
             Checkpoint checkpoint,
@@ -88,47 +76,51 @@ public final class ApplyLoop implements Closeable {
             BatchLimits limits,
             Consumer<Commit> onCommit) {}
 
-    public ApplyLoop(ApplyContext context, Start start, BooleanSupplier stopping) throws SQLException, IOException {
+    public ApplyLoop(ApplyContext context, Start start, EventLog.Cursor cursor, BooleanSupplier stopping)
+            throws SQLException, IOException {
         this.context = context;
+        this.cursor = cursor;
         this.stopping = stopping;
-        ChannelTarget channelTarget = context.channelTarget();
+        gate = start.gate;
+        ChannelTarget target = context.channelTarget();
+        ApplierOptions options = target.options();
         Checkpoint checkpoint = start.checkpoint;
         SourceIdentity source = start.log.source();
-        boolean preserves = context.options().preserveGtids();
-        context.plans().clear();
-        context.temporaryTables()
-                .resume(
-                        checkpoint.sessions().temporaryTables(),
-                        channelTarget.writerConnections().main());
-        targetGtids = new TargetGtids(channelTarget.target(), preserves, source);
-        acceptedPosition = new AcceptedPosition(checkpoint, start.lastEvent, source, context.appliedCounts());
-        committer = new Committer(channelTarget, acceptedPosition, start.limits, start.onCommit);
-        nonAtomicWriter = new NonAtomicWriter(channelTarget, acceptedPosition, committer, stopping, start.inDoubt);
-        origins = new Origins(
-                source.uuid(),
-                channelTarget.target().facts().uuid(),
-                preserves,
-                checkpoint.sessions().claims());
-        committer.setOrigin(origins.origin());
-        merger = new Merger(
-                context.plans().shards(),
+        AppliedCounts counts = context.appliedCounts();
+        TemporaryTables temporaryTables = context.temporaryTables();
+        temporaryTables.resume(
+                checkpoint.sessions().temporaryTables(),
+                target.writerConnections().main());
+        TargetGtids targetGtids = new TargetGtids(target.target(), options.preserveGtids(), source);
+        context.schema().forget();
+
+        position = new AcceptedPosition(checkpoint, start.lastEvent, source, counts);
+        committer = new Committer(target, position, start.limits, start.onCommit);
+        committer.setOrigin(source.uuid());
+        InDoubtAnswer answer = new InDoubtAnswer(start.inDoubt);
+        nonAtomicWriter = new NonAtomicWriter(target, position, committer, stopping, answer);
+        Sink committing = new CommittingSink(target, committer, nonAtomicWriter, temporaryTables, counts);
+        merge = new MergeStage(
+                context.shards(),
                 committer,
                 nonAtomicWriter,
                 stopping,
-                context.appliedCounts(),
-                () -> OwnerOnly.file(context.spool().file("journal")));
-        dispatcher = new EventDispatcher(context, origins, committer, nonAtomicWriter, merger, start.eventFilter);
-        discarder = new TransactionSkipper(context, committer);
-        gate = start.gate;
-        lookahead = new RowCountLookahead(start.log, context.plans().filter());
-        Position position = checkpoint.position();
-        tracker = new TransactionTracker(new Position(GtidSet.EMPTY, position.file(), position.offset()));
+                counts,
+                context.folder(),
+                context.clock(),
+                committing);
+        sink = new StatementStage(options.skipErrors(), temporaryTables, committer, answer, merge);
+        Planner.Start from = new Planner.Start(
+                source.uuid(), target.target().facts().uuid(), checkpoint.sessions(), start.eventFilter);
+        planner = new Planner(options, context.schema(), context.folder(), from, sink);
+        reader = new LogReader(cursor, checkpoint.position(), position, targetGtids, planner, sink, atGate);
+        lookahead = new RowCountLookahead(start.log, context.schema().filter());
     }
 
     /** Whatever ends it, every whole transaction that was read before is committed first. */
-    public void run(EventLog.Cursor cursor) throws SQLException, IOException, InterruptedException {
+    public void run() throws SQLException, IOException, InterruptedException {
         try {
-            read(cursor);
+            read();
         } catch (StopException | IOException e) {
             committer.abandon();
             throw e;
@@ -136,24 +128,24 @@ public final class ApplyLoop implements Closeable {
         committer.abandon();
     }
 
-    private void read(EventLog.Cursor cursor) throws SQLException, IOException, InterruptedException {
+    private void read() throws SQLException, IOException, InterruptedException {
         // To leave in the middle of what cannot be rolled back would put it in doubt.
-        while (!left && (!stopping.getAsBoolean() || nonAtomicWriter.hasWrittenForGood())) {
-            Event event = cursor.poll();
-            if (event != null) {
-                acceptAt(event);
-            } else if (cursor.ended()) {
-                requireWholeTransaction();
+        while (!reader.hasLeft() && (!stopping.getAsBoolean() || nonAtomicWriter.hasWrittenForGood())) {
+            if (reader.advance()) {
+                continue;
+            }
+            if (cursor.ended()) {
+                reader.requireWholeTransaction();
                 if (idle()) {
-                    merger.atEndOfLog();
+                    sink.accept(new Step.Idle(true));
                 }
                 return;
-            } else if (stopping.getAsBoolean()) {
+            } else if (stopping.getAsBoolean() || !idle()) {
                 return;
-            } else if (idle()) {
-                long start = System.nanoTime();
+            } else {
+                long start = context.clock().nanos();
                 cursor.await(STOP_CHECK);
-                pausedNanos += System.nanoTime() - start;
+                pausedNanos += context.clock().nanos() - start;
             }
         }
     }
@@ -161,191 +153,62 @@ public final class ApplyLoop implements Closeable {
     /** Returns false if the stage has come to the end that it was given. */
     private boolean idle() throws SQLException, IOException {
         atGate.settle();
-        left = !tracker.inTransaction() && !gate.idle(atGate);
+        boolean goesOn = reader.inTransaction() || gate.idle(atGate);
         // While paused, the target may be down for maintenance.
         if (!gate.isPaused()) {
             committer.idle();
-            if (!tracker.inTransaction()) {
-                merger.betweenTransactions();
+            if (!reader.inTransaction()) {
+                sink.accept(new Step.Idle(false));
             }
         }
-        return !left;
-    }
-
-    private void requireWholeTransaction() {
-        if (tracker.inTransaction() && treatment != Treatment.SKIP) {
-            throw new StopException(
-                            "The log ends inside a transaction, of which nothing was applied.",
-                            "Apply the whole file once it is complete, with any that continue it. All before this"
-                                    + " transaction is on the target and will be skipped.")
-                    .at(place());
-        }
-    }
-
-    private void acceptAt(Event event) throws SQLException, IOException, InterruptedException {
-        try {
-            accept(event);
-        } catch (StopException e) {
-            throw e.at(place(event));
-        } catch (SQLException e) {
-            throw TargetErrors.stop("Applying a transaction", e).at(place(event));
-        }
-    }
-
-    private String place() {
-        Gtid gtid = tracker.gtid();
-        return tracker.file() + ":" + tracker.offset() + (gtid == null ? "" : ", transaction " + gtid);
-    }
-
-    private String place(Event event) {
-        return "the event that ends at " + place() + " (" + event.location() + ")";
-    }
-
-    private void accept(Event event) throws SQLException, IOException, InterruptedException {
-        boolean wasOpen = tracker.inTransaction();
-        TransactionTracker.Part part = tracker.accept(event);
-        if (part == TransactionTracker.Part.OUTSIDE) {
-            acceptOutside(event);
-            return;
-        }
-        if (part.starts()) {
-            if (wasOpen) {
-                dropOpenTransaction();
-            }
-            begin(event);
-        }
-        if (treatment == Treatment.APPLY) {
-            dispatcher.accept(event);
-        } else if (treatment == Treatment.DISCARD) {
-            discarder.accept(event);
-        }
-        if (part.ends() && treatment != Treatment.SKIP) {
-            end(event);
-        }
-        if (part.ends() && !left) {
-            atGate.passed(event);
-        }
-    }
-
-    private void acceptOutside(Event event) throws SQLException {
-        if (event.type() == EventType.FORMAT_DESCRIPTION) {
-            acceptedPosition.enterFile(event);
-            if (event.format().serverStarted() && !event.hasFlag(Event.FLAG_RELAY_LOG | Event.FLAG_ARTIFICIAL)) {
-                sourceRestarted = true;
-                tracker.abandon();
-                dropOpenTransaction();
-            }
-        } else if (event.type() == EventType.ROTATE && !tracker.inTransaction()) {
-            committer.rotate(event, tracker.file(), tracker.offset());
-        } else if (event.hasFlag(Event.FLAG_IGNORABLE) && event.type() != EventType.PREVIOUS_GTIDS) {
-            SpecialEvents.requireIgnorable(event);
-        }
-    }
-
-    /** The source never finished it, or sends it again. */
-    private void dropOpenTransaction() throws SQLException {
-        committer.abandon();
-        nonAtomicWriter.afterTransaction();
-        merger.afterTransaction();
-    }
-
-    private void begin(Event event) throws SQLException, IOException, InterruptedException {
-        Gtid gtid = tracker.gtid();
-        boolean restarted = sourceRestarted && acceptedPosition.isOtherFile(event.format());
-        sourceRestarted = false;
-        if (acceptedPosition.covers(gtid, tracker.file(), tracker.offset(), event.format())) {
-            treatment = Treatment.SKIP;
-            return;
-        }
-        TransactionGate.Admission admission =
-                bookmarked && gate.isOpen() ? TransactionGate.Admission.APPLY : admit(event);
-        if (admission == TransactionGate.Admission.LEAVE) {
-            treatment = Treatment.SKIP;
-            left = true;
-            return;
-        }
-        merger.betweenTransactions();
-        if (restarted) {
-            committer.settle();
-            context.temporaryTables()
-                    .dropAll(context.channelTarget().writerConnections().main());
-            origins.forgetThreads();
-        }
-        if (committer.isEmpty()) {
-            context.plans().clearIfStale(pausedNanos);
-        }
-        pausedNanos = 0;
-        treatment = targetGtids.hasAlready(gtid) ? Treatment.RECORD : Treatment.APPLY;
-        committer.begin(treatment == Treatment.APPLY && context.options().preserveGtids() ? gtid : null);
-
-        dispatcher.startTransaction(tracker.originalVersion(event));
-        merger.holder().startTransaction(event);
-        context.appliedCounts().startTransaction();
-        if (admission == TransactionGate.Admission.DISCARD) {
-            treatment = Treatment.DISCARD;
-            discarder.start(TransactionStart.of(tracker, event));
-        }
-    }
-
-    private TransactionGate.Admission admit(Event first) throws IOException, InterruptedException {
-        TransactionStart next = TransactionStart.of(tracker, first);
-        if (!bookmarked) {
-            context.appliedCounts().reach(Bookmark.before(first, next.file(), next.offset()));
-            bookmarked = true;
-        }
-        long start = System.nanoTime();
-        atGate.first = first;
-        TransactionGate.Admission admission = gate.admit(next, atGate);
-        pausedNanos += System.nanoTime() - start;
-        return admission;
-    }
-
-    private void end(Event event) throws SQLException {
-        boolean quiet = treatment == Treatment.RECORD || origins.isMarked();
-        if (!quiet || committer.hasSteps()) {
-            nonAtomicWriter.forgetAnswer();
-        }
-        committer.end(new TransactionEnd(
-                tracker.gtid(),
-                tracker.file(),
-                tracker.offset(),
-                event,
-                new SourceSessions(context.temporaryTables().open(), origins.claims()),
-                quiet));
-        context.temporaryTables().afterTransaction();
-        nonAtomicWriter.afterTransaction();
-        merger.afterTransaction();
-        if (!gate.allowsBatching()) {
-            committer.settle();
-        }
+        return goesOn;
     }
 
     @Override
     public void close() throws IOException {
         try (lookahead;
-                dispatcher) {
+                planner;
+                merge) {
             committer.close();
-            merger.holder().close();
         }
     }
 
-    /** This attempt, as the gate sees it. */
-    private final class AtGate implements TransactionGate.Reader {
+    /** Lets each transaction through the gate, and tells the gate how far the loop has come. */
+    private final class AtGate implements LogReader.Listener, TransactionGate.Reader {
         private @Nullable Event first;
-        private @Nullable Event last;
-        private String file = "";
-        private long offset;
+        private @Nullable Bookmark passed;
 
-        /** Notes the last event of a transaction. */
-        void passed(Event event) {
-            last = event;
-            file = tracker.file();
-            offset = tracker.offset();
+        @Override
+        public TransactionGate.Admission admit(TransactionStart next, Event event)
+                throws IOException, InterruptedException {
+            TransactionGate.Admission admission = TransactionGate.Admission.APPLY;
+            if (first == null) {
+                context.appliedCounts().reach(Bookmark.before(event, next.file(), next.offset()));
+            }
+            if (first == null || !gate.isOpen()) {
+                first = event;
+                long start = context.clock().nanos();
+                admission = gate.admit(next, this);
+                pausedNanos += context.clock().nanos() - start;
+            }
+            if (committer.isEmpty() && context.schema().isStale(pausedNanos)) {
+                planner.forgetPlans();
+            }
+            pausedNanos = 0;
+            return admission;
+        }
+
+        @Override
+        public void passed(@Nullable Gtid gtid, Bookmark end, boolean covered) {
+            passed = end;
+            if (!covered && !gate.allowsBatching()) {
+                committer.settle();
+            }
         }
 
         @Override
         public GtidSet done() {
-            return acceptedPosition.gtids();
+            return position.gtids();
         }
 
         @Override
@@ -366,8 +229,8 @@ public final class ApplyLoop implements Closeable {
         public void settle() {
             committer.settle();
             // The checkpoint stays behind another baton's bookkeeping, which is no backlog all the same.
-            if (last != null) {
-                context.appliedCounts().reach(Bookmark.after(last, file, offset));
+            if (passed != null) {
+                context.appliedCounts().reach(passed);
             }
         }
     }

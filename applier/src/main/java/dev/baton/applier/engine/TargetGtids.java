@@ -26,6 +26,10 @@ public final class TargetGtids {
         executed = preserves ? target.executedGtids() : GtidSet.EMPTY;
     }
 
+    boolean preserves() {
+        return preserves;
+    }
+
     /** Stops if the channel's options cannot carry this transaction. */
     public boolean hasAlready(@Nullable Gtid gtid) throws SQLException {
         if (gtid == null) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.Alignment;
 import dev.baton.applier.plan.statements.Clause;
 import dev.baton.applier.plan.statements.ColumnSpec;
@@ -167,25 +166,16 @@ final class AlterRecorder {
             BitSet passed,
             BitSet waived) {
         TableChange.Origin other = comparison.skipped().get(0).origin();
-        return switch (nonAtomicWriter.answer()) {
-            case APPLIED -> {
-                comparison.skipped().stream()
-                        .filter(change -> change.origin().statement() == other.statement())
-                        .forEach(change -> passed.set(change.number()));
-                yield List.of();
-            }
-            case RETRY -> {
-                comparison.skipped().forEach(change -> waived.set(change.number()));
-                yield comparison.fresh();
-            }
-            case STOP ->
-                throw conflict(
-                        table.name(),
-                        other.shard(),
-                        other.text(),
-                        table.feed().shard().toString(),
-                        plan.tableEffects().text());
-        };
+        String shard = table.feed().shard().toString();
+        String text = plan.tableEffects().text();
+        if (nonAtomicWriter.answer().ask(() -> conflict(table.name(), other.shard(), other.text(), shard, text))) {
+            comparison.skipped().stream()
+                    .filter(change -> change.origin().statement() == other.statement())
+                    .forEach(change -> passed.set(change.number()));
+            return List.of();
+        }
+        comparison.skipped().forEach(change -> waived.set(change.number()));
+        return comparison.fresh();
     }
 
     static StopException conflict(TableName name, String first, String firstText, String second, String secondText) {
@@ -237,12 +227,16 @@ final class AlterRecorder {
                 }
             }
         }
-        if (!unfit.isEmpty() && nonAtomicWriter.answer() != ApplierOptions.InDoubt.APPLIED) {
-            throw new StopException(
-                    "Each shard fills the new column " + unfit.get(0).column() + " in its own way, which "
-                            + table.name() + " cannot follow: "
-                            + Printable.of(plan.tableEffects().text()) + ".",
-                    "Go on with --in-doubt=applied, and then repair that column with what baton verify prints.");
+        if (!unfit.isEmpty()) {
+            nonAtomicWriter
+                    .answer()
+                    .requireApplied(
+                            new StopException(
+                                    "Each shard fills the new column "
+                                            + unfit.get(0).column() + " in its own way, which "
+                                            + table.name() + " cannot follow: "
+                                            + Printable.of(plan.tableEffects().text()) + ".",
+                                    "Go on with --in-doubt=applied, and then repair that column with what baton verify prints."));
         }
         return columns;
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.TargetErrors;
-import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.NonAtomicWriter;
 import dev.baton.applier.write.connection.WriterConnection;
@@ -92,7 +91,7 @@ final class AlterRunner {
     }
 
     private boolean passesOver(SharedTable table, SQLException e) {
-        boolean passes = nonAtomicWriter.answer() == ApplierOptions.InDoubt.APPLIED
+        boolean passes = nonAtomicWriter.answer().saysApplied()
                 || register.channelTarget.options().skipErrors().test(e.getErrorCode());
         if (passes) {
             LOG.warn(

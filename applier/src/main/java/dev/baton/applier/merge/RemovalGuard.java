@@ -3,7 +3,6 @@ package dev.baton.applier.merge;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.support.Printable;
@@ -200,11 +199,12 @@ final class RemovalGuard {
     private void requireDeletesReplicated(SharedTable table) {
         TableName source = table.feed().shard().table();
         if (register.filter.narrowings().rowsOf(source).ignored().contains(RowKind.DELETE)
-                && table.definition() != null
-                && nonAtomicWriter.answer() != ApplierOptions.InDoubt.APPLIED) {
-            throw new StopException(
-                    "A statement would drop " + table.name() + ", whose deletes --ignore-events leaves out.",
-                    "Keep on the target what you need. Then go on with --in-doubt=applied, which drops it.");
+                && table.definition() != null) {
+            nonAtomicWriter
+                    .answer()
+                    .requireApplied(new StopException(
+                            "A statement would drop " + table.name() + ", whose deletes --ignore-events leaves out.",
+                            "Keep on the target what you need. Then go on with --in-doubt=applied, which drops it."));
         }
     }
 
@@ -265,11 +265,12 @@ final class RemovalGuard {
 
     /** Stops, or returns true if the operator has dealt with the statement. */
     private boolean requireAnswer(String sharing, TableEffects tableEffects, String remedy) {
-        if (nonAtomicWriter.answer() != ApplierOptions.InDoubt.APPLIED) {
-            throw new StopException(
-                    Printable.of(sharing + ", so one shard's statement cannot run on it: " + tableEffects.text()) + ".",
-                    Printable.of(remedy) + " Then go on with --in-doubt=applied.");
-        }
+        nonAtomicWriter
+                .answer()
+                .requireApplied(new StopException(
+                        Printable.of(sharing + ", so one shard's statement cannot run on it: " + tableEffects.text())
+                                + ".",
+                        Printable.of(remedy) + " Then go on with --in-doubt=applied."));
         return true;
     }
 

@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rows.TablePlan;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.write.ChannelTarget;
@@ -17,7 +18,7 @@ import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** A channel's part in the tables that it may share with other shards: all of it that outlasts an attempt. */
-public final class Shards {
+public final class Shards implements MappedTable.Planning {
     final ShardRegistry register;
     final ShardPlanner planner;
     final DmlGuard guard;
@@ -27,6 +28,10 @@ public final class Shards {
     boolean inPart;
 
     volatile @Nullable SetAside setAside;
+    /** Those of the present {@link MergeStage}. */
+    @Nullable
+    DeferredTransactions deferred;
+
     private String changesSeen = "";
     private Runnable awaitCensuses = () -> {};
     private boolean endless;
@@ -79,6 +84,7 @@ public final class Shards {
         }
     }
 
+    @Override
     public TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException {
         return planner.plan(source, sourceVersion, target);
     }
@@ -92,7 +98,12 @@ public final class Shards {
         return planner.explain(source, target, stop);
     }
 
-    /** Goes with the target's definitions. */
+    @Override
+    public boolean isReady(MappedTable table) {
+        return deferred == null || !deferred.holds(table.source());
+    }
+
+    @Override
     public void forget() {
         guard.forget();
     }

@@ -1,7 +1,6 @@
 package dev.baton.applier.merge;
 
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.write.NonAtomicWriter;
@@ -60,7 +59,7 @@ final class SharedCreate {
         if (!stages.isEmpty()) {
             return TableHistory.place(table.feed(), stages);
         }
-        if (nonAtomicWriter.answer() != ApplierOptions.InDoubt.APPLIED) {
+        if (!nonAtomicWriter.answer().saysApplied()) {
             Narrowings rules = register.filter.narrowings();
             List<String> available = register.columnsOf(table);
             if (columns.stream()

@@ -3,7 +3,6 @@ package dev.baton.applier.merge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.write.Committer;
@@ -70,10 +69,12 @@ final class SharedPrograms {
         if (same == null
                 && other != null
                 && (last >= 0 || (tableEffects.verb().equals("CREATE") && !plan.repeatable()))) {
-            if (nonAtomicWriter.answer() == ApplierOptions.InDoubt.STOP) {
-                throw AlterRecorder.conflict(name, other.shards.get(0), other.text, shard, tableEffects.text());
-            }
-            same = nonAtomicWriter.answer() == ApplierOptions.InDoubt.APPLIED ? other : null;
+            same = nonAtomicWriter
+                            .answer()
+                            .ask(() -> AlterRecorder.conflict(
+                                    name, other.shards.get(0), other.text, shard, tableEffects.text()))
+                    ? other
+                    : null;
         }
         if (same != null) {
             LOG.info("{} has the change of {} already", name, shard);

@@ -10,13 +10,14 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.EventNarrower;
 import dev.baton.applier.plan.statements.Clause;
 import dev.baton.applier.plan.statements.ColumnSpec;
 import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.support.OwnerOnly;
 import dev.baton.applier.support.Printable;
+import dev.baton.applier.support.TempFolder;
 import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.Committer;
 import dev.baton.applier.write.NonAtomicWriter;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * Decides whether the open transaction joins those that are set aside. It is applied until one of its rows has to wait;
  * then what it has done is undone, and all of it is set aside.
  */
-public final class TransactionDeferrer implements Closeable {
+final class TransactionDeferrer implements Closeable {
     private static final String WAY_ON = "With --in-doubt=retry the rows that can be applied go ahead, and readers see"
             + " those transactions in part until the rest follows.";
 
@@ -43,7 +44,7 @@ public final class TransactionDeferrer implements Closeable {
     private final Committer committer;
     private final NonAtomicWriter nonAtomicWriter;
     private final AppliedCounts appliedCounts;
-    private final TransactionJournal.Place place;
+    private final TempFolder folder;
     private @Nullable Event first;
     private @Nullable TransactionJournal journal;
     private DeferredStore.@Nullable Transaction aside;
@@ -55,17 +56,17 @@ public final class TransactionDeferrer implements Closeable {
             Committer committer,
             NonAtomicWriter nonAtomicWriter,
             AppliedCounts appliedCounts,
-            TransactionJournal.Place place) {
+            TempFolder folder) {
         this.appliedCounts = appliedCounts;
         this.shards = shards;
         this.held = held;
         this.committer = committer;
         this.nonAtomicWriter = nonAtomicWriter;
-        this.place = place;
+        this.folder = folder;
         register = shards.register;
     }
 
-    public void startTransaction(Event event) throws IOException {
+    void startTransaction(Event event) throws IOException {
         close();
         first = event;
         aside = null;
@@ -73,17 +74,17 @@ public final class TransactionDeferrer implements Closeable {
     }
 
     /** Whether rows have to go through {@link #takes} for now. */
-    public boolean isActive() {
+    boolean isActive() {
         return !held.isEmpty();
     }
 
     /** Whether the table's rows cannot even be planned for now. */
-    public boolean holds(TableName source) {
+    boolean holds(TableName source) {
         return held.holds(source);
     }
 
     /** Returns false if the rows are to be applied. */
-    public boolean takes(Event tableMap, RowsEvent rows, String zone) throws SQLException, IOException {
+    boolean takes(Event tableMap, RowsEvent rows, String zone) throws SQLException, IOException {
         TableName source = TableMap.parseName(tableMap);
         List<Event> left = register.filter.narrowings().narrows(source)
                 ? new EventNarrower(
@@ -114,14 +115,14 @@ public final class TransactionDeferrer implements Closeable {
     }
 
     /** Notes a SAVEPOINT or ROLLBACK TO that has been added to the transaction. */
-    public void noteSavepoint(String sql) throws IOException {
+    void noteSavepoint(String sql) throws IOException {
         if (isActive() && aside == null && !shards.inPart) {
             note(new TransactionJournal.Item(sql, List.of()));
         }
     }
 
     private void note(TransactionJournal.Item item) throws IOException {
-        journal = journal == null ? new TransactionJournal(place) : journal;
+        journal = journal == null ? new TransactionJournal(OwnerOnly.file(folder.file("journal"))) : journal;
         journal.add(item);
     }
 
@@ -237,7 +238,7 @@ public final class TransactionDeferrer implements Closeable {
         if (shards.inPart) {
             return;
         }
-        if (nonAtomicWriter.answer() == ApplierOptions.InDoubt.RETRY) {
+        if (nonAtomicWriter.answer().saysRetry()) {
             shards.inPart = true;
             throw again();
         }

@@ -15,13 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What the open transaction has done so far, kept in a file in case it has to be set aside after all. */
-public final class TransactionJournal implements Closeable {
-    /** Gives a file that only its owner can read. */
-    @FunctionalInterface
-    public interface Place {
-        Path file() throws IOException;
-    }
-
+final class TransactionJournal implements Closeable {
     /** A time zone with a table map and a rows event, or a statement about a savepoint with no events. */
     record Item(String text, List<Event> events) {}
 
@@ -29,8 +23,8 @@ public final class TransactionJournal implements Closeable {
     private final DataOutputStream out;
     private long size;
 
-    TransactionJournal(Place place) throws IOException {
-        file = place.file();
+    TransactionJournal(Path file) throws IOException {
+        this.file = file;
         out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)));
     }
 

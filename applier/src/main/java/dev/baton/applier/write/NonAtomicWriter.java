@@ -7,7 +7,6 @@ import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
-import dev.baton.applier.plan.options.ApplierOptions.InDoubt;
 import dev.baton.applier.plan.statements.ServerObjects;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.write.batch.Write;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Does exactly once what cannot commit with the checkpoint: DDL, and writes to non-transactional tables. An intent is
- * committed first and stays until the transaction's own commit, so that a later attempt knows what to ask.
+ * committed first and stays until the transaction's own commit, so that a later try knows what to ask.
  */
 public final class NonAtomicWriter {
     private final Target target;
@@ -38,7 +37,7 @@ public final class NonAtomicWriter {
     private final UUID gtidUuid;
     private final boolean preservesGtids;
     private final BooleanSupplier stopping;
-    private InDoubt answer;
+    private final InDoubtAnswer answer;
     private boolean begun;
     private boolean writing;
     private boolean alreadyWritten;
@@ -49,7 +48,7 @@ public final class NonAtomicWriter {
             AcceptedPosition acceptedPosition,
             Committer committer,
             BooleanSupplier stopping,
-            InDoubt answer) {
+            InDoubtAnswer answer) {
         this.target = channelTarget.target();
         this.objects = channelTarget.objects();
         this.writerConnections = channelTarget.writerConnections();
@@ -64,7 +63,7 @@ public final class NonAtomicWriter {
     }
 
     /**
-     * Runs DDL, unless an earlier attempt has.
+     * Runs DDL, unless an earlier try has.
      *
      * @param wholeTransaction false if rows follow it, as in CREATE TABLE ... SELECT
      */
@@ -146,7 +145,7 @@ public final class NonAtomicWriter {
         };
     }
 
-    /** Prepares for DDL whose caller knows by itself whether it has run, and returns the lane to run it on. */
+    /** Prepares for DDL whose caller knows by itself whether it has run, and returns the connection to run it on. */
     public WriterConnection announceDdl() throws SQLException {
         WriterConnection writerConnection = begin();
         committer.declare(
@@ -184,22 +183,15 @@ public final class NonAtomicWriter {
     }
 
     /** What the operator has said about the open transaction. */
-    public InDoubt answer() {
+    public InDoubtAnswer answer() {
         return answer;
     }
 
-    public void forgetAnswer() {
-        answer = InDoubt.STOP;
-    }
-
     private boolean operatorSaysApplied(String question) {
-        if (answer == InDoubt.STOP) {
-            throw new StopException(
-                    "baton was interrupted here before, and the target cannot tell " + question + ".",
-                    "Compare it with the source. Go on with --in-doubt=applied if the change is there, or undo any"
-                            + " part of it and go on with --in-doubt=retry.");
-        }
-        return answer == InDoubt.APPLIED;
+        return answer.ask(() -> new StopException(
+                "baton was interrupted here before, and the target cannot tell " + question + ".",
+                "Compare it with the source. Go on with --in-doubt=applied if the change is there, or undo any"
+                        + " part of it and go on with --in-doubt=retry."));
     }
 
     private WriterConnection begin() throws SQLException {

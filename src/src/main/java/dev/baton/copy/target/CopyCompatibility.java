@@ -3,13 +3,17 @@ package dev.baton.copy.target;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.TableMap;
-import dev.baton.applier.engine.TablePlans;
+import dev.baton.applier.engine.LiveTargetSchema;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.CopiedShards;
+import dev.baton.applier.merge.Shards;
+import dev.baton.applier.plan.TargetSchema;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.support.Clock;
+import dev.baton.applier.write.ChannelTarget;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.ScannedServer;
 import dev.baton.copy.scan.TableScan;
@@ -23,14 +27,18 @@ import java.util.List;
 public final class CopyCompatibility {
     private final CopyRecord copy;
     private final LiveSource source;
-    private final TablePlans plans;
+    private final TargetSchema plans;
     private final CopiedShards shards;
 
     public CopyCompatibility(CopyRecord copy, LiveSource source) {
         this.copy = copy;
         this.source = source;
-        plans = new TablePlans(copy.channelTarget());
-        shards = plans.shards().arrivals();
+        ChannelTarget target = copy.channelTarget();
+        TablePlanning planning = copy.newPlanning();
+        Shards merge = new Shards(target, planning);
+        plans = new LiveTargetSchema(
+                target.options(), target.target(), planning, merge, target.writesRowImages(), Clock.SYSTEM);
+        shards = merge.arrivals();
     }
 
     /** Places the shards among them. Returns whether a change that waited for one of the channel's shards may now be due. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table map with its verdict. It is planned only when rows need it, as a native replica opens tables then. */
 public final class MappedTable {
-    private final Event event;
+    private Event event;
     private final TableName source;
     private final TableName target;
     private final Verdict verdict;
@@ -25,6 +25,14 @@ public final class MappedTable {
     @FunctionalInterface
     public interface Planning {
         TablePlan plan(TableMap source, int sourceVersion, TableName target) throws SQLException;
+
+        /** False while the target's table is not yet the one that the rows are for, so that no plan would hold. */
+        default boolean isReady(MappedTable table) {
+            return true;
+        }
+
+        /** To be called when the target's definitions may have changed. */
+        default void forget() {}
     }
 
     MappedTable(Event event, TableFilter filter) {
@@ -42,6 +50,20 @@ public final class MappedTable {
                 other.bytes(),
                 TableMap.CONTENT_OFFSET,
                 other.bodyEnd());
+    }
+
+    /** The latest table map with this content. */
+    public Event event() {
+        return event;
+    }
+
+    void seenIn(Event tableMap) {
+        event = tableMap;
+    }
+
+    /** Null until the table has been planned. */
+    public @Nullable RowConverter converter() {
+        return converter;
     }
 
     public TableName source() {

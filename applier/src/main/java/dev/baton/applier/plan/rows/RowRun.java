@@ -25,6 +25,15 @@ public record RowRun(
 
     public static final String TARGETS_ZONE = "@@global.time_zone";
 
+    /** The changes in all these runs. */
+    public static int count(List<RowRun> runs) {
+        int count = 0;
+        for (int i = 0; i < runs.size(); i++) {
+            count += runs.get(i).changes.size();
+        }
+        return count;
+    }
+
     public RowRun only(RowChange change) {
         return new RowRun(table, kind, flags, timestamp, zone, List.of(change), false);
     }

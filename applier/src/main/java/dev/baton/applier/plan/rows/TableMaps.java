@@ -38,6 +38,7 @@ public final class TableMaps {
             known = requireNonNull(byContent.get(content, unused -> new MappedTable(tableMap, filter)));
             recent[slot] = known;
         }
+        known.seenIn(tableMap);
         return known;
     }
 

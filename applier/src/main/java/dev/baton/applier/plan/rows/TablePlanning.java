@@ -58,6 +58,10 @@ public final class TablePlanning implements MappedTable.Planning {
         return filter;
     }
 
+    public ServerCharsets charsets() {
+        return charsets;
+    }
+
     public Catalog catalog() {
         return catalog;
     }

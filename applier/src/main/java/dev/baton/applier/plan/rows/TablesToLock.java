@@ -23,7 +23,8 @@ public final class TablesToLock {
         FILTERED_WITH_XA_ACTIVE
     }
 
-    private record Entry(long id, MappedTable table) {}
+    /** A table and the id under which the statement has mapped it. */
+    public record Entry(long id, MappedTable table) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(TablesToLock.class);
 
@@ -97,6 +98,16 @@ public final class TablesToLock {
             listed.removeAll(dropped);
             filtered.addAll(dropped);
         }
+    }
+
+    /** After {@link #convert} has failed, takes the table that could not be opened off the list. Null if all could. */
+    public @Nullable Entry removeUnopened() {
+        for (int i = listed.size() - 1; i >= 0; i--) {
+            if (listed.get(i).table.converter() == null) {
+                return listed.remove(i);
+            }
+        }
+        return null;
     }
 
     /** The table that the statement has mapped to this id, whether it passes the filters or not. */

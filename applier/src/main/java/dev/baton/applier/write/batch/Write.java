@@ -2,6 +2,7 @@ package dev.baton.applier.write.batch;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.plan.Step;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.statements.StatementPlan;
 import java.util.List;
@@ -43,6 +44,11 @@ public sealed interface Write {
             return 3L * query.event().bytes().length
                     + 10 * OVERHEAD
                     + context.stream().mapToLong(String::length).sum();
+        }
+
+        public static Replay of(Step.Statement statement) {
+            return new Replay(
+                    statement.query(), statement.plan(), statement.context(), statement.usesTemporaryTables());
         }
 
         public Replay with(StatementPlan.Run other) {

@@ -1,4 +1,4 @@
-package dev.baton.applier.engine;
+package dev.baton.applier.plan;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,13 +9,10 @@ import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.EventFilter;
-import dev.baton.applier.plan.SpecialEvents;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.support.OwnerOnly;
-import dev.baton.applier.write.Committer;
-import dev.baton.applier.write.checkpoint.PreparedXaStore;
+import dev.baton.applier.support.TempFolder;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
@@ -31,14 +28,15 @@ import org.jspecify.annotations.Nullable;
  * Holds an XA transaction's events back until it commits. What the rules leave of a prepared one is stored on the target
  * with the checkpoint, behind an {@link XaPreamble}.
  */
-final class XaHandler implements Closeable {
+final class XaPlanner implements Closeable {
+    private static final int PART_SIZE = 256 << 10;
     private static final String FILE = "xa";
     private static final String SECOND_FILE = "xa-2";
 
-    private final ApplyContext context;
-    private final Committer committer;
-    private final EventFilter eventFilter;
-    private final PreparedXaStore store;
+    private final ApplierOptions options;
+    private final TargetSchema target;
+    private final TempFolder folder;
+    private final Sink sink;
     private @Nullable OutputStream held;
     private @Nullable Event start;
     private @Nullable XaNarrower narrower;
@@ -46,11 +44,11 @@ final class XaHandler implements Closeable {
     private boolean kept;
     private boolean filtered;
 
-    XaHandler(ApplyContext context, Committer committer, EventFilter eventFilter) {
-        this.eventFilter = eventFilter;
-        this.context = context;
-        this.committer = committer;
-        store = new PreparedXaStore(context.options().channel());
+    XaPlanner(ApplierOptions options, TargetSchema target, TempFolder folder, Sink sink) {
+        this.options = options;
+        this.target = target;
+        this.folder = folder;
+        this.sink = sink;
     }
 
     /** Whether events are between XA START and the end of its transaction. */
@@ -65,19 +63,17 @@ final class XaHandler implements Closeable {
         kept = false;
         filtered = false;
         start = new Event(event.bytes(), event.format(), outer.file(), outer.offset());
-        narrower =
-                new XaNarrower(context.plans().filter(), context.channelTarget().charsets());
+        narrower = new XaNarrower(target.filter(), target.charsets());
         held = create(FILE);
         held.write(new XaPreamble(event.format(), null).encode());
     }
 
     private OutputStream create(String name) throws IOException {
-        return new BufferedOutputStream(
-                Files.newOutputStream(OwnerOnly.file(context.spool().file(name))));
+        return new BufferedOutputStream(Files.newOutputStream(OwnerOnly.file(folder.file(name))));
     }
 
     private InputStream open(String name) throws IOException {
-        return Files.newInputStream(context.spool().file(name));
+        return Files.newInputStream(folder.file(name));
     }
 
     void hold(Event event) throws IOException {
@@ -104,7 +100,7 @@ final class XaHandler implements Closeable {
             replay(FILE, replayer);
             return;
         }
-        if (filtered && !kept && context.options().semantics() == Semantics.NATIVE) {
+        if (filtered && !kept && options.semantics() == Semantics.NATIVE) {
             throw new StopException(
                     ErrorNumber.XA_FILTERED,
                     "The filters leave nothing of an XA transaction, which MySQL's replica cannot prepare.",
@@ -121,27 +117,23 @@ final class XaHandler implements Closeable {
                 }
             });
         }
-        XaPreamble preamble = new XaPreamble(
-                first.format(), rules.hasLeftOut() ? XaPreamble.Original.of(first, context.options()) : null);
-        committer.add(store.forget(xid));
+        XaPreamble preamble =
+                new XaPreamble(first.format(), rules.hasLeftOut() ? XaPreamble.Original.of(first, options) : null);
+        sink.accept(new Step.XaEnd(xid));
         try (InputStream in = new SequenceInputStream(new ByteArrayInputStream(preamble.encode()), open(SECOND_FILE))) {
-            byte[] part = in.readNBytes(PreparedXaStore.PART_SIZE);
+            byte[] part = in.readNBytes(PART_SIZE);
             for (int number = 0; part.length > 0; number++) {
-                committer.add(store.store(xid, number, part));
-                part = in.readNBytes(PreparedXaStore.PART_SIZE);
+                sink.accept(new Step.XaPart(xid, number, part));
+                part = in.readNBytes(PART_SIZE);
             }
         }
     }
 
-    void commit(String preparedXid, ApplierOptions.InDoubt answer, SpecialEvents.Replayer replayer)
+    void commit(String preparedXid, QueryEvent query, SpecialEvents.Replayer replayer)
             throws SQLException, IOException {
-        if (eventFilter.isShut()) {
-            rollBack(preparedXid);
-            return;
-        }
-        committer.settle();
+        sink.accept(new Step.XaCommit(preparedXid));
         try (OutputStream out = create(FILE)) {
-            if (!store.load(context.channelTarget().writerConnections().side(), preparedXid, out)) {
+            if (!target.readPreparedXa(preparedXid, out)) {
                 throw new StopException(
                         ErrorNumber.XA_UNKNOWN_XID,
                         "XA transaction " + preparedXid + " commits, but it was prepared before this channel's start,"
@@ -150,17 +142,16 @@ final class XaHandler implements Closeable {
                                 + " where the source has no prepared XA transaction.");
             }
         }
-        replay(fileForPresentRules(preparedXid, answer), replayer);
-        committer.add(store.forget(preparedXid));
+        replay(fileForPresentRules(preparedXid, query), replayer);
     }
 
     /** Other rules may want what was not stored, and a copy made for them could not see it either. */
-    private String fileForPresentRules(String preparedXid, ApplierOptions.InDoubt answer) throws IOException {
+    private String fileForPresentRules(String preparedXid, QueryEvent query) throws SQLException, IOException {
         XaPreamble.Original original;
         try (InputStream in = open(FILE)) {
             original = XaPreamble.read(in).original();
         }
-        if (original == null || original.wasNarrowedBy(context.options())) {
+        if (original == null || original.wasNarrowedBy(options)) {
             return FILE;
         }
         try (OutputStream out = create(SECOND_FILE)) {
@@ -168,18 +159,13 @@ final class XaHandler implements Closeable {
                 return SECOND_FILE;
             }
         }
-        if (answer == ApplierOptions.InDoubt.APPLIED) {
-            return FILE;
-        }
-        throw new StopException(
+        StopException stop = new StopException(
                 "XA transaction " + preparedXid + " commits, but it was prepared under other filters. What those left"
                         + " out was not stored, and " + original.file() + " no longer has it.",
                 "Go on with --in-doubt=applied, which applies what they let through. If the present filters let more"
                         + " through, repair those tables with what baton verify prints.");
-    }
-
-    void rollBack(String preparedXid) throws SQLException {
-        committer.add(store.forget(preparedXid));
+        sink.accept(new Step.RefusedXaCommit(query, stop));
+        return FILE;
     }
 
     private void replay(String file, SpecialEvents.Replayer replayer) throws SQLException, IOException {

@@ -1,11 +1,10 @@
-package dev.baton.applier.engine;
+package dev.baton.applier.plan;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
-import dev.baton.applier.plan.SpecialEvents;
 import dev.baton.applier.plan.rows.EventNarrower;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.types.ServerCharsets;

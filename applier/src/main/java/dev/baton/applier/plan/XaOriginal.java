@@ -1,4 +1,4 @@
-package dev.baton.applier.engine;
+package dev.baton.applier.plan;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;

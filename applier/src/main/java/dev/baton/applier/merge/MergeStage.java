@@ -2,14 +2,19 @@ package dev.baton.applier.merge;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.TargetErrors;
-import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.Sink;
+import dev.baton.applier.plan.Step;
 import dev.baton.applier.plan.rows.MappedTable;
+import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.TableEffects;
+import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.TempFolder;
 import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.Committer;
 import dev.baton.applier.write.NonAtomicWriter;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.filters.TableName;
+import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -17,12 +22,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Stands between one attempt's events and the target, for the sake of tables that other shards feed too. */
-public final class Merger {
-    private static final Logger LOG = LoggerFactory.getLogger(Merger.class);
+/** The stage between planner and target that looks after tables which other shards feed too. */
+public final class MergeStage implements Sink, Closeable {
     private static final Duration HELD_CHECK = Duration.ofMillis(500);
 
     private final Shards shards;
@@ -37,18 +39,25 @@ public final class Merger {
     private final SharedPrograms programs;
     private final DeferredTransactions held;
     private final TransactionDeferrer holder;
+    private final Clock clock;
+    private final Sink next;
     private boolean started;
     private boolean afterDdl;
-    private long nextCheck = System.nanoTime();
+    private long nextCheck;
 
-    public Merger(
+    public MergeStage(
             Shards shards,
             Committer committer,
             NonAtomicWriter nonAtomicWriter,
             BooleanSupplier stopping,
             AppliedCounts appliedCounts,
-            TransactionJournal.Place journal)
+            TempFolder folder,
+            Clock clock,
+            Sink next)
             throws SQLException, IOException {
+        this.next = next;
+        this.clock = clock;
+        nextCheck = clock.nanos();
         this.shards = shards;
         this.committer = committer;
         this.nonAtomicWriter = nonAtomicWriter;
@@ -61,7 +70,8 @@ public final class Merger {
         removals = new RemovalGuard(register, committer, nonAtomicWriter, alterer, locks);
         programs = new SharedPrograms(register, committer, nonAtomicWriter, locks);
         held = new DeferredTransactions(shards, committer);
-        holder = new TransactionDeferrer(shards, held, committer, nonAtomicWriter, appliedCounts, journal);
+        holder = new TransactionDeferrer(shards, held, committer, nonAtomicWriter, appliedCounts, folder);
+        shards.deferred = held;
         committer.beforeWriting(this::saveEntries);
     }
 
@@ -73,8 +83,64 @@ public final class Merger {
         }
     }
 
+    @Override
+    public void accept(Step step) throws SQLException, IOException {
+        if (step instanceof Step.Rows rows) {
+            applyOrDefer(rows);
+        } else if (step instanceof Step.Begin begin) {
+            betweenTransactions();
+            holder.startTransaction(begin.first());
+            next.accept(step);
+        } else if (step instanceof Step.Commit || step instanceof Step.Abandon) {
+            next.accept(step);
+            afterTransaction();
+        } else if (step instanceof Step.Statement statement) {
+            run(statement);
+        } else if (step instanceof Step.UnplannedRows rows) {
+            holder.takes(rows.table().event(), rows.event(), rows.zone());
+        } else if (step instanceof Step.RefusedTable refused) {
+            throw explain(refused.table(), refused.stop());
+        } else if (step instanceof Step.RefusedRows refused) {
+            throw explain(refused.table(), refused.stop());
+        } else if (step instanceof Step.Savepoint savepoint) {
+            next.accept(step);
+            holder.noteSavepoint(savepoint.sql());
+        } else if (step instanceof Step.Idle idle && idle.ended()) {
+            atEndOfLog();
+        } else if (step instanceof Step.Idle) {
+            betweenTransactions();
+        } else {
+            next.accept(step);
+        }
+    }
+
+    private void applyOrDefer(Step.Rows rows) throws SQLException, IOException {
+        MappedTable table = rows.table();
+        if (!table.verdict().applies()
+                || !holder.isActive()
+                || !holder.takes(table.event(), rows.event(), rows.zone())) {
+            try {
+                next.accept(rows);
+            } catch (StopException e) {
+                throw explain(table, e);
+            }
+        }
+    }
+
+    private void run(Step.Statement statement) throws SQLException, IOException {
+        StatementPlan.Kind kind = statement.plan().kind();
+        if (kind == StatementPlan.Kind.DDL) {
+            runDdl(statement);
+        } else if (kind == StatementPlan.Kind.TEMPORARY) {
+            next.accept(statement);
+        } else if (admits(statement, statement.temporary())) {
+            next.accept(statement);
+            shards.guard.watch(statement.plan().tableEffects(), committer);
+        }
+    }
+
     /** Runs DDL, as far as it is this shard's turn and harms no other. */
-    public void runDdl(Write.Replay statement, boolean wholeTransaction) throws SQLException {
+    private void runDdl(Step.Statement statement) throws SQLException, IOException {
         TableEffects tableEffects = statement.plan().tableEffects();
         TableEffects.Effect effect = tableEffects.effect();
         holder.beforeDdl(tableEffects);
@@ -83,7 +149,7 @@ public final class Merger {
                 || (effect == TableEffects.Effect.OBJECT
                         && !register.safe
                         && register.routing.routes().isEmpty())) {
-            nonAtomicWriter.runDdl(statement, wholeTransaction);
+            next.accept(statement);
             return;
         }
         if (effect == TableEffects.Effect.CREATE && tableEffects.selects() && !admits(statement, Set.of())) {
@@ -93,20 +159,20 @@ public final class Merger {
         register.saveEntries();
         afterDdl = true;
         switch (effect) {
-            case OBJECT -> programs.run(statement);
+            case OBJECT -> programs.run(Write.Replay.of(statement));
             case CREATE_DATABASE -> {
                 TableName database = statement.plan().objects().get(0).name();
                 locks.take(List.of(database));
                 if (statement.plan().repeatable() || creations.database(database.database())) {
-                    nonAtomicWriter.runDdl(statement, wholeTransaction);
+                    next.accept(statement);
                 }
             }
             case CREATE -> {
                 if (creations.table(lock(tableEffects).get(0), tableEffects)) {
-                    nonAtomicWriter.runDdl(statement, wholeTransaction);
+                    next.accept(statement);
                 }
             }
-            default -> change(statement, effect);
+            default -> change(Write.Replay.of(statement), effect);
         }
     }
 
@@ -141,43 +207,29 @@ public final class Merger {
     }
 
     /** Stops at DML that would reach other shards' rows, or returns false if the operator has made it by hand. */
-    public boolean admits(Write.Replay statement, Set<TableName> temporary) throws SQLException {
+    private boolean admits(Step.Statement statement, Set<TableName> temporary) throws SQLException {
         shards.awaitCensuses();
         StopException refusal = shards.guard.refusal(statement.plan().tableEffects(), temporary);
-        if (refusal != null && nonAtomicWriter.answer() != ApplierOptions.InDoubt.APPLIED) {
-            throw refusal;
-        } else if (refusal != null) {
-            LOG.info(
-                    "Left out the statement at {}: --in-doubt=applied says that the target has its change",
-                    statement.query().event().location());
-        }
         if (refusal == null) {
             holder.beforeDml(statement.plan().tableEffects());
+        } else {
+            nonAtomicWriter.answer().leaveOut(statement.query(), refusal);
         }
         return refusal == null;
     }
 
-    /** To be called once an admitted statement has been added. */
-    public void afterDml(Write.Replay statement) throws SQLException {
-        shards.guard.watch(statement.plan().tableEffects(), committer);
-    }
-
-    public TransactionDeferrer holder() {
-        return holder;
-    }
-
     /** The stop to report for rows that failed. */
-    public StopException explain(MappedTable table, StopException stop) throws SQLException {
+    private StopException explain(MappedTable table, StopException stop) throws SQLException {
         return shards.planner.explain(table.source(), table.target(), stop);
     }
 
     /** To be called once the transaction has committed or been dropped. */
-    public void afterTransaction() throws SQLException {
+    private void afterTransaction() throws SQLException {
         shards.inPart = false;
         if (afterDdl) {
             afterDdl = false;
             locks.release();
-            nextCheck = System.nanoTime();
+            nextCheck = clock.nanos();
             if (!held.isEmpty()) {
                 held.afterDdl();
             }
@@ -185,7 +237,7 @@ public final class Merger {
     }
 
     /** Runs the changes that nobody is left to wait for, and applies the rows that no longer need to wait. */
-    public void betweenTransactions() throws SQLException, IOException {
+    private void betweenTransactions() throws SQLException, IOException {
         if (!started) {
             started = true;
             shards.tidy();
@@ -193,10 +245,10 @@ public final class Merger {
                 settle(register.read(feed));
             }
         }
-        if (held.isEmpty() || System.nanoTime() - nextCheck < 0) {
+        if (held.isEmpty() || clock.nanos() - nextCheck < 0) {
             return;
         }
-        nextCheck = System.nanoTime() + HELD_CHECK.toNanos();
+        nextCheck = clock.nanos() + HELD_CHECK.toNanos();
         List<ShardRecord> free = new ArrayList<>();
         for (ShardRecord feed : held.feeds()) {
             if (shards.planner.reasonToHold(settle(register.read(feed))) == null) {
@@ -227,8 +279,8 @@ public final class Merger {
     }
 
     /** A log that has ended is not applied while rows of it are set aside. */
-    public void atEndOfLog() throws SQLException, IOException {
-        nextCheck = System.nanoTime();
+    private void atEndOfLog() throws SQLException, IOException {
+        nextCheck = clock.nanos();
         betweenTransactions();
         for (ShardRecord feed : held.feeds()) {
             StopException reason = shards.planner.reasonToHold(register.read(feed));
@@ -239,5 +291,10 @@ public final class Merger {
         if (!held.isEmpty()) {
             held.release(held.feeds(), false);
         }
+    }
+
+    @Override
+    public void close() throws IOException {
+        holder.close();
     }
 }

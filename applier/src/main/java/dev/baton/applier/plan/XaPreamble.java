@@ -1,4 +1,4 @@
-package dev.baton.applier.engine;
+package dev.baton.applier.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,0 +1,186 @@
+package dev.baton.applier.write;
+
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.Sink;
+import dev.baton.applier.plan.Step;
+import dev.baton.applier.plan.TransactionEnd;
+import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rows.RowChange;
+import dev.baton.applier.plan.rows.RowRun;
+import dev.baton.applier.plan.statements.StatementPlan;
+import dev.baton.applier.plan.types.Semantics;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.write.batch.Write;
+import dev.baton.applier.write.checkpoint.PreparedXaStore;
+import dev.baton.applier.write.checkpoint.SkippedStore;
+import dev.baton.filters.TableName;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries steps out on the target. */
+public final class CommittingSink implements Sink {
+    private static final Logger LOG = LoggerFactory.getLogger(CommittingSink.class);
+
+    private final ChannelTarget target;
+    private final ApplierOptions options;
+    private final Committer committer;
+    private final NonAtomicWriter nonAtomicWriter;
+    private final TemporaryTables temporaryTables;
+    private final AppliedCounts counts;
+    private final PreparedXaStore preparedXa;
+    private final boolean maySkipRows;
+
+    public CommittingSink(
+            ChannelTarget target,
+            Committer committer,
+            NonAtomicWriter nonAtomicWriter,
+            TemporaryTables temporaryTables,
+            AppliedCounts counts) {
+        this.target = target;
+        this.committer = committer;
+        this.nonAtomicWriter = nonAtomicWriter;
+        this.temporaryTables = temporaryTables;
+        this.counts = counts;
+        options = target.options();
+        preparedXa = new PreparedXaStore(options.channel());
+        maySkipRows = IntStream.range(ErrorNumber.FIRST, ErrorNumber.LAST).anyMatch(options.skipErrors());
+    }
+
+    @Override
+    public void accept(Step step) throws SQLException {
+        if (step instanceof Step.Rows rows) {
+            write(rows);
+        } else if (step instanceof Step.Begin begin) {
+            begin(begin);
+        } else if (step instanceof Step.Commit commit) {
+            commit(commit.end());
+        } else if (step instanceof Step.Statement statement) {
+            run(statement);
+        } else if (step instanceof Step.Origin origin) {
+            committer.setOrigin(origin.uuid());
+        } else if (step instanceof Step.Savepoint savepoint && savepoint.rollsBack()) {
+            committer.goDirect();
+            committer.add(new Write.Own(savepoint.sql()));
+        } else if (step instanceof Step.Savepoint savepoint) {
+            committer.add(new Write.Savepoint(savepoint.name()));
+        } else if (step instanceof Step.Rollback) {
+            committer.rollBack();
+        } else if (step instanceof Step.Abandon) {
+            committer.abandon();
+            nonAtomicWriter.afterTransaction();
+        } else if (step instanceof Step.XaPart part) {
+            committer.add(preparedXa.store(part.xid(), part.number(), part.bytes()));
+        } else if (step instanceof Step.XaCommit) {
+            committer.settle();
+        } else if (step instanceof Step.XaEnd end) {
+            committer.add(preparedXa.forget(end.xid()));
+        } else if (step instanceof Step.Rotate rotate) {
+            committer.rotate(rotate.event(), rotate.file(), rotate.offset());
+        } else if (step instanceof Step.SourceRestart) {
+            committer.settle();
+            temporaryTables.dropAll(target.writerConnections().main());
+        } else if (step instanceof Step.RefusedTable refused) {
+            throw refused.stop();
+        } else if (step instanceof Step.RefusedRows refused) {
+            throw refused.stop();
+        } else if (!(step instanceof Step.Idle)) {
+            throw new IllegalStateException("No stage has taken " + step.getClass());
+        }
+    }
+
+    private void begin(Step.Begin begin) throws SQLException {
+        committer.begin(begin.preservedGtid());
+        counts.startTransaction();
+        if (begin.treatment() == Step.Treatment.DISCARD) {
+            LOG.warn(
+                    "Channel {} discards transaction {}, as baton skip has asked",
+                    options.channel(),
+                    begin.start().name());
+            SkippedStore.create(target.target());
+            committer.add(SkippedStore.record(options.channel(), begin.start()));
+        }
+    }
+
+    private void commit(TransactionEnd end) throws SQLException {
+        if (!end.quiet() || committer.hasSteps()) {
+            nonAtomicWriter.answer().forget();
+        }
+        committer.end(end);
+        temporaryTables.afterTransaction();
+        nonAtomicWriter.afterTransaction();
+    }
+
+    private void run(Step.Statement statement) throws SQLException {
+        Write.Replay replay = Write.Replay.of(statement);
+        if (statement.plan().kind() == StatementPlan.Kind.DDL) {
+            nonAtomicWriter.runDdl(replay, statement.alone());
+            return;
+        }
+        if (statement.usesTemporaryTables() || statement.query().load() != null) {
+            committer.goDirect();
+            temporaryTables.beforeUse(statement.query().threadId());
+        }
+        TableName nonTransactional = statement.nonTransactional();
+        if (nonTransactional == null || nonAtomicWriter.beforeLastingWrite(nonTransactional, replay)) {
+            committer.add(replay);
+        }
+    }
+
+    private void write(Step.Rows rows) throws SQLException {
+        List<RowRun> runs = rows.runs();
+        if (!rows.table().source().database().equals(Target.SCHEMA)) {
+            counts.note(rows.table().source(), RowRun.count(runs), rows.leftOut());
+        }
+        for (int i = 0; i < runs.size(); i++) {
+            TableDefinition table = runs.get(i).table().definition();
+            if (table.transactional() || nonAtomicWriter.beforeLastingWrite(table.name(), null)) {
+                write(runs.get(i));
+            }
+        }
+    }
+
+    private void write(RowRun run) throws SQLException {
+        try {
+            if (committer.isDirect() && maySkipRows) {
+                writeRowByRow(run);
+            } else {
+                committer.add(new Write.Rows(run));
+            }
+        } catch (SQLException e) {
+            throw TargetErrors.stop(action(run), e);
+        }
+    }
+
+    private void writeRowByRow(RowRun run) throws SQLException {
+        for (RowChange change : run.changes()) {
+            try {
+                committer.add(new Write.Rows(run.only(change)));
+            } catch (SQLException e) {
+                if (TargetErrors.isTransient(e) || !options.skipErrors().test(e.getErrorCode())) {
+                    throw e;
+                }
+                LOG.warn("Skipped error {}: {} failed: {}", e.getErrorCode(), action(run), TargetErrors.reason(e));
+                // A scan learns that a row is missing only at its end, when it has applied all the others.
+                boolean missedByScan = e.getErrorCode() == ErrorNumber.ROW_NOT_FOUND
+                        && run.table().definition().lookupKey(change.before().columns()) == null;
+                if (options.semantics() == Semantics.NATIVE && !missedByScan) {
+                    return; // MySQL gives up the rest of the event.
+                }
+            }
+        }
+    }
+
+    private static String action(RowRun run) {
+        String verb = switch (run.kind()) {
+            case INSERT -> "Inserting a row into ";
+            case UPDATE -> "Updating a row of ";
+            case DELETE -> "Deleting a row from ";
+        };
+        return verb + run.table().name();
+    }
+}
