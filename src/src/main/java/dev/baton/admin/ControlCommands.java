@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.support.Clock;
 import dev.baton.channel.control.ControlFile;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.DynamicOption;
@@ -12,8 +13,8 @@ import dev.baton.channel.control.Stage;
 import dev.baton.channel.setup.Channels;
 import dev.baton.channel.setup.DynamicOptionSettings;
 import dev.baton.channel.setup.StageOptions;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
-import dev.baton.channel.status.StageStatus;
 import dev.baton.config.Option;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
@@ -29,7 +30,7 @@ import java.util.function.UnaryOperator;
 
 /** The commands pause, resume and set. Each writes the channels' controls, then waits for running stages to obey and for the target to have them. */
 public final class ControlCommands {
-    private enum Order {
+    private enum Kind {
         PAUSE,
         RESUME,
         SET
@@ -37,8 +38,10 @@ public final class ControlCommands {
 
     private final Settings settings;
     private final PrintWriter out;
+    private final Clock clock;
 
-    public ControlCommands(Settings settings, PrintWriter out) {
+    public ControlCommands(Settings settings, PrintWriter out, Clock clock) {
+        this.clock = clock;
 
         this.settings = settings;
         this.out = out;
@@ -46,7 +49,7 @@ public final class ControlCommands {
 
     public int pause() throws IOException {
         Set<Stage> stages = stages();
-        return await(update(controls -> controls.pause(stages)), stages, Order.PAUSE);
+        return await(update(controls -> controls.pause(stages)), stages, Kind.PAUSE);
     }
 
     public int resume() throws IOException {
@@ -54,13 +57,13 @@ public final class ControlCommands {
         ApplierOptions.InDoubt answer = new StageOptions(settings).inDoubt();
         if (answer != ApplierOptions.InDoubt.STOP) {
             ChannelStatus status =
-                    ChannelStatus.read(Channels.relayDir(settings), Channels.onlyOneWithStatus(settings));
-            if (status.sql().state() != StageStatus.State.STOPPED || !stages.contains(Stage.SQL)) {
+                    ChannelStatus.read(Channels.relayDir(settings), Channels.onlyOneWithStatus(settings), clock);
+            if (status.sql().state() != ChannelState.STOPPED || !stages.contains(Stage.SQL)) {
                 throw new UsageException("--in-doubt answers a stop, and no SQL stage of channel " + status.channel()
                         + " waits at one. If baton is not running, give the answer to run or apply.");
             }
         }
-        return await(update(controls -> controls.resume(stages, answer)), stages, Order.RESUME);
+        return await(update(controls -> controls.resume(stages, answer)), stages, Kind.RESUME);
     }
 
     public int set() throws IOException {
@@ -80,15 +83,15 @@ public final class ControlCommands {
             UnaryOperator<Controls> change = controls ->
                     controls.set(typed.without(lifted), typed.values().keySet());
             Controls now = clears
-                    ? controlFile(channel).updateCleared(change)
-                    : controlFile(channel).update(change);
+                    ? controlFile(channel).updateCleared(clock, change)
+                    : controlFile(channel).update(clock, change);
             updated.put(channel, now);
             out.println("Channel " + channel
                     + (now.dynamicOptions().values().isEmpty()
                             ? " follows its options alone."
                             : " is set to " + now.dynamicOptions() + "."));
         }
-        int exitStatus = await(updated, Set.of(Stage.SQL), Order.SET);
+        int exitStatus = await(updated, Set.of(Stage.SQL), Kind.SET);
         for (Until until : typed.without(lifted).untils()) {
             for (String channel : updated.keySet()) {
                 refuseIfPassed(until, channel);
@@ -98,8 +101,9 @@ public final class ControlCommands {
     }
 
     private void refuseIfPassed(Until until, String channel) throws IOException {
-        Position applied =
-                ChannelStatus.read(Channels.relayDir(settings), channel).sql().position();
+        Position applied = ChannelStatus.read(Channels.relayDir(settings), channel, clock)
+                .sql()
+                .position();
         if (until.isPassed(applied.gtids())) {
             throw new StopException(
                     "Too late: channel " + channel + " is at " + applied + ", beyond " + until + ".",
@@ -119,18 +123,18 @@ public final class ControlCommands {
     private Map<String, Controls> update(UnaryOperator<Controls> change) throws IOException {
         Map<String, Controls> updated = new LinkedHashMap<>();
         for (String channel : Channels.withStatus(settings)) {
-            updated.put(channel, controlFile(channel).update(change));
+            updated.put(channel, controlFile(channel).update(clock, change));
         }
         return updated;
     }
 
-    private int await(Map<String, Controls> updated, Set<Stage> stages, Order order) throws IOException {
-        StageWaiter waiter = new StageWaiter(settings, out);
+    private int await(Map<String, Controls> updated, Set<Stage> stages, Kind kind) throws IOException {
+        StageWaiter waiter = new StageWaiter(settings, out, clock);
         for (Map.Entry<String, Controls> channel : updated.entrySet()) {
             for (Stage stage : stages) {
-                waiter.report(channel.getKey(), stage, channel.getValue(), order == Order.PAUSE);
+                waiter.report(channel.getKey(), stage, channel.getValue(), kind == Kind.PAUSE);
             }
-            if (order == Order.RESUME) {
+            if (kind == Kind.RESUME) {
                 // A baton that misses it stays paused and says so, which harms nothing.
                 waiter.confirm(channel.getKey(), channel.getValue());
             } else {

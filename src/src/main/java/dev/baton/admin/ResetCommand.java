@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.ChannelRows;
@@ -14,8 +15,6 @@ import dev.baton.channel.control.Stage;
 import dev.baton.channel.setup.Channels;
 import dev.baton.channel.setup.Servers;
 import dev.baton.channel.status.ChannelStatus;
-import dev.baton.channel.status.StageLock;
-import dev.baton.channel.status.StageStatus;
 import dev.baton.config.Option;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
@@ -43,8 +42,10 @@ public final class ResetCommand {
     private final PrintWriter err;
     private final String channel;
     private final Path folder;
+    private final Clock clock;
 
-    public ResetCommand(Settings settings, PrintWriter out, PrintWriter err) throws IOException {
+    public ResetCommand(Settings settings, PrintWriter out, PrintWriter err, Clock clock) throws IOException {
+        this.clock = clock;
         this.settings = settings;
         this.out = out;
         this.err = err;
@@ -57,14 +58,12 @@ public final class ResetCommand {
     public int run() throws IOException {
         boolean hasFolder =
                 ChannelStatus.channelsIn(Channels.relayDir(settings)).contains(channel);
-        ChannelStatus status = hasFolder ? ChannelStatus.read(Channels.relayDir(settings), channel) : null;
+        ChannelStatus status = hasFolder ? ChannelStatus.read(Channels.relayDir(settings), channel, clock) : null;
         ServerAddress target = new Servers(settings).target(channel).orElse(null);
-        if (target == null && (status == null || Files.exists(folder.resolve(Stage.SQL.fileName("lock"))))) {
+        if (target == null && (status == null || Stage.SQL.hasRunIn(folder))) {
             throw new UsageException("Missing --target=URL, which holds the checkpoint of channel " + channel + ".");
         }
-        if (status != null
-                && (status.io().state() != StageStatus.State.DOWN
-                        || status.sql().state() != StageStatus.State.DOWN)) {
+        if (Stage.IO.runsIn(folder) || Stage.SQL.runsIn(folder)) {
             throw new StopException("A baton process runs channel " + channel + ".", "End it first.");
         }
         try (Connection connection = target == null ? null : target.connect()) {
@@ -119,12 +118,12 @@ public final class ResetCommand {
 
     /** In an order that leaves, if it is cut short, a channel which goes on rightly and keeps its delay. */
     private void forget(@Nullable ChannelRows rows, boolean hasFolder) throws IOException, SQLException {
-        LockFile io = hasFolder ? StageLock.acquire(folder, Stage.IO) : null;
+        LockFile io = hasFolder ? Stage.IO.lock(folder) : null;
         try (io) {
-            LockFile sql = hasFolder ? StageLock.acquire(folder, Stage.SQL) : null;
+            LockFile sql = hasFolder ? Stage.SQL.lock(folder) : null;
             try (sql) {
                 if (rows != null) {
-                    rows.takeLease();
+                    rows.lock();
                 }
                 delete("relay.[0-9]*");
                 delete("{relay.*,relay-draft-*}");
@@ -133,7 +132,7 @@ public final class ResetCommand {
                     Controls forgotten = readable(shared);
                     rows.delete();
                     rows.connection().setAutoCommit(true);
-                    shared.keepLifted(forgotten);
+                    shared.keepLifted(forgotten, clock);
                 }
                 delete("{control,control.*,io-stage.*,sql-stage.*}");
             }

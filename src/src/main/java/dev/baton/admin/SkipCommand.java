@@ -1,16 +1,20 @@
 package dev.baton.admin;
 
+import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.engine.pace.TransactionContents;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.AtomicFile;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
 import dev.baton.channel.control.ChannelArguments;
 import dev.baton.channel.control.ControlFile;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.setup.Channels;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StageStatus;
 import dev.baton.channel.status.Unapplied;
@@ -28,15 +32,17 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 
-/** The skip command: finds one transaction in the relay log, keeps a copy of it, and orders it to be discarded. */
+/** The skip command: finds one transaction in the relay log, keeps a copy of it, and has it discarded. */
 public final class SkipCommand {
     private final Settings settings;
     private final PrintWriter out;
     private final String channel;
     private final Path folder;
+    private final Clock clock;
     private final ControlFile controlFile;
 
-    public SkipCommand(Settings settings, PrintWriter out) throws IOException {
+    public SkipCommand(Settings settings, PrintWriter out, Clock clock) throws IOException {
+        this.clock = clock;
         this.settings = settings;
         this.out = out;
         channel = Channels.onlyOneWithStatus(settings);
@@ -45,7 +51,7 @@ public final class SkipCommand {
     }
 
     public int run(List<String> operands) throws IOException {
-        ChannelStatus status = ChannelStatus.read(Channels.relayDir(settings), channel);
+        ChannelStatus status = ChannelStatus.read(Channels.relayDir(settings), channel, clock);
         TransactionStart next = status.backlog().next();
         if (operands.size() != 1) {
             throw new UsageException("Name one transaction, by its GTID or by the FILE:POS at which it starts."
@@ -53,7 +59,7 @@ public final class SkipCommand {
         }
         String name = operands.get(0).strip();
         Predicate<TransactionStart> named = matcher(name);
-        return settings.isOn(Option.CANCEL) ? cancel(named, name) : skip(status, named, name);
+        return settings.isOn(Option.CANCEL) ? cancel(status.sql().position(), named, name) : skip(status, named, name);
     }
 
     private static Predicate<TransactionStart> matcher(String name) {
@@ -75,17 +81,24 @@ public final class SkipCommand {
         try (RelayLog relay = RelayLog.open(Channels.relayDir(settings), channel);
                 Unapplied unapplied = new Unapplied(relay, status.sql().position(), null)) {
             found = find(unapplied, named, name, status);
-            copy = SkippedCopies.keep(folder, found, unapplied, contents);
+            copy = folder.resolve("skipped-" + found.name().replaceAll("[^\\w.-]", "_") + ".binlog");
+            AtomicFile.write(copy, file -> {
+                file.write(EventReader.magic());
+                unapplied.copy(event -> {
+                    file.write(event.bytes());
+                    contents.add(event);
+                });
+            });
         }
         describe(found, contents);
-        Controls controls = controlFile.update(old -> old.withSkip(found));
+        Controls controls = controlFile.update(clock, old -> old.withSkip(found));
         out.println("A copy of it is in " + copy + ".");
-        StageWaiter waiter = new StageWaiter(settings, out);
+        StageWaiter waiter = new StageWaiter(settings, out, clock);
         boolean confirmed = waiter.confirm(channel, controls);
         StageStatus sql = waiter.await(channel, Stage.SQL, controls, false);
         if (sql == null || sql.state().isMoving()) {
             out.println("The SQL stage is running. It discards the transaction unless it had already begun it.");
-        } else if (sql.state() == StageStatus.State.STOPPED || sql.state() == StageStatus.State.PAUSED) {
+        } else if (sql.state() == ChannelState.STOPPED || sql.state() == ChannelState.PAUSED) {
             out.println("Go on with: baton resume " + ChannelArguments.of(folder));
         } else {
             out.println("The SQL stage discards it once it goes on.");
@@ -134,17 +147,16 @@ public final class SkipCommand {
         }
     }
 
-    private int cancel(Predicate<TransactionStart> named, String name) throws IOException {
-        Position applied =
-                ChannelStatus.read(Channels.relayDir(settings), channel).sql().position();
+    private int cancel(Position applied, Predicate<TransactionStart> named, String name) throws IOException {
+
         TransactionStart pending = controlFile.read().skips().stream()
                 .filter(skip -> named.test(skip) && !skip.isWithin(applied))
                 .findFirst()
                 .orElseThrow(() -> new StopException(
                         "Channel " + channel + " has no pending skip of " + name + ".", "baton status lists them."));
-        Controls controls = controlFile.update(old -> old.withoutSkip(pending));
+        Controls controls = controlFile.update(clock, old -> old.withoutSkip(pending));
         out.println("Channel " + channel + " is to apply transaction " + pending.name() + " after all.");
-        StageWaiter waiter = new StageWaiter(settings, out);
+        StageWaiter waiter = new StageWaiter(settings, out, clock);
         waiter.report(channel, Stage.SQL, controls, false);
         waiter.requireConfirmed(channel, controls);
         return waiter.exitStatus();

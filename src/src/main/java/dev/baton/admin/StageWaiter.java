@@ -1,8 +1,11 @@
 package dev.baton.admin;
 
+import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.Deadline;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.setup.Channels;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StageStatus;
 import dev.baton.config.Option;
@@ -13,45 +16,39 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for stages to take on new controls, and says what each is then doing. */
 final class StageWaiter {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
-    private static final Duration POLL = Duration.ofMillis(50);
+    private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
 
     private final Settings settings;
     private final Path relayDir;
     private final PrintWriter out;
-    private final long deadline;
+    private final Clock clock;
+    private final Deadline deadline;
     private boolean late;
 
-    StageWaiter(Settings settings, PrintWriter out) {
+    StageWaiter(Settings settings, PrintWriter out, Clock clock) {
+        this.clock = clock;
         this.settings = settings;
         this.out = out;
         relayDir = Channels.relayDir(settings);
-        deadline = System.nanoTime()
-                + settings.last(Option.WAIT, Values::wholeSeconds)
-                        .orElse(PATIENCE)
-                        .toNanos();
+        deadline = new Deadline(
+                clock, settings.last(Option.WAIT, Values::wholeSeconds).orElse(DEFAULT_WAIT));
     }
 
-    /** Returns whether the order holds for every baton. */
+    /** Returns whether the change holds for every baton. */
     boolean confirm(String channel, Controls controls) throws IOException {
         ControlConfirmation.Verdict verdict =
-                new ControlConfirmation(settings, channel, controls).await(this::isTimeUp);
+                new ControlConfirmation(settings, channel, controls, clock).await(deadline);
         if (!verdict.words().isEmpty()) {
             out.println(verdict.words());
         }
         return verdict.holds();
     }
 
-    private boolean isTimeUp() {
-        return System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted();
-    }
-
-    /** Makes the command fail unless the order holds for every baton. */
+    /** Makes the command fail unless the change holds for every baton. */
     void requireConfirmed(String channel, Controls controls) throws IOException {
         late |= !confirm(channel, controls);
     }
@@ -65,11 +62,11 @@ final class StageWaiter {
             words = "is still busy, and obeys as soon as it can";
         } else {
             words = switch (now.state()) {
-                case DOWN -> paused ? "has no process, and will start paused" : "has no process";
+                case ENDED, STANDING_BY -> paused ? "has no process, and will start paused" : "has no process";
                 case PAUSED -> "is paused at " + now.position();
                 case STOPPED -> "is stopped by an error; baton status shows it";
                 case HELD -> "waits at " + now.position() + ". " + now.detail() + ", which baton set can lift";
-                case CONNECTING, RUNNING -> paused ? "is about to pause" : "runs";
+                case STARTING, RETRYING, COPYING, RUNNING, ENDING -> paused ? "is about to pause" : "runs";
             };
         }
         out.println("The " + stage + " stage of channel " + channel + " " + words + ".");
@@ -79,19 +76,18 @@ final class StageWaiter {
     @Nullable
     StageStatus await(String channel, Stage stage, Controls controls, boolean untilStill) throws IOException {
         while (true) {
-            StageStatus now = ChannelStatus.read(relayDir, channel).of(stage);
+            StageStatus now = ChannelStatus.read(relayDir, channel, clock).of(stage);
             boolean moving = now.state().isMoving();
             boolean released =
-                    now.state() != StageStatus.State.PAUSED || controls.paused().contains(stage);
-            if (now.state() == StageStatus.State.DOWN
+                    now.state() != ChannelState.PAUSED || controls.paused().contains(stage);
+            if (now.state() == ChannelState.ENDED
                     || (now.obeyed() >= controls.generation() && released && !(untilStill && moving))) {
                 return now;
             }
-            if (isTimeUp()) {
+            if (!deadline.pause()) {
                 late = true;
                 return null;
             }
-            LockSupport.parkNanos(POLL.toNanos());
         }
     }
 

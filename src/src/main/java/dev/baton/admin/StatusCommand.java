@@ -1,5 +1,6 @@
 package dev.baton.admin;
 
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.TableCounts;
 import dev.baton.channel.setup.Channels;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The status command. It reads only the relay folder, so it answers whether or not baton or the servers run. */
@@ -24,52 +26,61 @@ public final class StatusCommand {
     private static final long WATCH_MILLIS = 1000;
     private static final int LINES_PER_HEADING = 20;
 
-    private StatusCommand() {}
+    private final Settings settings;
+    private final PrintWriter out;
+    private final Clock clock;
 
-    public static int run(Settings settings, PrintWriter out) throws IOException {
+    public StatusCommand(Settings settings, PrintWriter out, Clock clock) {
+        this.settings = settings;
+        this.out = out;
+        this.clock = clock;
+    }
+
+    public int run() throws IOException {
         if (settings.isOn(Option.WATCH)) {
-            watch(settings, out);
+            watch();
         } else if (settings.isOn(Option.JSON)) {
-            printJson(read(settings), out);
+            printJson(read());
         } else {
             String separator = "";
-            for (ChannelStatus status : read(settings)) {
+            for (ChannelStatus status : read()) {
                 out.print(separator);
-                printText(status, out);
+                printText(status);
                 separator = "\n";
             }
         }
         return ExitStatus.DONE;
     }
 
-    private static List<ChannelStatus> read(Settings settings) throws IOException {
+    private List<ChannelStatus> read() throws IOException {
         List<ChannelStatus> statuses = new ArrayList<>();
         for (String channel : Channels.withStatus(settings)) {
-            statuses.add(ChannelStatus.read(Channels.relayDir(settings), channel));
+            statuses.add(ChannelStatus.read(Channels.relayDir(settings), channel, clock));
         }
         return statuses;
     }
 
     /** Ends with a signal, or when nobody reads the output any more. */
-    private static void watch(Settings settings, PrintWriter out) throws IOException {
+    private void watch() throws IOException {
         StatusLines lines = new StatusLines();
         try {
             for (long round = 0; !out.checkError(); round++) {
-                List<ChannelStatus> statuses = read(settings);
+                List<ChannelStatus> statuses = read();
                 if (settings.isOn(Option.JSON)) {
-                    printJson(statuses, out);
+                    printJson(statuses);
                 } else {
-                    lines.print(statuses, round % LINES_PER_HEADING == 0, out);
+                    lines.print(statuses, round % LINES_PER_HEADING == 0, clock.now(), out);
                 }
                 out.flush();
-                Thread.sleep(WATCH_MILLIS - System.currentTimeMillis() % WATCH_MILLIS);
+                clock.sleep(
+                        TimeUnit.MILLISECONDS.toNanos(WATCH_MILLIS - clock.now().toEpochMilli() % WATCH_MILLIS));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private static void printText(ChannelStatus status, PrintWriter out) {
+    private void printText(ChannelStatus status) {
         int width = StatusField.SSL_VERIFY.label().length();
         for (Map.Entry<StatusField, @Nullable Object> field : status.fields().entrySet()) {
             String label = field.getKey().label();
@@ -88,14 +99,11 @@ public final class StatusCommand {
         }
     }
 
-    private static void printJson(List<ChannelStatus> statuses, PrintWriter out) throws IOException {
+    private void printJson(List<ChannelStatus> statuses) throws IOException {
         List<Map<String, @Nullable Object>> channels = new ArrayList<>();
         for (ChannelStatus status : statuses) {
             Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-            for (Map.Entry<StatusField, @Nullable Object> field :
-                    status.fields().entrySet()) {
-                fields.put(field.getKey().label(), field.getValue());
-            }
+            status.fields().forEach((field, value) -> fields.put(field.label(), value));
             List<Map<String, Object>> tables = new ArrayList<>();
             for (TableCounts.Count count : status.tables()) {
                 Map<String, Object> table = new LinkedHashMap<>();

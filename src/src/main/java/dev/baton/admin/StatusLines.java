@@ -11,7 +11,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
@@ -21,7 +20,7 @@ final class StatusLines {
 
     private final Map<String, ChannelStatus> previous = new HashMap<>();
 
-    void print(List<ChannelStatus> statuses, boolean withHeading, PrintWriter out) {
+    void print(List<ChannelStatus> statuses, boolean withHeading, Instant now, PrintWriter out) {
         int width = "Channel".length();
         for (ChannelStatus status : statuses) {
             width = Math.max(width, status.channel().length());
@@ -36,10 +35,10 @@ final class StatusLines {
             long millis = Duration.between(last.asOf(), status.asOf()).toMillis();
             String line = format.formatted(
                     DateTimeFormatter.ISO_LOCAL_TIME.format(
-                            Instant.now().truncatedTo(ChronoUnit.SECONDS).atOffset(ZoneOffset.UTC)),
+                            now.truncatedTo(ChronoUnit.SECONDS).atOffset(ZoneOffset.UTC)),
                     Printable.of(status.channel()),
-                    status.io().state().name().toLowerCase(Locale.ROOT),
-                    status.sql().state().name().toLowerCase(Locale.ROOT),
+                    status.io().threadState(),
+                    status.sql().threadState(),
                     Objects.toString(status.lag().statedMillis(), "NULL"),
                     status.lag().fetchMillis(),
                     Objects.toString(status.backlog().transactions(), "NULL"),

@@ -6,4 +6,8 @@ import dev.baton.channel.control.DynamicOptions;
 
 /** A channel's SQL stage, as the options describe it. */
 public record ApplyPlan(
-        ServerAddress target, ApplierOptions options, boolean purgesRelayLog, DynamicOptions dynamicOptions) {}
+        ServerAddress target,
+        ApplierOptions options,
+        boolean purgesRelayLog,
+        DynamicOptions dynamicOptions,
+        boolean standby) {}

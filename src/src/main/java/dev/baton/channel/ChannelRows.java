@@ -21,8 +21,8 @@ public record ChannelRows(Connection connection, String channel) {
             SELECT c.TABLE_NAME FROM information_schema.COLUMNS c JOIN information_schema.TABLES t USING (TABLE_SCHEMA, TABLE_NAME)
             WHERE c.TABLE_SCHEMA = ? AND c.COLUMN_NAME = 'channel' AND t.TABLE_TYPE = 'BASE TABLE' ORDER BY 1""";
 
-    /** A process that has just ended frees its lease a moment later. */
-    private static final int LEASE_WAIT_SECONDS = 3;
+    /** A process that has just ended frees its lock a moment later. */
+    private static final int LOCK_WAIT_SECONDS = 3;
 
     /** By table, where there are any. */
     public Map<String, Long> count() throws SQLException {
@@ -40,9 +40,9 @@ public record ChannelRows(Connection connection, String channel) {
     }
 
     /** Keeps processes off the channel until the connection ends, and refuses if one has it. */
-    public void takeLease() throws SQLException {
-        String lease = "SELECT GET_LOCK(" + ChannelLock.lockName(channel) + ", " + LEASE_WAIT_SECONDS + ")";
-        if (!Queries.strings(connection, lease).contains("1")) {
+    public void lock() throws SQLException {
+        String query = "SELECT GET_LOCK(" + ChannelLock.lockName(channel) + ", " + LOCK_WAIT_SECONDS + ")";
+        if (!Queries.strings(connection, query).contains("1")) {
             throw new StopException(
                     "A baton process with another relay folder runs channel " + channel + " on this target.",
                     "End it first.");

@@ -42,24 +42,24 @@ final class ControlExchange implements ChannelLock.Chore {
             SharedControls shared = new SharedControls(row);
             // Nothing is left on a server that a failed start has named by mistake.
             if (file.merge(shared.read()).generation() == 0) {
-                note(0, "");
+                record(0, "");
             } else if (row.checkpoint() != null) {
-                note(shared.exchange(file).generation(), "");
+                record(shared.exchange(file).generation(), "");
             } else {
-                note(tried, "the channel has no checkpoint there yet");
+                record(tried, "the channel has no checkpoint there yet");
             }
         } catch (SQLException e) {
-            note(tried, TargetErrors.reason(e));
+            record(tried, TargetErrors.reason(e));
         } catch (StopException e) {
-            note(tried, e.summary());
+            record(tried, e.summary());
         } catch (IOException e) {
-            note(tried, e.toString());
+            record(tried, e.toString());
         }
     }
 
     @Override
     public synchronized void miss(SQLException cause) {
-        note(generation(), TargetErrors.reason(cause));
+        record(generation(), TargetErrors.reason(cause));
     }
 
     private long generation() {
@@ -70,16 +70,16 @@ final class ControlExchange implements ChannelLock.Chore {
         }
     }
 
-    private void note(long generation, String failure) {
-        ControlStoreResult receipt = new ControlStoreResult(generation, failure, plan.target());
+    private void record(long generation, String failure) {
+        ControlStoreResult result = new ControlStoreResult(generation, failure, plan.target());
         if (Files.isDirectory(folder)
                 && (generation > 0 || failure.isEmpty())
-                && !(receipt.equals(written) && ControlStoreResult.isIn(folder))) {
+                && !(result.equals(written) && ControlStoreResult.isIn(folder))) {
             try {
-                receipt.write(folder);
-                written = receipt;
+                result.write(folder);
+                written = result;
             } catch (IOException e) {
-                LOG.debug("A command that finds no receipt confirms nothing", e);
+                LOG.debug("A command that finds no result confirms nothing", e);
             }
         }
     }

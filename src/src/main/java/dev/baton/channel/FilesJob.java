@@ -3,71 +3,81 @@ package dev.baton.channel;
 import dev.baton.applier.engine.pace.ApplyControls;
 import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.control.Controls;
+import dev.baton.channel.control.SharedControls;
 import dev.baton.channel.control.Stage;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.io.relay.LogFiles;
-import java.nio.file.Path;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** Applies binlog files. It has no relay folder, and so no status. */
-public final class FilesJob implements Job {
+final class FilesJob implements Job {
+    private final Channel channel;
     private final ApplyPlan plan;
-    private final String channel;
-    private final List<Path> files;
     private final TargetLink target;
-    private final ApplierOptions.InDoubt inDoubt;
     private Controls known = Controls.NONE;
 
-    public FilesJob(ApplyPlan plan, List<Path> files) {
-        this.plan = plan;
-        channel = plan.options().channel();
-        this.files = List.copyOf(files);
-        target = new TargetLink(plan);
-        inDoubt = plan.options().inDoubt();
+    FilesJob(Channel channel) {
+        this.channel = channel;
+        plan = Objects.requireNonNull(channel.plan.apply());
+        target = new TargetLink(plan, shards -> {});
     }
 
     @Override
-    public String channel() {
-        return channel;
-    }
-
-    @Override
-    public void run(StageOutcomes outcomes) throws InterruptedException {
-        LogFiles log = new LogFiles(files);
+    public void run() throws InterruptedException {
+        LogFiles log = new LogFiles(channel.plan.files());
         try (target) {
             AtomicBoolean isNew = new AtomicBoolean(target.connect().isEmpty());
             if (target.sharedControls().paused().contains(Stage.SQL)) {
                 throw new StopException(
-                        "The SQL stage of channel " + channel + " is paused.",
+                        "The SQL stage of channel " + channel.plan.name() + " is paused.",
                         "Lift that with baton resume, on a relay folder of the channel.");
             }
-            target.keepAt(
+            target.runReconnecting(
                     () -> {
                         CopyRunner.withoutSource(target.applier(), log, isNew.get());
-                        if (target.applier().ownAnd(log, () -> obey(target.sharedControls()))) {
-                            target.apply(log, inDoubt);
+                        if (target.applier().ownAnd(log, () -> obey(target.sharedControls())) && !channel.isLeaving()) {
+                            target.apply(log);
                         }
                     },
                     isNew::set);
-            target.report(outcomes);
+            target.report(channel.outcomes);
+        }
+    }
+
+    /** Follows the commands that reach the target while the files are applied. */
+    void readControls(Connection connection) {
+        try {
+            obey(new SharedControls(new ControlRow(connection, channel.plan.name())).read());
+        } catch (SQLException | IOException | StopException e) {
+            LoggerFactory.getLogger(FilesJob.class).debug("The last controls still hold", e);
         }
     }
 
     /** The run has an end of its own, so it also ends at a stopping point that was set. */
-    @Override
-    public synchronized void obey(Controls shared) {
+    private synchronized void obey(Controls shared) {
         known = known.merge(shared);
         ApplyControls set = known.applyControls(plan.dynamicOptions());
         List<Until> ends =
                 Stream.concat(set.ends().stream(), set.holds().stream()).toList();
-        target.applierControl().give(new ApplyControls(set.pace(), set.paused(), ends, List.of(), set.skips()));
+        target.control.give(new ApplyControls(set.pace(), set.paused(), ends, List.of(), set.skips()));
     }
 
     @Override
-    public void stop() {
-        target.stop();
+    public void end() {
+        target.interrupt();
+    }
+
+    @Override
+    public ChannelState state() {
+        return TargetLink.stateOf(target.control.activity());
     }
 }

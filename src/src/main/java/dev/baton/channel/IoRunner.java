@@ -8,7 +8,7 @@ import dev.baton.applier.mysql.tls.SslMode;
 import dev.baton.applier.mysql.tls.Tls;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.Stage;
-import dev.baton.channel.status.StageStatus;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.StatusField;
 import dev.baton.config.UsageException;
 import dev.baton.io.relay.FetchedCounts;
@@ -37,23 +37,23 @@ final class IoRunner extends StageRunner {
     /** Until then the fetcher may be repairing or replacing the relay log. */
     private boolean started;
 
-    IoRunner(String channel, FetchPlan plan, RelayLog relay, boolean finite) throws IOException {
-        super(Stage.IO, channel, relay, finite);
+    IoRunner(Channel channel, FetchPlan plan, RelayLog relay) throws IOException {
+        super(Stage.IO, channel, relay);
         this.plan = plan;
-        watch = new SourceWatch(notes.clock());
-        notes.set(StatusField.SOURCE_HOST, plan.source().host());
-        notes.set(StatusField.SOURCE_PORT, plan.source().port());
-        notes.set(StatusField.SOURCE_USER, plan.source().user());
-        notes.set(StatusField.CONNECT_RETRY, TimeUnit.MILLISECONDS.toSeconds(BackOff.LONGEST_MILLIS));
-        noteTls(plan.source().tls());
+        watch = new SourceWatch(values.clock());
+        values.set(StatusField.SOURCE_HOST, plan.source().host());
+        values.set(StatusField.SOURCE_PORT, plan.source().port());
+        values.set(StatusField.SOURCE_USER, plan.source().user());
+        values.set(StatusField.CONNECT_RETRY, TimeUnit.MILLISECONDS.toSeconds(BackOff.LONGEST_MILLIS));
+        showTls(plan.source().tls());
     }
 
-    private void noteTls(Tls tls) {
-        notes.set(StatusField.SSL_ALLOWED, tls.mode() == SslMode.DISABLED ? "No" : "Yes");
-        notes.set(StatusField.SSL_VERIFY, tls.mode() == SslMode.VERIFY_IDENTITY ? "Yes" : "No");
-        notes.set(StatusField.GET_PUBLIC_KEY, tls.files().containsKey(Tls.Pem.PUBLIC_KEY_PATH) ? 0 : 1);
+    private void showTls(Tls tls) {
+        values.set(StatusField.SSL_ALLOWED, tls.mode() == SslMode.DISABLED ? "No" : "Yes");
+        values.set(StatusField.SSL_VERIFY, tls.mode() == SslMode.VERIFY_IDENTITY ? "Yes" : "No");
+        values.set(StatusField.GET_PUBLIC_KEY, tls.files().containsKey(Tls.Pem.PUBLIC_KEY_PATH) ? 0 : 1);
         for (Tls.Pem pem : Tls.Pem.values()) {
-            notes.set(
+            values.set(
                     StatusField.valueOf(pem.name()),
                     Objects.toString(tls.files().get(pem), ""));
         }
@@ -65,7 +65,7 @@ final class IoRunner extends StageRunner {
                 .map(resume -> Start.after(resume.source(), resume.position()))
                 .orElse(copies ? new Start.Copy() : plan.start());
         if ((start == null || start instanceof Start.Copy) && !copies && !relay.isStarted()) {
-            throw new UsageException("Channel " + channel + """
+            throw new UsageException("Channel " + channel.plan.name() + """
                      is new, and only baton run can make a first copy. Say where to start:
                       --start=earliest   with the oldest transaction that the source still has
                       --start=latest     with the next transaction that the source commits
@@ -79,13 +79,13 @@ final class IoRunner extends StageRunner {
             started = relay.isStarted();
         }
         // The SQL stage needs the source's clock before its first transaction.
-        tend();
+        refresh();
     }
 
     void fetch() throws InterruptedException {
         do {
-            Fetcher current = awaitTurn();
-            if (isDismissed()) {
+            Fetcher current = awaitUnpaused();
+            if (isEnding()) {
                 return;
             }
             if (current == null) {
@@ -103,15 +103,15 @@ final class IoRunner extends StageRunner {
     private synchronized Fetcher newFetcher() {
         Fetcher next = new Fetcher(plan.source(), relay, plan.options());
         fetcher = next;
-        if (isDismissed()) {
+        if (isEnding()) {
             next.stop();
         }
         return next;
     }
 
     /** Returns the fetcher that has been started, if it is still of use. */
-    private synchronized @Nullable Fetcher awaitTurn() throws InterruptedException {
-        while (paused && !isDismissed()) {
+    private synchronized @Nullable Fetcher awaitUnpaused() throws InterruptedException {
+        while (paused && !isEnding()) {
             release();
             wait();
         }
@@ -138,16 +138,19 @@ final class IoRunner extends StageRunner {
 
     @Override
     void observe() {
-        FetchedCounts.Snapshot arrivals = relay.arrivals().snapshot();
-        notes.setCounts(arrivals.transactions(), 0);
-        notes.setClock(watch.observe(fetcher == null ? null : fetcher.status(), arrivals, System.currentTimeMillis()));
+        FetchedCounts.Snapshot fetched = relay.arrivals().snapshot();
+        values.setCounts(fetched.transactions(), 0);
+        values.setClock(watch.observe(
+                fetcher == null ? null : fetcher.status(),
+                fetched,
+                channel.clock.now().toEpochMilli()));
         if (started) {
             SourceIdentity source = relay.source();
             Position received = relay.received();
-            notes.set(StatusField.SOURCE_UUID, source.uuid());
-            notes.set(StatusField.SOURCE_SERVER_ID, source.serverId());
-            notes.set(StatusField.AUTO_POSITION, relay.followsGtids() ? 1 : 0);
-            notes.setPosition(received);
+            values.set(StatusField.SOURCE_UUID, source.uuid());
+            values.set(StatusField.SOURCE_SERVER_ID, source.serverId());
+            values.set(StatusField.AUTO_POSITION, relay.followsGtids() ? 1 : 0);
+            values.setPosition(received);
         }
     }
 
@@ -155,13 +158,14 @@ final class IoRunner extends StageRunner {
     void describe() {
         FetchStatus now = fetcher == null ? null : fetcher.status();
         if (now == null && paused) {
-            notes.setState(StageStatus.State.PAUSED, "Paused");
+            enter(ChannelState.PAUSED, "Paused");
         } else if (now != null && now.connected()) {
-            notes.setState(StageStatus.State.RUNNING, "Waiting for source to send event");
+            enter(ChannelState.RUNNING, "Waiting for source to send event");
         } else {
-            notes.setState(StageStatus.State.CONNECTING, "Connecting to source");
+            boolean failed = now != null && now.lastError() != null;
+            enter(failed ? ChannelState.RETRYING : ChannelState.STARTING, "Connecting to source");
         }
-        notes.setError(StopException.UNNUMBERED, now == null ? "" : Objects.requireNonNullElse(now.lastError(), ""));
+        values.setError(StopException.UNNUMBERED, now == null ? "" : Objects.requireNonNullElse(now.lastError(), ""));
     }
 
     @Override
@@ -169,11 +173,6 @@ final class IoRunner extends StageRunner {
         if (fetcher != null) {
             fetcher.stop();
         }
-    }
-
-    @Override
-    void reconnect(Controls now) {
-        // Fetching makes a new fetcher, once the stage is not paused.
     }
 
     @Override

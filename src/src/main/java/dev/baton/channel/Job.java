@@ -1,31 +1,19 @@
 package dev.baton.channel;
 
-import dev.baton.channel.control.Controls;
+import dev.baton.channel.status.ChannelState;
 import java.io.IOException;
 
-/** One channel's work in this process. */
-public interface Job {
-    String channel();
+/** A channel's work from when it has the target until it ends or another baton takes it over. */
+interface Job {
+    /** Blocks until the work is done or ended. It throws a stop that ends all of it, and reports the others. */
+    void run() throws IOException, InterruptedException;
 
-    /** Blocks until the work is done or stopped. It throws a stop that ends all of it, and reports the others. */
-    void run(StageOutcomes outcomes) throws IOException, InterruptedException;
+    /** Reads the controls and writes the status. Another thread calls it a few times a second. */
+    default void refresh() {}
 
-    /** Does the chores that must not hold up replication. Another thread calls it a few times a second. */
-    default void tend() {}
+    /** Makes {@link #run} return soon. That thread calls it again and again until it has. */
+    void end();
 
-    /** Whether it has a hold on the target just now. */
-    default boolean isConnectedToTarget() {
-        return false;
-    }
-
-    /** Whether it is waiting for another baton to give the channel up. For any thread. */
-    default boolean standsBy() {
-        return false;
-    }
-
-    /** Makes {@link #run} return soon, also if it has not begun. For any thread. */
-    void stop();
-
-    /** For a job without a relay folder: these are the controls on the target. */
-    default void obey(Controls shared) {}
+    /** Never blocks. */
+    ChannelState state();
 }

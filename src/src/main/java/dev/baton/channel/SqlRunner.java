@@ -11,18 +11,16 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Shards;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
-import dev.baton.applier.plan.options.ApplierOptions;
-import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.Progress;
 import dev.baton.channel.checks.ChannelGuard;
-import dev.baton.channel.control.ChannelArguments;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.DynamicOptions;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.status.Backlog;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.SourceClock;
-import dev.baton.channel.status.StageStatus;
 import dev.baton.channel.status.StatusField;
+import dev.baton.channel.status.StatusValues;
 import dev.baton.filters.FilterRules;
 import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
@@ -31,8 +29,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,6 +48,7 @@ final class SqlRunner extends StageRunner {
             FilterRules.Kind.WILD_IGNORE_TABLE, StatusField.WILD_IGNORE_TABLE,
             FilterRules.Kind.REWRITE_DB, StatusField.REWRITE_DB);
 
+    private final String name;
     private final ApplyPlan plan;
     private final TargetLink target;
     private final CopyRunner copying;
@@ -57,33 +56,33 @@ final class SqlRunner extends StageRunner {
     /** Null if this process fetches, and so checks the source itself. */
     private final @Nullable ChannelGuard fetchedGuard;
 
-    private StartGroup startGroup = new StartGroup(Set.of());
-    private ApplierOptions.InDoubt answer;
     private DynamicOptions logged = DynamicOptions.NONE;
     private @Nullable Until announced;
     private long transactionsSeen;
     private volatile boolean connected;
 
-    /** @param source null if another process fetches */
-    SqlRunner(ApplyPlan plan, @Nullable FetchPlan source, RelayLog relay, boolean finite) throws IOException {
-        super(Stage.SQL, plan.options().channel(), relay, finite);
+    SqlRunner(Channel channel, ApplyPlan plan, RelayLog relay) throws IOException {
+        super(Stage.SQL, channel, relay);
+        FetchPlan source = channel.plan.fetch();
+        name = channel.plan.name();
         this.plan = plan;
-        target = new TargetLink(plan);
-        copying = new CopyRunner(channel, relay, source, target.applierControl(), Clock.SYSTEM);
+        target = new TargetLink(
+                plan, shards -> shards.configure(!channel.plan.isFinite(), channel.plan.group()::awaitRegistrations));
+        copying = new CopyRunner(name, relay, source, target.control, channel.clock);
         fetchedGuard = source == null ? new ChannelGuard(plan.target(), plan.options()) : null;
-        answer = plan.options().inDoubt();
-        notes.set(StatusField.TARGET_HOST, plan.target().host());
-        notes.set(StatusField.TARGET_PORT, plan.target().port());
-        notes.setOptions(plan.dynamicOptions());
+
+        values.set(StatusField.TARGET_HOST, plan.target().host());
+        values.set(StatusField.TARGET_PORT, plan.target().port());
+        values.setOptions(plan.dynamicOptions());
         FILTER_FIELDS.forEach((kind, field) ->
-                notes.set(field, String.join(",", plan.options().filters().of(kind))));
+                values.set(field, String.join(",", plan.options().filters().of(kind))));
     }
 
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<Applier.Resume> connect() {
         Optional<Applier.Resume> checkpoint = target.connect();
         fetchControls();
-        copying.prepare(target.applier(), checkpoint.isEmpty(), answer);
+        copying.prepare(target.applier(), checkpoint.isEmpty(), target.inDoubt());
         connected = true;
         return checkpoint;
     }
@@ -96,58 +95,54 @@ final class SqlRunner extends StageRunner {
         }
     }
 
-    /** Leaves the controls and a receipt also after a run that is too short for the lease to see to it. */
+    /** Stores the controls also in a run that is too short for the thread of the lock to do it. */
     private void exchangeControls() {
         try (Connection connection =
                 target.applier().channelTarget().target().pool().getConnection()) {
             new ControlExchange(plan, relay.folder()).run(connection);
         } catch (SQLException e) {
-            LOG.debug("The lease's connection tries again", e);
+            LOG.debug("The lock's connection tries again", e);
         }
-    }
-
-    boolean isConnected() {
-        return connected;
     }
 
     boolean isCopying() {
         return copying.isActive();
     }
 
-    void apply(EventLog log) throws InterruptedException {
-        target.keepAt(() -> copyAndApply(log), this::readAgain);
-    }
-
-    private void readAgain(boolean isNew) {
-        answer = target.applier().hasAnswerLapsed() ? ApplierOptions.InDoubt.STOP : answer;
-        copying.prepare(target.applier(), isNew, answer);
+    /** Runs the stage to its end, and closes it. */
+    void apply(Supplier<EventLog> newReader) throws IOException, InterruptedException {
+        boolean done = complete(() -> {
+            EventLog log = newReader.get();
+            target.runReconnecting(
+                    () -> copyAndApply(log), isNew -> copying.prepare(target.applier(), isNew, target.inDoubt()));
+        });
+        if (done) {
+            copying.report(channel.outcomes);
+            target.report(channel.outcomes);
+        }
     }
 
     private void copyAndApply(EventLog log) throws InterruptedException {
         // A command that the former baton has confirmed is on the target by the time of the takeover.
-        boolean goesOn = !isDismissed() && target.applier().ownAnd(log, this::fetchControls);
+        boolean goesOn = !isEnding() && target.applier().ownAnd(log, this::fetchControls);
         if (goesOn) {
             exchangeControls();
         }
-        tend();
-        EventLog rest =
-                !goesOn || isDismissed() ? null : copying.run(target.applier(), log, answer, startGroup.copyQuota);
-        if (rest != null) {
-            target.apply(rest, answer);
+        refresh();
+        EventLog rest = !goesOn || isEnding()
+                ? null
+                : copying.run(target.applier(), log, target.inDoubt(), channel.plan.group().copyQuota);
+        if (rest != null && !isEnding()) {
+            target.apply(rest);
         }
-    }
-
-    void keepCompany(StartGroup others) {
-        startGroup = others;
-        target.onConnect(shards -> shards.configure(!finite, others.registrationWait::await));
     }
 
     /**
      * A known channel has its shards on record, and learns of newer ones from the log, so its source may be down. A new
      * one waits for its source, which has just answered the IO stage.
      */
-    void takeCensus(ServerAddress source, boolean isNew, boolean current) throws InterruptedException {
-        for (int tries = 1; !isDismissed(); tries++) {
+    void registerShards(ServerAddress source, boolean isNew, boolean current) throws InterruptedException {
+        for (int tries = 1; !isEnding(); tries++) {
             Shards shards = target.shards();
             try (Connection connection = source.connect(source.readTimeout())) {
                 if (shards != null) {
@@ -163,41 +158,31 @@ final class SqlRunner extends StageRunner {
                                             + " their accounts, and run the same command.")
                             .causedBy(e);
                 } else if (!isNew) {
-                    LOG.info("Channel {} goes by the source's tables on record: {}", channel, TargetErrors.reason(e));
+                    LOG.info("Channel {} goes by the source's tables on record: {}", name, TargetErrors.reason(e));
                     return;
                 }
-                LOG.warn("Channel {} will try again to list the source's tables: {}", channel, TargetErrors.reason(e));
-                TimeUnit.SECONDS.sleep(1);
+                LOG.warn("Channel {} will try again to list the source's tables: {}", name, TargetErrors.reason(e));
+                channel.clock.sleep(TimeUnit.SECONDS.toNanos(1));
             }
         }
     }
 
-    void report(StageOutcomes outcomes) {
-        copying.report(outcomes);
-        target.report(outcomes);
-    }
-
     @Override
     void obey(Controls now) {
-        target.applierControl().give(now.applyControls(plan.dynamicOptions()));
+        target.control.give(now.applyControls(plan.dynamicOptions()));
         if (!now.dynamicOptions().equals(logged)) {
             logged = now.dynamicOptions();
-            LOG.info(
-                    "Channel {} is set to {}",
-                    channel,
-                    logged.values().isEmpty() ? "follow its options alone" : logged);
-            plan.dynamicOptions().values().forEach((dynamicOption, value) -> {
-                if (!dynamicOption.isUntil()
-                        && !logged.over(plan.dynamicOptions())
-                                .get(dynamicOption)
-                                .equals(value)) {
+            LOG.info("Channel {} is set to {}", name, logged.values().isEmpty() ? "follow its options alone" : logged);
+            plan.dynamicOptions().values().forEach((option, value) -> {
+                if (!option.isUntil()
+                        && !logged.values().getOrDefault(option, value).equals(value)) {
+                    String undo = command("set " + option + "=default");
                     LOG.warn(
-                            "Channel {} ignores {}={}, since baton set beats it. Undo that with: baton set {}=default {}",
-                            channel,
-                            dynamicOption,
+                            "Channel {} ignores {}={}, since baton set beats it. Undo that with: {}",
+                            name,
+                            option,
                             value,
-                            dynamicOption,
-                            ChannelArguments.of(relay.folder()));
+                            undo);
                 }
             });
         }
@@ -210,36 +195,35 @@ final class SqlRunner extends StageRunner {
                 fetchedGuard.checkFetched(relay.folder());
             }
         } catch (StopException e) {
-            impose(e);
+            requestStop(e);
         }
-        Progress progress = target.appliedCounts().progress();
+        Progress progress = target.counts.progress();
         if (progress != null) {
-            notes.setPosition(progress.committed());
-            notes.setBookmark(progress.bookmark());
-            notes.setCounts(progress.transactions(), progress.rows());
+            values.setPosition(progress.committed());
+            values.setBookmark(progress.bookmark());
+            values.setCounts(progress.transactions(), progress.rows());
             if (progress.transactions() != transactionsSeen) {
                 transactionsSeen = progress.transactions();
-                notes.setTables(target.appliedCounts().tables());
+                values.setTables(target.counts.tables());
             }
         }
-        long now = System.currentTimeMillis();
+
         try {
-            SourceClock clock = SourceClock.read(relay.folder());
-            target.applierControl().describeSource(clock.difference(), clock.isProven() ? clock.completeMicros() : 0);
-            Position applied = progress == null ? notes.position() : progress.committed();
-            notes.setBacklog(Backlog.measure(relay, applied, notes.bookmark()), now);
+            SourceClock clock =
+                    StatusValues.load(relay.folder(), Stage.IO, channel.clock).clock();
+            target.control.describeSource(clock.difference(), clock.isProven() ? clock.completeMicros() : 0);
+            Position applied = progress == null ? values.position() : progress.committed();
+            values.setBacklog(Backlog.measure(relay, applied, values.bookmark()));
         } catch (IOException | StopException unreadable) {
-            LOG.debug("The last backlog stands. If the relay log is damaged, the applier says so", unreadable);
+            LOG.debug("The last backlog is kept. If the relay log is damaged, the applier says so", unreadable);
         }
         Shards shards = target.shards();
-        // Until an attempt has looked at the target, what the last process knew stands.
-        if (shards != null
-                && progress != null
-                && target.applierControl().activity().kind() != Activity.Kind.RETRYING) {
+        // Until the applier has looked at the target, what the last process knew is kept.
+        if (shards != null && progress != null && target.control.activity().kind() != Activity.Kind.RETRYING) {
             Shards.SetAside aside = shards.setAside();
-            notes.setAsideSince(aside == null ? 0 : aside.sinceMillis());
+            values.setDeferredSince(aside == null ? 0 : aside.sinceMillis());
         }
-        copying.describe(notes);
+        copying.describe(values);
         if (progress != null && plan.purgesRelayLog() && !copying.isActive()) {
             relay.purgeBefore(progress.committed());
         }
@@ -247,59 +231,56 @@ final class SqlRunner extends StageRunner {
 
     @Override
     void describe() {
-        Activity activity = target.applierControl().activity();
-        if (!connected || target.appliedCounts().progress() == null) {
-            notes.setState(StageStatus.State.CONNECTING, "Starting");
-            return;
-        }
-        if (copying.isResting()) {
-            notes.setState(StageStatus.State.PAUSED, "Paused");
-            return;
-        }
-        if (copying.isActive()
-                && (activity.kind() == Activity.Kind.APPLYING || activity.kind() == Activity.Kind.IDLE)) {
-            running("Copying: " + notes.text(StatusField.COPY_PROGRESS));
-            return;
-        }
+        Activity activity = target.control.activity();
         Shards shards = target.shards();
-        if (shards != null && !shards.waitingFor().isEmpty()) {
-            running(shards.waitingFor());
-            return;
-        }
-        switch (activity.kind()) {
-            case APPLYING, ENDED -> running("Applying");
-            case RETRYING -> running(StageStatus.RETRYING);
-            case IDLE -> {
-                Shards.SetAside aside = shards == null ? null : shards.setAside();
-                running(aside == null ? "Replica has read all relay log; waiting for more updates" : aside.reason());
+        ChannelState working = copying.isActive() ? ChannelState.COPYING : ChannelState.RUNNING;
+        if (!connected || target.counts.progress() == null) {
+            enter(ChannelState.STARTING, "Starting");
+        } else if (copying.isResting()) {
+            enter(ChannelState.PAUSED, "Paused");
+        } else if (copying.isActive()
+                && (activity.kind() == Activity.Kind.APPLYING || activity.kind() == Activity.Kind.IDLE)) {
+            enter(working, "Copying: " + values.text(StatusField.COPY_PROGRESS));
+        } else if (shards != null && !shards.waitingFor().isEmpty()) {
+            enter(working, shards.waitingFor());
+        } else {
+            ChannelState state = TargetLink.stateOf(activity);
+            enter(state == ChannelState.RUNNING ? working : state, detail(activity, shards));
+            if (state == ChannelState.HELD) {
+                announce(requireNonNull(activity.until()));
             }
-            case DELAYED -> running("Waiting until SOURCE_DELAY seconds after source executed event");
-            case THROTTLED -> running("Applying at the pace that is set");
-            case STALLED -> running("Waiting for the end of a --stall");
-            case PAUSED -> notes.setState(StageStatus.State.PAUSED, "Paused");
-            case HELD -> held(requireNonNull(activity.until()));
         }
+    }
+
+    private static String detail(Activity activity, @Nullable Shards shards) {
+        return switch (activity.kind()) {
+            case APPLYING, ENDED -> "Applying";
+            case RETRYING -> "Trying the target again";
+            case IDLE -> {
+                Shards.SetAside deferred = shards == null ? null : shards.setAside();
+                yield deferred == null ? "Replica has read all relay log; waiting for more updates" : deferred.reason();
+            }
+            case DELAYED -> "Waiting until SOURCE_DELAY seconds after source executed event";
+            case THROTTLED -> "Applying at the pace that is set";
+            case STALLED -> "Waiting for the end of a --stall";
+            case PAUSED -> "Paused";
+            case HELD -> "Has reached " + activity.until();
+        };
     }
 
     @Override
     boolean hasObeyed() {
-        return !connected || copying.isActive() || !target.applierControl().isOutdated();
+        return !connected || copying.isActive() || !target.control.isOutdated();
     }
 
-    private void running(String detail) {
-        notes.setState(StageStatus.State.RUNNING, detail);
-    }
-
-    private void held(Until until) {
-        String lift =
-                "baton set " + until.toString().replaceFirst("=.*", "=off ") + ChannelArguments.of(relay.folder());
-        notes.setState(StageStatus.State.HELD, "Has reached " + until);
-        if (finite) {
-            impose(new StopException(
+    private void announce(Until until) {
+        String lift = command("set " + until.toString().replaceFirst("=.*", "=off"));
+        if (channel.plan.isFinite()) {
+            requestStop(new StopException(
                     "It has reached " + until + ", which baton set has given it.", "Lift that with: " + lift));
         } else if (!until.equals(announced)) {
             announced = until;
-            LOG.info("Channel {} has reached {}. To go beyond it: {}", channel, until, lift);
+            LOG.info("Channel {} has reached {}. To go beyond it: {}", name, until, lift);
         }
     }
 
@@ -310,15 +291,10 @@ final class SqlRunner extends StageRunner {
     }
 
     @Override
-    synchronized void stop() {
-        target.stop();
-        super.stop();
-    }
-
-    @Override
     void reconnect(Controls now) {
-        answer = now.answer();
+        target.answer(now);
         connect();
+        channel.lock();
     }
 
     @Override

@@ -1,21 +1,16 @@
 package dev.baton.channel;
 
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.Progress;
-import dev.baton.channel.control.ChannelArguments;
 import dev.baton.copy.source.CopyStatus;
-import dev.baton.filters.Shell;
-import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -24,30 +19,13 @@ public final class StageOutcomes {
     private final PrintWriter out;
     private final PrintWriter err;
     private final String commandLine;
-    private final AtomicBoolean anyStop;
-    private final Predicate<StopException> dealtWith;
+    private final AtomicBoolean anyStop = new AtomicBoolean();
 
     /** The command line is the one to go on with after a stop. */
     public StageOutcomes(PrintWriter out, PrintWriter err, String commandLine) {
-        this(out, err, commandLine, new AtomicBoolean(), stop -> false);
-    }
-
-    private StageOutcomes(
-            PrintWriter out,
-            PrintWriter err,
-            String commandLine,
-            AtomicBoolean anyStop,
-            Predicate<StopException> dealtWith) {
         this.out = out;
         this.err = err;
         this.commandLine = commandLine;
-        this.anyStop = anyStop;
-        this.dealtWith = dealtWith;
-    }
-
-    /** The same, but for the stops that the handler says it has dealt with. */
-    StageOutcomes except(Predicate<StopException> handler) {
-        return new StageOutcomes(out, err, commandLine, anyStop, handler);
     }
 
     public boolean anyStop() {
@@ -76,42 +54,21 @@ public final class StageOutcomes {
         return until.isPassed(progress.committed().gtids()) ? "was already beyond" : "has reached";
     }
 
-    /** The subject is what has stopped, such as "Channel default". */
-    void stopped(String subject, StopException stop) {
-        print(subject, stop, "\n  Then go on with: " + commandLine);
+    /**
+     * @param subject what has stopped, such as "Channel default"
+     * @param commands further lines, each with a line break before it
+     */
+    void stopped(String subject, StopException stop, String commands) {
+        print(subject, stop, commands + "\n  Then go on with: ");
     }
 
-    /** @param culprit the transaction at fault, if there is one */
-    void stopped(String subject, StopException stop, RelayLog relay, @Nullable TransactionStart culprit) {
-        print(subject, stop, skipHint(relay, culprit) + "\n  Then go on with: " + commandLine);
+    void awaitsResume(String subject, StopException stop, String commands) {
+        print(subject, stop, commands + "\n  To change options, end this process and go on with: ");
     }
 
-    /** For a stage that waits to be resumed. */
-    void halted(String subject, StopException stop, RelayLog relay, @Nullable TransactionStart culprit) {
-        print(
-                subject,
-                stop,
-                skipHint(relay, culprit) + "\n  Then go on with: " + resumeCommand(relay)
-                        + "\n  To change options, end this process and go on with: " + commandLine);
-    }
-
-    static String resumeCommand(RelayLog relay) {
-        return "baton resume " + ChannelArguments.of(relay.folder());
-    }
-
-    private static String skipHint(RelayLog relay, @Nullable TransactionStart culprit) {
-        return culprit == null
-                ? ""
-                : "\n  Or discard the whole transaction: baton skip " + ChannelArguments.of(relay.folder()) + " "
-                        + Shell.quoteIfNeeded(culprit.name());
-    }
-
-    private void print(String subject, StopException stop, String next) {
-        if (dealtWith.test(stop)) {
-            return;
-        }
+    private void print(String subject, StopException stop, String commands) {
         anyStop.set(true);
-        err.println(subject + " stopped: " + stop.getMessage() + next);
+        err.println(subject + " stopped: " + stop.getMessage() + commands + commandLine);
         err.flush();
     }
 

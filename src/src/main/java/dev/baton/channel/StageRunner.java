@@ -2,16 +2,17 @@ package dev.baton.channel;
 
 import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.error.StopException;
+import dev.baton.channel.control.ChannelArguments;
 import dev.baton.channel.control.ControlFile;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.Stage;
-import dev.baton.channel.status.StageStatus;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.StatusFile;
 import dev.baton.channel.status.StatusValues;
+import dev.baton.filters.Shell;
 import dev.baton.io.relay.RelayLog;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -20,42 +21,38 @@ import org.slf4j.LoggerFactory;
  * channel's controls. Its monitor guards all of that.
  */
 abstract class StageRunner implements Closeable {
-    /** A stage's main work, which may be taken up again after a stop. */
+    /** A stage's main work, which may be started again after a stop. */
     @FunctionalInterface
     interface Work {
         void run() throws InterruptedException;
     }
 
+    final Channel channel;
     final RelayLog relay;
-    final String channel;
-    final StatusValues notes;
-
-    /** Whether the run has an end of its own, so that nobody is expected to resume it. */
-    final boolean finite;
+    final StatusValues values;
+    final ControlFile controlFile;
 
     private final Stage stage;
     private final StatusFile status;
-    final ControlFile controlFile;
+    private final StateMachine machine = new StateMachine(ChannelState.STARTING);
     private Controls controls = Controls.NONE;
-    private @Nullable StopException imposed;
-    private boolean halted;
-    private boolean dismissed;
-    private boolean ended;
 
-    StageRunner(Stage stage, String channel, RelayLog relay, boolean finite) throws IOException {
+    /** A reason to stop that was found outside the work. */
+    private @Nullable StopException pendingStop;
+
+    StageRunner(Stage stage, Channel channel, RelayLog relay) throws IOException {
         this.stage = stage;
         this.channel = channel;
         this.relay = relay;
-        this.finite = finite;
         controlFile = new ControlFile(relay.folder());
-        status = new StatusFile(relay.folder(), stage);
-        notes = status.notes();
+        status = new StatusFile(relay.folder(), stage, channel.clock);
+        values = status.values();
     }
 
     /** Brings positions and counts up to date. */
     abstract void observe();
 
-    /** Notes the state of a stage that no error has stopped. */
+    /** Tells {@link #enter} what a stage that is neither stopped nor ending is doing. */
     abstract void describe();
 
     /** Whether that state will be one under the last controls. */
@@ -68,39 +65,53 @@ abstract class StageRunner implements Closeable {
     /** Makes the work return soon. */
     abstract void interrupt();
 
-    /** Prepares for the work to be taken up again. */
-    abstract void reconnect(Controls now);
+    /** Prepares for the work to start again after a stop. */
+    void reconnect(Controls now) {}
 
     /** Gives up connections and files. It may be called again. */
     abstract void release();
 
-    /** Takes on the controls before anything is done. */
+    final ChannelState state() {
+        return machine.state();
+    }
+
+    final synchronized void enter(ChannelState next, String detail) {
+        if (machine.moveTo(next)) {
+            values.setState(next, detail);
+        }
+    }
+
+    final boolean isEnding() {
+        return state() == ChannelState.ENDING || channel.isLeaving();
+    }
+
+    /** Reads the controls before anything is done. */
     final synchronized void prepare() {
         readControls();
         if (controls.paused().contains(stage)) {
-            String pause = "The " + stage + " stage of channel " + channel + " is paused.";
-            if (finite) {
-                throw new StopException(pause, "Lift that with: " + StageOutcomes.resumeCommand(relay));
+            if (channel.plan.isFinite()) {
+                throw new StopException(this + " is paused.", "Lift that with: " + command("resume"));
             }
-            LoggerFactory.getLogger(StageRunner.class)
-                    .warn("{} Go on with: {}", pause, StageOutcomes.resumeCommand(relay));
+            LoggerFactory.getLogger(StageRunner.class).warn("{} is paused. Go on with: {}", this, command("resume"));
         }
     }
 
     /** Runs the stage's main work and closes the stage. Returns whether it ended without a stop. */
-    final boolean complete(Work work, StageOutcomes outcomes) throws IOException, InterruptedException {
-        String subject = "The " + stage + " stage of channel " + channel;
-        StopException stop = attempt(work);
-        while (stop != null && !finite) {
+    final boolean complete(Work work) throws IOException, InterruptedException {
+        StopException stop = stopOf(work);
+        while (stop != null && !channel.plan.isFinite()) {
             release();
-            long generation = halt(stop);
-            outcomes.halted(subject, stop, relay, skippable(stop));
+            long generation = enterStopped(stop);
+            if (!channel.standsByAfter(stop)) {
+                channel.outcomes.awaitsResume(
+                        toString(), stop, skipHint(stop) + "\n  Then go on with: " + command("resume"));
+            }
             Controls resumed = awaitResume(generation);
             if (resumed == null) {
                 close();
                 return false;
             }
-            stop = attempt(() -> {
+            stop = stopOf(() -> {
                 reconnect(resumed);
                 work.run();
             });
@@ -110,79 +121,92 @@ abstract class StageRunner implements Closeable {
         }
         // Whoever reads the message finds the status saved and the lock free.
         close();
-        if (stop != null) {
-            outcomes.stopped(subject, stop, relay, skippable(stop));
+        if (stop != null && !channel.standsByAfter(stop)) {
+            channel.outcomes.stopped(toString(), stop, skipHint(stop));
         }
         return stop == null;
     }
 
-    private @Nullable StopException attempt(Work work) throws InterruptedException {
+    private @Nullable StopException stopOf(Work work) throws InterruptedException {
         try {
             work.run();
         } catch (RuntimeException | Error e) {
             return StageOutcomes.asStop(e);
         }
         synchronized (this) {
-            return imposed;
+            return pendingStop;
         }
     }
 
-    private synchronized @Nullable TransactionStart skippable(StopException stop) {
-        return stop.hasPlace() ? notes.backlog().next() : null;
+    private synchronized String skipHint(StopException stop) {
+        TransactionStart next = stop.hasPlace() ? values.backlog().next() : null;
+        return next == null
+                ? ""
+                : "\n  Or discard the whole transaction: " + command("skip") + " " + Shell.quoteIfNeeded(next.name());
+    }
+
+    final String command(String words) {
+        return "baton " + words + " " + ChannelArguments.of(relay.folder());
     }
 
     /** Returns the generation of the controls at the stop. Only a later resume is an answer to it. */
-    private synchronized long halt(StopException stop) {
-        halted = true;
-        imposed = null;
-        notes.setStop(stop);
-        notes.setState(StageStatus.State.STOPPED, "Stopped; waiting for baton resume");
-        tend();
+    private synchronized long enterStopped(StopException stop) {
+        pendingStop = null;
+        values.setStop(stop);
+        enter(ChannelState.STOPPED, "Stopped; waiting for baton resume");
+        refresh();
         return controls.generation();
     }
 
+    /** Null if the stage is to end instead. */
     private synchronized @Nullable Controls awaitResume(long generation) throws InterruptedException {
-        while (!dismissed && !controls.resumesAfter(stage, generation)) {
-            notes.setObeyed(controls.generation());
+        while (!isEnding() && !controls.resumesAfter(stage, generation)) {
+            values.setObeyed(controls.generation());
             wait();
         }
-        if (dismissed) {
+        if (isEnding()) {
             return null;
         }
-        halted = false;
-        notes.setError(0, "");
+        values.setError(0, "");
+        enter(ChannelState.STARTING, "Starting");
         return controls;
     }
 
     /** Stops the stage from outside its work. */
-    final void impose(StopException stop) {
-        imposed = imposed == null ? stop : imposed;
+    final void requestStop(StopException stop) {
+        if (pendingStop == null && isWorking()) {
+            pendingStop = stop;
+        }
     }
 
-    final synchronized void tend() {
-        if (ended) {
+    private boolean isWorking() {
+        return state().isMoving() || state().isWaiting();
+    }
+
+    final synchronized void refresh() {
+        if (state() == ChannelState.ENDED) {
             return;
         }
         try {
             readControls();
         } catch (StopException unusable) {
-            imposed = halted ? null : Objects.requireNonNullElse(imposed, unusable);
+            requestStop(unusable);
         }
         try {
             observe();
         } catch (StopException e) {
-            if (!halted) {
-                notes.setStop(e);
+            if (isWorking()) {
+                values.setStop(e);
             }
         }
-        if (!halted) {
+        if (isWorking()) {
             boolean obeyed = hasObeyed();
             describe();
             if (obeyed) {
-                notes.setObeyed(controls.generation());
+                values.setObeyed(controls.generation());
             }
         }
-        if (imposed != null) {
+        if (pendingStop != null) {
             interrupt();
         }
         status.save();
@@ -197,29 +221,30 @@ abstract class StageRunner implements Closeable {
         }
     }
 
-    final synchronized boolean isDismissed() {
-        return dismissed;
-    }
-
-    /** Ends the stage for good. For any thread. */
-    synchronized void stop() {
-        dismissed = true;
+    /** For any thread. The status keeps its last state until the stage is closed. */
+    final synchronized void end() {
+        machine.moveTo(ChannelState.ENDING);
         interrupt();
         notifyAll();
     }
 
+    /** For a stop that no resume follows. */
     final synchronized void fail(StopException stop) {
-        tend();
-        ended = true;
-        notes.setStop(stop);
+        machine.moveTo(ChannelState.ENDING);
+        values.setStop(stop);
     }
 
     @Override
     public final synchronized void close() throws IOException {
-        tend();
-        ended = true;
+        refresh();
+        machine.moveTo(ChannelState.ENDED);
         try (status) {
             release();
         }
+    }
+
+    @Override
+    public final String toString() {
+        return "The " + stage + " stage of channel " + channel.plan.name();
     }
 }

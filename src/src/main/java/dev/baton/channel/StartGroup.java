@@ -1,15 +1,53 @@
 package dev.baton.channel;
 
+import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.Deadline;
 import dev.baton.copy.source.CopyQuota;
+import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
 
-/** What the channels that one run starts together have in common. */
+/** Channels that start together. They share the target's connections, and wait for each other to register their shards. */
 public final class StartGroup {
-    final ShardRegistrationWait registrationWait;
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
     final CopyQuota copyQuota;
 
-    public StartGroup(Set<String> channels) {
-        registrationWait = new ShardRegistrationWait(channels);
+    private final Set<String> missing = ConcurrentHashMap.newKeySet();
+    private final CountDownLatch complete;
+    private final Deadline deadline;
+
+    public StartGroup(Set<String> channels, Clock clock) {
         copyQuota = new CopyQuota(channels.size());
+        missing.addAll(channels);
+        complete = new CountDownLatch(channels.size());
+        deadline = new Deadline(clock, TIMEOUT);
+    }
+
+    /** Also for a channel that has failed to start. */
+    void registered(String channel) {
+        if (missing.remove(channel)) {
+            complete.countDown();
+        }
+    }
+
+    /** Gives up on those that take too long. */
+    void awaitRegistrations() {
+        try {
+            if (!complete.await(deadline.nanosLeft(), TimeUnit.NANOSECONDS)) {
+                for (String channel : Set.copyOf(missing)) {
+                    LoggerFactory.getLogger(StartGroup.class)
+                            .warn("Channel {} is slow to start. The others go on without it.", channel);
+                    registered(channel);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
     }
 }

@@ -1,104 +1,85 @@
 package dev.baton.channel;
 
 import dev.baton.config.UsageException;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs each channel's job on a thread of its own, so that one's failure leaves the others alone. */
+/** The channels of a process. Nothing here waits for a channel, but for the end of all of them. */
 public final class Supervisor {
-    private static final long TEND_MILLIS = 250;
+    private static final Duration POLL = Duration.ofMillis(250);
 
-    private final StageOutcomes outcomes;
-    private final List<Job> running = new CopyOnWriteArrayList<>();
-    private final Semaphore wakeUps = new Semaphore(0);
-    private volatile boolean stopping;
-    private volatile @Nullable UsageException misuse;
+    private final Map<String, Channel> channels = new ConcurrentSkipListMap<>();
+    private final Semaphore endings = new Semaphore(0);
+    private volatile boolean ending;
+    private volatile @Nullable UsageException wrongUsage;
 
-    public Supervisor(StageOutcomes outcomes) {
-        this.outcomes = outcomes;
+    /** For any thread, also while the others run. Each name is added once. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The action cannot fail.
+    public void add(Channel channel) {
+        channels.put(channel.plan().name(), channel);
+        channel.ended().whenComplete((nothing, failure) -> {
+            if (failure != null && failure.getCause() instanceof UsageException e) {
+                refuse(e);
+            }
+            endings.release();
+        });
+        if (ending) {
+            channel.end();
+        }
+    }
+
+    /** By name, also those that have ended. */
+    public Map<String, Channel> channels() {
+        return Collections.unmodifiableMap(channels);
     }
 
     /**
-     * Returns once no job runs any more. An interrupt stops them all.
+     * Returns once every channel has ended. An interrupt ends them all, and so does one that has wrong options.
      *
-     * @param newJobs is asked again and again, and returns each job once
+     * @param addChannels is called at once, and then a few times a second
      */
-    public void run(Supplier<List<Job>> newJobs) {
+    public void run(Runnable addChannels) {
         boolean interrupted = false;
+        int ended = 0;
         do {
-            for (Job job : stopping ? List.<Job>of() : next(newJobs)) {
-                start(job);
-            }
             try {
-                if (!running.isEmpty() && !wakeUps.tryAcquire(TEND_MILLIS, TimeUnit.MILLISECONDS)) {
-                    running.forEach(Job::tend);
+                if (!ending) {
+                    addChannels.run();
                 }
+                ended += endings.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS) ? 1 : 0;
+            } catch (UsageException e) {
+                refuse(e);
             } catch (InterruptedException e) {
                 interrupted = true;
-                stop();
+                end();
             }
-        } while (!running.isEmpty());
+        } while (ended < channels.size());
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-        if (misuse != null) {
-            throw misuse;
+        if (wrongUsage != null) {
+            throw wrongUsage;
         }
     }
 
     /** For any thread. */
-    public void stop() {
-        stopping = true;
-        running.forEach(Job::stop);
+    public void end() {
+        ending = true;
+        channels.values().forEach(Channel::end);
     }
 
-    /** See {@link Job#standsBy}. */
-    public boolean standsBy(String channel) {
-        return running.stream().anyMatch(job -> job.channel().equals(channel) && job.standsBy());
-    }
-
-    /** Whether it was asked to stop, rather than ending by itself. */
-    public boolean wasStopped() {
-        return stopping;
-    }
-
-    private List<Job> next(Supplier<List<Job>> newJobs) {
-        try {
-            return newJobs.get();
-        } catch (UsageException e) {
-            refuse(e);
-            return List.of();
-        }
-    }
-
-    private void start(Job job) {
-        running.add(job);
-        if (stopping) {
-            job.stop();
-        }
-        new Thread(() -> work(job), job.channel()).start();
-    }
-
-    private void work(Job job) {
-        try {
-            job.run(outcomes);
-        } catch (UsageException e) {
-            refuse(e);
-        } catch (IOException | InterruptedException | RuntimeException | Error e) {
-            outcomes.stopped("Channel " + job.channel(), StageOutcomes.asStop(e));
-        } finally {
-            running.remove(job);
-            wakeUps.release();
-        }
+    /** Whether it was told to end, rather than ending by itself. */
+    public boolean isEnding() {
+        return ending;
     }
 
     private void refuse(UsageException e) {
-        misuse = e;
-        stop();
+        wrongUsage = e;
+        end();
     }
 }

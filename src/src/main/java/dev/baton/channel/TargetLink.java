@@ -16,6 +16,7 @@ import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.applier.write.checkpoint.Reconnected;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.SharedControls;
+import dev.baton.channel.status.ChannelState;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -24,34 +25,52 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A channel's appliers, one after another. It can be steered and stopped before, between and during them. */
+/** A channel's appliers, one after another. Its controls and counts outlast each of them. */
 final class TargetLink implements AutoCloseable {
-    private final ApplyPlan plan;
-    private final ApplierControl applierControl = new ApplierControl();
-    private final AppliedCounts appliedCounts = new AppliedCounts();
-    private volatile @Nullable Applier applier;
-    private volatile boolean stopped;
-    private Consumer<Shards> onConnect = shards -> {};
+    final ApplierControl control = new ApplierControl();
+    final AppliedCounts counts = new AppliedCounts();
 
-    TargetLink(ApplyPlan plan) {
+    private final ApplyPlan plan;
+    private final Consumer<Shards> onConnect;
+    private volatile @Nullable Applier applier;
+    private ApplierOptions.InDoubt inDoubt;
+
+    TargetLink(ApplyPlan plan, Consumer<Shards> onConnect) {
+        this.onConnect = onConnect;
         this.plan = plan;
-        applierControl.give(Controls.NONE.applyControls(plan.dynamicOptions()));
+        inDoubt = plan.options().inDoubt();
+        control.give(Controls.NONE.applyControls(plan.dynamicOptions()));
     }
 
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<Applier.Resume> connect() {
-        Applier connected = Applier.connect(plan.target(), plan.options(), applierControl, appliedCounts);
+        Applier connected = Applier.connect(plan.target(), plan.options(), control, counts);
         applier = connected;
         onConnect.accept(connected.shards());
         return connected.resumePoint();
     }
 
     /** Applies the log on the present connection. */
-    void apply(EventLog log, ApplierOptions.InDoubt inDoubt) {
-        Applier connected = applier;
-        if (connected != null && !stopped) {
-            connected.runThrough(EventFilter.OPEN, applierControl, log, inDoubt);
-        }
+    void apply(EventLog log) {
+        applier().runThrough(EventFilter.OPEN, control, log, inDoubt);
+    }
+
+    /** The operator's answer. It lapses once a new connection finds the channel elsewhere than where it was given. */
+    ApplierOptions.InDoubt inDoubt() {
+        return inDoubt;
+    }
+
+    void answer(Controls resumed) {
+        inDoubt = resumed.answer();
+    }
+
+    static ChannelState stateOf(Activity activity) {
+        return switch (activity.kind()) {
+            case APPLYING, IDLE, DELAYED, THROTTLED, STALLED, ENDED -> ChannelState.RUNNING;
+            case RETRYING -> ChannelState.RETRYING;
+            case PAUSED -> ChannelState.PAUSED;
+            case HELD -> ChannelState.HELD;
+        };
     }
 
     /**
@@ -59,7 +78,7 @@ final class TargetLink implements AutoCloseable {
      *
      * @param readAgain is told whether the channel is new there, before each new start
      */
-    void keepAt(StageRunner.Work work, Consumer<Boolean> readAgain) throws InterruptedException {
+    void runReconnecting(StageRunner.Work work, Consumer<Boolean> readAgain) throws InterruptedException {
         Applier connected = applier();
         StageRunner.Work next = work;
         while (true) {
@@ -70,6 +89,7 @@ final class TargetLink implements AutoCloseable {
                 next = () -> {
                     if (connected.reconnect(() -> {
                         onConnect.accept(connected.shards());
+                        inDoubt = connected.hasAnswerLapsed() ? ApplierOptions.InDoubt.STOP : inDoubt;
                         readAgain.accept(connected.resumePoint().isEmpty());
                     })) {
                         work.run();
@@ -91,9 +111,9 @@ final class TargetLink implements AutoCloseable {
     }
 
     void report(StageOutcomes outcomes) {
-        Progress progress = appliedCounts.progress();
+        Progress progress = counts.progress();
         if (progress != null) {
-            Activity last = applierControl.activity();
+            Activity last = control.activity();
             outcomes.applied(
                     plan.options().channel(), progress, last.kind() == Activity.Kind.ENDED ? last.until() : null);
         }
@@ -104,23 +124,11 @@ final class TargetLink implements AutoCloseable {
         return requireNonNull(applier);
     }
 
-    void onConnect(Consumer<Shards> action) {
-        onConnect = action;
-    }
-
     /** Null unless it is connected. */
     @Nullable
     Shards shards() {
         Applier connected = applier;
         return connected == null ? null : connected.shards();
-    }
-
-    ApplierControl applierControl() {
-        return applierControl;
-    }
-
-    AppliedCounts appliedCounts() {
-        return appliedCounts;
     }
 
     /** Ends the present applier's run. */
@@ -129,11 +137,6 @@ final class TargetLink implements AutoCloseable {
         if (connected != null) {
             connected.stop();
         }
-    }
-
-    void stop() {
-        stopped = true;
-        interrupt();
     }
 
     @Override

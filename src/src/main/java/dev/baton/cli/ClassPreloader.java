@@ -1,5 +1,6 @@
 package dev.baton.cli;
 
+import dev.baton.applier.support.Clock;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.setup.Channels;
 import dev.baton.channel.status.StatusFile;
@@ -56,7 +57,7 @@ public final class ClassPreloader {
     private static void showStatus(PrintWriter nowhere) throws IOException {
         Path relayDir = Files.createTempDirectory("baton-");
         try {
-            new StatusFile(relayDir.resolve(Channels.DEFAULT), Stage.IO).close();
+            new StatusFile(relayDir.resolve(Channels.DEFAULT), Stage.IO, Clock.SYSTEM).close();
             Main.run(nowhere, nowhere, "status", "--relay-dir=" + relayDir);
             Main.run(nowhere, nowhere, "status", "--json", "--relay-dir=" + relayDir);
         } finally {

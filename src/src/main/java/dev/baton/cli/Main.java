@@ -7,6 +7,7 @@ import dev.baton.admin.ResetCommand;
 import dev.baton.admin.SkipCommand;
 import dev.baton.admin.StatusCommand;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Clock;
 import dev.baton.channel.StageOutcomes;
 import dev.baton.channel.Supervisor;
 import dev.baton.channel.control.Stage;
@@ -105,6 +106,7 @@ public final class Main {
         Settings settings = new Settings(arguments.settings(), environment);
         List<String> operands = arguments.operands();
         Command command = arguments.command();
+        Clock clock = Clock.SYSTEM;
         if (command == Command.APPLY && settings.isOn(Option.DRY_RUN)) {
             return DryRunCommand.run(operands, settings, out);
         } else if (command == Command.APPLY && settings.isOn(Option.JSON)) {
@@ -112,19 +114,24 @@ public final class Main {
         }
         return switch (command) {
             case RUN, FETCH, APPLY ->
-                new RunCommand(stagesOf(command), operands, settings, new StageOutcomes(out, err, arguments.toRepeat()))
+                new RunCommand(
+                                stagesOf(command),
+                                operands,
+                                settings,
+                                new StageOutcomes(out, err, arguments.toRepeat()),
+                                clock)
                         .run(onStart);
-            case STATUS -> StatusCommand.run(settings, out);
-            case PAUSE -> new ControlCommands(settings, out).pause();
-            case RESUME -> new ControlCommands(settings, out).resume();
-            case SET -> new ControlCommands(settings, out).set();
-            case SKIP -> new SkipCommand(settings, out).run(operands);
-            case RESET -> new ResetCommand(settings, out, err).run();
+            case STATUS -> new StatusCommand(settings, out, clock).run();
+            case PAUSE -> new ControlCommands(settings, out, clock).pause();
+            case RESUME -> new ControlCommands(settings, out, clock).resume();
+            case SET -> new ControlCommands(settings, out, clock).set();
+            case SKIP -> new SkipCommand(settings, out, clock).run(operands);
+            case RESET -> new ResetCommand(settings, out, err, clock).run();
             case CHECK -> CheckCommand.run(settings, out);
             case VERIFY -> VerifyCommand.run(settings, out, err);
             case EXPLAIN -> ExplainCommand.run(operands, settings, out);
             case INSPECT -> InspectCommand.run(operands, settings, out, err);
-            case LAB -> new LabCommand(Main::runIsolated, settings, out, err).run(operands);
+            case LAB -> new LabCommand(Main::runIsolated, settings, out, err, clock).run(operands);
             case DEMO -> new DemoCommand(Main::runIsolated, out, err).run();
             case COMPLETION -> Completion.print(operands, out);
         };
@@ -153,7 +160,7 @@ public final class Main {
                 // An ordinary exit, whose other hooks may finish.
                 return;
             }
-            supervisor.stop();
+            supervisor.end();
             Runtime.getRuntime()
                     .halt(exitStatus
                             .completeOnTimeout(ExitStatus.DONE, STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)

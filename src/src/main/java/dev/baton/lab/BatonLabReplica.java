@@ -4,9 +4,10 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.Progress;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
-import dev.baton.channel.status.StageStatus;
 import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -38,20 +39,23 @@ final class BatonLabReplica implements LabReplica {
     private final RelayLog relay;
     private final StringWriter complaints = new StringWriter();
     private final Thread thread;
+    private final Clock clock;
 
-    BatonLabReplica(Scenario.Baton contender, LabServers bench, Lab.Commands commands) throws SQLException {
-        channel = bench.channel();
-        target = bench.target().connect();
-        relayDir = bench.scratch().resolve("relay");
+    BatonLabReplica(Scenario.Baton contender, LabServers servers, Lab lab) throws SQLException {
+        clock = lab.clock();
+        channel = servers.channel();
+        target = servers.target().connect();
+        relayDir = servers.scratch().resolve("relay");
         relay = RelayLog.open(relayDir, channel);
         List<String> command = new ArrayList<>(List.of("run", "--start=latest", "--relay-dir=" + relayDir));
-        command.addAll(bench.runOptions());
+        command.addAll(servers.runOptions());
         command.addAll(contender.options());
         thread = new Thread(
-                () -> commands.run(
-                        new PrintWriter(Writer.nullWriter()),
-                        new PrintWriter(complaints),
-                        command.toArray(String[]::new)),
+                () -> lab.commands()
+                        .run(
+                                new PrintWriter(Writer.nullWriter()),
+                                new PrintWriter(complaints),
+                                command.toArray(String[]::new)),
                 "lab-replica");
         thread.setDaemon(true);
         thread.start();
@@ -81,15 +85,15 @@ final class BatonLabReplica implements LabReplica {
         if (!ended && (complaint.isEmpty() || !hasStopped())) {
             return null;
         }
-        // The way to go on means nothing here, since the trial's channel is about to be removed.
+        // The commands to go on with mean nothing here, since the trial's channel is about to be removed.
         return complaint
                 .replaceAll("(?s)\n *(Or discard the whole|Then go on with).*", "")
                 .strip();
     }
 
     private boolean hasStopped() throws IOException {
-        ChannelStatus status = ChannelStatus.read(relayDir, channel);
-        return Stream.of(status.io(), status.sql()).anyMatch(stage -> stage.state() == StageStatus.State.STOPPED);
+        ChannelStatus status = ChannelStatus.read(relayDir, channel, clock);
+        return Stream.of(status.io(), status.sql()).anyMatch(stage -> stage.state() == ChannelState.STOPPED);
     }
 
     @Override

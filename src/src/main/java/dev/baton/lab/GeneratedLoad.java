@@ -1,5 +1,6 @@
 package dev.baton.lab;
 
+import java.io.Writer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -35,12 +36,12 @@ public record GeneratedLoad(
     }
 
     @Override
-    public Writer prepare(LabServers bench) throws SQLException {
-        String table = bench.createTable("events", "id BIGINT NOT NULL PRIMARY KEY, payload MEDIUMBLOB NOT NULL");
+    public Writer prepare(LabServers servers) throws SQLException {
+        String table = servers.createTable("events", "id BIGINT NOT NULL PRIMARY KEY, payload MEDIUMBLOB NOT NULL");
         Clients writer = new Clients(this, table);
         try {
             for (int i = 0; i < clients + (hugeRows > 0 ? 1 : 0); i++) {
-                writer.connections.add(bench.source().connect());
+                writer.connections.add(servers.source().connect());
             }
             return writer;
         } catch (SQLException e) {

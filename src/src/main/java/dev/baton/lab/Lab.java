@@ -2,6 +2,7 @@ package dev.baton.lab;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.support.Clock;
 import dev.baton.lab.sandbox.SandboxException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -11,25 +12,17 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a scenario: one trial for each contender, one after another, so that they do not slow each other down. */
-public final class Lab {
+/**
+ * Runs a scenario: one trial for each contender, one after another, so that they do not slow each other down.
+ *
+ * @param named null for throwaway servers
+ */
+public record Lab(
+        Scenario scenario, @Nullable NamedServers named, Commands commands, Consumer<String> progress, Clock clock) {
     /** Runs a baton command in this process, until it ends or its thread is interrupted. */
     public interface Commands {
         /** Returns the exit status. */
         int run(PrintWriter out, PrintWriter err, String... arguments);
-    }
-
-    private final Scenario scenario;
-    private final @Nullable NamedServers named;
-    private final Commands commands;
-    private final Consumer<String> progress;
-
-    /** Without named servers it starts throwaway ones. */
-    public Lab(Scenario scenario, @Nullable NamedServers named, Commands commands, Consumer<String> progress) {
-        this.scenario = scenario;
-        this.named = named;
-        this.commands = commands;
-        this.progress = progress;
     }
 
     public LabReport run() throws IOException, InterruptedException {
@@ -47,12 +40,12 @@ public final class Lab {
                 results.add(new LabResult(contender, "", List.of(), 0, 0, String.valueOf(e.getMessage())));
             }
         }
-        return new LabReport(scenario, results, named == null);
+        return new LabReport(scenario, results, named == null, clock.now());
     }
 
     private LabResult trial(Scenario.Contender contender) throws IOException, InterruptedException {
-        try (LabServers bench = bench(contender)) {
-            return LabRun.run(scenario, contender, bench, commands, progress);
+        try (LabServers servers = servers(contender)) {
+            return LabRun.run(this, contender, servers);
         } catch (SQLException e) {
             throw new StopException(
                     "A server has failed the lab: " + TargetErrors.reason(e) + ".",
@@ -60,7 +53,7 @@ public final class Lab {
         }
     }
 
-    private LabServers bench(Scenario.Contender contender) throws IOException {
+    private LabServers servers(Scenario.Contender contender) throws IOException {
         if (named != null) {
             return new UserServers(named);
         }

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The results of an experiment: for the terminal, as JSON, and as files. */
-public record LabReport(Scenario scenario, List<LabResult> results, boolean onThrowawayServers) {
+public record LabReport(Scenario scenario, List<LabResult> results, boolean onThrowawayServers, Instant ended) {
     public static final String PAGE = "report.html";
     public static final List<String> FILES = List.of(PAGE, "samples.csv", "lag.svg", "backlog.svg");
 
@@ -161,6 +161,6 @@ public record LabReport(Scenario scenario, List<LabResult> results, boolean onTh
                         Runtime.getRuntime().availableProcessors(),
                         System.getProperty("os.arch"),
                         Figures.time(scenario.sampleInterval().toMillis() / 1e3),
-                        Instant.now().truncatedTo(ChronoUnit.SECONDS));
+                        ended.truncatedTo(ChronoUnit.SECONDS));
     }
 }

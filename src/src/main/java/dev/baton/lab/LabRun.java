@@ -22,7 +22,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the load against one contender, and samples it until it has caught up. */
@@ -36,45 +35,39 @@ final class LabRun {
     /** When the load ended, and the most by which it was late. */
     private record Written(double seconds, double lateSeconds) {}
 
-    private final Scenario scenario;
+    private final Lab lab;
     private final Scenario.Contender contender;
     private final Connection source;
-    private final Consumer<String> progress;
+
     private final Timeline timeline = new Timeline();
     private final UUID sourceUuid;
     private final String positionQuery;
     private long before;
     private @Nullable Written written;
 
-    private LabRun(Scenario scenario, Scenario.Contender contender, Connection source, Consumer<String> progress)
-            throws SQLException {
-        this.scenario = scenario;
+    private LabRun(Lab lab, Scenario.Contender contender, Connection source) throws SQLException {
+        this.lab = lab;
         this.contender = contender;
         this.source = source;
-        this.progress = progress;
+
         positionQuery = LogEnd.query(FormatDescription.parseVersion(
                 Queries.strings(source, "SELECT VERSION()").get(0)));
         sourceUuid =
                 UUID.fromString(Queries.strings(source, "SELECT @@server_uuid").get(0));
     }
 
-    static LabResult run(
-            Scenario scenario,
-            Scenario.Contender contender,
-            LabServers bench,
-            Lab.Commands commands,
-            Consumer<String> progress)
+    static LabResult run(Lab lab, Scenario.Contender contender, LabServers servers)
             throws SQLException, IOException, InterruptedException {
-        try (Load.Writer writer = scenario.load().prepare(bench);
-                Connection source = bench.source().connect()) {
-            LabRun trial = new LabRun(scenario, contender, source, progress);
-            String servers = "MySQL " + version(bench.source()) + " to MySQL " + version(bench.target());
-            try (LabReplica follower = contender instanceof Scenario.Native own
-                    ? new NativeLabReplica(own, bench, trial.sourcePosition())
-                    : new BatonLabReplica((Scenario.Baton) contender, bench, commands)) {
-                awaitStart(follower);
-                trial.warmUp(writer, follower);
-                return trial.result(servers, trial.measure(writer, follower));
+        try (Load.Writer writer = lab.scenario().load().prepare(servers);
+                Connection source = servers.source().connect()) {
+            LabRun trial = new LabRun(lab, contender, source);
+            String versions = "MySQL " + version(servers.source()) + " to MySQL " + version(servers.target());
+            try (LabReplica replica = contender instanceof Scenario.Native own
+                    ? new NativeLabReplica(own, servers, trial.sourcePosition())
+                    : new BatonLabReplica((Scenario.Baton) contender, servers, lab)) {
+                trial.awaitStart(replica);
+                trial.warmUp(writer, replica);
+                return trial.result(versions, trial.measure(writer, replica));
             }
         }
     }
@@ -94,10 +87,10 @@ final class LabRun {
         return new LabResult(contender, servers, samples, load.seconds(), load.lateSeconds(), failure);
     }
 
-    private static void awaitStart(LabReplica follower) throws SQLException, IOException, InterruptedException {
-        Stopwatch clock = new Stopwatch();
-        while (follower.progress() == null) {
-            String failure = follower.failure();
+    private void awaitStart(LabReplica replica) throws SQLException, IOException, InterruptedException {
+        Stopwatch clock = new Stopwatch(lab.clock());
+        while (replica.progress() == null) {
+            String failure = replica.failure();
             if (failure != null || clock.seconds() > START_TIMEOUT_SECONDS) {
                 throw new StopException(
                         "The replica did not start. " + Objects.requireNonNullElse(failure, "It gave no answer."),
@@ -108,15 +101,14 @@ final class LabRun {
     }
 
     /** A replica's first transaction is slow, which would pass for lag. A delayed one is not waited for. */
-    private void warmUp(Load.Writer writer, LabReplica follower)
-            throws SQLException, IOException, InterruptedException {
+    private void warmUp(Load.Writer writer, LabReplica replica) throws SQLException, IOException, InterruptedException {
         long cold = sourcePosition().gtids().lastNumberOf(sourceUuid);
         writer.warmUp();
         before = sourcePosition().gtids().lastNumberOf(sourceUuid);
-        Stopwatch clock = new Stopwatch();
+        Stopwatch clock = new Stopwatch(lab.clock());
         while (before > cold && clock.seconds() < WARM_UP_SECONDS) {
-            LabReplica.Progress replica = follower.progress();
-            if (replica != null && replica.applied().gtids().lastNumberOf(sourceUuid) >= before) {
+            LabReplica.Progress reached = replica.progress();
+            if (reached != null && reached.applied().gtids().lastNumberOf(sourceUuid) >= before) {
                 return;
             }
             clock.await(clock.seconds() + START_POLL_SECONDS);
@@ -124,16 +116,16 @@ final class LabRun {
     }
 
     /** Returns why it did not catch up, if so. */
-    private @Nullable String measure(Load.Writer writer, LabReplica follower)
+    private @Nullable String measure(Load.Writer writer, LabReplica replica)
             throws SQLException, IOException, InterruptedException {
-        Stopwatch clock = new Stopwatch();
+        Stopwatch clock = new Stopwatch(lab.clock());
         FutureTask<Written> load = new FutureTask<>(() -> {
             double late = writer.write(clock);
             return new Written(clock.seconds(), late);
         });
         new Thread(load, "lab-load").start();
         try {
-            return follow(load, follower, clock);
+            return follow(load, replica, clock);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof StopException stop
                     ? stop
@@ -145,22 +137,22 @@ final class LabRun {
         }
     }
 
-    private @Nullable String follow(Future<Written> load, LabReplica follower, Stopwatch clock)
+    private @Nullable String follow(Future<Written> load, LabReplica replica, Stopwatch clock)
             throws SQLException, IOException, InterruptedException, ExecutionException {
-        double limit = scenario.catchUpLimit().toMillis() / 1e3;
+        double limit = lab.scenario().catchUpLimit().toMillis() / 1e3;
         double nextProgress = PROGRESS_SECONDS;
         // Others may go on writing to a named source, so the goal is where its log was when the load ended.
         long goal = -1;
         while (true) {
             written = load.isDone() ? load.get() : null;
-            Sample sample = sample(follower, clock);
+            Sample sample = sample(replica, clock);
             goal = written != null && goal < 0 ? sample.written().transactions() : goal;
             if (goal == 0) {
                 return "The source logged none of the load under its own UUID, so nothing can be measured.";
             } else if (goal > 0 && sample.applied().transactions() >= goal) {
                 return null;
             }
-            String failure = follower.failure();
+            String failure = replica.failure();
             if (failure != null) {
                 return failure;
             } else if (written != null && sample.seconds() > written.seconds() + limit) {
@@ -168,7 +160,7 @@ final class LabRun {
                         .formatted(Figures.count(goal - sample.applied().transactions()), Figures.time(limit));
             } else if (sample.seconds() >= nextProgress) {
                 nextProgress += PROGRESS_SECONDS;
-                progress.accept(describe(sample));
+                lab.progress().accept(describe(sample));
             }
             awaitNextSample(load, clock);
         }
@@ -177,7 +169,7 @@ final class LabRun {
     /** Right after the load it looks more often, or a quick replica would seem to take a whole interval. */
     private void awaitNextSample(Future<Written> load, Stopwatch clock)
             throws InterruptedException, ExecutionException {
-        double interval = scenario.sampleInterval().toNanos() / 1e9;
+        double interval = lab.scenario().sampleInterval().toNanos() / 1e9;
         double now = clock.seconds();
         double next = (Math.floor(now / interval) + 1) * interval;
         if (written != null) {
@@ -192,13 +184,13 @@ final class LabRun {
     }
 
     /** The replica first, so that it never seems to be ahead of its source. */
-    private Sample sample(LabReplica follower, Stopwatch clock) throws SQLException, IOException {
-        LabReplica.Progress replica = follower.progress();
-        if (replica == null) {
+    private Sample sample(LabReplica replica, Stopwatch clock) throws SQLException, IOException {
+        LabReplica.Progress reached = replica.progress();
+        if (reached == null) {
             throw new StopException("The replica has lost its source or its checkpoint.", "Run the experiment again.");
         }
         double seconds = clock.seconds();
-        return timeline.add(seconds, mark(sourcePosition()), mark(replica.received()), mark(replica.applied()));
+        return timeline.add(seconds, mark(sourcePosition()), mark(reached.received()), mark(reached.applied()));
     }
 
     private Sample.Mark mark(Position position) {

@@ -15,7 +15,7 @@ public sealed interface Load permits GeneratedLoad, RecordedLoad {
     double seconds();
 
     /** Gives source and target the same tables. Closing the result ends the load, if that is still running. */
-    Writer prepare(LabServers bench) throws SQLException, IOException, InterruptedException;
+    Writer prepare(LabServers servers) throws SQLException, IOException, InterruptedException;
 
     /** A load that is ready to start. */
     interface Writer extends AutoCloseable {

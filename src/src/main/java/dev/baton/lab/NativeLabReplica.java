@@ -14,20 +14,20 @@ import org.jspecify.annotations.Nullable;
 final class NativeLabReplica implements LabReplica {
     private final Connection target;
 
-    NativeLabReplica(Scenario.Native contender, LabServers bench, Position start) throws SQLException {
+    NativeLabReplica(Scenario.Native contender, LabServers servers, Position start) throws SQLException {
         LabServers.execute(
-                bench.target(),
+                servers.target(),
                 """
                 CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'root',
                   GET_SOURCE_PUBLIC_KEY = 1, SOURCE_AUTO_POSITION = 0, SOURCE_LOG_FILE = '%s', SOURCE_LOG_POS = %d,
                   SOURCE_DELAY = %d""".formatted(
-                                bench.source().host(),
-                                bench.source().port(),
+                                servers.source().host(),
+                                servers.source().port(),
                                 start.file(),
                                 start.offset(),
                                 contender.delaySeconds()),
                 "START REPLICA");
-        target = bench.target().connect();
+        target = servers.target().connect();
     }
 
     @Override

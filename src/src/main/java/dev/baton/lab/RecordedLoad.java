@@ -88,8 +88,8 @@ public final class RecordedLoad implements Load {
     }
 
     @Override
-    public Writer prepare(LabServers bench) throws IOException, InterruptedException {
-        if (!(bench instanceof ThrowawayServers servers)) {
+    public Writer prepare(LabServers given) throws IOException, InterruptedException {
+        if (!(given instanceof ThrowawayServers servers)) {
             throw new IllegalStateException("A recorded log must not be replayed on a named server");
         }
         for (Path script : setup) {

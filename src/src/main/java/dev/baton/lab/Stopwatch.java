@@ -1,13 +1,20 @@
 package dev.baton.lab;
 
+import dev.baton.applier.support.Clock;
 import java.util.concurrent.locks.LockSupport;
 
 /** The time since a load began. */
 final class Stopwatch {
-    private final long start = System.nanoTime();
+    private final Clock clock;
+    private final long start;
+
+    Stopwatch(Clock clock) {
+        this.clock = clock;
+        start = clock.nanos();
+    }
 
     double seconds() {
-        return (System.nanoTime() - start) / 1e9;
+        return (clock.nanos() - start) / 1e9;
     }
 
     /** Waits for that moment, and returns how long ago it is then. */

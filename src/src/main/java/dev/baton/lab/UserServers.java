@@ -123,14 +123,14 @@ final class UserServers implements LabServers {
         Folders.delete(scratch);
     }
 
-    private interface Chore {
+    private interface Cleanup {
         void run() throws SQLException;
     }
 
     /** One server's failure must neither keep the other from being tidied nor cost the results. */
-    private static void tidy(String what, ServerAddress server, Chore chore) {
+    private static void tidy(String what, ServerAddress server, Cleanup cleanup) {
         try {
-            chore.run();
+            cleanup.run();
         } catch (SQLException e) {
             LOG.warn("Could not remove {} from {}: {}. Remove that by hand.", what, server, TargetErrors.reason(e));
         }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -92,7 +93,7 @@ class ArithmeticTest {
         Load load = new GeneratedLoad("", LoadSchedule.steady(1000, 30), 1, 1, 1, 0);
         Scenario scenario = new Scenario("", "", load, List.of(CAPPED), true, Duration.ZERO, Duration.ZERO);
         StringWriter text = new StringWriter();
-        new LabReport(scenario, List.of(result), true).print(new PrintWriter(text));
+        new LabReport(scenario, List.of(result), true, Instant.EPOCH).print(new PrintWriter(text));
         return text.toString();
     }
 

@@ -3,8 +3,8 @@ package dev.baton.it.operating;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
-import dev.baton.channel.status.StageStatus;
 import dev.baton.channel.status.StatusField;
 import dev.baton.io.Folders;
 import dev.baton.it.harness.Await;
@@ -25,7 +25,7 @@ class ControlsIT extends OnAReplica {
     void aDelayedReplicaIsRescuedFromADropThroughACrash() {
         catchUp().assertSuccess();
         try (BatonProcess baton = BatonProcess.start(servers.runCommand(relayDir, "--source-delay=0"))) {
-            awaitSql(StageStatus.State.RUNNING);
+            awaitSql(ChannelState.RUNNING);
             steer("set", "--source-delay=1h");
             baton.kill();
         }
@@ -39,8 +39,7 @@ class ControlsIT extends OnAReplica {
 
         assertThat(command("set", "--until-gtids=" + drop).err()).contains("before:" + drop);
         steer("set", "--until-gtids=before:" + drop, "--source-delay=default");
-        assertThat(awaitSql(StageStatus.State.HELD).fields())
-                .containsEntry(StatusField.UNTIL_CONDITION, "SQL_BEFORE_GTIDS");
+        assertThat(awaitSql(ChannelState.HELD).fields()).containsEntry(StatusField.UNTIL_CONDITION, "SQL_BEFORE_GTIDS");
         assertThat(steer("resume")).contains("baton set can lift");
         assertThat(target.value(IDS)).isEqualTo("1; 2");
 
@@ -90,7 +89,7 @@ class ControlsIT extends OnAReplica {
         catchUp().assertStopped("baton resume");
 
         start();
-        awaitSql(StageStatus.State.PAUSED);
+        awaitSql(ChannelState.PAUSED);
         steer("resume", "--stage=io");
         ChannelStatus half = await("it is fetched", status -> status.backlog().next() != null);
         assertThat(half.fields()).containsEntry(StatusField.PAUSED, "SQL");
@@ -137,7 +136,7 @@ class ControlsIT extends OnAReplica {
         insert(1, 1);
         Path control = relayDir.resolve("default/control");
         Files.writeString(control, Files.readString(control).replace("3600", "0"));
-        assertThat(awaitSql(StageStatus.State.STOPPED).fields().get(StatusField.SQL_ERROR))
+        assertThat(awaitSql(ChannelState.STOPPED).fields().get(StatusField.SQL_ERROR))
                 .asString()
                 .contains("set --clear");
         command("resume").assertStopped("checksum");

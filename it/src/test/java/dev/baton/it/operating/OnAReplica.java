@@ -3,8 +3,9 @@ package dev.baton.it.operating;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.applier.support.Clock;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
-import dev.baton.channel.status.StageStatus;
 import dev.baton.cli.Main;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
@@ -51,8 +52,8 @@ abstract class OnAReplica {
         await(
                 "both stages have begun",
                 status -> Stream.of(status.io(), status.sql())
-                        .allMatch(stage -> stage.state() != StageStatus.State.DOWN
-                                && stage.state() != StageStatus.State.CONNECTING));
+                        .allMatch(stage -> stage.state() != ChannelState.ENDED
+                                && !stage.threadState().equals("connecting")));
     }
 
     @AfterEach
@@ -91,7 +92,7 @@ abstract class OnAReplica {
 
     final ChannelStatus status() {
         try {
-            return ChannelStatus.read(relayDir, "default");
+            return ChannelStatus.read(relayDir, "default", Clock.SYSTEM);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -107,7 +108,7 @@ abstract class OnAReplica {
         return requireNonNull(last.get());
     }
 
-    final ChannelStatus awaitSql(StageStatus.State state) {
+    final ChannelStatus awaitSql(ChannelState state) {
         return await("the SQL stage is " + state, status -> status.sql().state() == state);
     }
 

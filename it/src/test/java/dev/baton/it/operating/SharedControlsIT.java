@@ -2,7 +2,7 @@ package dev.baton.it.operating;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.channel.status.StageStatus;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.io.Folders;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
@@ -104,7 +104,7 @@ class SharedControlsIT extends OnAReplica {
         awaitCaughtUp();
         target.run("SET GLOBAL super_read_only = ON");
         command("pause").assertStopped("is not on the target");
-        awaitSql(StageStatus.State.PAUSED);
+        awaitSql(ChannelState.PAUSED);
         target.run("SET GLOBAL read_only = OFF");
         target.awaitValue(STORED, "1");
         steer("pause");

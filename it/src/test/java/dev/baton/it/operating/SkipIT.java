@@ -2,7 +2,7 @@ package dev.baton.it.operating;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.channel.status.StageStatus;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.StatusField;
 import dev.baton.io.Folders;
 import dev.baton.it.harness.Baton;
@@ -27,7 +27,7 @@ class SkipIT extends OnAReplica {
         source.run("BEGIN; INSERT INTO app.t VALUES (2), (3); DELETE FROM app.t WHERE id = 1; COMMIT");
         String bad = lastGtid();
         insert(4, 4);
-        awaitSql(StageStatus.State.STOPPED);
+        awaitSql(ChannelState.STOPPED);
 
         command("skip", applied).assertStopped("The next one is " + bad);
         assertThat(command("skip", source.position().gtids()).exitStatus()).isEqualTo(2);
@@ -85,7 +85,7 @@ class SkipIT extends OnAReplica {
         source.run("XA COMMIT 'old'; XA COMMIT 'new'");
         String known = lastGtid();
         insert(3, 3);
-        awaitSql(StageStatus.State.STOPPED);
+        awaitSql(ChannelState.STOPPED);
         await("all is fetched", status -> status.io().transactions() == 4);
 
         assertThat(follow("skip")).contains("XA COMMIT");
@@ -101,7 +101,7 @@ class SkipIT extends OnAReplica {
         source.run("CREATE TABLE app.noise (id INT); RENAME TABLE app.t TO app.hidden");
         source.run("INSERT INTO app.noise VALUES (1)");
         start("--replicate-ignore-table=app.hidden");
-        awaitSql(StageStatus.State.STOPPED);
+        awaitSql(ChannelState.STOPPED);
         assertThat(follow("skip")).contains("RENAME TABLE");
         follow("resume");
         target.awaitValue("SELECT id FROM app.noise", "1");
@@ -117,7 +117,7 @@ class SkipIT extends OnAReplica {
         target.run("UPDATE baton.checkpoint SET intent = 'NONE '");
         assertThat(command("resume", "--in-doubt=retry").exitStatus()).isEqualTo(2);
         start();
-        awaitSql(StageStatus.State.STOPPED);
+        awaitSql(ChannelState.STOPPED);
         if (way.equals("skip")) {
             follow("skip");
             follow("resume");

@@ -3,8 +3,8 @@ package dev.baton.it.operating;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.applier.write.TableCounts;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
-import dev.baton.channel.status.StageStatus;
 import dev.baton.channel.status.StatusField;
 import dev.baton.cli.Main;
 import dev.baton.filters.TableName;
@@ -69,7 +69,7 @@ class StatusIT extends OnAReplica {
             assertThat((Long) blocked.fields().get(StatusField.SECONDS_BEHIND)).isPositive();
             command("pause", "--stage=sql", "--wait=1").assertStopped("still busy");
         }
-        awaitSql(StageStatus.State.PAUSED);
+        awaitSql(ChannelState.PAUSED);
         insert(6, 6);
         await("it is fetched", status -> status.io().transactions() == 8);
         end();
@@ -110,7 +110,7 @@ class StatusIT extends OnAReplica {
         insert(1, 50);
         source.run("DELETE FROM app.t WHERE id < 4");
         steer("resume");
-        assertThat(awaitSql(StageStatus.State.STOPPED).sql().rows()).isEqualTo(36);
+        assertThat(awaitSql(ChannelState.STOPPED).sql().rows()).isEqualTo(36);
 
         target.runUnlogged("DELETE FROM app.t WHERE id = 37");
         follow("resume");

@@ -1,6 +1,8 @@
 package dev.baton.admin.web;
 
+import dev.baton.channel.Channel;
 import dev.baton.channel.control.Stage;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StageStatus;
 import dev.baton.channel.status.StageStatus.LastError;
@@ -10,7 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.ToLongFunction;
@@ -43,11 +44,11 @@ record ChannelView(
     }
 
     /** The view that follows this one. */
-    ChannelView renewed(MonitoredChannels watched) {
-        boolean waits = watched.standsBy().test(name);
+    ChannelView renewed(Channel channel) {
+        boolean waits = channel.state() == ChannelState.STANDING_BY;
         ChannelStatus now;
         try {
-            now = ChannelStatus.read(watched.relayDir(), name);
+            now = channel.status();
         } catch (IOException | RuntimeException e) {
             String why = e instanceof NoSuchFileException ? "it has not started" : "its status cannot be read: " + e;
             return new ChannelView(name, null, waits ? null : why, waits, lastErrors, history);
@@ -59,13 +60,13 @@ record ChannelView(
             if (part.error() != null) {
                 errors.put(stage, part.error());
             }
-            if (!waits && watched.stages().contains(stage) && !isWell(part)) {
+            if (!waits && channel.plan().stages().contains(stage) && !part.isWell()) {
                 troubles.add(describe(stage, part));
             }
         }
         if (!waits
                 && troubles.length() == 0
-                && watched.stages().contains(Stage.SQL)
+                && channel.plan().stages().contains(Stage.SQL)
                 && now.lag().doubt() != null) {
             troubles.add(now.lag().doubt());
         }
@@ -78,17 +79,8 @@ record ChannelView(
         return new ChannelView(name, null, why, false, lastErrors, history);
     }
 
-    /** A pause or a stopping point is what an operator has asked for. */
-    static boolean isWell(StageStatus stage) {
-        return switch (stage.state()) {
-            case RUNNING -> stage.error() == null && !stage.isRetrying();
-            case PAUSED, HELD -> true;
-            case DOWN, CONNECTING, STOPPED -> false;
-        };
-    }
-
     static String stateOf(StageStatus stage) {
-        return stage.isRetrying() ? "retrying" : stage.state().name().toLowerCase(Locale.ROOT);
+        return stage.state() == ChannelState.RETRYING ? "retrying" : stage.threadState();
     }
 
     private static String describe(Stage stage, StageStatus part) {
@@ -107,7 +99,7 @@ record ChannelView(
             return "standing by";
         }
         return Stream.of(status.sql(), status.io())
-                .filter(stage -> isWell(stage) && stage.state() != StageStatus.State.RUNNING)
+                .filter(stage -> stage.state().isWaiting())
                 .map(ChannelView::stateOf)
                 .findFirst()
                 .orElse("healthy");

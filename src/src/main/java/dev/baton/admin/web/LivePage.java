@@ -48,9 +48,9 @@ final class LivePage {
             String state,
             String tone,
             List<Fact> facts,
-            @Nullable Mishap error) {}
+            @Nullable ErrorNotice error) {}
 
-    private record Mishap(String heading, String tone, String message) {}
+    private record ErrorNotice(String heading, String tone, String message) {}
 
     private record Fact(String label, String value) {}
 
@@ -145,17 +145,17 @@ final class LivePage {
                 new Fact("Lag", time(lagMillis))));
         facts.addAll(List.of(more));
         facts.removeIf(fact -> fact.value().isEmpty());
-        String tone = !ChannelView.isWell(part) ? "bad" : part.state() == StageStatus.State.RUNNING ? "good" : "warn";
+        String tone = !part.isWell() ? "bad" : part.state().isWaiting() ? "warn" : "good";
         return new StageCard(stage + " stage", ChannelView.stateOf(part), tone, facts, lastError(stage));
     }
 
-    private @Nullable Mishap lastError(Stage stage) {
+    private @Nullable ErrorNotice lastError(Stage stage) {
         LastError error = view.lastErrors().get(stage);
         if (error == null) {
             return null;
         }
         boolean stands = status.of(stage).error() != null;
-        return new Mishap(
+        return new ErrorNotice(
                 (stands ? "Error since " : "Last error, now cleared, at ") + TIME.format(error.time()),
                 stands ? "bad" : "warn",
                 Printable.lines(error.message()));

@@ -12,7 +12,6 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One scrape. Each has a registry of its own, so its values are of one moment and no series outlives its subject. */
@@ -84,9 +83,12 @@ final class Metrics {
     }
 
     private void addStage(Tags stage, StageStatus status, long lagMillis) {
-        for (StageStatus.State state : StageStatus.State.values()) {
-            Tags tags = stage.and("state", state.name().toLowerCase(Locale.ROOT));
-            gauge("stage.state", "1 for the state that the stage is in", tags, state == status.state() ? 1 : 0);
+        for (String state : StageStatus.THREAD_STATES) {
+            gauge(
+                    "stage.state",
+                    "1 for the state that the stage is in",
+                    stage.and("state", state),
+                    state.equals(status.threadState()) ? 1 : 0);
         }
         gauge("stage.lag.seconds", "The stage's share of the lag", stage, lagMillis / 1e3);
         StageStatus.LastError error = status.error();

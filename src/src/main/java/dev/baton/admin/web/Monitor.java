@@ -1,7 +1,9 @@
 package dev.baton.admin.web;
 
 import dev.baton.admin.web.HttpServer.Document;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
+import dev.baton.channel.Supervisor;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -25,42 +27,33 @@ public final class Monitor implements AutoCloseable {
     private static final int OK = 200;
     private static final int UNAVAILABLE = 503;
 
-    private record Reading(long nanos, List<ChannelView> channels) {
-        Duration age() {
-            return Duration.ofNanos(System.nanoTime() - nanos);
-        }
+    private record Reading(long nanos, List<ChannelView> channels) {}
 
-        List<ChannelView> shown() {
-            Duration age = age();
-            String why = "the relay folder has not answered for " + age.toSeconds() + " s";
-            return age.compareTo(STALE) > 0
-                    ? channels.stream().map(view -> view.outdated(why)).toList()
-                    : channels;
-        }
-    }
-
-    private final MonitoredChannels watched;
+    private final Supervisor supervisor;
+    private final Clock clock;
     private final HttpServer server;
     private final CountDownLatch closed = new CountDownLatch(1);
-    private volatile Reading reading = new Reading(System.nanoTime(), List.of());
+    private volatile Reading reading;
 
-    private Monitor(HttpAddress address, MonitoredChannels watched) {
-        this.watched = watched;
+    private Monitor(HttpAddress address, Supervisor supervisor, Clock clock) {
+        this.supervisor = supervisor;
+        this.clock = clock;
+        reading = new Reading(clock.nanos(), List.of());
         server = new HttpServer(
                 address,
                 Map.of(
-                        "/", () -> Document.of("text/html", LivePage.whole(reading.shown())),
-                        "/channels", () -> Document.of("text/html", LivePage.channels(reading.shown())),
+                        "/", () -> Document.of("text/html", LivePage.whole(shown())),
+                        "/channels", () -> Document.of("text/html", LivePage.channels(shown())),
                         "/live.js", () -> asset("text/javascript", "live.js"),
                         "/style.css", () -> asset("text/css", "style.css"),
                         "/icon.svg", () -> asset("image/svg+xml", "icon.svg"),
-                        "/metrics", () -> Document.of(Metrics.TYPE, Metrics.of(reading.shown(), reading.age())),
+                        "/metrics", () -> Document.of(Metrics.TYPE, Metrics.of(shown(), age())),
                         "/health", this::health));
     }
 
     /** @throws StopException if it cannot listen there */
-    public static Monitor start(HttpAddress address, MonitoredChannels watched) {
-        Monitor monitor = new Monitor(address, watched);
+    public static Monitor start(HttpAddress address, Supervisor supervisor, Clock clock) {
+        Monitor monitor = new Monitor(address, supervisor, clock);
         LOG.info("The live page, /metrics and /health are at http://{}/", monitor.server.start());
         Thread reader = new Thread(monitor::readUntilClosed, "http-status");
         reader.setDaemon(true);
@@ -81,11 +74,22 @@ public final class Monitor implements AutoCloseable {
     private void read() {
         Map<String, ChannelView> last = new HashMap<>();
         reading.channels().forEach(view -> last.put(view.name(), view));
-        List<ChannelView> views = watched.channels().stream()
-                .sorted()
-                .map(name -> last.getOrDefault(name, ChannelView.unseen(name)).renewed(watched))
+        List<ChannelView> views = supervisor.channels().entrySet().stream()
+                .map(each -> last.getOrDefault(each.getKey(), ChannelView.unseen(each.getKey()))
+                        .renewed(each.getValue()))
                 .toList();
-        reading = new Reading(System.nanoTime(), views);
+        reading = new Reading(clock.nanos(), views);
+    }
+
+    private Duration age() {
+        return Duration.ofNanos(clock.nanos() - reading.nanos());
+    }
+
+    private List<ChannelView> shown() {
+        String why = "the relay folder has not answered for " + age().toSeconds() + " s";
+        return reading.channels().stream()
+                .map(view -> age().compareTo(STALE) > 0 ? view.outdated(why) : view)
+                .toList();
     }
 
     private static Document asset(String type, String name) {
@@ -93,7 +97,7 @@ public final class Monitor implements AutoCloseable {
     }
 
     private Document health() {
-        List<ChannelView> views = reading.shown();
+        List<ChannelView> views = shown();
         if (views.isEmpty()) {
             return Document.text(UNAVAILABLE, "No channel has started yet.");
         }

@@ -3,6 +3,8 @@ package dev.baton.channel.control;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.AtomicFile;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.OwnerOnly;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -60,8 +62,8 @@ public final class ControlFile {
     }
 
     /** Returns the new controls, once they would survive a power loss. */
-    public Controls update(UnaryOperator<Controls> change) throws IOException {
-        return replace(() -> change.apply(read().next()));
+    public Controls update(Clock clock, UnaryOperator<Controls> change) throws IOException {
+        return replace(() -> change.apply(read().next(clock)));
     }
 
     /** Adds what is known elsewhere. It writes, and makes the folder, only if that is news. */
@@ -96,23 +98,23 @@ public final class ControlFile {
     }
 
     /** Forgets first all that was set. What a damaged file held back is unknown, so its successor has a pause. */
-    public Controls updateCleared(UnaryOperator<Controls> change) throws IOException {
+    public Controls updateCleared(Clock clock, UnaryOperator<Controls> change) throws IOException {
         return replace(() -> {
             try {
-                return change.apply(read().next().with(DynamicOptions.NONE));
+                return change.apply(read().next(clock).with(DynamicOptions.NONE));
             } catch (StopException damaged) {
                 return change.apply(
-                        Controls.NONE.next().with(DynamicOptions.NONE).pause(Set.of(Stage.SQL)));
+                        Controls.NONE.next(clock).with(DynamicOptions.NONE).pause(Set.of(Stage.SQL)));
             }
         });
     }
 
     private Controls replace(Supplier<Controls> successor) throws IOException {
         synchronized (IN_PROCESS) {
-            try (FileChannel locked = OwnFiles.open(lock)) {
+            try (FileChannel locked = AtomicFile.open(lock)) {
                 locked.lock();
                 Controls controls = successor.get();
-                OwnFiles.write(
+                AtomicFile.write(
                         file, out -> out.write(ControlText.encode(controls).getBytes(ISO_8859_1)));
                 if (locked.size() == 0) {
                     locked.write(ByteBuffer.wrap(new byte[] {'\n'}));

@@ -3,6 +3,7 @@ package dev.baton.channel.control;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.tls.SslMode;
 import dev.baton.applier.mysql.tls.Tls;
+import dev.baton.applier.support.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -81,7 +82,7 @@ public record ControlStoreResult(
             }
         }
         synchronized (ControlStoreResult.class) {
-            OwnFiles.write(folder.resolve(NAME), out -> values.store(out, null));
+            AtomicFile.write(folder.resolve(NAME), out -> values.store(out, null));
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.engine.pace.ApplyControls;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.support.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
  * @param generation rises with each command, so that a stage can show which it has obeyed
  * @param resumed for each stage, the generation of its last resume
  * @param answer what the last resume said about a change in doubt
- * @param stamps for each knob, pause and skip, the generation of the last command about it, also one that lifted it
+ * @param stamps for each dynamic option, pause and skip, the generation of the last command about it, also one that lifted it
  */
 public record Controls(
         long generation,
@@ -62,12 +63,12 @@ public record Controls(
         return resumed.getOrDefault(stage, 0L) > earlierGeneration;
     }
 
-    /** Replaces all knobs. */
+    /** Replaces all dynamic options. */
     public Controls with(DynamicOptions all) {
         return set(all, List.of(DynamicOption.values()));
     }
 
-    /** Gives the named knobs these values, or lifts them if there is none. */
+    /** Gives the named dynamic options these values, or lifts them if there is none. */
     public Controls set(DynamicOptions values, Collection<DynamicOption> named) {
         DynamicOptions changed = values.over(dynamicOptions.without(named));
         return new Controls(generation, changed, paused, resumed, answer, skips, stamped(named));
@@ -101,8 +102,8 @@ public record Controls(
     }
 
     /** Lifts all, in a way that also beats the older copies in other folders. */
-    public Controls lifted() {
-        Controls next = next();
+    public Controls lifted(Clock clock) {
+        Controls next = next(clock);
         Map<String, Long> all = new HashMap<>(next.stamped(List.of(DynamicOption.values())));
         all.putAll(next.stamped(List.of(Stage.values())));
         all.replaceAll((key, old) -> next.generation);
@@ -110,7 +111,7 @@ public record Controls(
     }
 
     /**
-     * For each knob, pause and skip, takes what the later command has said, and at a tie what the other has. Returns
+     * For each dynamic option, pause and skip, takes what the later command has said, and at a tie what the other has. Returns
      * this object if that changes nothing. An answer about a change in doubt is for one process, and is not taken.
      */
     public Controls merge(Controls other) {
@@ -193,9 +194,9 @@ public record Controls(
     }
 
     /** The clock keeps generations rising where a damaged file has been replaced. */
-    Controls next() {
+    Controls next(Clock clock) {
         return new Controls(
-                Math.max(generation + 1, System.currentTimeMillis()),
+                Math.max(generation + 1, clock.now().toEpochMilli()),
                 dynamicOptions,
                 paused,
                 resumed,

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Parsers for the values of knobs. Each throws {@link IllegalArgumentException}, saying what to write instead. */
+/** Parsers for the values of dynamic options. Each throws {@link IllegalArgumentException}, saying what to write instead. */
 public final class DynamicOptionValues {
     private static final String NUMBER = "\\d{1,12}(?:\\.\\d{1,9})?";
     private static final Pattern SPAN = Pattern.compile("(" + NUMBER + ") ?(us|ms|s|m|h|d)");

@@ -13,7 +13,7 @@ import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
-/** Values for some knobs, as typed and checked. */
+/** Values for some dynamic options, as typed and checked. */
 public record DynamicOptions(Map<DynamicOption, String> values) {
     public static final DynamicOptions NONE = new DynamicOptions(Map.of());
 

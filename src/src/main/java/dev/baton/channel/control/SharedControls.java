@@ -1,6 +1,7 @@
 package dev.baton.channel.control;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.checkpoint.ControlRow;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -25,9 +26,9 @@ public record SharedControls(ControlRow row) {
     }
 
     /** For after a reset, so that no other folder brings the forgotten controls back. */
-    public void keepLifted(Controls forgotten) throws SQLException, IOException {
+    public void keepLifted(Controls forgotten, Clock clock) throws SQLException, IOException {
         if (!forgotten.stamps().isEmpty()) {
-            row.replace(row.read(), ControlText.encode(forgotten.lifted()));
+            row.replace(row.read(), ControlText.encode(forgotten.lifted(clock)));
         }
     }
 

@@ -6,28 +6,26 @@ import dev.baton.channel.control.DynamicOptions;
 import dev.baton.config.Option;
 import dev.baton.config.Setting;
 import dev.baton.config.Settings;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The options that {@code baton set} can change too. */
 public final class DynamicOptionSettings {
-    /** As the value of a set, it hands the knob back to the options. */
+    /** As the value of a set, it goes back to what the command line and the file say. */
     public static final String DEFAULT = "default";
 
     private DynamicOptionSettings() {}
 
-    static Option optionOf(DynamicOption dynamicOption) {
+    private static Option optionOf(DynamicOption dynamicOption) {
         return Option.valueOf(dynamicOption.name());
     }
 
     public static Option[] all() {
-        List<Option> options = new ArrayList<>();
-        for (DynamicOption dynamicOption : DynamicOption.values()) {
-            options.add(optionOf(dynamicOption));
-        }
-        return options.toArray(new Option[0]);
+        return Stream.of(DynamicOption.values())
+                .map(DynamicOptionSettings::optionOf)
+                .toArray(Option[]::new);
     }
 
     public static DynamicOptions of(Settings settings, String channel) {

@@ -89,7 +89,11 @@ public final class StageOptions {
         boolean purge =
                 settings.last(Option.RELAY_LOG_PURGE, channel, Values::flag).orElse(true);
         return new ApplyPlan(
-                servers.requireTarget(channel), options, purge, DynamicOptionSettings.of(settings, channel));
+                servers.requireTarget(channel),
+                options,
+                purge,
+                DynamicOptionSettings.of(settings, channel),
+                standsBy(channel));
     }
 
     public ApplierOptions applierOptions(String channel) {
@@ -110,7 +114,7 @@ public final class StageOptions {
         return options.build();
     }
 
-    public boolean standsBy(String channel) {
+    private boolean standsBy(String channel) {
         boolean standby = settings.last(Option.STANDBY, channel, Values::flag).orElse(false);
         if (standby && settings.isOnCommandLine(Option.IN_DOUBT)) {
             throw new UsageException("--in-doubt answers for the next transaction, which for a standby could be any."

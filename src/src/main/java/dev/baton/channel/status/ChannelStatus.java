@@ -1,5 +1,6 @@
 package dev.baton.channel.status;
 
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.TableCounts;
 import dev.baton.channel.control.Stage;
 import dev.baton.io.relay.RelayLog;
@@ -55,7 +56,7 @@ public record ChannelStatus(
         Set<String> channels = new TreeSet<>(RelayLog.channelsIn(relayDir));
         if (Files.isDirectory(relayDir)) {
             try (Stream<Path> folders = Files.list(relayDir)) {
-                folders.filter(folder -> Files.exists(folder.resolve(Stage.IO.fileName("lock"))))
+                folders.filter(Stage.IO::hasRunIn)
                         .forEach(folder -> channels.add(String.valueOf(folder.getFileName())));
             }
         }
@@ -63,9 +64,9 @@ public record ChannelStatus(
     }
 
     /** Reads only the relay folder. */
-    public static ChannelStatus read(Path relayDir, String channel) throws IOException {
+    public static ChannelStatus read(Path relayDir, String channel, Clock clock) throws IOException {
         try (RelayLog relay = RelayLog.open(relayDir, channel)) {
-            return new StatusReader(channel, relay).status();
+            return new StatusReader(channel, relay, clock).status();
         }
     }
 

@@ -1,8 +1,5 @@
 package dev.baton.channel.status;
 
-import dev.baton.channel.control.Stage;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -17,10 +14,6 @@ import java.util.concurrent.TimeUnit;
  */
 public record SourceClock(
         Duration difference, long completeMicros, boolean isProven, long lagMillis, long trustedUntilMillis) {
-    /** Reads what the IO stage last wrote. */
-    public static SourceClock read(Path folder) throws IOException {
-        return StatusValues.load(folder, Stage.IO).clock();
-    }
 
     /** The age of a time on the source's clock, at a time on this machine's. */
     public long ageMillis(long sourceMicros, long nowMillis) {

@@ -1,7 +1,10 @@
 package dev.baton.channel.status;
 
 import dev.baton.applier.binlog.Position;
+import dev.baton.channel.control.Stage;
 import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param obeyed the generation of the controls that it has taken on
  */
 public record StageStatus(
-        State state,
+        Stage stage,
+        ChannelState state,
         String detail,
         Position position,
         long transactions,
@@ -22,42 +26,35 @@ public record StageStatus(
         @Nullable LastError error,
         long obeyed) {
 
-    /** The detail of a stage that runs, but gets nowhere until its target is back. */
-    public static final String RETRYING = "Trying the target again";
-
     /** The {@code Copy_State} of a channel whose tables lack rows that are not in its log. */
     public static final String COPYING = "Copying";
 
-    public boolean isRetrying() {
-        return detail.equals(RETRYING);
+    public static final List<String> THREAD_STATES =
+            List.of("down", "connecting", "running", "paused", "held", "stopped");
+
+    /** The state in the terms of MySQL's threads: one of {@link #THREAD_STATES}. */
+    public String threadState() {
+        return switch (state) {
+            case STARTING -> "connecting";
+            case RETRYING -> stage == Stage.IO ? "connecting" : "running";
+            case COPYING, RUNNING, ENDING -> "running";
+            case PAUSED, HELD, STOPPED -> state.name().toLowerCase(Locale.ROOT);
+            case STANDING_BY, ENDED -> "down";
+        };
     }
 
-    /** In all but the first, a process has the stage. */
-    public enum State {
-        DOWN("No"),
-        CONNECTING("Connecting"),
-        RUNNING("Yes"),
-        PAUSED("No"),
-        /** At a stopping point that {@code baton set} gave it. */
-        HELD("No"),
-        /** By an error, and waiting for {@code baton resume}. */
-        STOPPED("No");
+    boolean isRunning() {
+        return threadState().equals("running");
+    }
 
-        private final String running;
+    /** As in {@code Replica_SQL_Running}. */
+    String running() {
+        return isRunning() ? "Yes" : state.isMoving() ? "Connecting" : "No";
+    }
 
-        State(String running) {
-            this.running = running;
-        }
-
-        /** Whether it goes on by itself. */
-        public boolean isMoving() {
-            return this == CONNECTING || this == RUNNING;
-        }
-
-        /** As in {@code Replica_SQL_Running}. */
-        public String running() {
-            return running;
-        }
+    /** A pause or a stopping point is what an operator has asked for. A copy makes the lag unknown, but is no fault. */
+    public boolean isWell() {
+        return state.isWaiting() || (error == null && (state == ChannelState.RUNNING || state == ChannelState.COPYING));
     }
 
     /** The number is 0 if MySQL has none for it. */

@@ -1,6 +1,7 @@
 package dev.baton.channel.status;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.OwnerOnly;
 import dev.baton.channel.control.Stage;
 import dev.baton.io.relay.LockFile;
@@ -15,40 +16,38 @@ import org.slf4j.LoggerFactory;
  * stops nothing. For one thread at a time.
  */
 public final class StatusFile implements Closeable {
-    private final Stage stage;
-    private final Path folder;
+
     private final LockFile lock;
-    private final StatusValues notes;
+    private final StatusValues values;
     private boolean failing;
     private boolean closed;
 
     /** Keeps the last run's positions until there are newer ones, and forgets its error and counts. */
-    public StatusFile(Path folder, Stage stage) throws IOException {
-        this.stage = stage;
-        this.folder = folder;
-        notes = StatusValues.load(folder, stage);
+    public StatusFile(Path folder, Stage stage, Clock clock) throws IOException {
+
+        values = StatusValues.load(folder, stage, clock);
         OwnerOnly.folder(folder);
-        lock = StageLock.acquire(folder, stage);
-        notes.setState(StageStatus.State.CONNECTING, "Starting");
-        notes.setError(0, "");
-        notes.setCounts(0, 0);
-        notes.setTables(List.of());
+        lock = stage.lock(folder);
+        values.setState(ChannelState.STARTING, "Starting");
+        values.setError(0, "");
+        values.setCounts(0, 0);
+        values.setTables(List.of());
     }
 
-    public StatusValues notes() {
-        return notes;
+    public StatusValues values() {
+        return values;
     }
 
     /** Replaces the file in one step, if anything has changed. */
     public void save() {
-        if (closed || !(notes.hasChanged() || lock.isDeleted())) {
+        if (closed || !(values.hasChanged() || lock.isDeleted())) {
             return;
         }
         try {
             if (lock.isDeleted()) {
                 lock.renew();
             }
-            notes.store(folder.resolve(stage.fileName("status.new")), folder.resolve(stage.fileName("status")));
+            values.store();
             failing = false;
         } catch (IOException | StopException e) {
             if (!failing) {
@@ -61,7 +60,7 @@ public final class StatusFile implements Closeable {
     @Override
     public void close() throws IOException {
         if (!closed) {
-            notes.setState(StageStatus.State.DOWN, "");
+            values.setState(ChannelState.ENDED, "");
             save();
             closed = true;
             lock.close();

@@ -2,7 +2,9 @@ package dev.baton.channel.status;
 
 import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.engine.pace.ApplyControls;
+import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Clock;
 import dev.baton.channel.control.ControlFile;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.DynamicOptions;
@@ -10,14 +12,14 @@ import dev.baton.channel.control.Stage;
 import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a channel's status together from what the two stages wrote, the controls and the relay log. */
@@ -29,38 +31,41 @@ final class StatusReader {
 
     private final String channel;
     private final RelayLog relay;
-    private final StatusValues ioNotes;
-    private final StatusValues sqlNotes;
+    private final StatusValues ioValues;
+    private final StatusValues sqlValues;
     private final StageStatus io;
     private final StageStatus sql;
+    private final long now;
     private final Map<StatusField, @Nullable Object> fields = new EnumMap<>(StatusField.class);
 
-    StatusReader(String channel, RelayLog relay) throws IOException {
+    StatusReader(String channel, RelayLog relay, Clock clock) throws IOException {
         this.channel = channel;
         this.relay = relay;
-        boolean fetching = StageLock.isHeld(relay.folder(), Stage.IO);
-        boolean applying = StageLock.isHeld(relay.folder(), Stage.SQL);
+        boolean fetching = Stage.IO.runsIn(relay.folder());
+        boolean applying = Stage.SQL.runsIn(relay.folder());
         // The SQL stage first, so that it never seems to be ahead.
-        sqlNotes = StatusValues.load(relay.folder(), Stage.SQL);
-        ioNotes = StatusValues.load(relay.folder(), Stage.IO);
-        io = ioNotes.stage(fetching);
-        sql = sqlNotes.stage(applying);
+        sqlValues = StatusValues.load(relay.folder(), Stage.SQL, clock);
+        ioValues = StatusValues.load(relay.folder(), Stage.IO, clock);
+        io = ioValues.stage(fetching);
+        sql = sqlValues.stage(applying);
+        now = clock.now().toEpochMilli();
     }
 
     ChannelStatus status() {
-        long now = System.currentTimeMillis();
-        boolean alive = sql.state() != StageStatus.State.DOWN;
+
+        boolean alive = sql.state() != ChannelState.ENDED;
         // A stage that hangs goes on saying that it has none.
-        boolean told = alive && sqlNotes.backlog().next() != null;
+        boolean told = alive && sqlValues.backlog().next() != null;
         Backlog backlog =
-                told || (alive && io.position().equals(sql.position())) ? sqlNotes.backlog() : measureBacklog();
-        long asOf = told && now - sqlNotes.backlogMillis() < FRESH_MILLIS ? sqlNotes.backlogMillis() : now;
-        SourceClock clock = ioNotes.clock();
+                told || (alive && io.position().equals(sql.position())) ? sqlValues.backlog() : measureBacklog();
+        long asOf = told && now - sqlValues.backlogMillis() < FRESH_MILLIS ? sqlValues.backlogMillis() : now;
+        SourceClock clock = ioValues.clock();
         TransactionStart next = backlog.next();
         long age = next == null ? 0 : clock.ageMillis(next.commitMicros(), asOf);
         long fetchLag = next == null ? clock.fetchLagMillis(asOf) : Math.min(age, clock.fetchLagMillis(asOf));
-        long aside = sqlNotes.setAsideMillis();
-        long oldest = aside == 0 ? age : Math.max(age, clock.ageMillis(TimeUnit.MILLISECONDS.toMicros(aside), asOf));
+        long deferred = sqlValues.deferredMillis();
+        long oldest =
+                deferred == 0 ? age : Math.max(age, clock.ageMillis(TimeUnit.MILLISECONDS.toMicros(deferred), asOf));
         ChannelStatus.Lag lag = new ChannelStatus.Lag(fetchLag, Math.max(0, oldest - fetchLag), doubt(clock, next));
         addWritten();
         addStages();
@@ -73,12 +78,12 @@ final class StatusReader {
                 sql,
                 backlog,
                 lag,
-                sqlNotes.tables(),
+                sqlValues.tables(),
                 Collections.unmodifiableMap(fields));
     }
 
     private @Nullable String doubt(SourceClock clock, @Nullable TransactionStart next) {
-        if (sqlNotes.text(StatusField.COPY_STATE).equals(StageStatus.COPYING)) {
+        if (sqlValues.text(StatusField.COPY_STATE).equals(StageStatus.COPYING)) {
             return "its copy is not finished";
         }
         return next == null && !clock.isKnown() ? "its source has not yet shown how far its log goes" : null;
@@ -86,16 +91,16 @@ final class StatusReader {
 
     private Backlog measureBacklog() {
         try {
-            return Backlog.measure(relay, sql.position(), sqlNotes.bookmark());
+            return Backlog.measure(relay, sql.position(), sqlValues.bookmark());
         } catch (IOException | StopException unreadable) {
-            return sqlNotes.backlog();
+            return sqlValues.backlog();
         }
     }
 
     private void addWritten() {
         for (StatusField field : StatusField.values()) {
-            StatusValues notes = ioNotes.text(field).isEmpty() ? sqlNotes : ioNotes;
-            fields.put(field, field.isNumber() ? (Object) notes.number(field) : notes.text(field));
+            StatusValues values = ioValues.text(field).isEmpty() ? sqlValues : ioValues;
+            fields.put(field, field.isNumber() ? (Object) values.number(field) : values.text(field));
         }
         fields.put(StatusField.CHANNEL, channel);
         fields.put(StatusField.RELAY_LOG_SPACE, relay.sizeBytes());
@@ -103,9 +108,9 @@ final class StatusReader {
 
     private void addStages() {
         fields.put(StatusField.IO_STATE, io.detail());
-        fields.put(StatusField.IO_RUNNING, io.state().running());
+        fields.put(StatusField.IO_RUNNING, io.running());
         fields.put(StatusField.SQL_STATE, sql.detail());
-        fields.put(StatusField.SQL_RUNNING, sql.state().running());
+        fields.put(StatusField.SQL_RUNNING, sql.running());
         fields.put(StatusField.RECEIVED_TRANSACTIONS, io.transactions());
         fields.put(StatusField.APPLIED_TRANSACTIONS, sql.transactions());
         fields.put(StatusField.APPLIED_ROWS, sql.rows());
@@ -124,10 +129,8 @@ final class StatusReader {
     private void addLag(Backlog backlog, ChannelStatus.Lag lag) {
         TransactionStart next = backlog.next();
         // MySQL's rule: unknown unless the SQL stage runs, and either has work or would be sent any.
-        boolean waits = next != null || sqlNotes.setAsideMillis() != 0;
-        boolean known = lag.doubt() == null
-                && sql.state() == StageStatus.State.RUNNING
-                && (waits || io.state() == StageStatus.State.RUNNING);
+        boolean waits = next != null || sqlValues.deferredMillis() != 0;
+        boolean known = lag.doubt() == null && sql.isRunning() && (waits || io.isRunning());
         long seconds = waits ? TimeUnit.MILLISECONDS.toSeconds(lag.totalMillis()) : 0;
         fields.put(StatusField.SECONDS_BEHIND, known ? seconds : null);
         fields.put(StatusField.LAG, lag.statedMillis());
@@ -142,33 +145,31 @@ final class StatusReader {
     }
 
     private void addControls(Backlog backlog, long ageMillis) {
-        DynamicOptions options = sqlNotes.options();
+        DynamicOptions options = sqlValues.options();
         fields.put(StatusField.SET_BY_OPTIONS, options.toString());
         try {
             Controls controls = new ControlFile(relay.folder()).read();
             fields.put(StatusField.SET_BY_COMMAND, controls.dynamicOptions().toString());
             fields.put(StatusField.PAUSED, joined(controls.paused()));
-            addOrders(controls.applyControls(options), backlog, ageMillis);
+            addLimits(controls.applyControls(options), backlog, ageMillis);
         } catch (StopException | IllegalArgumentException unusable) {
             fields.put(StatusField.SET_BY_COMMAND, "Unknown. " + unusable.getMessage());
         }
     }
 
-    private void addOrders(ApplyControls applyControls, Backlog backlog, long ageMillis) {
+    private void addLimits(ApplyControls applyControls, Backlog backlog, long ageMillis) {
         long delay = applyControls.pace().sourceDelay().toMillis();
-        boolean delayed = sql.state() == StageStatus.State.RUNNING && backlog.next() != null && ageMillis < delay;
+        boolean delayed = sql.isRunning() && backlog.next() != null && ageMillis < delay;
         fields.put(StatusField.DELAY, wholeSeconds(delay));
         fields.put(StatusField.REMAINING_DELAY, delayed ? wholeSeconds(delay - ageMillis) : null);
-        List<String> conditions = new ArrayList<>();
-        applyControls.ends().forEach(until -> conditions.add(until.condition()));
-        applyControls.holds().forEach(until -> conditions.add(until.condition()));
+        List<String> conditions = Stream.concat(applyControls.ends().stream(), applyControls.holds().stream())
+                .map(Until::condition)
+                .toList();
         fields.put(StatusField.UNTIL_CONDITION, conditions.isEmpty() ? "None" : joined(conditions));
-        List<String> skips = new ArrayList<>();
-        for (TransactionStart skip : applyControls.skips()) {
-            if (!skip.isWithin(sql.position())) {
-                skips.add(skip.name());
-            }
-        }
+        List<String> skips = applyControls.skips().stream()
+                .filter(skip -> !skip.isWithin(sql.position()))
+                .map(TransactionStart::name)
+                .toList();
         fields.put(StatusField.SKIP_COUNTER, (long) skips.size());
         fields.put(StatusField.SKIPS, joined(skips));
     }
@@ -178,8 +179,6 @@ final class StatusReader {
     }
 
     private static String joined(Collection<?> items) {
-        StringJoiner text = new StringJoiner(",");
-        items.forEach(item -> text.add(item.toString()));
-        return text.toString();
+        return items.stream().map(Object::toString).collect(Collectors.joining(","));
     }
 }

@@ -8,20 +8,19 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.support.OwnerOnly;
+import dev.baton.applier.support.AtomicFile;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.TableCounts;
 import dev.baton.channel.control.DynamicOptions;
 import dev.baton.channel.control.Stage;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,23 +40,27 @@ public final class StatusValues {
     private static final Position NOWHERE = new Position(GtidSet.EMPTY, "", 0);
 
     private final Path folder;
+    private final Stage stage;
     private final boolean io;
+    private final Clock clock;
     private final Properties values = new Properties();
     private boolean changed;
 
-    private StatusValues(Path folder, Stage stage) {
+    private StatusValues(Path folder, Stage stage, Clock clock) {
+        this.stage = stage;
+        this.clock = clock;
         this.folder = folder;
         io = stage == Stage.IO;
     }
 
-    public static StatusValues load(Path folder, Stage stage) throws IOException {
-        StatusValues notes = new StatusValues(folder, stage);
+    public static StatusValues load(Path folder, Stage stage, Clock clock) throws IOException {
+        StatusValues loaded = new StatusValues(folder, stage, clock);
         try (InputStream in = Files.newInputStream(folder.resolve(stage.fileName("status")))) {
-            notes.values.load(in);
+            loaded.values.load(in);
         } catch (NoSuchFileException | IllegalArgumentException e) {
-            notes.values.clear();
+            loaded.values.clear();
         }
-        return notes;
+        return loaded;
     }
 
     /** Shows the value in {@code baton status}. */
@@ -74,7 +77,7 @@ public final class StatusValues {
         return number(field.label());
     }
 
-    public void setState(StageStatus.State state, String detail) {
+    public void setState(ChannelState state, String detail) {
         put("state", state);
         put("detail", detail);
     }
@@ -109,7 +112,7 @@ public final class StatusValues {
         if (!message.equals(text("error"))) {
             put("error", message);
             put("error-number", number);
-            put("error-time", Instant.now().getEpochSecond());
+            put("error-time", clock.now().getEpochSecond());
         }
     }
 
@@ -119,20 +122,27 @@ public final class StatusValues {
 
     /** A stage whose process is gone does not run, whatever it wrote. */
     StageStatus stage(boolean alive) {
-        StageStatus.State written = parsed("state", StageStatus.State::valueOf).orElse(StageStatus.State.DOWN);
-        StageStatus.State state = written == StageStatus.State.DOWN ? StageStatus.State.CONNECTING : written;
+
         StageStatus.LastError error = text("error").isEmpty()
                 ? null
                 : new StageStatus.LastError(
                         (int) number("error-number"), text("error"), Instant.ofEpochSecond(number("error-time")));
         return new StageStatus(
-                alive ? state : StageStatus.State.DOWN,
+                stage,
+                alive ? state() : ChannelState.ENDED,
                 alive ? text("detail") : "",
                 position(),
                 number("transactions"),
                 number("rows"),
                 error,
                 number("obeyed"));
+    }
+
+    /** A process that has the lock, and has not yet written a state, is starting. */
+    private ChannelState state() {
+        return parsed("state", ChannelState::valueOf)
+                .filter(state -> state != ChannelState.ENDED)
+                .orElse(ChannelState.STARTING);
     }
 
     /** Those that the process was started with. */
@@ -145,12 +155,12 @@ public final class StatusValues {
         return DynamicOptions.load(values);
     }
 
-    public void setClock(SourceClock clock) {
-        put("clock-difference", clock.difference().toMillis());
-        put("complete-up-to", clock.completeMicros());
-        put("proven", clock.isProven() ? 1 : 0);
-        put("fetch-lag", clock.lagMillis());
-        put("trusted-until", clock.trustedUntilMillis());
+    public void setClock(SourceClock source) {
+        put("clock-difference", source.difference().toMillis());
+        put("complete-up-to", source.completeMicros());
+        put("proven", source.isProven() ? 1 : 0);
+        put("fetch-lag", source.lagMillis());
+        put("trusted-until", source.trustedUntilMillis());
     }
 
     public SourceClock clock() {
@@ -189,11 +199,11 @@ public final class StatusValues {
     }
 
     /** An empty backlog is of no particular time, so that an idle stage has nothing to write. */
-    public void setBacklog(Backlog backlog, long nowMillis) {
+    public void setBacklog(Backlog backlog) {
         put("backlog-transactions", Objects.toString(backlog.transactions(), ""));
         put("backlog-bytes", backlog.bytes());
         put("backlog-next", backlog.next() == null ? "" : backlog.next().encode());
-        put("backlog-time", backlog.next() == null ? 0 : nowMillis);
+        put("backlog-time", backlog.next() == null ? 0 : clock.now().toEpochMilli());
     }
 
     public Backlog backlog() {
@@ -207,11 +217,11 @@ public final class StatusValues {
     }
 
     /** The commit time of the oldest transaction that the checkpoint has passed and the tables lack, or 0. */
-    public void setAsideSince(long sourceMillis) {
+    public void setDeferredSince(long sourceMillis) {
         put("set-aside-since", sourceMillis);
     }
 
-    long setAsideMillis() {
+    long deferredMillis() {
         return number("set-aside-since");
     }
 
@@ -246,11 +256,8 @@ public final class StatusValues {
         return changed;
     }
 
-    void store(Path draft, Path file) throws IOException {
-        try (OutputStream out = Files.newOutputStream(OwnerOnly.file(draft))) {
-            values.store(out, null);
-        }
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    void store() throws IOException {
+        AtomicFile.writeUnsynced(folder.resolve(stage.fileName("status")), out -> values.store(out, null));
         changed = false;
     }
 

@@ -60,11 +60,11 @@ public final class DemoCommand {
 
     private void createSchema(Connection source, Connection target) throws SQLException {
         out.println("shop.orders is wider on the target: quantity is INT for TINYINT, customer utf8mb4 for latin1.");
-        String applyControls = "CREATE TABLE shop.orders (id INT PRIMARY KEY, customer VARCHAR(20) CHARSET %s,"
+        String orders = "CREATE TABLE shop.orders (id INT PRIMARY KEY, customer VARCHAR(20) CHARSET %s,"
                 + " quantity %s, total DECIMAL(8,2))";
         String sessions = "CREATE TABLE shop.sessions (id INT PRIMARY KEY)";
-        execute(source, "CREATE DATABASE shop", applyControls.formatted("latin1", "TINYINT UNSIGNED"), sessions);
-        execute(target, "CREATE DATABASE shop", applyControls.formatted("utf8mb4", "INT"), sessions);
+        execute(source, "CREATE DATABASE shop", orders.formatted("latin1", "TINYINT UNSIGNED"), sessions);
+        execute(target, "CREATE DATABASE shop", orders.formatted("utf8mb4", "INT"), sessions);
     }
 
     private void runWorkload(Connection source) throws SQLException {

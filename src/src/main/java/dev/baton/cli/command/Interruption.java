@@ -11,12 +11,12 @@ final class Interruption implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Thread hook;
 
-    Interruption(Duration noProgressLimit) {
+    Interruption(Duration timeout) {
         Thread worker = Thread.currentThread();
         hook = new Thread(() -> {
             worker.interrupt();
             try {
-                if (!closed.await(noProgressLimit.toMillis(), TimeUnit.MILLISECONDS)) {
+                if (!closed.await(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
                     LoggerFactory.getLogger(Interruption.class).warn("Ending without having tidied up");
                 }
             } catch (InterruptedException e) {

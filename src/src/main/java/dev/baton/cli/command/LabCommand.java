@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
 import dev.baton.channel.setup.Channels;
 import dev.baton.channel.setup.Servers;
@@ -31,7 +32,6 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -48,8 +48,10 @@ public final class LabCommand {
     private final Settings settings;
     private final PrintWriter out;
     private final PrintWriter err;
+    private final Clock clock;
 
-    public LabCommand(Lab.Commands commands, Settings settings, PrintWriter out, PrintWriter err) {
+    public LabCommand(Lab.Commands commands, Settings settings, PrintWriter out, PrintWriter err, Clock clock) {
+        this.clock = clock;
         this.commands = commands;
         this.settings = settings;
         this.out = out;
@@ -83,7 +85,7 @@ public final class LabCommand {
         try (Interruption interruption = new Interruption(TIDY_TIMEOUT)) {
 
             try {
-                return experiment(new Lab(scenario, named, commands, this::log), folder, interruption);
+                return experiment(new Lab(scenario, named, commands, this::log, clock), folder, interruption);
             } catch (InterruptedException e) {
                 log("The experiment was interrupted, and has no report.");
                 return ExitStatus.STOPPED;
@@ -155,7 +157,8 @@ public final class LabCommand {
 
     private Path folder(String scenario) {
         String stem = String.valueOf(Path.of(scenario).getFileName()).replaceFirst("\\.[^.]*$", "");
-        String now = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").format(LocalDateTime.now(ZoneId.systemDefault()));
+        String now = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss")
+                .format(clock.now().atZone(ZoneId.systemDefault()));
         Path folder = settings.last(Option.OUT, Values::path).orElse(Path.of("lab-" + stem + "-" + now));
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw new UsageException(Option.OUT + ": " + folder + " is a file. Name a folder.");

@@ -1,5 +1,7 @@
 package dev.baton.lab.sandbox;
 
+import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.Deadline;
 import dev.baton.io.Folders;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -194,9 +196,9 @@ public final class Sandbox implements AutoCloseable {
     /** Readiness is read from the log: an answer on the port could come from some other server. */
     private boolean launch() throws IOException {
         Process started = spawn();
-        long deadline = System.nanoTime() + TIMEOUT.toNanos();
+        Deadline deadline = new Deadline(Clock.SYSTEM, TIMEOUT);
         while (!Programs.read(log()).contains("ready for connections")) {
-            if (Programs.await(started, POLL) || System.nanoTime() > deadline) {
+            if (Programs.await(started, POLL) || deadline.nanosLeft() < 0) {
                 kill();
                 return false;
             }

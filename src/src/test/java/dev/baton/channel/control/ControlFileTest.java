@@ -7,6 +7,7 @@ import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.support.Clock;
 import dev.baton.io.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,11 +29,14 @@ class ControlFileTest {
 
     private Controls write() throws IOException {
         return new ControlFile(folder)
-                .update(controls -> controls.with(new DynamicOptions(Map.of(DynamicOption.SOURCE_DELAY, "3600")))
-                        .pause(Set.of(Stage.IO))
-                        .resume(Set.of(Stage.SQL), ApplierOptions.InDoubt.RETRY)
-                        .withSkip(new TransactionStart(null, "é bin.000001", 4, 5))
-                        .withSkip(new TransactionStart(new Gtid(UUID.randomUUID(), "tag", 7), "bin.000001", 6, 7)));
+                .update(
+                        Clock.SYSTEM,
+                        controls -> controls.with(new DynamicOptions(Map.of(DynamicOption.SOURCE_DELAY, "3600")))
+                                .pause(Set.of(Stage.IO))
+                                .resume(Set.of(Stage.SQL), ApplierOptions.InDoubt.RETRY)
+                                .withSkip(new TransactionStart(null, "é bin.000001", 4, 5))
+                                .withSkip(new TransactionStart(
+                                        new Gtid(UUID.randomUUID(), "tag", 7), "bin.000001", 6, 7)));
     }
 
     @Test
@@ -58,7 +62,9 @@ class ControlFileTest {
                 assertThatThrownBy(new ControlFile(folder)::read).isInstanceOf(StopException.class);
             }
         }
-        assertThat(new ControlFile(folder).updateCleared(controls -> controls).paused())
+        assertThat(new ControlFile(folder)
+                        .updateCleared(Clock.SYSTEM, controls -> controls)
+                        .paused())
                 .containsExactly(Stage.SQL);
     }
 

@@ -1,0 +1,218 @@
+package dev.baton.channel;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.OwnerOnly;
+import dev.baton.applier.write.checkpoint.ChannelLock;
+import dev.baton.applier.write.checkpoint.ChannelTakenOver;
+import dev.baton.channel.control.ControlFile;
+import dev.baton.channel.control.Controls;
+import dev.baton.channel.status.ChannelState;
+import dev.baton.channel.status.ChannelStatus;
+import dev.baton.config.UsageException;
+import java.io.IOException;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One channel in this process, to start, pause, observe and end from any thread. It has a thread for its work and one
+ * for its controls and status, and shares neither, so it cannot hold up another channel. It writes to the target only
+ * with the {@link ChannelLock}. A standby waits for that lock, and waits again when another baton has taken over.
+ */
+public final class Channel {
+    private static final Logger LOG = LoggerFactory.getLogger(Channel.class);
+    private static final Duration REFRESH = Duration.ofMillis(250);
+
+    final ChannelPlan plan;
+    final StageOutcomes outcomes;
+    final Clock clock;
+
+    private final boolean standby;
+    private final StateMachine machine;
+    private final Function<Channel, Job> newJob;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private volatile @Nullable Job job;
+    private @Nullable ChannelLock lock;
+
+    private Channel(ChannelPlan plan, StageOutcomes outcomes, Clock clock, Function<Channel, Job> newJob) {
+        this.plan = plan;
+        this.outcomes = outcomes;
+        this.clock = clock;
+        this.newJob = newJob;
+        standby = plan.apply() != null && plan.apply().standby();
+        machine = new StateMachine(standby ? ChannelState.STANDING_BY : ChannelState.STARTING);
+    }
+
+    public static Channel start(ChannelPlan plan, StageOutcomes outcomes, Clock clock) {
+        return start(plan, outcomes, clock, plan.relayDir() == null ? FilesJob::new : RelayJob::new);
+    }
+
+    static Channel start(ChannelPlan plan, StageOutcomes outcomes, Clock clock, Function<Channel, Job> newJob) {
+        Channel channel = new Channel(plan, outcomes, clock, newJob);
+        new Thread(channel::work, plan.name()).start();
+        Thread status = new Thread(channel::refreshUntilEnded, plan.name() + "-status");
+        status.setDaemon(true);
+        status.start();
+        return channel;
+    }
+
+    public ChannelPlan plan() {
+        return plan;
+    }
+
+    /** Never blocks. */
+    public ChannelState state() {
+        Job current = job;
+        ChannelState own = machine.state();
+        // Between the end of its stages and its own, it still has the lock.
+        return own != ChannelState.STARTING || current == null
+                ? own
+                : ChannelState.ofStages(Stream.of(current.state(), ChannelState.ENDING));
+    }
+
+    /** Positions, lag and errors, from the relay folder. */
+    public ChannelStatus status() throws IOException {
+        return ChannelStatus.read(Objects.requireNonNull(plan.relayDir()), plan.name(), clock);
+    }
+
+    /** Does what a command does, as in {@code control(now -> now.pause(stages))}. The stages obey a moment later. */
+    public Controls control(UnaryOperator<Controls> change) throws IOException {
+        return new ControlFile(OwnerOnly.folder(plan.folder())).update(clock, change);
+    }
+
+    /** Never blocks. The channel commits what it has begun, and ends. */
+    public void end() {
+        machine.moveTo(ChannelState.ENDING);
+    }
+
+    /** Completes when it has given up its files and connections: exceptionally, if the whole channel has failed. */
+    public CompletableFuture<Void> ended() {
+        return ended.copy();
+    }
+
+    private void work() {
+        RuntimeException failure = null;
+        try {
+            do {
+                runOnce();
+            } while (machine.state() == ChannelState.STANDING_BY);
+        } catch (UsageException e) {
+            failure = e;
+        } catch (IOException | InterruptedException | RuntimeException | Error e) {
+            failure = report(e);
+        }
+        machine.moveTo(ChannelState.ENDED);
+        if (failure == null) {
+            ended.complete(null);
+        } else {
+            ended.completeExceptionally(failure);
+        }
+    }
+
+    private void runOnce() throws IOException, InterruptedException {
+        try {
+            if (standby) {
+                LOG.info("Channel {} stands by until no other baton runs it.", plan.name());
+            }
+            ChannelLock taken = lock();
+            if ((taken == null || taken.awaitTurn()) && machine.moveTo(ChannelState.STARTING)) {
+                plan.check().run();
+                Job next = newJob.apply(this);
+                job = next;
+                next.run();
+            }
+        } catch (StopException e) {
+            if (!standsByAfter(e)) {
+                throw e;
+            }
+        } finally {
+            unlock();
+            job = null;
+        }
+    }
+
+    private void refreshUntilEnded() {
+        for (ChannelState seen = machine.state(); seen != ChannelState.ENDED; seen = machine.state()) {
+            try {
+                refresh(seen);
+                machine.awaitChange(seen, REFRESH);
+            } catch (InterruptedException e) {
+                end();
+            }
+        }
+    }
+
+    private void refresh(ChannelState seen) {
+        Job current = job;
+        try {
+            if (current != null) {
+                if (isLeaving()) {
+                    current.end();
+                }
+                current.refresh();
+            } else if (seen == ChannelState.ENDING) {
+                // Wakes a standby.
+                unlock();
+            }
+        } catch (RuntimeException | Error e) {
+            if (machine.moveTo(ChannelState.ENDING)) {
+                report(e);
+            }
+        }
+    }
+
+    private StopException report(Throwable failure) {
+        StopException stop = StageOutcomes.asStop(failure);
+        outcomes.stopped("Channel " + plan.name(), stop, "");
+        return stop;
+    }
+
+    /** Whether the present job is to end. */
+    boolean isLeaving() {
+        return machine.state() != ChannelState.STARTING;
+    }
+
+    /** If another baton has taken over, frees the lock for it. Returns true if a standby thereby deals with the stop. */
+    boolean standsByAfter(StopException stop) {
+        if (!ChannelTakenOver.explains(stop)) {
+            return false;
+        }
+        unlock();
+        if (standby && machine.moveTo(ChannelState.STANDING_BY)) {
+            LOG.warn("Another baton has taken over channel {}.", plan.name());
+        }
+        return standby;
+    }
+
+    /** Null for a channel that only fetches. A stage that is resumed after a takeover calls it again. */
+    synchronized @Nullable ChannelLock lock() {
+        ApplyPlan apply = plan.apply();
+        if (lock == null && apply != null) {
+            ChannelLock.Chore chore =
+                    plan.relayDir() == null ? this::passOnControls : new ControlExchange(apply, plan.folder());
+            lock = ChannelLock.start(apply.target(), plan.name(), standby, chore);
+        }
+        return lock;
+    }
+
+    private synchronized void unlock() {
+        if (lock != null) {
+            lock.close();
+            lock = null;
+        }
+    }
+
+    private void passOnControls(Connection target) {
+        if (job instanceof FilesJob files) {
+            files.readControls(target);
+        }
+    }
+}
