@@ -93,6 +93,7 @@ public enum Option {
     REPLICA_SKIP_ERRORS(Scope.APPLY, "LIST", "Error numbers to go on after, ddl_exist_errors, all or off."),
     STANDBY(Scope.APPLY, Option.FLAG, "Wait until no other baton runs the channel, then take it over."),
     PRESERVE_GTIDS(Scope.APPLY, Option.FLAG, "Commit each transaction alone, under its source GTID."),
+    MAX_TARGET_CONNECTIONS(Scope.APPLY, "N", "Use no more connections to the target for one channel. Default: 32."),
     WRITER(Scope.APPLY, "WRITER", "How rows reach the target: auto (default), rows or sql."),
     IN_DOUBT(Scope.COMMAND, "ANSWER", "Whether the change that a stop asked about is on the target: applied or retry."),
     SOURCE_DELAY(Scope.APPLY, "SECONDS", "Apply each transaction this long after its commit: 3600, 90m or 2h."),

@@ -46,6 +46,10 @@ public final class Values {
         return (int) number(text, most, "a whole number");
     }
 
+    public static int count(String text, int least, int most) {
+        return (int) number(text, least, most, "a whole number");
+    }
+
     public static long serverId(String text) {
         return number(text, MAX_SERVER_ID, "a whole number");
     }
@@ -55,9 +59,13 @@ public final class Values {
     }
 
     private static long number(String text, long most, String what) {
+        return number(text, 1, most, what);
+    }
+
+    private static long number(String text, long least, long most, String what) {
         long number = text.matches("\\d{1,10}") ? Long.parseLong(text) : 0;
-        if (number < 1 || number > most) {
-            throw refuse(text, what + " from 1 to " + most + ", in digits alone");
+        if (number < least || number > most) {
+            throw refuse(text, what + " from " + least + " to " + most + ", in digits alone");
         }
         return number;
     }

@@ -22,9 +22,14 @@ public final class Pools {
 
     /** @param loadFolder the only place from which LOAD DATA LOCAL may read, if any */
     public static HikariDataSource start(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
+        return start(address, loadFolder, SIZE);
+    }
+
+    public static HikariDataSource start(ServerAddress address, @Nullable Path loadFolder, int size)
+            throws SQLException {
         ServerAddress cheapest = cheapest(address);
         try {
-            return startPool(cheapest, loadFolder);
+            return startPool(cheapest, loadFolder, size);
         } catch (SQLException e) {
             address.tlsFailures().throwIfLasting(e, e.getErrorCode());
             throw e;
@@ -54,7 +59,8 @@ public final class Pools {
         }
     }
 
-    private static HikariDataSource startPool(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
+    private static HikariDataSource startPool(ServerAddress address, @Nullable Path loadFolder, int size)
+            throws SQLException {
         Properties driver = address.driverProperties();
         driver.putAll(address.readTimeout());
         driver.setProperty("allowMultiQueries", "true");
@@ -66,7 +72,7 @@ public final class Pools {
         config.setPoolName("target");
         config.setJdbcUrl(address.jdbcUrl());
         config.setDataSourceProperties(driver);
-        config.setMaximumPoolSize(SIZE);
+        config.setMaximumPoolSize(size);
         config.setMinimumIdle(0);
         config.setConnectionTimeout(CONNECTION_WAIT.toMillis());
         config.setValidationTimeout(CONNECTION_WAIT.toMillis() / 2);

@@ -18,7 +18,7 @@ import java.sql.SQLException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A channel's hold on its target: all that outlasts one attempt at applying. */
+/** A channel's connections to its target and what it knows of it, which outlast a retry. */
 public record ChannelTarget(
         ApplierOptions options,
         Target target,
@@ -32,7 +32,7 @@ public record ChannelTarget(
 
     public static ChannelTarget open(ServerAddress address, ApplierOptions options, Path loadFolder)
             throws SQLException {
-        Target target = new Target(address, loadFolder);
+        Target target = new Target(address, loadFolder, options.maxTargetConnections());
         try {
             boolean rowImages = writesRowImages(options, target);
             if (!rowImages && options.writer() == ApplierOptions.Writer.AUTO) {

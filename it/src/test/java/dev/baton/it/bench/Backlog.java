@@ -5,6 +5,7 @@ import dev.baton.it.harness.Await;
 import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Position;
 import dev.baton.it.harness.Server;
+import dev.baton.it.harness.Session;
 import dev.baton.lab.sandbox.Programs;
 import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.util.function.Supplier;
 /** A recorded log, served by an idle source, and single timed runs of fetching or applying it. */
 final class Backlog implements AutoCloseable {
     private static final Duration FETCH_TIMEOUT = Duration.ofMinutes(15);
+    private static final String STATEMENT_SUMS = "performance_schema.events_statements_summary_global_by_event_name";
     private static final int POLLS_PER_ERROR_CHECK = 100;
     private static final int DATA_PER_COLD_POOL = 6;
     private static final long SMALLEST_POOL_BYTES = 8 << 20;
@@ -70,9 +72,24 @@ final class Backlog implements AutoCloseable {
             command.addAll(job.twist().options);
             command.addAll(workload.batonOptions());
             command.addAll(settings.batonOptions);
-            Timing timing = time(process, target, () -> Timing.ofCommand(process, command));
+            Timing timing = time(process, target, () -> {
+                target.run("TRUNCATE " + STATEMENT_SUMS);
+                return Timing.ofCommand(process, command);
+            });
+            if (settings.statements) {
+                showStatements(target);
+            }
             recording.verify(job, target);
             return timing;
+        }
+    }
+
+    private static void showStatements(Server target) {
+        try (Session session = target.session()) {
+            session.column(
+                            "SELECT CONCAT(EVENT_NAME, ': ', COUNT_STAR, ' in ', ROUND(SUM_TIMER_WAIT / 1e9), ' ms') FROM "
+                                    + STATEMENT_SUMS + " WHERE SUM_TIMER_WAIT > 5e9 ORDER BY SUM_TIMER_WAIT DESC")
+                    .forEach(Bench::progress);
         }
     }
 

@@ -3,6 +3,8 @@ package dev.baton.it.bench;
 import dev.baton.lab.sandbox.Installation;
 import dev.baton.lab.sandbox.Programs;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,7 +23,21 @@ import picocli.CommandLine.Parameters;
 @Command(name = "it/bench", mixinStandardHelpOptions = true, showDefaultValues = true, sortOptions = false)
 public final class Bench implements Callable<Integer> {
     /** @param timing empty if no worker count finished within the limit */
-    private record NativeResult(int workers, Optional<Timing> timing) {}
+    private record NativeResult(int workers, Optional<Timing> timing) {
+        static NativeResult read(Path file) throws IOException {
+            String[] fields = Files.readString(file).split(" ", -1);
+            Timing timing = new Timing(Double.parseDouble(fields[1]), 0, Double.parseDouble(fields[2]));
+            return new NativeResult(Integer.parseInt(fields[0]), Optional.of(timing));
+        }
+
+        void write(Path file) throws IOException {
+            if (timing.isPresent()) {
+                Files.writeString(
+                        file,
+                        workers + " " + timing.get().wall() + " " + timing.get().serverCpu());
+            }
+        }
+    }
 
     @Parameters(paramLabel = "WORKLOAD", arity = "1..*", description = "Names from docs/testing.md, or all")
     private List<String> names = new ArrayList<>();
@@ -149,8 +165,16 @@ public final class Bench implements Callable<Integer> {
 
     private NativeResult timeNative(Workload.Job job) throws IOException {
         if (!nativeResults.containsKey(job)) {
-            try (Backlog backlog = new Backlog(job, settings)) {
-                nativeResults.put(job, bestOf(backlog::applyNatively));
+            String delay = job.twist() == Workload.Twist.COLD ? "-" + settings.pageDelay : "";
+            Path kept = Recording.of(job.load(), settings.work).folder().resolve("native-" + job.twist() + delay);
+            if (settings.reuseNative && Files.exists(kept)) {
+                progress("the native time is that of " + Files.getLastModifiedTime(kept));
+                nativeResults.put(job, NativeResult.read(kept));
+            } else {
+                try (Backlog backlog = new Backlog(job, settings)) {
+                    nativeResults.put(job, bestOf(backlog::applyNatively));
+                }
+                nativeResults.get(job).write(kept);
             }
         }
         return nativeResults.get(job);

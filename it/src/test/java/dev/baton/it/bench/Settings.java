@@ -23,6 +23,14 @@ final class Settings {
     @Option(names = "--no-native", description = "Time baton only")
     boolean noNative;
 
+    @Option(
+            names = "--reuse-native",
+            description = "Take the native replica's time from the last call that measured it")
+    boolean reuseNative;
+
+    @Option(names = "--statements", description = "Show the count and time of each kind of statement that baton sends")
+    boolean statements;
+
     @Option(names = "--native-limit", paramLabel = "SECONDS", description = "Give up on a native run after this long")
     double nativeLimit = 900;
 

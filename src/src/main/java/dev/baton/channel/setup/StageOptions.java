@@ -1,6 +1,7 @@
 package dev.baton.channel.setup;
 
 import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.target.ConnectionBudget;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.options.ApplierOptions.ExecMode;
 import dev.baton.applier.plan.options.ApplierOptions.InDoubt;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** What the options mean for each channel's two stages. */
 public final class StageOptions {
     private static final long DEFAULT_RELAY_FILE_SIZE = 128L << 20;
+    private static final int MOST_TARGET_CONNECTIONS = 1024;
 
     private final Settings settings;
     private final Servers servers;
@@ -111,6 +113,11 @@ public final class StageOptions {
         settings.last(Option.REPLICA_SKIP_ERRORS, channel, Values::errors).ifPresent(options::skipErrors);
         settings.last(Option.REPLICATE_ACCOUNTS, channel, Values::flag).ifPresent(options::replicateAccounts);
         settings.last(Option.PRESERVE_GTIDS, channel, Values::flag).ifPresent(options::preserveGtids);
+        settings.last(
+                        Option.MAX_TARGET_CONNECTIONS,
+                        channel,
+                        text -> Values.count(text, ConnectionBudget.NEEDED, MOST_TARGET_CONNECTIONS))
+                .ifPresent(options::maxTargetConnections);
         return options.build();
     }
 

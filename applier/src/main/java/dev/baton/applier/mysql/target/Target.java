@@ -9,6 +9,7 @@ import dev.baton.applier.mysql.Pools;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.Watchdog;
+import dev.baton.applier.support.Clock;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -29,6 +30,7 @@ public final class Target implements AutoCloseable {
 
     private final ServerAddress address;
     private final HikariDataSource pool;
+    private final ConnectionBudget budget;
     private final Facts facts;
     private final Map<TargetSession, Watchdog> watchdogs = new ConcurrentHashMap<>();
 
@@ -41,8 +43,14 @@ public final class Target implements AutoCloseable {
 
     /** @param loadFolder the only place from which LOAD DATA LOCAL may read */
     public Target(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
+        this(address, loadFolder, ConnectionBudget.NEEDED);
+    }
+
+    /** @param cap the most connections, of which one is left for the channel's lock */
+    public Target(ServerAddress address, @Nullable Path loadFolder, int cap) throws SQLException {
         this.address = address;
-        pool = Pools.start(address, loadFolder);
+        pool = Pools.start(address, loadFolder, cap - 1);
+        budget = new ConnectionBudget(this, cap, Clock.SYSTEM);
         try (Connection connection = pool.getConnection()) {
             facts = readFacts(connection);
         } catch (SQLException | RuntimeException e) {
@@ -95,6 +103,11 @@ public final class Target implements AutoCloseable {
     /** Connections for reading, whose sessions must be left as they are. */
     public DataSource pool() {
         return pool;
+    }
+
+    /** Whoever wants more connections than a channel needs asks this first. */
+    public ConnectionBudget budget() {
+        return budget;
     }
 
     /** Runs harmless SQL to learn whether the account has the privileges for it. */

@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.options;
 
+import dev.baton.applier.mysql.target.ConnectionBudget;
 import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.types.Semantics;
@@ -14,6 +15,7 @@ import java.util.function.IntPredicate;
  *
  * @param allowedLoss patterns over the target's {@code db.table.column}, whose values a conversion may alter
  * @param skipErrors which error numbers do not stop the channel
+ * @param maxTargetConnections how many connections to the target the channel may have while it applies its log
  * @param inDoubt the operator's answer, if a crash left it unknown whether a change reached the target
  */
 public record ApplierOptions(
@@ -29,7 +31,10 @@ public record ApplierOptions(
         IntPredicate skipErrors,
         boolean replicateAccounts,
         boolean preserveGtids,
+        int maxTargetConnections,
         InDoubt inDoubt) {
+
+    private static final int DEFAULT_TARGET_CONNECTIONS = 32;
 
     /** @param channel the name under which the target keeps the checkpoint */
     public static Builder builder(String channel) {
@@ -72,6 +77,7 @@ public record ApplierOptions(
         private IntPredicate skipErrors = number -> false;
         private boolean replicateAccounts;
         private boolean preserveGtids;
+        private int maxTargetConnections = DEFAULT_TARGET_CONNECTIONS;
         private InDoubt inDoubt = InDoubt.STOP;
 
         private Builder(String channel) {
@@ -133,6 +139,14 @@ public record ApplierOptions(
             return this;
         }
 
+        public Builder maxTargetConnections(int value) {
+            if (value < ConnectionBudget.NEEDED) {
+                throw new IllegalArgumentException("A channel needs " + ConnectionBudget.NEEDED + " connections");
+            }
+            maxTargetConnections = value;
+            return this;
+        }
+
         public Builder inDoubt(InDoubt value) {
             inDoubt = value;
             return this;
@@ -152,6 +166,7 @@ public record ApplierOptions(
                     skipErrors,
                     replicateAccounts,
                     preserveGtids,
+                    maxTargetConnections,
                     inDoubt);
         }
     }
