@@ -31,22 +31,23 @@ import org.slf4j.LoggerFactory;
 final class AlterRecorder {
     private static final Logger LOG = LoggerFactory.getLogger(AlterRecorder.class);
 
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
     private final Committer committer;
     private final NonAtomicWriter nonAtomicWriter;
-    private final AlterRunner alterer;
+    private final AlterRunner alterRunner;
 
-    AlterRecorder(ShardRegistry register, Committer committer, NonAtomicWriter nonAtomicWriter, AlterRunner alterer) {
-        this.register = register;
+    AlterRecorder(
+            ShardRegistry registry, Committer committer, NonAtomicWriter nonAtomicWriter, AlterRunner alterRunner) {
+        this.registry = registry;
         this.committer = committer;
         this.nonAtomicWriter = nonAtomicWriter;
-        this.alterer = alterer;
+        this.alterRunner = alterRunner;
     }
 
     /** Notes a statement that has run on a table with one feed, for shards that may join it later. */
     void record(SharedTable before, StatementPlan.Run plan) throws SQLException {
         List<TableChange> changes =
-                changes(before, plan, plan.tableEffects().clauses(), register.columnsOf(before)).stream()
+                changes(before, plan, plan.tableEffects().clauses(), registry.columnsOf(before)).stream()
                         .map(change -> change.in(TableChange.State.DONE, ""))
                         .toList();
         if (!changes.isEmpty()) {
@@ -77,7 +78,7 @@ final class AlterRecorder {
         ShardRecord feed = table.feed().at(ColumnNames.after(before, clauses), passed, waived);
         if (!changes.isEmpty()) {
             pinColumns(table);
-            alterer.save(table, changes);
+            alterRunner.save(table, changes);
         }
         SharedTable after = settle(table, feed, changes);
         report(
@@ -96,13 +97,13 @@ final class AlterRecorder {
     /** A statement that the target refuses outright leaves no trace, in case the operator skips it. */
     private SharedTable settle(SharedTable table, ShardRecord feed, List<TableChange> changes) throws SQLException {
         try {
-            return alterer.settle(feed);
+            return alterRunner.settle(feed);
         } catch (StopException e) {
             int first = table.history().nextNumber();
             if (!changes.isEmpty()
-                    && register.read(feed).history().changes().stream()
+                    && registry.read(feed).history().changes().stream()
                             .noneMatch(change -> change.number() >= first && change.isDone())) {
-                register.pool.run(TableHistoryStore.deletingFrom(table.name(), first));
+                registry.pool.run(TableHistoryStore.deletingFrom(table.name(), first));
             }
             throw e;
         }
@@ -131,7 +132,7 @@ final class AlterRecorder {
 
     /** Those of a shard that is level with the target, which may have columns of its own. */
     private List<String> levelColumns(SharedTable table) {
-        List<String> available = register.columnsOf(table);
+        List<String> available = registry.columnsOf(table);
         return table.others().stream()
                 .filter(other ->
                         table.history().isLevelWith(other) && !other.columns().isEmpty())
@@ -148,11 +149,11 @@ final class AlterRecorder {
         for (ShardRecord feed : table.feeds()) {
             boolean own = feed.shard().equals(table.feed().shard());
             if (own) {
-                register.pool.run(ShardStore.saving(feed));
+                registry.pool.run(ShardStore.saving(feed));
             } else if (feed.columns().isEmpty()
                     && table.history().isLevelWith(feed)
                     && !table.history().cannotPlace(feed)) {
-                register.pool.run("UPDATE baton.feed SET own_columns = " + StoredNames.sql(columns)
+                registry.pool.run("UPDATE baton.feed SET own_columns = " + StoredNames.sql(columns)
                         + " WHERE own_columns = '' AND " + ShardStore.rowOf(feed));
             }
         }
@@ -201,7 +202,7 @@ final class AlterRecorder {
                 clauses,
                 ColumnSpec.allOf(
                         requireNonNull(table.definition()).fingerprint(),
-                        register.channelTarget.target().facts().version()),
+                        registry.channelTarget.target().facts().version()),
                 TableHistory.clauses(table.history().pending()));
         return IntStream.range(0, clauses.size())
                 .mapToObj(i -> new TableChange(
@@ -219,7 +220,7 @@ final class AlterRecorder {
             if (adds(change.clause(), ColumnSpec::computesDefault)
                     && !change.origin().shard().equals(table.feed().shard().toString())) {
                 if (change.isDone()
-                        && register.sourceColumnOf(table) != null
+                        && registry.sourceColumnOf(table) != null
                         && !table.feed().holding()) {
                     columns.add(change.clause().column());
                 } else {
@@ -258,7 +259,7 @@ final class AlterRecorder {
             }
         }
         if (sets.length() > 0) {
-            String sql = "UPDATE " + Sql.name(table.name()) + " SET " + sets + " WHERE " + register.ownRows(table);
+            String sql = "UPDATE " + Sql.name(table.name()) + " SET " + sets + " WHERE " + registry.ownRows(table);
             committer.add(statement.with(statement.plan().instead(StatementPlan.Kind.DML, sql)));
         }
     }

@@ -20,11 +20,11 @@ import org.slf4j.LoggerFactory;
 final class AlterRunner {
     private static final Logger LOG = LoggerFactory.getLogger(AlterRunner.class);
 
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
     private final NonAtomicWriter nonAtomicWriter;
 
-    AlterRunner(ShardRegistry register, NonAtomicWriter nonAtomicWriter) {
-        this.register = register;
+    AlterRunner(ShardRegistry registry, NonAtomicWriter nonAtomicWriter) {
+        this.registry = registry;
         this.nonAtomicWriter = nonAtomicWriter;
     }
 
@@ -36,7 +36,7 @@ final class AlterRunner {
      */
     SharedTable settle(ShardRecord feed) throws SQLException {
         while (true) {
-            SharedTable table = register.read(feed).with(feed);
+            SharedTable table = registry.read(feed).with(feed);
             // Once the table changes again, their digests would no longer tell.
             save(
                     table,
@@ -92,7 +92,7 @@ final class AlterRunner {
 
     private boolean passesOver(SharedTable table, SQLException e) {
         boolean passes = nonAtomicWriter.answer().saysApplied()
-                || register.channelTarget.options().skipErrors().test(e.getErrorCode());
+                || registry.channelTarget.options().skipErrors().test(e.getErrorCode());
         if (passes) {
             LOG.warn(
                     "Skipped error {}: a change to {} counts as made: {}",
@@ -125,7 +125,7 @@ final class AlterRunner {
 
     void save(SharedTable table, List<TableChange> changes) throws SQLException {
         if (!changes.isEmpty()) {
-            StatementCall.on(register.channelTarget.writerConnections().main())
+            StatementCall.on(registry.channelTarget.writerConnections().main())
                     .run(TableHistoryStore.saving(table.name(), changes));
         }
     }

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Waits, with no transaction open, for the change that a shard's rows need; or has the rows set aside. */
+/** Waits, with no transaction open, for the change that a shard's rows need; or has the rows deferred. */
 final class ChangeWait {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeWait.class);
     private static final Duration POLL = Duration.ofMillis(200);
@@ -29,17 +29,17 @@ final class ChangeWait {
 
     private static final Duration FOR_STILL = Duration.ofMinutes(1);
 
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
 
-    ChangeWait(ShardRegistry register) {
-        this.register = register;
+    ChangeWait(ShardRegistry registry) {
+        this.registry = registry;
     }
 
     /** Returns false if it is no use to try again. */
     boolean await(WaitingForShards blocked, boolean endless, CountDownLatch stop, Consumer<String> onWait)
             throws SQLException, InterruptedException {
         ShardRecord feed = blocked.feed();
-        SharedTable table = register.read(feed);
+        SharedTable table = registry.read(feed);
         if (blocked.isBehind()) {
             return hold(table, List.of(feed));
         } else if (table.awaited().isEmpty()) {
@@ -52,23 +52,23 @@ final class ChangeWait {
         for (long since = System.nanoTime();
                 !table.awaited().isEmpty()
                         && table.history().aheadOf(table.feed()).size() == ahead;
-                table = register.read(feed)) {
+                table = registry.read(feed)) {
             if (leadsBack(table, new HashSet<>())) {
                 return hold(table, table.awaited());
             }
             String now = "Waiting for " + SharedTable.show(table.awaited()) + " to make a change to " + table.name();
             if (!now.equals(reason)) {
                 reason = now;
-                LOG.info("Channel {}: {}", register.channel, reason);
+                LOG.info("Channel {}: {}", registry.channel, reason);
                 onWait.accept(reason);
             }
             String checkpoints = checkpoints(table.awaited());
-            if (!checkpoints.equals(progress) || !MergeLocks.isFree(register.pool, table.name())) {
+            if (!checkpoints.equals(progress) || !MergeLocks.isFree(registry.pool, table.name())) {
                 progress = checkpoints;
                 since = System.nanoTime();
             } else if (!endless
                     && System.nanoTime() - since > (anyRuns(table.awaited()) ? FOR_STILL : FOR_ABSENT).toNanos()) {
-                return !register.read(feed).awaited().equals(table.awaited());
+                return !registry.read(feed).awaited().equals(table.awaited());
             }
             if (stop.await(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new CancellationException();
@@ -83,7 +83,7 @@ final class ChangeWait {
             return false;
         }
         LOG.warn(
-                "The transactions of {} are set aside until {} can make a change to {}. Those that do not depend on them go on.",
+                "The transactions of {} are deferred until {} can make a change to {}. Those that do not depend on them go on.",
                 table.feed().shard(),
                 SharedTable.show(awaited),
                 table.name());
@@ -95,7 +95,7 @@ final class ChangeWait {
     private boolean leadsBack(SharedTable table, Set<String> visited) throws SQLException {
         for (ShardRecord awaited : table.awaited()) {
             String channel = awaited.shard().channel();
-            if (channel.equals(register.channel)) {
+            if (channel.equals(registry.channel)) {
                 return true;
             }
             if (!visited.add(channel)) {
@@ -103,13 +103,13 @@ final class ChangeWait {
             }
             // A channel that holds rows waits only at the end of its log, and so has no more changes to bring.
             for (ShardRecord other :
-                    ShardStore.where(register.pool, "waiting AND NOT holding AND channel = " + Sql.text(channel))) {
-                TableDefinition definition = register.definitionOf(other.target());
+                    ShardStore.where(registry.pool, "waiting AND NOT holding AND channel = " + Sql.text(channel))) {
+                TableDefinition definition = registry.definitionOf(other.target());
                 if (leadsBack(
-                        register.read(
+                        registry.read(
                                 other.shard(),
                                 other.target(),
-                                ShardStore.of(register.pool, other.target()),
+                                ShardStore.of(registry.pool, other.target()),
                                 definition),
                         visited)) {
                     return true;
@@ -124,20 +124,20 @@ final class ChangeWait {
                 .map(feed -> Sql.text(feed.shard().channel()))
                 .distinct()
                 .collect(Collectors.joining(", "));
-        ResultSet row = register.pool.run(
+        ResultSet row = registry.pool.run(
                 "SELECT COALESCE(SUM(sequence_number), 0) FROM baton.checkpoint WHERE channel IN (" + channels + ")");
         row.next();
         return row.getString(1);
     }
 
     private boolean anyRuns(List<ShardRecord> feeds) throws SQLException {
-        return register.pool.finds(feeds.stream()
+        return registry.pool.finds(feeds.stream()
                 .map(feed -> ChannelLock.isHeld(feed.shard().channel()))
                 .distinct()
                 .collect(Collectors.joining(" OR ", "SELECT 1 FROM DUAL WHERE ", "")));
     }
 
     private void set(ShardRecord feed, String assignments) throws SQLException {
-        register.pool.run("UPDATE baton.feed SET " + assignments + " WHERE " + ShardStore.rowOf(feed));
+        registry.pool.run("UPDATE baton.feed SET " + assignments + " WHERE " + ShardStore.rowOf(feed));
     }
 }

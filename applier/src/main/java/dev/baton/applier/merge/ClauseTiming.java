@@ -21,10 +21,10 @@ final class ClauseTiming {
         List<TableChange.Timing> timings = new ArrayList<>();
         for (Clause clause : statement) {
             TableChange.Timing alone = alone(clause, columns);
-            boolean held = pending.stream().anyMatch(earlier -> follows(clause, earlier));
+            boolean deferred = pending.stream().anyMatch(earlier -> follows(clause, earlier));
             // The target's column is not the one that the clause starts from, so nothing can be said of its values.
-            boolean unknown = held && clause.action() == Clause.Action.REDEFINE_COLUMN;
-            timings.add(unknown ? TableChange.Timing.LAST_OPAQUE : held ? later(alone) : alone);
+            boolean unknown = deferred && clause.action() == Clause.Action.REDEFINE_COLUMN;
+            timings.add(unknown ? TableChange.Timing.LAST_OPAQUE : deferred ? later(alone) : alone);
         }
         for (boolean moved = true; moved; ) {
             moved = false;

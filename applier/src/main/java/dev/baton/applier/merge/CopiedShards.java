@@ -13,10 +13,10 @@ import java.util.Set;
 
 /** Takes in shards whose rows come from a copy. The log does not show how these came by their columns. For one thread. */
 public final class CopiedShards {
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
 
-    CopiedShards(ShardRegistry register) {
-        this.register = register;
+    CopiedShards(ShardRegistry registry) {
+        this.registry = registry;
     }
 
     /** Whether the stop is for a change that other shards have yet to make. */
@@ -28,7 +28,7 @@ public final class CopiedShards {
     public void requireAlike(Collection<TableDefinition> sources) throws SQLException {
         Map<TableName, ShardRecord> models = new HashMap<>();
         for (TableDefinition source : sources) {
-            if (register.routing.routeOf(source.name()) == null) {
+            if (registry.routing.routeOf(source.name()) == null) {
                 continue;
             }
             SharedTable table = peek(source.name());
@@ -49,7 +49,7 @@ public final class CopiedShards {
 
     /** For a table that is about to be created, and may have been there before. */
     public void forgetPast(TableName target) throws SQLException {
-        register.forgetPast(target);
+        registry.forgetPast(target);
     }
 
     /** Says where in its table's history a shard stands, none of whose rows have been copied yet. */
@@ -57,35 +57,35 @@ public final class CopiedShards {
         SharedTable table = read(source.name());
         ShardRecord feed = table.feed();
         List<String> columns = ColumnNames.of(source, null);
-        if (register.coordinates(table) && !feed.columns().equals(columns)) {
+        if (registry.coordinates(table) && !feed.columns().equals(columns)) {
             ShardRecord placed = ShardStages.placeNow(table.history(), feed, columns);
             if (!placed.equals(feed)) {
-                register.pool.run(ShardStore.saving(placed));
+                registry.pool.run(ShardStore.saving(placed));
             }
         }
     }
 
     /** Whether the shard's columns are paired with the target's by the changes on record, and not by their places. */
     public boolean isAligned(TableDefinition source) throws SQLException {
-        List<ShardRecord> feeds = ShardStore.of(register.pool, register.filter.destinationOf(source.name()));
-        if (ShardRegistry.find(register.shard(source.name()), feeds)
+        List<ShardRecord> feeds = ShardStore.of(registry.pool, registry.filter.destinationOf(source.name()));
+        if (ShardRegistry.find(registry.shard(source.name()), feeds)
                 .filter(feed -> feed.columns().equals(ColumnNames.of(source, null)))
                 .isEmpty()) {
             return false;
         }
         SharedTable table = read(source.name());
-        return register.coordinates(table) && !table.history().changes().isEmpty();
+        return registry.coordinates(table) && !table.history().changes().isEmpty();
     }
 
     /** Whether one of the channel's tables has a change that has not run. */
     public boolean anyChangeIsPending() throws SQLException {
-        return !register.withPendingChanges().isEmpty();
+        return !registry.withPendingChanges().isEmpty();
     }
 
-    /** The statements that drop the rows which were set aside, for a shard that is copied again. */
+    /** The statements that drop the rows which were deferred, for a shard that is copied again. */
     public List<String> restarting(TableName source) {
         ShardRecord feed = new ShardRecord(
-                register.shard(source), register.filter.destinationOf(source), ShardRecord.State.ACTIVE);
+                registry.shard(source), registry.filter.destinationOf(source), ShardRecord.State.ACTIVE);
         return List.of(
                 DeferredTransactions.deleting(feed),
                 "UPDATE baton.feed SET holding = FALSE WHERE " + ShardStore.rowOf(feed));
@@ -93,14 +93,14 @@ public final class CopiedShards {
 
     /** Also works where baton has never run, as for {@code check}. */
     private SharedTable peek(TableName source) throws SQLException {
-        TableName target = register.filter.destinationOf(source);
-        TableDefinition definition = register.definitionOf(target);
-        try (Connection connection = register.channelTarget.target().pool().getConnection()) {
-            return register.read(register.shard(source), target, ShardStore.of(connection, target), definition);
+        TableName target = registry.filter.destinationOf(source);
+        TableDefinition definition = registry.definitionOf(target);
+        try (Connection connection = registry.channelTarget.target().pool().getConnection()) {
+            return registry.read(registry.shard(source), target, ShardStore.of(connection, target), definition);
         }
     }
 
     private SharedTable read(TableName source) throws SQLException {
-        return register.read(source, register.filter.destinationOf(source));
+        return registry.read(source, registry.filter.destinationOf(source));
     }
 }

@@ -26,26 +26,26 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The transactions that a channel has set aside: those with rows of a holding shard, which need a change that cannot come
+ * The transactions that a channel has deferred: those with rows of a holding shard, which need a change that cannot come
  * by waiting, and the later ones that depend on them.
  */
 final class DeferredTransactions {
     private static final Logger LOG = LoggerFactory.getLogger(DeferredTransactions.class);
 
     private final Shards shards;
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
     private final Committer committer;
     private final DeferredStore store;
     private final Map<TableName, ShardRecord> holding = new HashMap<>();
     private final Set<AffectedTables.Write> writes = new HashSet<>();
     private final Map<TableName, ShardRecord> places = new HashMap<>();
-    private final Map<AffectedTables.Write, AffectedTables> footprints = new HashMap<>();
+    private final Map<AffectedTables.Write, AffectedTables> affected = new HashMap<>();
 
     DeferredTransactions(Shards shards, Committer committer) throws SQLException, IOException {
         this.shards = shards;
         this.committer = committer;
-        register = shards.register;
-        store = new DeferredStore(register.pool, register.channel);
+        registry = shards.registry;
+        store = new DeferredStore(registry.pool, registry.channel);
         reload();
     }
 
@@ -65,7 +65,7 @@ final class DeferredTransactions {
     private Shards.SetAside since(DeferredStore.Transaction oldest) {
         return new Shards.SetAside(
                 oldest.commitMillis(),
-                "Transactions are set aside until all shards have made the same changes as "
+                "Transactions are deferred until all shards have made the same changes as "
                         + (holding.isEmpty() ? "the first" : SharedTable.show(feeds())));
     }
 
@@ -73,8 +73,8 @@ final class DeferredTransactions {
     void afterDdl() throws SQLException {
         holding.clear();
         places.clear();
-        footprints.clear();
-        register.own("holding").forEach(feed -> holding.put(feed.shard().table(), feed));
+        affected.clear();
+        registry.own("holding").forEach(feed -> holding.put(feed.shard().table(), feed));
         places.putAll(holding);
     }
 
@@ -88,10 +88,10 @@ final class DeferredTransactions {
     }
 
     boolean holds(TableName source) {
-        return !holding.isEmpty() && holding.containsKey(register.shard(source).table());
+        return !holding.isEmpty() && holding.containsKey(registry.shard(source).table());
     }
 
-    /** The source's tables whose rows are set aside only for the sake of their transactions. */
+    /** The source's tables whose rows are deferred only for the sake of their transactions. */
     List<TableName> followers() {
         return writes.stream()
                 .map(AffectedTables.Write::source)
@@ -100,11 +100,11 @@ final class DeferredTransactions {
                 .toList();
     }
 
-    AffectedTables footprint(AffectedTables.Write write) throws SQLException {
-        AffectedTables known = footprints.get(write);
+    AffectedTables affectedBy(AffectedTables.Write write) throws SQLException {
+        AffectedTables known = affected.get(write);
         if (known == null) {
-            known = AffectedTables.of(write, register.filter.destinationOf(write.source()), register::definitionOf);
-            footprints.put(write, known);
+            known = AffectedTables.of(write, registry.filter.destinationOf(write.source()), registry::definitionOf);
+            affected.put(write, known);
         }
         return known;
     }
@@ -116,17 +116,17 @@ final class DeferredTransactions {
     private boolean dependsOn(AffectedTables.Write write, Collection<AffectedTables.Write> earlier)
             throws SQLException {
         for (AffectedTables.Write other : earlier) {
-            if (footprint(write).dependsOn(footprint(other), register.filter::destinationOf)) {
+            if (affectedBy(write).dependsOn(affectedBy(other), registry.filter::destinationOf)) {
                 return true;
             }
         }
         return false;
     }
 
-    /** Whether the target's table lacks changes that are set aside. */
+    /** Whether the target's table lacks changes that are deferred. */
     boolean isBehind(TableName target) throws SQLException {
         for (AffectedTables.Write write : writes) {
-            if (footprint(write).writes().contains(target)) {
+            if (affectedBy(write).writes().contains(target)) {
                 return true;
             }
         }
@@ -153,11 +153,11 @@ final class DeferredTransactions {
     private ShardRecord placeOf(TableName source, Event tableMap) throws SQLException {
         ShardRecord feed = places.get(source);
         if (feed == null) {
-            TableName target = register.filter.destinationOf(source);
+            TableName target = registry.filter.destinationOf(source);
             TablePlan plan = shards.planner.plan(
                     TableMap.parse(tableMap), tableMap.format().version(), target);
-            SharedTable table = register.read(source, target);
-            feed = register.coordinates(table)
+            SharedTable table = registry.read(source, target);
+            feed = registry.coordinates(table)
                     ? table.feed()
                     : ShardStages.level(table).withColumns(ColumnNames.lower(plan.placesOfSource()));
             places.put(source, feed);
@@ -188,7 +188,7 @@ final class DeferredTransactions {
         }
         committer.endOwn();
         reload();
-        LOG.info("Channel {} has applied row changes that had been set aside: {}", register.channel, count[0]);
+        LOG.info("Channel {} has applied row changes that had been deferred: {}", registry.channel, count[0]);
     }
 
     private int apply(DeferredStore.Entry entry, Map<List<Object>, RowConverter> converters) throws SQLException {
@@ -214,16 +214,16 @@ final class DeferredTransactions {
             throw shards.planner.explain(
                     entry.source(),
                     entry.target(),
-                    TargetErrors.stop("Applying the rows that were set aside for " + entry.target(), e));
+                    TargetErrors.stop("Applying the rows that were deferred for " + entry.target(), e));
         }
     }
 
     private TablePlan plan(DeferredStore.Entry entry) throws SQLException {
-        SharedTable table = register.read(entry.source(), entry.target());
+        SharedTable table = registry.read(entry.source(), entry.target());
         if (table.definition() == null) {
             throw new StopException(
                     ErrorNumber.NO_SUCH_TABLE,
-                    "Table " + entry.target() + " does not exist on the target, and rows are set aside for it.",
+                    "Table " + entry.target() + " does not exist on the target, and rows are deferred for it.",
                     "Create it there, or delete its rows from baton.held_rows.");
         }
         ShardRecord then =

@@ -1,6 +1,6 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.RetryException;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.schema.Catalog;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class DmlGuard {
     private static final int SEVERAL_ROWS = 1242;
 
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
     private final Catalog catalog;
     /** For each table that a statement has written, whether other shards are on record for it. */
     private final Map<TableName, Boolean> entered = new HashMap<>();
@@ -29,8 +29,8 @@ final class DmlGuard {
     /** By the source's name, this channel's feeds of tables that others feed too. */
     private @Nullable Map<TableName, ShardRecord> shared;
 
-    DmlGuard(ShardRegistry register, Catalog catalog) {
-        this.register = register;
+    DmlGuard(ShardRegistry registry, Catalog catalog) {
+        this.registry = registry;
         this.catalog = catalog;
     }
 
@@ -52,12 +52,12 @@ final class DmlGuard {
                     : table.hasTriggers();
             if (table != null && !entered.containsKey(source)) {
                 entered.put(
-                        source, register.enter(register.shard(source), target).size() > 1);
+                        source, registry.enter(registry.shard(source), target).size() > 1);
             }
-            String column = register.routing.sourceColumnOf(source);
-            if (register.safe
+            String column = registry.routing.sourceColumnOf(source);
+            if (registry.safe
                     && (table == null
-                            ? register.routing.addsSourceColumn(source)
+                            ? registry.routing.addsSourceColumn(source)
                                     && tableEffects.effect() == TableEffects.Effect.CREATE
                             : column != null && table.indexOf(column) >= 0)) {
                 return refuse("changes " + target + ", and would neither fill nor heed its source column " + column);
@@ -66,11 +66,11 @@ final class DmlGuard {
                 return refuse("changes " + target + ", and would reach the rows of its other shards too");
             }
         }
-        if (!register.safe || (shared().isEmpty() && register.routing.routes().isEmpty())) {
+        if (!registry.safe || (shared().isEmpty() && registry.routing.routes().isEmpty())) {
             return null;
         }
         for (TableName source : tableEffects.mentions()) {
-            TableName target = register.filter.destinationOf(source);
+            TableName target = registry.filter.destinationOf(source);
             if (isShared(source) && !temporary.contains(target) && catalog.find(target) != null) {
                 return refuse("reads " + target + ", and would see the rows of its other shards too");
             }
@@ -83,32 +83,30 @@ final class DmlGuard {
 
     /** Makes the transaction fail if a shard has joined since the last look. Its record commits before its rows. */
     void watch(TableEffects tableEffects, Committer committer) throws SQLException {
-        for (int i = 0; i < tableEffects.sources().size() && register.safe; i++) {
+        for (int i = 0; i < tableEffects.sources().size() && registry.safe; i++) {
             if (entered.containsKey(tableEffects.sources().get(i))) {
                 try {
                     committer.add(new Write.Own("DO (SELECT 1 FROM baton.feed WHERE "
                             + StoredNames.of(tableEffects.targets().get(i)) + ")"));
                 } catch (SQLException e) {
-                    throw e.getErrorCode() == SEVERAL_ROWS
-                            ? new SQLException("Another shard has joined", "HY000", ErrorNumber.DEFINITION_CHANGED, e)
-                            : e;
+                    throw e.getErrorCode() == SEVERAL_ROWS ? new RetryException("Another shard has joined") : e;
                 }
             }
         }
     }
 
     private boolean isShared(TableName source) throws SQLException {
-        Route route = register.routing.routeOf(source);
-        return register.safe
+        Route route = registry.routing.routeOf(source);
+        return registry.safe
                 && ((route != null && route.merges())
                         || entered.getOrDefault(source, false)
-                        || shared().containsKey(register.shard(source).table()));
+                        || shared().containsKey(registry.shard(source).table()));
     }
 
     private Map<TableName, ShardRecord> shared() throws SQLException {
         if (shared == null) {
             Map<TableName, ShardRecord> feeds = new LinkedHashMap<>();
-            register.own("state <> 'GONE' AND (SELECT COUNT(*) FROM baton.feed AS other WHERE other.target_database"
+            registry.own("state <> 'GONE' AND (SELECT COUNT(*) FROM baton.feed AS other WHERE other.target_database"
                             + " = feed.target_database AND other.target_table = feed.target_table) > 1")
                     .forEach(feed -> feeds.put(feed.shard().table(), feed));
             shared = feeds;

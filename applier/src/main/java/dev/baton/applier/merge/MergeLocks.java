@@ -30,7 +30,7 @@ final class MergeLocks {
     private final BooleanSupplier stopping;
     private final Set<String> held;
 
-    /** @param held those that the channel may have, also from an attempt that failed */
+    /** @param held those that the channel may have, also from a try that failed */
     MergeLocks(WriterConnections writerConnections, Set<String> held, BooleanSupplier stopping) {
         this.held = held;
         this.writerConnections = writerConnections;

@@ -28,17 +28,17 @@ public final class MergeStage implements Sink, Closeable {
     private static final Duration HELD_CHECK = Duration.ofMillis(500);
 
     private final Shards shards;
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
     private final Committer committer;
     private final NonAtomicWriter nonAtomicWriter;
     private final MergeLocks locks;
-    private final AlterRunner alterer;
-    private final AlterRecorder alterations;
-    private final SharedCreate creations;
-    private final RemovalGuard removals;
+    private final AlterRunner alterRunner;
+    private final AlterRecorder alterRecorder;
+    private final SharedCreate sharedCreate;
+    private final RemovalGuard removalGuard;
     private final SharedPrograms programs;
-    private final DeferredTransactions held;
-    private final TransactionDeferrer holder;
+    private final DeferredTransactions deferred;
+    private final TransactionDeferrer deferrer;
     private final Clock clock;
     private final Sink next;
     private boolean started;
@@ -61,23 +61,23 @@ public final class MergeStage implements Sink, Closeable {
         this.shards = shards;
         this.committer = committer;
         this.nonAtomicWriter = nonAtomicWriter;
-        register = shards.register;
-        locks = new MergeLocks(register.channelTarget.writerConnections(), shards.locks, stopping);
+        registry = shards.registry;
+        locks = new MergeLocks(registry.channelTarget.writerConnections(), shards.locks, stopping);
         locks.release();
-        alterer = new AlterRunner(register, nonAtomicWriter);
-        alterations = new AlterRecorder(register, committer, nonAtomicWriter, alterer);
-        creations = new SharedCreate(register, nonAtomicWriter);
-        removals = new RemovalGuard(register, committer, nonAtomicWriter, alterer, locks);
-        programs = new SharedPrograms(register, committer, nonAtomicWriter, locks);
-        held = new DeferredTransactions(shards, committer);
-        holder = new TransactionDeferrer(shards, held, committer, nonAtomicWriter, appliedCounts, folder);
-        shards.deferred = held;
+        alterRunner = new AlterRunner(registry, nonAtomicWriter);
+        alterRecorder = new AlterRecorder(registry, committer, nonAtomicWriter, alterRunner);
+        sharedCreate = new SharedCreate(registry, nonAtomicWriter);
+        removalGuard = new RemovalGuard(registry, committer, nonAtomicWriter, alterRunner, locks);
+        programs = new SharedPrograms(registry, committer, nonAtomicWriter, locks);
+        deferred = new DeferredTransactions(shards, committer);
+        deferrer = new TransactionDeferrer(shards, deferred, committer, nonAtomicWriter, appliedCounts, folder);
+        shards.deferred = deferred;
         committer.beforeWriting(this::saveEntries);
     }
 
     private void saveEntries() {
         try {
-            register.saveEntries();
+            registry.saveEntries();
         } catch (SQLException e) {
             throw TargetErrors.stop("Recording which tables the channel feeds", e);
         }
@@ -89,7 +89,7 @@ public final class MergeStage implements Sink, Closeable {
             applyOrDefer(rows);
         } else if (step instanceof Step.Begin begin) {
             betweenTransactions();
-            holder.startTransaction(begin.first());
+            deferrer.startTransaction(begin.first());
             next.accept(step);
         } else if (step instanceof Step.Commit || step instanceof Step.Abandon) {
             next.accept(step);
@@ -97,14 +97,14 @@ public final class MergeStage implements Sink, Closeable {
         } else if (step instanceof Step.Statement statement) {
             run(statement);
         } else if (step instanceof Step.UnplannedRows rows) {
-            holder.takes(rows.table().event(), rows.event(), rows.zone());
+            deferrer.takes(rows.table().event(), rows.event(), rows.zone());
         } else if (step instanceof Step.RefusedTable refused) {
             throw explain(refused.table(), refused.stop());
         } else if (step instanceof Step.RefusedRows refused) {
             throw explain(refused.table(), refused.stop());
         } else if (step instanceof Step.Savepoint savepoint) {
             next.accept(step);
-            holder.noteSavepoint(savepoint.sql());
+            deferrer.noteSavepoint(savepoint.sql());
         } else if (step instanceof Step.Idle idle && idle.ended()) {
             atEndOfLog();
         } else if (step instanceof Step.Idle) {
@@ -117,8 +117,8 @@ public final class MergeStage implements Sink, Closeable {
     private void applyOrDefer(Step.Rows rows) throws SQLException, IOException {
         MappedTable table = rows.table();
         if (!table.verdict().applies()
-                || !holder.isActive()
-                || !holder.takes(table.event(), rows.event(), rows.zone())) {
+                || !deferrer.isActive()
+                || !deferrer.takes(table.event(), rows.event(), rows.zone())) {
             try {
                 next.accept(rows);
             } catch (StopException e) {
@@ -143,12 +143,12 @@ public final class MergeStage implements Sink, Closeable {
     private void runDdl(Step.Statement statement) throws SQLException, IOException {
         TableEffects tableEffects = statement.plan().tableEffects();
         TableEffects.Effect effect = tableEffects.effect();
-        holder.beforeDdl(tableEffects);
+        deferrer.beforeDdl(tableEffects);
         if (effect == TableEffects.Effect.OTHER
                 || committer.hasSteps()
                 || (effect == TableEffects.Effect.OBJECT
-                        && !register.safe
-                        && register.routing.routes().isEmpty())) {
+                        && !registry.safe
+                        && registry.routing.routes().isEmpty())) {
             next.accept(statement);
             return;
         }
@@ -156,19 +156,19 @@ public final class MergeStage implements Sink, Closeable {
             return;
         }
         committer.goDirect();
-        register.saveEntries();
+        registry.saveEntries();
         afterDdl = true;
         switch (effect) {
             case OBJECT -> programs.run(Write.Replay.of(statement));
             case CREATE_DATABASE -> {
                 TableName database = statement.plan().objects().get(0).name();
                 locks.take(List.of(database));
-                if (statement.plan().repeatable() || creations.database(database.database())) {
+                if (statement.plan().repeatable() || sharedCreate.database(database.database())) {
                     next.accept(statement);
                 }
             }
             case CREATE -> {
-                if (creations.table(lock(tableEffects).get(0), tableEffects)) {
+                if (sharedCreate.table(lock(tableEffects).get(0), tableEffects)) {
                     next.accept(statement);
                 }
             }
@@ -177,21 +177,21 @@ public final class MergeStage implements Sink, Closeable {
     }
 
     private void change(Write.Replay statement, TableEffects.Effect effect) throws SQLException {
-        shards.awaitCensuses();
+        shards.awaitRegistrations();
         if (effect == TableEffects.Effect.DROP_DATABASE) {
-            removals.database(statement);
+            removalGuard.database(statement);
             return;
         }
         List<SharedTable> tables = lock(statement.plan().tableEffects());
         SharedTable table = tables.get(0);
         if (effect != TableEffects.Effect.ALTER) {
-            removals.tables(tables, statement);
-        } else if (table.definition() != null && register.coordinates(table)) {
-            alterations.alter(table, statement);
+            removalGuard.tables(tables, statement);
+        } else if (table.definition() != null && registry.coordinates(table)) {
+            alterRecorder.alter(table, statement);
         } else {
             nonAtomicWriter.runDdl(statement, true);
             if (table.definition() != null) {
-                alterations.record(table, statement.plan());
+                alterRecorder.record(table, statement.plan());
             }
         }
     }
@@ -200,7 +200,7 @@ public final class MergeStage implements Sink, Closeable {
         locks.take(tableEffects.targets().subList(0, tableEffects.sources().size()));
         List<SharedTable> tables = new ArrayList<>();
         for (int i = 0; i < tableEffects.sources().size(); i++) {
-            tables.add(register.read(
+            tables.add(registry.read(
                     tableEffects.sources().get(i), tableEffects.targets().get(i)));
         }
         return tables;
@@ -208,10 +208,10 @@ public final class MergeStage implements Sink, Closeable {
 
     /** Stops at DML that would reach other shards' rows, or returns false if the operator has made it by hand. */
     private boolean admits(Step.Statement statement, Set<TableName> temporary) throws SQLException {
-        shards.awaitCensuses();
+        shards.awaitRegistrations();
         StopException refusal = shards.guard.refusal(statement.plan().tableEffects(), temporary);
         if (refusal == null) {
-            holder.beforeDml(statement.plan().tableEffects());
+            deferrer.beforeDml(statement.plan().tableEffects());
         } else {
             nonAtomicWriter.answer().leaveOut(statement.query(), refusal);
         }
@@ -230,8 +230,8 @@ public final class MergeStage implements Sink, Closeable {
             afterDdl = false;
             locks.release();
             nextCheck = clock.nanos();
-            if (!held.isEmpty()) {
-                held.afterDdl();
+            if (!deferred.isEmpty()) {
+                deferred.afterDdl();
             }
         }
     }
@@ -241,22 +241,22 @@ public final class MergeStage implements Sink, Closeable {
         if (!started) {
             started = true;
             shards.tidy();
-            for (ShardRecord feed : register.withPendingChanges()) {
-                settle(register.read(feed));
+            for (ShardRecord feed : registry.withPendingChanges()) {
+                settle(registry.read(feed));
             }
         }
-        if (held.isEmpty() || clock.nanos() - nextCheck < 0) {
+        if (deferred.isEmpty() || clock.nanos() - nextCheck < 0) {
             return;
         }
         nextCheck = clock.nanos() + HELD_CHECK.toNanos();
         List<ShardRecord> free = new ArrayList<>();
-        for (ShardRecord feed : held.feeds()) {
-            if (shards.planner.reasonToHold(settle(register.read(feed))) == null) {
+        for (ShardRecord feed : deferred.feeds()) {
+            if (shards.planner.reasonToHold(settle(registry.read(feed))) == null) {
                 free.add(feed);
             }
         }
-        if (!free.isEmpty() || held.feeds().isEmpty() || shards.inPart) {
-            held.release(free, shards.inPart);
+        if (!free.isEmpty() || deferred.feeds().isEmpty() || shards.inPart) {
+            deferred.release(free, shards.inPart);
         }
     }
 
@@ -271,30 +271,30 @@ public final class MergeStage implements Sink, Closeable {
         }
         committer.beginOwn();
         locks.take(List.of(table.name()));
-        SharedTable after = alterer.settle(table.feed());
+        SharedTable after = alterRunner.settle(table.feed());
         committer.endOwn();
         nonAtomicWriter.afterTransaction();
         locks.release();
         return after;
     }
 
-    /** A log that has ended is not applied while rows of it are set aside. */
+    /** A log that has ended is not applied while rows of it are deferred. */
     private void atEndOfLog() throws SQLException, IOException {
         nextCheck = clock.nanos();
         betweenTransactions();
-        for (ShardRecord feed : held.feeds()) {
-            StopException reason = shards.planner.reasonToHold(register.read(feed));
+        for (ShardRecord feed : deferred.feeds()) {
+            StopException reason = shards.planner.reasonToHold(registry.read(feed));
             if (reason != null) {
                 throw reason;
             }
         }
-        if (!held.isEmpty()) {
-            held.release(held.feeds(), false);
+        if (!deferred.isEmpty()) {
+            deferred.release(deferred.feeds(), false);
         }
     }
 
     @Override
     public void close() throws IOException {
-        holder.close();
+        deferrer.close();
     }
 }

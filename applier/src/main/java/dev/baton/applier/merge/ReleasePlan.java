@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the transactions that can be released from those set aside, given their labels in order. No I/O. */
+/** Picks the transactions that can be released from those deferred, given their labels in order. No I/O. */
 final class ReleasePlan {
     /** Numbers of {@code baton.held_rows}, both included. */
     record Range(long first, long last) {}

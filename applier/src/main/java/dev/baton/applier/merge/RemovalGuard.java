@@ -25,22 +25,22 @@ import org.slf4j.LoggerFactory;
 final class RemovalGuard {
     private static final Logger LOG = LoggerFactory.getLogger(RemovalGuard.class);
 
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
     private final Committer committer;
     private final NonAtomicWriter nonAtomicWriter;
-    private final AlterRunner alterer;
+    private final AlterRunner alterRunner;
     private final MergeLocks locks;
 
     RemovalGuard(
-            ShardRegistry register,
+            ShardRegistry registry,
             Committer committer,
             NonAtomicWriter nonAtomicWriter,
-            AlterRunner alterer,
+            AlterRunner alterRunner,
             MergeLocks locks) {
-        this.register = register;
+        this.registry = registry;
         this.committer = committer;
         this.nonAtomicWriter = nonAtomicWriter;
-        this.alterer = alterer;
+        this.alterRunner = alterRunner;
         this.locks = locks;
     }
 
@@ -118,7 +118,7 @@ final class RemovalGuard {
         }
         if (spared) {
             ShardRecord retired = feed.in(ShardRecord.State.GONE);
-            alterer.settle(retired);
+            alterRunner.settle(retired);
             records.add(hasNoRows(table) ? ShardStore.deleting(feed) : ShardStore.saving(retired));
         } else {
             records.add(TableHistoryStore.deleting(table.name()));
@@ -129,29 +129,29 @@ final class RemovalGuard {
     void database(Write.Replay statement) throws SQLException {
         TableEffects tableEffects = statement.plan().tableEffects();
         String name = statement.plan().objects().get(0).name().database();
-        String source = register.filter.rules().fold(tableEffects.firstName().table());
-        List<ShardRecord> own = register.own("source_database = " + Sql.text(source));
+        String source = registry.filter.rules().fold(tableEffects.firstName().table());
+        List<ShardRecord> own = registry.own("source_database = " + Sql.text(source));
         // Those whose rows stay can hold up a change, which then has to run.
         locks.take(Stream.concat(
                         Stream.of(MergeLocks.database(name)),
                         own.stream()
-                                .filter(feed -> register.isRouted(feed)
+                                .filter(feed -> registry.isRouted(feed)
                                         || !feed.columns().isEmpty())
                                 .map(ShardRecord::target))
                 .toList());
         List<ShardRecord> foreign = ShardStore.where(
-                register.pool,
-                "target_database = " + Sql.text(name) + " AND NOT (channel = " + Sql.text(register.channel)
+                registry.pool,
+                "target_database = " + Sql.text(name) + " AND NOT (channel = " + Sql.text(registry.channel)
                         + " AND source_database = " + Sql.text(source) + ")");
         boolean stays =
-                register.safe && (!foreign.isEmpty() || register.filter.rules().mergesInto(name));
+                registry.safe && (!foreign.isEmpty() || registry.filter.rules().mergesInto(name));
         List<SharedTable> spared = new ArrayList<>();
         List<SharedTable> elsewhere = new ArrayList<>();
         boolean byHand =
                 stays && own.isEmpty() && !statement.plan().repeatable() && requireAnswer(name, foreign, tableEffects);
         for (ShardRecord feed : own) {
             if (stays || isRoutedOut(feed, name)) {
-                SharedTable table = register.read(feed);
+                SharedTable table = registry.read(feed);
                 boolean guarded = isGuarded(table) && !isAbandoned(table);
                 (guarded ? spared : elsewhere).add(table);
                 if (guarded && !hasNoRows(table)) {
@@ -191,14 +191,14 @@ final class RemovalGuard {
     private boolean isRoutedOut(ShardRecord feed, String database) {
         TableName source = feed.shard().table();
         return !feed.target().database().equals(database)
-                && register.isRouted(feed)
-                && register.filter.decide(source).applies()
-                && register.filter.destinationOf(source).equals(feed.target());
+                && registry.isRouted(feed)
+                && registry.filter.decide(source).applies()
+                && registry.filter.destinationOf(source).equals(feed.target());
     }
 
     private void requireDeletesReplicated(SharedTable table) {
         TableName source = table.feed().shard().table();
-        if (register.filter.narrowings().rowsOf(source).ignored().contains(RowKind.DELETE)
+        if (registry.filter.narrowings().rowsOf(source).ignored().contains(RowKind.DELETE)
                 && table.definition() != null) {
             nonAtomicWriter
                     .answer()
@@ -209,7 +209,7 @@ final class RemovalGuard {
     }
 
     private boolean isGuarded(SharedTable table) {
-        return register.safe && register.isShared(table);
+        return registry.safe && registry.isShared(table);
     }
 
     /** Whether it is empty, and no other shard is left that needs it. */
@@ -230,21 +230,21 @@ final class RemovalGuard {
         return !table.feed().holding()
                 && (neverWrote
                         || !holdsRows(
-                                table, register.sourceColumnOf(table) == null ? "TRUE" : register.ownRows(table)));
+                                table, registry.sourceColumnOf(table) == null ? "TRUE" : registry.ownRows(table)));
     }
 
     /** On the lane, since this may scan the table, and only there is a long silence borne. */
     private boolean holdsRows(SharedTable table, String condition) throws SQLException {
-        return StatementCall.on(register.channelTarget.writerConnections().main())
+        return StatementCall.on(registry.channelTarget.writerConnections().main())
                 .finds("SELECT 1 FROM " + Sql.name(table.name()) + " WHERE " + condition + " LIMIT 1");
     }
 
     private boolean requireAnswer(SharedTable table, TableEffects tableEffects) {
         String others =
                 table.others().isEmpty() ? "any shard that its --route matches" : SharedTable.show(table.others());
-        String own = register.sourceColumnOf(table) == null
+        String own = registry.sourceColumnOf(table) == null
                 ? ""
-                : ", those with " + register.sourceColumnOf(table) + " = '"
+                : ", those with " + registry.sourceColumnOf(table) + " = '"
                         + table.feed().origin() + "'";
         return requireAnswer(
                 table.name() + " also holds the rows of " + others,
@@ -277,7 +277,7 @@ final class RemovalGuard {
     private void leaveOut(TableEffects tableEffects, boolean byHand) {
         LOG.info(
                 "Channel {} leaves a statement out of what other shards feed too, since {}: {}",
-                register.channel,
+                registry.channel,
                 byHand ? "--in-doubt=applied says so" : "its own shard has no rows there",
                 Printable.of(tableEffects.text()));
     }

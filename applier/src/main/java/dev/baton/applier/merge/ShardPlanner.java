@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.RetryException;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.Alignment;
@@ -22,28 +23,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a shard's rows for a table that may be at another stage of its changes, and explains their failures. */
 final class ShardPlanner {
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
     private final TablePlanning planning;
     private final ColumnPatterns allowedLoss;
 
-    ShardPlanner(ShardRegistry register, TablePlanning planning) {
-        this.register = register;
+    ShardPlanner(ShardRegistry registry, TablePlanning planning) {
+        this.registry = registry;
         this.planning = planning;
         allowedLoss = new ColumnPatterns(
-                register.channelTarget.options().allowedLoss(),
-                register.channelTarget.target().facts().ignoresCase());
+                registry.channelTarget.options().allowedLoss(),
+                registry.channelTarget.target().facts().ignoresCase());
     }
 
     TablePlan plan(TableMap map, int version, TableName target) throws SQLException {
         TableDefinition definition = planning.catalog().require(target);
-        Shard shard = register.shard(map.name());
-        List<ShardRecord> feeds = register.enter(shard, target);
-        if (feeds.size() <= 1 && register.routing.routeOf(map.name()) == null) {
+        Shard shard = registry.shard(map.name());
+        List<ShardRecord> feeds = registry.enter(shard, target);
+        if (feeds.size() <= 1 && registry.routing.routeOf(map.name()) == null) {
             return planning.plan(map, version, definition, null);
         }
         try {
-            SharedTable table = register.read(shard, target, feeds, definition);
-            return register.coordinates(table) ? planShared(table, map, version) : planAlone(table, map, version);
+            SharedTable table = registry.read(shard, target, feeds, definition);
+            return registry.coordinates(table) ? planShared(table, map, version) : planAlone(table, map, version);
         } catch (StopException e) {
             throw explain(map.name(), target, e);
         }
@@ -62,7 +63,7 @@ final class ShardPlanner {
         // A first copy puts its shards on record as active before anything has looked at them.
         boolean unchecked = !feed.isActive()
                 || (found.feed().columns().isEmpty() && found.feed().passed().isEmpty());
-        boolean checks = unchecked && register.isRouted(feed);
+        boolean checks = unchecked && registry.isRouted(feed);
         boolean level = table.history().isLevelWith(feed);
         TablePlan plan;
         try {
@@ -84,7 +85,7 @@ final class ShardPlanner {
             List<String> logged = ColumnNames.loggedIn(map);
             List<String> columns = logged.isEmpty() ? ColumnNames.lower(plan.placesOfSource()) : logged;
             if (checks) {
-                ShardStages.check(table, columns, !logged.isEmpty(), register.columnsOf(table));
+                ShardStages.check(table, columns, !logged.isEmpty(), registry.columnsOf(table));
             }
             feed = feed.withColumns(columns);
         }
@@ -101,7 +102,7 @@ final class ShardPlanner {
         boolean fits = columns.size() == map.columns().size();
         if (table.history().isLevelWith(feed)) {
             // Names on record count only where they put the target's columns in another order.
-            List<String> available = register.columnsOf(table);
+            List<String> available = registry.columnsOf(table);
             boolean reordered = logged.isEmpty()
                     && fits
                     && available.containsAll(columns)
@@ -134,7 +135,7 @@ final class ShardPlanner {
             if (alignment.places().get(i).equals(Alignment.DROPPED)
                     && (feed.seen().isEmpty() || feed.seen().contains(column))
                     && !allowedLoss.covers(table.name(), column)
-                    && !register.filter
+                    && !registry.filter
                             .narrowings()
                             .ruleFor(feed.shard().table(), column)
                             .isLeftOut()) {
@@ -171,7 +172,7 @@ final class ShardPlanner {
 
     private void save(ShardRecord old, ShardRecord next) throws SQLException {
         if (!next.equals(old)) {
-            register.pool.run(ShardStore.saving(next));
+            registry.pool.run(ShardStore.saving(next));
         }
     }
 
@@ -181,14 +182,13 @@ final class ShardPlanner {
         if (stop.getCause() instanceof WaitingForShards || (error != null && TargetErrors.isTransient(error))) {
             return stop;
         }
-        SharedTable table = register.read(source, target);
+        SharedTable table = registry.read(source, target);
         TableDefinition planned = planning.catalog().find(target);
         TableDefinition now = table.definition();
-        if (!register.coordinates(table) || planned == null || now == null) {
+        if (!registry.coordinates(table) || planned == null || now == null) {
             return stop;
         } else if (!planned.fingerprint().equals(now.fingerprint())) {
-            return stop.causedBy(
-                    new SQLException("Another shard has altered " + target, "HY000", ErrorNumber.DEFINITION_CHANGED));
+            return stop.causedBy(new RetryException("Another shard has altered " + target));
         } else if (table.history().aheadOf(table.feed()).stream()
                 .anyMatch(change -> mayCause(change.clause(), error, now))) {
             return WaitingForShards.stop(table);

@@ -12,7 +12,7 @@ import java.util.List;
  * @param columns its columns at its checkpoint; empty if they are simply the target's, or still unknown
  * @param passed the numbers of the changes that it has made too
  * @param waived those that it has not made and is not expected to make next
- * @param holding whether its rows are being set aside
+ * @param holding whether its rows are being deferred
  */
 public record ShardRecord(
         Shard shard,

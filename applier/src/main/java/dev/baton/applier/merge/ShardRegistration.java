@@ -26,12 +26,12 @@ final class ShardRegistration {
     private static final String COLUMNS = "SELECT TABLE_NAME, COLUMN_NAME FROM information_schema.COLUMNS"
             + " WHERE TABLE_SCHEMA = ? ORDER BY ORDINAL_POSITION";
 
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
     private final Connection source;
     private final Map<String, Map<String, List<String>>> columns = new HashMap<>();
 
-    ShardRegistration(ShardRegistry register, Connection source) {
-        this.register = register;
+    ShardRegistration(ShardRegistry registry, Connection source) {
+        this.registry = registry;
         this.source = source;
     }
 
@@ -40,33 +40,33 @@ final class ShardRegistration {
         List<TableName> tables = new ArrayList<>();
         Queries.forEachRow(
                 source, TABLES, List.of(), row -> tables.add(new TableName(row.getString(1), row.getString(2))));
-        tables.removeIf(table -> !register.filter.decide(table).applies());
+        tables.removeIf(table -> !registry.filter.decide(table).applies());
         report(tables);
 
         Map<Shard, ShardRecord> known = new HashMap<>();
         Set<TableName> fed = new HashSet<>();
         Set<TableName> shared = new HashSet<>();
-        ShardStore.where(register.pool, "TRUE").forEach(feed -> {
-            if (feed.shard().channel().equals(register.channel)
+        ShardStore.where(registry.pool, "TRUE").forEach(feed -> {
+            if (feed.shard().channel().equals(registry.channel)
                     && feed.target()
-                            .equals(register.filter.destinationOf(feed.shard().table()))) {
+                            .equals(registry.filter.destinationOf(feed.shard().table()))) {
                 known.put(feed.shard(), feed);
             } else {
                 shared.add(feed.target());
             }
         });
         tables.stream()
-                .map(register.filter::destinationOf)
+                .map(registry.filter::destinationOf)
                 .filter(target -> !fed.add(target))
                 .forEach(shared::add);
 
         List<ShardRecord> changed = new ArrayList<>();
         Map<TableName, ShardRecord> models = new HashMap<>();
         for (TableName table : tables) {
-            TableName target = register.filter.destinationOf(table);
-            ShardRecord old = known.remove(register.shard(table));
-            boolean routed = register.routing.routeOf(table) != null;
-            ShardRecord feed = new ShardRecord(register.shard(table), target, ShardRecord.State.SEEN)
+            TableName target = registry.filter.destinationOf(table);
+            ShardRecord old = known.remove(registry.shard(table));
+            boolean routed = registry.routing.routeOf(table) != null;
+            ShardRecord feed = new ShardRecord(registry.shard(table), target, ShardRecord.State.SEEN)
                     .seenWith(routed || shared.contains(target) ? columnsOf(table) : List.of());
             if (routed && (old == null || old.state() == ShardRecord.State.SEEN)) {
                 compare(feed, models.computeIfAbsent(target, unused -> feed), current);
@@ -74,20 +74,20 @@ final class ShardRegistration {
             if (old == null || !old.seen().equals(feed.seen())) {
                 changed.add(
                         current && old == null && shared.contains(target)
-                                ? ShardStages.placeNow(register.read(feed).history(), feed, feed.seen())
+                                ? ShardStages.placeNow(registry.read(feed).history(), feed, feed.seen())
                                 : feed);
             }
         }
-        Deadlocks.outlast(() -> ShardStore.insert(register.pool, changed, "seen_columns = VALUES(seen_columns)"));
+        Deadlocks.outlast(() -> ShardStore.insert(registry.pool, changed, "seen_columns = VALUES(seen_columns)"));
         MergeLocks.awaitFree(
-                register.pool,
+                registry.pool,
                 changed.stream()
                         .map(ShardRecord::target)
                         .filter(shared::contains)
                         .toList());
         for (ShardRecord missing : known.values()) {
             if (missing.state() == ShardRecord.State.SEEN && !tables.isEmpty()) {
-                register.pool.run(ShardStore.deleting(missing));
+                registry.pool.run(ShardStore.deleting(missing));
             }
         }
     }
@@ -97,8 +97,8 @@ final class ShardRegistration {
         if (current ? feed.seen().equals(model.seen()) : !ShardStages.areUnrelated(feed.seen(), model.seen())) {
             return;
         }
-        SharedTable table = register.read(feed);
-        List<String> available = register.columnsOf(table);
+        SharedTable table = registry.read(feed);
+        List<String> available = registry.columnsOf(table);
         if (Stream.of(feed, model)
                 .anyMatch(one ->
                         ShardStages.stagesWith(table.history(), one.seen()).isEmpty())) {
@@ -109,18 +109,18 @@ final class ShardRegistration {
     }
 
     private void report(List<TableName> tables) {
-        for (Route route : register.routing.routes()) {
+        for (Route route : registry.routing.routes()) {
             String matches = tables.stream()
-                    .filter(table -> route.equals(register.routing.routeOf(table)))
+                    .filter(table -> route.equals(registry.routing.routeOf(table)))
                     .map(TableName::toString)
                     .collect(Collectors.joining(", "));
             if (matches.isEmpty()) {
                 LOG.warn(
                         "Channel {}: {} matches no table that passes the filters and that the source's account can see",
-                        register.channel,
+                        registry.channel,
                         route);
             } else {
-                LOG.info("Channel {}: {} matches {}", register.channel, route, Printable.of(matches));
+                LOG.info("Channel {}: {} matches {}", registry.channel, route, Printable.of(matches));
             }
         }
     }

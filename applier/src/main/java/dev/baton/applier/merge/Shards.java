@@ -1,7 +1,7 @@
 package dev.baton.applier.merge;
 
 import dev.baton.applier.binlog.TableMap;
-import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.RetryException;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.MappedTable;
@@ -17,9 +17,9 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
-/** A channel's part in the tables that it may share with other shards: all of it that outlasts an attempt. */
+/** A channel's part in the tables that it may share with other shards: all of it that outlasts one {@link MergeStage}. */
 public final class Shards implements MappedTable.Planning {
-    final ShardRegistry register;
+    final ShardRegistry registry;
     final ShardPlanner planner;
     final DmlGuard guard;
     final Set<String> locks = new HashSet<>();
@@ -33,7 +33,7 @@ public final class Shards implements MappedTable.Planning {
     DeferredTransactions deferred;
 
     private String changesSeen = "";
-    private Runnable awaitCensuses = () -> {};
+    private Runnable awaitRegistrations = () -> {};
     private boolean endless;
     private volatile String waitingFor = "";
 
@@ -45,9 +45,9 @@ public final class Shards implements MappedTable.Planning {
     public record SetAside(long sinceMillis, String reason) {}
 
     public Shards(ChannelTarget channelTarget, TablePlanning planning) {
-        register = new ShardRegistry(channelTarget, planning.filter());
-        planner = new ShardPlanner(register, planning);
-        guard = new DmlGuard(register, planning.catalog());
+        registry = new ShardRegistry(channelTarget, planning.filter());
+        planner = new ShardPlanner(registry, planning);
+        guard = new DmlGuard(registry, planning.catalog());
     }
 
     /**
@@ -56,31 +56,31 @@ public final class Shards implements MappedTable.Planning {
      */
     public void configure(boolean runsOn, Runnable others) {
         endless = runsOn;
-        awaitCensuses = others;
+        awaitRegistrations = others;
     }
 
     /** @param current whether the channel starts now, so that its log begins with the tables as they are */
     public void takeCensus(Connection source, boolean current) throws SQLException {
         tidy();
-        new ShardRegistration(register, source).take(current);
+        new ShardRegistration(registry, source).take(current);
     }
 
-    /** Lets go of the tables that the options no longer lead to, and of histories that are nobody's after a reset. */
+    /** Forgets the tables that the options no longer lead to, and of histories that are nobody's after a reset. */
     void tidy() throws SQLException {
-        for (ShardRecord feed : register.own("state <> 'GONE'")) {
+        for (ShardRecord feed : registry.own("state <> 'GONE'")) {
             TableName source = feed.shard().table();
-            if (!register.filter.decide(source).applies()
-                    || !register.filter.destinationOf(source).equals(feed.target())) {
-                register.pool.run(
+            if (!registry.filter.decide(source).applies()
+                    || !registry.filter.destinationOf(source).equals(feed.target())) {
+                registry.pool.run(
                         feed.state() == ShardRecord.State.SEEN
                                 ? ShardStore.deleting(feed)
                                 : ShardStore.saving(feed.in(ShardRecord.State.GONE)));
             }
         }
-        ResultSet orphan = register.pool.run("SELECT DISTINCT target_database, target_table FROM baton.table_change"
+        ResultSet orphan = registry.pool.run("SELECT DISTINCT target_database, target_table FROM baton.table_change"
                 + " LEFT JOIN baton.feed USING (target_database, target_table) WHERE channel IS NULL");
         while (orphan.next()) {
-            register.pool.run(TableHistoryStore.deleting(StoredNames.name(orphan, "target")));
+            registry.pool.run(TableHistoryStore.deleting(StoredNames.name(orphan, "target")));
         }
     }
 
@@ -90,7 +90,7 @@ public final class Shards implements MappedTable.Planning {
     }
 
     public CopiedShards arrivals() {
-        return new CopiedShards(register);
+        return new CopiedShards(registry);
     }
 
     /** The stop to report for rows that failed, if their table's other shards have a part in that. */
@@ -108,8 +108,8 @@ public final class Shards implements MappedTable.Planning {
         guard.forget();
     }
 
-    void awaitCensuses() {
-        awaitCensuses.run();
+    void awaitRegistrations() {
+        awaitRegistrations.run();
     }
 
     /** Returns true, perhaps after a long wait, if the stop was for other shards and the channel can try again. */
@@ -118,9 +118,9 @@ public final class Shards implements MappedTable.Planning {
             return false;
         }
         try {
-            return new ChangeWait(register).await(blocked, endless, cancelled, reason -> waitingFor = reason);
+            return new ChangeWait(registry).await(blocked, endless, cancelled, reason -> waitingFor = reason);
         } catch (SQLException e) {
-            // The next attempt waits for a target that is away.
+            // The next try waits for a target that is away.
             if (TargetErrors.isTransient(e)) {
                 return true;
             }
@@ -132,11 +132,11 @@ public final class Shards implements MappedTable.Planning {
 
     /** Whether the error is that a table was altered, and some shard has indeed altered one since the last such. */
     public boolean isOvertaken(SQLException error) {
-        if (error.getErrorCode() != ErrorNumber.DEFINITION_CHANGED) {
+        if (!(error instanceof RetryException)) {
             return false;
         }
         try {
-            ResultSet row = register.pool.run(
+            ResultSet row = registry.pool.run(
                     "SELECT CONCAT(COUNT(*), ' ', COALESCE(SUM(number), 0)) FROM baton.table_change WHERE state <> 'PENDING'");
             String earlier = changesSeen;
             changesSeen = row.next() ? row.getString(1) : "";
@@ -147,7 +147,7 @@ public final class Shards implements MappedTable.Planning {
         }
     }
 
-    /** Null unless transactions are set aside. For any thread. */
+    /** Null unless transactions are deferred. For any thread. */
     public @Nullable SetAside setAside() {
         return setAside;
     }

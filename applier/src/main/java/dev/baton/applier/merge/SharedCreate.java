@@ -15,11 +15,11 @@ import org.slf4j.LoggerFactory;
 final class SharedCreate {
     private static final Logger LOG = LoggerFactory.getLogger(SharedCreate.class);
 
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
     private final NonAtomicWriter nonAtomicWriter;
 
-    SharedCreate(ShardRegistry register, NonAtomicWriter nonAtomicWriter) {
-        this.register = register;
+    SharedCreate(ShardRegistry registry, NonAtomicWriter nonAtomicWriter) {
+        this.registry = registry;
         this.nonAtomicWriter = nonAtomicWriter;
     }
 
@@ -27,21 +27,21 @@ final class SharedCreate {
     boolean table(SharedTable table, TableEffects tableEffects) throws SQLException {
         ShardRecord feed = table.feed();
         if (feed.seen().isEmpty() && !feed.isActive()) {
-            register.announce(feed.shard(), table.name());
+            registry.announce(feed.shard(), table.name());
         }
         if (table.definition() == null) {
-            register.forgetPast(table.name());
-            register.pool.run(ShardStore.saving(
+            registry.forgetPast(table.name());
+            registry.pool.run(ShardStore.saving(
                     feed.in(ShardRecord.State.FOUNDER).at(tableEffects.columns(), new BitSet(), new BitSet())));
             return true;
         }
-        if (!register.coordinates(table) && !register.isRouted(feed) && register.sourceColumnOf(table) == null) {
-            register.pool.run(ShardStore.saving(feed.active()));
+        if (!registry.coordinates(table) && !registry.isRouted(feed) && registry.sourceColumnOf(table) == null) {
+            registry.pool.run(ShardStore.saving(feed.active()));
             return true;
         }
         // CREATE TABLE IF NOT EXISTS is logged also where the table was there, and then tells nothing of it.
         if (!feed.isActive()) {
-            register.pool.run(ShardStore.saving(joined(table, tableEffects).active()));
+            registry.pool.run(ShardStore.saving(joined(table, tableEffects).active()));
         }
         LOG.info("{} joins {}, which the target has already", feed.shard(), table.name());
         return false;
@@ -52,7 +52,7 @@ final class SharedCreate {
         List<String> columns = tableEffects.columns();
         if (template != null) {
             ShardRecord like =
-                    ShardRegistry.find(register.shard(template), table.feeds()).orElse(null);
+                    ShardRegistry.find(registry.shard(template), table.feeds()).orElse(null);
             return like == null ? table.feed() : table.feed().at(like.columns(), like.passed(), like.waived());
         }
         List<TableHistory.Stage> stages = ShardStages.stagesWith(table.history(), columns);
@@ -60,8 +60,8 @@ final class SharedCreate {
             return TableHistory.place(table.feed(), stages);
         }
         if (!nonAtomicWriter.answer().saysApplied()) {
-            Narrowings rules = register.filter.narrowings();
-            List<String> available = register.columnsOf(table);
+            Narrowings rules = registry.filter.narrowings();
+            List<String> available = registry.columnsOf(table);
             if (columns.stream()
                     .anyMatch(name -> !available.contains(name)
                             && !rules.ruleFor(table.feed().shard().table(), name)
@@ -76,17 +76,17 @@ final class SharedCreate {
     /** Returns whether the statement is to run. */
     boolean database(String name) throws SQLException {
         boolean expected = ShardStore.where(
-                                register.pool,
+                                registry.pool,
                                 "target_database = " + Sql.text(name) + " AND source_database <> target_database")
                         .stream()
-                        .anyMatch(feed -> register.safe
-                                || register.isRouted(feed)
-                                || !feed.shard().channel().equals(register.channel))
-                || (register.safe
-                        && register.pool.finds("SELECT 1 FROM baton.checkpoint WHERE channel <> "
-                                + Sql.text(register.channel) + " LIMIT 1"));
-        if (expected && register.channelTarget.objects().collationOf(name) != null) {
-            LOG.info("Channel {} joins database {}, which the target has already", register.channel, name);
+                        .anyMatch(feed -> registry.safe
+                                || registry.isRouted(feed)
+                                || !feed.shard().channel().equals(registry.channel))
+                || (registry.safe
+                        && registry.pool.finds("SELECT 1 FROM baton.checkpoint WHERE channel <> "
+                                + Sql.text(registry.channel) + " LIMIT 1"));
+        if (expected && registry.channelTarget.objects().collationOf(name) != null) {
+            LOG.info("Channel {} joins database {}, which the target has already", registry.channel, name);
             return false;
         }
         return true;

@@ -25,13 +25,13 @@ final class SharedPrograms {
 
     private record Entry(int number, String key, String text, List<String> shards) {}
 
-    private final ShardRegistry register;
+    private final ShardRegistry registry;
     private final Committer committer;
     private final NonAtomicWriter nonAtomicWriter;
     private final MergeLocks locks;
 
-    SharedPrograms(ShardRegistry register, Committer committer, NonAtomicWriter nonAtomicWriter, MergeLocks locks) {
-        this.register = register;
+    SharedPrograms(ShardRegistry registry, Committer committer, NonAtomicWriter nonAtomicWriter, MergeLocks locks) {
+        this.registry = registry;
         this.committer = committer;
         this.nonAtomicWriter = nonAtomicWriter;
         this.locks = locks;
@@ -44,8 +44,8 @@ final class SharedPrograms {
         TableName name = view ? plan.changed().get(0) : plan.objects().get(0).name();
         String kind = Sql.text(view ? "VIEW" : plan.objects().get(0).type().name());
         String rows = StoredNames.of(name) + " AND kind = " + kind;
-        String shard = register.channel + ":"
-                + register.filter.rules().fold(tableEffects.firstName().database());
+        String shard = registry.channel + ":"
+                + registry.filter.rules().fold(tableEffects.firstName().database());
         String key = tableEffects.verb().equals("DROP")
                 ? "DROP"
                 : UUID.nameUUIDFromBytes(tableEffects.key().getBytes(UTF_8)).toString();
@@ -100,13 +100,13 @@ final class SharedPrograms {
 
     /** Whether the entries are only what channels that were reset have left behind, and nothing is merged now. */
     private boolean isAlone(List<Entry> entries, TableName name) throws SQLException {
-        return register.routing.routes().isEmpty()
-                && !register.filter.rules().mergesInto(name.database())
+        return registry.routing.routes().isEmpty()
+                && !registry.filter.rules().mergesInto(name.database())
                 && entries.stream()
                         .flatMap(entry -> entry.shards.stream())
-                        .noneMatch(shard -> shard.startsWith(register.channel + ":"))
-                && !register.pool.finds(
-                        "SELECT 1 FROM baton.checkpoint WHERE channel <> " + Sql.text(register.channel) + " LIMIT 1");
+                        .noneMatch(shard -> shard.startsWith(registry.channel + ":"))
+                && !registry.pool.finds(
+                        "SELECT 1 FROM baton.checkpoint WHERE channel <> " + Sql.text(registry.channel) + " LIMIT 1");
     }
 
     /** The objects of a database go with it. */
@@ -116,7 +116,7 @@ final class SharedPrograms {
 
     private List<Entry> read(String rows) throws SQLException {
         List<Entry> entries = new ArrayList<>();
-        ResultSet row = register.pool.run("SELECT * FROM baton.object_change WHERE " + rows + " ORDER BY number");
+        ResultSet row = registry.pool.run("SELECT * FROM baton.object_change WHERE " + rows + " ORDER BY number");
         while (row.next()) {
             entries.add(new Entry(
                     row.getInt("number"),

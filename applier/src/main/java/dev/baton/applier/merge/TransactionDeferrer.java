@@ -8,7 +8,7 @@ import dev.baton.applier.binlog.GtidEvent;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
-import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.RetryException;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rows.EventNarrower;
 import dev.baton.applier.plan.statements.Clause;
@@ -31,92 +31,92 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether the open transaction joins those that are set aside. It is applied until one of its rows has to wait;
- * then what it has done is undone, and all of it is set aside.
+ * Decides whether the open transaction joins those that are deferred. It is applied until one of its rows has to wait;
+ * then what it has done is undone, and all of it is deferred.
  */
 final class TransactionDeferrer implements Closeable {
-    private static final String WAY_ON = "With --in-doubt=retry the rows that can be applied go ahead, and readers see"
+    private static final String IN_PART = "With --in-doubt=retry the rows that can be applied go ahead, and readers see"
             + " those transactions in part until the rest follows.";
 
     private final Shards shards;
-    private final ShardRegistry register;
-    private final DeferredTransactions held;
+    private final ShardRegistry registry;
+    private final DeferredTransactions deferred;
     private final Committer committer;
     private final NonAtomicWriter nonAtomicWriter;
     private final AppliedCounts appliedCounts;
     private final TempFolder folder;
     private @Nullable Event first;
     private @Nullable TransactionJournal journal;
-    private DeferredStore.@Nullable Transaction aside;
+    private DeferredStore.@Nullable Transaction deferral;
     private boolean ranStatement;
 
     TransactionDeferrer(
             Shards shards,
-            DeferredTransactions held,
+            DeferredTransactions deferred,
             Committer committer,
             NonAtomicWriter nonAtomicWriter,
             AppliedCounts appliedCounts,
             TempFolder folder) {
         this.appliedCounts = appliedCounts;
         this.shards = shards;
-        this.held = held;
+        this.deferred = deferred;
         this.committer = committer;
         this.nonAtomicWriter = nonAtomicWriter;
         this.folder = folder;
-        register = shards.register;
+        registry = shards.registry;
     }
 
     void startTransaction(Event event) throws IOException {
         close();
         first = event;
-        aside = null;
+        deferral = null;
         ranStatement = false;
     }
 
     /** Whether rows have to go through {@link #takes} for now. */
     boolean isActive() {
-        return !held.isEmpty();
+        return !deferred.isEmpty();
     }
 
     /** Whether the table's rows cannot even be planned for now. */
     boolean holds(TableName source) {
-        return held.holds(source);
+        return deferred.holds(source);
     }
 
     /** Returns false if the rows are to be applied. */
     boolean takes(Event tableMap, RowsEvent rows, String zone) throws SQLException, IOException {
         TableName source = TableMap.parseName(tableMap);
-        List<Event> left = register.filter.narrowings().narrows(source)
+        List<Event> left = registry.filter.narrowings().narrows(source)
                 ? new EventNarrower(
                                 TableMap.parse(tableMap),
-                                register.filter.narrowings(),
-                                register.channelTarget.charsets())
+                                registry.filter.narrowings(),
+                                registry.channelTarget.charsets())
                         .narrow(rows)
                 : List.of(rows.event());
         if (!holds(source)
                 && (shards.inPart
-                        || !held.footprint(writeOf(tableMap, rows.event())).transactional())) {
+                        || !deferred.affectedBy(writeOf(tableMap, rows.event())).transactional())) {
             return false;
         }
         for (Event part : left) {
-            if (aside == null && held.mustWait(writeOf(tableMap, part))) {
-                setAside();
+            if (deferral == null && deferred.mustWait(writeOf(tableMap, part))) {
+                defer();
             }
         }
         for (Event part : left) {
             TransactionJournal.Item item = new TransactionJournal.Item(zone, List.of(tableMap, part));
-            if (aside == null) {
+            if (deferral == null) {
                 note(item);
             } else {
                 hold(item);
             }
         }
-        return aside != null || holds(source);
+        return deferral != null || holds(source);
     }
 
     /** Notes a SAVEPOINT or ROLLBACK TO that has been added to the transaction. */
     void noteSavepoint(String sql) throws IOException {
-        if (isActive() && aside == null && !shards.inPart) {
+        if (isActive() && deferral == null && !shards.inPart) {
             note(new TransactionJournal.Item(sql, List.of()));
         }
     }
@@ -126,12 +126,12 @@ final class TransactionDeferrer implements Closeable {
         journal.add(item);
     }
 
-    private void setAside() throws SQLException, IOException {
+    private void defer() throws SQLException, IOException {
         if (ranStatement) {
-            refuse("A transaction has both a statement-format change and rows that must be set aside");
+            refuse("A transaction has both a statement-format change and rows that must be deferred");
         }
         Event start = requireNonNull(first);
-        aside = new DeferredStore.Transaction(
+        deferral = new DeferredStore.Transaction(
                 UUID.randomUUID(),
                 EventType.isGtid(start.type())
                         ? GtidEvent.parse(start).commitMicros() / 1000
@@ -149,7 +149,7 @@ final class TransactionDeferrer implements Closeable {
         } else {
             Event tableMap = item.events().get(0);
             Event rows = item.events().get(1);
-            held.hold(requireNonNull(aside), writeOf(tableMap, rows), tableMap, rows, item.text());
+            deferred.hold(requireNonNull(deferral), writeOf(tableMap, rows), tableMap, rows, item.text());
         }
     }
 
@@ -158,47 +158,47 @@ final class TransactionDeferrer implements Closeable {
     }
 
     private AffectedTables.Write write(TableName source, boolean onlyInserts) {
-        return new AffectedTables.Write(register.shard(source).table(), onlyInserts);
+        return new AffectedTables.Write(registry.shard(source).table(), onlyInserts);
     }
 
-    /** A statement cannot be set aside, so it may neither read nor change what waits. */
+    /** A statement cannot be deferred, so it may neither read nor change what waits. */
     void beforeDml(TableEffects tableEffects) throws SQLException {
         if (!isActive()) {
             return;
         }
         ranStatement = true;
-        boolean waits = aside != null;
+        boolean waits = deferral != null;
         for (TableName source : tableEffects.sources()) {
-            waits = waits || held.mustWait(write(source, false));
+            waits = waits || deferred.mustWait(write(source, false));
         }
         for (TableName source : tableEffects.mentions()) {
-            waits = waits || held.isBehind(register.filter.destinationOf(source));
+            waits = waits || deferred.isBehind(registry.filter.destinationOf(source));
         }
         if (waits) {
-            refuse("A statement-format change depends on transactions that are set aside");
+            refuse("A statement-format change depends on transactions that are deferred");
         }
     }
 
     void beforeDdl(TableEffects tableEffects) throws SQLException {
         if (isActive() && overtakesWrongly(tableEffects)) {
-            refuse("A statement must come after transactions that are set aside: " + Printable.of(tableEffects.text()));
+            refuse("A statement must come after transactions that are deferred: " + Printable.of(tableEffects.text()));
         }
     }
 
     private boolean overtakesWrongly(TableEffects tableEffects) throws SQLException {
         switch (tableEffects.effect()) {
             case ALTER -> {
-                return held.followers().contains(tableEffects.sources().get(0)) && !keepsRowsReadable(tableEffects);
+                return deferred.followers().contains(tableEffects.sources().get(0)) && !keepsRowsReadable(tableEffects);
             }
             case DROP_DATABASE -> {
                 String database =
-                        register.filter.rules().fold(tableEffects.firstName().table());
-                return held.followers().stream()
+                        registry.filter.rules().fold(tableEffects.firstName().table());
+                return deferred.followers().stream()
                         .anyMatch(source -> source.database().equals(database));
             }
             case TRUNCATE, DROP, RENAME, PARTITION -> {
                 for (TableName source : tableEffects.sources()) {
-                    if (!holds(source) && held.mustWait(write(source, false))) {
+                    if (!holds(source) && deferred.mustWait(write(source, false))) {
                         return true;
                     }
                 }
@@ -212,7 +212,7 @@ final class TransactionDeferrer implements Closeable {
 
     /** Whether rows from before the ALTER give the same result if they are applied after it. */
     private boolean keepsRowsReadable(TableEffects tableEffects) throws SQLException {
-        TableDefinition table = register.definitionOf(tableEffects.targets().get(0));
+        TableDefinition table = registry.definitionOf(tableEffects.targets().get(0));
         if (table == null) {
             return true;
         }
@@ -221,7 +221,7 @@ final class TransactionDeferrer implements Closeable {
                 clauses,
                 ColumnSpec.allOf(
                         table.fingerprint(),
-                        register.channelTarget.target().facts().version()),
+                        registry.channelTarget.target().facts().version()),
                 List.of());
         for (int i = 0; i < clauses.size(); i++) {
             Clause clause = clauses.get(i);
@@ -242,27 +242,27 @@ final class TransactionDeferrer implements Closeable {
             shards.inPart = true;
             throw again();
         }
-        for (ShardRecord feed : held.feeds()) {
-            SharedTable table = register.read(feed);
+        for (ShardRecord feed : deferred.feeds()) {
+            SharedTable table = registry.read(feed);
             StopException reason = shards.planner.reasonToHold(table);
             if (reason == null) {
                 throw again();
             }
             if (!table.awaited().isEmpty()
                     && table.awaited().stream()
-                            .noneMatch(other -> other.shard().channel().equals(register.channel))) {
-                throw reason.advising(WAY_ON);
+                            .noneMatch(other -> other.shard().channel().equals(registry.channel))) {
+                throw reason.advising(IN_PART);
             }
         }
         throw new StopException(
-                what + ". They wait for other shards to make the same changes as " + SharedTable.show(held.feeds())
+                what + ". They wait for other shards to make the same changes as " + SharedTable.show(deferred.feeds())
                         + ", further on in this log.",
-                "No order keeps every transaction whole. " + WAY_ON);
+                "No order keeps every transaction whole. " + IN_PART);
     }
 
     /** Rows are released between transactions, so the open one starts again. */
-    private static SQLException again() {
-        return new SQLException("Rows that were set aside come first", "HY000", ErrorNumber.DEFINITION_CHANGED);
+    private static RetryException again() {
+        return new RetryException("Rows that were deferred come first");
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What the open transaction has done so far, kept in a file in case it has to be set aside after all. */
+/** What the open transaction has done so far, kept in a file in case it has to be deferred after all. */
 final class TransactionJournal implements Closeable {
     /** A time zone with a table map and a rows event, or a statement about a savepoint with no events. */
     record Item(String text, List<Event> events) {}
