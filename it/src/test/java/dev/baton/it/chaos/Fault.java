@@ -32,6 +32,7 @@ enum Fault {
     LOCK_WAIT(4, TargetFaults::lockWait),
     READ_ONLY_TARGET(8, TargetFaults::readOnly),
     TRIGGER_ON_TARGET(4, TargetFaults::trigger),
+    SHARD_DEFERRED(6, ShardFaults::deferTransactions, rig -> rig.hasShards),
     TARGET_RESTORED(4, TargetFaults::restore),
     FAILOVER(5, SourceFaults::failOver, rig -> rig.hasGtids),
     FAILOVER_TO_PURGED_LOGS(1, SourceFaults::failOverToPurgedLogs, rig -> rig.hasGtids),

@@ -47,6 +47,11 @@ class FaultsIT {
         run(2, rig -> List.of(Fault.STANDBY_OF_A_HELD_CHANNEL));
     }
 
+    @Test
+    void deferredTransactionsOfAShardAreKept() throws IOException {
+        run(30, rig -> List.of(Fault.SHARD_DEFERRED));
+    }
+
     private void run(long seed, Function<Rig, List<Fault>> faults) throws IOException {
         try (Rig rig = new Rig(seed)) {
             try {

@@ -1,5 +1,6 @@
 package dev.baton.it.chaos;
 
+import dev.baton.it.harness.Dump;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.applier.mysql.target.TargetErrors;
@@ -48,6 +49,7 @@ final class Rig implements AutoCloseable {
     final boolean hasGtids;
     final boolean copies;
     final boolean preservesGtids;
+    final boolean hasShards;
     private final Topology servers = Topology.fresh();
     private final List<String> options;
     private final List<Machine> machines = new ArrayList<>();
@@ -67,16 +69,21 @@ final class Rig implements AutoCloseable {
         target = servers.target();
         String writer = WRITERS.get((int) (hasGtids ? (seed - 1) % 4 : seed / 4 % 2));
         preservesGtids = writer.equals("--preserve-gtids");
-        options = List.of(
+        hasShards = seed % 5 == 0;
+        options = new ArrayList<>(List.of(
                 writer,
                 copies ? "--start=copy" : "--start=earliest",
                 "--copy-threads=2",
                 "--copy-chunk-rows=4",
                 "--max-relay-log-size=4K",
                 "--relay-log-space-limit=" + SPACE_LIMIT,
-                "--replica-net-timeout=" + NET_TIMEOUT.toSeconds());
+                "--replica-net-timeout=" + NET_TIMEOUT.toSeconds()));
 
         bank = new Bank(() -> source, target, seed);
+        if (hasShards) {
+            options.add(ShardFaults.ROUTE);
+            source.run(ShardFaults.TABLES);
+        }
         baton = newMachine();
     }
 
@@ -154,7 +161,15 @@ final class Rig implements AutoCloseable {
     void assertEqual() {
         transfer(1);
         awaitAll();
-        target.dump().assertEqualTo(source.dump(), "The target differs from the source");
+        withoutShards(target.dump()).assertEqualTo(withoutShards(source.dump()), "The target differs from the source");
+        if (hasShards) {
+            ShardFaults.awaitMerged(this);
+        }
+    }
+
+    private static Dump withoutShards(Dump dump) {
+        dump.sections().keySet().removeIf(title -> title.contains("bank.notes"));
+        return dump;
     }
 
     /** In the teller's place. */
