@@ -1,5 +1,7 @@
 package dev.baton.it.merge;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -39,5 +41,19 @@ class ReachIT extends OnShards {
         catchUp("all").assertSuccess();
         assertThat(target.value("SELECT id FROM b.t")).isEqualTo("1");
         assertThat(target.value("SHOW DATABASES LIKE 'a'")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--replicate-rewrite-db=a->b", "--route=a.%->b.%"})
+    void aViewOnANarrowedTableStopsAStatementUnderAnyName(String renaming) {
+        options.clear();
+        options.addAll(List.of("--start=earliest", renaming, "--ignore-events=a.t:delete"));
+        source.run("""
+                CREATE DATABASE a; USE a; CREATE TABLE t (id INT); CREATE TABLE u (id INT); INSERT INTO t VALUES (1), (2);
+                CREATE VIEW v AS SELECT id FROM t; SET binlog_format = STATEMENT; INSERT INTO u SELECT id FROM v""");
+
+        catchUp("all").assertStopped("only some rows or columns");
+
+        assertThat(target.value("SELECT COUNT(*) FROM b.u")).isEqualTo("0");
     }
 }

@@ -45,12 +45,14 @@ public final class ReachGuard {
     private final TableFilter filter;
     private final DataSource pool;
     private final boolean hasRules;
+    private final List<String> rewrittenDatabases;
     private final Map<String, Database> databases = new HashMap<>();
     private long readNanos = System.nanoTime();
 
     public ReachGuard(TableFilter filter, FilterRules rules, DataSource pool) {
         this.filter = filter;
         this.pool = pool;
+        rewrittenDatabases = rules.rewrittenDatabases();
         hasRules = !filter.narrowings().isEmpty()
                 || rules.values().values().stream().anyMatch(values -> !values.isEmpty());
     }
@@ -147,11 +149,27 @@ public final class ReachGuard {
                 EditedText text = new EditedText(dialect.encode(body), dialect);
                 for (Name name : DatabaseRewriter.tablesIn(text)) {
                     TableName table = filter.rules().fold(name.in(owner.database()));
-                    reach(table, table, text, writes, seen);
+                    for (TableName source : sourcesOf(table)) {
+                        reach(source, table, text, writes, seen);
+                    }
                 }
                 followCalls(text, owner.database(), seen);
             }
         }
+    }
+
+    /** A body on the target has the target's names, and the rules have the source's. */
+    private List<TableName> sourcesOf(TableName target) {
+        // Any table may yet match a route, so it is not known which rules hold for what it feeds.
+        if (!filter.narrowings().isEmpty()
+                && filter.rules().routing().routes().stream().anyMatch(route -> route.leadsTo(target))
+                && database(target.database()).tables.contains(target.table())) {
+            throw refusal(target, "which a route feeds, perhaps with only some rows or columns");
+        }
+        List<TableName> sources = new ArrayList<>(List.of(target));
+        rewrittenDatabases.forEach(from -> sources.add(filter.rules().fold(new TableName(from, target.table()))));
+        sources.removeIf(source -> !filter.rules().rewrite(source).equals(target));
+        return sources.isEmpty() ? List.of(target) : sources;
     }
 
     private static StopException refusal(TableName object, String why) {
