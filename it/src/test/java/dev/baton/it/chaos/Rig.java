@@ -1,11 +1,11 @@
 package dev.baton.it.chaos;
 
-import dev.baton.it.harness.Dump;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.Dump;
 import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;

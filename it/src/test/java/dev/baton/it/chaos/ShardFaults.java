@@ -27,10 +27,13 @@ final class ShardFaults {
                 UPDATE bank.notes_1 SET n = 12345 WHERE id = %1$d""".formatted(id));
         rig.awaitProgress();
 
-        Fault other = rig.pick(Fault.KILL_BATON, Fault.CUT_TARGET, Fault.LOST_ANSWER_TO_COMMIT, Fault.RELAY_FOLDER_DELETED);
+        Fault other =
+                rig.pick(Fault.KILL_BATON, Fault.CUT_TARGET, Fault.LOST_ANSWER_TO_COMMIT, Fault.RELAY_FOLDER_DELETED);
         other.strike().on(rig);
         rig.awaitProgress();
-        assertThat(rig.target.value(COUNTS)).as("what has arrived of the deferred transactions").isEqualTo(before);
+        assertThat(rig.target.value(COUNTS))
+                .as("what has arrived of the deferred transactions")
+                .isEqualTo(before);
         String relayDir = "--relay-dir=" + rig.baton().folder().getParent();
         rig.await("they count as lag", () -> Baton.run("status", relayDir).out().matches("(?s).*Lag_Ms: \\d{4}.*"));
 
@@ -42,6 +45,8 @@ final class ShardFaults {
     static void awaitMerged(Rig rig) {
         String rows = "SELECT id, n FROM bank.%s ORDER BY id";
         String wanted = rig.source().value(rows.formatted("notes_1"));
-        rig.await("the shards' rows arrive", () -> rig.target.value(rows.formatted("notes")).equals(wanted));
+        rig.await(
+                "the shards' rows arrive",
+                () -> rig.target.value(rows.formatted("notes")).equals(wanted));
     }
 }

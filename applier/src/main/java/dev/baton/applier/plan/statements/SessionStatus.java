@@ -98,6 +98,13 @@ final class SessionStatus {
         }
     }
 
+    /** Makes the statement be read as one that the server has written. */
+    void useServersSyntax() {
+        clientCollation = UTF8MB4_GENERAL_CI;
+        connectionCollation = UTF8MB4_GENERAL_CI;
+        sqlMode = dialect(NoTarget.INSTANCE).ofServer().sqlMode();
+    }
+
     Dialect dialect(TargetObjects target) {
         return new Dialect(clientCollation, target.charsetOf(clientCollation), sqlMode, targetVersion);
     }

@@ -54,9 +54,13 @@ public final class StatementPlanner {
     public StatementPlan plan(
             QueryEvent query, int originalVersion, Set<TableName> temporaryTables, @Nullable String loadFile) {
         SessionStatus status = new SessionStatus(query, target.version());
+        if (safe && ServerWrittenText.isWhole(query, status.dialect(target))) {
+            status.useServersSyntax();
+        }
         Dialect dialect = status.dialect(target);
+        byte[] sql = withFileClause(query, dialect, loadFile);
         StatementDraft draft = new StatementDraft(
-                withFileClause(query, dialect, loadFile),
+                safe ? ServerWrittenText.withHeadInClientCharset(sql, dialect) : sql,
                 dialect,
                 status,
                 query.database(),
