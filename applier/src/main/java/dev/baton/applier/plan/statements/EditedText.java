@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.statements;
 
+import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.Element;
@@ -132,10 +133,19 @@ final class EditedText extends SqlText {
         }
         ByteArrayOutputStream out = new ByteArrayOutputStream(bytes.length);
         int copied = 0;
+        int replacedEnd = -2;
         for (Cursor in = cursor(); !in.atEnd(); ) {
             Token token = in.take();
             String replacement = cut.get(token.start()) ? " " : replacementAtStart.get(token.start());
+            if (replacement == null
+                    && token.start() == replacedEnd + 1
+                    && bytes[replacedEnd] == '.'
+                    && Character.isDigit(bytes[token.start()])) {
+                // Behind anything but a bare word, the server reads a dot and a digit as a number.
+                replacement = Sql.name(nameOf(token));
+            }
             if (replacement != null) {
+                replacedEnd = token.end();
                 out.write(bytes, copied, token.start() - copied);
                 out.writeBytes(dialect.encode(replacement));
                 copied = token.end();
