@@ -11,6 +11,8 @@ import java.math.BigInteger;
  * bit inverted, and then every value has its first bit flipped.
  */
 public final class Decimals {
+    public static final int MAX_PRECISION = 65;
+
     private static final int LONG_DIGITS = 18;
 
     private Decimals() {}
