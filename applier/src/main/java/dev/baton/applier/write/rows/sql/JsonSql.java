@@ -1,5 +1,6 @@
 package dev.baton.applier.write.rows.sql;
 
+import dev.baton.applier.binlog.value.Decimals;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnType;
@@ -26,6 +27,8 @@ final class JsonSql {
 
     /** With more digits than fit in this, or an exponent, some versions' JSON parser is off in the last bit. */
     private static final int EXACT_REAL_LENGTH = 16;
+
+    private static final int MAX_SCALE = 30;
 
     /** Some types only a column can have, and JSON_TABLE makes one. */
     private static final String TYPED_START = "(SELECT x FROM JSON_TABLE(JSON_ARRAY(";
@@ -163,10 +166,11 @@ final class JsonSql {
     private static String decimal(Opaque stored) {
         BigDecimal value = stored.decimal();
         int scale = value.scale();
-        if (scale > 30) {
-            throw new UnstorableException("a JSON decimal with over 30 digits behind the point");
+        if (scale > MAX_SCALE || value.precision() > Decimals.MAX_PRECISION) {
+            // No type is declared so long, but a literal keeps all its digits.
+            return value.toPlainString();
         }
-        return "CAST(" + value.toPlainString() + " AS DECIMAL(" + Math.min(stored.precision(), 65) + "," + scale + "))";
+        return "CAST(" + value.toPlainString() + " AS DECIMAL(" + Math.min(stored.precision(), Decimals.MAX_PRECISION) + "," + scale + "))";
     }
 
     /** Some servers take a TIME into JSON with 32 hours as 24. For those the hours are raised, or the statement fails. */
