@@ -28,12 +28,7 @@ public final class Pools {
     public static HikariDataSource start(ServerAddress address, @Nullable Path loadFolder, int size)
             throws SQLException {
         ServerAddress cheapest = cheapest(address);
-        try {
-            return startPool(cheapest, loadFolder, size);
-        } catch (SQLException e) {
-            address.tlsFailures().throwIfLasting(e, e.getErrorCode());
-            throw e;
-        }
+        return address.open(() -> startPool(cheapest, loadFolder, size));
     }
 
     /** Where no TLS option is given, uses none if the traffic never leaves this machine, as it would only cost time. */
@@ -50,7 +45,7 @@ public final class Pools {
             return ServerAddress.isLoopback(Queries.strings(connection, "SELECT SUBSTRING_INDEX(USER(), '@', -1)")
                     .get(0));
         } catch (SQLException e) {
-            if (RawQuery.isNetworkFailure(e)) {
+            if (RawQuery.isNetworkFailure(e) || ConnectionErrors.isBusy(e.getErrorCode())) {
                 throw e;
             }
             return false;

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Properties;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 
 /**
@@ -19,6 +20,8 @@ import java.util.regex.Pattern;
  */
 public record ServerAddress(String host, int port, String user, String password, Duration netTimeout, Tls tls) {
     public static final Duration DEFAULT_NET_TIMEOUT = Duration.ofSeconds(30);
+
+    private static final Duration BUSY_PAUSE = Duration.ofMillis(250);
 
     /** With these a server could have the driver use this machine's tickets, key files or devices, or a weak hash. */
     private static final String REFUSED_PLUGINS = "mysql_old_password,authentication_kerberos_client,"
@@ -66,6 +69,8 @@ public record ServerAddress(String host, int port, String user, String password,
         properties.setProperty("user", user);
         properties.setProperty("password", password);
         properties.setProperty("characterEncoding", "UTF-8");
+        // The driver's own first query needs its row.
+        properties.setProperty("sessionVariables", SessionSettings.NO_SELECT_LIMIT);
         properties.setProperty("connectTimeout", "10000");
         properties.setProperty("connectionAttributes", "program_name:baton");
         properties.setProperty("disabledAuthenticationPlugins", REFUSED_PLUGINS);
@@ -89,7 +94,7 @@ public record ServerAddress(String host, int port, String user, String password,
     public Connection connect(Properties extra) throws SQLException {
         Properties properties = driverProperties();
         properties.putAll(extra);
-        Connection connection = open(properties);
+        Connection connection = open(() -> DriverManager.getConnection(jdbcUrl(), properties));
         try (Statement statement = connection.createStatement()) {
             for (String sql : SessionSettings.STATEMENTS) {
                 statement.execute(sql);
@@ -101,12 +106,26 @@ public record ServerAddress(String host, int port, String user, String password,
         }
     }
 
-    private Connection open(Properties properties) throws SQLException {
-        try {
-            return DriverManager.getConnection(jdbcUrl(), properties);
-        } catch (SQLException e) {
-            tlsFailures().throwIfLasting(e, e.getErrorCode());
-            throw e;
+    /** Opens one connection or more. */
+    @FunctionalInterface
+    interface Opener<T> {
+        T open() throws SQLException;
+    }
+
+    /** Waits for a third of the timeout while the server is busy: it may still count connections that have ended. */
+    <T> T open(Opener<T> opener) throws SQLException {
+        for (long triesLeft = netTimeout.dividedBy(3).dividedBy(BUSY_PAUSE); ; triesLeft--) {
+            try {
+                return opener.open();
+            } catch (SQLException e) {
+                tlsFailures().throwIfLasting(e, e.getErrorCode());
+                if (!ConnectionErrors.isBusy(e.getErrorCode())
+                        || triesLeft <= 0
+                        || Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                LockSupport.parkNanos(BUSY_PAUSE.toNanos());
+            }
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.baton.applier.schema;
 
-import dev.baton.applier.binlog.value.Decimals;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.WireType;
+import dev.baton.applier.binlog.value.Decimals;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.schema.ColumnDefinition.Filling;
@@ -85,7 +85,10 @@ final class ColumnReader {
             case "double" -> new WireType(ColumnType.DOUBLE, Double.BYTES);
             // CREATE TABLE … SELECT can record more digits than the column has.
             case "decimal" ->
-                new WireType(ColumnType.DECIMAL, Math.min(row.getInt("NUMERIC_PRECISION"), Decimals.MAX_PRECISION), row.getInt("NUMERIC_SCALE"));
+                new WireType(
+                        ColumnType.DECIMAL,
+                        Math.min(row.getInt("NUMERIC_PRECISION"), Decimals.MAX_PRECISION),
+                        row.getInt("NUMERIC_SCALE"));
             case "bit" -> new WireType(ColumnType.BIT, row.getInt("NUMERIC_PRECISION"));
             case "char", "binary" -> new WireType(ColumnType.CHAR, row.getInt("CHARACTER_OCTET_LENGTH"));
             case "varchar", "varbinary" -> new WireType(ColumnType.VARCHAR, row.getInt("CHARACTER_OCTET_LENGTH"));

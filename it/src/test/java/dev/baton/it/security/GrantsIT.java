@@ -3,6 +3,7 @@ package dev.baton.it.security;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
@@ -192,5 +193,24 @@ class GrantsIT {
         baton("run", "baton", "--start=earliest").assertStopped("lacks INSERT");
 
         assertThat(servers.target().value("SELECT COUNT(*) FROM other.t")).isEqualTo("0");
+    }
+
+    @Test
+    void grantsOnARewritesResultAreEnough() throws IOException {
+        servers.source().run(TABLES);
+        grant(servers.source(), "Reading the source's tables", "The first copy");
+        grant(servers.target(), "The target", "The rows writer");
+        servers.target().runUnlogged("REVOKE ALL ON shop.* FROM baton; GRANT ALL ON copy.* TO baton");
+        try (BatonProcess baton = BatonProcess.start(
+                "run",
+                "--source=" + servers.source().url().replace("root", "repl:choose%20one"),
+                "--target=" + servers.target().url().replace("root", "baton:choose%20one"),
+                "--relay-dir=" + servers.newFolder(),
+                "--until-caught-up",
+                "--replicate-rewrite-db=shop->copy",
+                "--replicate-do-db=copy")) {
+            assertThat(baton.await().assertSuccess().err())
+                    .doesNotContain("`shop`.*", "`copy`.*", "does not copy", "matches no");
+        }
     }
 }

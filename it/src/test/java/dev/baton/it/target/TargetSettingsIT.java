@@ -25,11 +25,20 @@ class TargetSettingsIT {
     /** For both servers. */
     private static final String ODD_SESSIONS = """
             SET GLOBAL autocommit = 0, GLOBAL completion_type = 'RELEASE', GLOBAL sql_safe_updates = ON,
-              GLOBAL sql_select_limit = 1, GLOBAL max_join_size = 1, GLOBAL sql_auto_is_null = ON,
+              GLOBAL sql_select_limit = 0, GLOBAL max_join_size = 1, GLOBAL sql_auto_is_null = ON,
               GLOBAL sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES,PAD_CHAR_TO_FULL_LENGTH,TRADITIONAL',
               GLOBAL sql_quote_show_create = OFF, GLOBAL lc_messages = 'de_DE', GLOBAL time_zone = '+05:30',
               GLOBAL transaction_isolation = 'READ-UNCOMMITTED', GLOBAL transaction_read_only = ON,
-              GLOBAL show_create_table_verbosity = ON, GLOBAL max_error_count = 0, GLOBAL sql_notes = OFF""";
+              GLOBAL show_create_table_verbosity = ON, GLOBAL max_error_count = 0, GLOBAL sql_notes = OFF,
+              GLOBAL sql_buffer_result = ON, GLOBAL big_tables = ON, GLOBAL group_concat_max_len = 4,
+              GLOBAL sort_buffer_size = 32768, GLOBAL max_sort_length = 4, GLOBAL tmp_table_size = 1024,
+              GLOBAL max_heap_table_size = 16384, GLOBAL cte_max_recursion_depth = 0, GLOBAL div_precision_increment = 0,
+              GLOBAL max_execution_time = 1, GLOBAL range_optimizer_max_mem_size = 1, GLOBAL lc_time_names = 'ja_JP',
+              GLOBAL optimizer_switch = 'derived_merge=off,semijoin=off', GLOBAL collation_server = 'utf16_bin',
+              GLOBAL session_track_system_variables = '*', GLOBAL session_track_gtids = 'OWN_GTID',
+              GLOBAL session_track_state_change = ON, GLOBAL terminology_use_previous = 'BEFORE_8_0_26',
+              GLOBAL init_connect = 'SET NAMES latin1; SET rbr_exec_mode = IDEMPOTENT, timestamp = 1, insert_id = 77,
+                sql_select_limit = 0, autocommit = 0, character_set_results = utf16; USE information_schema; BEGIN'""";
 
     private static final String ODD_WRITES = """
             SET GLOBAL replica_exec_mode = IDEMPOTENT, GLOBAL replica_type_conversions = 'ALL_LOSSY,ALL_UNSIGNED',
@@ -37,7 +46,7 @@ class TargetSettingsIT {
               GLOBAL auto_increment_increment = 7, GLOBAL auto_increment_offset = 3,
               GLOBAL explicit_defaults_for_timestamp = OFF, GLOBAL sql_generate_invisible_primary_key = ON,
               GLOBAL sql_require_primary_key = ON, GLOBAL binlog_row_image = MINIMAL,
-              GLOBAL init_connect = 'SET NAMES latin1; SET rbr_exec_mode = IDEMPOTENT, timestamp = 1; BEGIN'""";
+              GLOBAL old_alter_table = ON, GLOBAL low_priority_updates = ON, GLOBAL max_binlog_cache_size = 32768""";
 
     private static final String ROWS = """
             USE %1$s;
@@ -57,10 +66,13 @@ class TargetSettingsIT {
     @ValueSource(strings = {"rows", "sql"})
     void globalValuesReachNoSession(String writer) {
         // init_connect is not run for an administrator.
-        target.runUnlogged("""
-                CREATE USER baton; GRANT ALL ON *.* TO baton; REVOKE SUPER, CONNECTION_ADMIN ON *.* FROM baton""");
-        List<String> both =
-                List.of("--source=" + source.url(), "--target=" + target.url().replace("root", "baton"));
+        for (Server server : List.of(source, target)) {
+            server.runUnlogged("""
+                    CREATE USER baton; GRANT ALL ON *.* TO baton; REVOKE SUPER, CONNECTION_ADMIN ON *.* FROM baton""");
+        }
+        List<String> both = List.of(
+                "--source=" + source.url().replace("root", "baton"),
+                "--target=" + target.url().replace("root", "baton"));
         List<String> run = with(both, "run", "--relay-dir=" + servers.newFolder(), "--writer=" + writer);
         source.run("CREATE DATABASE copied;" + ROWS.formatted("copied"));
         try (Session onSource = source.session();
@@ -70,6 +82,8 @@ class TargetSettingsIT {
             Baton.run(with(both, "check")).assertSuccess();
             Baton.catchUp(run).assertSuccess();
             onSource.run("CREATE DATABASE logged;" + ROWS.formatted("logged"));
+            // Together they exceed the target's max_binlog_cache_size.
+            onSource.run("CREATE TABLE wide (t TEXT);" + "INSERT INTO wide VALUES (REPEAT('x', 4000));".repeat(100));
             Baton.catchUp(run).assertSuccess();
             Baton.run(with(both, "verify")).assertSuccess();
 

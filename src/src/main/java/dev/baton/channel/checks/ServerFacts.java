@@ -9,7 +9,6 @@ import dev.baton.filters.TableName;
 import dev.baton.text.Figures;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -55,8 +54,7 @@ public record ServerFacts(
         String user = Queries.strings(connection, "SELECT CURRENT_USER()").get(0);
         int at = user.lastIndexOf('@');
         String account = Sql.name(user.substring(0, Math.max(0, at))) + "@" + Sql.name(user.substring(at + 1));
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("SET sql_mode = '', sql_quote_show_create = ON");
+        try {
             return new ServerFacts(role, variables, account, new Grants(connection));
         } catch (SQLException e) {
             if (TargetErrors.isConnectionLoss(e)) {

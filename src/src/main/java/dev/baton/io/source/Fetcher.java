@@ -83,11 +83,12 @@ public final class Fetcher {
                 session = fetchLoop().connect();
                 return;
             } catch (IOException | StopException e) {
-                String error = disconnect(e, hasCheckpoint || relay.isStarted());
+                boolean waits = hasCheckpoint || SourceConnector.isBusy(e);
+                String error = disconnect(e, waits || relay.isStarted());
                 if (fetchLoop().isUsable() || isStopped()) {
                     return;
                 }
-                if (!hasCheckpoint && !writer().disk().isFull()) {
+                if (!waits && !writer().disk().isFull()) {
                     throw asStop(e, error);
                 }
                 pause(e, error, false);

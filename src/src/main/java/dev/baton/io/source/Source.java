@@ -30,7 +30,7 @@ record Source(
 
     static Source examine(SourceConnection connection, ServerAddress address, long replicaId) throws IOException {
         connection.execute("SET NAMES utf8mb4");
-        String versionText = connection.queryRow("SELECT @@version").get(0);
+        String versionText = connection.queryRow("SELECT @@version LIMIT 1").get(0);
         int version = FormatDescription.parseVersion(versionText);
         if (version < OLDEST_VERSION) {
             throw new StopException(

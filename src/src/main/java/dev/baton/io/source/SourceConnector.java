@@ -3,21 +3,18 @@ package dev.baton.io.source;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.ConnectionErrors;
 import dev.baton.applier.mysql.ServerAddress;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.UnknownHostException;
-import java.util.Set;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Keeps one connection to a source at a time, and tells the failures that pass from those that do not. */
 final class SourceConnector {
-    /** Access denied, host not allowed, password expired, account locked, TLS required, and their like. */
-    private static final Set<Integer> REFUSALS =
-            Set.of(1044, 1045, 1130, ErrorNumber.PRIVILEGE_NEEDED, 1251, 1524, 1698, 1820, 1862, 3118, 3955);
-
     private final ServerAddress address;
     private @Nullable Socket socket;
     private boolean disabled;
@@ -60,6 +57,11 @@ final class SourceConnector {
         hangUp();
     }
 
+    /** Whether the source has no room for the connection just now. */
+    static boolean isBusy(Exception failure) {
+        return failure instanceof ServerException answer && ConnectionErrors.isBusy(answer.getErrorCode());
+    }
+
     /** Describes a failure that is worth another attempt, and throws any other. */
     String describePassing(IOException failure) {
         address.tlsFailures().throwIfLasting(failure, failure instanceof ServerException e ? e.getErrorCode() : 0);
@@ -73,12 +75,14 @@ final class SourceConnector {
         if (number == ErrorNumber.SOURCE_CANNOT_SEND_LOG) {
             throw new StopException(number, address + " cannot send its log: " + text, remedyFor(text));
         }
-        if (REFUSALS.contains(number)) {
+        if (ConnectionErrors.isRefusal(number)) {
             throw new StopException(
                     number,
                     address + " refuses baton: " + text,
-                    "Check the user and password; spaces in a file count. The account needs REPLICATION SLAVE and REPLICATION CLIENT on *.*."
-                            + " One with a REQUIRE clause also needs TLS, or --source-ssl-cert.");
+                    Objects.requireNonNullElse(
+                            ConnectionErrors.remedy(number),
+                            "Check the user and password; spaces in a file count. The account needs REPLICATION SLAVE and REPLICATION CLIENT on *.*."
+                                    + " One with a REQUIRE clause also needs TLS, or --source-ssl-cert."));
         }
         return address + " answered with error " + number + ": " + text;
     }

@@ -3,20 +3,13 @@ package dev.baton.applier.mysql.target;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.RetryException;
 import dev.baton.applier.error.StopException;
-import java.io.EOFException;
-import java.net.SocketException;
-import java.net.SocketTimeoutException;
+import dev.baton.applier.mysql.ConnectionErrors;
 import java.sql.SQLException;
-import java.util.Set;
 import java.util.regex.Pattern;
-import javax.net.ssl.SSLException;
-import org.jspecify.annotations.Nullable;
 
 /** Tells transient errors of the target from permanent ones, and words the permanent ones. */
 public final class TargetErrors {
-    /** Too many connections, in all or for the user; shutting down, offline or starting; killed, or idle too long. */
-    private static final Set<Integer> NO_CONNECTION = Set.of(1040, 1203, 1053, 3032, 3168, 3169, 4031);
-
+    private static final int BINLOG_CACHE_FULL = 1197;
     private static final int OPTION_PREVENTS_STATEMENT = 1290;
     private static final int UNKNOWN_TIME_ZONE = 1298;
     private static final int INTERRUPTED = 1317;
@@ -31,25 +24,7 @@ public final class TargetErrors {
     private TargetErrors() {}
 
     public static boolean isConnectionLoss(SQLException e) {
-        int number = e.getErrorCode();
-        if (e instanceof java.sql.SQLTransientConnectionException && e.getCause() instanceof SQLException cause) {
-            return isConnectionLoss(cause);
-        }
-        return number != ErrorNumber.PACKET_TOO_LARGE
-                && (NO_CONNECTION.contains(number)
-                        || e instanceof java.sql.SQLTransientConnectionException
-                        || (e.getSQLState() != null && e.getSQLState().startsWith("08"))
-                        || (number == 0 && brokeOff(e)));
-    }
-
-    /** The driver gives no SQL state to a connection that ends in the middle of an answer. */
-    private static boolean brokeOff(@Nullable Throwable failure) {
-        return failure != null
-                && (failure instanceof EOFException
-                        || failure instanceof SocketException
-                        || failure instanceof SocketTimeoutException
-                        || failure instanceof SSLException
-                        || brokeOff(failure.getCause()));
+        return ConnectionErrors.isTemporary(e);
     }
 
     /** Whether the table is not there, or its whole database. */
@@ -71,14 +46,16 @@ public final class TargetErrors {
     }
 
     /** @param action what failed, as the subject of a sentence */
-    public static StopException stop(String action, SQLException e) {
+    public static StopException stop(String action, SQLException failure) {
+        SQLException e = ConnectionErrors.unwrap(failure);
         return new StopException(e.getErrorCode(), action + " failed on the target: " + reason(e) + ".", remedy(e))
                 .causedBy(e);
     }
 
-    public static String reason(SQLException e) {
+    public static String reason(SQLException failure) {
+        SQLException e = ConnectionErrors.unwrap(failure);
         String message = String.valueOf(e.getMessage());
-        if (isConnectionLoss(e)) {
+        if (e.getErrorCode() == 0 && isConnectionLoss(e)) {
             Throwable root = e;
             while (root.getCause() != null) {
                 root = root.getCause();
@@ -92,6 +69,10 @@ public final class TargetErrors {
         if (e.getCause() instanceof OutOfMemoryError) {
             return "Give baton more memory, such as with BATON_JAVA_OPTS=-Xmx2g.";
         }
+        String forConnection = ConnectionErrors.remedy(e.getErrorCode());
+        if (forConnection != null) {
+            return forConnection;
+        }
         return switch (e.getErrorCode()) {
             case ErrorNumber.ROW_NOT_FOUND, ErrorNumber.DUPLICATE_KEY, ErrorNumber.JSON_DIFF_FAILED ->
                 "The target's rows differ from the source's. Repair them, or pass over such rows with"
@@ -102,6 +83,7 @@ public final class TargetErrors {
                 "The target's error log has the reason. Most often baton's account lacks INSERT, UPDATE or DELETE"
                         + " on the table.";
             case ErrorNumber.PACKET_TOO_LARGE -> "Raise max_allowed_packet on the target.";
+            case BINLOG_CACHE_FULL -> "Raise max_binlog_cache_size on the target.";
             case ErrorNumber.ACCESS_DENIED ->
                 "Check the target's user and password; spaces in a file count. An account with a REQUIRE clause also needs TLS, or --target-ssl-cert.";
             case ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED ->

@@ -1,6 +1,5 @@
 package dev.baton.applier.write.rows.sql;
 
-import dev.baton.applier.binlog.value.Decimals;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnType;
@@ -12,6 +11,7 @@ import dev.baton.applier.binlog.value.BinaryJson.Real;
 import dev.baton.applier.binlog.value.BinaryJson.Text;
 import dev.baton.applier.binlog.value.BinaryJson.Whole;
 import dev.baton.applier.binlog.value.BinaryJson.Word;
+import dev.baton.applier.binlog.value.Decimals;
 import dev.baton.applier.binlog.value.JsonText;
 import dev.baton.applier.binlog.value.Temporal;
 import java.math.BigDecimal;
@@ -170,7 +170,8 @@ final class JsonSql {
             // No type is declared so long, but a literal keeps all its digits.
             return value.toPlainString();
         }
-        return "CAST(" + value.toPlainString() + " AS DECIMAL(" + Math.min(stored.precision(), Decimals.MAX_PRECISION) + "," + scale + "))";
+        return "CAST(" + value.toPlainString() + " AS DECIMAL(" + Math.min(stored.precision(), Decimals.MAX_PRECISION)
+                + "," + scale + "))";
     }
 
     /** Some servers take a TIME into JSON with 32 hours as 24. For those the hours are raised, or the statement fails. */

@@ -1,0 +1,14 @@
+CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, s VARCHAR(20), at TIMESTAMP NULL);
+SET collation_connection = utf32_general_ci;
+INSERT INTO t (s) VALUES ('row');
+CREATE TABLE u (s VARCHAR(9) DEFAULT 'é');
+INSERT INTO u () VALUES ();
+SET collation_connection = utf16_bin, binlog_format = STATEMENT, time_zone = _ascii'+01:00', @s = 'é';
+BEGIN;
+INSERT INTO t (s, at) VALUES (HEX('a'), NOW());
+SAVEPOINT here;
+INSERT INTO t (s) VALUES (@s), (DATABASE());
+COMMIT;
+ALTER TABLE u ADD n INT;
+SET binlog_format = ROW;
+UPDATE t SET id = id + 10;
