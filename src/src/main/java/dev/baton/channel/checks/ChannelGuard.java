@@ -20,11 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a running channel off a source whose log lacks what it replicates, or brings its own changes back. */
 public final class ChannelGuard implements SourceGuard {
-    private record Checks(LogCoverage coverage, RingCheck rings) {}
 
     private final ServerAddress target;
     private final ApplierOptions options;
-    private volatile @Nullable Checks checks;
+    private volatile @Nullable RingCheck checks;
     private volatile boolean ringCheckDue;
 
     public ChannelGuard(ServerAddress target, ApplierOptions options) {
@@ -35,17 +34,19 @@ public final class ChannelGuard implements SourceGuard {
     /** The target is asked only where it must be, so that fetching goes on while it is away. */
     @Override
     public void check(SourceLogging logging, SourceQueries<IOException> source, boolean connecting) throws IOException {
-        Checks known = checks;
+        RingCheck known = checks;
         boolean marks = logging.logs(Target.SCHEMA);
         if (known != null && (connecting ? marks : !ringCheckDue)) {
             ringCheckDue = connecting;
-            judge(known, logging, source);
+            known.requireUsable(logging);
+            known.announce(logging, source);
             return;
         }
         try (Connection connection = target.connect(target.readTimeout())) {
-            Checks now = checksFor(connection);
-            judge(now, logging, source);
-            now.rings.refuseUnmarked(logging, marks ? List.of() : now.rings.feeders(source), connection);
+            RingCheck now = checksFor(connection);
+            now.requireUsable(logging);
+            now.announce(logging, source);
+            now.refuseUnmarked(logging, marks ? List.of() : now.feeders(source), connection);
             checks = now;
             ringCheckDue = false;
         } catch (SQLException e) {
@@ -55,18 +56,10 @@ public final class ChannelGuard implements SourceGuard {
         }
     }
 
-    private static void judge(Checks checks, SourceLogging logging, SourceQueries<IOException> source)
-            throws IOException {
-        checks.rings.refuseNative(logging);
-        checks.coverage.require(logging);
-        checks.rings.announce(logging, source);
-    }
-
-    private Checks checksFor(Connection connection) throws SQLException {
+    private RingCheck checksFor(Connection connection) throws SQLException {
         Map<String, String> server = Queries.globalVariables(connection, "server_uuid", "lower_case_table_names");
-        LogCoverage coverage = new LogCoverage(options, !"0".equals(server.get("lower_case_table_names")));
-        return new Checks(
-                coverage, new RingCheck(coverage, server.getOrDefault("server_uuid", ""), options.preserveGtids()));
+        return new RingCheck(
+                options, server.getOrDefault("server_uuid", ""), !"0".equals(server.get("lower_case_table_names")));
     }
 
     /** For a SQL stage whose IO stage is another process, and so does not know the filters. */
@@ -75,7 +68,7 @@ public final class ChannelGuard implements SourceGuard {
         if (logging == null) {
             return;
         }
-        Checks known = checks;
+        RingCheck known = checks;
         if (known == null) {
             try (Connection connection = target.connect(target.readTimeout())) {
                 known = checksFor(connection);

@@ -33,9 +33,8 @@ record LoggingChecks(
         }
         SourceQueries<SQLException> source = sql -> records(connection, sql);
         SourceLogging logging = SourceLogging.read(source, server.get("version"));
-        List<String> feeders = logging.logs(Target.SCHEMA)
-                ? List.of()
-                : new RingCheck(new LogCoverage(setup.options(), false), "", false).feeders(source);
+        List<String> feeders =
+                logging.logs(Target.SCHEMA) ? List.of() : new RingCheck(setup.options(), "", false).feeders(source);
         try {
             if (setup.start() instanceof Start.Earliest && !server.lacks("REPLICATION SLAVE")) {
                 logging.requireWholeLog(source);
@@ -61,12 +60,10 @@ record LoggingChecks(
     }
 
     List<Finding> findings(Target target, boolean isNew) throws SQLException {
-        LogCoverage coverage = new LogCoverage(setup.options(), target.facts().ignoresCase());
-        RingCheck rings =
-                new RingCheck(coverage, target.facts().uuid(), setup.options().preserveGtids());
+        RingCheck rings = new RingCheck(
+                setup.options(), target.facts().uuid(), target.facts().ignoresCase());
         try (Connection connection = target.pool().getConnection()) {
-            rings.refuseNative(logging);
-            coverage.require(logging);
+            rings.requireUsable(logging);
             rings.refuseUnmarked(logging, feeders, connection);
         } catch (StopException e) {
             return List.of(Finding.of(Level.FATAL, Topic.SETTING, e));

@@ -113,15 +113,14 @@ public final class Preflight {
         if (logging != null) {
             findings.addAll(logging.findings(target, isNew));
         }
-        if (source != null) {
-            checks.compareWith(source);
-        }
+
         TableFilter filter =
                 TablePlanning.filterOf(setup.options(), target.facts().ignoresCase());
         List<TableName> replicated = sourceTables.stream()
                 .filter(table -> filter.decide(table).applies() && !isServersOwn(table))
                 .toList();
         if (source != null) {
+            checks.compareWith(source);
             findings.addAll(FilterChecks.of(
                     setup.options().filters(), target.facts().ignoresCase(), sourceTables, seesAllTables()));
         }
@@ -132,8 +131,8 @@ public final class Preflight {
         }
         checks.checkTables(
                 replicated.stream().map(filter::destinationOf).distinct().toList(), willCopy());
-        findings.addAll(checks.findings());
-        rowImages = checks.writesRowImages();
+        findings.addAll(checks.findings);
+        rowImages = checks.rowImages;
         reachedTarget = true;
     }
 

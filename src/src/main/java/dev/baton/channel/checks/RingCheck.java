@@ -4,6 +4,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.io.source.SourceLogging;
 import dev.baton.io.source.SourceQueries;
 import java.sql.Connection;
@@ -26,22 +27,25 @@ final class RingCheck {
     private static final String ALL = "/all";
     private static final String ANYWHERE = "anywhere";
 
-    private final LogCoverage coverage;
+    final LogCoverage coverage;
     private final String targetUuid;
     private final boolean preservesGtids;
 
-    RingCheck(LogCoverage coverage, String targetUuid, boolean preservesGtids) {
-        this.coverage = coverage;
+    /** @param ignoreCase whether the target does */
+    RingCheck(ApplierOptions options, String targetUuid, boolean ignoreCase) {
         this.targetUuid = targetUuid;
-        this.preservesGtids = preservesGtids;
+        coverage = new LogCoverage(options, ignoreCase);
+        preservesGtids = options.preserveGtids();
     }
 
-    void refuseNative(SourceLogging source) {
+    /** The checks that need no connection: a ring through a native replica, and gaps in what the source logs. */
+    void requireUsable(SourceLogging source) {
         if (!preservesGtids && source.upstreams().contains(targetUuid)) {
             throw new StopException(
                     "The source is a native replica of the target, so each change would circle for ever.",
                     "Add --preserve-gtids, or remove that channel from the source with RESET REPLICA ALL.");
         }
+        coverage.require(source);
     }
 
     /** Comes before {@link #refuseUnmarked}, so that of two channels which start together, one sees the other. */

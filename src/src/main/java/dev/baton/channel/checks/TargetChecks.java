@@ -30,21 +30,13 @@ final class TargetChecks {
     private final ChannelSetup setup;
     private final Target target;
     private final ServerFacts server;
-    private final List<Finding> findings = new ArrayList<>();
-    private boolean rowImages = true;
+    final List<Finding> findings = new ArrayList<>();
+    boolean rowImages = true;
 
     TargetChecks(ChannelSetup setup, Target target, ServerFacts server) {
         this.setup = setup;
         this.target = target;
         this.server = server;
-    }
-
-    List<Finding> findings() {
-        return findings;
-    }
-
-    boolean writesRowImages() {
-        return rowImages;
     }
 
     /** Returns whether the target has a checkpoint for the channel. */

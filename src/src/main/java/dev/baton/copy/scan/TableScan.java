@@ -25,6 +25,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Reads one table's rows as the images that its server would log. Immutable. */
 public final class TableScan {
@@ -158,28 +159,23 @@ public final class TableScan {
 
     private void select(Connection connection, String clauses, RowSink sink) throws SQLException {
         boolean hasJsonTable = connection.getMetaData().getDatabaseMajorVersion() >= 8;
+        // 5.7 has to take JSON values apart in an inner query.
+        boolean nests = !hasJsonTable
+                && IntStream.range(0, table.columns().size())
+                        .anyMatch(column ->
+                                columns.contains(column) && layout.jsonColumns().contains(column));
         StringJoiner fields = new StringJoiner(",").setEmptyValue("1");
-        // What 5.7 has to work out for each row beforehand, and the columns that go along with it.
         StringJoiner inner = new StringJoiner(",");
-        boolean nests = false;
         for (int rank = 0; rank < columns.size(); rank++) {
             ColumnDefinition column = table.columns().get(columns.get(rank));
-            boolean json = column.wire().type() == ColumnType.JSON;
             String value = TextCells.expression(column.wire().type(), ALIAS + "." + Sql.name(column.name()));
-            String name = "c" + rank;
-            inner.add(value + " AS " + name);
-            if (json && !hasJsonTable) {
-                inner.add(JsonTextReader.partsOf(value, name));
-                nests = true;
+            String field = nests ? ALIAS + ".c" + rank : value;
+            inner.add(value + " AS c" + rank);
+            fields.add(field);
+            if (column.wire().type() == ColumnType.JSON) {
+                inner.add(JsonTextReader.partsOf(value, "c" + rank));
+                fields.add(JsonTextReader.typesOf(field, hasJsonTable));
             }
-        }
-        for (int rank = 0; rank < columns.size(); rank++) {
-            ColumnDefinition column = table.columns().get(columns.get(rank));
-            String name = ALIAS + "." + (nests ? "c" + rank : Sql.name(column.name()));
-            fields.add(
-                    column.wire().type() == ColumnType.JSON
-                            ? name + "," + JsonTextReader.typesOf(name, hasJsonTable)
-                            : nests ? name : TextCells.expression(column.wire().type(), name));
         }
         String from = " FROM " + Sql.name(table.name()) + " AS " + ALIAS + clauses;
         if (nests) {

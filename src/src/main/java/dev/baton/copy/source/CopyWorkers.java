@@ -79,7 +79,7 @@ final class CopyWorkers {
         if (table == null) {
             return;
         }
-        try (ChunkWriter writer = copy.newWriter(number, source, control.clock)) {
+        try (ChunkWriter writer = new ChunkWriter(copy, number, source, control.clock)) {
             TableReader reader = new TableReader(source, connection);
             for (; table != null && !connection.isClosed(); table = next(table)) {
                 try {

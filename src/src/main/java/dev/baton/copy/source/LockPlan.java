@@ -1,12 +1,9 @@
 package dev.baton.copy.source;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.filters.TableName;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -42,15 +39,14 @@ record LockPlan(Set<TableName> idle, Set<TableName> busy) {
     /** An unlogged cascade from a table that is copied later would make their copied rows wrong. */
     private static Set<TableName> descendantsOf(Set<TableName> parents, Map<TableName, TableDefinition> tables) {
         Set<TableName> found = new HashSet<>();
-        Deque<TableName> open =
-                tables.keySet().stream().filter(parents::contains).collect(Collectors.toCollection(ArrayDeque::new));
-        while (!open.isEmpty()) {
-            TableName parent = open.pop();
-            for (ForeignKey key : requireNonNull(tables.get(parent)).foreignKeys()) {
-                if (!key.child().equals(parent) && tables.containsKey(key.child()) && found.add(key.child())) {
-                    open.push(key.child());
-                }
-            }
+        for (boolean grew = true; grew; ) {
+            grew = found.addAll(tables.values().stream()
+                    .filter(table -> parents.contains(table.name()) || found.contains(table.name()))
+                    .flatMap(table -> table.foreignKeys().stream()
+                            .filter(key -> !key.child().equals(table.name())))
+                    .map(ForeignKey::child)
+                    .filter(tables::containsKey)
+                    .toList());
         }
         return found;
     }

@@ -1,5 +1,7 @@
 package dev.baton.copy.source;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.plan.statements.StatementObjects;
@@ -22,7 +24,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -47,7 +48,7 @@ final class SnapshotLoop implements Closeable {
     private final SchemaCreator creator;
     private final XaWatch xa;
     private final LogFollower follower;
-    private final SnapshotPolicy snapshots;
+    private final Snapshots snapshots;
     private final NoProgressLimit noProgressLimit;
     private final Set<TableName> everRedefined;
     private @Nullable SourceObjects objects;
@@ -67,7 +68,7 @@ final class SnapshotLoop implements Closeable {
         xa = new XaWatch(source);
         everRedefined = new TreeSet<>(source.nameOrder());
         follower = new LogFollower(context, copy, source, control);
-        snapshots = new SnapshotPolicy(source, new Snapshots(source, control, xa), follower, copier.options.threads());
+        snapshots = new Snapshots(source, control, xa, follower, copier.options.threads());
     }
 
     void run() throws SQLException, IOException, InterruptedException {
@@ -150,11 +151,14 @@ final class SnapshotLoop implements Closeable {
     }
 
     private void requireCompatible(List<TableDefinition> tables) throws SQLException {
-        CopyCompatibility compatibility = new CopyCompatibility(copy, source);
-        if (compatibility.place(tables)) {
+        List<TableDefinition> untouched = tables.stream()
+                .filter(table ->
+                        !requireNonNull(copy.tables().get(table.name())).isBegun())
+                .toList();
+        if (new CopyCompatibility(context.target(), source.server()).placeShards(untouched)) {
             follower.runDueChanges();
         }
-        compatibility.check(tables);
+        new CopyCompatibility(context.target(), source.server()).check(tables);
     }
 
     private List<StatementObjects> followTo(SourcePosition position)
@@ -177,6 +181,7 @@ final class SnapshotLoop implements Closeable {
     private @Nullable Snapshot snapshot(RemainingWork remaining, SpooledTables spooled) throws IOException {
         Map<TableName, TableDefinition> nonTransactional = remaining.tables(false);
         Snapshot snapshot = null;
+        boolean taken = false;
         try (TableLocks locks = new TableLocks(source, List.of(nonTransactional.keySet()), Set.of())) {
             snapshot = locks.acquire() ? snapshots.take(remaining.tables(true), !nonTransactional.isEmpty()) : null;
             if (snapshot == null) {
@@ -190,16 +195,17 @@ final class SnapshotLoop implements Closeable {
                 spooled.read(new TableReader(source, snapshot.readers().get(0)), table, control::throwIfStopped);
             }
             locks.requireHeld();
+            taken = true;
             return snapshot;
         } catch (SQLException e) {
-            Optional.ofNullable(snapshot).ifPresent(Snapshot::close);
             if (e.getErrorCode() == ErrorNumber.NO_SUCH_TABLE) {
                 return null;
             }
             throw LiveSource.failure("Taking a snapshot, for which tables may need LOCK TABLES,", e);
-        } catch (IOException | RuntimeException e) {
-            Optional.ofNullable(snapshot).ifPresent(Snapshot::close);
-            throw e;
+        } finally {
+            if (snapshot != null && !taken) {
+                snapshot.close();
+            }
         }
     }
 

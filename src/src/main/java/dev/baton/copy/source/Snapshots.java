@@ -1,7 +1,11 @@
 package dev.baton.copy.source;
 
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.driver.RawQuery;
+import dev.baton.applier.mysql.target.Grants;
+import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;
@@ -11,12 +15,14 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes snapshots whose place in the log is known, which the server does not tell. It is known if no commit is under way
- * while they start: in a pause between two commits, or for some tables while those are locked.
+ * while they start: in a pause between two commits, or for some tables while those are locked. The way that disturbs the
+ * source least is tried first.
  */
 final class Snapshots {
     private static final String START = "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY; SAVEPOINT start";
@@ -25,6 +31,10 @@ final class Snapshots {
     private static final String OWNED = "SELECT 'owned', LENGTH(@@global.gtid_owned)";
 
     private static final String ANONYMOUS = "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'";
+    private static final Duration FIRST_WAIT = Duration.ofSeconds(1);
+    private static final Duration LATER_WAIT = Duration.ofMillis(50);
+    private static final Duration WAIT_WITHOUT_LOCKS = Duration.ofMinutes(1);
+    private static final int RECOPIES_BEFORE_ALL_LOCKS = 3;
     private static final Duration BETWEEN_TRIES = Duration.ofNanos(500_000);
 
     /** Before this, XA COMMIT is logged apart from its commit in the engine. */
@@ -33,18 +43,63 @@ final class Snapshots {
     private final LiveSource source;
     private final CopyControl control;
     private final XaWatch xa;
+    private final LogFollower follower;
+    private final int threads;
+    private boolean busy;
     private boolean needsWriteLocks;
 
-    Snapshots(LiveSource source, CopyControl control, XaWatch xa) {
+    Snapshots(LiveSource source, CopyControl control, XaWatch xa, LogFollower follower, int threads) {
         this.source = source;
         this.control = control;
         this.xa = xa;
+        this.follower = follower;
+        this.threads = threads;
+    }
+
+    /**
+     * A snapshot of some of the tables, or null if the round has to be tried again.
+     *
+     * @param holdsLocks whether the caller holds locks meanwhile
+     */
+    @Nullable
+    Snapshot take(Map<TableName, TableDefinition> tables, boolean holdsLocks) throws SQLException {
+        Set<TableName> names = tables.keySet();
+        if (names.isEmpty()) {
+            return underLocks(LockPlan.allAtOnce(names));
+        }
+        Snapshot snapshot = inPause(threads, names, busy || holdsLocks ? LATER_WAIT : FIRST_WAIT);
+        if (snapshot != null || !busy) {
+            // The log of that time will show which tables are busy.
+            busy |= snapshot == null;
+            return snapshot;
+        }
+        Grants grants = source.ask("Reading the account's grants", Grants::new);
+        if (!names.stream().allMatch(table -> grants.has("LOCK TABLES", new TableName(table.database(), "")))) {
+            return holdsLocks ? null : withoutLocks(names);
+        }
+        // Statements tie any tables together, and taking turns may have been why earlier work was copied again.
+        boolean inTurns = source.logsOnlyRows() && follower.recopies() < RECOPIES_BEFORE_ALL_LOCKS;
+        return underLocks(
+                inTurns
+                        ? LockPlan.inTurns(tables, follower.takeWritten(), source.logsCascades())
+                        : LockPlan.allAtOnce(names));
+    }
+
+    /** One connection starts its snapshot within a single round trip, and so finds the shortest pauses. */
+    private Snapshot withoutLocks(Set<TableName> tables) throws SQLException {
+        Snapshot snapshot = inPause(1, tables, WAIT_WITHOUT_LOCKS);
+        if (snapshot == null) {
+            throw new StopException(
+                    ErrorNumber.DATABASE_ACCESS_DENIED,
+                    "The source has no pause between its commits, and its account may not make one with LOCK TABLES.",
+                    "Grant it LOCK TABLES on the copied databases. baton holds each lock for a moment only.");
+        }
+        return snapshot;
     }
 
     /** Looks for a pause for so long, and takes no lock. Returns null if there was none. */
-    @Nullable
-    Snapshot inPause(int readerCount, Set<TableName> tables, Duration wait) throws SQLException {
-        return take(readerCount, tables, readers -> {
+    private @Nullable Snapshot inPause(int readerCount, Set<TableName> tables, Duration wait) throws SQLException {
+        return open(readerCount, tables, readers -> {
             long deadline = control.clock.nanos() + wait.toNanos();
             SourcePosition position = startInPause(readers);
             while (position == null && control.clock.nanos() < deadline) {
@@ -93,9 +148,8 @@ final class Snapshots {
      * Writers that overlap without end starve a read lock, so the next try then takes a write lock, which goes ahead of
      * them.
      */
-    @Nullable
-    Snapshot underLocks(int readerCount, LockPlan plan) throws SQLException {
-        return take(readerCount, plan.tables(), readers -> {
+    private @Nullable Snapshot underLocks(LockPlan plan) throws SQLException {
+        return open(threads, plan.tables(), readers -> {
             try (TableLocks locks = needsWriteLocks
                     ? new TableLocks(source, List.of(plan.idle()), plan.busy())
                     : new TableLocks(source, List.of(plan.idle(), plan.busy()), Set.of())) {
@@ -119,7 +173,7 @@ final class Snapshots {
         SourcePosition start(List<Connection> readers) throws SQLException;
     }
 
-    private @Nullable Snapshot take(int readerCount, Set<TableName> tables, Starter starter) throws SQLException {
+    private @Nullable Snapshot open(int readerCount, Set<TableName> tables, Starter starter) throws SQLException {
         List<Connection> readers = new ArrayList<>();
         SourcePosition position = null;
         try {

@@ -4,30 +4,23 @@ import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
-import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.merge.Shards;
-import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.RowConverter;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rows.TablePlan;
-import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.batch.Write;
-import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.SourcePosition;
 import dev.baton.copy.scan.StoredColumns;
-import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -47,53 +40,44 @@ public final class ChunkWriter implements AutoCloseable {
         SourcePosition readInto(Consumer<Row> sink);
     }
 
-    private final Target target;
+    private final ChannelTarget own;
     private final WriterConnection writer;
-    private final TablePlanning planning;
-    private final Shards shards;
     private final CopyCommitter committer;
-    private final CopyStore store;
-    private final Clock clock;
+    private final CopyCompatibility plans;
     private final LiveSource source;
+    private final Clock clock;
     private final List<Row> images = new ArrayList<>();
-    private final ColumnPatterns allowedLoss;
-    private final boolean rowImages;
     private @Nullable StoredValues storedValues;
     private long bytes;
     private long rows;
 
-    ChunkWriter(ChannelTarget channelTarget, Checkpoint owned, int number, LiveSource source, Clock clock)
-            throws SQLException {
-        this.clock = clock;
+    /** @param number from 1, and another for each that is open */
+    public ChunkWriter(CopyRecord copy, int number, LiveSource source, Clock clock) throws SQLException {
         this.source = source;
-        target = new Target(channelTarget.target().address(), null);
+        this.clock = clock;
+        ChannelTarget channel = copy.channelTarget;
+        own = CopyNeeds.connect(channel.target().address(), channel.options(), channel.writesRowImages());
         try {
-            // Whatever the stream may do, a copied row replaces no other.
-            writer = new WriterConnection(target, new WriterConnection.Style(channelTarget.writesRowImages(), false));
-        } catch (SQLException e) {
-            target.close();
+            writer = own.writerConnections().main();
+        } catch (SQLException | RuntimeException e) {
+            own.close();
             throw e;
         }
-        committer = new CopyCommitter(channelTarget.options().channel(), owned, writer, number);
-        store = committer.store;
-        planning = new TablePlanning(channelTarget.options(), target, new ServerCharsets(target.pool()));
-        shards = new Shards(channelTarget, planning);
-        allowedLoss = new ColumnPatterns(
-                channelTarget.options().allowedLoss(), target.facts().ignoresCase());
-        rowImages = channelTarget.writesRowImages();
+        committer = new CopyCommitter(channel.options().channel(), copy.owned, writer, number);
+        plans = new CopyCompatibility(own, source.server());
     }
 
     /** Commits the rows of a range, with the record that it is finished. */
     public void write(
             TableCopy table, TableDefinition definition, TableCopy.Gap gap, SourcePosition snapshot, Rows chunk) {
-        TableName name = planning.filter().destinationOf(table.name());
+        TableName name = plans.planning.filter().destinationOf(table.name());
         try {
             commit(table, name, definition, gap, snapshot, chunk);
         } catch (StopException e) {
             // Its locks may be what another shard's change waits for.
             rollBack();
             try {
-                throw shards.explain(table.name(), name, e);
+                throw plans.shards.explain(table.name(), name, e);
             } catch (SQLException unexplained) {
                 e.addSuppressed(unexplained);
                 throw e;
@@ -109,16 +93,25 @@ public final class ChunkWriter implements AutoCloseable {
             SourcePosition snapshot,
             Rows chunk) {
         try {
-            TablePlan plan = planOf(definition);
+            TablePlan plan = plans.plan(definition);
             RowConverter converter = new RowConverter(plan);
-            ColumnSet stored = StoredColumns.of(plan, definition, allowedLoss);
+            ColumnSet stored = StoredColumns.of(
+                    plan,
+                    definition,
+                    new ColumnPatterns(
+                            own.options().allowedLoss(), own.target().facts().ignoresCase()));
             storedValues = stored.isEmpty()
                     ? null
                     : new StoredValues(
-                            writer, target.pool(), plan.target(), stored, source.defaultSettings(), rowImages);
+                            writer,
+                            own.target().pool(),
+                            plan.target(),
+                            stored,
+                            source.defaultSettings(),
+                            own.writesRowImages());
             List<SourcePosition> end = new ArrayList<>();
             CopyCommitter.Work copy = () -> end.add(copy(chunk, converter, name));
-            CopyCommitter.Work record = () -> store.addChunk(
+            CopyCommitter.Work record = () -> committer.store.addChunk(
                     table.name(),
                     new TableCopy.Chunk(gap.number(), gap.range(), TableCopy.digestOf(definition), rows, end.get(0)),
                     snapshot);
@@ -128,25 +121,16 @@ public final class ChunkWriter implements AutoCloseable {
                     record.run();
                 });
             } else {
-                committer.commit(() -> store.put(TableCopy.of(table.name(), TableCopy.State.SPOILT, table.indexes())));
+                committer.commit(
+                        () -> committer.store.put(TableCopy.of(table.name(), TableCopy.State.SPOILT, table.indexes())));
                 committer.commitAfter(copy, () -> {
-                    store.put(table);
+                    committer.store.put(table);
                     record.run();
                 });
             }
         } catch (SQLException e) {
             throw failure(name, e);
         }
-    }
-
-    private TablePlan planOf(TableDefinition table) throws SQLException {
-        TableName name = planning.filter().destinationOf(table.name());
-        TableDefinition own = planning.catalog().require(name);
-        TableMap map = new TableScan(table)
-                .tableMapAsLogged(
-                        source.server(),
-                        shards.arrivals().isAligned(table) ? table : planning.withoutSourceColumn(table.name(), own));
-        return shards.plan(map, source.version(), name);
     }
 
     private SourcePosition copy(Rows chunk, RowConverter converter, TableName name) throws SQLException {
@@ -203,7 +187,7 @@ public final class ChunkWriter implements AutoCloseable {
 
     /** For a table whose chunks are all finished. */
     public void addIndexes(TableCopy table) {
-        TableName name = planning.filter().destinationOf(table.name());
+        TableName name = plans.planning.filter().destinationOf(table.name());
         try {
             committer.addIndexes(table, name);
         } catch (SQLException e) {
@@ -216,7 +200,7 @@ public final class ChunkWriter implements AutoCloseable {
      * target keeps their bounds, so no rule may leave those out.
      */
     public boolean mayCut(TableDefinition table) {
-        Narrowings rules = planning.filter().narrowings();
+        Narrowings rules = plans.planning.filter().narrowings();
         return isTransactional(table.name())
                 && Chunker.isStoredByKey(table)
                 && !rules.rowsOf(table.name()).ignored().contains(RowKind.INSERT)
@@ -227,11 +211,16 @@ public final class ChunkWriter implements AutoCloseable {
 
     /** The test for the rows that {@code --keep-rows} lets through, or null if all pass. */
     public @Nullable Predicate<Row> keptRows(TableDefinition table) {
-        if (planning.filter().narrowings().rowsOf(table.name()).conditions().isEmpty()) {
+        if (plans.planning
+                .filter()
+                .narrowings()
+                .rowsOf(table.name())
+                .conditions()
+                .isEmpty()) {
             return null;
         }
         try {
-            RowConverter converter = new RowConverter(planOf(table));
+            RowConverter converter = new RowConverter(plans.plan(table));
             return row -> !converter
                     .convert(RowKind.INSERT, List.of(Row.NONE, row), 0, 0, RowRun.TARGETS_ZONE)
                     .isEmpty();
@@ -242,8 +231,9 @@ public final class ChunkWriter implements AutoCloseable {
 
     private boolean isTransactional(TableName table) {
         try {
-            return planning.catalog()
-                    .require(planning.filter().destinationOf(table))
+            return plans.planning
+                    .catalog()
+                    .require(plans.planning.filter().destinationOf(table))
                     .transactional();
         } catch (SQLException e) {
             throw TargetErrors.stop("Looking up " + table, e);
@@ -260,7 +250,6 @@ public final class ChunkWriter implements AutoCloseable {
     /** Rolls back what is open. */
     @Override
     public void close() {
-        writer.close();
-        target.close();
+        own.close();
     }
 }

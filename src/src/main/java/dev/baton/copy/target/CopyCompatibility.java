@@ -1,20 +1,16 @@
 package dev.baton.copy.target;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.baton.applier.binlog.TableMap;
-import dev.baton.applier.engine.LiveTargetSchema;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.merge.CopiedShards;
 import dev.baton.applier.merge.Shards;
-import dev.baton.applier.plan.TargetSchema;
+import dev.baton.applier.mysql.target.Grants;
+import dev.baton.applier.plan.rows.TablePlan;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
-import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.ChannelTarget;
-import dev.baton.copy.scan.LiveSource;
+import dev.baton.applier.write.rows.sql.Triggers;
 import dev.baton.copy.scan.ScannedServer;
 import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
@@ -23,51 +19,52 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 
-/** Checks, before a round copies any row, that the source's tables can go into the target's. */
+/** Plans how the source's tables go into the target's, and stops where they cannot. For one thread. */
 public final class CopyCompatibility {
-    private final CopyRecord copy;
-    private final LiveSource source;
-    private final TargetSchema plans;
-    private final CopiedShards shards;
+    final TablePlanning planning;
+    final Shards shards;
+    private final ChannelTarget target;
+    private final ScannedServer source;
 
-    public CopyCompatibility(CopyRecord copy, LiveSource source) {
-        this.copy = copy;
+    public CopyCompatibility(ChannelTarget target, ScannedServer source) {
+        this.target = target;
         this.source = source;
-        ChannelTarget target = copy.channelTarget();
-        TablePlanning planning = copy.newPlanning();
-        Shards merge = new Shards(target, planning);
-        plans = new LiveTargetSchema(
-                target.options(), target.target(), planning, merge, target.writesRowImages(), Clock.SYSTEM);
-        shards = merge.arrivals();
+        planning = new TablePlanning(target.options(), target.target(), target.charsets());
+        shards = new Shards(target, planning);
     }
 
-    /** Places the shards among them. Returns whether a change that waited for one of the channel's shards may now be due. */
-    public boolean place(Collection<TableDefinition> tables) throws SQLException {
+    /** For tables without copied rows. Returns whether a change that waited for one of these shards may now be due. */
+    public boolean placeShards(Collection<TableDefinition> tables) throws SQLException {
         for (TableDefinition table : tables) {
-            if (!requireNonNull(copy.tables().get(table.name())).isBegun()) {
-                shards.place(table);
-            }
+            shards.arrivals().place(table);
         }
-        return shards.anyChangeIsPending();
+        return shards.arrivals().anyChangeIsPending();
     }
 
-    /** Stops if one of them does not fit. */
+    /** Stops with all that do not fit, before a round copies any row. */
     public void check(Collection<TableDefinition> tables) throws SQLException {
-        TablePlanning planning = copy.newPlanning();
+        Grants grants = new Grants(target.target());
         Refusals refusals = new Refusals();
         for (TableDefinition table : tables) {
             refusals.collect(table.name(), () -> {
-                TableName target = copy.scope().target(table.name());
-                TableDefinition own = planning.withoutSourceColumn(
-                        table.name(), planning.catalog().require(target));
-                TableMap map =
-                        new TableScan(table).tableMapAsLogged(source.server(), shards.isAligned(table) ? table : own);
-                plans.plan(map, source.version(), target);
-                requireSameMembers(
-                        source.server(), copy.channelTarget().options().semantics(), table, own);
+                TableName name = plan(table).target().name();
+                if (!target.writesRowImages()) {
+                    Triggers.requireVisible(name, grants);
+                }
             });
         }
         refusals.throwIfAny();
+    }
+
+    TablePlan plan(TableDefinition table) throws SQLException {
+        TableName name = planning.filter().destinationOf(table.name());
+        TableDefinition own =
+                planning.withoutSourceColumn(table.name(), planning.catalog().require(name));
+        TableMap map =
+                new TableScan(table).tableMapAsLogged(source, shards.arrivals().isAligned(table) ? table : own);
+        TablePlan plan = shards.plan(map, source.version(), name);
+        requireSameMembers(source, target.options().semantics(), table, own);
+        return plan;
     }
 
     /** A source that logs no names logs no members either, so their numbers must mean the same on both sides. */

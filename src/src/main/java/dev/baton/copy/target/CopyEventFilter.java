@@ -81,7 +81,9 @@ public final class CopyEventFilter implements EventFilter {
 
     private StopException recopy(RecopyReason found) {
         recopyReason = found;
-        return found.asStop();
+        // This ends the applier's run before the event at hand, with all earlier transactions committed.
+        return new StopException(
+                found.tables() + " must be copied again: " + found.why() + ".", "Run the same command again.");
     }
 
     @Override
@@ -92,8 +94,7 @@ public final class CopyEventFilter implements EventFilter {
     @Override
     public @Nullable QueryEvent admitStatement(QueryEvent query) throws SQLException {
         forgetRedefined();
-        StatementObjects subjects =
-                new StatementObjects(query, copy.channelTarget().objects());
+        StatementObjects subjects = new StatementObjects(query, copy.channelTarget.objects());
         written.addAll(subjects.names());
         QueryEvent admitted = statements.admit(query, subjects);
         redefined = admitted != null && subjects.effect() != StatementObjects.Effect.WRITES;

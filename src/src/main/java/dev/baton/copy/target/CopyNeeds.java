@@ -1,12 +1,17 @@
 package dev.baton.copy.target;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.Deadlocks;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.statements.ServerObjects;
 import dev.baton.applier.plan.types.Semantics;
+import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.write.ChannelTarget;
+import dev.baton.applier.write.WriterConnections;
 import dev.baton.applier.write.checkpoint.Checkpoint;
+import dev.baton.applier.write.checkpoint.CheckpointStore;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
@@ -107,5 +112,20 @@ public final class CopyNeeds {
     public static void noteRules(ChannelTarget channelTarget, Checkpoint owned) throws SQLException {
         CopyCommitter committer = new CopyCommitter(channelTarget, owned);
         committer.commit(() -> committer.store.setRules(RuleHistory.of(channelTarget.options())));
+    }
+
+    /** Connections apart from the channel's, which create nothing. A row that they write replaces no other. */
+    public static ChannelTarget connect(ServerAddress address, ApplierOptions options, boolean rowImages)
+            throws SQLException {
+        Target target = new Target(address, null);
+        ServerCharsets charsets = new ServerCharsets(target.pool());
+        return new ChannelTarget(
+                options,
+                target,
+                charsets,
+                new ServerObjects(target, charsets),
+                new WriterConnections(target, new WriterConnection.Style(rowImages, false)),
+                new CheckpointStore(options.channel()),
+                rowImages);
     }
 }

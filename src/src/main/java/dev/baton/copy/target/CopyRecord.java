@@ -6,11 +6,9 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rows.TablePlanning;
-import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.connection.WriterConnection;
-import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -29,10 +27,11 @@ import org.slf4j.LoggerFactory;
 public final class CopyRecord {
     private static final Logger LOG = LoggerFactory.getLogger(CopyRecord.class);
 
-    private final ChannelTarget channelTarget;
-    private final Checkpoint owned;
-    private final CopyStore store;
-    private final CopyCommitter committer;
+    final ChannelTarget channelTarget;
+    final Checkpoint owned;
+    final CopyStore store;
+    final CopyCommitter committer;
+    final WriterConnection writer;
     private final NavigableMap<TableName, TableCopy> tables;
     private final Set<TableName> emptied = new HashSet<>();
     private CopyScope scope;
@@ -44,6 +43,7 @@ public final class CopyRecord {
         this.owned = owned;
         committer = new CopyCommitter(channelTarget, owned);
         store = committer.store;
+        writer = committer.writer;
         tables = new TreeMap<>(nameOrder);
         store.createTables();
         // Waits for a chunk whose COMMIT is still on its way, from a connection that has been given up.
@@ -85,7 +85,7 @@ public final class CopyRecord {
     }
 
     public Position checkpoint() throws SQLException {
-        return channelTarget.store().reread(writer(), owned.epoch()).position();
+        return channelTarget.store().reread(writer, owned.epoch()).position();
     }
 
     /** Takes on the objects that the filters newly want, as they are at the checkpoint. */
@@ -105,15 +105,10 @@ public final class CopyRecord {
                 store.put(table);
             }
             new RowOwnership(channelTarget)
-                    .register(writer(), added.stream().map(TableCopy::name).toList());
+                    .register(writer, added.stream().map(TableCopy::name).toList());
         });
         scope = CopyScope.of(channelTarget.options(), channelTarget.target(), now);
         reload();
-    }
-
-    /** Replaces those that have yet to be created. */
-    void setObjects(List<SchemaObject> objects) throws SQLException {
-        committer.commit(() -> store.setObjects(objects));
     }
 
     /** Gives up what is finished of the tables, and readies the target's for DDL that the log may bring. */
@@ -121,10 +116,10 @@ public final class CopyRecord {
         Set<TableName> begun = new TreeSet<>(tables.comparator());
         for (TableName name : reason.tables()) {
             TableCopy table = tables.get(name);
-            if (table == null || table.isBegun()) {
+            if (table == null) {
                 begun.add(name);
-            }
-            if (table != null && table.isBegun()) {
+            } else if (table.isBegun()) {
+                begun.add(name);
                 LOG.warn(
                         "Channel {} will copy {} again: {}.",
                         channelTarget.options().channel(),
@@ -198,12 +193,12 @@ public final class CopyRecord {
     }
 
     private void empty(TableName source, CopyCommitter.Work record) throws SQLException {
-        runNonAtomic(() -> new RowOwnership(channelTarget).removeRowsOf(writer(), source), record);
+        runNonAtomic(() -> new RowOwnership(channelTarget).removeRowsOf(writer, source), record);
     }
 
     /** Under the channel's lock, so that a process which takes over waits for it. */
     void runNonAtomic(CopyCommitter.Work work, CopyCommitter.Work record) throws SQLException {
-        WriterConnection writer = writer();
+
         channelTarget.store().lock(writer, () -> false);
         try {
             committer.commitAfter(work, record);
@@ -226,24 +221,7 @@ public final class CopyRecord {
         committer.commit(store::finish);
     }
 
-    /** @param number from 1, and another for each that is open */
-    public ChunkWriter newWriter(int number, LiveSource source, Clock clock) throws SQLException {
-        return new ChunkWriter(channelTarget, owned, number, source, clock);
-    }
-
-    ChannelTarget channelTarget() {
-        return channelTarget;
-    }
-
-    CopyStore store() {
-        return store;
-    }
-
     TablePlanning newPlanning() {
         return new TablePlanning(channelTarget.options(), channelTarget.target(), channelTarget.charsets());
-    }
-
-    WriterConnection writer() {
-        return committer.writer;
     }
 }

@@ -40,7 +40,7 @@ final class CopyStatementFilter {
             Function<RecopyReason, StopException> recopy) {
         scope = copy.scope();
         tables = copy.tables();
-        objects = copy.channelTarget().objects();
+        objects = copy.channelTarget.objects();
         this.catalog = catalog;
         this.foreignKeys = foreignKeys;
         this.recopy = recopy;

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,6 +45,7 @@ public final class SchemaCreator {
     private final WriterConnection writer;
     private final DatabaseCollations collations;
     private final CopiedShards shards;
+    private final StatementPlanner planner;
     private final LiveSource source;
     private final Clock clock;
     private final Consumer<String> onOmission;
@@ -57,8 +57,9 @@ public final class SchemaCreator {
         this.copy = copy;
         this.source = source;
         this.onOmission = onOmission;
-        channelTarget = copy.channelTarget();
-        writer = copy.writer();
+        channelTarget = copy.channelTarget;
+        writer = copy.writer;
+        planner = new StatementPlanner(copy.newPlanning().filter(), Semantics.SAFE, channelTarget.objects());
         collations = new DatabaseCollations(writer);
         shards = new Shards(channelTarget, copy.newPlanning()).arrivals();
     }
@@ -73,12 +74,12 @@ public final class SchemaCreator {
 
     /** Creates what is on record, and may have been created in part. */
     public void createPending() throws SQLException {
-        List<SchemaObject> pending = copy.store().objects();
+        List<SchemaObject> pending = copy.store.objects();
         present.clear();
-        Map<Boolean, List<SchemaObject>> parts = pending.stream()
-                .collect(Collectors.partitioningBy(object -> object.type().compareTo(SchemaObject.Type.TABLE) <= 0));
-        List<SchemaObject> programs = requireNonNull(parts.get(false));
-        createAndRecord(requireNonNull(parts.get(true)), programs);
+        List<SchemaObject> programs = new ArrayList<>(pending);
+        programs.removeIf(object -> object.type().compareTo(SchemaObject.Type.TABLE) <= 0);
+        pending.removeIf(object -> object.type().compareTo(SchemaObject.Type.TABLE) > 0);
+        createAndRecord(pending, programs);
         if (programs.isEmpty()) {
             return;
         }
@@ -94,13 +95,13 @@ public final class SchemaCreator {
 
     private void createAndRecord(List<SchemaObject> objects, List<SchemaObject> left) throws SQLException {
         if (!objects.isEmpty()) {
-            copy.runNonAtomic(() -> createAll(objects), () -> copy.store().setObjects(left));
+            copy.runNonAtomic(() -> createAll(objects), () -> copy.store.setObjects(left));
         }
     }
 
     /** Puts on record the collation of each database that will have another for a moment, in case of a kill. */
     private List<SchemaObject> withRestoreSteps(List<SchemaObject> objects) throws SQLException {
-        StatementPlanner planner = newPlanner();
+
         List<SchemaObject> all = new ArrayList<>(objects);
         Set<String> noted = new HashSet<>();
         objects.stream()
@@ -120,17 +121,13 @@ public final class SchemaCreator {
             }
         }
         if (all.size() > objects.size()) {
-            copy.setObjects(all);
+            copy.committer.commit(() -> copy.store.setObjects(all));
         }
         return all;
     }
 
     private static boolean isRestoreStep(SchemaObject object) {
         return object.type() == SchemaObject.Type.COLLATION;
-    }
-
-    private StatementPlanner newPlanner() {
-        return new StatementPlanner(copy.newPlanning().filter(), Semantics.SAFE, channelTarget.objects());
     }
 
     private void createAll(List<SchemaObject> objects) throws SQLException {
@@ -148,13 +145,13 @@ public final class SchemaCreator {
 
     /** Views may stand on views, so they are tried for as long as another can be created. */
     private void createInRounds(List<SchemaObject> objects) throws SQLException {
-        StatementPlanner planner = newPlanner();
+
         Map<SchemaObject, SQLException> failed = new LinkedHashMap<>();
         for (List<SchemaObject> left = objects; !left.isEmpty(); ) {
             failed.clear();
             for (SchemaObject object : left) {
                 try {
-                    create(object, planner);
+                    create(object);
                 } catch (SQLException e) {
                     boolean refers =
                             object.type() == SchemaObject.Type.VIEW || object.type() == SchemaObject.Type.TRIGGER;
@@ -171,7 +168,7 @@ public final class SchemaCreator {
                 onOmission.accept(object + ": it needs what the target lacks: " + TargetErrors.reason(e)));
     }
 
-    private void create(SchemaObject object, StatementPlanner planner) throws SQLException {
+    private void create(SchemaObject object) throws SQLException {
         QueryEvent query = object.asLogged(clock.now());
         if (exists(object)) {
             if (object.type() != SchemaObject.Type.DATABASE) {
@@ -202,17 +199,11 @@ public final class SchemaCreator {
             case DATABASE -> channelTarget.objects().collationOf(name.database()) != null;
             case COLLATION -> false;
             case TABLE, VIEW -> channelTarget.objects().exists(name);
-            case TRIGGER ->
-                channelTarget
-                                .objects()
-                                .tableOfTrigger(new TableName(
-                                        name.database(), object.name().table()))
-                        != null;
+            case TRIGGER -> channelTarget.objects().tableOfTrigger(name) != null;
             case FUNCTION, PROCEDURE, EVENT ->
                 present.computeIfAbsent(name.database(), channelTarget.objects()::objectsOf)
                         .contains(new TargetObject(
-                                TargetObject.Type.valueOf(object.type().name()),
-                                object.name().table()));
+                                TargetObject.Type.valueOf(object.type().name()), name.table()));
         };
     }
 }

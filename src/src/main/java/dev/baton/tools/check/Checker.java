@@ -10,14 +10,10 @@ import dev.baton.applier.plan.rules.Condition;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.RowSelection;
 import dev.baton.applier.plan.rules.TableFilter;
-import dev.baton.applier.plan.statements.ServerObjects;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.write.ChannelTarget;
-import dev.baton.applier.write.WriterConnections;
-import dev.baton.applier.write.checkpoint.CheckpointStore;
-import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.channel.checks.ChannelSetup;
 import dev.baton.channel.checks.Finding;
 import dev.baton.channel.checks.Finding.Level;
@@ -52,6 +48,12 @@ public final class Checker {
     /** @param scans whether to read the rows of the columns that have hazards */
     public record Request(PlannedTypes sourceTypes, PlannedTypes targetTypes, boolean scans) {}
 
+    private static final Finding UNREADABLE = new Finding(
+            Level.PROBLEM,
+            Topic.PRIVILEGE,
+            "Its definition cannot be read on the source.",
+            "Grant the source's account SELECT on the whole table.");
+
     private final ChannelSetup setup;
     private final Request request;
     private final Preflight preflight;
@@ -66,29 +68,18 @@ public final class Checker {
     private final boolean copiesMissing;
     private final Predicate<TableName> copied;
 
-    private Checker(ChannelSetup setup, Request request, Preflight preflight, LiveSource source, Target target)
+    private Checker(ChannelSetup setup, Request request, Preflight preflight, LiveSource source, ChannelTarget target)
             throws SQLException {
         this.setup = setup;
         this.request = request;
         this.preflight = preflight;
         this.source = source.server();
-        charsets = new ServerCharsets(target.pool());
-
-        planning = new TablePlanning(setup.options(), target, charsets);
-        ignoreCase = target.facts().ignoresCase();
-        copiesMissing = preflight.willCopy() || (!preflight.isNew() && CopyNeeds.isDue(setup.options(), target));
-        try (WriterConnections readers = new WriterConnections(target, new WriterConnection.Style(false, false))) {
-            // Opening one in the usual way would create the baton schema.
-            ChannelTarget readOnly = new ChannelTarget(
-                    setup.options(),
-                    target,
-                    charsets,
-                    new ServerObjects(target, charsets),
-                    readers,
-                    new CheckpointStore(setup.options().channel()),
-                    preflight.writesRowImages());
-            copied = copiesMissing ? CopyCheck.collect(source, readOnly, preflight.isNew(), refusals) : table -> false;
-        }
+        charsets = target.charsets();
+        planning = new TablePlanning(setup.options(), target.target(), charsets);
+        ignoreCase = target.target().facts().ignoresCase();
+        copiesMissing = preflight.willCopy()
+                || (!preflight.isNew() && CopyNeeds.of(target).readsSource());
+        copied = copiesMissing ? CopyCheck.collect(source, target, preflight.isNew(), refusals) : table -> false;
     }
 
     /** @param ofRules what {@link RuleChecks} has found */
@@ -99,7 +90,8 @@ public final class Checker {
             return CheckReport.of(setup, preflight.findings(), List.of(), 0);
         }
         try (LiveSource source = new LiveSource(setup.source());
-                Target target = new Target(setup.target(), null)) {
+                ChannelTarget target =
+                        CopyNeeds.connect(setup.target(), setup.options(), preflight.writesRowImages())) {
             return new Checker(setup, request, preflight, source, target).checkTables();
         }
     }
@@ -116,7 +108,7 @@ public final class Checker {
         List<CheckReport.Table> tables = new ArrayList<>();
         for (TableName name : replicated) {
             TableDefinition definition = source.definition(name);
-            tables.add(definition == null ? unreadable(name) : check(definition, fed));
+            tables.add(definition == null ? without(name, UNREADABLE) : check(definition, fed));
         }
         List<Finding> findings = new ArrayList<>(preflight.findings());
         findings.addAll(refusalsOf(null));
@@ -233,16 +225,6 @@ public final class Checker {
                 "The target has no table " + table + " that its account can see."
                         + (logMayCreateIt ? " That is fine if the source's log still holds its CREATE TABLE." : ""),
                 "Create it there, filter it out, or start a new channel with --start=copy.");
-    }
-
-    private CheckReport.Table unreadable(TableName table) {
-        return without(
-                table,
-                new Finding(
-                        Level.PROBLEM,
-                        Topic.PRIVILEGE,
-                        "Its definition cannot be read on the source.",
-                        "Grant the source's account SELECT on the whole table."));
     }
 
     private CheckReport.Table without(TableName table, Finding why) {
