@@ -1,10 +1,8 @@
 package dev.baton.example;
 
 import dev.baton.applier.Applier;
-import dev.baton.applier.engine.pace.ApplierControl;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.plan.options.ApplierOptions;
-import dev.baton.applier.write.AppliedCounts;
 import dev.baton.filters.FilterRules;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,11 +21,10 @@ public final class ApplyOneDatabase {
                 .filters(new FilterRules(Map.of(FilterRules.Kind.DO_DB, List.of(args[3]))))
                 .build();
         BinlogFile log = BinlogFile.read(Path.of(args[4]));
-        AppliedCounts appliedCounts = new AppliedCounts();
 
-        try (Applier applier = Applier.connect(target, options, new ApplierControl(), appliedCounts)) {
-            applier.run(log, options.inDoubt());
+        try (Applier applier = Applier.connect(target, options)) {
+            applier.apply(log);
+            System.out.println(applier.progress());
         }
-        System.out.println(appliedCounts.progress());
     }
 }

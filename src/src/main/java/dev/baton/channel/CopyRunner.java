@@ -2,8 +2,8 @@ package dev.baton.channel;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.engine.SqlStage;
 import dev.baton.applier.engine.pace.ApplierControl;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.options.ApplierOptions;
@@ -63,7 +63,7 @@ final class CopyRunner {
     }
 
     /** For an applier that has no source at hand, and so cannot copy. */
-    static void withoutSource(Applier applier, EventLog log, boolean isNew) {
+    static void withoutSource(SqlStage applier, EventLog log, boolean isNew) {
         ChannelTarget target = applier.channelTarget();
         try {
             if (isNew) {
@@ -83,7 +83,7 @@ final class CopyRunner {
     }
 
     /** Reads what the target needs. It comes before the IO stage starts, and after each lost connection. */
-    void prepare(Applier applier, boolean isNew, ApplierOptions.InDoubt answer) {
+    void prepare(SqlStage applier, boolean isNew, ApplierOptions.InDoubt answer) {
         CopyNeeds.Need found;
         try {
             if (isNew) {
@@ -120,7 +120,7 @@ final class CopyRunner {
 
     /** Returns the log for the applier to go on with, or null if the channel was told to end before. */
     @Nullable
-    EventLog run(Applier applier, EventLog log, ApplierOptions.InDoubt answer, CopyQuota quota)
+    EventLog run(SqlStage applier, EventLog log, ApplierOptions.InDoubt answer, CopyQuota quota)
             throws InterruptedException {
         boolean untilCaughtUp = source != null && source.options().untilCaughtUp();
         Checkpoint owned = applier.own(log);

@@ -1,8 +1,8 @@
 package dev.baton.channel;
 
-import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.engine.SqlStage;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.tls.SslMode;
 import dev.baton.applier.mysql.tls.Tls;
@@ -60,7 +60,7 @@ final class IoRunner extends StageRunner {
     }
 
     /** The target's checkpoint beats the relay log, and either beats {@code --start}. */
-    void start(Optional<Applier.Resume> checkpoint, boolean copies) {
+    void start(Optional<SqlStage.Resume> checkpoint, boolean copies) {
         Start start = checkpoint
                 .map(resume -> Start.after(resume.source(), resume.position()))
                 .orElse(copies ? new Start.Copy() : plan.start());

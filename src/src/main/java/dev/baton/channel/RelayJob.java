@@ -1,6 +1,6 @@
 package dev.baton.channel;
 
-import dev.baton.applier.Applier;
+import dev.baton.applier.engine.SqlStage;
 import dev.baton.applier.error.StopException;
 import dev.baton.channel.checks.Preflight;
 import dev.baton.channel.status.ChannelState;
@@ -58,7 +58,7 @@ final class RelayJob implements Job {
     private void start(RelayLog relay, @Nullable IoRunner io, @Nullable SqlRunner sql) throws InterruptedException {
         FetchPlan fetch = plan.fetch();
         boolean hasFetched = relay.isStarted();
-        Optional<Applier.Resume> checkpoint = Optional.empty();
+        Optional<SqlStage.Resume> checkpoint = Optional.empty();
         StageRunner starting = sql;
         try {
             if (fetch != null && plan.apply() != null) {

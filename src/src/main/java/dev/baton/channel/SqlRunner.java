@@ -2,9 +2,9 @@ package dev.baton.channel;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.engine.SqlStage;
 import dev.baton.applier.engine.pace.Activity;
 import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
@@ -79,8 +79,8 @@ final class SqlRunner extends StageRunner {
     }
 
     /** Returns the channel's checkpoint, if the target has one. */
-    Optional<Applier.Resume> connect() {
-        Optional<Applier.Resume> checkpoint = target.connect();
+    Optional<SqlStage.Resume> connect() {
+        Optional<SqlStage.Resume> checkpoint = target.connect();
         fetchControls();
         copying.prepare(target.applier(), checkpoint.isEmpty(), target.inDoubt());
         connected = true;

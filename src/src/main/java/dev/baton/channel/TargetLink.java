@@ -2,14 +2,15 @@ package dev.baton.channel;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.engine.SqlStage;
 import dev.baton.applier.engine.pace.Activity;
 import dev.baton.applier.engine.pace.ApplierControl;
 import dev.baton.applier.merge.Shards;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.EventFilter;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.Progress;
 import dev.baton.applier.write.checkpoint.ControlRow;
@@ -27,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A channel's appliers, one after another. Its controls and counts outlast each of them. */
 final class TargetLink implements AutoCloseable {
-    final ApplierControl control = new ApplierControl();
+    final ApplierControl control = new ApplierControl(Clock.SYSTEM);
     final AppliedCounts counts = new AppliedCounts();
 
     private final ApplyPlan plan;
     private final Consumer<Shards> onConnect;
-    private volatile @Nullable Applier applier;
+    private volatile @Nullable SqlStage applier;
     private ApplierOptions.InDoubt inDoubt;
 
     TargetLink(ApplyPlan plan, Consumer<Shards> onConnect) {
@@ -43,8 +44,8 @@ final class TargetLink implements AutoCloseable {
     }
 
     /** Returns the channel's checkpoint, if the target has one. */
-    Optional<Applier.Resume> connect() {
-        Applier connected = Applier.connect(plan.target(), plan.options(), control, counts);
+    Optional<SqlStage.Resume> connect() {
+        SqlStage connected = SqlStage.connect(plan.target(), plan.options(), control, counts);
         applier = connected;
         onConnect.accept(connected.shards());
         return connected.resumePoint();
@@ -79,7 +80,7 @@ final class TargetLink implements AutoCloseable {
      * @param readAgain is told whether the channel is new there, before each new start
      */
     void runReconnecting(StageRunner.Work work, Consumer<Boolean> readAgain) throws InterruptedException {
-        Applier connected = applier();
+        SqlStage connected = applier();
         StageRunner.Work next = work;
         while (true) {
             try {
@@ -120,20 +121,20 @@ final class TargetLink implements AutoCloseable {
     }
 
     /** For after {@link #connect}. */
-    Applier applier() {
+    SqlStage applier() {
         return requireNonNull(applier);
     }
 
     /** Null unless it is connected. */
     @Nullable
     Shards shards() {
-        Applier connected = applier;
+        SqlStage connected = applier;
         return connected == null ? null : connected.shards();
     }
 
     /** Ends the present applier's run. */
     void interrupt() {
-        Applier connected = applier;
+        SqlStage connected = applier;
         if (connected != null) {
             connected.stop();
         }
@@ -141,7 +142,7 @@ final class TargetLink implements AutoCloseable {
 
     @Override
     public void close() {
-        Applier connected = applier;
+        SqlStage connected = applier;
         applier = null;
         if (connected != null) {
             connected.close();

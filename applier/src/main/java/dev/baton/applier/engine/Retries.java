@@ -2,6 +2,7 @@ package dev.baton.applier.engine;
 
 import dev.baton.applier.error.FullDisk;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.support.Clock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -12,8 +13,8 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides whether to try again after a passing error of the target, and waits before that. */
-public final class Retries {
+/** Decides whether to try again after a transient error of the target, and waits before that. */
+final class Retries {
     private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
 
     /** As replica_transaction_retries. A target that cannot be reached is waited for longer. */
@@ -25,23 +26,25 @@ public final class Retries {
 
     private final String channel;
     private final CountDownLatch stop;
+    private final Clock clock;
     private int refusals;
     private int losses;
     private long outageStartNanos;
     private long lastLossNanos;
 
-    public Retries(String channel, CountDownLatch stop) {
+    Retries(String channel, CountDownLatch stop, Clock clock) {
+        this.clock = clock;
         this.channel = channel;
         this.stop = stop;
     }
 
-    public synchronized void onProgress() {
+    synchronized void onProgress() {
         refusals = 0;
         losses = 0;
     }
 
     /** Returns false, without waiting, if it is time to give up. */
-    public boolean pauseAfter(SQLException e) throws InterruptedException {
+    boolean pauseAfter(SQLException e) throws InterruptedException {
         int count = TargetErrors.isConnectionLoss(e) ? countLoss() : countRefusal();
         if (count == 0) {
             return false;
@@ -52,7 +55,7 @@ public final class Retries {
     }
 
     /** Returns false, without waiting, unless the failure is that of a full disk under the folder. */
-    public boolean pauseIfFull(IOException e, Path folder) throws InterruptedException {
+    boolean pauseIfFull(IOException e, Path folder) throws InterruptedException {
         if (!FullDisk.explains(e, folder)) {
             return false;
         }
@@ -67,7 +70,7 @@ public final class Retries {
     }
 
     private synchronized int countLoss() {
-        long now = System.nanoTime();
+        long now = clock.nanos();
         // An idle channel makes no progress between two outages.
         if (losses == 0 || now - lastLossNanos > MAX_OUTAGE.toNanos() / MAX_TRIES) {
             losses = 0;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.checkpoint.ChannelLock;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,8 +31,10 @@ final class ChangeWait {
     private static final Duration FOR_STILL = Duration.ofMinutes(1);
 
     private final ShardRegistry registry;
+    private final Clock clock;
 
-    ChangeWait(ShardRegistry registry) {
+    ChangeWait(ShardRegistry registry, Clock clock) {
+        this.clock = clock;
         this.registry = registry;
     }
 
@@ -49,7 +52,7 @@ final class ChangeWait {
         String reason = "";
         String progress = "";
         int ahead = table.history().aheadOf(table.feed()).size();
-        for (long since = System.nanoTime();
+        for (long since = clock.nanos();
                 !table.awaited().isEmpty()
                         && table.history().aheadOf(table.feed()).size() == ahead;
                 table = registry.read(feed)) {
@@ -65,9 +68,9 @@ final class ChangeWait {
             String checkpoints = checkpoints(table.awaited());
             if (!checkpoints.equals(progress) || !MergeLocks.isFree(registry.pool, table.name())) {
                 progress = checkpoints;
-                since = System.nanoTime();
+                since = clock.nanos();
             } else if (!endless
-                    && System.nanoTime() - since > (anyRuns(table.awaited()) ? FOR_STILL : FOR_ABSENT).toNanos()) {
+                    && clock.nanos() - since > (anyRuns(table.awaited()) ? FOR_STILL : FOR_ABSENT).toNanos()) {
                 return !registry.read(feed).awaited().equals(table.awaited());
             }
             if (stop.await(POLL.toMillis(), TimeUnit.MILLISECONDS)) {

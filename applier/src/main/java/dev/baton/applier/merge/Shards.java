@@ -7,6 +7,7 @@ import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rows.TablePlan;
 import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
@@ -113,12 +114,12 @@ public final class Shards implements MappedTable.Planning {
     }
 
     /** Returns true, perhaps after a long wait, if the stop was for other shards and the channel can try again. */
-    public boolean outwait(StopException stop, CountDownLatch cancelled) throws InterruptedException {
+    public boolean outwait(StopException stop, CountDownLatch cancelled, Clock clock) throws InterruptedException {
         if (!(stop.getCause() instanceof WaitingForShards blocked)) {
             return false;
         }
         try {
-            return new ChangeWait(registry).await(blocked, endless, cancelled, reason -> waitingFor = reason);
+            return new ChangeWait(registry, clock).await(blocked, endless, cancelled, reason -> waitingFor = reason);
         } catch (SQLException e) {
             // The next try waits for a target that is away.
             if (TargetErrors.isTransient(e)) {

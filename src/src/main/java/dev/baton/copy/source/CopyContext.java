@@ -1,7 +1,7 @@
 package dev.baton.copy.source;
 
-import dev.baton.applier.Applier;
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.engine.SqlStage;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.Checkpoint;
@@ -15,7 +15,7 @@ import dev.baton.io.relay.RelayLog;
  * @param answer the operator's, if the channel has stopped before
  */
 public record CopyContext(
-        Applier applier,
+        SqlStage applier,
         Checkpoint owned,
         RelayLog relay,
         EventLog log,

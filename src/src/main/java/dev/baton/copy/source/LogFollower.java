@@ -105,7 +105,7 @@ final class LogFollower implements Closeable {
 
     /** Delays and limits hold only for a replica that is in use. */
     private ApplierControl unpaced() {
-        ApplierControl unpaced = new ApplierControl();
+        ApplierControl unpaced = new ApplierControl(context.applier().clock());
         unpaced.give(new ApplyControls(
                 RateLimits.FULL,
                 false,

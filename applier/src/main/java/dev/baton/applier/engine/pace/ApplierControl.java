@@ -1,16 +1,26 @@
 package dev.baton.applier.engine.pace;
 
+import dev.baton.applier.support.Clock;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Carries orders to a running applier, and what it is doing back. Thread-safe. */
-@SuppressWarnings("ReferenceEquality") // Orders stay one object for as long as they are equal.
+/** Carries controls to a running applier, and what it is doing back. Thread-safe. */
+@SuppressWarnings("ReferenceEquality") // Controls stay one object for as long as they are equal.
 public final class ApplierControl {
+    private final Clock clock;
     private volatile ApplyControls applyControls = ApplyControls.NONE;
     private volatile Activity activity = Activity.APPLYING;
     private volatile boolean outdated;
     private volatile long clockDifferenceMicros;
     private volatile long completeMicros;
+
+    public ApplierControl(Clock clock) {
+        this.clock = clock;
+    }
+
+    public Clock clock() {
+        return clock;
+    }
 
     /** They hold from the next transaction on. */
     public synchronized void give(ApplyControls next) {
@@ -39,7 +49,7 @@ public final class ApplierControl {
         return activity;
     }
 
-    /** Whether the activity is a wait under earlier orders, which the applier is about to think over. */
+    /** Whether the activity is a wait under earlier controls, which the applier is about to think over. */
     public boolean isOutdated() {
         return outdated;
     }
@@ -50,7 +60,7 @@ public final class ApplierControl {
     }
 
     long sourceMicros() {
-        return TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis()) - clockDifferenceMicros;
+        return TimeUnit.MILLISECONDS.toMicros(clock.now().toEpochMilli()) - clockDifferenceMicros;
     }
 
     long completeMicros() {
@@ -58,8 +68,8 @@ public final class ApplierControl {
     }
 
     synchronized void awaitChange(ApplyControls seen, long nanos) throws InterruptedException {
-        long start = System.nanoTime();
-        for (long left = nanos; seen == applyControls && left > 0; left = nanos - (System.nanoTime() - start)) {
+        long start = clock.nanos();
+        for (long left = nanos; seen == applyControls && left > 0; left = nanos - (clock.nanos() - start)) {
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
     }

@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Holds each transaction back for as long as the orders say. It is for the thread that reads the log. */
+/** Holds each transaction back for as long as the controls say. It is for the thread that reads the log. */
 public final class TransactionGate {
     private static final long STOP_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
@@ -21,13 +21,13 @@ public final class TransactionGate {
 
     /** The reader that stands at the gate. */
     public interface Reader {
-        /** All that has been taken on. */
+        /** All that has been accepted. */
         GtidSet done();
 
         /** The rows of the transaction at the gate that pass the filters. */
         long countRows() throws IOException;
 
-        /** Commits all that has been taken on, so that the target holds no locks. */
+        /** Commits all that has been accepted, so that the target holds no locks. */
         void settle();
 
         /** Now and then makes sure that the target is still as it was left. */
@@ -37,7 +37,7 @@ public final class TransactionGate {
     private final ApplierControl applierControl;
     private final BooleanSupplier stopping;
     private final Throttle throttle = new Throttle();
-    private final long origin = System.nanoTime();
+    private final long origin;
     private ApplyControls followed = ApplyControls.NONE;
     private boolean busy;
     private boolean rested = true;
@@ -48,10 +48,11 @@ public final class TransactionGate {
     public TransactionGate(ApplierControl applierControl, BooleanSupplier stopping) {
         this.applierControl = applierControl;
         this.stopping = stopping;
+        origin = applierControl.clock().nanos();
     }
 
-    /** Whether the next transaction may start without {@link #admit}. Without orders, that is all that one costs. */
-    @SuppressWarnings("ReferenceEquality") // Steering sees to it.
+    /** Whether the next transaction may start without {@link #admit}. Without controls, that is all that one costs. */
+    @SuppressWarnings("ReferenceEquality") // See ApplierControl.
     public boolean isOpen() {
         return busy && followed == ApplyControls.NONE && applierControl.applyControls() == ApplyControls.NONE;
     }
@@ -102,7 +103,7 @@ public final class TransactionGate {
         return hold == null || hold.kind() != Activity.Kind.ENDED;
     }
 
-    /** For after a passing error. A pause takes hold here too, since the target may be down for long. */
+    /** For after a transient error. A pause takes hold here too, since the target may be down for long. */
     public void beforeRetry() throws InterruptedException {
         while (follow().paused() && !stopping.getAsBoolean()) {
             report(new Activity(Activity.Kind.PAUSED, null));
@@ -117,7 +118,7 @@ public final class TransactionGate {
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // Steering keeps the object for as long as the orders are equal.
+    @SuppressWarnings("ReferenceEquality") // See ApplierControl.
     private ApplyControls follow() {
         ApplyControls applyControls = applierControl.applyControls();
         if (applyControls != followed && throttle.follow(applyControls.pace(), clock())) {
@@ -179,6 +180,6 @@ public final class TransactionGate {
     }
 
     private long clock() {
-        return System.nanoTime() - origin;
+        return applierControl.clock().nanos() - origin;
     }
 }
