@@ -47,7 +47,7 @@ public final class DiskFailure {
         failure = null;
     }
 
-    /** Whether the stop came from here, so that {@link RelayWriter#mend} can undo it. */
+    /** Whether the stop came from here, so that {@link RelayWriter#repair} can undo it. */
     public boolean caused(StopException stop) {
         return failure != null && failure.equals(stop.getCause());
     }

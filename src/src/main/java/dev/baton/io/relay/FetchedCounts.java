@@ -1,5 +1,6 @@
 package dev.baton.io.relay;
 
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.binlog.GtidEvent;
 import dev.baton.applier.binlog.TransactionTracker;
 import org.jspecify.annotations.Nullable;
@@ -14,19 +15,24 @@ public final class FetchedCounts {
      */
     public record Snapshot(long transactions, long commitMicros, long arrivedMillis, long idleMillis) {}
 
-    private long transactions;
+    private final Clock clock;
+private long transactions;
     private long commitMicros;
     private long arrivedMillis;
     private long idleMillis;
 
-    synchronized void note(TransactionTracker.Part part, @Nullable GtidEvent start) {
+    FetchedCounts(Clock clock) {
+this.clock = clock;
+}
+
+synchronized void note(boolean ends, @Nullable GtidEvent start) {
         commitMicros = start == null ? commitMicros : start.commitMicros();
-        arrivedMillis = part.ends() ? System.currentTimeMillis() : 0;
-        transactions += part.ends() ? 1 : 0;
+        arrivedMillis = ends ? clock.now().toEpochMilli() : 0;
+        transactions += ends ? 1 : 0;
     }
 
     synchronized void noteIdle() {
-        idleMillis = System.currentTimeMillis();
+        idleMillis = clock.now().toEpochMilli();
     }
 
     public synchronized Snapshot snapshot() {

@@ -1,5 +1,6 @@
 package dev.baton.io.relay;
 
+import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
@@ -24,7 +25,7 @@ final class RefetchingReader implements EventLog {
     private static final Duration WAIT = Duration.ofMillis(250);
 
     /** A fetching process that has died may be about to start again. */
-    private static final Duration PATIENCE_WITHOUT_WRITER = Duration.ofSeconds(10);
+    private static final Duration LONGEST_WAIT_WITHOUT_WRITER = Duration.ofSeconds(10);
 
     private final RelayLog log;
     private final RelayReader reader;
@@ -89,7 +90,7 @@ final class RefetchingReader implements EventLog {
         try {
             request.make(position);
         } catch (IOException e) {
-            LOG.debug("The relay folder is full or gone, which its writer has yet to mend", e);
+            LOG.debug("The relay folder is full or gone, which its writer has yet to repair", e);
             throw pause(why);
         }
         LOG.warn("{} It is fetched again from {}.", why, position);
@@ -108,9 +109,9 @@ final class RefetchingReader implements EventLog {
 
     private void giveUpIfAlone(String why) throws IOException {
         if (log.files().hasWriter()) {
-            writerSeenNanos = System.nanoTime();
+            writerSeenNanos = log.clock().nanos();
         }
-        if (reader.isFinished() || System.nanoTime() - writerSeenNanos > PATIENCE_WITHOUT_WRITER.toNanos()) {
+        if (reader.isFinished() || log.clock().nanos() - writerSeenNanos > LONGEST_WAIT_WITHOUT_WRITER.toNanos()) {
             throw RelayFolder.damaged(why + " No IO stage is running that could fetch it again.");
         }
     }
@@ -118,7 +119,7 @@ final class RefetchingReader implements EventLog {
     /** The caller comes back, unless it has been told to stop meanwhile. */
     private ReopenException pause(String why) {
         try {
-            log.changes().await(log.changes().count(), WAIT);
+            log.awaitChange(WAIT);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException();
@@ -131,9 +132,9 @@ final class RefetchingReader implements EventLog {
         return new Guarded(guarded(() -> reader.openAfter(event)));
     }
 
-    private <T> T guarded(Opening<T> opening) throws ReopenException {
+    private <T> T guarded(RelayFolder.Use<T> opening) throws ReopenException {
         try {
-            return opening.open();
+            return opening.run();
         } catch (IOException | StopException e) {
             throw failed(e);
         }
@@ -141,13 +142,11 @@ final class RefetchingReader implements EventLog {
 
     private ReopenException failed(Exception cause) {
         damage = cause instanceof StopException stop ? stop.summary() : cause.getMessage() + ".";
-        writerSeenNanos = System.nanoTime();
+        writerSeenNanos = log.clock().nanos();
         return new ReopenException(damage);
     }
 
-    private interface Opening<T> {
-        T open() throws IOException;
-    }
+    
 
     private final class Guarded implements Cursor {
         private final Cursor cursor;

@@ -22,7 +22,7 @@ final class RelayCursor implements EventLog.Cursor {
     private long number;
     private Window window;
     private EventReader reader;
-    private long seenChanges;
+    private int seenChanges;
     private boolean sealed;
     private boolean ended;
 
@@ -116,7 +116,7 @@ final class RelayCursor implements EventLog.Cursor {
 
     @Override
     public void await(Duration timeout) throws IOException, InterruptedException {
-        long seen = seenChanges;
+        int seen = seenChanges;
         log.watchOtherWriter();
         if (!hasMore() && !ended) {
             log.changes().await(seen, timeout);

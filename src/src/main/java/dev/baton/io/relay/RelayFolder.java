@@ -1,5 +1,6 @@
 package dev.baton.io.relay;
 
+import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.EventReader;
@@ -31,9 +32,9 @@ record RelayFolder(Path path) {
 
     private static final String LOCK = "relay.lock";
     private static final String INDEX = "relay.index";
-    private static final String DRAFT_PREFIX = "relay-draft-";
+    private static final String TEMPORARY_PREFIX = "relay-draft-";
     private static final Pattern NUMBERED = Pattern.compile("relay\\.(\\d{6,18})");
-    private static final Duration DRAFT_LIFE = Duration.ofMinutes(1);
+    private static final Duration TEMPORARY_LIFE = Duration.ofMinutes(1);
     private static final int HEAD_READS = 20;
 
     static String name(long number) {
@@ -53,6 +54,19 @@ record RelayFolder(Path path) {
                 why,
                 "'baton run' fetches what the target lacks again, as long as the source has it. If not, give copies of"
                         + " the source's files to 'baton apply'.");
+    }
+
+    interface Use<T> {
+        T run() throws IOException;
+    }
+
+    /** Reports a failure of the disk as a stop. */
+    <T> T use(Use<T> use) {
+        try {
+            return use.run();
+        } catch (IOException e) {
+            throw failure(e);
+        }
     }
 
     StopException failure(IOException cause) {
@@ -84,7 +98,34 @@ record RelayFolder(Path path) {
         return numbers;
     }
 
-    /** Relay files hold the source's rows, so only their owner may look inside. */
+    boolean holds(PublishedEnd end) {
+        return size(end.file()) >= end.offset();
+    }
+
+    Boundary startOf(long number) throws IOException {
+        try {
+            return RelayFile.startOf(file(number));
+        } catch (EOFException e) {
+            throw damaged(e.getMessage() + ".");
+        }
+    }
+
+    /** Null if the file is gone, or damaged there. */
+    @Nullable
+    Boundary soundStartOf(long number) throws IOException {
+        try {
+            return startOf(number);
+        } catch (StopException damaged) {
+            return null;
+        } catch (IOException e) {
+            if (Files.exists(file(number))) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+/** Relay files hold the source's rows, so only their owner may look inside. */
     void create() throws IOException {
         OwnerOnly.folder(path);
     }
@@ -104,7 +145,7 @@ record RelayFolder(Path path) {
     @Nullable
     PublishedEnd storedHead() throws IOException {
         try {
-            for (int attempt = 0; attempt < HEAD_READS; attempt++) {
+            for (int read = 0; read < HEAD_READS; read++) {
                 PublishedEnd head = PublishedEnd.decode(Files.readAllBytes(path.resolve(HEAD)));
                 if (head != null) {
                     return head;
@@ -136,32 +177,33 @@ record RelayFolder(Path path) {
     }
 
     void replace(String name, byte[] content, boolean sync) throws IOException {
-        Path draft = Files.createTempFile(path, DRAFT_PREFIX, "-" + name);
+        Path temporary = Files.createTempFile(path, TEMPORARY_PREFIX, "-" + name);
         try {
-            try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+            try (FileOutputStream out = new FileOutputStream(temporary.toFile())) {
                 out.write(content);
                 if (sync) {
                     out.getFD().sync();
                 }
             }
-            Files.move(draft, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+            Files.move(temporary, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
         } finally {
-            Files.deleteIfExists(draft);
+            Files.deleteIfExists(temporary);
         }
     }
 
-    /** Deletes what crashes left half written. A recent draft may belong to a process that is purging. */
-    void deleteStaleDrafts() throws IOException {
-        try (DirectoryStream<Path> drafts = Files.newDirectoryStream(path, DRAFT_PREFIX + "*")) {
-            for (Path draft : drafts) {
-                if (System.currentTimeMillis() - draft.toFile().lastModified() > DRAFT_LIFE.toMillis()) {
-                    Files.deleteIfExists(draft);
+    /** Deletes what crashes left half written. A recent one may belong to a process that is purging. */
+    void deleteStaleTemporaryFiles(Instant now) throws IOException {
+        try (DirectoryStream<Path> found = Files.newDirectoryStream(path, TEMPORARY_PREFIX + "*")) {
+            for (Path temporary : found) {
+                if (now.toEpochMilli() - temporary.toFile().lastModified() > TEMPORARY_LIFE.toMillis()) {
+                    Files.deleteIfExists(temporary);
                 }
             }
         }
     }
 
-    LockFile lock() throws IOException {
+    LockFile createAndLock() throws IOException {
+create();
         return LockFile.take(
                 path,
                 LOCK,

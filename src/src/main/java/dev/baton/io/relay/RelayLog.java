@@ -1,5 +1,7 @@
 package dev.baton.io.relay;
 
+import java.util.Optional;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
@@ -24,15 +26,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * One channel's relay log. One {@link RelayWriter} appends to it, and any number of threads and processes read it.
- * Every method is thread-safe, and reports a disk failure as a {@link StopException}.
+ * One channel's relay log. One {@link RelayWriter} appends to it, and any number of threads and processes read it, up to
+ * the {@link PublishedEnd}. Every method is thread-safe, and reports a disk failure as a {@link StopException}.
  */
 public final class RelayLog implements Closeable {
     private static final Duration START_POLL = Duration.ofMillis(100);
 
     private final RelayFolder files;
     private final RelaySignal changes = new RelaySignal();
-    private final FetchedCounts arrivals = new FetchedCounts();
+    private final Clock clock;
+private final RelayPurger purger;
+private final FetchedCounts arrivals;
     private final FetchDemand demand = new FetchDemand();
 
     /** Set while the writer works through this object, which spares readers the disk. */
@@ -40,13 +44,11 @@ public final class RelayLog implements Closeable {
 
     private volatile long newestSeen;
 
-    /** The newest file at the last purge, and the place that frees the next. Guarded by this. */
-    private long newestAtPurge;
-
-    private @Nullable Boundary nextPurge;
-
-    private RelayLog(Path folder) {
+    private RelayLog(Path folder, Clock clock) {
+        this.clock = clock;
         files = new RelayFolder(folder);
+        purger = new RelayPurger(this);
+        arrivals = new FetchedCounts(clock);
     }
 
     /** The channels that have a relay log in the folder, sorted. */
@@ -71,35 +73,45 @@ public final class RelayLog implements Closeable {
 
     /** Creates nothing, and refuses a folder of a newer format. */
     public static RelayLog open(Path relayDir, String channel) {
+        return open(relayDir, channel, Clock.SYSTEM);
+    }
+
+    /** @param clock also times the stage that fetches into it */
+    public static RelayLog open(Path relayDir, String channel, Clock clock) {
         if (channel.isEmpty() || channel.contains("/") || channel.equals(".") || channel.equals("..")) {
             throw new IllegalArgumentException("'" + channel + "' cannot be the name of a channel's folder");
         }
         RelayInfo.refuseNewer(relayDir.resolve(channel).resolve(RelayFolder.INFO));
-        return new RelayLog(relayDir.resolve(channel));
+        return new RelayLog(relayDir.resolve(channel), clock);
     }
 
-    public Path folder() {
+    public Clock clock() {
+return clock;
+}
+
+public Path folder() {
         return files.path();
     }
 
     /** Whether it has a start position. Until then it has no source and nothing to read. */
     public boolean isStarted() {
-        try {
-            return files.info() != null && !files.numbers().isEmpty();
-        } catch (IOException e) {
-            throw files.failure(e);
-        }
+        return files.use(() -> files.info() != null && !files.numbers().isEmpty());
     }
 
     /** Returns once the log is started, {@link #wake} is called, or the time is up. */
     public void awaitStarted(Duration timeout) throws InterruptedException {
-        long seen = changes.count();
-        Duration left = timeout;
+        int seen = changes.count();
         // The folder may not exist yet, so there is nothing to watch.
-        while (!isStarted() && changes.count() == seen && left.compareTo(Duration.ZERO) > 0) {
-            changes.await(seen, left.compareTo(START_POLL) < 0 ? left : START_POLL);
-            left = left.minus(START_POLL);
+        for (Duration left = timeout; !isStarted() && left.compareTo(Duration.ZERO) > 0; left = left.minus(START_POLL)) {
+            if (changes.await(seen, left.compareTo(START_POLL) < 0 ? left : START_POLL)) {
+                return;
+            }
         }
+    }
+
+    /** Returns when this process purges or calls {@link #wake}, or the time is up. */
+    public void awaitChange(Duration timeout) throws InterruptedException {
+        changes.await(changes.count(), timeout);
     }
 
     /** Where the last whole transaction ends, in the source's terms. */
@@ -114,23 +126,11 @@ public final class RelayLog implements Closeable {
 
     /** The server that was last fetched from. */
     public SourceIdentity source() {
-        try {
-            RelayInfo info = files.info();
-            if (info == null) {
-                throw notStarted(files);
-            }
-            return info.source();
-        } catch (IOException e) {
-            throw files.failure(e);
-        }
+        return files.use(() -> Optional.ofNullable(files.info())).orElseThrow(() -> notStarted(files)).source();
     }
 
     public long sizeBytes() {
-        try {
-            return files.numbers().stream().mapToLong(files::size).sum();
-        } catch (IOException e) {
-            throw files.failure(e);
-        }
+        return files.use(files::numbers).stream().mapToLong(files::size).sum();
     }
 
     /**
@@ -215,38 +215,9 @@ public final class RelayLog implements Closeable {
         }
     }
 
-    /** Deletes the files that hold nothing after the position. It touches the disk only when there is a new file. */
-    public synchronized void purgeBefore(Position committed) {
-        if (newestSeen == newestAtPurge && (nextPurge == null || !nextPurge.precedes(committed))) {
-            return;
-        }
-        try {
-            if (isStarted()) {
-                purge(committed, head());
-            }
-        } catch (StopException damage) {
-            LoggerFactory.getLogger(RelayLog.class).debug("Purging waits until a reader has had this mended", damage);
-        } catch (IOException e) {
-            // The writer rebuilds the index once there is room for it, or a folder.
-            if (!FullDisk.explains(e, folder()) && !(e instanceof NoSuchFileException)) {
-                throw files.failure(e);
-            }
-        } finally {
-            changes.signal();
-        }
-    }
-
-    private void purge(Position committed, PublishedEnd head) throws IOException {
-        NavigableSet<Long> numbers = files.numbers().headSet(head.file(), true);
-        // This frees the older files also if the start of the newest cannot be read.
-        boolean allApplied = head.received().isWithin(committed) && soundStartOf(head.file()) == null;
-        long oldestKept = allApplied ? head.file() : fileFor(committed).orElse(0);
-        if (numbers.lower(oldestKept) != null) {
-            files.deleteBefore(oldestKept);
-        }
-        Long next = numbers.higher(oldestKept);
-        nextPurge = next == null ? null : Objects.requireNonNullElse(soundStartOf(next), head.received());
-        newestAtPurge = head.file();
+    /** Deletes the files that hold nothing after the position. */
+    public void purgeBefore(Position committed) {
+        purger.purgeBefore(committed, newestSeen);
     }
 
     /** The newest file that starts at or before the position. */
@@ -254,7 +225,7 @@ public final class RelayLog implements Closeable {
         OptionalLong found = OptionalLong.empty();
         long newest = head().file();
         for (long number : numbers().headSet(newest, true)) {
-            Boundary start = soundStartOf(number);
+            Boundary start = files.soundStartOf(number);
             if (start == null) {
                 continue;
             }
@@ -268,29 +239,6 @@ public final class RelayLog implements Closeable {
         return found;
     }
 
-    Boundary startOf(long number) throws IOException {
-        try {
-            return RelayFile.startOf(files.file(number));
-        } catch (EOFException e) {
-            throw RelayFolder.damaged(e.getMessage() + ".");
-        }
-    }
-
-    /** Null if the file is gone, or damaged there. */
-    @Nullable
-    Boundary soundStartOf(long number) throws IOException {
-        try {
-            return startOf(number);
-        } catch (StopException damaged) {
-            return null;
-        } catch (IOException e) {
-            if (Files.exists(files.file(number))) {
-                throw e;
-            }
-            return null;
-        }
-    }
-
     /** Never empty. */
     NavigableSet<Long> numbers() throws IOException {
         NavigableSet<Long> numbers = files.numbers();
@@ -300,22 +248,18 @@ public final class RelayLog implements Closeable {
         return numbers;
     }
 
-    private PublishedEnd head() {
+    PublishedEnd head() {
         PublishedEnd head = ownHead;
         if (head == null) {
-            try {
-                head = files.storedHead();
-                if (head == null
-                        || files.size(head.file()) < head.offset()
-                        || Files.exists(files.file(head.file() + 1))) {
-                    head = RecoveredEnd.find(files).head();
-                }
-            } catch (IOException e) {
-                throw files.failure(e);
-            }
+            head = files.use(this::headOnDisk);
             newestSeen = head.file();
         }
         return head;
+    }
+
+    private PublishedEnd headOnDisk() throws IOException {
+        PublishedEnd stored = files.storedHead();
+        return stored != null && files.holds(stored) && !Files.exists(files.file(stored.file() + 1)) ? stored : RecoveredEnd.find(files).head();
     }
 
     /** @param head null when the writer is done */

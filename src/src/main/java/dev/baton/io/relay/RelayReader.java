@@ -1,5 +1,6 @@
 package dev.baton.io.relay;
 
+import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
@@ -41,7 +42,7 @@ final class RelayReader implements EventLog {
 
     @Override
     public Position start() throws IOException {
-        return log.startOf(log.numbers().first()).position();
+        return log.files().startOf(log.numbers().first()).position();
     }
 
     @Override

@@ -10,29 +10,32 @@ import java.nio.file.Path;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
 import java.time.Duration;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Wakes the threads that wait for a relay log to change. Read {@link #count}, look at the log, then {@link #await}. */
 final class RelaySignal implements Closeable {
-    private long count;
+    private final Phaser changes = new Phaser(1);
     private @Nullable WatchService watcher;
     private @Nullable WatchKey watched;
 
-    synchronized long count() {
-        return count;
+    int count() {
+        return changes.getPhase();
     }
 
     synchronized void signal() {
-        count++;
-        notifyAll();
+        changes.arrive();
     }
 
-    synchronized void await(long seen, Duration timeout) throws InterruptedException {
-        long nanos = TimeUnit.NANOSECONDS.convert(timeout);
-        long start = System.nanoTime();
-        for (long left = nanos; count == seen && left > 0; left = nanos - (System.nanoTime() - start)) {
-            TimeUnit.NANOSECONDS.timedWait(this, left);
+    /** Returns false if the time is up. */
+    boolean await(int seen, Duration timeout) throws InterruptedException {
+        try {
+            changes.awaitAdvanceInterruptibly(seen, TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+            return true;
+        } catch (TimeoutException e) {
+            return false;
         }
     }
 

@@ -3,17 +3,10 @@ package dev.baton.io.relay;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.binlog.RotateEvent;
 import dev.baton.applier.binlog.SourceIdentity;
-import dev.baton.applier.binlog.TransactionTracker;
-import dev.baton.applier.binlog.TransactionTracker.Part;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.support.OwnerOnly;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
-import java.time.Duration;
-import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +14,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Appends the source's events to a relay log and publishes whole transactions. It is for one thread. Disk failures are
- * {@link StopException}s, which keeps them apart from the network's.
+ * Holds a relay log's writer lock, and decides where its {@link RelayAppender} goes on. It is for one thread. Disk
+ * failures are {@link StopException}s, which keeps them apart from the network's.
+ *
+ * <ol>
+ *   <li>{@link #open} finds the last whole transaction in the folder.
+ *   <li>Each connection to the source calls {@link #begin} to start the log anew, or {@link #resume}.
+ *   <li>After a disk failure, or when files were deleted, {@link #repair} goes back to what was last published.
+ * </ol>
+ *
+ * Damage is cut away only in the second step, when the source is known to have what is lost by that.
  */
 public final class RelayWriter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RelayWriter.class);
@@ -33,60 +34,48 @@ public final class RelayWriter implements AutoCloseable {
     private final LockFile lock;
     private final RefetchRequest request;
     private final DiskReserve reserve;
+    private final RelayAppender appender;
     private final DiskFailure disk;
-    private final long maxFileSize;
     private long replicaId = ThreadLocalRandom.current().nextLong(LOWEST_RANDOM_ID, 2 * LOWEST_RANDOM_ID);
-    private @Nullable RandomAccessFile headFile;
-    private @Nullable RecoveredEnd damagedTail;
-    private @Nullable Appender appender;
     private @Nullable SourceIdentity source;
-    private LogState.@Nullable Mark published;
-    private long highestNumber;
 
-    /** Set if the files give no place to go on from. */
-    private @Nullable StopException ruin;
+    /** Set while the newest file is damaged behind this end. */
+    private @Nullable RecoveredEnd damagedEnd;
 
-    private boolean unpublished;
-    private boolean bufferFilled;
+    /** Set if the folder has files, but they give no place to go on from. */
+    private @Nullable StopException unreadable;
 
     private RelayWriter(RelayLog log, LockFile lock, long maxFileSize) {
         this.log = log;
         this.lock = lock;
-        this.maxFileSize = maxFileSize;
         folder = log.files();
         request = new RefetchRequest(folder);
         reserve = new DiskReserve(folder);
-        disk = new DiskFailure(folder, () -> appender == null ? 0 : appender.size() - appender.wholeSize());
+        appender = new RelayAppender(log, maxFileSize);
+        disk = appender.disk();
     }
 
-    /** Takes the folder's writer lock, cuts a torn tail and repairs the index. A full disk leaves that to {@link #mend}. */
+    /** Takes the lock, cuts a torn tail and rewrites the index. A full disk leaves that to {@link #repair}. */
     public static RelayWriter open(RelayLog log, long maxFileSize) {
-        RelayWriter writer;
-        try {
-            log.files().create();
-            writer = new RelayWriter(log, log.files().lock(), maxFileSize);
-        } catch (IOException e) {
-            throw log.files().failure(e);
-        }
+        RelayWriter writer = new RelayWriter(log, log.files().use(log.files()::createAndLock), maxFileSize);
         try {
             writer.disk.run(writer::recover);
-            return writer;
         } catch (RuntimeException e) {
-            if (writer.disk.isFull()) {
-                return writer;
+            if (!writer.disk.isFull()) {
+                writer.close();
+                throw e;
             }
-            writer.close();
-            throw e;
         }
+        return writer;
     }
 
     private void recover() throws IOException {
-        damagedTail = null;
-        ruin = null;
+        damagedEnd = null;
+        unreadable = null;
         RelayInfo info = folder.info();
-        folder.deleteStaleDrafts();
+        folder.deleteStaleTemporaryFiles(log.clock().now());
         request.withdraw();
-        openHead();
+        appender.openHead();
         if (info != null) {
             replicaId = info.replicaId();
             source = info.source();
@@ -95,49 +84,56 @@ public final class RelayWriter implements AutoCloseable {
             return;
         }
         if (info == null) {
-            ruin = RelayFolder.damaged(folder.path() + " has relay files, but no sound " + RelayFolder.INFO + ".");
+            unreadable = RelayFolder.damaged(folder.path() + " has relay files, but no sound " + RelayFolder.INFO + ".");
             return;
         }
-        RecoveredEnd tail;
+        RecoveredEnd end;
         try {
-            tail = RecoveredEnd.find(folder);
+            end = RecoveredEnd.find(folder);
         } catch (StopException e) {
-            ruin = e;
+            unreadable = e;
             return;
         }
-        if (tail.damage() == null) {
-            published = tail.state().mark(tail.head());
-            goOnFrom(tail);
+        if (end.damage() == null) {
+            appender.setPublished(end.state().mark(end.head()));
+            appender.continueAt(end);
         } else {
-            damagedTail = tail;
-            log.publish(tail.head());
+            damagedEnd = end;
+            log.publish(end.head());
         }
     }
 
-    private void openHead() throws IOException {
-        if (headFile != null) {
-            headFile.close();
-        }
-        headFile = new RandomAccessFile(
-                OwnerOnly.file(folder.path().resolve(RelayFolder.HEAD)).toFile(), "rw");
+    /** Starts the log, and discards what an older one holds after the start. The source must be known to have that. */
+    public void begin(SourceIdentity server, Boundary start, Event format) {
+        disk.run(() -> {
+            long number = appender.numberAfterGap();
+            appender.setPublished(null);
+            damagedEnd = null;
+            unreadable = null;
+            folder.keepOnlyWhatPrecedes(start.position(), format.serverId());
+            source = server;
+            writeInfo();
+            appender.switchTo(NewestFile.create(folder, number, new LogState(start, format)));
+            request.withdraw();
+            reserve.keep();
+            log.wake();
+        });
     }
 
-    private void goOnFrom(RecoveredEnd tail) throws IOException {
-        for (long torn : folder.numbers().tailSet(tail.file(), false)) {
-            Files.delete(folder.file(torn));
-        }
-        folder.writeIndex();
-        switchTo(new Appender(folder, tail.file(), tail.offset(), tail.state()));
-    }
-
-    private void switchTo(Appender next) throws IOException {
-        if (appender != null) {
-            appender.close();
-        }
-        appender = next;
-        highestNumber = next.number();
-        damagedTail = null;
-        writeHead();
+    /** Goes on with a source that is known to have what follows {@link #received}. */
+    public void resume(SourceIdentity server) {
+        disk.run(() -> {
+            if (damagedEnd != null) {
+                LOG.warn("{}. Fetching the rest of it from the source again.", damagedEnd.damage());
+                appender.continueAt(damagedEnd);
+                damagedEnd = null;
+            }
+            if (!server.equals(source)) {
+                source = server;
+                writeInfo();
+            }
+            reserve.keep();
+        });
     }
 
     /** Whether nothing has failed, and nobody has deleted or cut what this writer uses. */
@@ -145,29 +141,23 @@ public final class RelayWriter implements AutoCloseable {
         if (disk.hasFailed() || lock.isDeleted() || !Files.exists(folder.path().resolve(RelayFolder.HEAD))) {
             return false;
         }
+        LogState.Mark published = appender.published();
         try {
-            return published == null || (hasFileUpTo(published.head()) && info().equals(folder.info()));
+            return published == null || (folder.holds(published.head()) && info().equals(folder.info()));
         } catch (IOException e) {
             return false;
         }
     }
 
-    private boolean hasFileUpTo(PublishedEnd head) {
-        return folder.size(head.file()) >= head.offset();
-    }
-
     /** Unless the log is intact, goes back to the last transaction that was published. */
-    public void mend() {
+    public void repair() {
         if (isIntact()) {
             return;
         }
         boolean wasFull = disk.isFull();
         disk.forgetFailure();
         disk.run(() -> {
-            if (appender != null) {
-                appender.close();
-                appender = null;
-            }
+            appender.closeFile();
             if (wasFull) {
                 reserve.release();
             }
@@ -175,6 +165,7 @@ public final class RelayWriter implements AutoCloseable {
             if (lock.isDeleted()) {
                 lock.renew();
             }
+            LogState.Mark published = appender.published();
             if (published == null) {
                 recover();
             } else {
@@ -185,19 +176,32 @@ public final class RelayWriter implements AutoCloseable {
 
     private void goBackTo(LogState.Mark mark, boolean wasFull) throws IOException {
         PublishedEnd head = mark.head();
-        openHead();
+        appender.openHead();
         if (!info().equals(folder.info())) {
             writeInfo();
         }
-        if (hasFileUpTo(head)) {
-            goOnFrom(new RecoveredEnd(head.file(), head.offset(), mark.state(), null));
-            if (wasFull && !head.received().equals(log.soundStartOf(head.file()))) {
-                rotate();
-            }
-        } else {
+        if (!folder.holds(head)) {
             LOG.warn("{} has been deleted or cut. Going on in a new file.", folder.file(head.file()));
-            switchTo(Appender.create(folder, numberAfterGap(), mark.state()));
+            appender.switchTo(NewestFile.create(folder, appender.numberAfterGap(), mark.state()));
+            return;
         }
+        appender.continueAt(new RecoveredEnd(head.file(), head.offset(), mark.state(), null));
+        // Only a file that has ended can be purged to make room.
+        if (wasFull && !head.received().equals(folder.soundStartOf(head.file()))) {
+            appender.rotate();
+        }
+    }
+
+    private RelayInfo info() {
+        return new RelayInfo(source(), replicaId);
+    }
+
+    private void writeInfo() throws IOException {
+        folder.writeDurably(RelayFolder.INFO, info().encode());
+    }
+
+    public RelayAppender appender() {
+        return appender;
     }
 
     public DiskFailure disk() {
@@ -215,14 +219,19 @@ public final class RelayWriter implements AutoCloseable {
 
     /** Whether there is a place to go on from. If not, it takes {@link #begin}. */
     public boolean isStarted() {
-        return published != null || damagedTail != null;
+        return appender.published() != null || damagedEnd != null;
     }
 
     /** Stops if the folder has files, but they give no place to go on from. */
-    public void requireNoRuin() {
-        if (ruin != null) {
-            throw ruin;
+    public void requireReadable() {
+        if (unreadable != null) {
+            throw unreadable;
         }
+    }
+
+    /** Where the newest file is damaged, if it is. {@link #resume} cuts it there. */
+    public @Nullable String damage() {
+        return damagedEnd == null ? null : damagedEnd.damage();
     }
 
     /** The server that was last fetched from. */
@@ -235,13 +244,9 @@ public final class RelayWriter implements AutoCloseable {
         return replicaId;
     }
 
-    /** Where the newest file is damaged, if it is. {@link #resume} cuts it there. */
-    public @Nullable String damage() {
-        return damagedTail == null ? null : damagedTail.damage();
-    }
-
     /** Where the last whole transaction ends. */
     public Boundary received() {
+        LogState.Mark published = appender.published();
         return disk.hasFailed() && published != null ? published.head().received() : state().boundary();
     }
 
@@ -255,187 +260,14 @@ public final class RelayWriter implements AutoCloseable {
         return state().lastGtid();
     }
 
-    /** Starts the log, and discards what an older one holds after the start. The source must be known to have that. */
-    public void begin(SourceIdentity server, Boundary start, Event format) {
-        disk.run(() -> {
-            long number = numberAfterGap();
-            published = null;
-            damagedTail = null;
-            ruin = null;
-            folder.keepOnlyWhatPrecedes(start.position(), format.serverId());
-            source = server;
-            writeInfo();
-            switchTo(Appender.create(folder, number, new LogState(start, format)));
-            request.withdraw();
-            reserve.keep();
-            log.wake();
-        });
-    }
-
-    /** Makes the log that is begun next count as purged, also in an empty folder: a new target cannot start with it. */
-    public void markPurged() {
-        highestNumber = Math.max(1, highestNumber);
-    }
-
-    /** One number is left out, so that a reader of the old files cannot run on into the new one. */
-    private long numberAfterGap() throws IOException {
-        NavigableSet<Long> old = folder.numbers();
-        highestNumber = old.isEmpty() ? highestNumber : Math.max(highestNumber, old.last());
-        return highestNumber == 0 ? 1 : highestNumber + 2;
-    }
-
-    /** Goes on with a source that is known to have what follows {@link #received}. */
-    public void resume(SourceIdentity server) {
-        disk.run(() -> {
-            if (damagedTail != null) {
-                LOG.warn("{}. Fetching the rest of it from the source again.", damagedTail.damage());
-                goOnFrom(damagedTail);
-            }
-            if (!server.equals(source)) {
-                source = server;
-                writeInfo();
-            }
-            reserve.keep();
-        });
-    }
-
-    private RelayInfo info() {
-        return new RelayInfo(source(), replicaId);
-    }
-
-    private void writeInfo() throws IOException {
-        folder.writeDurably(RelayFolder.INFO, info().encode());
-    }
-
-    /** Records that the source goes on in another file. */
-    public void enterFile(RotateEvent place, Event format) {
-        abandon();
-        disk.run(() -> {
-            appender().writeRotate(place, format.serverId(), Event.FLAG_ARTIFICIAL);
-            appender().write(format.bytes(), format.bytes().length);
-            state().tracker().moveTo(place.file(), place.offset());
-            state().accept(format);
-            markWhole();
-        });
-    }
-
-    /** Records that the source has nothing to send up to this offset of its present file. */
-    public void skipTo(long offset) {
-        TransactionTracker tracker = state().tracker();
-        if (!tracker.inTransaction() && offset > tracker.offset()) {
-            tracker.moveTo(tracker.file(), offset);
-            unpublished = true;
-        }
-    }
-
-    /** Records that the source has sent all that it has. */
-    public void noteIdle() {
-        log.arrivals().noteIdle();
-    }
-
-    /** Appends an event, or a part of a large one. {@link #endEvent} follows once all of it is verified. */
-    public void write(byte[] bytes, int length) {
-        try {
-            bufferFilled |= appender().write(bytes, length);
-        } catch (IOException e) {
-            throw disk.failed(e);
-        }
-    }
-
-    /** Whether a transaction has started and not yet ended. */
-    public boolean inTransaction() {
-        return state().tracker().inTransaction();
-    }
-
-    /**
-     * Takes note of the event that was just written; of a large one, the start is enough.
-     *
-     * @return whether a new file was started
-     */
-    public boolean endEvent(Event event) {
-        Part part = state().accept(event);
-        if (part.starts() || part.ends()) {
-            log.arrivals().note(part, state().tracker().gtidEvent());
-        }
-        if (!inTransaction()) {
-            markWhole();
-        }
-        if (part.ends() && appender().wholeSize() >= maxFileSize) {
-            disk.run(this::rotate);
-            reserve.keep();
-            return true;
-        }
-        if (bufferFilled) {
-            publish();
-        }
-        return false;
-    }
-
-    private void markWhole() {
-        appender().markWhole();
-        unpublished = true;
-    }
-
-    /** Files start only where a transaction ends, which is where a checkpoint stands: so each can be purged in time. */
-    private void rotate() throws IOException {
-        writeHead();
-        appender().seal();
-        switchTo(Appender.create(folder, appender().number() + 1, state()));
-    }
-
-    /** Lets readers see all whole transactions so far. */
-    public void publish() {
-        bufferFilled = false;
-        if (unpublished) {
-            disk.run(this::writeHead);
-        }
-    }
-
-    private void writeHead() throws IOException {
-        PublishedEnd head = appender().flushedHead();
-        RandomAccessFile file = Objects.requireNonNull(headFile);
-        file.seek(0);
-        file.write(head.encode());
-        published = state().mark(head);
-        log.publish(head);
-        unpublished = false;
-    }
-
-    /** Drops the open transaction, and publishes the whole ones. */
-    public void abandon() {
-        if (appender != null && !disk.hasFailed()) {
-            disk.run(appender::abandon);
-            publish();
-        }
-    }
-
-    /** Whether the files take more than so many bytes, and purging can change that. */
-    public boolean exceeds(long bytes) {
-        return log.sizeBytes() > bytes && Files.exists(folder.file(appender().number() - 1));
-    }
-
-    /** Returns when this process purges or calls {@link RelayLog#wake}, or the time is up. */
-    public void awaitPurge(Duration timeout) throws InterruptedException {
-        log.changes().await(log.changes().count(), timeout);
-    }
-
     private LogState state() {
-        return damagedTail != null ? damagedTail.state() : appender().state();
-    }
-
-    private Appender appender() {
-        return Objects.requireNonNull(appender, "the log is started");
+        return damagedEnd != null ? damagedEnd.state() : appender.state();
     }
 
     @Override
     public void close() {
-        try (lock;
-                RandomAccessFile unused = headFile;
-                Appender last = appender) {
-            abandon();
-            if (last != null && !disk.hasFailed()) {
-                last.sync();
-            }
+        try (lock) {
+            appender.close();
         } catch (IOException e) {
             throw folder.failure(e);
         } finally {

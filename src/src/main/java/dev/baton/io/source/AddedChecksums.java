@@ -1,5 +1,6 @@
 package dev.baton.io.source;
 
+import dev.baton.io.relay.RelayAppender;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.FormatDescription;
@@ -15,12 +16,14 @@ import java.util.zip.CRC32;
 final class AddedChecksums {
     private static final int ALGORITHM_CRC32 = 1;
 
-    private final RelayWriter relay;
+    private final RelayWriter writer;
+private final RelayAppender relay;
     private final ObjIntConsumer<byte[]> plain;
     private final CRC32 crc = new CRC32();
 
-    AddedChecksums(RelayWriter relay) {
-        this.relay = relay;
+    AddedChecksums(RelayWriter writer) {
+this.writer = writer;
+relay = writer.appender();
         plain = relay::write;
     }
 
@@ -39,7 +42,7 @@ final class AddedChecksums {
 
     void copy(Event event, EventStream stream) throws IOException {
         // A relay log of format 1 goes on without checksums until the source's next file.
-        if (event.format().hasChecksums() || !relay.format().format().hasChecksums()) {
+        if (event.format().hasChecksums() || !writer.format().format().hasChecksums()) {
             stream.copy(event, plain);
             return;
         }

@@ -1,5 +1,6 @@
 package dev.baton.io.source;
 
+import dev.baton.applier.support.Clock;
 import java.time.Duration;
 
 /** The pauses between attempts to connect. They double while nothing is fetched. */
@@ -7,13 +8,18 @@ public final class BackOff {
     private static final long FIRST_MILLIS = 100;
     public static final long LONGEST_MILLIS = 5_000;
 
-    private long millis;
+    private final Clock clock;
+private long millis;
     private long failingSinceNanos;
 
-    /** @param progressed whether the attempt fetched something before it failed */
+    BackOff(Clock clock) {
+this.clock = clock;
+}
+
+/** @param progressed whether the attempt fetched something before it failed */
     Duration afterFailure(boolean progressed) {
         if (progressed || millis == 0) {
-            failingSinceNanos = System.nanoTime();
+            failingSinceNanos = clock.nanos();
             millis = FIRST_MILLIS;
         } else {
             millis = Math.min(2 * millis, LONGEST_MILLIS);
@@ -22,6 +28,6 @@ public final class BackOff {
     }
 
     boolean hasFailedFor(Duration time) {
-        return System.nanoTime() - failingSinceNanos > time.toNanos();
+        return clock.nanos() - failingSinceNanos > time.toNanos();
     }
 }

@@ -1,5 +1,6 @@
 package dev.baton.io.source;
 
+import dev.baton.io.relay.RelayAppender;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.GtidSet;
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class DumpSession {
     private static final int EVENTS_BETWEEN_CHECKS = 1024;
 
-    private final Source source;
-    private final RelayWriter relay;
+    
+    private final RelayAppender relay;
     private final boolean byGtids;
     private final @Nullable Position sourceEnd;
     private final EventStream stream;
@@ -24,12 +25,12 @@ final class DumpSession {
     private final AddedChecksums checksums;
     private RotateEvent nextFile;
     private long lastHeartbeat = -1;
-    private volatile long heardMillis = System.currentTimeMillis();
+    
 
     private DumpSession(Source source, RelayWriter relay, long replicaId, Boundary from, boolean findEnd)
             throws IOException {
-        this.source = source;
-        this.relay = relay;
+        
+        this.relay = relay.appender();
         checksums = new AddedChecksums(relay);
         byGtids = source.hasGtidsOn() && !from.byOffset();
         sourceEnd = findEnd ? end(source, byGtids) : null;
@@ -39,7 +40,7 @@ final class DumpSession {
                 : EventStream.from(source, replicaId, position.file(), position.offset());
         opening = stream.opening();
         nextFile = opening.place();
-        source.connection().packets().beforeWaiting(relay::publish);
+        source.connection().packets().beforeWaiting(this.relay::publish);
     }
 
     /** In the terms that the stream is asked for. */
@@ -84,14 +85,11 @@ final class DumpSession {
         }
         relay.resume(source.identity());
         if (!sameFile) {
-            relay.enterFile(opening.place(), AddedChecksums.announcedIn(opening.format()));
+            session.relay.enterFile(opening.place(), AddedChecksums.announcedIn(opening.format()));
         }
         return session;
     }
 
-    Source source() {
-        return source;
-    }
 
     /** What the source held when this session began, if that was asked for. */
     @Nullable
@@ -99,9 +97,6 @@ final class DumpSession {
         return sourceEnd;
     }
 
-    long heardMillis() {
-        return heardMillis;
-    }
 
     /**
      * Copies one event or more. Whole transactions are published before it ever waits for the network.
@@ -114,7 +109,7 @@ final class DumpSession {
         do {
             rotated = copy(stream.next());
         } while (!rotated && !stream.isDrained() && ++count < EVENTS_BETWEEN_CHECKS);
-        heardMillis = System.currentTimeMillis();
+        
         return rotated;
     }
 

@@ -1,5 +1,6 @@
 package dev.baton.io.source;
 
+import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.Position;
@@ -31,8 +32,10 @@ final class FetchLoop {
     private boolean refetching;
     private @Nullable Position goal;
     private @Nullable LoggingWatch watch;
-    private boolean warnedOfSpace;
-    private long checkedNanos = System.nanoTime();
+    private volatile Instant heard = Instant.EPOCH;
+private volatile Duration clockDifference = Duration.ZERO;
+private boolean warnedOfSpace;
+    private long checkedNanos;
 
     FetchLoop(
             SourceConnector sourceConnector,
@@ -70,9 +73,9 @@ final class FetchLoop {
     }
 
     DumpSession connect() throws IOException {
-        writer.mend();
+        writer.repair();
         if (!(pending instanceof Start.After)) {
-            writer.requireNoRuin();
+            writer.requireReadable();
         }
         if (pending == null && !writer.isStarted()) {
             throw Fetcher.startMissing(relay);
@@ -82,8 +85,9 @@ final class FetchLoop {
         }
         long replicaId = options.serverId() != 0 ? options.serverId() : writer.replicaId();
         Source source = sourceConnector.connect(replicaId);
-        LoggingWatch fresh =
-                new LoggingWatch(sourceConnector.address(), source, replicaId, options.guard(), relay.folder());
+        clockDifference = Duration.ofMillis(relay.clock().now().toEpochMilli() - source.time().toEpochMilli());
+LoggingWatch fresh =
+                new LoggingWatch(sourceConnector.address(), source, replicaId, options.guard(), relay);
         if (pending instanceof Start.Earliest) {
             fresh.latest().requireWholeLog(source.connection());
         }
@@ -92,7 +96,8 @@ final class FetchLoop {
         stopWatching();
         watch = fresh;
         fresh.start();
-        goal = goal == null ? session.sourceEnd() : goal;
+        heard = relay.clock().now();
+goal = goal == null ? session.sourceEnd() : goal;
         LOG.info(
                 "Fetching from {} at {}",
                 sourceConnector.address(),
@@ -100,7 +105,17 @@ final class FetchLoop {
         return session;
     }
 
-    /** Ends the second connection that goes with each of the stream's. */
+    /** When the source last sent anything. For any thread. */
+Instant heard() {
+return heard;
+}
+
+/** This machine's clock minus the source's. For any thread. */
+Duration clockDifference() {
+return clockDifference;
+}
+
+/** Ends the second connection that goes with each of the stream's. */
     void stopWatching() {
         if (watch != null) {
             watch.close();
@@ -120,7 +135,7 @@ final class FetchLoop {
         boolean reached = false;
         if (start instanceof Start.After after) {
             Continuity.checkServer(after.source(), place, source);
-            writer.markPurged();
+            writer.appender().markPurged();
             // A reader's checkpoint may lie in the log of an earlier source.
             reached = !refetching && after.source().isSameServer(source.identity());
         }
@@ -135,15 +150,16 @@ final class FetchLoop {
     /** Returns true when there is no more to do, and false if the relay log needs a new connection. */
     boolean copy(DumpSession session) throws IOException, InterruptedException {
         boolean mayLackSpace = true;
-        checkedNanos -= FOLDER_CHECK.toNanos();
+        checkedNanos = relay.clock().nanos() - FOLDER_CHECK.toNanos();
         while (!stopped.getAsBoolean() && !hasReachedGoal()) {
-            if (needsCare()) {
+            if (needsNewConnection()) {
                 return false;
             }
             if (mayLackSpace && isAtSpaceLimit()) {
-                writer.awaitPurge(PURGE_POLL);
+                relay.awaitChange(PURGE_POLL);
             } else {
                 mayLackSpace = session.copySome();
+heard = relay.clock().now();
             }
         }
         if (!stopped.getAsBoolean()) {
@@ -152,8 +168,8 @@ final class FetchLoop {
         return true;
     }
 
-    private boolean needsCare() {
-        long now = System.nanoTime();
+    private boolean needsNewConnection() {
+        long now = relay.clock().nanos();
         if (now - checkedNanos < FOLDER_CHECK.toNanos()) {
             return false;
         }
@@ -165,7 +181,7 @@ final class FetchLoop {
             pending = Start.after(writer.source(), wanted);
             refetching = true;
         }
-        return wanted != null || !writer.isIntact() || (logging.isOutdated() && !writer.inTransaction());
+        return wanted != null || !writer.isIntact() || (logging.isOutdated() && !writer.appender().inTransaction());
     }
 
     private boolean hasReachedGoal() {
@@ -182,7 +198,7 @@ final class FetchLoop {
     private boolean isAtSpaceLimit() {
         boolean reached = options.relayLogSpaceLimit() > 0
                 && !relay.demand().isBeyondLimit()
-                && writer.exceeds(options.relayLogSpaceLimit() - options.fileSize());
+                && relay.sizeBytes() > options.relayLogSpaceLimit() - options.fileSize() && writer.appender().hasOlderFile();
         if (reached && !warnedOfSpace) {
             LOG.warn(
                     "The relay log in {} is at --relay-log-space-limit, so fetching waits for the SQL stage.",

@@ -19,14 +19,14 @@ import org.slf4j.LoggerFactory;
 /** The IO stage of one channel. Call {@link #start}, then {@link #run}; the other methods are for any thread. */
 public final class Fetcher {
     private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
-    private static final Duration PATIENCE_UNTIL_CAUGHT_UP = Duration.ofSeconds(20);
+    private static final Duration RETRY_TIME_UNTIL_CAUGHT_UP = Duration.ofSeconds(20);
     private static final String UNREACHABLE_REMEDY = "Check the source's host and port, and that it is running.";
 
     private final SourceConnector sourceConnector;
     private final RelayLog relay;
     private final FetchOptions options;
     private final CountDownLatch stopRequest = new CountDownLatch(1);
-    private final BackOff backOff = new BackOff();
+    private final BackOff backOff;
 
     /** Held by start and run, so that stop knows whether to leave the cleaning up to them. */
     private final ReentrantLock working = new ReentrantLock();
@@ -39,6 +39,7 @@ public final class Fetcher {
 
     public Fetcher(ServerAddress source, RelayLog relay, FetchOptions options) {
         sourceConnector = new SourceConnector(source);
+backOff = new BackOff(relay.clock());
         this.relay = relay;
         this.options = options;
     }
@@ -164,9 +165,9 @@ public final class Fetcher {
         fetchLoop().stopWatching();
         sourceConnector.hangUp();
         try {
-            writer().abandon();
+            writer().appender().abandon();
         } catch (StopException e) {
-            LOG.debug("The next connection mends the relay log", e);
+            LOG.debug("The next connection repairs the relay log", e);
         }
     }
 
@@ -178,8 +179,8 @@ public final class Fetcher {
             return writer().disk().isFull() ? "The disk of " + relay.folder() + " is full." : stop.summary();
         }
         if (failure instanceof Continuity.Behind behind) {
-            behindSinceNanos = behindSinceNanos == null ? System.nanoTime() : behindSinceNanos;
-            if (System.nanoTime() - behindSinceNanos
+            behindSinceNanos = behindSinceNanos == null ? relay.clock().nanos() : behindSinceNanos;
+            if (relay.clock().nanos() - behindSinceNanos
                     > sourceConnector.address().netTimeout().toNanos()) {
                 throw behind.asStop();
             }
@@ -191,7 +192,7 @@ public final class Fetcher {
         if (!stopRequest.await(backOff.afterFailure(progressed).toMillis(), TimeUnit.MILLISECONDS)
                 && options.untilCaughtUp()
                 && !writer().disk().isFull()
-                && backOff.hasFailedFor(PATIENCE_UNTIL_CAUGHT_UP)) {
+                && backOff.hasFailedFor(RETRY_TIME_UNTIL_CAUGHT_UP)) {
             throw asStop(failure, error);
         }
     }
@@ -255,13 +256,12 @@ public final class Fetcher {
     }
 
     public FetchStatus status() {
-        DumpSession current = session;
-        return current == null
+        return session == null
                 ? lastStatus
                 : new FetchStatus(
                         true,
                         null,
-                        Instant.ofEpochMilli(current.heardMillis()),
-                        current.source().clockDifference());
+                        fetchLoop().heard(),
+                        fetchLoop().clockDifference());
     }
 }

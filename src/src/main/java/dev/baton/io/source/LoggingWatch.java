@@ -1,5 +1,7 @@
 package dev.baton.io.source;
 
+import dev.baton.applier.support.Clock;
+import dev.baton.io.relay.RelayLog;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.ErrorNumber;
@@ -22,23 +24,25 @@ final class LoggingWatch implements AutoCloseable {
     private final SourceConnector sourceConnector;
     private final SourceGuard guard;
     private final Path folder;
+private final Clock clock;
     private final String uuid;
     private final long replicaId;
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile SourceLogging latest;
     private volatile @Nullable StopException refusal;
-    private volatile long askedNanos = System.nanoTime();
-    private @Nullable SourceLogging noted;
+    private volatile long askedNanos;
+private @Nullable SourceLogging noted;
 
     /** Judged once the relay log has reached it. Until then, purged transactions may still be on their way. */
     private Position awaited;
 
     /** Makes the first check, on the connection that is to fetch. */
-    LoggingWatch(ServerAddress address, Source source, long replicaId, SourceGuard guard, Path folder)
-            throws IOException {
+    LoggingWatch(ServerAddress address, Source source, long replicaId, SourceGuard guard, RelayLog relay) throws IOException {
         sourceConnector = new SourceConnector(address);
         this.guard = guard;
-        this.folder = folder;
+        folder = relay.folder();
+clock = relay.clock();
+askedNanos = clock.nanos();
         this.replicaId = replicaId;
         uuid = source.identity().uuid();
         latest = ask(source, true);
@@ -81,7 +85,7 @@ final class LoggingWatch implements AutoCloseable {
             source = open == null ? sourceConnector.connect(replicaId) : open;
             if (source.identity().uuid().equals(uuid)) {
                 latest = ask(source, false);
-                askedNanos = System.nanoTime();
+                askedNanos = clock.nanos();
                 return source;
             }
         } catch (IOException | StopException e) {
@@ -96,7 +100,7 @@ final class LoggingWatch implements AutoCloseable {
 
     /** Whether it has had no answer for so long that only a new connection of the stream can bring one. */
     boolean isOutdated() {
-        return System.nanoTime() - askedNanos
+        return clock.nanos() - askedNanos
                 > sourceConnector.address().netTimeout().plus(INTERVAL).toNanos();
     }
 

@@ -16,7 +16,7 @@ import java.util.List;
 /**
  * A connection to a server that can be a source, and what the server said about itself.
  *
- * @param clockDifference this machine's clock minus the server's
+ * @param time by the server's clock, when it was asked
  */
 record Source(
         SourceConnection connection,
@@ -25,7 +25,7 @@ record Source(
         String gtidMode,
         GtidSet executed,
         GtidSet purged,
-        Duration clockDifference) {
+        Instant time) {
     private static final int OLDEST_VERSION = 50700;
 
     static Source examine(SourceConnection connection, ServerAddress address, long replicaId) throws IOException {
@@ -43,7 +43,7 @@ record Source(
         List<String> row = connection.queryRow("SELECT @@server_uuid, @@global.server_id, @@log_bin, @@gtid_mode,"
                 + " @@global.gtid_executed, @@global.gtid_purged, UNIX_TIMESTAMP(NOW(3))");
         long sourceMillis = new BigDecimal(row.get(6)).movePointRight(3).longValue();
-        Duration clockDifference = Duration.ofMillis(System.currentTimeMillis() - sourceMillis);
+        
         SourceIdentity identity = new SourceIdentity(row.get(0), Long.parseLong(row.get(1)));
         if (!row.get(2).equals("1")) {
             throw new StopException(
@@ -64,7 +64,7 @@ record Source(
                 row.get(3),
                 GtidSet.parse(row.get(4)),
                 GtidSet.parse(row.get(5)),
-                clockDifference);
+                Instant.ofEpochMilli(sourceMillis));
     }
 
     /** Only then does it serve a replica by GTID. */

@@ -95,22 +95,22 @@ final class MadeUpSource {
     /** Returns the position after it. */
     Position commitTo(RelayWriter writer, int size) {
         send(transaction(size), writer);
-        writer.publish();
+        writer.appender().publish();
         return position();
     }
 
     /** Returns where the new file starts. */
     Position rotateInto(RelayWriter writer) {
         rotate();
-        writer.enterFile(new RotateEvent(fileName(), 4), format);
-        writer.publish();
+        writer.appender().enterFile(new RotateEvent(fileName(), 4), format);
+        writer.appender().publish();
         return new Position(position().gtids(), fileName(), 4);
     }
 
     static void send(List<Event> events, RelayWriter writer) {
         for (Event event : events) {
-            writer.write(event.bytes(), event.bytes().length);
-            writer.endEvent(event);
+            writer.appender().write(event.bytes(), event.bytes().length);
+            writer.appender().endEvent(event);
         }
     }
 

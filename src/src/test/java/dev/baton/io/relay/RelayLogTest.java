@@ -166,9 +166,9 @@ class RelayLogTest {
                     for (int i = 0; i < 100; i++) {
                         List<Event> events = source.transaction(random.nextInt(400_000));
                         send(events.subList(0, 3), writer);
-                        writer.abandon();
+                        writer.appender().abandon();
                         send(events, writer);
-                        writer.publish();
+                        writer.appender().publish();
                     }
                 }
             });

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 
 /** The newest relay file, with a write buffer, and the mark up to which it holds whole transactions. */
-final class Appender implements Closeable {
+final class NewestFile implements Closeable {
     private static final int BUFFER_SIZE = 256 << 10;
 
     private final long number;
@@ -21,7 +21,7 @@ final class Appender implements Closeable {
     private boolean sealed;
 
     /** Cuts whatever lies beyond the offset. */
-    Appender(RelayFolder folder, long number, long offset, LogState state) throws IOException {
+    NewestFile(RelayFolder folder, long number, long offset, LogState state) throws IOException {
         this.number = number;
         this.state = state;
         file = new RandomAccessFile(OwnerOnly.file(folder.file(number)).toFile(), "rw");
@@ -34,11 +34,11 @@ final class Appender implements Closeable {
         }
     }
 
-    static Appender create(RelayFolder folder, long number, LogState state) throws IOException {
+    static NewestFile create(RelayFolder folder, long number, LogState state) throws IOException {
         byte[] preamble = RelayFile.preamble(state.boundary(), state.format());
         folder.writeDurably(RelayFolder.name(number), preamble);
         folder.writeIndex();
-        return new Appender(folder, number, preamble.length, state);
+        return new NewestFile(folder, number, preamble.length, state);
     }
 
     long number() {
