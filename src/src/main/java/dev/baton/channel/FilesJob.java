@@ -1,5 +1,6 @@
 package dev.baton.channel;
 
+import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.applier.engine.pace.ApplyControls;
 import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
@@ -8,7 +9,6 @@ import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.SharedControls;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.status.ChannelState;
-import dev.baton.io.relay.LogFiles;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -2,8 +2,8 @@ package dev.baton.lab;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.TransactionReader;
+import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.config.UsageException;
-import dev.baton.io.relay.LogFiles;
 import dev.baton.lab.sandbox.Programs;
 import dev.baton.text.Figures;
 import java.io.BufferedInputStream;

@@ -16,7 +16,23 @@ public final class Payload {
     /** The most that zstd can achieve: four bytes for a block of 128 KiB. */
     private static final long MAX_RATIO = 32_768;
 
+    /** Takes the events inside a compressed transaction. */
+    public interface Reader<E extends Exception> {
+        void accept(Event event) throws E, IOException;
+    }
+
     private Payload() {}
+
+    public static <E extends Exception> void forEachEvent(Event payload, Reader<E> reader) throws E, IOException {
+        try (EventReader events = open(payload)) {
+            for (Event event = events.next(); event != null; event = events.next()) {
+                if (event.type() == EventType.TRANSACTION_PAYLOAD) {
+                    throw ByteReader.damaged("it is compressed twice");
+                }
+                reader.accept(event);
+            }
+        }
+    }
 
     /** Reads the events inside it, decompressing only as far as they are read and never beyond the stated size. */
     public static EventReader open(Event payload) throws IOException {

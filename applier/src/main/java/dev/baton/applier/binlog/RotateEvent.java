@@ -14,6 +14,11 @@ public record RotateEvent(String file, long offset) {
         return new RotateEvent(in.text(nameLength), offset);
     }
 
+    /** The whole event, as it can follow the given format description. */
+    public byte[] encode(long serverId, int flags, FormatDescription format) {
+        return new EventHeader(0, EventType.ROTATE, serverId, 0, flags).build(body(), format.hasChecksums());
+    }
+
     public byte[] body() {
         return new ByteSink().littleEndian(offset, 8).text(file).toArray();
     }

@@ -44,7 +44,7 @@ public final class TransactionReader implements Closeable {
     public TransactionReader(EventSource events, Position start, OtherEvents others) {
         this.events = events;
         this.others = others;
-        tracker = new TransactionTracker(start);
+        tracker = new TransactionTracker(new Boundary(start, true));
     }
 
     public TransactionReader(EventSource events, Position start) {
@@ -157,7 +157,8 @@ public final class TransactionReader implements Closeable {
 
     /** The version of the server that first ran the present transaction. */
     public int originalVersion() {
-        return tracker.originalVersion(first());
+        GtidEvent gtid = tracker.gtidEvent();
+        return gtid == null ? first().format().version() : gtid.originalVersion();
     }
 
     /** The source's file that is being read. */

@@ -11,15 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param commitMicros when the source committed it, by the source's clock
  */
 public record TransactionStart(@Nullable Gtid gtid, String file, long offset, long commitMicros) {
-    /** For the event with which the tracker has just started a transaction. */
-    public static TransactionStart of(TransactionTracker tracker, Event first) {
-        GtidEvent start = tracker.gtidEvent();
-        return new TransactionStart(
-                tracker.gtid(),
-                tracker.file(),
-                tracker.offset() - first.bytes().length,
-                start == null ? TimeUnit.SECONDS.toMicros(first.timestamp()) : start.commitMicros());
-    }
 
     /** Reads what {@link #encode} wrote. */
     public static TransactionStart decode(String text) {

@@ -42,10 +42,12 @@ public final class TransactionTracker {
     private String file;
     private long offset;
     private long wholeOffset;
+    private boolean byOffset;
 
-    public TransactionTracker(Position start) {
-        gtids = start.gtids().toBuilder();
-        moveTo(start.file(), start.offset());
+    public TransactionTracker(Boundary start) {
+        gtids = start.position().gtids().toBuilder();
+        byOffset = start.byOffset();
+        moveTo(start.position().file(), start.position().offset());
     }
 
     public Part accept(Event event) {
@@ -122,6 +124,7 @@ public final class TransactionTracker {
         if (gtid != null) {
             gtids.add(gtid);
         }
+        byOffset = gtid == null;
         state = State.BETWEEN;
         wholeOffset = offset;
     }
@@ -148,11 +151,6 @@ public final class TransactionTracker {
         return current;
     }
 
-    /** The version of the server that first ran the transaction to which this event belongs. */
-    public int originalVersion(Event event) {
-        return current == null ? event.format().version() : current.originalVersion();
-    }
-
     public @Nullable Gtid gtid() {
         return current == null ? null : current.gtid();
     }
@@ -165,6 +163,10 @@ public final class TransactionTracker {
     /** Where the last event ended in the source's file. */
     public long offset() {
         return offset;
+    }
+
+    public Boundary boundary() {
+        return new Boundary(position(), byOffset);
     }
 
     long wholeOffset() {

@@ -2,13 +2,14 @@ package dev.baton.applier.engine;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
-import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.engine.pace.TransactionContents;
 import dev.baton.applier.plan.rules.TableFilter;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,15 +30,15 @@ final class RowCountLookahead implements Closeable {
     /** The rows that pass the filters, in the transaction that starts with this event. */
     long countRows(Event first) throws IOException {
         EventLog.Cursor events = after(first);
-        TransactionTracker tracker = new TransactionTracker(new Position(GtidSet.EMPTY, "", 0));
+        Iterator<Event> known = List.of(first).iterator();
+        TransactionReader reader =
+                new TransactionReader(() -> known.hasNext() ? known.next() : events.poll(), Position.UNKNOWN);
         TransactionContents contents =
                 new TransactionContents(table -> filter.decide(table).applies());
-        for (Event event = first; event != null; event = events.poll()) {
-            last = event;
+        reader.nextTransaction();
+        for (Event event = reader.nextEvent(); event != null; event = reader.nextEvent()) {
             contents.add(event);
-            if (tracker.accept(event).ends()) {
-                break;
-            }
+            last = reader.isWhole() ? event : null;
         }
         return contents.rowCount();
     }

@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
-import dev.baton.io.relay.LogFiles;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.source.FetchOptions;
 import dev.baton.io.source.Start;

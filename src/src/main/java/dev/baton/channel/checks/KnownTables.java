@@ -2,7 +2,6 @@ package dev.baton.channel.checks;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
-import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Payload;
 import dev.baton.applier.binlog.SourceColumn;
@@ -128,11 +127,7 @@ final class KnownTables {
 
     private void see(Event event, List<NamedRule> open) throws IOException {
         if (event.type() == EventType.TRANSACTION_PAYLOAD) {
-            try (EventReader inner = Payload.open(event)) {
-                for (Event part = inner.next(); part != null; part = inner.next()) {
-                    see(part, open);
-                }
-            }
+            Payload.forEachEvent(event, part -> see(part, open));
         } else if (event.type() == EventType.TABLE_MAP) {
             TableMap map = TableMap.parse(event);
             Set<String> columns = new LinkedHashSet<>(exact.contains(map.name()) ? columnsOf(map.name()) : List.of());

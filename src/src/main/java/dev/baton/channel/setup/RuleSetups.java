@@ -1,6 +1,7 @@
 package dev.baton.channel.setup;
 
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.channel.checks.ChannelGuard;
 import dev.baton.channel.checks.RuleChecks;
@@ -8,7 +9,6 @@ import dev.baton.config.Option;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
 import dev.baton.config.Values;
-import dev.baton.io.relay.LogFiles;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.source.Start;
 import java.nio.file.Path;

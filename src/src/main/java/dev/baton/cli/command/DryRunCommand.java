@@ -1,6 +1,7 @@
 package dev.baton.cli.command;
 
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.applier.support.Printable;
 import dev.baton.channel.ApplyPlan;
 import dev.baton.channel.control.ControlFile;
@@ -9,7 +10,6 @@ import dev.baton.channel.setup.Channels;
 import dev.baton.channel.setup.StageOptions;
 import dev.baton.config.Option;
 import dev.baton.config.Settings;
-import dev.baton.io.relay.LogFiles;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.text.ExitStatus;
 import dev.baton.text.JsonReport;

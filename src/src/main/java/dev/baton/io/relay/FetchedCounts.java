@@ -1,8 +1,7 @@
 package dev.baton.io.relay;
 
-import dev.baton.applier.support.Clock;
 import dev.baton.applier.binlog.GtidEvent;
-import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.support.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** What this process has fetched into a relay log, and when. The writer's thread tells it, and any may ask. */
@@ -16,16 +15,16 @@ public final class FetchedCounts {
     public record Snapshot(long transactions, long commitMicros, long arrivedMillis, long idleMillis) {}
 
     private final Clock clock;
-private long transactions;
+    private long transactions;
     private long commitMicros;
     private long arrivedMillis;
     private long idleMillis;
 
     FetchedCounts(Clock clock) {
-this.clock = clock;
-}
+        this.clock = clock;
+    }
 
-synchronized void note(boolean ends, @Nullable GtidEvent start) {
+    synchronized void note(boolean ends, @Nullable GtidEvent start) {
         commitMicros = start == null ? commitMicros : start.commitMicros();
         arrivedMillis = ends ? clock.now().toEpochMilli() : 0;
         transactions += ends ? 1 : 0;

@@ -1,5 +1,6 @@
 package dev.baton.io.relay;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Gtid;
@@ -10,12 +11,11 @@ import org.jspecify.annotations.Nullable;
 final class LogState {
     private final TransactionTracker tracker;
     private Event format;
-    private boolean byOffset;
+
     private @Nullable Gtid lastGtid;
 
     LogState(Boundary start, Event format) {
-        tracker = new TransactionTracker(start.position());
-        byOffset = start.byOffset();
+        tracker = new TransactionTracker(start);
         this.format = format;
     }
 
@@ -36,7 +36,7 @@ final class LogState {
         TransactionTracker.Part part = tracker.accept(event);
         if (part.ends()) {
             lastGtid = tracker.gtid();
-            byOffset = lastGtid == null;
+
         } else if (event.type() == EventType.FORMAT_DESCRIPTION) {
             lastGtid = event.serverId() == format.serverId() ? lastGtid : null;
             format = event;
@@ -60,6 +60,6 @@ final class LogState {
     }
 
     Boundary boundary() {
-        return new Boundary(tracker.position(), byOffset);
+        return tracker.boundary();
     }
 }

@@ -74,7 +74,7 @@ final class NewestFile implements Closeable {
     }
 
     void writeRotate(RotateEvent place, long serverId, int flags) throws IOException {
-        byte[] rotate = RelayFile.rotate(place, serverId, flags, state.format());
+        byte[] rotate = place.encode(serverId, flags, state.format().format());
         write(rotate, rotate.length);
     }
 

@@ -1,5 +1,6 @@
 package dev.baton.io.relay;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.GtidSet;

@@ -1,12 +1,12 @@
 package dev.baton.io.relay;
 
-import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.ReopenException;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.sql.Cursor;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -145,8 +145,6 @@ final class RefetchingReader implements EventLog {
         writerSeenNanos = log.clock().nanos();
         return new ReopenException(damage);
     }
-
-    
 
     private final class Guarded implements Cursor {
         private final Cursor cursor;

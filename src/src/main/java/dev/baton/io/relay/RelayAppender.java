@@ -171,7 +171,8 @@ public final class RelayAppender {
         if (headFile != null) {
             headFile.close();
         }
-        headFile = new RandomAccessFile(OwnerOnly.file(folder.path().resolve(RelayFolder.HEAD)).toFile(), "rw");
+        headFile = new RandomAccessFile(
+                OwnerOnly.file(folder.path().resolve(RelayFolder.HEAD)).toFile(), "rw");
     }
 
     /** The last whole transaction that readers have been shown, which is where to go back to after a failure. */

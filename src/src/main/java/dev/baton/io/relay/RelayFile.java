@@ -1,5 +1,6 @@
 package dev.baton.io.relay;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventHeader;
@@ -35,14 +36,8 @@ final class RelayFile {
                 .bytes(EventReader.magic())
                 .bytes(copyOf(format))
                 .bytes(gtids.build(position.gtids().encode(), format.format().hasChecksums()))
-                .bytes(rotate(place, start.byOffset() ? format.serverId() : 0, Event.FLAG_ARTIFICIAL, format))
+                .bytes(place.encode(start.byOffset() ? format.serverId() : 0, Event.FLAG_ARTIFICIAL, format.format()))
                 .toArray();
-    }
-
-    /** A rotate event that can follow the given format description. */
-    static byte[] rotate(RotateEvent place, long serverId, int flags, Event format) {
-        return new EventHeader(0, EventType.ROTATE, serverId, 0, flags)
-                .build(place.body(), format.format().hasChecksums());
     }
 
     /** Without the start-up time, which would tell readers that the source has just restarted. */

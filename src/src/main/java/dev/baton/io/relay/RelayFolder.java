@@ -1,8 +1,8 @@
 package dev.baton.io.relay;
 
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.ErrorNumber;
@@ -19,6 +19,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -125,7 +126,7 @@ record RelayFolder(Path path) {
         }
     }
 
-/** Relay files hold the source's rows, so only their owner may look inside. */
+    /** Relay files hold the source's rows, so only their owner may look inside. */
     void create() throws IOException {
         OwnerOnly.folder(path);
     }
@@ -203,7 +204,7 @@ record RelayFolder(Path path) {
     }
 
     LockFile createAndLock() throws IOException {
-create();
+        create();
         return LockFile.take(
                 path,
                 LOCK,

@@ -1,29 +1,25 @@
 package dev.baton.io.relay;
 
-import java.util.Optional;
-import dev.baton.applier.support.Clock;
 import dev.baton.applier.binlog.Bookmark;
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
-import dev.baton.applier.error.FullDisk;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Clock;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.NavigableSet;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * One channel's relay log. One {@link RelayWriter} appends to it, and any number of threads and processes read it, up to
@@ -35,8 +31,8 @@ public final class RelayLog implements Closeable {
     private final RelayFolder files;
     private final RelaySignal changes = new RelaySignal();
     private final Clock clock;
-private final RelayPurger purger;
-private final FetchedCounts arrivals;
+    private final RelayPurger purger;
+    private final FetchedCounts arrivals;
     private final FetchDemand demand = new FetchDemand();
 
     /** Set while the writer works through this object, which spares readers the disk. */
@@ -86,10 +82,10 @@ private final FetchedCounts arrivals;
     }
 
     public Clock clock() {
-return clock;
-}
+        return clock;
+    }
 
-public Path folder() {
+    public Path folder() {
         return files.path();
     }
 
@@ -102,7 +98,9 @@ public Path folder() {
     public void awaitStarted(Duration timeout) throws InterruptedException {
         int seen = changes.count();
         // The folder may not exist yet, so there is nothing to watch.
-        for (Duration left = timeout; !isStarted() && left.compareTo(Duration.ZERO) > 0; left = left.minus(START_POLL)) {
+        for (Duration left = timeout;
+                !isStarted() && left.compareTo(Duration.ZERO) > 0;
+                left = left.minus(START_POLL)) {
             if (changes.await(seen, left.compareTo(START_POLL) < 0 ? left : START_POLL)) {
                 return;
             }
@@ -126,7 +124,9 @@ public Path folder() {
 
     /** The server that was last fetched from. */
     public SourceIdentity source() {
-        return files.use(() -> Optional.ofNullable(files.info())).orElseThrow(() -> notStarted(files)).source();
+        return files.use(() -> Optional.ofNullable(files.info()))
+                .orElseThrow(() -> notStarted(files))
+                .source();
     }
 
     public long sizeBytes() {
@@ -259,7 +259,9 @@ public Path folder() {
 
     private PublishedEnd headOnDisk() throws IOException {
         PublishedEnd stored = files.storedHead();
-        return stored != null && files.holds(stored) && !Files.exists(files.file(stored.file() + 1)) ? stored : RecoveredEnd.find(files).head();
+        return stored != null && files.holds(stored) && !Files.exists(files.file(stored.file() + 1))
+                ? stored
+                : RecoveredEnd.find(files).head();
     }
 
     /** @param head null when the writer is done */

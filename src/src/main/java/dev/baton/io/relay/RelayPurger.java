@@ -1,5 +1,6 @@
 package dev.baton.io.relay;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.FullDisk;
 import dev.baton.applier.error.StopException;

@@ -1,5 +1,6 @@
 package dev.baton.io.relay;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.binlog.Position;
@@ -84,7 +85,8 @@ public final class RelayWriter implements AutoCloseable {
             return;
         }
         if (info == null) {
-            unreadable = RelayFolder.damaged(folder.path() + " has relay files, but no sound " + RelayFolder.INFO + ".");
+            unreadable =
+                    RelayFolder.damaged(folder.path() + " has relay files, but no sound " + RelayFolder.INFO + ".");
             return;
         }
         RecoveredEnd end;

@@ -1,9 +1,9 @@
 package dev.baton.io.source;
 
-import dev.baton.io.relay.RelayAppender;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.FormatDescription;
+import dev.baton.io.relay.RelayAppender;
 import dev.baton.io.relay.RelayWriter;
 import java.io.IOException;
 import java.util.function.ObjIntConsumer;
@@ -17,13 +17,13 @@ final class AddedChecksums {
     private static final int ALGORITHM_CRC32 = 1;
 
     private final RelayWriter writer;
-private final RelayAppender relay;
+    private final RelayAppender relay;
     private final ObjIntConsumer<byte[]> plain;
     private final CRC32 crc = new CRC32();
 
     AddedChecksums(RelayWriter writer) {
-this.writer = writer;
-relay = writer.appender();
+        this.writer = writer;
+        relay = writer.appender();
         plain = relay::write;
     }
 

@@ -9,14 +9,14 @@ public final class BackOff {
     public static final long LONGEST_MILLIS = 5_000;
 
     private final Clock clock;
-private long millis;
+    private long millis;
     private long failingSinceNanos;
 
     BackOff(Clock clock) {
-this.clock = clock;
-}
+        this.clock = clock;
+    }
 
-/** @param progressed whether the attempt fetched something before it failed */
+    /** @param progressed whether the attempt fetched something before it failed */
     Duration afterFailure(boolean progressed) {
         if (progressed || millis == 0) {
             failingSinceNanos = clock.nanos();

@@ -1,5 +1,6 @@
 package dev.baton.io.source;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.binlog.GtidSet;
@@ -7,7 +8,6 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.io.relay.Boundary;
 import dev.baton.io.relay.RelayWriter;
 import java.io.IOException;
 import java.util.UUID;

@@ -1,13 +1,13 @@
 package dev.baton.io.source;
 
-import dev.baton.io.relay.RelayAppender;
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.RotateEvent;
 import dev.baton.applier.binlog.SourceIdentity;
-import dev.baton.io.relay.Boundary;
+import dev.baton.io.relay.RelayAppender;
 import dev.baton.io.relay.RelayWriter;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class DumpSession {
     private static final int EVENTS_BETWEEN_CHECKS = 1024;
 
-    
     private final RelayAppender relay;
     private final boolean byGtids;
     private final @Nullable Position sourceEnd;
@@ -25,11 +24,10 @@ final class DumpSession {
     private final AddedChecksums checksums;
     private RotateEvent nextFile;
     private long lastHeartbeat = -1;
-    
 
     private DumpSession(Source source, RelayWriter relay, long replicaId, Boundary from, boolean findEnd)
             throws IOException {
-        
+
         this.relay = relay.appender();
         checksums = new AddedChecksums(relay);
         byGtids = source.hasGtidsOn() && !from.byOffset();
@@ -90,13 +88,11 @@ final class DumpSession {
         return session;
     }
 
-
     /** What the source held when this session began, if that was asked for. */
     @Nullable
     Position sourceEnd() {
         return sourceEnd;
     }
-
 
     /**
      * Copies one event or more. Whole transactions are published before it ever waits for the network.
@@ -109,7 +105,7 @@ final class DumpSession {
         do {
             rotated = copy(stream.next());
         } while (!rotated && !stream.isDrained() && ++count < EVENTS_BETWEEN_CHECKS);
-        
+
         return rotated;
     }
 

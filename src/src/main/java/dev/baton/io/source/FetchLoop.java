@@ -1,14 +1,14 @@
 package dev.baton.io.source;
 
-import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Position;
-import dev.baton.io.relay.Boundary;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.relay.RelayWriter;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,8 +33,8 @@ final class FetchLoop {
     private @Nullable Position goal;
     private @Nullable LoggingWatch watch;
     private volatile Instant heard = Instant.EPOCH;
-private volatile Duration clockDifference = Duration.ZERO;
-private boolean warnedOfSpace;
+    private volatile Duration clockDifference = Duration.ZERO;
+    private boolean warnedOfSpace;
     private long checkedNanos;
 
     FetchLoop(
@@ -85,9 +85,9 @@ private boolean warnedOfSpace;
         }
         long replicaId = options.serverId() != 0 ? options.serverId() : writer.replicaId();
         Source source = sourceConnector.connect(replicaId);
-        clockDifference = Duration.ofMillis(relay.clock().now().toEpochMilli() - source.time().toEpochMilli());
-LoggingWatch fresh =
-                new LoggingWatch(sourceConnector.address(), source, replicaId, options.guard(), relay);
+        clockDifference = Duration.ofMillis(
+                relay.clock().now().toEpochMilli() - source.time().toEpochMilli());
+        LoggingWatch fresh = new LoggingWatch(sourceConnector.address(), source, replicaId, options.guard(), relay);
         if (pending instanceof Start.Earliest) {
             fresh.latest().requireWholeLog(source.connection());
         }
@@ -97,7 +97,7 @@ LoggingWatch fresh =
         watch = fresh;
         fresh.start();
         heard = relay.clock().now();
-goal = goal == null ? session.sourceEnd() : goal;
+        goal = goal == null ? session.sourceEnd() : goal;
         LOG.info(
                 "Fetching from {} at {}",
                 sourceConnector.address(),
@@ -106,16 +106,16 @@ goal = goal == null ? session.sourceEnd() : goal;
     }
 
     /** When the source last sent anything. For any thread. */
-Instant heard() {
-return heard;
-}
+    Instant heard() {
+        return heard;
+    }
 
-/** This machine's clock minus the source's. For any thread. */
-Duration clockDifference() {
-return clockDifference;
-}
+    /** This machine's clock minus the source's. For any thread. */
+    Duration clockDifference() {
+        return clockDifference;
+    }
 
-/** Ends the second connection that goes with each of the stream's. */
+    /** Ends the second connection that goes with each of the stream's. */
     void stopWatching() {
         if (watch != null) {
             watch.close();
@@ -159,7 +159,7 @@ return clockDifference;
                 relay.awaitChange(PURGE_POLL);
             } else {
                 mayLackSpace = session.copySome();
-heard = relay.clock().now();
+                heard = relay.clock().now();
             }
         }
         if (!stopped.getAsBoolean()) {
@@ -181,7 +181,9 @@ heard = relay.clock().now();
             pending = Start.after(writer.source(), wanted);
             refetching = true;
         }
-        return wanted != null || !writer.isIntact() || (logging.isOutdated() && !writer.appender().inTransaction());
+        return wanted != null
+                || !writer.isIntact()
+                || (logging.isOutdated() && !writer.appender().inTransaction());
     }
 
     private boolean hasReachedGoal() {
@@ -198,7 +200,8 @@ heard = relay.clock().now();
     private boolean isAtSpaceLimit() {
         boolean reached = options.relayLogSpaceLimit() > 0
                 && !relay.demand().isBeyondLimit()
-                && relay.sizeBytes() > options.relayLogSpaceLimit() - options.fileSize() && writer.appender().hasOlderFile();
+                && relay.sizeBytes() > options.relayLogSpaceLimit() - options.fileSize()
+                && writer.appender().hasOlderFile();
         if (reached && !warnedOfSpace) {
             LOG.warn(
                     "The relay log in {} is at --relay-log-space-limit, so fetching waits for the SQL stage.",

@@ -1,13 +1,12 @@
 package dev.baton.io.source;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
-import dev.baton.io.relay.Boundary;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.relay.RelayWriter;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -39,7 +38,7 @@ public final class Fetcher {
 
     public Fetcher(ServerAddress source, RelayLog relay, FetchOptions options) {
         sourceConnector = new SourceConnector(source);
-backOff = new BackOff(relay.clock());
+        backOff = new BackOff(relay.clock());
         this.relay = relay;
         this.options = options;
     }
@@ -258,10 +257,6 @@ backOff = new BackOff(relay.clock());
     public FetchStatus status() {
         return session == null
                 ? lastStatus
-                : new FetchStatus(
-                        true,
-                        null,
-                        fetchLoop().heard(),
-                        fetchLoop().clockDifference());
+                : new FetchStatus(true, null, fetchLoop().heard(), fetchLoop().clockDifference());
     }
 }

@@ -2,7 +2,6 @@ package dev.baton.io.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.OwnerOnly;
@@ -76,7 +75,7 @@ public final class LoggingFile {
                     lines.stream().skip(1).map(LoggingFile::setting).toList(),
                     List.of(),
                     server.subList(2, server.size()),
-                    new Position(GtidSet.EMPTY, "", 0)));
+                    Position.UNKNOWN));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {

@@ -1,12 +1,12 @@
 package dev.baton.io.source;
 
-import dev.baton.applier.support.Clock;
-import dev.baton.io.relay.RelayLog;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.support.Clock;
+import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,25 +24,26 @@ final class LoggingWatch implements AutoCloseable {
     private final SourceConnector sourceConnector;
     private final SourceGuard guard;
     private final Path folder;
-private final Clock clock;
+    private final Clock clock;
     private final String uuid;
     private final long replicaId;
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile SourceLogging latest;
     private volatile @Nullable StopException refusal;
     private volatile long askedNanos;
-private @Nullable SourceLogging noted;
+    private @Nullable SourceLogging noted;
 
     /** Judged once the relay log has reached it. Until then, purged transactions may still be on their way. */
     private Position awaited;
 
     /** Makes the first check, on the connection that is to fetch. */
-    LoggingWatch(ServerAddress address, Source source, long replicaId, SourceGuard guard, RelayLog relay) throws IOException {
+    LoggingWatch(ServerAddress address, Source source, long replicaId, SourceGuard guard, RelayLog relay)
+            throws IOException {
         sourceConnector = new SourceConnector(address);
         this.guard = guard;
         folder = relay.folder();
-clock = relay.clock();
-askedNanos = clock.nanos();
+        clock = relay.clock();
+        askedNanos = clock.nanos();
         this.replicaId = replicaId;
         uuid = source.identity().uuid();
         latest = ask(source, true);

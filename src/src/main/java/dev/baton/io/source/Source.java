@@ -10,7 +10,7 @@ import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.SessionSettings;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -43,7 +43,7 @@ record Source(
         List<String> row = connection.queryRow("SELECT @@server_uuid, @@global.server_id, @@log_bin, @@gtid_mode,"
                 + " @@global.gtid_executed, @@global.gtid_purged, UNIX_TIMESTAMP(NOW(3))");
         long sourceMillis = new BigDecimal(row.get(6)).movePointRight(3).longValue();
-        
+
         SourceIdentity identity = new SourceIdentity(row.get(0), Long.parseLong(row.get(1)));
         if (!row.get(2).equals("1")) {
             throw new StopException(

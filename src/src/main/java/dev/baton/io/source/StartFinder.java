@@ -1,11 +1,11 @@
 package dev.baton.io.source;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.TransactionTracker;
 import dev.baton.applier.error.StopException;
-import dev.baton.io.relay.Boundary;
 import java.io.IOException;
 
 /** Turns a {@link Start} into a place in the source's log, with the GTIDs that come before it. */
@@ -61,7 +61,8 @@ final class StartFinder {
         EventStream.Opening opening = stream.opening();
         String name = opening.place().file();
         GtidSet before = opening.previousGtids() == null ? GtidSet.EMPTY : opening.previousGtids();
-        TransactionTracker tracker = new TransactionTracker(new Position(before.union(source.purged()), name, 0));
+        TransactionTracker tracker =
+                new TransactionTracker(new Boundary(new Position(before.union(source.purged()), name, 0), true));
         long reached = offset == EventReader.MAGIC_LENGTH
                 ? offset
                 : stream.passOver(opening.format(), offset, tracker::accept);

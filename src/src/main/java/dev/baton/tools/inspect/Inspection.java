@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.baton.applier.binlog.Event;
-import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventSource;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Payload;
@@ -107,20 +106,14 @@ public final class Inspection implements Input.Reader {
             totals.add(event, false, inTransaction);
             show(event, event);
             if (event.type() == EventType.TRANSACTION_PAYLOAD) {
-                decompress(event);
+                Payload.forEachEvent(event, inner -> {
+                    totals.add(inner, true, true);
+                    show(inner, event);
+                });
             }
 
         } catch (StopException e) {
             throw e.at(event.location());
-        }
-    }
-
-    private void decompress(Event payload) throws IOException {
-        try (EventReader events = Payload.open(payload)) {
-            for (Event event = events.next(); event != null; event = events.next()) {
-                totals.add(event, true, true);
-                show(event, payload);
-            }
         }
     }
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.RotateEvent;
+import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.applier.error.StopException;
 import java.io.EOFException;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.baton.io.relay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventHeader;

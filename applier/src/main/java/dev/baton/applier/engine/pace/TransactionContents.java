@@ -3,7 +3,6 @@ package dev.baton.applier.engine.pace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.Event;
-import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Payload;
 import dev.baton.applier.binlog.QueryEvent;
@@ -59,13 +58,7 @@ public final class TransactionContents {
         } else if (EventType.isStatement(type)) {
             addStatement(event);
         } else if (type == EventType.TRANSACTION_PAYLOAD) {
-            try (EventReader events = Payload.open(event)) {
-                for (Event inner = events.next(); inner != null; inner = events.next()) {
-                    if (inner.type() != EventType.TRANSACTION_PAYLOAD) {
-                        add(inner);
-                    }
-                }
-            }
+            Payload.forEachEvent(event, this::add);
         } else if (type == EventType.INCIDENT) {
             otherEvents++;
         }

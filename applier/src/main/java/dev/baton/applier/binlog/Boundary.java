@@ -1,6 +1,4 @@
-package dev.baton.io.relay;
-
-import dev.baton.applier.binlog.Position;
+package dev.baton.applier.binlog;
 
 /**
  * A place between two transactions, and how to compare it with a checkpoint.
@@ -10,20 +8,20 @@ import dev.baton.applier.binlog.Position;
  */
 public record Boundary(Position position, boolean byOffset) {
     /** Whether everything before this place is certainly in the checkpoint. */
-    boolean isWithin(Position checkpoint) {
+    public boolean isWithin(Position checkpoint) {
         return checkpoint.gtids().containsAll(position.gtids())
                 && (!byOffset || checkpoint.reaches(position.file(), position.offset()));
     }
 
     /** Like {@link #isWithin}, but a later GTID counts as proof too, for the checkpoint may name another server's file. */
-    boolean precedes(Position checkpoint) {
+    public boolean precedes(Position checkpoint) {
         return isWithin(checkpoint)
                 || (checkpoint.gtids().containsAll(position.gtids())
                         && !checkpoint.gtids().equals(position.gtids()));
     }
 
     /** Whether everything in the checkpoint comes before this place. */
-    boolean includes(Position checkpoint) {
+    public boolean includes(Position checkpoint) {
         return position.gtids().containsAll(checkpoint.gtids())
                 && (!byOffset || position.reaches(checkpoint.file(), checkpoint.offset()));
     }

@@ -1,4 +1,4 @@
-package dev.baton.io.relay;
+package dev.baton.applier.binlog.files;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
@@ -46,7 +46,8 @@ final class FilesCursor implements EventLog.Cursor {
     private void introduce(Position start) {
         LogFile file = files.get(index);
         RotateEvent place = new RotateEvent(start.file(), start.offset());
-        byte[] rotate = RelayFile.rotate(place, file.serverId(), Event.FLAG_ARTIFICIAL, file.format());
+        byte[] rotate = place.encode(
+                file.serverId(), Event.FLAG_ARTIFICIAL, file.format().format());
         introduction = new Event(rotate, file.format().format(), file.path().toString(), 0);
     }
 

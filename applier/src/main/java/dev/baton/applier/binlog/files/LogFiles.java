@@ -1,4 +1,4 @@
-package dev.baton.io.relay;
+package dev.baton.applier.binlog.files;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
@@ -7,6 +7,7 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.schema.sql.Cursor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

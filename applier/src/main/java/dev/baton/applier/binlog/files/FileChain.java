@@ -1,10 +1,12 @@
-package dev.baton.io.relay;
+package dev.baton.applier.binlog.files;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.binlog.TransactionTracker;
 import dev.baton.applier.error.StopException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,22 +26,22 @@ final class FileChain {
         }
         LogFile first = files.get(0);
         List<Entry> entries = new ArrayList<>(List.of(new Entry(0, new Boundary(first.start(), first.anonymous()))));
-        LogState state = new LogState(entries.get(0).start(), first.format());
+        TransactionTracker tracker = new TransactionTracker(entries.get(0).start());
         for (int i = 1; i < files.size(); i++) {
             LogFile next = files.get(i);
-            boolean closed = readThrough(files.get(i - 1), state);
-            Boundary end = state.boundary();
+            boolean closed = readThrough(files.get(i - 1), tracker);
+            Boundary end = tracker.boundary();
             checkGtids(files.get(i - 1), end.position().gtids(), next);
             if (end.byOffset() || next.anonymous()) {
                 checkNames(files.get(i - 1), closed, next);
             }
             Position start = next.isRelay() && next.origin() == null ? end.position() : next.start();
             // MySQL splits a transaction over two relay files when it reconnects. No reader may start in the second.
-            if (!state.tracker().inTransaction()) {
+            if (!tracker.inTransaction()) {
                 entries.add(new Entry(i, new Boundary(start, end.byOffset())));
             }
             if (!next.isRelay()) {
-                state.tracker().moveTo(start.file(), start.offset());
+                tracker.moveTo(start.file(), start.offset());
             }
         }
         return entries;
@@ -56,18 +58,18 @@ final class FileChain {
     }
 
     /** Returns whether the file ends with a rotate event. */
-    private static boolean readThrough(LogFile file, LogState state) {
+    private static boolean readThrough(LogFile file, TransactionTracker tracker) {
         boolean closed = false;
         try (EventReader reader =
                 EventReader.fromStart(LogFile.open(file.path()), file.path().toString())) {
             for (Event event = reader.next(); event != null; event = reader.next()) {
-                state.accept(event);
+                tracker.accept(event);
                 closed = event.type() == EventType.ROTATE;
             }
         } catch (IOException e) {
             throw LogFile.unreadable(file.path(), e);
         }
-        if (!file.isRelay() && state.tracker().inTransaction()) {
+        if (!file.isRelay() && tracker.inTransaction()) {
             throw incomplete(file);
         }
         return closed;

@@ -1,5 +1,6 @@
-package dev.baton.io.relay;
+package dev.baton.applier.binlog.files;
 
+import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
@@ -52,7 +53,7 @@ record LogFile(
     }
 
     private static LogFile read(Path path, Event format, EventReader reader) throws IOException {
-        TransactionTracker tracker = new TransactionTracker(new Position(GtidSet.EMPTY, "", 0));
+        TransactionTracker tracker = new TransactionTracker(new Boundary(Position.UNKNOWN, true));
         GtidSet gtids = GtidSet.EMPTY;
         RotateEvent origin = null;
         long serverId = 0;
