@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.baton.applier.support.Api;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -97,6 +99,25 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage("com.mysql..")
                 .check(MAIN);
+    }
+
+    @Test
+    void theApiExposesOnlyItsOwnTypes() {
+        List<JavaClass> api =
+                MAIN.stream().filter(type -> type.isAnnotatedWith(Api.class)).toList();
+        assertThat(api).isNotEmpty();
+        for (JavaClass type : api) {
+            boolean marksMembers = type.getMembers().stream().anyMatch(member -> member.isAnnotatedWith(Api.class));
+            type.getMembers().stream()
+                    .filter(member -> marksMembers
+                            ? member.isAnnotatedWith(Api.class)
+                            : member.getModifiers().contains(JavaModifier.PUBLIC))
+                    .forEach(member -> assertThat(member.getAllInvolvedRawTypes())
+                            .as("the types in %s", member.getFullName())
+                            .allMatch(used -> used.isAnnotatedWith(Api.class)
+                                    || used.getBaseComponentType().isPrimitive()
+                                    || used.getPackageName().matches("java\\..*|dev\\.baton\\.filters")));
+        }
     }
 
     private static String[] areasFrom(int first) {

@@ -198,7 +198,7 @@ public final class Channel {
         if (lock == null && apply != null) {
             ChannelLock.Chore chore =
                     plan.relayDir() == null ? this::passOnControls : new ControlExchange(apply, plan.folder());
-            lock = ChannelLock.start(apply.target(), plan.name(), standby, chore);
+            lock = ChannelLock.start(apply.target(), plan.name(), standby, chore, clock);
         }
         return lock;
     }

@@ -1,5 +1,6 @@
 package dev.baton.applier.binlog;
 
+import dev.baton.applier.support.Api;
 import java.util.zip.CRC32;
 
 /**
@@ -9,6 +10,7 @@ import java.util.zip.CRC32;
  * @param file the file it was read from, which for a relay log is not the source's file
  * @param offset where it starts in that file; for an event inside a compressed transaction, where that starts
  */
+@Api
 public record Event(byte[] bytes, FormatDescription format, String file, long offset) {
     public static final int HEADER_LENGTH = 19;
     public static final int CHECKSUM_LENGTH = 4;
@@ -31,10 +33,12 @@ public record Event(byte[] bytes, FormatDescription format, String file, long of
         return ByteReader.littleEndian(bytes, 0, 4);
     }
 
+    @Api
     public int type() {
         return bytes[TYPE_OFFSET] & 0xFF;
     }
 
+    @Api
     public long serverId() {
         return ByteReader.littleEndian(bytes, 5, 4);
     }

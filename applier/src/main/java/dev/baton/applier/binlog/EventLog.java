@@ -1,9 +1,11 @@
 package dev.baton.applier.binlog;
 
+import dev.baton.applier.support.Api;
 import java.io.IOException;
 import java.time.Duration;
 
 /** Where the SQL stage gets its events: a relay log, or files. */
+@Api
 public interface EventLog {
     SourceIdentity source();
 
@@ -23,6 +25,7 @@ public interface EventLog {
     Cursor openAfter(Event event) throws IOException;
 
     /** Reads events in order, with verified checksums. A rotate event names the source's file before its events. */
+    @Api
     interface Cursor extends EventSource {
 
         /** Blocks until {@link #poll} may have an event, the log has ended, or the time is up. */

@@ -1,6 +1,7 @@
 package dev.baton.applier.binlog;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Api;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream into events and verifies their checksums. A stream that has ended may grow and be read further. */
+@Api
 public final class EventReader implements Closeable {
     public static final int MAGIC_LENGTH = 4;
 
@@ -35,6 +37,7 @@ public final class EventReader implements Closeable {
     }
 
     /** Reads a log file from its first byte. */
+    @Api
     public static EventReader fromStart(InputStream in, String file) throws IOException {
         byte[] magic = in.readNBytes(MAGIC_LENGTH);
         if (Arrays.equals(magic, MAGIC)) {
@@ -70,6 +73,7 @@ public final class EventReader implements Closeable {
      *
      * @throws EOFException if it ends inside an event
      */
+    @Api
     public @Nullable Event next() throws IOException {
         try {
             if (end - start < Event.HEADER_LENGTH && !fillHeader()) {

@@ -1,6 +1,7 @@
 package dev.baton.applier.binlog;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Api;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,7 +17,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable set of GTIDs, with MySQL's text and binary forms. */
+@Api
 public final class GtidSet {
+    @Api
     public static final GtidSet EMPTY = new Builder().build();
 
     private static final Pattern UUID_TEXT = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
@@ -31,6 +34,7 @@ public final class GtidSet {
     }
 
     /** @throws IllegalArgumentException naming the part that is wrong */
+    @Api
     public static GtidSet parse(String text) {
         Builder set = new Builder();
         for (String entry : text.toLowerCase(Locale.ROOT).replaceAll("\\s", "").split(",", -1)) {
@@ -76,6 +80,7 @@ public final class GtidSet {
     }
 
     /** Reads a PREVIOUS_GTIDS event. */
+    @Api
     public static GtidSet of(Event event) {
         try {
             return decode(event.body());
@@ -152,6 +157,7 @@ public final class GtidSet {
         return last == null ? 0 : last.getValue();
     }
 
+    @Api
     public boolean containsAll(GtidSet other) {
         return other.minus(this).isEmpty();
     }

@@ -1,5 +1,6 @@
 package dev.baton.applier.binlog;
 
+import dev.baton.applier.support.Api;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param gtids all that comes before it
  * @param file the source's file, or empty if unknown
  */
+@Api
 public record Position(GtidSet gtids, String file, long offset) {
     /** For a log whose own events say where it stands. */
     public static final Position UNKNOWN = new Position(GtidSet.EMPTY, "", 0);

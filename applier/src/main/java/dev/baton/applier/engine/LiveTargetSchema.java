@@ -69,7 +69,7 @@ public class LiveTargetSchema implements TargetSchema {
         this.writesRowImages = writesRowImages;
         this.clock = clock;
         objects = new ServerObjects(target, planning.charsets());
-        reach = new ReachGuard(planning.filter(), options.filters(), target.pool());
+        reach = new ReachGuard(planning.filter(), options.filters(), target.pool(), clock);
         cleared = clock.nanos();
     }
 

@@ -1,8 +1,10 @@
 package dev.baton.applier.error;
 
+import dev.baton.applier.support.Api;
 import org.jspecify.annotations.Nullable;
 
 /** Replication cannot go on. Says where, why and what to do, and holds no row values or passwords. */
+@Api
 public final class StopException extends RuntimeException {
     /** The error number of a stop that MySQL has none for. */
     public static final int UNNUMBERED = 0;
@@ -52,10 +54,12 @@ public final class StopException extends RuntimeException {
     }
 
     /** Why and where, without the remedy. */
+    @Api
     public String summary() {
         return why + (where == null ? "" : " At " + where + ".");
     }
 
+    @Api
     public String remedy() {
         return remedy;
     }
@@ -65,6 +69,7 @@ public final class StopException extends RuntimeException {
         return where != null;
     }
 
+    @Api
     public int errorNumber() {
         return errorNumber;
     }

@@ -4,6 +4,7 @@ import dev.baton.applier.mysql.driver.TlsSocketFactory;
 import dev.baton.applier.mysql.tls.SslMode;
 import dev.baton.applier.mysql.tls.Tls;
 import dev.baton.applier.mysql.tls.TlsFailures;
+import dev.baton.applier.support.Api;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -18,6 +19,7 @@ import java.util.regex.Pattern;
  *
  * @param netTimeout how long a silence counts as a lost connection, in whole seconds
  */
+@Api
 public record ServerAddress(String host, int port, String user, String password, Duration netTimeout, Tls tls) {
     public static final Duration DEFAULT_NET_TIMEOUT = Duration.ofSeconds(30);
 
@@ -39,10 +41,12 @@ public record ServerAddress(String host, int port, String user, String password,
         }
     }
 
+    @Api
     public ServerAddress(String host, int port, String user, String password) {
         this(host, port, user, password, DEFAULT_NET_TIMEOUT, Tls.DEFAULT);
     }
 
+    @Api
     public ServerAddress withNetTimeout(Duration timeout) {
         return new ServerAddress(host, port, user, password, timeout, tls);
     }
@@ -51,6 +55,7 @@ public record ServerAddress(String host, int port, String user, String password,
         return new ServerAddress(host, port, user, other, netTimeout, tls);
     }
 
+    @Api
     public ServerAddress withTls(Tls other) {
         return new ServerAddress(host, port, user, password, netTimeout, other);
     }

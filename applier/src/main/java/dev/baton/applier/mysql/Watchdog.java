@@ -2,6 +2,7 @@ package dev.baton.applier.mysql;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.driver.RawQuery;
+import dev.baton.applier.support.Clock;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.CountDownLatch;
@@ -19,6 +20,10 @@ import org.slf4j.LoggerFactory;
  */
 public final class Watchdog implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
+
+    /** The server's timeouts run in real time. */
+    private static final Clock CLOCK = Clock.SYSTEM;
+
     private static final int LOOKS_PER_TIMEOUT = 4;
 
     private final ServerAddress address;
@@ -27,7 +32,7 @@ public final class Watchdog implements AutoCloseable {
     private final String token =
             "'baton.connection." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "'";
     private final CountDownLatch closed = new CountDownLatch(1);
-    private long confirmedNanos = System.nanoTime();
+    private long confirmedNanos = CLOCK.nanos();
 
     /** @param connection the only way in which the driver's connection is used from now on */
     public Watchdog(ServerAddress address, RawQuery connection) throws SQLException {
@@ -56,7 +61,7 @@ public final class Watchdog implements AutoCloseable {
     /** Returns false once the connection is gone. */
     private boolean look() {
         long since = connection.lastActiveNanos();
-        if (System.nanoTime() - since < timeoutNanos / LOOKS_PER_TIMEOUT) {
+        if (CLOCK.nanos() - since < timeoutNanos / LOOKS_PER_TIMEOUT) {
             return true;
         }
         if (!connection.isBusy()) {
@@ -66,8 +71,7 @@ public final class Watchdog implements AutoCloseable {
         if (serverHasConnection() || connection.lastActiveNanos() != since) {
             return true;
         }
-        connection.cutOff(
-                "it has not answered for " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - since) + " s");
+        connection.cutOff("it has not answered for " + TimeUnit.NANOSECONDS.toSeconds(CLOCK.nanos() - since) + " s");
         return false;
     }
 
@@ -75,16 +79,16 @@ public final class Watchdog implements AutoCloseable {
         try (Connection probe = address.connect(address.readTimeout())) {
             boolean has =
                     Queries.strings(probe, "SELECT IS_FREE_LOCK(" + token + ")").contains("0");
-            confirmedNanos = System.nanoTime();
+            confirmedNanos = CLOCK.nanos();
             return has;
         } catch (SQLException e) {
             LOG.debug("Cannot ask {} about a long statement", address, e);
             // A refusal, such as for too many connections, is an answer too.
-            confirmedNanos = e.getErrorCode() != 0 ? System.nanoTime() : confirmedNanos;
-            return System.nanoTime() - confirmedNanos < timeoutNanos;
+            confirmedNanos = e.getErrorCode() != 0 ? CLOCK.nanos() : confirmedNanos;
+            return CLOCK.nanos() - confirmedNanos < timeoutNanos;
         } catch (StopException refusedTls) {
             LOG.debug("Cannot ask {} about a long statement", address, refusedTls);
-            confirmedNanos = System.nanoTime();
+            confirmedNanos = CLOCK.nanos();
             return true;
         }
     }

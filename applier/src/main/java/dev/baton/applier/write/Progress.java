@@ -2,6 +2,7 @@ package dev.baton.applier.write;
 
 import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.support.Api;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param rows how many row changes those held, after filters
  * @param bookmark where the first transaction starts that is still to be committed, if that is known
  */
+@Api
 public record Progress(
-        Position committed,
-        long transactions,
-        long rows,
+        @Api Position committed,
+        @Api long transactions,
+        @Api long rows,
         @Nullable Bookmark bookmark) {}

@@ -3,6 +3,7 @@ package dev.baton.tools.verify;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.support.Clock;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
@@ -10,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,12 +26,16 @@ final class CatchUp {
     private final Map<VerifiedChannel, Position> ends = new LinkedHashMap<>();
     private final Map<VerifiedChannel, Position> behind = new LinkedHashMap<>();
     private final Duration noProgressLimit;
-    private final long started = System.nanoTime();
-    private long moved = started;
+    private final Clock clock;
+    private final long started;
+    private long moved;
     private boolean told;
 
-    /** @param patience how long a target that is behind may stand still */
-    CatchUp(Collection<VerifiedChannel> channels, Duration noProgressLimit) throws SQLException {
+    /** @param noProgressLimit how long a target that is behind may stand still */
+    CatchUp(Collection<VerifiedChannel> channels, Duration noProgressLimit, Clock clock) throws SQLException {
+        this.clock = clock;
+        started = clock.nanos();
+        moved = started;
         this.noProgressLimit = noProgressLimit;
         for (VerifiedChannel channel : channels) {
             ends.put(channel, channel.end());
@@ -47,7 +51,7 @@ final class CatchUp {
                 ends.remove(channel);
                 behind.remove(channel);
             } else if (!applied.equals(behind.put(channel, applied))) {
-                moved = System.nanoTime();
+                moved = clock.nanos();
             }
         }
         return Set.copyOf(behind.keySet());
@@ -55,8 +59,8 @@ final class CatchUp {
 
     /** Waits a little. Returns false at once if the target has stood still for too long. */
     boolean pause() throws InterruptedException {
-        long waited = System.nanoTime() - started;
-        if (System.nanoTime() - moved >= noProgressLimit.toNanos()) {
+        long waited = clock.nanos() - started;
+        if (clock.nanos() - moved >= noProgressLimit.toNanos()) {
             return false;
         }
         if (!told && waited > WORTH_TELLING.toNanos()) {
@@ -64,7 +68,7 @@ final class CatchUp {
             behind.forEach((channel, applied) -> LOG.info(
                     "Waiting for channel {} to get from {} to {}", channel.name(), applied, ends.get(channel)));
         }
-        TimeUnit.NANOSECONDS.sleep(Math.min(LONGEST_PAUSE.toNanos(), waited / PAUSE_SHARE));
+        clock.sleep(Math.min(LONGEST_PAUSE.toNanos(), waited / PAUSE_SHARE));
         return true;
     }
 

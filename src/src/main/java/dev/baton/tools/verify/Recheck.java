@@ -1,6 +1,7 @@
 package dev.baton.tools.verify;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Clock;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,15 +16,17 @@ import java.util.function.Predicate;
 final class Recheck {
     private static final int SUSPECTS_HELD = 100_000;
 
-    /** With fewer rounds, a slow one alone could use up the patience. */
+    /** With fewer rounds, a slow one alone could use up the time limit. */
     private static final int ROUNDS_TO_GIVE_UP = 10;
 
     private final Findings findings;
+    private final Clock clock;
     private final Duration noProgressLimit;
     private final Map<TablePair, DifferingKeys> tables = new LinkedHashMap<>();
     private final Set<VerifiedChannel> standing = new HashSet<>();
 
-    Recheck(Findings findings, Duration noProgressLimit) {
+    Recheck(Findings findings, Duration noProgressLimit, Clock clock) {
+        this.clock = clock;
         this.findings = findings;
         this.noProgressLimit = noProgressLimit;
     }
@@ -37,13 +40,13 @@ final class Recheck {
     }
 
     void settle() throws SQLException, IOException, InterruptedException {
-        long decided = System.nanoTime();
+        long decided = clock.nanos();
         int idleRounds = 0;
         for (int before = size(); before > 0; before = size()) {
             round();
             idleRounds = size() < before ? 0 : idleRounds + 1;
-            decided = idleRounds == 0 ? System.nanoTime() : decided;
-            if (idleRounds >= ROUNDS_TO_GIVE_UP && System.nanoTime() - decided > noProgressLimit.toNanos()) {
+            decided = idleRounds == 0 ? clock.nanos() : decided;
+            if (idleRounds >= ROUNDS_TO_GIVE_UP && clock.nanos() - decided > noProgressLimit.toNanos()) {
                 giveUp(pair -> true, "some rows kept changing, and the target was never seen to equal them.");
             }
         }
@@ -80,7 +83,7 @@ final class Recheck {
 
     /** A channel that has stood still once is not waited for again. */
     private CatchUp catchUp(Set<VerifiedChannel> channels) throws SQLException {
-        return new CatchUp(channels, standing.containsAll(channels) ? Duration.ZERO : noProgressLimit);
+        return new CatchUp(channels, standing.containsAll(channels) ? Duration.ZERO : noProgressLimit, clock);
     }
 
     private void giveUpOn(Set<VerifiedChannel> behind) {

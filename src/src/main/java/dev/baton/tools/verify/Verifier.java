@@ -12,6 +12,7 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.SourceValue;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.support.Clock;
 import dev.baton.copy.scan.HiddenTables;
 import dev.baton.copy.scan.KeyRange;
 import dev.baton.filters.TableName;
@@ -57,10 +58,10 @@ public final class Verifier {
         this.channels = channels;
         this.target = target;
         findings = new Findings(repairs);
-        recheck = new Recheck(findings, noProgressLimit);
+        recheck = new Recheck(findings, noProgressLimit, Clock.SYSTEM);
     }
 
-    /** @param patience how long to wait for a channel that is behind and does not move */
+    /** @param noProgressLimit how long to wait for a channel that is behind and does not move */
     public static VerifyReport verify(
             ServerAddress address, List<Input> inputs, Duration noProgressLimit, @Nullable Repairs repairs)
             throws SQLException, IOException, InterruptedException {

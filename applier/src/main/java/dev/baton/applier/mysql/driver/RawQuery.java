@@ -13,6 +13,7 @@ import com.mysql.cj.protocol.Resultset;
 import com.mysql.cj.protocol.a.NativeConstants.StringLengthDataType;
 import com.mysql.cj.protocol.a.NativeMessageBuilder;
 import com.mysql.cj.protocol.a.NativePacketPayload;
+import dev.baton.applier.support.Clock;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
@@ -38,7 +39,7 @@ public final class RawQuery {
     private final ResultSetFactory results;
     private final NativeMessageBuilder messages;
     private final ReentrantLock busy = new ReentrantLock();
-    private volatile long lastActiveNanos = System.nanoTime();
+    private volatile long lastActiveNanos = Clock.SYSTEM.nanos();
     private volatile @Nullable String whyCutOff;
     private NativePacketPayload packet = new NativePacketPayload(0);
 
@@ -56,7 +57,7 @@ public final class RawQuery {
 
     /** Runs the statements in the first {@code length} bytes, and returns the result of each. */
     public List<? extends ResultSet> run(byte[] sql, int length) throws SQLException {
-        lastActiveNanos = System.nanoTime();
+        lastActiveNanos = Clock.SYSTEM.nanos();
         busy.lock();
         try {
             requireConnection();
@@ -73,7 +74,7 @@ public final class RawQuery {
             requireConnection();
             throw SQLExceptionsMapping.translateException(e);
         } finally {
-            lastActiveNanos = System.nanoTime();
+            lastActiveNanos = Clock.SYSTEM.nanos();
             busy.unlock();
             packet = length > KEPT_PACKET_SIZE ? new NativePacketPayload(0) : packet;
         }

@@ -13,10 +13,11 @@ import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.CRL;
+import java.security.cert.CertificateExpiredException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.CertificateNotYetValidException;
 import java.security.cert.X509Certificate;
 import java.security.spec.X509EncodedKeySpec;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -61,12 +62,14 @@ final class PemFiles {
 
     /** Why the certificate is not valid now, or null if it is. */
     static @Nullable String lapse(X509Certificate certificate) {
-        Instant from = certificate.getNotBefore().toInstant();
-        Instant until = certificate.getNotAfter().toInstant();
-        if (Instant.now().isBefore(from)) {
-            return "is not valid before " + from;
+        try {
+            certificate.checkValidity();
+            return null;
+        } catch (CertificateNotYetValidException e) {
+            return "is not valid before " + certificate.getNotBefore().toInstant();
+        } catch (CertificateExpiredException e) {
+            return "expired at " + certificate.getNotAfter().toInstant();
         }
-        return Instant.now().isAfter(until) ? "expired at " + until : null;
     }
 
     List<X509Certificate> certificates(Pem file) throws Unusable {

@@ -1,6 +1,9 @@
 package dev.baton.applier.mysql.tls;
 
+import dev.baton.applier.support.Api;
+
 /** MySQL's {@code ssl-mode}, from the weakest to the strictest. */
+@Api
 public enum SslMode {
     DISABLED,
     PREFERRED,

@@ -1,5 +1,6 @@
 package dev.baton.applier.mysql.tls;
 
+import dev.baton.applier.support.Api;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -22,12 +23,14 @@ import org.jspecify.annotations.Nullable;
  * @param side "source" or "target", by which messages name the options
  * @param chosenMode null leaves the choice to baton
  */
+@Api
 public record Tls(String side, @Nullable SslMode chosenMode, Map<Pem, Path> files) {
     public static final Tls DEFAULT = new Tls("", null, Map.of());
 
     private static final String PROPERTY = "baton.tls.";
 
     /** The PEM files that MySQL's clients take, by the names of their options. */
+    @Api
     public enum Pem {
         SSL_CA,
         SSL_CRL,
@@ -37,6 +40,7 @@ public record Tls(String side, @Nullable SslMode chosenMode, Map<Pem, Path> file
         PUBLIC_KEY_PATH
     }
 
+    @Api
     public Tls {
         files = Map.copyOf(files);
     }

@@ -5,6 +5,7 @@ import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.plan.types.TypeConversion;
+import dev.baton.applier.support.Api;
 import dev.baton.filters.FilterRules;
 import java.util.List;
 import java.util.Set;
@@ -18,6 +19,7 @@ import java.util.function.IntPredicate;
  * @param maxTargetConnections how many connections to the target the channel may have while it applies its log
  * @param inDoubt the operator's answer, if a crash left it unknown whether a change reached the target
  */
+@Api
 public record ApplierOptions(
         String channel,
         FilterRules filters,
@@ -37,11 +39,13 @@ public record ApplierOptions(
     private static final int DEFAULT_TARGET_CONNECTIONS = 32;
 
     /** @param channel the name under which the target keeps the checkpoint */
+    @Api
     public static Builder builder(String channel) {
         return new Builder(channel);
     }
 
     /** How rows reach the target. */
+    @Api
     public enum Writer {
         AUTO,
         ROWS,
@@ -49,12 +53,14 @@ public record ApplierOptions(
     }
 
     /** The values of {@code replica_exec_mode}. */
+    @Api
     public enum ExecMode {
         STRICT,
         IDEMPOTENT
     }
 
     /** What to do about a change that may or may not have reached the target. */
+    @Api
     public enum InDoubt {
         STOP,
         /** It is there: go on behind it. */
@@ -64,6 +70,7 @@ public record ApplierOptions(
     }
 
     /** Each option starts with the default that the command line has. */
+    @Api
     public static final class Builder {
         private final String channel;
         private FilterRules filters = FilterRules.NONE;

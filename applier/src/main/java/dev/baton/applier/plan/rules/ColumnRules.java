@@ -1,6 +1,7 @@
 package dev.baton.applier.plan.rules;
 
 import dev.baton.applier.schema.sql.SqlText;
+import dev.baton.applier.support.Api;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param ignored the values of {@code --ignore-column}
  * @param key for the hashes; null if there are none, or the rules are only looked at
  */
+@Api
 public record ColumnRules(
         List<String> ignored,
         List<Keep> keeps,
@@ -22,12 +24,14 @@ public record ColumnRules(
     public static final ColumnRules NONE = new ColumnRules(List.of(), List.of(), List.of(), null);
 
     /** A value of {@code --keep-columns}. */
+    @Api
     public record Keep(String text, String tables, List<String> columns) {
         private static final Pattern RULE = Pattern.compile("(?s)\\s*([^:.]+\\.[^:]+?)\\s*:(.*)");
         private static final Pattern NAME =
                 Pattern.compile("(?s)\\G,\\s*+(?:`((?:[^`]|``)++)`\\s*+|([^,`]++))(?=,|\\z)");
 
         /** @throws IllegalArgumentException saying what to write instead */
+        @Api
         public static Keep parse(String text) {
             Matcher rule = RULE.matcher(text);
             if (rule.matches()) {
@@ -53,10 +57,12 @@ public record ColumnRules(
      *
      * @param columns a pattern over {@code db.table.column}
      */
+    @Api
     public record Mask(String text, String columns, ColumnRule.Masked rule) {
         private static final Pattern RULE = Pattern.compile("(?is)([^.:]+\\.[^.]+\\..+?):\\s*(hash|null|'.*')\\s*");
 
         /** @throws IllegalArgumentException saying what to write instead */
+        @Api
         public static Mask parse(String text) {
             Matcher rule = RULE.matcher(text);
             if (!rule.matches() || (rule.group(2).startsWith("'") && !SqlText.isString(rule.group(2)))) {

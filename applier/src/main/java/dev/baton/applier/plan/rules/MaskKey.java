@@ -2,12 +2,14 @@ package dev.baton.applier.plan.rules;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.support.Api;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** The secret of {@code --mask-key-file}. It is never stored or printed. */
+@Api
 public final class MaskKey {
     private static final int SHORTEST = 16;
     private static final String ALGORITHM = "HmacSHA256";
@@ -18,6 +20,7 @@ public final class MaskKey {
      * @param content of the file; line ends after the key do not count
      * @throws IllegalArgumentException if the key is short enough to be guessed
      */
+    @Api
     public MaskKey(byte[] content) {
         int length = content.length;
         while (length > 0 && (content[length - 1] == '\n' || content[length - 1] == '\r')) {

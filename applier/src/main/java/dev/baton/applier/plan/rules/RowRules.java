@@ -1,6 +1,7 @@
 package dev.baton.applier.plan.rules;
 
 import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.support.Api;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
@@ -16,19 +17,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A channel's rules on rows. Their patterns are over the source's {@code db.table}, and all that match apply. */
+@Api
 public record RowRules(List<Keep> keeps, List<Ignore> ignores) {
     public static final RowRules NONE = new RowRules(List.of(), List.of());
 
     /** The table's name ends at the first colon behind its dot. */
     private static final Pattern RULE = Pattern.compile("(?s)\\s*(?:([\\w-]*):)?([^:.]+\\.[^:]+?)\\s*:(.*)");
 
+    @Api
+    public RowRules {
+        keeps = List.copyOf(keeps);
+        ignores = List.copyOf(ignores);
+    }
+
     /**
      * A value of {@code --keep-rows}.
      *
      * @param channel the only one that it is for, or null
      */
+    @Api
     public record Keep(String text, @Nullable String channel, String tables, Condition condition) {
         /** @throws IllegalArgumentException saying what to write instead */
+        @Api
         public static Keep parse(String text) {
             Matcher rule = split(text, "CONDITION, as in \"shop.orders: region = 'eu'\"");
             return new Keep(text, channelOf(rule), rule.group(2), ConditionParser.parse(rule.group(3)));
@@ -36,8 +46,10 @@ public record RowRules(List<Keep> keeps, List<Ignore> ignores) {
     }
 
     /** A value of {@code --ignore-events}. */
+    @Api
     public record Ignore(String text, @Nullable String channel, String tables, Set<RowKind> kinds) {
         /** @throws IllegalArgumentException saying what to write instead */
+        @Api
         public static Ignore parse(String text) {
             Matcher rule = split(text, "KINDS, as in shop.orders:update,delete");
             Set<RowKind> kinds = EnumSet.noneOf(RowKind.class);

@@ -8,6 +8,7 @@ import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.Token;
+import dev.baton.applier.support.Clock;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
@@ -47,9 +48,12 @@ public final class ReachGuard {
     private final boolean hasRules;
     private final List<String> rewrittenDatabases;
     private final Map<String, Database> databases = new HashMap<>();
-    private long readNanos = System.nanoTime();
+    private final Clock clock;
+    private long readNanos;
 
-    public ReachGuard(TableFilter filter, FilterRules rules, DataSource pool) {
+    public ReachGuard(TableFilter filter, FilterRules rules, DataSource pool, Clock clock) {
+        this.clock = clock;
+        readNanos = clock.nanos();
         this.filter = filter;
         this.pool = pool;
         rewrittenDatabases = rules.rewrittenDatabases();
@@ -70,7 +74,7 @@ public final class ReachGuard {
                         || (tableEffects.effect() == TableEffects.Effect.CREATE && tableEffects.selects()))) {
             return;
         }
-        if (System.nanoTime() - readNanos > AGE.toNanos()) {
+        if (clock.nanos() - readNanos > AGE.toNanos()) {
             forget();
         }
         EditedText text = new EditedText(sql, tableEffects.dialect());
@@ -197,7 +201,7 @@ public final class ReachGuard {
         } catch (SQLException e) {
             throw TargetErrors.stop("Listing database " + name, e);
         }
-        readNanos = databases.isEmpty() ? System.nanoTime() : readNanos;
+        readNanos = databases.isEmpty() ? clock.nanos() : readNanos;
         return database;
     }
 

@@ -5,6 +5,7 @@ import dev.baton.applier.mysql.Pools;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.support.Clock;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -36,6 +37,7 @@ public final class ChannelLock implements AutoCloseable {
     }
 
     private final Chore chore;
+    private final Clock clock;
     private final ServerAddress target;
     private final String channel;
     private final String lock;
@@ -43,7 +45,8 @@ public final class ChannelLock implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private String lastFailure = "";
 
-    private ChannelLock(ServerAddress target, String channel, Chore chore) {
+    private ChannelLock(ServerAddress target, String channel, Chore chore, Clock clock) {
+        this.clock = clock;
         this.chore = chore;
         this.target = target;
         this.channel = channel;
@@ -60,8 +63,8 @@ public final class ChannelLock implements AutoCloseable {
     }
 
     /** Holds the lock from now on whenever it can be had. A standby first waits until nobody has held it for a while. */
-    public static ChannelLock start(ServerAddress target, String channel, boolean standby, Chore chore) {
-        ChannelLock lease = new ChannelLock(target, channel, chore);
+    public static ChannelLock start(ServerAddress target, String channel, boolean standby, Chore chore, Clock clock) {
+        ChannelLock lease = new ChannelLock(target, channel, chore, clock);
         if (!standby) {
             lease.turn.complete(true);
         }
@@ -115,13 +118,12 @@ public final class ChannelLock implements AutoCloseable {
     }
 
     private boolean awaitVacancy(Connection connection) throws SQLException, InterruptedException {
-        long heldNanos = System.nanoTime();
+        long heldNanos = clock.nanos();
         while (pause()) {
             runChore(connection);
             if (!ask(connection, "IS_FREE_LOCK(" + lock + ")")) {
-                heldNanos = System.nanoTime();
-            } else if (System.nanoTime() - heldNanos > GRACE.toNanos()
-                    && ask(connection, "GET_LOCK(" + lock + ", 0)")) {
+                heldNanos = clock.nanos();
+            } else if (clock.nanos() - heldNanos > GRACE.toNanos() && ask(connection, "GET_LOCK(" + lock + ", 0)")) {
                 LOG.info("No other baton runs channel {}, so this one takes it over.", channel);
                 return turn.complete(true);
             }

@@ -3,6 +3,7 @@ package dev.baton.applier.write.checkpoint;
 import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.batch.Write;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -35,7 +36,7 @@ public final class SkippedStore {
     public static Write record(String channel, TransactionStart transaction) {
         return new Write.Own("REPLACE INTO baton.skipped VALUES (" + Sql.text(channel) + ", "
                 + Sql.text(transaction.name()) + ", " + Sql.text(transaction.position()) + ", "
-                + utc(transaction.committed()) + ", " + utc(Instant.now()) + ")");
+                + utc(transaction.committed()) + ", " + utc(Clock.SYSTEM.now()) + ")");
     }
 
     private static String utc(Instant time) {
