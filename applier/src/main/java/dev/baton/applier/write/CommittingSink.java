@@ -159,7 +159,7 @@ public final class CommittingSink implements Sink {
     private void writeRowByRow(RowRun run) throws SQLException {
         for (RowChange change : run.changes()) {
             try {
-                committer.add(new Write.Rows(run.only(change)));
+                committer.add(new Write.Rows(run.with(List.of(change))));
             } catch (SQLException e) {
                 if (TargetErrors.isTransient(e) || !options.skipErrors().test(e.getErrorCode())) {
                     throw e;

@@ -141,6 +141,10 @@ public final class Target implements AutoCloseable {
         }
     }
 
+    public void closeIdleConnections() {
+        pool.getHikariPoolMXBean().softEvictConnections();
+    }
+
     public void closeSession(TargetSession session) {
         Optional.ofNullable(watchdogs.remove(session)).ifPresent(Watchdog::close);
         pool.evictConnection(session.connection());

@@ -34,7 +34,8 @@ public record RowRun(
         return count;
     }
 
-    public RowRun only(RowChange change) {
-        return new RowRun(table, kind, flags, timestamp, zone, List.of(change), false);
+    /** With some of its changes. */
+    public RowRun with(List<RowChange> some) {
+        return new RowRun(table, kind, flags, timestamp, zone, some, distinct);
     }
 }
