@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.applier.engine.pace.ApplyControls;
 import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.SharedControls;
@@ -28,7 +29,7 @@ final class FilesJob implements Job {
     FilesJob(Channel channel) {
         this.channel = channel;
         plan = Objects.requireNonNull(channel.plan.apply());
-        target = new TargetLink(plan, shards -> {});
+        target = new TargetLink(plan, SourceCatalog.NONE, shards -> {});
     }
 
     @Override

@@ -96,6 +96,10 @@ final class IoRunner extends StageRunner {
         } while (wasPaused());
     }
 
+    synchronized boolean isConnected() {
+        return fetcher != null && fetcher.status().connected();
+    }
+
     private synchronized boolean isPaused() {
         return paused;
     }

@@ -2,6 +2,8 @@ package dev.baton.channel;
 
 import dev.baton.applier.engine.SqlStage;
 import dev.baton.applier.error.StopException;
+import dev.baton.channel.catalog.LiveCatalog;
+import dev.baton.channel.catalog.RelayCatalog;
 import dev.baton.channel.checks.Preflight;
 import dev.baton.channel.status.ChannelState;
 import dev.baton.io.relay.RelayLog;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class RelayJob implements Job {
     private static final Duration START_POLL = Duration.ofMillis(200);
 
+    /** How long a look ahead for DDL waits for the IO stage of another process to fetch more. */
+    private static final Duration FETCH_PATIENCE = Duration.ofSeconds(2);
+
     private final Channel channel;
     private final ChannelPlan plan;
     private final List<StageRunner> stages = new CopyOnWriteArrayList<>();
@@ -37,8 +42,15 @@ final class RelayJob implements Job {
     public void run() throws IOException, InterruptedException {
         try (RelayLog relay = RelayLog.open(Objects.requireNonNull(plan.relayDir()), plan.name());
                 IoRunner io = plan.fetch() == null ? null : add(new IoRunner(channel, plan.fetch(), relay));
-                SqlRunner sql = plan.apply() == null ? null : add(new SqlRunner(channel, plan.apply(), relay))) {
-            start(relay, io, sql);
+                LiveCatalog live = io == null ? null : liveCatalog(relay, io);
+                SqlRunner sql = plan.apply() == null
+                        ? null
+                        : add(new SqlRunner(
+                                channel,
+                                plan.apply(),
+                                relay,
+                                live != null ? live : new RelayCatalog(relay, FETCH_PATIENCE, channel.clock)))) {
+            start(relay, io, live, sql);
             while (io == null && !plan.untilCaughtUp() && !channel.isLeaving() && !relay.isStarted()) {
                 relay.awaitStarted(START_POLL);
             }
@@ -49,13 +61,26 @@ final class RelayJob implements Job {
                 runBoth(relay, io, sql);
             } else if (sql != null) {
                 sql.apply(() -> plan.untilCaughtUp() ? relay.readerUntilNow() : relay.reader(() -> false));
-            } else if (io != null && io.complete(io::fetch)) {
+            } else if (io != null && live != null && io.complete(io::fetch)) {
+                if (plan.untilCaughtUp()) {
+                    live.endAtRelayLog();
+                }
                 channel.outcomes.fetched(plan.name(), relay.received());
             }
         }
     }
 
-    private void start(RelayLog relay, @Nullable IoRunner io, @Nullable SqlRunner sql) throws InterruptedException {
+    private LiveCatalog liveCatalog(RelayLog relay, IoRunner io) {
+        return new LiveCatalog(
+                Objects.requireNonNull(plan.fetch()).source(),
+                relay,
+                plan.apply() == null ? null : plan.apply().options(),
+                io::isConnected,
+                channel.clock);
+    }
+
+    private void start(RelayLog relay, @Nullable IoRunner io, @Nullable LiveCatalog catalog, @Nullable SqlRunner sql)
+            throws InterruptedException {
         FetchPlan fetch = plan.fetch();
         boolean hasFetched = relay.isStarted();
         Optional<SqlStage.Resume> checkpoint = Optional.empty();
@@ -73,8 +98,9 @@ final class RelayJob implements Job {
                 stage.prepare();
             }
             starting = io;
-            if (io != null && !channel.isLeaving()) {
+            if (io != null && catalog != null && !channel.isLeaving()) {
                 io.start(checkpoint, sql != null && sql.isCopying());
+                catalog.start(!hasFetched);
             }
             starting = sql;
             if (sql != null && fetch != null) {

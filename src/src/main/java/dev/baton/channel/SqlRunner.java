@@ -11,6 +11,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Shards;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.applier.write.Progress;
 import dev.baton.channel.checks.ChannelGuard;
 import dev.baton.channel.control.Controls;
@@ -61,13 +62,15 @@ final class SqlRunner extends StageRunner {
     private long transactionsSeen;
     private volatile boolean connected;
 
-    SqlRunner(Channel channel, ApplyPlan plan, RelayLog relay) throws IOException {
+    SqlRunner(Channel channel, ApplyPlan plan, RelayLog relay, SourceCatalog catalog) throws IOException {
         super(Stage.SQL, channel, relay);
         FetchPlan source = channel.plan.fetch();
         name = channel.plan.name();
         this.plan = plan;
         target = new TargetLink(
-                plan, shards -> shards.configure(!channel.plan.isFinite(), channel.plan.group()::awaitRegistrations));
+                plan,
+                catalog,
+                shards -> shards.configure(!channel.plan.isFinite(), channel.plan.group()::awaitRegistrations));
         copying = new CopyRunner(name, relay, source, target.control, channel.clock);
         fetchedGuard = source == null ? new ChannelGuard(plan.target(), plan.options()) : null;
 

@@ -9,6 +9,7 @@ import dev.baton.applier.engine.pace.ApplierControl;
 import dev.baton.applier.merge.Shards;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.EventFilter;
+import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.AppliedCounts;
@@ -35,8 +36,10 @@ final class TargetLink implements AutoCloseable {
     private final Consumer<Shards> onConnect;
     private volatile @Nullable SqlStage applier;
     private ApplierOptions.InDoubt inDoubt;
+    private final SourceCatalog catalog;
 
-    TargetLink(ApplyPlan plan, Consumer<Shards> onConnect) {
+    TargetLink(ApplyPlan plan, SourceCatalog catalog, Consumer<Shards> onConnect) {
+        this.catalog = catalog;
         this.onConnect = onConnect;
         this.plan = plan;
         inDoubt = plan.options().inDoubt();
@@ -46,6 +49,7 @@ final class TargetLink implements AutoCloseable {
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<SqlStage.Resume> connect() {
         SqlStage connected = SqlStage.connect(plan.target(), plan.options(), control, counts);
+        connected.useCatalog(catalog);
         applier = connected;
         onConnect.accept(connected.shards());
         return connected.resumePoint();

@@ -1,17 +1,19 @@
 package dev.baton.applier.binlog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Reads the fields at the end of a table map. Each lists values for the columns of certain types only. */
+/** Reads and writes the fields at the end of a table map. Each lists values for the columns of certain types only. */
 final class OptionalMetadata {
     static final int VECTOR_DIMENSIONS = 13;
 
@@ -62,7 +64,7 @@ final class OptionalMetadata {
     }
 
     private void read(int field, ByteReader in) {
-        Predicate<ColumnType> hasCollation = type -> type.isString() || type == ColumnType.VECTOR;
+        Predicate<ColumnType> hasCollation = OptionalMetadata::hasCollation;
         Predicate<ColumnType> hasMembers = ColumnType::hasMembers;
         switch (field) {
             case SIGNEDNESS -> readSignedness(in);
@@ -79,6 +81,63 @@ final class OptionalMetadata {
         }
     }
 
+    private static boolean hasCollation(ColumnType type) {
+        return type.isString() || type == ColumnType.VECTOR;
+    }
+
+    private static boolean hasSignedness(ColumnType type) {
+        return type.isInteger() || type.isReal() || type == ColumnType.DECIMAL || type == ColumnType.YEAR;
+    }
+
+    /** Writes all fields that are read here, but for the dimensions. No column may lack a value that its type has. */
+    static void write(List<SourceColumn> columns, ByteSink out) {
+        List<SourceColumn> numeric = columns.stream()
+                .filter(column -> hasSignedness(column.wire().type()))
+                .toList();
+        byte[] bits = new byte[(numeric.size() + 7) / 8];
+        for (int i = 0; i < numeric.size(); i++) {
+            bits[i / 8] |= (byte) (requireNonNull(numeric.get(i).unsigned()) ? 0x80 >> (i % 8) : 0);
+        }
+        out.u8(SIGNEDNESS).packed(bits.length).bytes(bits);
+        BiConsumer<SourceColumn, ByteSink> collation = (column, to) -> to.packed(requireNonNull(column.collationId()));
+        BiConsumer<SourceColumn, ByteSink> members = (column, to) -> {
+            to.packed(requireNonNull(column.members()).size());
+            column.members().forEach(member -> to.packed(member.length).bytes(member));
+        };
+        writeEach(COLLATIONS, columns, OptionalMetadata::hasCollation, collation, out);
+        writeEach(MEMBER_COLLATIONS, columns, ColumnType::hasMembers, collation, out);
+        writeEach(SET_MEMBERS, columns, ColumnType.SET::equals, members, out);
+        writeEach(ENUM_MEMBERS, columns, ColumnType.ENUM::equals, members, out);
+        writeEach(
+                GEOMETRY_KINDS,
+                columns,
+                ColumnType.GEOMETRY::equals,
+                (column, to) -> to.packed(requireNonNull(column.geometryKind())),
+                out);
+        writeEach(
+                NAMES,
+                columns,
+                type -> true,
+                (column, to) -> {
+                    byte[] name = requireNonNull(column.name()).getBytes(UTF_8);
+                    to.packed(name.length).bytes(name);
+                },
+                out);
+    }
+
+    private static void writeEach(
+            int field,
+            List<SourceColumn> columns,
+            Predicate<ColumnType> listed,
+            BiConsumer<SourceColumn, ByteSink> writer,
+            ByteSink out) {
+        ByteSink values = new ByteSink();
+        columns.stream()
+                .filter(column -> listed.test(column.wire().type()))
+                .forEach(column -> writer.accept(column, values));
+        out.u8(field).packed(values.size()).bytes(values.toArray());
+    }
+
     private <T> void readEach(Predicate<ColumnType> listed, Map<Integer, T> values, Supplier<T> next) {
         for (int column : columnsOf(listed)) {
             values.put(column, next.get());
@@ -86,8 +145,7 @@ final class OptionalMetadata {
     }
 
     private void readSignedness(ByteReader in) {
-        Set<ColumnType> others = EnumSet.of(ColumnType.DECIMAL, ColumnType.FLOAT, ColumnType.DOUBLE, ColumnType.YEAR);
-        int[] numeric = columnsOf(type -> type.isInteger() || others.contains(type));
+        int[] numeric = columnsOf(OptionalMetadata::hasSignedness);
         int bits = 0;
         for (int i = 0; i < numeric.length; i++) {
             bits = i % 8 == 0 ? in.u8() : bits << 1;

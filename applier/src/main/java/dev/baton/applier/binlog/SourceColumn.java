@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a table map tells of one column. Null stands for what the source did not log: 8.0 added signedness, collations
- * and geometry kinds, and names and members need {@code binlog_row_metadata=FULL}.
+ * and geometry kinds, and names and members need {@code binlog_row_metadata=FULL}. The schema history fills these in.
  *
  * @param members of an ENUM or SET, in the column's collation
  * @param geometryKind 0 for any, then as in WKB: 1 is POINT

@@ -15,6 +15,10 @@ public record TableMap(TableName name, boolean hasGeneratedKey, List<SourceColum
     /** Where the part of the event starts that is the same in every map of one table. */
     public static final int CONTENT_OFFSET = Event.HEADER_LENGTH + ID_LENGTH;
 
+    public static final String UNKNOWN_COLUMNS_REMEDY =
+            "Grant the source's account SELECT on the table, and restart baton run or fetch."
+                    + " If later DDL has changed the table, or there is no source, start at its CREATE TABLE, or reset the channel and use --start=copy.";
+
     private static final int FLAG_EXACT_BIT_LENGTH = 1;
     private static final int FLAG_GENERATED_KEY = 4;
     private static final int MAX_COLUMNS = 4096;
@@ -59,15 +63,29 @@ public record TableMap(TableName name, boolean hasGeneratedKey, List<SourceColum
 
     /** Stops if the columns have no names, since an option that names one must never guess its place. */
     public void requireNames(String option) {
-        if (columns.get(0).name() == null) {
+        if (!hasNames()) {
             throw new StopException(
-                    option + " names a column of " + name + ", but the source logs no column names.",
-                    "Run SET PERSIST binlog_row_metadata = FULL on the source. What it has logged so far stays without names.");
+                    option + " names a column of " + name
+                            + ", but baton does not know that table's columns at this place in the log.",
+                    UNKNOWN_COLUMNS_REMEDY);
         }
     }
 
     public RowLayout layout() {
         return new RowLayout(columns.stream().map(SourceColumn::wire).toList());
+    }
+
+    public boolean hasNames() {
+        return columns.get(0).name() != null;
+    }
+
+    /** The table map event with this content in place of its own. Each column must have all that FULL metadata gives. */
+    public Event replace(Event logged) {
+        ByteSink body = new ByteSink().littleEndian(tableId(logged), ID_LENGTH).bytes(encode());
+        OptionalMetadata.write(columns, body);
+        byte[] bytes = new EventHeader(logged.timestamp(), logged.type(), logged.serverId(), logged.endPosition(), 0)
+                .build(body.toArray(), logged.format().hasChecksums());
+        return new Event(bytes, logged.format(), logged.file(), logged.offset());
     }
 
     /** The event's body after the table id, with no more than a server needs to apply rows. */

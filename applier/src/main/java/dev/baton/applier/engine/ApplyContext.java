@@ -13,6 +13,7 @@ public record ApplyContext(
         ChannelTarget channelTarget,
         Shards shards,
         LiveTargetSchema schema,
+        StoredHistory history,
         TemporaryTables temporaryTables,
         TempFolder folder,
         AppliedCounts appliedCounts,
@@ -23,15 +24,25 @@ public record ApplyContext(
             TempFolder folder,
             AppliedCounts counts,
             Clock clock) {
+        return of(target, new StoredHistory(), temporaryTables, folder, counts, clock);
+    }
+
+    private static ApplyContext of(
+            ChannelTarget target,
+            StoredHistory history,
+            TemporaryTables temporaryTables,
+            TempFolder folder,
+            AppliedCounts counts,
+            Clock clock) {
         TablePlanning planning = new TablePlanning(target.options(), target.target(), target.charsets());
         Shards shards = new Shards(target, planning);
         LiveTargetSchema schema = new LiveTargetSchema(
                 target.options(), target.target(), planning, shards, target.writesRowImages(), clock);
-        return new ApplyContext(target, shards, schema, temporaryTables, folder, counts, clock);
+        return new ApplyContext(target, shards, schema, history, temporaryTables, folder, counts, clock);
     }
 
     /** Knows nothing of the former target. */
     public ApplyContext on(ChannelTarget target) {
-        return of(target, temporaryTables, folder, appliedCounts, clock);
+        return of(target, history, temporaryTables, folder, appliedCounts, clock);
     }
 }

@@ -17,6 +17,7 @@ import dev.baton.applier.plan.EventFilter;
 import dev.baton.applier.plan.Planner;
 import dev.baton.applier.plan.Sink;
 import dev.baton.applier.plan.Step;
+import dev.baton.applier.plan.history.SchemaHistory;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.write.AcceptedPosition;
 import dev.baton.applier.write.AppliedCounts;
@@ -94,6 +95,8 @@ public final class ApplyLoop implements Closeable {
         TargetGtids targetGtids = new TargetGtids(target.target(), options.preserveGtids(), source);
         context.schema().forget();
 
+        SchemaHistory history =
+                context.history().resume(checkpoint, target, context.schema().filter());
         position = new AcceptedPosition(checkpoint, start.lastEvent, source, counts);
         committer = new Committer(target, position, start.limits, start.onCommit);
         committer.setOrigin(source.uuid());
@@ -111,9 +114,10 @@ public final class ApplyLoop implements Closeable {
                 committing);
         sink = new StatementStage(options.skipErrors(), temporaryTables, committer, answer, merge);
         Planner.Start from = new Planner.Start(
-                source.uuid(), target.target().facts().uuid(), checkpoint.sessions(), start.eventFilter);
+                source.uuid(), target.target().facts().uuid(), checkpoint.sessions(), history, start.eventFilter);
         planner = new Planner(options, context.schema(), context.folder(), from, sink);
         reader = new LogReader(cursor, checkpoint.position(), position, targetGtids, planner, sink, atGate);
+        history.readWith(new SchemaHistory.Reader(reader::position, answer::ask, context.schema()::tableFor));
         lookahead = new RowCountLookahead(start.log, context.schema().filter());
     }
 

@@ -109,6 +109,12 @@ public class LiveTargetSchema implements TargetSchema {
         return plan;
     }
 
+    /** The table that takes a source table's rows, without a {@code --source-column}; or null. */
+    public @Nullable TableDefinition tableFor(TableName source) throws SQLException {
+        TableDefinition table = planning.catalog().find(filter().destinationOf(source));
+        return table == null ? null : planning.withoutSourceColumn(source, table);
+    }
+
     private Grants grants() throws SQLException {
         grants = grants == null ? new Grants(target) : grants;
         return grants;

@@ -7,7 +7,6 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventSource;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Gtid;
-import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.binlog.TransactionStart;
@@ -58,7 +57,7 @@ public final class LogReader {
         this.planner = planner;
         this.sink = sink;
         this.listener = listener;
-        reader = new TransactionReader(events, new Position(GtidSet.EMPTY, start.file(), start.offset()), this::other);
+        reader = new TransactionReader(events, start, this::other);
     }
 
     /** Reads and plans one event. Returns false if the log has none just now. */
@@ -81,6 +80,11 @@ public final class LogReader {
 
     public boolean inTransaction() {
         return open;
+    }
+
+    /** The GTIDs of all whole transactions so far, and where the latest event ends. */
+    public Position position() {
+        return new Position(reader.position().gtids(), reader.file(), reader.offset());
     }
 
     /** For the end of the log. */

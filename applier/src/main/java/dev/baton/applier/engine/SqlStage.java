@@ -15,6 +15,7 @@ import dev.baton.applier.merge.Shards;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.EventFilter;
+import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.TempFolder;
@@ -95,6 +96,11 @@ public final class SqlStage implements AutoCloseable {
 
     public Clock clock() {
         return context.clock();
+    }
+
+    /** Without this, the source's definitions are known only from the DDL and the metadata in the log. */
+    public void useCatalog(SourceCatalog catalog) {
+        context.history().useCatalog(catalog);
     }
 
     public Shards shards() {

@@ -7,12 +7,16 @@ import dev.baton.applier.binlog.Gtid;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.plan.history.SchemaHistory;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.schema.source.SchemaChange;
 import dev.baton.applier.support.TempFolder;
+import dev.baton.filters.TableName;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the events of transactions into steps. It holds no connection. A kind of event that it does not know stops it. */
@@ -20,6 +24,7 @@ public final class Planner implements Closeable {
     private final ApplierOptions options;
     private final Origins origins;
     private final EventFilter eventFilter;
+    private final SchemaHistory history;
     private final Sink sink;
     private final RowsPlanner rows;
     private final QueryPlanner queries;
@@ -28,18 +33,25 @@ public final class Planner implements Closeable {
     private String origin;
     private @Nullable Event payload;
     private boolean afterBegin;
+    private int version;
 
     /**
      * Where in which log planning starts.
      *
      * @param sessions as the checkpoint has them
      */
-    public record Start(String sourceUuid, String targetUuid, SourceSessions sessions, EventFilter eventFilter) {}
+    public record Start(
+            String sourceUuid,
+            String targetUuid,
+            SourceSessions sessions,
+            SchemaHistory history,
+            EventFilter eventFilter) {}
 
     public Planner(ApplierOptions options, TargetSchema target, TempFolder folder, Start start, Sink sink) {
         this.options = options;
         this.sink = sink;
         eventFilter = start.eventFilter;
+        history = start.history;
         origins = new Origins(start.sourceUuid, start.targetUuid, options.preserveGtids(), start.sessions.claims());
         origin = origins.origin();
         rows = new RowsPlanner(options, target, sink);
@@ -51,6 +63,7 @@ public final class Planner implements Closeable {
     public void begin(Step.Begin begin, int originalVersion) throws SQLException, IOException {
         sink.accept(begin);
         treatment = begin.treatment();
+        version = originalVersion;
         afterBegin = false;
         payload = null;
         origins.startTransaction();
@@ -64,6 +77,9 @@ public final class Planner implements Closeable {
     public void accept(Event event) throws SQLException, IOException {
         if (treatment == Step.Treatment.APPLY) {
             plan(event);
+        } else if (event.type() == EventType.QUERY && QueryEvent.Control.of(event) == QueryEvent.Control.NONE) {
+            // The source has changed, whatever the target does.
+            history.apply(history.changeOf(QueryEvent.parse(event), version));
         } else if (treatment == Step.Treatment.DISCARD) {
             QueryEvent.Control control = QueryEvent.Control.of(event);
             if (control == QueryEvent.Control.XA_COMMIT || control == QueryEvent.Control.XA_ROLLBACK) {
@@ -74,6 +90,10 @@ public final class Planner implements Closeable {
 
     /** @param file with {@code offset}, where the transaction ends in the source's log */
     public void end(@Nullable Gtid gtid, String file, long offset, Event last) throws SQLException, IOException {
+        Map<TableName, @Nullable String> definitions = history.endTransaction();
+        if (!definitions.isEmpty()) {
+            sink.accept(new Step.Definitions(definitions));
+        }
         SourceSessions sessions = new SourceSessions(queries.temporaryTables(), origins.claims());
         boolean quiet = treatment == Step.Treatment.RECORD || origins.isMarked();
         sink.accept(new Step.Commit(new TransactionEnd(gtid, file, offset, last, sessions, quiet), origins.isEcho()));
@@ -90,8 +110,9 @@ public final class Planner implements Closeable {
         rows.forgetPlans();
     }
 
-    private void plan(Event event) throws SQLException, IOException {
-        int type = event.type();
+    private void plan(Event logged) throws SQLException, IOException {
+        int type = logged.type();
+        Event event = type == EventType.TABLE_MAP && !origins.isEcho() ? history.complete(logged) : logged;
         if (xa.isActive() && type != EventType.XA_PREPARE) {
             holdBack(event);
         } else if (EventType.isRows(type)) {
@@ -158,10 +179,14 @@ public final class Planner implements Closeable {
         QueryEvent query = QueryEvent.parse(event);
         rows.see(query);
         QueryEvent.Control control = QueryEvent.Control.of(event);
+        SchemaChange change = control == QueryEvent.Control.NONE ? history.changeOf(query, version) : null;
         if (control == QueryEvent.Control.BEGIN) {
             afterBegin = true;
         } else if (!origins.isEcho()) {
             planQuery(query, control);
+        }
+        if (change != null) {
+            history.apply(change);
         }
     }
 

@@ -12,6 +12,7 @@ import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.filters.TableName;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,9 @@ public sealed interface Step {
     record RefusedXaCommit(QueryEvent query, StopException stop) implements Step {}
 
     record XaEnd(String xid) implements Step {}
+
+    /** Rows of the schema history that must commit with the open transaction, with null for those to delete. */
+    record Definitions(Map<TableName, @Nullable String> rows) implements Step {}
 
     /** The source has restarted, which dropped its temporary tables. It comes between transactions. */
     record SourceRestart() implements Step {}

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Reads the members of an ENUM or SET that the dictionary shows with a ? for a character beyond U+FFFF. */
-final class MemberReader {
+public final class MemberReader {
     /** A recursive query's column takes its type from the first part, so each number stored in it becomes a member. */
     private static final String MEMBERS = """
             WITH RECURSIVE m (label, n) AS (
@@ -30,7 +30,7 @@ final class MemberReader {
     private MemberReader() {}
 
     /** The column with its exact members, if the server tells them to this account. */
-    static ColumnDefinition complete(Connection connection, TableName table, ColumnDefinition column)
+    public static ColumnDefinition complete(Connection connection, TableName table, ColumnDefinition column)
             throws SQLException {
         List<String> shown = column.members();
         if (column.collation().maxCharacterBytes() < 4 || shown.stream().noneMatch(member -> member.contains("?"))) {
@@ -53,7 +53,8 @@ final class MemberReader {
         }
     }
 
-    private static String asShown(String member) {
+    /** The text as the dictionary shows it. */
+    public static String asShown(String member) {
         return member.replaceAll("[^\\x{0}-\\x{FFFF}]", "?");
     }
 }

@@ -15,6 +15,7 @@ import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.checkpoint.PreparedXaStore;
 import dev.baton.applier.write.checkpoint.SkippedStore;
+import dev.baton.applier.write.checkpoint.SourceSchemaStore;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.List;
@@ -79,6 +80,10 @@ public final class CommittingSink implements Sink {
             committer.settle();
         } else if (step instanceof Step.XaEnd end) {
             committer.add(preparedXa.forget(end.xid()));
+        } else if (step instanceof Step.Definitions definitions) {
+            for (Write write : new SourceSchemaStore(options.channel()).store(definitions.rows())) {
+                committer.add(write);
+            }
         } else if (step instanceof Step.Rotate rotate) {
             committer.rotate(rotate.event(), rotate.file(), rotate.offset());
         } else if (step instanceof Step.SourceRestart) {

@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.history.SchemaHistory;
+import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rows.TablePlan;
+import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rows.TestPlanning;
 import dev.baton.applier.plan.rows.TestTable;
 import dev.baton.applier.plan.rules.TableFilter;
@@ -31,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Events in, steps out, with a list as the sink. */
@@ -48,12 +53,19 @@ class PlannerTest {
     private final TempFolder folder = new TempFolder();
     private final TestPlanning planning =
             new TestPlanning(options, TestTable.of("shop.orders", "id INT PRIMARY KEY, total INT NOT NULL"));
+    private final SchemaHistory history = new SchemaHistory(
+            options, TablePlanning.filterOf(options, false), SourceCatalog.NONE, Map.of(), Position.UNKNOWN);
     private final Planner planner = new Planner(
             options,
             new Schema(),
             folder,
-            new Planner.Start("source", "target", SourceSessions.NONE, EventFilter.OPEN),
+            new Planner.Start("source", "target", SourceSessions.NONE, history, EventFilter.OPEN),
             steps::add);
+
+    @BeforeEach
+    void startHistory() {
+        history.readWith(new SchemaHistory.Reader(() -> Position.UNKNOWN, question -> false, table -> null));
+    }
 
     @AfterEach
     void close() throws IOException {

@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -94,7 +95,7 @@ class SourceSchemaIT {
                 ddl.execute(settings);
                 if (succeeds(ddl, sql)) {
                     facts = new CatalogFacts(rows);
-                    steps.add(new Step(settings + ";\n" + sql, facts, reader.read(facts.lines::containsKey, true)));
+                    steps.add(new Step(settings + ";\n" + sql, facts, reader.read(facts.lines::containsKey)));
                     rows.execute("BEGIN", "INSERT INTO marks.step VALUES (1)");
                     for (String table : facts.columnNames.keySet()) {
                         if (succeeds(rows, "INSERT INTO " + table + " VALUES ()")) {
@@ -123,7 +124,7 @@ class SourceSchemaIT {
     private int follow(LogFiles log, List<Step> steps) throws IOException {
         SourceSchema schema = new SourceSchema(true, false);
         int version = FormatDescription.parseVersion(source.value("SELECT VERSION()"));
-        Map<TableName, TableState> before = Map.of();
+        Map<TableName, String> before = Map.of();
         int done = 0;
         try (EventLog.Cursor cursor = log.open(log.start())) {
             for (Event event = cursor.poll(); event != null; event = cursor.poll()) {
@@ -133,7 +134,7 @@ class SourceSchemaIT {
                     TableMap map = TableMap.parse(event);
                     if (map.name().database().equals("marks")) {
                         compare(schema, steps.get(done++), before);
-                        before = Map.copyOf(schema.tables());
+                        before = schema.tables().stream().collect(Collectors.toMap(name -> name, schema::text));
                     } else if (schema.table(map.name()) instanceof SourceTable table && !isGarbled(table)) {
                         maps++;
                         expect(table.mismatch(map), null, "the map of " + table.toText());
@@ -144,15 +145,14 @@ class SourceSchemaIT {
         return done;
     }
 
-    private void compare(SourceSchema schema, Step step, Map<TableName, TableState> before) {
-        Set<TableName> names = new HashSet<>(schema.tables().keySet());
+    private void compare(SourceSchema schema, Step step, Map<TableName, String> before) {
+        Set<TableName> names = new HashSet<>(schema.tables());
         names.removeIf(name -> name.database().equals("marks"));
         expect(names, step.facts.lines.keySet(), step.sql);
         for (TableName name : step.facts.lines.keySet()) {
             TableState state = schema.table(name);
             TableState read = requireNonNull(step.read.table(name));
-            String where = step.sql + "\non " + name + " "
-                    + (before.containsKey(name) ? before.get(name).toText() : "");
+            String where = step.sql + "\non " + name + " " + before.getOrDefault(name, "");
             int known = faults.size();
             if (state instanceof SourceTable table) {
                 Set<String> lines = CatalogFacts.linesOf(table);

@@ -100,16 +100,6 @@ final class SourceChecks {
                                             : ", PERSIST binlog_row_value_options = ''"),
                             version));
         }
-        if (setup.namesColumns() && !source.is("binlog_row_metadata", "FULL")) {
-            // The part of the log that is there already may have names.
-            boolean fromNow = setup.copies() || setup.start() instanceof Start.Latest;
-            setting(
-                    isNew && fromNow ? Level.FATAL : Level.PROBLEM,
-                    "--ignore-column or --keep-rows names a column, but the source logs no column names.",
-                    version >= FIRST_WITH_COLUMN_NAMES
-                            ? set("binlog_row_metadata = FULL", version)
-                            : "Upgrade the source to 8.0 and set binlog_row_metadata = FULL, or drop those rules.");
-        }
     }
 
     private void checkGtids() {

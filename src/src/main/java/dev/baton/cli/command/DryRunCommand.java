@@ -2,8 +2,11 @@ package dev.baton.cli.command;
 
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.files.LogFiles;
+import dev.baton.applier.plan.history.SourceCatalog;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
 import dev.baton.channel.ApplyPlan;
+import dev.baton.channel.catalog.RelayCatalog;
 import dev.baton.channel.control.ControlFile;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.setup.Channels;
@@ -21,6 +24,7 @@ import dev.baton.tools.dryrun.DryRunResult;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,13 +42,19 @@ public final class DryRunCommand {
             for (String channel : Channels.among(RelayLog.channelsIn(relayDir), relayDir, settings)) {
                 try (RelayLog relay = RelayLog.open(relayDir, channel)) {
                     previews.add(preview(
-                            plans.applyPlan(channel), new ControlFile(relay.folder()).read(), relay.readerUntilNow()));
+                            plans.applyPlan(channel),
+                            new ControlFile(relay.folder()).read(),
+                            relay.readerUntilNow(),
+                            new RelayCatalog(relay, Duration.ZERO, Clock.SYSTEM)));
                 }
             }
         } else {
             List<Path> paths = RunCommand.logFiles(files, settings);
-            previews.add(
-                    preview(plans.applyPlan(Channels.chosenOrDefault(settings)), Controls.NONE, new LogFiles(paths)));
+            previews.add(preview(
+                    plans.applyPlan(Channels.chosenOrDefault(settings)),
+                    Controls.NONE,
+                    new LogFiles(paths),
+                    SourceCatalog.NONE));
         }
         if (settings.isOn(Option.JSON)) {
             JsonReport.print(out, previews);
@@ -55,8 +65,9 @@ public final class DryRunCommand {
         return previews.stream().anyMatch(DryRunResult::wouldStop) ? ExitStatus.STOPPED : ExitStatus.DONE;
     }
 
-    private static DryRunResult preview(ApplyPlan plan, Controls controls, EventLog log) throws IOException {
-        return DryRun.of(plan.target(), plan.options(), controls.applyControls(plan.dynamicOptions()), log);
+    private static DryRunResult preview(ApplyPlan plan, Controls controls, EventLog log, SourceCatalog catalog)
+            throws IOException {
+        return DryRun.of(plan.target(), plan.options(), controls.applyControls(plan.dynamicOptions()), log, catalog);
     }
 
     private static void print(DryRunResult preview, PrintWriter out) {

@@ -44,16 +44,15 @@ public final class ScannedServer implements AutoCloseable {
     private final Catalog catalog;
     private final int version;
     private final String uuid;
-    private final boolean logsNames;
 
     public ScannedServer(ServerAddress address) throws SQLException {
         pool = Pools.start(address, null);
         try (Connection connection = pool.getConnection()) {
-            Map<String, String> variables = Queries.globalVariables(
-                    connection, "version", "server_uuid", "lower_case_table_names", "binlog_row_metadata");
+            Map<String, String> variables =
+                    Queries.globalVariables(connection, "version", "server_uuid", "lower_case_table_names");
             version = FormatDescription.parseVersion(variables.getOrDefault("version", ""));
             uuid = variables.getOrDefault("server_uuid", "");
-            logsNames = "FULL".equals(variables.get("binlog_row_metadata"));
+
             charsets = new ServerCharsets(pool);
             catalog = new Catalog(pool, charsets::collation, "1".equals(variables.get("lower_case_table_names")));
         } catch (SQLException | RuntimeException e) {
@@ -74,11 +73,6 @@ public final class ScannedServer implements AutoCloseable {
 
     public String uuid() {
         return uuid;
-    }
-
-    /** Whether its table maps name their columns. */
-    public boolean logsNames() {
-        return logsNames;
     }
 
     /** Connections for small queries. Leave their sessions as they are. */

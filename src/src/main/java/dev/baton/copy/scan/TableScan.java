@@ -22,7 +22,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -66,55 +65,12 @@ public final class TableScan {
         return layout;
     }
 
-    /**
-     * The table map under which scanned rows go to the same target columns as logged ones. Without names in the log
-     * that is by position, so this stops if the names show that a column would get another's values,
-     * or an ENUM or SET another member.
-     */
-    public TableMap tableMapAsLogged(ScannedServer source, TableDefinition target) {
-        int shift = (target.hasGeneratedKey() ? 1 : 0) - (table.hasGeneratedKey() ? 1 : 0);
-        for (int column = 0; !source.logsNames() && column < layout.size(); column++) {
-            String name = table.columns().get(column).name();
-            if (target.indexOf(name) >= 0 && target.indexOf(name) != column + shift) {
-                throw new StopException(
-                        "Column " + name + " has another place in the source's " + table.name()
-                                + " than in the target's " + target.name()
-                                + ", and the source logs no column names, so changes would go to the wrong column.",
-                        "Run SET PERSIST binlog_row_metadata = FULL on the source, or give the target's columns the"
-                                + " source's order.");
-            }
-            if (column + shift >= 0 && column + shift < target.columns().size()) {
-                requireSameMembers(
-                        source.version(),
-                        table.columns().get(column),
-                        target.columns().get(column + shift),
-                        target);
-            }
-        }
+    /** The table map under which scanned rows go to the same target columns as logged ones. */
+    public TableMap tableMap() {
         return new TableMap(
                 table.name(),
                 table.hasGeneratedKey(),
-                table.columns().stream()
-                        .map(column -> logged(column, source.logsNames()))
-                        .toList());
-    }
-
-    private static void requireSameMembers(
-            int version, ColumnDefinition from, ColumnDefinition to, TableDefinition target) {
-        int shared = Math.min(from.members().size(), to.members().size());
-        if (!membersAsShownBy(version, from)
-                .subList(0, shared)
-                .equals(membersAsShownBy(version, to).subList(0, shared))) {
-            throw new StopException(
-                    "Column " + to.name() + " of " + target.name()
-                            + " has other members than on the source, or another order, and the source logs only their numbers.",
-                    "Run SET PERSIST binlog_row_metadata = FULL on the source, or give the target's column the source's members in their order.");
-        }
-    }
-
-    /** The members as far as a source of that version can tell them. */
-    public static List<String> membersAsShownBy(int version, ColumnDefinition column) {
-        return version < 80000 ? column.members() : column.exactMembers();
+                table.columns().stream().map(column -> logged(column, true)).toList());
     }
 
     /** What a table map tells of such a column. Names and members are only in one with full metadata. */

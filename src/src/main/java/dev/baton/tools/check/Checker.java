@@ -10,6 +10,7 @@ import dev.baton.applier.plan.rules.Condition;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.RowSelection;
 import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.ServerCharsets;
@@ -22,9 +23,7 @@ import dev.baton.channel.checks.Preflight;
 import dev.baton.channel.checks.RuleChecks;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.ScannedServer;
-import dev.baton.copy.scan.TableScan;
 import dev.baton.copy.source.CopyCheck;
-import dev.baton.copy.target.CopyCompatibility;
 import dev.baton.copy.target.CopyNeeds;
 import dev.baton.copy.target.Refusals;
 import dev.baton.filters.Routing;
@@ -39,7 +38,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +64,6 @@ public final class Checker {
     private final Map<TableName, TableDefinition> toCreate = new HashMap<>();
     private final Refusals refusals = new Refusals();
     private final boolean copiesMissing;
-    private final Predicate<TableName> copied;
 
     private Checker(ChannelSetup setup, Request request, Preflight preflight, LiveSource source, ChannelTarget target)
             throws SQLException {
@@ -79,7 +76,9 @@ public final class Checker {
         ignoreCase = target.target().facts().ignoresCase();
         copiesMissing = preflight.willCopy()
                 || (!preflight.isNew() && CopyNeeds.of(target).readsSource());
-        copied = copiesMissing ? CopyCheck.collect(source, target, preflight.isNew(), refusals) : table -> false;
+        if (copiesMissing) {
+            CopyCheck.collect(source, target, preflight.isNew(), refusals);
+        }
     }
 
     /** @param ofRules what {@link RuleChecks} has found */
@@ -133,7 +132,10 @@ public final class Checker {
         TableDefinition from = request.sourceTypes().applyTo(actual);
         TableDefinition to = request.targetTypes()
                 .applyTo(there == null ? toCreate.computeIfAbsent(name, unused -> asCreated(actual, name)) : there);
-        RowMetadata metadata = RowMetadata.of(source);
+        RowMetadata metadata = RowMetadata.of(
+                source,
+                setup.options().semantics() == Semantics.SAFE
+                        || planning.filter().narrowings().narrows(actual.name()));
         TableCheck table = new TableCheck(setup.options(), planning, metadata, from, to);
         table.pairColumns(source.version(), there == null);
         ColumnPatterns allowedLoss = new ColumnPatterns(setup.options().allowedLoss(), ignoreCase);
@@ -156,13 +158,6 @@ public final class Checker {
         columns.forEach(column -> findings.addAll(column.findings()));
         findings.addAll(new StructureCheck(from, to, table::placeOf, table.fed())
                 .findings(preflight.writesRowImages(), there == null ? null : fed));
-        if (there != null && copied.test(actual.name()) && findings.stream().noneMatch(Finding::fails)) {
-            refusals.collect(actual.name(), () -> {
-                TableDefinition own = planning.withoutSourceColumn(actual.name(), to);
-                new TableScan(from).tableMapAsLogged(source, own);
-                CopyCompatibility.requireSameMembers(source, setup.options().semantics(), from, own);
-            });
-        }
         findings.addAll(refusalsOf(actual.name()));
         return new CheckReport.Table(
                 actual.name(),

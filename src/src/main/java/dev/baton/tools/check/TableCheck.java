@@ -123,14 +123,12 @@ final class TableCheck {
         }
         String sameOrder = "Give the target's columns the source's order";
         if (!misplaced.isEmpty()) {
-            findings.add(
-                    new Finding(
-                            Level.PROBLEM,
-                            Topic.COLUMN_ORDER,
-                            "The column order differs. Where the types pass, a native replica silently writes "
-                                    + String.join(", ", misplaced) + ", and so does baton.",
-                            sameOrder
-                                    + ". Or have them paired by name: binlog_row_metadata=FULL on the source, and --semantics=safe."));
+            findings.add(new Finding(
+                    Level.PROBLEM,
+                    Topic.COLUMN_ORDER,
+                    "The column order differs. Where the types pass, a native replica silently writes "
+                            + String.join(", ", misplaced) + ", and so does baton.",
+                    sameOrder + ", or have them paired by name with --semantics=safe."));
         } else if (!misplacedNatively.isEmpty() && !hasSourceColumn) {
             findings.add(new Finding(
                     Level.WARNING,

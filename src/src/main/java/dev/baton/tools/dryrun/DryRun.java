@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.engine.LogReader;
 import dev.baton.applier.engine.SourceCheck;
+import dev.baton.applier.engine.StoredHistory;
 import dev.baton.applier.engine.TargetGtids;
 import dev.baton.applier.engine.pace.ApplyControls;
 import dev.baton.applier.engine.pace.TransactionGate;
@@ -17,10 +18,13 @@ import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.EventFilter;
 import dev.baton.applier.plan.Planner;
+import dev.baton.applier.plan.history.SchemaHistory;
+import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.support.TempFolder;
 import dev.baton.applier.write.AcceptedPosition;
 import dev.baton.applier.write.AppliedCounts;
+import dev.baton.applier.write.InDoubtAnswer;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.CheckpointStore;
 import dev.baton.copy.target.CopyNeeds;
@@ -41,7 +45,8 @@ public final class DryRun implements LogReader.Listener {
     }
 
     /** Unlike the applier it goes on behind a refused change, so that one run shows them all. */
-    public static DryRunResult of(ServerAddress address, ApplierOptions options, ApplyControls controls, EventLog log)
+    public static DryRunResult of(
+            ServerAddress address, ApplierOptions options, ApplyControls controls, EventLog log, SourceCatalog catalog)
             throws IOException {
         try (Target target = new Target(address, null);
                 TempFolder folder = new TempFolder()) {
@@ -54,7 +59,10 @@ public final class DryRun implements LogReader.Listener {
             }
             Checkpoint checkpoint = stored != null ? stored : Checkpoint.atStartOf(log);
             DryRunSink sink = new DryRunSink(options, target, folder);
-            String error = new DryRun(controls, checkpoint, sink).follow(options, target, folder, checkpoint, log);
+            StoredHistory history = new StoredHistory();
+            history.useCatalog(catalog);
+            String error =
+                    new DryRun(controls, checkpoint, sink).follow(options, target, folder, checkpoint, log, history);
             return sink.result(stored == null ? null : stored.position().toString(), error);
         } catch (SQLException e) {
             throw TargetErrors.stop("Looking at " + address, e);
@@ -63,15 +71,24 @@ public final class DryRun implements LogReader.Listener {
 
     /** Returns why the log cannot be followed to its end, or null. */
     private @Nullable String follow(
-            ApplierOptions options, Target target, TempFolder folder, Checkpoint checkpoint, EventLog log)
+            ApplierOptions options,
+            Target target,
+            TempFolder folder,
+            Checkpoint checkpoint,
+            EventLog log,
+            StoredHistory stored)
             throws SQLException {
-        Planner.Start start =
-                new Planner.Start(log.source().uuid(), target.facts().uuid(), checkpoint.sessions(), EventFilter.OPEN);
+        SchemaHistory history =
+                stored.at(checkpoint.position(), options, target, sink.schema().filter());
+        Planner.Start start = new Planner.Start(
+                log.source().uuid(), target.facts().uuid(), checkpoint.sessions(), history, EventFilter.OPEN);
         AcceptedPosition position = new AcceptedPosition(checkpoint, null, log.source(), new AppliedCounts());
         TargetGtids gtids = new TargetGtids(target, options.preserveGtids(), log.source());
         try (EventLog.Cursor cursor = log.open(checkpoint.position());
                 Planner planner = new Planner(options, sink.schema(), folder, start, sink)) {
             LogReader reader = new LogReader(cursor, checkpoint.position(), position, gtids, planner, sink, this);
+            history.readWith(new SchemaHistory.Reader(
+                    reader::position, new InDoubtAnswer(options.inDoubt())::ask, sink.schema()::tableFor));
             boolean more = true;
             while (more && !reader.hasLeft()) {
                 more = reader.advance();

@@ -8,12 +8,12 @@ import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.engine.LiveTargetSchema;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.MergeDryRun;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.plan.Sink;
 import dev.baton.applier.plan.Step;
-import dev.baton.applier.plan.TargetSchema;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rows.RowRun;
@@ -50,7 +50,7 @@ final class DryRunSink implements Sink {
         Stream.of(ChangeOutcome.values()).forEach(outcome -> transactions.put(outcome, 0L));
     }
 
-    TargetSchema schema() {
+    LiveTargetSchema schema() {
         return schema;
     }
 

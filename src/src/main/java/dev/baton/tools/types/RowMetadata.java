@@ -15,11 +15,9 @@ public enum RowMetadata {
 
     private static final int FIRST_WITH_METADATA = 80001;
 
-    public static RowMetadata of(ScannedServer source) {
-        if (source.version() < FIRST_WITH_METADATA) {
-            return NONE;
-        }
-        return source.logsNames() ? FULL : MINIMAL;
+    /** @param completed whether the applier adds what the source's definitions tell */
+    public static RowMetadata of(ScannedServer source, boolean completed) {
+        return completed ? FULL : source.version() < FIRST_WITH_METADATA ? NONE : MINIMAL;
     }
 
     public SourceColumn logged(ColumnDefinition column) {

@@ -3,7 +3,6 @@ package dev.baton.tools.verify;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
-import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.plan.rows.RowChange;
 import dev.baton.applier.plan.rows.RowConverter;
 import dev.baton.applier.plan.rows.RowRun;
@@ -35,9 +34,7 @@ final class ComparedSourceTable {
         this.channel = channel;
         scan = new TableScan(source);
         ScannedServer server = channel.source().server();
-        TableDefinition own = channel.planning().catalog().require(target);
-        TableMap map = scan.tableMapAsLogged(server, channel.planning().withoutSourceColumn(source.name(), own));
-        plan = channel.planning().plan(map, server.version(), target);
+        plan = channel.planning().plan(scan.tableMap(), server.version(), target);
         converter = new RowConverter(plan);
         stored = StoredColumns.of(plan, source, channel.allowedLoss());
     }

@@ -27,4 +27,13 @@ public record SchemaChange(
     public static SchemaChange of(LoggedStatement statement, SourceSchema schema) {
         return new SchemaDdl(statement, schema).change();
     }
+
+    public boolean isEmpty() {
+        return tables.isEmpty() && droppedTables.isEmpty() && databases.isEmpty() && droppedDatabases.isEmpty();
+    }
+
+    public SchemaChange withTables(Map<TableName, TableState> others) {
+        return new SchemaChange(
+                others, droppedTables, databases, droppedDatabases, renamedTables, renamedColumns, template);
+    }
 }

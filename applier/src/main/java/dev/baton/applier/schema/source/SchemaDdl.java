@@ -58,7 +58,7 @@ final class SchemaDdl {
             }
         } catch (RuntimeException e) {
             Unknown unknown = new Unknown("baton cannot tell which tables a statement changed");
-            schema.tables().keySet().forEach(name -> put(name, unknown));
+            schema.tables().forEach(name -> put(name, unknown));
         }
         return new SchemaChange(
                 Collections.unmodifiableMap(tables),

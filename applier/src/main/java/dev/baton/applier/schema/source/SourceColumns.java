@@ -95,9 +95,7 @@ final class SourceColumns {
             case CHAR, VARCHAR ->
                 DataType.of(binary ? name.replace("char", "binary") : name, length, collation, unsigned, false);
             case BLOB -> DataType.of(binary ? "blob" : "text", length, collation, unsigned, false);
-            case ENUM, SET ->
-                DataType.of(
-                        name, type.members().stream().map(SourceColumns::quoted).toList(), collation, unsigned, false);
+            case ENUM, SET -> members(wire, type.members(), collation);
             case BIT, TIME, DATETIME, TIMESTAMP ->
                 DataType.of(
                         name,
@@ -107,6 +105,15 @@ final class SourceColumns {
                         false);
             default -> type;
         };
+    }
+
+    static DataType withMembers(DataType type, List<String> members) {
+        return members(type.wire(), members, type.collation());
+    }
+
+    private static DataType members(WireType wire, List<String> members, Collation collation) {
+        List<String> arguments = members.stream().map(SourceColumns::quoted).toList();
+        return DataType.of(wire.type().name().toLowerCase(Locale.ROOT), arguments, collation, false, false);
     }
 
     /** How many characters a string holds; 0 for other types. */

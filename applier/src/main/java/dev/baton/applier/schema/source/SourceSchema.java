@@ -1,6 +1,7 @@
 package dev.baton.applier.schema.source;
 
 import dev.baton.applier.schema.Collation;
+import dev.baton.applier.schema.types.BuiltInCharsets;
 import dev.baton.filters.TableName;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,12 +22,25 @@ public final class SourceSchema {
      * @param collation its default, or null if that is not known
      * @param listsAllTables whether a table that is not recorded does not exist, which CREATE TABLE IF NOT EXISTS needs
      */
-    public record Database(@Nullable Collation collation, boolean listsAllTables) {}
+    public record Database(@Nullable Collation collation, boolean listsAllTables) {
+        private static final String ALL = "all ";
+        private static final String SOME = "some ";
 
-    private final boolean listsAllDatabases;
+        public String toText() {
+            return (listsAllTables ? ALL : SOME) + (collation == null ? "" : collation.name());
+        }
+
+        public static Database fromText(String text) {
+            return new Database(BuiltInCharsets.named(text.substring(text.indexOf(' ') + 1)), text.startsWith(ALL));
+        }
+    }
+
+    private boolean listsAllDatabases;
     private final boolean foldsNames;
     private final Map<String, Database> databases = new HashMap<>();
-    private final Map<TableName, TableState> tables = new HashMap<>();
+    /** As text, which takes a tenth of the memory and is what gets stored. */
+    private final Map<TableName, String> tables = new HashMap<>();
+
     private final Map<String, Set<TableName>> byDatabase = new HashMap<>();
     private final Map<TableName, Set<TableName>> byParent = new HashMap<>();
 
@@ -41,17 +55,25 @@ public final class SourceSchema {
 
     /** Null only if the table is known not to exist. */
     public @Nullable TableState table(TableName name) {
-        TableState state = tables.get(fold(name));
+        String text = text(name);
+        if (text != null) {
+            return TableState.fromText(text);
+        }
         Database database = database(name.database());
-        return state != null || (database == null ? listsAllDatabases : database.listsAllTables()) ? state : NEVER_SEEN;
+        return (database == null ? listsAllDatabases : database.listsAllTables()) ? null : NEVER_SEEN;
+    }
+
+    /** The table's state as {@link TableState#toText} gives it, or null if none is recorded. */
+    public @Nullable String text(TableName name) {
+        return tables.get(fold(name));
     }
 
     public @Nullable Database database(String name) {
         return databases.get(fold(name));
     }
 
-    public Map<TableName, TableState> tables() {
-        return Collections.unmodifiableMap(tables);
+    public Set<TableName> tables() {
+        return Collections.unmodifiableSet(tables.keySet());
     }
 
     public Map<String, Database> databases() {
@@ -60,6 +82,14 @@ public final class SourceSchema {
 
     public boolean listsAllDatabases() {
         return listsAllDatabases;
+    }
+
+    public void setListsAllDatabases(boolean all) {
+        listsAllDatabases = all;
+    }
+
+    public boolean foldsNames() {
+        return foldsNames;
     }
 
     public void apply(SchemaChange change) {
@@ -74,11 +104,15 @@ public final class SourceSchema {
     }
 
     public void put(TableName table, TableState state) {
+        putText(table, state.toText());
+    }
+
+    public void putText(TableName table, String text) {
         TableName name = fold(table);
         remove(name);
-        tables.put(name, state);
+        tables.put(name, text);
         byDatabase.computeIfAbsent(name.database(), unused -> new HashSet<>()).add(name);
-        parentsOf(state)
+        parentsOf(text)
                 .forEach(parent -> byParent.computeIfAbsent(parent, unused -> new HashSet<>())
                         .add(name));
     }
@@ -95,8 +129,8 @@ public final class SourceSchema {
         }
     }
 
-    private static List<TableName> parentsOf(@Nullable TableState state) {
-        return state instanceof SourceTable table
+    private static List<TableName> parentsOf(@Nullable String text) {
+        return text != null && text.contains(" FOREIGN KEY(") && TableState.fromText(text) instanceof SourceTable table
                 ? table.foreignKeys().stream()
                         .map(SourceTable.ForeignKey::parent)
                         .toList()
@@ -111,7 +145,7 @@ public final class SourceSchema {
         return byParent.getOrDefault(parent, Set.of());
     }
 
-    TableName fold(TableName name) {
+    public TableName fold(TableName name) {
         return foldsNames ? new TableName(fold(name.database()), fold(name.table())) : name;
     }
 

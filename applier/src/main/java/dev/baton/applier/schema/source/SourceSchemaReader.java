@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.target.Grants;
+import dev.baton.applier.schema.MemberReader;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.SqlText;
 import dev.baton.applier.schema.types.BuiltInCharsets;
@@ -27,6 +29,7 @@ import java.util.stream.Collectors;
  */
 public final class SourceSchemaReader {
     private static final int TABLES_PER_QUERY = 200;
+    private static final int FIRST_WITH_RECURSION = 80000;
 
     /** A table that is gone, hidden from the account, or cannot be opened. */
     private static final Set<Integer> UNREADABLE = Set.of(1033, 1044, 1049, 1142, 1143, 1146, 1286, 1812, 1814);
@@ -46,12 +49,14 @@ public final class SourceSchemaReader {
         }
     }
 
-    /**
-     * All that the account can see. A table that is not wanted is recorded as unknown, since it matters that it exists.
-     *
-     * @param seesAll whether the account's grants hide no database and no table
-     */
-    public SourceSchema read(Predicate<TableName> wanted, boolean seesAll) throws SQLException {
+    public int version() {
+        return dialect.version();
+    }
+
+    /** All that the account can see. A table that is not wanted is recorded as unknown, since it matters that it exists. */
+    public SourceSchema read(Predicate<TableName> wanted) throws SQLException {
+        Grants grants = new Grants(connection);
+        boolean seesAll = grants.seesAllTables();
         SourceSchema schema = new SourceSchema(seesAll, foldsNames);
         List<TableName> names = new ArrayList<>();
         Queries.forEachRow(
@@ -61,7 +66,10 @@ public final class SourceSchemaReader {
                 SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE'""",
                 List.of(),
                 row -> schema.put(
-                        row.getString(1), new SourceSchema.Database(BuiltInCharsets.named(row.getString(2)), seesAll)),
+                        row.getString(1),
+                        new SourceSchema.Database(
+                                BuiltInCharsets.named(row.getString(2)),
+                                seesAll || grants.has("SELECT", new TableName(row.getString(1), "")))),
                 row -> names.add(new TableName(row.getString(1), row.getString(2))));
         names.forEach(name -> schema.put(name, SourceSchema.NEVER_SEEN));
         names.removeIf(wanted.negate());
@@ -72,8 +80,24 @@ public final class SourceSchemaReader {
         return schema;
     }
 
-    public TableState read(TableName name) throws SQLException {
-        return requireNonNull(read(List.of(name)).get(name));
+    /** A schema with this table alone. */
+    public SourceSchema read(TableName name) throws SQLException {
+        SourceSchema schema = new SourceSchema(false, foldsNames);
+        read(List.of(name)).forEach(schema::put);
+        return schema;
+    }
+
+    private TableState withExactMembers(TableName name, TableState state) throws SQLException {
+        if (!(state instanceof SourceTable table) || dialect.version() < FIRST_WITH_RECURSION) {
+            return state;
+        }
+        List<SourceTable.Column> columns = new ArrayList<>();
+        for (SourceTable.Column column : table.columns()) {
+            List<String> exact =
+                    MemberReader.complete(connection, name, column.definition()).exactMembers();
+            columns.add(exact.equals(column.type().members()) ? column : column.withMembers(exact));
+        }
+        return table.withColumns(columns);
     }
 
     private Map<TableName, TableState> read(List<TableName> names) throws SQLException {
@@ -89,6 +113,9 @@ public final class SourceSchemaReader {
                 tables.put(name, TableDdl.ofShowCreate(name, new SqlText(row.getBytes(2), dialect), foldsNames));
                 statement.getMoreResults();
             }
+            for (TableName name : names) {
+                tables.put(name, withExactMembers(name, requireNonNull(tables.get(name))));
+            }
         } catch (SQLException e) {
             if (!UNREADABLE.contains(e.getErrorCode())) {
                 throw e;
@@ -97,7 +124,7 @@ public final class SourceSchemaReader {
                 tables.put(
                         name,
                         names.size() > 1
-                                ? read(name)
+                                ? requireNonNull(read(List.of(name)).get(name))
                                 : new TableState.Unknown("SHOW CREATE TABLE fails with error " + e.getErrorCode()));
             }
         }

@@ -56,6 +56,11 @@ public record SourceTable(
             return type.column(name, unsigned, nullable, null, filling);
         }
 
+        /** This ENUM or SET with other names for its members. */
+        public Column withMembers(List<String> members) {
+            return withType(SourceColumns.withMembers(type, members));
+        }
+
         String lowerCaseName() {
             return name.toLowerCase(Locale.ROOT);
         }
@@ -149,6 +154,15 @@ public record SourceTable(
     /** The first thing in which a table map contradicts this definition, as a clause; or null if it fits. */
     public @Nullable String mismatch(TableMap map) {
         return TableMapCheck.mismatch(this, map);
+    }
+
+    /** The map as a source with {@code binlog_row_metadata=FULL} would have logged it. It must fit. */
+    public TableMap complete(TableMap map) {
+        return TableMapCompletion.complete(this, map);
+    }
+
+    public SourceTable withColumns(List<Column> others) {
+        return new SourceTable(collation, keepsForeignKeys, others, keys, foreignKeys);
     }
 
     SourceTable withForeignKeys(UnaryOperator<ForeignKey> change) {

@@ -286,10 +286,13 @@ final class TableDdl {
 
     private Collation databaseCollation() {
         SourceSchema.Database database = schema.database(name.database());
-        if (database == null || database.collation() == null) {
+        if (database != null && database.collation() != null) {
+            return database.collation();
+        } else if (text.dialect().version() < FIRST_WITH_0900) {
             throw new IllegalArgumentException("the default collation of its database is not known");
         }
-        return database.collation();
+        // Most databases have this one. From 8.0 on each table map has the collations, and so shows if it is wrong.
+        return SourceColumns.collation(statement.serverCollation());
     }
 
     static IllegalArgumentException missing(String what) {

@@ -18,19 +18,21 @@ import java.util.stream.Collectors;
  */
 final class TableText {
     private static final String UNKNOWN = "unknown: ";
+    private static final String NEEDED = "unknown and needed: ";
 
     private TableText() {}
 
     static TableState parse(String text) {
-        if (text.startsWith(UNKNOWN)) {
-            return new TableState.Unknown(text.substring(UNKNOWN.length()));
+        if (text.startsWith(UNKNOWN) || text.startsWith(NEEDED)) {
+            return new TableState.Unknown(text.substring(text.indexOf(": ") + 2), text.startsWith(NEEDED));
         }
         return TableDdl.ofShowCreate(new TableName("", "t"), new SqlText("CREATE TABLE t " + text), false);
     }
 
     static String format(TableState state) {
         if (!(state instanceof SourceTable table)) {
-            return UNKNOWN + ((TableState.Unknown) state).reason();
+            TableState.Unknown unknown = (TableState.Unknown) state;
+            return (unknown.needsNames() ? NEEDED : UNKNOWN) + unknown.reason();
         }
         StringJoiner items = new StringJoiner(",", "(", ")");
         table.columns().forEach(column -> items.add(column(column, table.collation())));

@@ -13,7 +13,12 @@ final class AddedTables {
 
     private static final List<Table> TABLES = List.of(new Table("control", """
             channel VARCHAR(64) NOT NULL PRIMARY KEY,
-            controls MEDIUMTEXT NOT NULL"""));
+            controls MEDIUMTEXT NOT NULL"""), new Table("source_schema", """
+            channel VARCHAR(64) NOT NULL,
+            source_database VARCHAR(64) NOT NULL,
+            source_name VARCHAR(64) NOT NULL,
+            definition MEDIUMTEXT NOT NULL,
+            PRIMARY KEY (channel, source_database, source_name)"""));
 
     private AddedTables() {}
 

@@ -1,0 +1,63 @@
+package dev.baton.applier.plan.history;
+
+import dev.baton.applier.schema.MemberReader;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.source.SourceTable;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Compares what two definitions make of the same row. */
+final class ColumnOrder {
+    private ColumnOrder() {}
+
+    /** Whether a row under the first definition has the same columns and values under the second. */
+    static boolean meanTheSame(SourceTable earlier, SourceTable later) {
+        return earlier.columns().size() == later.columns().size()
+                && IntStream.range(0, earlier.columns().size()).allMatch(i -> {
+                    SourceTable.Column one = earlier.columns().get(i);
+                    SourceTable.Column other = later.columns().get(i);
+                    return one.name().equalsIgnoreCase(other.name())
+                            && one.unsigned() == other.unsigned()
+                            && (one.type().wire().type().hasMembers()
+                                    || one.type()
+                                            .collation()
+                                            .charset()
+                                            .equals(other.type().collation().charset()))
+                            && one.type().members().size()
+                                    <= other.type().members().size()
+                            && agree(one.type().members(), other.type().members());
+                });
+    }
+
+    /** Whether pairing by position would put no value into a column or member of another name than its own. */
+    static boolean pairsByPosition(SourceTable source, TableDefinition target) {
+        int shift = (target.hasGeneratedKey() ? 1 : 0) - (source.hasGeneratedKey() ? 1 : 0);
+        return IntStream.range(0, source.columns().size()).allMatch(i -> {
+                    int place = target.indexOf(source.columns().get(i).name());
+                    return place < 0 || place == i + shift;
+                })
+                && hasSameOrder(source.columns(), target);
+    }
+
+    /** Whether those of the columns that the target has are in the same order there, as are their members. */
+    static boolean hasSameOrder(List<SourceTable.Column> columns, TableDefinition target) {
+        int last = -1;
+        for (SourceTable.Column column : columns) {
+            int place = target.indexOf(column.name());
+            if (place >= 0
+                    && (place < last
+                            || !agree(
+                                    column.type().members(),
+                                    target.columns().get(place).members()))) {
+                return false;
+            }
+            last = Math.max(last, place);
+        }
+        return true;
+    }
+
+    private static boolean agree(List<String> one, List<String> other) {
+        return IntStream.range(0, Math.min(one.size(), other.size()))
+                .allMatch(i -> MemberReader.asShown(one.get(i)).equals(MemberReader.asShown(other.get(i))));
+    }
+}
