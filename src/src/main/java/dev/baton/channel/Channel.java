@@ -3,6 +3,7 @@ package dev.baton.channel;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.OwnerOnly;
+import dev.baton.applier.support.Threads;
 import dev.baton.applier.write.checkpoint.ChannelLock;
 import dev.baton.applier.write.checkpoint.ChannelTakenOver;
 import dev.baton.channel.control.ControlFile;
@@ -58,9 +59,7 @@ public final class Channel {
     static Channel start(ChannelPlan plan, StageOutcomes outcomes, Clock clock, Function<Channel, Job> newJob) {
         Channel channel = new Channel(plan, outcomes, clock, newJob);
         new Thread(channel::work, plan.name()).start();
-        Thread status = new Thread(channel::refreshUntilEnded, plan.name() + "-status");
-        status.setDaemon(true);
-        status.start();
+        Threads.startDaemon(plan.name() + "-status", channel::refreshUntilEnded);
         return channel;
     }
 

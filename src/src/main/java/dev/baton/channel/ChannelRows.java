@@ -10,7 +10,6 @@ import dev.baton.applier.write.checkpoint.ChannelLock;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,13 +51,11 @@ public record ChannelRows(Connection connection, String channel) {
     /** Deletes all or none. */
     public void delete() throws SQLException {
         connection.setAutoCommit(false);
-        try (Statement statement = connection.createStatement()) {
-            for (String table : count().keySet()) {
-                if (table.equals("feed")) {
-                    ShardStore.forget(connection, channel);
-                } else {
-                    statement.execute("DELETE" + from(table));
-                }
+        for (String table : count().keySet()) {
+            if (table.equals("feed")) {
+                ShardStore.forget(connection, channel);
+            } else {
+                Queries.execute(connection, "DELETE" + from(table));
             }
         }
         connection.commit();

@@ -5,6 +5,7 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.Threads;
 import dev.baton.applier.write.Progress;
 import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
@@ -50,15 +51,10 @@ final class BatonLabReplica implements LabReplica {
         List<String> command = new ArrayList<>(List.of("run", "--start=latest", "--relay-dir=" + relayDir));
         command.addAll(servers.runOptions());
         command.addAll(contender.options());
-        thread = new Thread(
-                () -> lab.commands()
-                        .run(
-                                new PrintWriter(Writer.nullWriter()),
-                                new PrintWriter(complaints),
-                                command.toArray(String[]::new)),
-                "lab-replica");
-        thread.setDaemon(true);
-        thread.start();
+        PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+        thread = Threads.startDaemon(
+                "lab-replica",
+                () -> lab.commands().run(nowhere, new PrintWriter(complaints), command.toArray(String[]::new)));
     }
 
     @Override

@@ -1,14 +1,14 @@
 package dev.baton.lab;
 
+import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 
-/** The source and the target of one trial. Closing it removes all that the trial has made. */
+/** The source and the target of one run. Closing it removes all that the run has made. */
 interface LabServers extends AutoCloseable {
     ServerAddress source();
 
@@ -20,7 +20,7 @@ interface LabServers extends AutoCloseable {
     /** The name of baton's channel. */
     String channel();
 
-    /** The options of {@code baton run} that name these servers, and confine it to what is the trial's. */
+    /** The options of {@code baton run} that name these servers, and confine it to what is the run's. */
     List<String> runOptions();
 
     /** Creates a table on both servers, and returns its quoted name on the source. */
@@ -30,11 +30,8 @@ interface LabServers extends AutoCloseable {
     void close() throws IOException;
 
     static void execute(ServerAddress server, String... statements) throws SQLException {
-        try (Connection connection = server.connect();
-                Statement statement = connection.createStatement()) {
-            for (String sql : statements) {
-                statement.execute(sql);
-            }
+        try (Connection connection = server.connect()) {
+            Queries.execute(connection, statements);
         }
     }
 }

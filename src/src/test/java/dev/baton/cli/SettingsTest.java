@@ -9,6 +9,7 @@ import dev.baton.channel.setup.StageOptions;
 import dev.baton.config.Settings;
 import dev.baton.filters.FilterRules.Kind;
 import dev.baton.io.source.FetchOptions;
+import dev.baton.io.source.SourceGuard;
 import dev.baton.io.source.Start;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -108,7 +109,8 @@ class SettingsTest {
         ServerAddress eu = plans.servers().sources().get("eu");
         assertThat(eu.password()).isEqualTo("a #b${sys:user.name}");
         assertThat(plans.servers().sources().get("us").host()).isEqualTo("db4");
-        assertThat(plans.fetchPlan("eu", eu).options()).isEqualTo(new FetchOptions(0, 1 << 20, 0, false));
+        assertThat(plans.fetchPlan("eu", eu).options())
+                .isEqualTo(new FetchOptions(0, 1 << 20, 0, false, SourceGuard.ANY_CHANNEL));
         assertThat(plans.fetchPlan("us", eu).options().maxRelayLogSize()).isEqualTo(2 << 20);
         assertThat(plans.fetchPlan("us", eu).start()).isEqualTo(new Start.At("binlog.000002", 4));
         ApplierOptions inEu = plans.applyPlan("eu").options();

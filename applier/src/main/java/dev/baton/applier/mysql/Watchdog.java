@@ -3,6 +3,7 @@ package dev.baton.applier.mysql;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.CountDownLatch;
@@ -41,9 +42,7 @@ public final class Watchdog implements AutoCloseable {
         timeoutNanos = address.netTimeout().toNanos();
         connection.run(address.dropWhenSilent() + "; DO GET_LOCK(" + token + ", 0)");
         connection.waitWithoutLimit();
-        Thread thread = new Thread(this::watch, "watchdog");
-        thread.setDaemon(true);
-        thread.start();
+        Threads.startDaemon("watchdog", this::watch);
     }
 
     private void watch() {

@@ -15,6 +15,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.source.FetchOptions;
+import dev.baton.io.source.SourceGuard;
 import dev.baton.io.source.Start;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Position;
@@ -203,13 +204,13 @@ abstract class FetchContract {
                 new dev.baton.applier.binlog.Position(
                         GtidSet.parse("00000000-0000-0000-0000-000000000001:1"), "binlog.000001", 4));
         assertStops(() -> catchUp(source, relay, foreign), "another server");
-        FetchOptions sameId = new FetchOptions(relay.source().serverId(), 1 << 20, 0, true);
+        FetchOptions sameId = new FetchOptions(relay.source().serverId(), 1 << 20, 0, true, SourceGuard.ANY_CHANNEL);
         assertStops(() -> Fetching.start(address(source), relay, sameId, null), "error 13117", "--server-id");
     }
 
     @Test
     void stopsWhenAnotherReplicaTakesItsServerId() {
-        FetchOptions options = new FetchOptions(77, 1 << 20, 0, false);
+        FetchOptions options = new FetchOptions(77, 1 << 20, 0, false, SourceGuard.ANY_CHANNEL);
         Fetching first = Fetching.start(address(source), relay, options, EARLIEST);
         first.awaitAllOf(source);
         try (Fetching unused = Fetching.start(address(source), RelayLog.open(relayDir, "twin"), options, EARLIEST)) {
@@ -238,8 +239,8 @@ abstract class FetchContract {
         source.run("INSERT INTO d.t (v) SELECT v FROM d.t");
         Logs.commit(source, 10);
         long limit = 40_000;
-        try (Fetching fetching =
-                Fetching.start(address(source), relay, new FetchOptions(0, 1 << 30, limit, true), EARLIEST)) {
+        try (Fetching fetching = Fetching.start(
+                address(source), relay, new FetchOptions(0, 1 << 30, limit, true, SourceGuard.ANY_CHANNEL), EARLIEST)) {
             Await.until("the limit is near", () -> relay.sizeBytes() > limit * 3 / 4);
             assertThat(relay.sizeBytes()).isLessThan(limit + 4000);
             assertThat(fetching.run()).isNotDone();

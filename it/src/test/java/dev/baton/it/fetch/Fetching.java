@@ -4,6 +4,7 @@ import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.source.FetchOptions;
 import dev.baton.io.source.Fetcher;
+import dev.baton.io.source.SourceGuard;
 import dev.baton.io.source.Start;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Background;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** An IO stage on a thread of its own. */
 record Fetching(Fetcher fetcher, RelayLog relay, CompletableFuture<Void> run) implements AutoCloseable {
     static final long SMALL_FILES = 16 << 10;
-    static final FetchOptions FOREVER = new FetchOptions(0, SMALL_FILES, 0, false);
-    static final FetchOptions UNTIL_CAUGHT_UP = new FetchOptions(0, SMALL_FILES, 0, true);
+    static final FetchOptions FOREVER = new FetchOptions(0, SMALL_FILES, 0, false, SourceGuard.ANY_CHANNEL);
+    static final FetchOptions UNTIL_CAUGHT_UP = new FetchOptions(0, SMALL_FILES, 0, true, SourceGuard.ANY_CHANNEL);
     static final Start EARLIEST = Start.parse("earliest");
 
     static ServerAddress address(Server server) {

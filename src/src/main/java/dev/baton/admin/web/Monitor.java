@@ -3,6 +3,7 @@ package dev.baton.admin.web;
 import dev.baton.admin.web.HttpServer.Document;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
+import dev.baton.applier.support.Threads;
 import dev.baton.channel.Supervisor;
 import java.time.Duration;
 import java.util.HashMap;
@@ -55,9 +56,7 @@ public final class Monitor implements AutoCloseable {
     public static Monitor start(HttpAddress address, Supervisor supervisor, Clock clock) {
         Monitor monitor = new Monitor(address, supervisor, clock);
         LOG.info("The live page, /metrics and /health are at http://{}/", monitor.server.start());
-        Thread reader = new Thread(monitor::readUntilClosed, "http-status");
-        reader.setDaemon(true);
-        reader.start();
+        Threads.startDaemon("http-status", monitor::readUntilClosed);
         return monitor;
     }
 

@@ -1,5 +1,6 @@
 package dev.baton.cli.command;
 
+import dev.baton.applier.mysql.Queries;
 import dev.baton.lab.Lab;
 import dev.baton.lab.sandbox.Installation;
 import dev.baton.lab.sandbox.Sandbox;
@@ -63,20 +64,20 @@ public final class DemoCommand {
         String orders = "CREATE TABLE shop.orders (id INT PRIMARY KEY, customer VARCHAR(20) CHARSET %s,"
                 + " quantity %s, total DECIMAL(8,2))";
         String sessions = "CREATE TABLE shop.sessions (id INT PRIMARY KEY)";
-        execute(source, "CREATE DATABASE shop", orders.formatted("latin1", "TINYINT UNSIGNED"), sessions);
-        execute(target, "CREATE DATABASE shop", orders.formatted("utf8mb4", "INT"), sessions);
+        Queries.execute(source, "CREATE DATABASE shop", orders.formatted("latin1", "TINYINT UNSIGNED"), sessions);
+        Queries.execute(target, "CREATE DATABASE shop", orders.formatted("utf8mb4", "INT"), sessions);
     }
 
     private void runWorkload(Connection source) throws SQLException {
         out.println("Writing " + ORDERS + " orders and sessions to the source, then changing and deleting some.");
         for (int id = 1; id <= ORDERS; id++) {
-            execute(
+            Queries.execute(
                     source,
                     "INSERT INTO shop.orders VALUES (%d, 'café %d', %d, %d * 1.25)"
                             .formatted(id, id % 7, 255 - id % 200, id),
                     "INSERT INTO shop.sessions VALUES (" + id + ")");
         }
-        execute(
+        Queries.execute(
                 source,
                 "UPDATE shop.orders SET total = total * 2 WHERE id % 3 = 0",
                 "DELETE FROM shop.orders WHERE id % 10 = 0");
@@ -96,14 +97,6 @@ public final class DemoCommand {
         boolean right = expected.equals(actual) && sessions == 0;
         out.println(right ? "The target is right." : "The target is wrong.");
         return right ? ExitStatus.DONE : ExitStatus.STOPPED;
-    }
-
-    private static void execute(Connection connection, String... statements) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            for (String sql : statements) {
-                statement.execute(sql);
-            }
-        }
     }
 
     private static List<String> query(Connection connection, String sql) throws SQLException {

@@ -3,6 +3,7 @@ package dev.baton.io.relay;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
+import dev.baton.applier.support.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.ClosedWatchServiceException;
@@ -49,9 +50,7 @@ final class RelaySignal implements Closeable {
         WatchService service = folder.getFileSystem().newWatchService();
         watcher = service;
         watched = folder.register(service, ENTRY_CREATE, ENTRY_MODIFY);
-        Thread thread = new Thread(() -> forward(service), "relay-watch-" + folder.getFileName());
-        thread.setDaemon(true);
-        thread.start();
+        Threads.startDaemon("relay-watch-" + folder.getFileName(), () -> forward(service));
     }
 
     private void forward(WatchService service) {

@@ -12,10 +12,6 @@ public record FetchOptions(
         long serverId, long maxRelayLogSize, long relayLogSpaceLimit, boolean untilCaughtUp, SourceGuard guard) {
     private static final int FILES_WITHIN_LIMIT = 4;
 
-    public FetchOptions(long serverId, long maxRelayLogSize, long relayLogSpaceLimit, boolean untilCaughtUp) {
-        this(serverId, maxRelayLogSize, relayLogSpaceLimit, untilCaughtUp, SourceGuard.ANY_CHANNEL);
-    }
-
     /** Only whole files are purged, so a space limit needs several. */
     long fileSize() {
         return relayLogSpaceLimit == 0

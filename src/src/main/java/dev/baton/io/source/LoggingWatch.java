@@ -6,6 +6,7 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.Threads;
 import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -55,9 +56,7 @@ final class LoggingWatch implements AutoCloseable {
     }
 
     void start() {
-        Thread thread = new Thread(this::poll, folder.getFileName() + "-logging");
-        thread.setDaemon(true);
-        thread.start();
+        Threads.startDaemon(folder.getFileName() + "-logging", this::poll);
     }
 
     private SourceLogging ask(Source source, boolean connecting) throws IOException {

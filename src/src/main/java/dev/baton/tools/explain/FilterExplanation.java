@@ -32,9 +32,10 @@ import java.util.Set;
  * @param target the tables that change on the target
  * @param sql what runs there, if it is not the statement as given
  */
-public record FilterExplanation(String subject, Fate verdict, String rule, List<TableName> target, List<String> sql) {
+public record FilterExplanation(
+        String subject, Outcome verdict, String rule, List<TableName> target, List<String> sql) {
     /** What becomes of the subject. */
-    public enum Fate {
+    public enum Outcome {
         APPLIED,
         FILTERED,
         REFUSED
@@ -46,7 +47,7 @@ public record FilterExplanation(String subject, Fate verdict, String rule, List<
         String renamed = target.equals(table) ? "" : ", for its new name " + target;
         return new FilterExplanation(
                 table.toString(),
-                verdict.applies() ? Fate.APPLIED : Fate.FILTERED,
+                verdict.applies() ? Outcome.APPLIED : Outcome.FILTERED,
                 verdict.reason() + (verdict.applies() ? limits(rows) : renamed),
                 verdict.applies() ? List.of(target) : List.of(),
                 List.of());
@@ -75,17 +76,17 @@ public record FilterExplanation(String subject, Fate verdict, String rule, List<
             plan = new StatementPlanner(filter, semantics, NoTarget.INSTANCE)
                     .plan(query, format.version(), Set.of(), null);
         } catch (StopException e) {
-            return new FilterExplanation(sql, Fate.REFUSED, e.getMessage(), List.of(), List.of());
+            return new FilterExplanation(sql, Outcome.REFUSED, e.getMessage(), List.of(), List.of());
         }
         if (plan instanceof StatementPlan.Skip skip) {
-            return new FilterExplanation(sql, Fate.FILTERED, skip.reason(), List.of(), List.of());
+            return new FilterExplanation(sql, Outcome.FILTERED, skip.reason(), List.of(), List.of());
         }
         StatementPlan.Run run = (StatementPlan.Run) plan;
         List<String> texts =
                 run.sql().stream().map(text -> new String(text, UTF_8)).toList();
         return new FilterExplanation(
                 sql,
-                Fate.APPLIED,
+                Outcome.APPLIED,
                 reasonToRun(filter.rules(), semantics, database, run.changed()),
                 run.changed(),
                 texts.equals(List.of(sql)) ? List.of() : texts);

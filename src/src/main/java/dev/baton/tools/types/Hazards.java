@@ -41,7 +41,7 @@ final class Hazards {
         this.baton = baton;
     }
 
-    /** The worst example for each cause. There are none if a trial refuses the pair. */
+    /** The worst example for each cause. There are none if either replica refuses the pair. */
     static List<Hazard> of(
             ColumnDefinition source, ColumnDefinition target, ColumnSimulation mysql, ColumnSimulation baton) {
         if (mysql.isRefused() || baton.isRefused() || target.isGenerated()) {

@@ -38,7 +38,7 @@ class LoginTest {
         fetcher = new Fetcher(
                 new ServerAddress("127.0.0.1", listener.getLocalPort(), "user", "hunter2"),
                 RelayLog.open(dir, "a"),
-                new FetchOptions(0, 1 << 20, 0, false));
+                new FetchOptions(0, 1 << 20, 0, false, SourceGuard.ANY_CHANNEL));
     }
 
     @AfterEach

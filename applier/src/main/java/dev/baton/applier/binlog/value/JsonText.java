@@ -27,7 +27,7 @@ public final class JsonText {
 
     public static String document(byte[] bytes, int start, int end) {
         ByteSink out = new ByteSink(end - start);
-        write(out, BinaryJson.read(bytes, start, end));
+        write(out, BinaryJson.read(bytes, start, end), " ");
         return new String(out.array(), 0, out.size(), UTF_8);
     }
 
@@ -46,15 +46,18 @@ public final class JsonText {
         return changes.toString();
     }
 
-    private static void write(ByteSink out, Node node) {
+    /** @param space follows each comma and colon */
+    public static void write(ByteSink out, Node node, String space) {
         if (node instanceof Container container) {
             out.u8(container.isObject() ? '{' : '[');
             for (int i = 0; i < container.values().size(); i++) {
-                out.text(i == 0 ? "" : ", ");
-                if (container.isObject()) {
-                    quote(out, container.keys().get(i)).text(": ");
+                if (i > 0) {
+                    out.u8(',').text(space);
                 }
-                write(out, container.values().get(i));
+                if (container.isObject()) {
+                    quote(out, container.keys().get(i)).u8(':').text(space);
+                }
+                write(out, container.values().get(i), space);
             }
             out.u8(container.isObject() ? '}' : ']');
         } else if (node instanceof Text text) {
@@ -71,7 +74,7 @@ public final class JsonText {
     }
 
     /** Appends UTF-8 text as a JSON string. */
-    public static ByteSink quote(ByteSink out, byte[] text) {
+    private static ByteSink quote(ByteSink out, byte[] text) {
         out.u8('"');
         for (byte next : text) {
             if (next >= 0 && next < ' ') {

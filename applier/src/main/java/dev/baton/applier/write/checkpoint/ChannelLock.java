@@ -6,6 +6,7 @@ import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -68,9 +69,7 @@ public final class ChannelLock implements AutoCloseable {
         if (!standby) {
             lease.turn.complete(true);
         }
-        Thread thread = new Thread(lease::keep, channel + "-lease");
-        thread.setDaemon(true);
-        thread.start();
+        Threads.startDaemon(channel + "-lease", lease::keep);
         return lease;
     }
 

@@ -8,9 +8,7 @@ import dev.baton.applier.binlog.value.BinaryJson.Container;
 import dev.baton.applier.binlog.value.BinaryJson.Node;
 import dev.baton.applier.binlog.value.BinaryJson.Opaque;
 import dev.baton.applier.binlog.value.BinaryJson.Real;
-import dev.baton.applier.binlog.value.BinaryJson.Text;
 import dev.baton.applier.binlog.value.BinaryJson.Whole;
-import dev.baton.applier.binlog.value.BinaryJson.Word;
 import dev.baton.applier.binlog.value.Decimals;
 import dev.baton.applier.binlog.value.JsonText;
 import dev.baton.applier.binlog.value.Temporal;
@@ -69,7 +67,7 @@ final class JsonSql {
     private static void expression(ByteSink out, Node node) {
         if (fitsText(node)) {
             ByteSink text = new ByteSink();
-            text(text, node);
+            JsonText.write(text, node, "");
             Literals.utf8(out.text("CAST("), text.array(), 0, text.size());
             out.text(" AS JSON)");
         } else if (node instanceof Container container) {
@@ -91,32 +89,6 @@ final class JsonSql {
             Literals.real(out, real.value());
         } else {
             opaque(out, (Opaque) node);
-        }
-    }
-
-    private static void text(ByteSink out, Node node) {
-        if (node instanceof Container container) {
-            out.u8(container.isObject() ? '{' : '[');
-            for (int i = 0; i < container.values().size(); i++) {
-                if (i > 0) {
-                    out.u8(',');
-                }
-                if (container.isObject()) {
-                    JsonText.quote(out, container.keys().get(i)).u8(':');
-                }
-                text(out, container.values().get(i));
-            }
-            out.u8(container.isObject() ? '}' : ']');
-        } else if (node instanceof Text text) {
-            JsonText.quote(out, text.bytes());
-        } else if (node instanceof Whole whole && whole.unsigned()) {
-            Literals.unsigned(out, whole.value());
-        } else if (node instanceof Whole whole) {
-            Literals.signed(out, whole.value());
-        } else if (node instanceof Real real) {
-            out.text(Double.toString(real.value()));
-        } else {
-            out.text(((Word) node).text());
         }
     }
 
