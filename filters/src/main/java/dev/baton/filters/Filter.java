@@ -34,7 +34,9 @@ public final class Filter {
         }
     }
 
+    private final FilterRules rules;
     private final boolean ignoreCase;
+    private final boolean followsWorkTables;
     private final Map<String, String> rewrites = new HashMap<>();
     private final Map<String, Verdict> databaseRules = new HashMap<>();
     private final List<TableRule> tableRules = new ArrayList<>();
@@ -45,7 +47,13 @@ public final class Filter {
 
     /** @param ignoreCase whether the target's {@code lower_case_table_names} is not 0 */
     public Filter(FilterRules rules, boolean ignoreCase) {
+        this(rules, ignoreCase, false);
+    }
+
+    private Filter(FilterRules rules, boolean ignoreCase, boolean followsWorkTables) {
+        this.rules = rules;
         this.ignoreCase = ignoreCase;
+        this.followsWorkTables = followsWorkTables;
         for (String pair : rules.of(Kind.REWRITE_DB)) {
             String[] sides = pair.split(FilterRules.ARROW, 2);
             rewrites.putIfAbsent(fold(sides[0].strip()), fold(sides[1].strip()));
@@ -67,6 +75,15 @@ public final class Filter {
         otherDatabases = hasDoDb ? DATABASE_NOT_INCLUDED : NO_RULE;
         otherTables = hasWildDo || !rules.of(Kind.DO_TABLE).isEmpty() ? TABLE_NOT_INCLUDED : NO_RULE;
         routing = new Routing(rules, this, ignoreCase);
+    }
+
+    /** The same rules, under which a {@link WorkTable} has the verdict and the route of its original. */
+    public Filter followingWorkTables() {
+        return new Filter(rules, ignoreCase, true);
+    }
+
+    List<WorkTable> asWorkTable(TableName table) {
+        return followsWorkTables ? WorkTable.readingsOf(fold(table)) : List.of();
     }
 
     public Routing routing() {
@@ -97,6 +114,11 @@ public final class Filter {
         return new TableName(rewrite(table.database()), fold(table.table()));
     }
 
+    /** Whether any rule on databases or tables is given. */
+    public boolean leavesAnyOut() {
+        return !databaseRules.isEmpty() || !tableRules.isEmpty();
+    }
+
     public boolean hasRewrites() {
         return !rewrites.isEmpty();
     }
@@ -118,13 +140,26 @@ public final class Filter {
             return database;
         }
         for (TableName table : changed) {
-            String name = table.toString();
-            Verdict hit = firstHit(rule -> rule.matches(name));
+            Verdict hit = hitOf(table);
             if (hit != null) {
                 return hit;
             }
         }
         return otherTables.applies() ? database : otherTables;
+    }
+
+    /** A work table follows its original, unless a rule names it exactly or leaves it out. */
+    private @Nullable Verdict hitOf(TableName table) {
+        Verdict own = firstHit(rule -> rule.matches(table.toString()));
+        for (WorkTable work : asWorkTable(table)) {
+            Verdict inherited = firstHit(rule -> rule.matches(work.original().toString()));
+            boolean named =
+                    tableRules.stream().anyMatch(rule -> rule.wildcard() == null && rule.matches(table.toString()));
+            if (inherited != null && !named && (own == null || (own.applies() && !inherited.applies()))) {
+                return inherited;
+            }
+        }
+        return own;
     }
 
     /** MySQL's test for CREATE, ALTER and DROP DATABASE. */
@@ -149,25 +184,19 @@ public final class Filter {
         return hit != null ? hit : otherTables;
     }
 
-    /**
-     * The change to the rules that turns a table's verdict round, such as "add --replicate-do-table=a.b".
-     *
-     * @param family a pattern for the table and others like it, used where a pattern would have its way
-     */
-    public String adviceToReverse(TableName table, @Nullable String family) {
+    /** The change to the rules that turns a table's verdict round, such as "add --replicate-do-table=a.b". */
+    public String adviceToReverse(TableName table) {
         Verdict verdict = decide(table);
         if (verdict.equals(DATABASE_NOT_INCLUDED)) {
             return add(Kind.DO_DB, table.database());
         }
         if (verdict.equals(TABLE_NOT_INCLUDED)) {
-            return family != null ? add(Kind.WILD_DO_TABLE, family) : add(Kind.DO_TABLE, table.toString());
+            return add(Kind.DO_TABLE, table.toString());
         }
         if (!verdict.applies() || verdict.reason().startsWith("--" + Kind.DO_TABLE.option())) {
             return "remove or narrow " + verdict.reason();
         }
-        return family != null && !hasWildDo
-                ? add(Kind.WILD_IGNORE_TABLE, family)
-                : add(Kind.IGNORE_TABLE, table.toString());
+        return add(Kind.IGNORE_TABLE, table.toString());
     }
 
     private static String add(Kind kind, String value) {

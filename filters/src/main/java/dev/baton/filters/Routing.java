@@ -46,6 +46,11 @@ public final class Routing {
     }
 
     public @Nullable Route routeOf(TableName source) {
+        WorkTable work = routedWorkTable(source);
+        return firstRoute(work == null ? source : work.original());
+    }
+
+    private @Nullable Route firstRoute(TableName source) {
         for (Route route : routes) {
             if (route.matches(source)) {
                 return route;
@@ -54,9 +59,31 @@ public final class Routing {
         return null;
     }
 
-    /** The table on the target, by a route or else by the rewrites. */
+    /** Null unless the table is a work table whose original has a route. */
+    private @Nullable WorkTable routedWorkTable(TableName source) {
+        for (WorkTable work : filter.asWorkTable(source)) {
+            if (firstRoute(work.original()) != null) {
+                return work;
+            }
+        }
+        return null;
+    }
+
+    /** Whether it is the work table of one shard, which must not replace the table that holds the rows of all. */
+    public boolean isWorkTableOfShard(TableName source) {
+        WorkTable work = routedWorkTable(source);
+        Route route = work == null ? null : firstRoute(work.original());
+        // Where a route's pattern matches a name such as _a_old, that may be an ordinary table.
+        return work != null && route != null && route.merges() && (work.isGhost() || !route.matches(source));
+    }
+
+    /** The table on the target, by a route or else by the rewrites. A work table goes beside its original. */
     public TableName destinationOf(TableName source) {
-        Route route = routeOf(source);
+        WorkTable work = routedWorkTable(source);
+        if (work != null) {
+            return work.beside(destinationOf(work.original()));
+        }
+        Route route = firstRoute(source);
         return route == null ? filter.rewrite(source) : filter.fold(route.destinationOf(source));
     }
 
@@ -81,6 +108,13 @@ public final class Routing {
         return rule != null && (rule.tables != null || routeOf(source) != null);
     }
 
+    /** Whether the rules mean the table to share its place on the target, or give it another. */
+    public boolean isShard(TableName source) {
+        return routeOf(source) != null
+                || addsSourceColumn(source)
+                || filter.mergesInto(filter.rewrite(source.database()));
+    }
+
     /** Whether a table that baton creates gets that column. Where there are routes, they say what is a shard. */
     public boolean addsSourceColumn(TableName source) {
         return ruleFor(source) != null
@@ -91,11 +125,17 @@ public final class Routing {
 
     private @Nullable ColumnRule ruleFor(TableName source) {
         for (ColumnRule rule : columns) {
-            if (rule.tables == null || rule.tables.matches(destinationOf(source).toString())) {
+            if (rule.tables == null || matches(rule.tables, destinationOf(source))) {
                 return rule;
             }
         }
         return null;
+    }
+
+    private boolean matches(Wildcard tables, TableName target) {
+        return tables.matches(target.toString())
+                || filter.asWorkTable(target).stream()
+                        .anyMatch(work -> tables.matches(work.original().toString()));
     }
 
     /**
@@ -103,6 +143,13 @@ public final class Routing {
      * tables of one shard database share a value, and foreign keys between them can include it.
      */
     public static String originOf(String channel, TableName source, TableName target) {
+        for (WorkTable from : WorkTable.readingsOf(source)) {
+            for (WorkTable to : WorkTable.readingsOf(target)) {
+                if (from.beside(to.original()).equals(target)) {
+                    return originOf(channel, from.original(), to.original());
+                }
+            }
+        }
         if (!source.table().equals(target.table())) {
             return channel + ":" + source;
         }

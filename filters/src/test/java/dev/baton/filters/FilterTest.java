@@ -60,7 +60,7 @@ class FilterTest {
             WILD_DO_TABLE=shop.%     | add --replicate-ignore-table='shop.orders'
             """)
     void advisesHowToReverseAVerdict(String rules, String advice) {
-        assertThat(filter(rules, false).adviceToReverse(ORDERS, null)).isEqualTo(advice);
+        assertThat(filter(rules, false).adviceToReverse(ORDERS)).isEqualTo(advice);
     }
 
     @Test

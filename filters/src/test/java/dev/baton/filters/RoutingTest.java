@@ -58,4 +58,18 @@ class RoutingTest {
                     .isEqualTo(shard);
         }
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "d.t->e.u, _t_gho, e._u_gho",
+        "d.t->e.u, __t_new, e.__u_new",
+        "d._t->e.u, __t_old, e._u_old",
+        "d.t->e.%, _t_20270103120000_del, e._t_20270103120000_del",
+        "d.t->e.u, _t_ghc, d._t_ghc"
+    })
+    void aWorkTableGoesBesideItsOriginal(String route, String table, String destination) {
+        Filter filter = new Filter(FilterRules.forChannel("c", Map.of(FilterRules.Kind.ROUTE, List.of(route))), false);
+        assertThat(filter.followingWorkTables().routing().destinationOf(new TableName("d", table)))
+                .hasToString(destination);
+    }
 }

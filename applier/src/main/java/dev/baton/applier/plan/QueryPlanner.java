@@ -118,7 +118,12 @@ final class QueryPlanner {
         StatementPlan.Run run;
         TableName nonTransactional;
         try {
-            StatementPlan plan = planner.plan(query, version, temporary, loadFile == null ? null : loadFile.toString());
+            StatementPlan plan = planner.plan(
+                    query,
+                    version,
+                    temporary,
+                    loadFile == null ? null : loadFile.toString(),
+                    alone ? StatementPlanner.Origin.LOG : StatementPlanner.Origin.TRANSACTION);
             if (plan instanceof StatementPlan.Skip skip) {
                 return new Step.LeftOutStatement(query, skip, alone);
             }

@@ -6,6 +6,7 @@ import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.Sink;
 import dev.baton.applier.plan.Step;
 import dev.baton.applier.plan.statements.StatementPlan;
+import dev.baton.applier.support.Printable;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -53,7 +54,7 @@ public final class StatementStage implements Sink {
             LOG.info(
                     "Left out the statement at {}: {}",
                     left.query().event().location(),
-                    left.skip().reason());
+                    Printable.of(left.skip().reason()));
         }
     }
 
@@ -85,6 +86,12 @@ public final class StatementStage implements Sink {
                 committer.useTimestampDefaults(timestampDefaults);
             }
             next.accept(statement);
+            for (String omission : plan.tableEffects().omissions()) {
+                LOG.info(
+                        "Left out of the statement at {}: {}",
+                        statement.query().event().location(),
+                        Printable.of(omission));
+            }
             return true;
         } catch (SQLException e) {
             String action = plan.changed().isEmpty()

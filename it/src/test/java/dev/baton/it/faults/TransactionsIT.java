@@ -66,8 +66,8 @@ class TransactionsIT extends OnSharedServers {
     void aRefusedStatementCanBeMadeByHand() {
         String filter = "--replicate-do-table=osc.t";
         source.run("""
-                CREATE DATABASE osc; USE osc; CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE _t_gho (id INT PRIMARY KEY, n INT);
-                RENAME TABLE t TO _t_del, _t_gho TO t; INSERT INTO t VALUES (1, 2); RENAME TABLE t TO _t_old, _t_del TO t""");
+                CREATE DATABASE osc; USE osc; CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE staged (id INT PRIMARY KEY, n INT);
+                RENAME TABLE t TO retired, staged TO t; INSERT INTO t VALUES (1, 2); RENAME TABLE t TO other, retired TO t""");
 
         link.catchUp(filter).assertStopped("--in-doubt=applied");
 

@@ -19,6 +19,7 @@ import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,7 +39,8 @@ public final class CopyCheck {
 
     /** All of it, for {@code check}. Returns which tables would be copied. */
     public static Predicate<TableName> collect(
-            LiveSource source, ChannelTarget target, boolean isNew, Refusals refusals) throws SQLException {
+            LiveSource source, ChannelTarget target, boolean isNew, Refusals refusals, Consumer<String> onOmission)
+            throws SQLException {
         CopyScope scope = isNew ? CopyScope.ofNewChannel(target) : CopyScope.onRecord(target);
         refusals.collect(null, () -> {
             if (!scope.isSettled()
@@ -46,9 +48,9 @@ public final class CopyCheck {
                             || !ruleChange(source, target, target.options().inDoubt())
                                     .copiesNothing())) {
                 RemainingWork work = new RemainingWork(source, new SourceObjects(source, scope), List.of());
-                List<SchemaObject> objects = new SchemaReader(source, omitted -> {})
-                        .read(work.objects().newObjects());
-                plan(source, target, scope, work, objects, refusals);
+                List<SchemaObject> objects =
+                        new SchemaReader(source, onOmission).read(work.objects().newObjects());
+                plan(source, target, scope, work, objects, refusals).omissions().forEach(onOmission);
             }
         });
         return scope::isNew;

@@ -5,14 +5,27 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Shards;
 import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.plan.statements.DdlAdapter;
+import dev.baton.applier.plan.statements.EditedText;
+import dev.baton.applier.plan.statements.SourceTables;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.source.SourceSchema;
+import dev.baton.applier.schema.source.SourceSchemaReader;
+import dev.baton.applier.schema.source.TableState;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a copy would create, leave out and refuse. It only reads, so {@code check} reports the verdict that {@code run}
@@ -50,8 +63,9 @@ public final class CopyPlan {
                 tables.values().stream().map(Table::definition).toList();
         refusals.collect(null, () -> new RowOwnership(target).refuseForeignRows(tables.keySet()));
         refusals.collect(null, () -> new Shards(target, planning).arrivals().requireAlike(definitions));
-        CreateTableAdapter adapter = new CreateTableAdapter(scope, target.objects(), source, this::omit);
-        for (SchemaObject object : found) {
+        DdlAdapter ddl = new DdlAdapter(planning.filter(), target.objects(), new LiveTables());
+        CreateTableAdapter adapter = new CreateTableAdapter(scope, ddl, source, this::omit);
+        for (SchemaObject object : adaptPrograms(found, ddl, refusals)) {
             if (object.type() == SchemaObject.Type.TABLE) {
                 refusals.collect(
                         object.name(), () -> addTable(object, requireNonNull(tables.get(object.name())), adapter));
@@ -59,6 +73,43 @@ public final class CopyPlan {
                 refusals.collect(null, () -> addOther(object));
             }
         }
+    }
+
+    /** Before they go on record, where their text would reach the target. A view may stand on one that is left out. */
+    private List<SchemaObject> adaptPrograms(List<SchemaObject> found, DdlAdapter ddl, Refusals refusals)
+            throws SQLException {
+        Set<TableName> leftOutViews = new HashSet<>();
+        Predicate<TableName> lacks = name -> (leftOutViews.contains(name) || !scope.wants(name))
+                && target.objects().lacks(scope.target(name));
+        List<SchemaObject> views = found.stream()
+                .filter(object -> object.type() == SchemaObject.Type.VIEW)
+                .toList();
+        for (int known = -1; known < leftOutViews.size(); ) {
+            known = leftOutViews.size();
+            views.stream()
+                    .filter(view -> !leftOutViews.contains(view.name()) && adapted(view, ddl, lacks) == null)
+                    .forEach(view -> leftOutViews.add(view.name()));
+        }
+        List<SchemaObject> all = new ArrayList<>();
+        for (SchemaObject object : found) {
+            if (object.type() == SchemaObject.Type.TRIGGER) {
+                refusals.collect(
+                        null,
+                        () -> Optional.ofNullable(adapted(object, ddl, lacks)).ifPresent(all::add));
+            } else if (object.type() != SchemaObject.Type.VIEW || !leftOutViews.contains(object.name())) {
+                all.add(object);
+            }
+        }
+        return all;
+    }
+
+    private @Nullable SchemaObject adapted(SchemaObject object, DdlAdapter ddl, Predicate<TableName> lacks) {
+        EditedText text = ddl.adaptCreate(object.asLogged(Instant.EPOCH), source.version(), lacks, this::omit);
+        return text == null ? null : new SchemaObject(object.type(), object.name(), object.status(), text.edited());
+    }
+
+    public List<String> omissions() {
+        return omissions;
     }
 
     public void omit(String what) {
@@ -88,6 +139,28 @@ public final class CopyPlan {
                     "The source logs statements, which need " + object + " on the target, and the SQL writer cannot"
                             + " write to a table that has one.",
                     "Grant baton's account REPLICATION_APPLIER on the target, or set binlog_format=ROW on the source.");
+        }
+    }
+
+    /** The definitions of the tables that have rules on columns, read when the first is needed. */
+    private final class LiveTables implements SourceTables {
+        private @Nullable SourceSchema schema;
+
+        @Override
+        public @Nullable TableState table(TableName name) {
+            if (schema == null) {
+                try (Connection connection = source.connect()) {
+                    schema = new SourceSchemaReader(connection).read(scope.narrowings()::hasColumnRules);
+                } catch (SQLException e) {
+                    throw LiveSource.failure("Reading the definition of " + name, e);
+                }
+            }
+            return schema.table(name);
+        }
+
+        @Override
+        public boolean logsCascades(int version) {
+            return source.logsCascades();
         }
     }
 }

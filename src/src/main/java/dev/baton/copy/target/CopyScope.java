@@ -11,7 +11,6 @@ import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.copy.scan.ScannedServer;
-import dev.baton.filters.Filter;
 import dev.baton.filters.Routing;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
@@ -83,10 +82,7 @@ public final class CopyScope {
 
     /** Whether the filters mean the table to share its place on the target. */
     boolean isShard(TableName source) {
-        Filter rules = wanted.rules();
-        return rules.routing().routeOf(source) != null
-                || rules.routing().addsSourceColumn(source)
-                || rules.mergesInto(targetDatabase(source.database()));
+        return wanted.rules().routing().isShard(source);
     }
 
     RowRules.OfTable rowRules(TableName table) {

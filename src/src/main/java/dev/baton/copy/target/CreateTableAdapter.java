@@ -1,26 +1,26 @@
 package dev.baton.copy.target;
 
-import dev.baton.applier.binlog.RowKind;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.rules.Narrowings;
-import dev.baton.applier.plan.rules.RowRules;
-import dev.baton.applier.plan.statements.TableItems;
-import dev.baton.applier.plan.statements.TargetObjects;
+import dev.baton.applier.plan.statements.DdlAdapter;
+import dev.baton.applier.plan.statements.EditedText;
 import dev.baton.applier.schema.ColumnDefinition;
-import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.schema.sql.Element;
+import dev.baton.applier.schema.sql.Name;
+import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Fits a source's CREATE TABLE to what the filters let through. */
+/** Makes the CREATE TABLE of a copy: as the {@link DdlAdapter} has it, without the indexes that are better added later. */
 final class CreateTableAdapter {
     /**
      * A table that is ready to be created.
@@ -30,54 +30,36 @@ final class CreateTableAdapter {
     record Fitted(SchemaObject object, String indexes) {}
 
     private final CopyScope scope;
-    private final TargetObjects objects;
+    private final DdlAdapter adapter;
     private final LiveSource source;
     private final Consumer<String> onOmission;
-    private final Narrowings narrowings;
 
-    CreateTableAdapter(CopyScope scope, TargetObjects objects, LiveSource source, Consumer<String> onOmission) {
+    CreateTableAdapter(CopyScope scope, DdlAdapter adapter, LiveSource source, Consumer<String> onOmission) {
         this.scope = scope;
-        this.objects = objects;
+        this.adapter = adapter;
         this.source = source;
         this.onOmission = onOmission;
-        narrowings = scope.narrowings();
     }
 
     /** @param large whether it pays to add its indexes after its rows */
     Fitted fit(SchemaObject table, TableDefinition definition, boolean large) {
-        TableItems items = new TableItems(table.asLogged(Instant.EPOCH), objects);
-        Set<String> ignored = definition.columns().stream()
-                .map(ColumnDefinition::name)
-                .filter(column -> narrowings.ruleFor(table.name(), column).isLeftOut())
-                .collect(Collectors.toSet());
         definition.columns().stream()
-                .filter(column -> !ignored.contains(column.name()))
+                .filter(column ->
+                        !scope.narrowings().ruleFor(table.name(), column.name()).isLeftOut())
                 .forEach(column -> requireExactMembers(table.name(), column));
-        List<TableItems.Item> leftOut = new ArrayList<>();
-        List<TableItems.Item> indexes = new ArrayList<>();
-        for (TableItems.Item item : items.all()) {
-            if (item.keyword().isEmpty() && ignored.contains(item.name())) {
-                leftOut.add(item);
-            } else if (!Collections.disjoint(item.columns(), ignored)) {
-                leaveOut(item, definition, "it uses a column of --ignore-column");
-                leftOut.add(item);
-            } else if (item.parent() != null && !keepsForeignKey(table.name(), item.parent())) {
-                leaveOut(
-                        item,
-                        definition,
-                        "the filters keep rows from " + item.parent() + ", or deletes from this table");
-                leftOut.add(item);
-            } else if (item.keyword().equals("KEY")) {
-                indexes.add(item);
-            }
-        }
-        if (!large || scope.isShard(table.name()) || !canAddLater(definition, items)) {
-            indexes.clear();
-        }
-        leftOut.addAll(indexes);
+        EditedText text = requireNonNull(
+                adapter.adaptCreate(table.asLogged(Instant.EPOCH), source.version(), other -> false, onOmission));
+        Name name = StatementParser.parse(text.cursor(), 0).names().get(0);
+        List<Element> elements = Element.of(text, name);
+        List<Element> later = large && !scope.isShard(table.name()) && canAddLater(definition, elements)
+                ? elements.stream().filter(element -> element.at(0).is("KEY")).toList()
+                : List.of();
+        text.cutElements(name, later);
         return new Fitted(
-                new SchemaObject(table.type(), table.name(), table.status(), items.without(leftOut)),
-                indexes.stream().map(index -> "ADD " + index.sql()).collect(Collectors.joining(", ")));
+                new SchemaObject(table.type(), table.name(), table.status(), text.edited()),
+                later.stream()
+                        .map(index -> "ADD " + new String(text.bytesOf(index.body()), UTF_8))
+                        .collect(Collectors.joining(", ")));
     }
 
     /** MySQL 5.7 prints a member's characters beyond U+FFFF as question marks. Only a row shows the real ones. */
@@ -96,38 +78,8 @@ final class CreateTableAdapter {
         }
     }
 
-    private boolean keepsForeignKey(TableName child, TableName parent) {
-        RowRules.OfTable parentRules = scope.rowRules(parent);
-        return scope.wants(parent)
-                && parentRules.conditions().isEmpty()
-                && !parentRules.ignored().contains(RowKind.INSERT)
-                && !scope.rowRules(child).ignored().contains(RowKind.DELETE);
-    }
-
-    private void leaveOut(TableItems.Item item, TableDefinition table, String why) {
-        String remedy = "Change the filters, or create the table on the target beforehand.";
-        if (item.keyword().isEmpty() || item.keyword().equals("PRIMARY")) {
-            throw new StopException(
-                    (item.keyword().isEmpty() ? "Column " + item.name() : "The primary key") + " of " + table.name()
-                            + " cannot be created: " + why + ".",
-                    remedy);
-        }
-        boolean keepsDeleted = scope.rowRules(table.name()).ignored().contains(RowKind.DELETE);
-        for (ForeignKey key : table.foreignKeys()) {
-            boolean same = key.parent().equals(item.parent()) && item.columns().containsAll(key.childColumns());
-            if (same && !source.logsCascades() && (key.cascadesUpdate() || (key.cascadesDelete() && !keepsDeleted))) {
-                throw new StopException(
-                        "Foreign key " + item.name() + " of " + table.name() + " cannot be created: " + why
-                                + ". The source does not log its cascades, so the target would miss them.",
-                        remedy);
-            }
-        }
-        onOmission.accept((item.keyword().equals("CONSTRAINT") ? "constraint " : "index ") + item.name() + " of "
-                + table.name() + ": " + why);
-    }
-
-    /** A foreign key or a counter may need an index, and indexes of other kinds would come to stand before these. */
-    private static boolean canAddLater(TableDefinition table, TableItems items) {
+    /** A foreign key or an AUTO_INCREMENT column may need an index, and indexes of other kinds would come to stand before these. */
+    private static boolean canAddLater(TableDefinition table, List<Element> elements) {
         List<Integer> primary = table.uniqueKeys().isEmpty()
                 ? List.of()
                 : table.uniqueKeys().get(0).columns();
@@ -137,8 +89,6 @@ final class CreateTableAdapter {
         return table.transactional()
                 && table.foreignKeys().isEmpty()
                 && !counterNeedsIndex
-                && items.all().stream()
-                        .map(TableItems.Item::keyword)
-                        .noneMatch(Set.of("FULLTEXT", "SPATIAL")::contains);
+                && elements.stream().noneMatch(element -> element.at(0).in(Set.of("FULLTEXT", "SPATIAL")));
     }
 }

@@ -110,7 +110,12 @@ public final class SchemaCreator {
         for (SchemaObject object : objects) {
             if (!isRestoreStep(object)
                     && !exists(object)
-                    && planner.plan(object.asLogged(clock.now()), source.version(), Set.of(), null)
+                    && planner.plan(
+                                    object.asLogged(clock.now()),
+                                    source.version(),
+                                    Set.of(),
+                                    null,
+                                    StatementPlanner.Origin.COPY)
                             instanceof StatementPlan.Run plan) {
                 SchemaObject needed = collations.neededBy(plan);
                 if (needed != null
@@ -174,7 +179,8 @@ public final class SchemaCreator {
             if (object.type() != SchemaObject.Type.DATABASE) {
                 LOG.info(KEPT, object);
             }
-        } else if (planner.plan(query, source.version(), Set.of(), null) instanceof StatementPlan.Run plan) {
+        } else if (planner.plan(query, source.version(), Set.of(), null, StatementPlanner.Origin.COPY)
+                instanceof StatementPlan.Run plan) {
             if (object.type() == SchemaObject.Type.TABLE) {
                 shards.forgetPast(copy.scope().target(object.name()));
             }

@@ -63,6 +63,7 @@ public final class Checker {
 
     private final Map<TableName, TableDefinition> toCreate = new HashMap<>();
     private final Refusals refusals = new Refusals();
+    private final List<String> omissions = new ArrayList<>();
     private final boolean copiesMissing;
 
     private Checker(ChannelSetup setup, Request request, Preflight preflight, LiveSource source, ChannelTarget target)
@@ -77,7 +78,7 @@ public final class Checker {
         copiesMissing = preflight.willCopy()
                 || (!preflight.isNew() && CopyNeeds.of(target).readsSource());
         if (copiesMissing) {
-            CopyCheck.collect(source, target, preflight.isNew(), refusals);
+            CopyCheck.collect(source, target, preflight.isNew(), refusals, omissions::add);
         }
     }
 
@@ -111,6 +112,11 @@ public final class Checker {
         }
         List<Finding> findings = new ArrayList<>(preflight.findings());
         findings.addAll(refusalsOf(null));
+        omissions.forEach(omission -> findings.add(new Finding(
+                Level.WARNING,
+                Topic.TABLE,
+                "The copy leaves out " + omission + ".",
+                "If the target needs it, change the rules or the grants, or create it there by hand.")));
         if (tables.isEmpty()) {
             findings.add(new Finding(
                     all.isEmpty() && preflight.seesAllTables() ? Level.WARNING : Level.PROBLEM,

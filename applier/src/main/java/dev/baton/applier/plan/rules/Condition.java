@@ -1,9 +1,21 @@
 package dev.baton.applier.plan.rules;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** A condition on a row's columns, as it was typed. */
 public sealed interface Condition {
+    /** The columns that it tests, in lower case. */
+    default Stream<String> columns() {
+        if (this instanceof Comparison comparison) {
+            return Stream.of(comparison.column().toLowerCase(Locale.ROOT));
+        }
+        return this instanceof Not not
+                ? not.operand().columns()
+                : ((Junction) this).operands().stream().flatMap(Condition::columns);
+    }
+
     /** How a column stands to its literals. */
     enum Operator {
         IN("IN"),

@@ -4,6 +4,8 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
+import dev.baton.filters.WorkTable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -48,13 +50,30 @@ public final class Narrowings {
         return rows.equals(RowRules.NONE) && columns.isEmpty();
     }
 
+    /** The names whose rules a table follows: its own, and for a work table that of its original. */
+    private List<TableName> namesOf(TableName source) {
+        List<TableName> names = new ArrayList<>(List.of(source));
+        WorkTable.readingsOf(source).forEach(work -> names.add(work.original()));
+        return names;
+    }
+
+    private Set<String> patternsOf(ColumnPatterns patterns, TableName source) {
+        return namesOf(source).stream()
+                .flatMap(name -> patterns.columnsOf(name).stream())
+                .collect(Collectors.toSet());
+    }
+
+    private boolean covers(ColumnPatterns patterns, TableName source, String column) {
+        return namesOf(source).stream().anyMatch(name -> patterns.covers(name, column));
+    }
+
     public RowRules.OfTable rowsOf(TableName source) {
-        return rows.of(source, ignoreCase);
+        return rows.of(namesOf(source), ignoreCase);
     }
 
     /** What happens to a column. To leave it out comes before a mask. Two different masks stop the channel. */
     public ColumnRule ruleFor(TableName source, String column) {
-        if (ignored.covers(source, column)) {
+        if (covers(ignored, source, column)) {
             return IGNORED;
         }
         Set<String> listed = listedColumns(source);
@@ -63,7 +82,7 @@ public final class Narrowings {
         }
         ColumnRules.Mask found = null;
         for (Mask mask : masks) {
-            if (mask.columns.covers(source, column)) {
+            if (covers(mask.columns, source, column)) {
                 if (found != null && !found.rule().equals(mask.given.rule())) {
                     throw new StopException(
                             "Column " + column + " of " + source + " has two masks: " + found.text() + " and "
@@ -78,7 +97,7 @@ public final class Narrowings {
 
     /** An option that may hide columns of the table, or null if all are kept whatever their names. */
     private @Nullable String columnOptionOf(TableName source) {
-        if (ignored.coversAnyOf(source)) {
+        if (!patternsOf(ignored, source).isEmpty()) {
             return IGNORED.option();
         } else if (!listedColumns(source).isEmpty()) {
             return NOT_LISTED.option();
@@ -92,6 +111,11 @@ public final class Narrowings {
         if (option != null) {
             source.requireNames(option);
         }
+    }
+
+    /** Whether a {@code --keep-columns} asks for the column by name. */
+    public boolean lists(TableName source, String column) {
+        return listedColumns(source).contains(column.toLowerCase(Locale.ROOT));
     }
 
     public boolean hasColumnRules(TableName source) {
@@ -114,14 +138,14 @@ public final class Narrowings {
         Set<String> listedBefore = earlier.listedColumns(table);
         return Set.copyOf(now.conditions()).equals(Set.copyOf(before.conditions()))
                 && now.ignored().containsAll(before.ignored())
-                && ignored.columnsOf(table).containsAll(earlier.ignored.columnsOf(table))
+                && patternsOf(ignored, table).containsAll(earlier.patternsOf(earlier.ignored, table))
                 && (listedBefore.isEmpty() || (!listed.isEmpty() && listedBefore.containsAll(listed)))
                 && masksOf(table).equals(earlier.masksOf(table));
     }
 
     public boolean treatsAlike(TableName one, TableName other) {
         return rowsOf(one).equals(rowsOf(other))
-                && ignored.columnsOf(one).equals(ignored.columnsOf(other))
+                && patternsOf(ignored, one).equals(patternsOf(ignored, other))
                 && listedColumns(one).equals(listedColumns(other))
                 && masksOf(one).equals(masksOf(other));
     }
@@ -129,7 +153,7 @@ public final class Narrowings {
     /** In lower case; none if no {@code --keep-columns} is for the table. */
     private Set<String> listedColumns(TableName table) {
         return keeps.stream()
-                .filter(keep -> keep.tables.matches(table.toString()))
+                .filter(keep -> namesOf(table).stream().map(TableName::toString).anyMatch(keep.tables::matches))
                 .flatMap(keep -> keep.columns.stream())
                 .map(column -> column.toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
@@ -138,7 +162,7 @@ public final class Narrowings {
     /** By column pattern. */
     private Map<String, ColumnRule> masksOf(TableName table) {
         Map<String, ColumnRule> found = new HashMap<>();
-        masks.forEach(mask -> mask.columns.columnsOf(table).forEach(column -> found.put(column, mask.given.rule())));
+        masks.forEach(mask -> patternsOf(mask.columns, table).forEach(column -> found.put(column, mask.given.rule())));
         return found;
     }
 }

@@ -101,7 +101,13 @@ public record RowRules(List<Keep> keeps, List<Ignore> ignores) {
     }
 
     public OfTable of(TableName source, boolean ignoreCase) {
-        Predicate<String> matches = tables -> new Wildcard(tables, ignoreCase).matches(source.toString());
+        return of(List.of(source), ignoreCase);
+    }
+
+    /** @param names all those whose rules the table follows */
+    OfTable of(List<TableName> names, boolean ignoreCase) {
+        Predicate<String> matches =
+                tables -> names.stream().map(TableName::toString).anyMatch(new Wildcard(tables, ignoreCase)::matches);
         Set<RowKind> ignored = EnumSet.noneOf(RowKind.class);
         ignores.stream().filter(rule -> matches.test(rule.tables)).forEach(rule -> ignored.addAll(rule.kinds));
         return new OfTable(

@@ -16,13 +16,16 @@ public final class TableFilter {
     private static final Verdict ACCOUNTS =
             new Verdict(false, "accounts and the mysql schema are left out without --replicate-accounts");
 
+    private static final Verdict SHARD_WORK =
+            new Verdict(false, "it is one shard's work table of an online schema change");
+
     private final Filter filter;
     private final boolean leavesAccountsOut;
     private final Narrowings narrowings;
 
     public TableFilter(Filter filter, Semantics semantics, boolean replicateAccounts, Narrowings narrowings) {
         this.narrowings = narrowings;
-        this.filter = filter;
+        this.filter = semantics == Semantics.SAFE ? filter.followingWorkTables() : filter;
         this.leavesAccountsOut = semantics == Semantics.SAFE && !replicateAccounts;
     }
 
@@ -53,6 +56,9 @@ public final class TableFilter {
 
     /** A route neither frees a table from a built-in rule, nor leads one into a database that such a rule protects. */
     public @Nullable Verdict builtIn(TableName source, TableName target) {
+        if (filter.routing().isWorkTableOfShard(source)) {
+            return SHARD_WORK;
+        }
         Verdict refusal = builtIn(source.database(), target.database());
         return refusal != null || filter.routing().routeOf(source) == null
                 ? refusal

@@ -36,7 +36,7 @@ public record Clause(
         Set<String> subjects,
         Set<String> words) {
     private static final String PREFIX = "ALTER TABLE d.t ";
-    private static final Set<String> METHODS = Set.of("ALGORITHM", "LOCK");
+
     private static final Set<String> RESTRICTING = Set.of("UNIQUE", "PRIMARY", "KEY", "CHECK", "REFERENCES", "SERIAL");
 
     /** What a clause does, as far as rows can tell. */
@@ -63,7 +63,7 @@ public record Clause(
     public static List<Clause> allOf(byte[] statement, Dialect dialect) {
         SqlText text = new SqlText(statement, dialect);
         return Element.of(text, StatementParser.parse(text.cursor(), 0).names().get(0)).stream()
-                .filter(element -> !(element.verb().isEmpty() && element.at(0).in(METHODS)))
+                .filter(element -> !element.isMethod())
                 .map(Clause::of)
                 .toList();
     }

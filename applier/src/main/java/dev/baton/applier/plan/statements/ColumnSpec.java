@@ -2,6 +2,8 @@ package dev.baton.applier.plan.statements;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.sql.ColumnSyntax;
 import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Dialect;
@@ -62,8 +64,18 @@ public record ColumnSpec(
         return columns;
     }
 
+    /** Without its default. */
+    static ColumnSpec of(SourceTable.Column column) {
+        SqlText text = new SqlText(column.type().sqlType() + " COLLATE "
+                + Sql.name(column.type().collation().name()) + (column.nullable() ? "" : " NOT NULL"));
+        return of(new ColumnSyntax(text, text.cursor()), text);
+    }
+
     static ColumnSpec of(Element element) {
-        ColumnSyntax column = element.column();
+        return of(element.column(), element.text());
+    }
+
+    private static ColumnSpec of(ColumnSyntax column, SqlText text) {
         String charset = column.charset().isEmpty() ? column.collation().replaceFirst("_.*", "") : column.charset();
         return new ColumnSpec(
                 column.type().toUpperCase(Locale.ROOT),
@@ -72,7 +84,7 @@ public record ColumnSpec(
                 column.nullable(true),
                 charset.toUpperCase(Locale.ROOT),
                 column.collation().toUpperCase(Locale.ROOT),
-                filling(column, element.text()));
+                filling(column, text));
     }
 
     private static String filling(ColumnSyntax column, SqlText text) {
@@ -122,6 +134,14 @@ public record ColumnSpec(
                 && (nullable || !old.nullable)
                 && collation.equals(old.collation)
                 && filling.equals(old.filling);
+    }
+
+    /** Whether a strict ALTER from the old definition either fails or leaves each value as it is. */
+    boolean neverAlters(ColumnSpec old) {
+        boolean integers = INTEGERS.contains(type) && INTEGERS.contains(old.type);
+        boolean sameType = new ColumnSpec(type, arguments, unsigned, true, charset, collation, filling).widens(old);
+        // A NULL that goes into a TIMESTAMP becomes the present time.
+        return integers || (sameType && !type.equals("TIMESTAMP"));
     }
 
     private boolean hasMembers() {

@@ -19,14 +19,14 @@ import java.util.Map;
 import java.util.Set;
 
 /** A statement's bytes and the edits to them. Edits touch only tokens, so comment marks always stay balanced. */
-final class EditedText extends SqlText {
+public final class EditedText extends SqlText {
     private static final Set<String> AFTER_LIST = Set.of(")", ";");
 
     private final BitSet cut = new BitSet();
     private final Map<Integer, String> replacementAtStart = new HashMap<>();
     private final Map<Integer, String> additionAtEnd = new HashMap<>();
 
-    EditedText(byte[] bytes, Dialect dialect) {
+    public EditedText(byte[] bytes, Dialect dialect) {
         super(bytes, dialect);
     }
 
@@ -41,11 +41,11 @@ final class EditedText extends SqlText {
     }
 
     /** Removes items from the list of a CREATE or ALTER TABLE, with the commas and brackets that are then left over. */
-    void cutElements(Name table, List<Element> elements) {
-        if (elements.isEmpty()) {
+    public void cutElements(Name table, List<Element> elements) {
+        elements.forEach(element -> cut(element.start(), element.end()));
+        if (cut.isEmpty()) {
             return;
         }
-        elements.forEach(element -> cut(element.start(), element.end()));
         Deque<Token> kept = new ArrayDeque<>();
         for (Cursor in = cursorAfter(table); true; in.take()) {
             Token token = in.current();
@@ -110,6 +110,11 @@ final class EditedText extends SqlText {
         cut(name.start() + 1, name.end());
     }
 
+    void replace(Element element, String text) {
+        replacementAtStart.put(element.start(), text);
+        cut(element.start() + 1, element.end());
+    }
+
     boolean isCut(Token token) {
         return cut.get(token.start());
     }
@@ -124,10 +129,15 @@ final class EditedText extends SqlText {
     }
 
     void addAfter(Token token, String text) {
-        additionAtEnd.merge(token.end(), " " + text + " ", String::concat);
+        addAt(token.end(), text);
     }
 
-    byte[] edited() {
+    /** @param end that of a token */
+    void addAt(int end, String text) {
+        additionAtEnd.merge(end, " " + text + " ", String::concat);
+    }
+
+    public byte[] edited() {
         if (cut.isEmpty() && replacementAtStart.isEmpty() && additionAtEnd.isEmpty()) {
             return bytes;
         }

@@ -11,6 +11,7 @@ import dev.baton.applier.schema.sql.ParsedStatement.Form;
 import dev.baton.applier.schema.sql.ParsedStatement.Trait;
 import dev.baton.applier.schema.sql.Renames;
 import dev.baton.filters.TableName;
+import dev.baton.filters.WorkTable;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps statements from getting round the rules on columns, rows and kinds of change, which act on row images only. */
@@ -88,7 +89,8 @@ final class NarrowingGuard {
     }
 
     private void refuseLoss(TableName table) {
-        if (keepsDeleted(table)) {
+        // A work table holds no rows to keep, since the swap stops for them.
+        if (keepsDeleted(table) && !WorkTable.isOne(table)) {
             throw new StopException(
                     "A statement would remove rows of " + table + ", whose deletes --ignore-events leaves out.",
                     "Keep on the target what you need. " + StatementAdvice.BY_HAND);
@@ -96,6 +98,14 @@ final class NarrowingGuard {
     }
 
     private void requireSameRules(TableName from, TableName to) {
+        if (WorkTable.isOne(from)
+                && !WorkTable.isOne(to)
+                && !narrowings.rowsOf(to).ignored().isEmpty()) {
+            throw new StopException(
+                    "An online schema change replaces " + to + " with " + from + ", a copy of the source's rows, but"
+                            + " --ignore-events has given the target other rows.",
+                    "On the target, give " + from + " the rows that you want to keep. " + StatementAdvice.BY_HAND);
+        }
         if (!narrowings.treatsAlike(from, to)) {
             throw new StopException(
                     "A statement moves the rows of " + from + " to " + to + ", for which " + RULES + " says otherwise.",

@@ -64,6 +64,38 @@ public final class ServerObjects implements TargetObjects {
     }
 
     @Override
+    public @Nullable String definitionOf(TableName table) {
+        if (lacks(table)) {
+            return null;
+        }
+        try (Connection connection = target.pool().getConnection();
+                Statement show = connection.createStatement()) {
+            show.setEscapeProcessing(false);
+            try (ResultSet row = show.executeQuery("SHOW CREATE TABLE " + Sql.name(table))) {
+                return row.next() ? row.getString(2) : null;
+            }
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Looking up " + table, e);
+        }
+    }
+
+    @Override
+    public boolean lacks(TableName table) {
+        try {
+            return !exists(table);
+        } catch (SQLException e) {
+            throw TargetErrors.stop("Looking up " + table, e);
+        }
+    }
+
+    @Override
+    public boolean isEmpty(TableName table) {
+        return lacks(table)
+                || strings("Reading " + table, "SELECT 1 FROM " + Sql.name(table) + " LIMIT 1")
+                        .isEmpty();
+    }
+
+    @Override
     public @Nullable String collationOf(String database) {
         String sql = "SELECT DEFAULT_COLLATION_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ?";
         List<String> found = strings("Looking up database " + database, sql, database);

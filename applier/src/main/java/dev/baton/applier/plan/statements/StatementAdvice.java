@@ -4,11 +4,9 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.sql.SqlText;
 import dev.baton.filters.Filter;
 import dev.baton.filters.TableName;
-import dev.baton.filters.Wildcard;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** What to tell the user about a statement that cannot be replayed. */
 final class StatementAdvice {
@@ -18,7 +16,7 @@ final class StatementAdvice {
 
     /** For a statement that ties replicated tables to others. All names are the target's. */
     static StopException mixed(List<TableName> tables, Predicate<TableName> replicated, Filter rules) {
-        // Online schema change tools start their helper tables with "_"; those should follow the real one.
+        // A table whose name starts with "_" is mostly a temporary copy, which should follow the other.
         TableName main = tables.stream()
                 .filter(table -> !table.table().startsWith("_"))
                 .findFirst()
@@ -34,20 +32,12 @@ final class StatementAdvice {
         if (tables.stream().anyMatch(t -> rules.decide(t).applies() != replicated.test(t))) {
             return new StopException(why, BY_HAND);
         }
-        String advice = others.stream()
-                .map(table -> rules.adviceToReverse(table, helpersOf(main, table)))
-                .distinct()
-                .collect(Collectors.joining(" and "));
+        String advice = others.stream().map(rules::adviceToReverse).distinct().collect(Collectors.joining(" and "));
         return new StopException(
                 why,
                 keep
                         ? BY_HAND + " To replicate such statements from now on, " + advice + "."
                         : "To leave such statements out, " + advice + ". What is left of those tables on the target "
                                 + "can then be dropped.");
-    }
-
-    private static @Nullable String helpersOf(TableName main, TableName table) {
-        String prefix = main.database() + "._" + main.table() + "_";
-        return table.toString().startsWith(prefix) ? Wildcard.literal(prefix) + "%" : null;
     }
 }

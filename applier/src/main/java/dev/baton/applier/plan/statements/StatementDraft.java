@@ -4,6 +4,7 @@ import dev.baton.applier.plan.statements.StatementPlan.Kind;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.ParsedStatement.Trait;
+import dev.baton.applier.schema.sql.SqlText;
 import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
@@ -13,8 +14,11 @@ import java.util.Map;
 
 /** One statement on its way to a {@link StatementPlan.Run}. */
 final class StatementDraft {
-    final ParsedStatement statement;
-    final EditedText text;
+    /** As the source logged it. */
+    final SqlText logged;
+
+    ParsedStatement statement;
+    EditedText text;
     final SessionStatus status;
     final Map<String, String> settings;
 
@@ -26,6 +30,9 @@ final class StatementDraft {
 
     /** Run after the statement, or in its place if it is {@link #replaced}. */
     final List<byte[]> further = new ArrayList<>();
+
+    /** What the {@link DdlAdapter} has taken out, and why. */
+    final List<String> omissions = new ArrayList<>();
 
     final List<TableName> changed = new ArrayList<>();
 
@@ -43,6 +50,7 @@ final class StatementDraft {
 
     StatementDraft(byte[] sql, Dialect dialect, SessionStatus status, String sourceDatabase, String database) {
         this.text = new EditedText(sql, dialect);
+        this.logged = text;
         this.statement = StatementParser.parse(text.cursor(), status.updatedTables());
         this.status = status;
         this.settings = status.settings();
@@ -50,6 +58,12 @@ final class StatementDraft {
         this.database = database;
         this.repeatable = statement.is(Trait.REPEATABLE);
         this.hiddenEffect = statement.is(Trait.HIDDEN_EFFECT);
+    }
+
+    /** Goes on from the text as it is edited so far, so that later edits do not see what is cut. */
+    void applyEdits() {
+        text = new EditedText(text.edited(), text.dialect());
+        statement = StatementParser.parse(text.cursor(), status.updatedTables());
     }
 
     StatementPlan.Run toRun() {

@@ -14,6 +14,7 @@ import dev.baton.filters.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +69,12 @@ final class StatementFilter {
     /** Judges the tables a statement changes, cuts those left out where that is exact, and records the rest. */
     @Nullable
     Skip tables(StatementDraft draft, List<Name> names) {
+        return tables(draft, names, name -> false);
+    }
+
+    /** @param isMissingView for a RENAME: whether a name of the source is that of a view which was left out */
+    @Nullable
+    Skip tables(StatementDraft draft, List<Name> names, Predicate<TableName> isMissingView) {
         Form form = draft.statement.form();
         List<TableName> tables =
                 names.stream().map(name -> unrouted(draft, name)).toList();
@@ -82,10 +89,19 @@ final class StatementFilter {
         List<Boolean> kept = verdicts.stream().map(Verdict::applies).toList();
         int namesPerItem = form == Form.RENAME ? 2 : 1;
         if (form == Form.RENAME) {
-            kept = keptPairs(tables, kept);
+            kept = new ArrayList<>(keptPairs(tables, kept));
+            List<TableName> moved = new Renames(names.stream()
+                            .map(name -> name.in(draft.sourceDatabase))
+                            .toList())
+                    .firstNames();
+            for (int pair = 0; pair < kept.size(); pair++) {
+                kept.set(pair, kept.get(pair) && !isMissingView.test(moved.get(pair)));
+            }
         }
         if (!kept.contains(true)) {
-            return skipUnless(verdicts.get(0));
+            return verdicts.get(0).applies()
+                    ? new Skip("the target lacks the view that it renames", true)
+                    : skipUnless(verdicts.get(0));
         }
         if (kept.contains(false)) {
             if (form != Form.RENAME && form != Form.DROP && form != Form.MAINTENANCE) {

@@ -3,11 +3,13 @@ package dev.baton.applier.plan.statements;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementPlan.Kind;
 import dev.baton.applier.plan.statements.StatementPlan.Skip;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.sql.Dialect;
+import dev.baton.applier.schema.sql.LoggedStatement;
 import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.ParsedStatement.Form;
@@ -29,14 +31,36 @@ public final class StatementPlanner {
 
     private static final int FIRST_WITH_EXPLICIT_TIMESTAMP_DEFAULTS = 50606;
 
+    /** Where a statement comes from. */
+    public enum Origin {
+        LOG,
+        /** The log, after a BEGIN. There the rows of a CREATE TABLE ... SELECT follow its statement. */
+        TRANSACTION,
+        /** The first copy, which has adapted it already. */
+        COPY
+    }
+
     private final Filter rules;
     private final boolean safe;
     private final TargetObjects target;
     private final StatementFilter judge;
     private final DatabasePlanner databases;
     private final NarrowingGuard narrowings;
+    private final Narrowings rowAndColumnRules;
+    private final SourceTables source;
+    private final DdlAdapter adapter;
+    private final CreateSelectGuard createSelect;
 
+    /** For a source of which nothing is known. */
     public StatementPlanner(TableFilter filter, Semantics semantics, TargetObjects target) {
+        this(filter, semantics, target, SourceTables.UNKNOWN);
+    }
+
+    public StatementPlanner(TableFilter filter, Semantics semantics, TargetObjects target, SourceTables source) {
+        this.source = source;
+        this.rowAndColumnRules = filter.narrowings();
+        this.adapter = new DdlAdapter(filter, target, source);
+        this.createSelect = new CreateSelectGuard(filter, target, source);
         this.rules = filter.rules();
         this.safe = semantics == Semantics.SAFE;
         this.target = target;
@@ -53,6 +77,16 @@ public final class StatementPlanner {
      */
     public StatementPlan plan(
             QueryEvent query, int originalVersion, Set<TableName> temporaryTables, @Nullable String loadFile) {
+        return plan(query, originalVersion, temporaryTables, loadFile, Origin.LOG);
+    }
+
+    public StatementPlan plan(
+            QueryEvent query,
+            int originalVersion,
+            Set<TableName> temporaryTables,
+            @Nullable String loadFile,
+            Origin origin) {
+
         SessionStatus status = new SessionStatus(query, target.version());
         if (safe && ServerWrittenText.isWhole(query, status.dialect(target))) {
             status.useServersSyntax();
@@ -65,7 +99,7 @@ public final class StatementPlanner {
                 status,
                 query.database(),
                 rules.rewrite(query.database()));
-        Skip skip = judge(draft);
+        Skip skip = judge(draft, temporaryTables);
         if (skip != null) {
             return skip;
         }
@@ -78,11 +112,29 @@ public final class StatementPlanner {
         }
         classify(draft, temporaryTables);
         Skip narrowed = narrowings.judge(draft);
+        if (narrowed == null && origin != Origin.COPY && draft.kind == Kind.DDL) {
+            LoggedStatement logged = StatementContext.logged(query, originalVersion);
+            guard(draft, logged, origin);
+            narrowed = safe ? adapter.adapt(draft, logged) : null;
+        }
         if (narrowed != null) {
             return narrowed;
         }
         edit(draft, originalVersion);
         return draft.toRun();
+    }
+
+    private void guard(StatementDraft draft, LoggedStatement logged, Origin origin) {
+        Form form = draft.statement.form();
+        if (form == Form.CREATE_TABLE && origin == Origin.TRANSACTION && !rowAndColumnRules.isEmpty()) {
+            createSelect.check(draft);
+        } else if ((form == Form.ALTER_TABLE || form == Form.ALTER_AND_RENAME)
+                && rowAndColumnRules.narrows(draft.sources.get(0))) {
+            KeptRowsGuard.check(
+                    TableStatement.of(draft, logged, source),
+                    rowAndColumnRules.rowsOf(draft.sources.get(0)),
+                    () -> target.isEmpty(draft.changed.get(0)));
+        }
     }
 
     private static byte[] withFileClause(QueryEvent query, Dialect dialect, @Nullable String file) {
@@ -104,10 +156,12 @@ public final class StatementPlanner {
         return out.toByteArray();
     }
 
-    private @Nullable Skip judge(StatementDraft draft) {
+    private @Nullable Skip judge(StatementDraft draft, Set<TableName> temporaryTables) {
         List<Name> names = draft.statement.names();
         return switch (draft.statement.form()) {
-            case DML, CREATE_TABLE, ALTER_TABLE, ALTER_AND_RENAME, RENAME, DROP, MAINTENANCE, VIEW ->
+            case RENAME ->
+                judge.tables(draft, names, name -> safe && temporaryTables.isEmpty() && adapter.isMissingView(name));
+            case DML, CREATE_TABLE, ALTER_TABLE, ALTER_AND_RENAME, DROP, MAINTENANCE, VIEW ->
                 judge.tables(draft, names);
             case CALL -> call(draft);
             case CREATE_TRIGGER -> {

@@ -67,6 +67,11 @@ public final class TableEffects {
                 || in.at("IMPORT", "TABLESPACE"));
     }
 
+    /** What has been taken out of it because of the rules, and why. */
+    public List<String> omissions() {
+        return draft.omissions;
+    }
+
     /** The first word. */
     public String verb() {
         return draft.text.cursor().current().key();
@@ -101,7 +106,7 @@ public final class TableEffects {
 
     /** The columns that a CREATE TABLE lists, in lower case. */
     public List<String> columns() {
-        return Element.of(draft.text, statement.names().get(0)).stream()
+        return Element.of(draft.logged, statement.names().get(0)).stream()
                 .filter(Element::isColumn)
                 .map(Element::columnName)
                 .toList();

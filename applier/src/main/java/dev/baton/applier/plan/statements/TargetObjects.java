@@ -18,6 +18,21 @@ public interface TargetObjects {
         return List.of();
     }
 
+    /** The text of SHOW CREATE TABLE. Null if there is no such table, or if that is unknown. */
+    default @Nullable String definitionOf(TableName table) {
+        return null;
+    }
+
+    /** Whether it is certain that there is no such table or view. */
+    default boolean lacks(TableName table) {
+        return false;
+    }
+
+    /** Whether it is certain that the table has no rows. */
+    default boolean isEmpty(TableName table) {
+        return false;
+    }
+
     /** A database's default collation. Null if there is no such database, or if that is unknown. */
     default @Nullable String collationOf(String database) {
         return null;

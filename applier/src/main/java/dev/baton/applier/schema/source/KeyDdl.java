@@ -177,7 +177,7 @@ final class KeyDdl {
         List<IndexPart> parts = new ArrayList<>();
         for (KeySyntax.Part part : syntax.parts()) {
             boolean descending = part.descending() && text.dialect().version() >= FIRST_WITH_DESCENDING;
-            List<String> names = SourceColumns.namesIn(part.expression(), text).stream()
+            List<String> names = text.namesIn(part.expression()).stream()
                     .filter(word -> table.indexOf(word) >= 0)
                     .toList();
 

@@ -6,22 +6,17 @@ import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition.Filling;
 import dev.baton.applier.schema.source.SourceTable.Column;
 import dev.baton.applier.schema.sql.ColumnSyntax;
-import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.LoggedStatement;
-import dev.baton.applier.schema.sql.SqlText;
-import dev.baton.applier.schema.sql.Token;
 import dev.baton.applier.schema.types.BuiltInCharsets;
 import dev.baton.applier.schema.types.DataType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** What the server makes of a column's definition. A failure is an {@link IllegalArgumentException}. */
 final class SourceColumns {
     private static final long MAXDB = 1 << 12;
-    private static final Set<String> BEFORE_NO_COLUMN = Set.of("AS", "USING", "COLLATE", "CHARSET", "SET", "RETURNING");
 
     private SourceColumns() {}
 
@@ -65,7 +60,7 @@ final class SourceColumns {
                 syntax.nullable(!timestamp || statement.explicitTimestamps()),
                 syntax.invisible(),
                 syntax.expression().isEmpty() ? filling : syntax.stored() ? Filling.STORED : Filling.VIRTUAL,
-                namesIn(syntax.expression(), statement.text()));
+                statement.text().namesIn(syntax.expression()));
     }
 
     /** The column after CONVERT TO CHARACTER SET. */
@@ -121,20 +116,6 @@ final class SourceColumns {
         WireType wire = type.wire();
         long bytes = wire.type() == ColumnType.BLOB ? (1L << (8 * wire.size())) - 1 : wire.size();
         return wire.type().isString() ? bytes / type.collation().maxCharacterBytes() : 0;
-    }
-
-    /** The words of an expression that may name a column, in lower case and sorted. */
-    static List<String> namesIn(List<Token> expression, SqlText text) {
-        Set<String> names = new TreeSet<>();
-        for (Cursor in = text.cursor(expression); !in.atEnd(); in.take()) {
-            boolean isKeyword = in.previous().in(BEFORE_NO_COLUMN)
-                    || in.following().is("(")
-                    || in.following().is(".");
-            if (in.current().isName() && !isKeyword) {
-                names.add(in.nameOf(in.current()).toLowerCase(Locale.ROOT));
-            }
-        }
-        return List.copyOf(names);
     }
 
     static Collation collation(int id) {

@@ -2,6 +2,7 @@ package dev.baton.applier.schema.source;
 
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.sql.KeySyntax;
@@ -61,7 +62,7 @@ public record SourceTable(
             return withType(SourceColumns.withMembers(type, members));
         }
 
-        String lowerCaseName() {
+        public String lowerCaseName() {
             return name.toLowerCase(Locale.ROOT);
         }
 
@@ -99,7 +100,15 @@ public record SourceTable(
      * @param columns the one column, or those that the expression names
      * @param prefix in characters; 0 for the whole column
      */
-    public record IndexPart(List<String> columns, int prefix, boolean descending, boolean isExpression) {}
+    public record IndexPart(List<String> columns, int prefix, boolean descending, boolean isExpression) {
+        /** An expression is only the list of its columns here. */
+        public String sql() {
+            String subject = isExpression
+                    ? TableText.names(columns)
+                    : Sql.name(columns.get(0)) + (prefix == 0 ? "" : "(" + prefix + ")");
+            return descending ? subject + " DESC" : subject;
+        }
+    }
 
     /** The actions are those of {@link Reference}. */
     public record ForeignKey(

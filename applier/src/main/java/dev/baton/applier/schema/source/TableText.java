@@ -59,15 +59,8 @@ final class TableText {
 
     private static String key(Index key) {
         return key.kind() + " " + Sql.name(key.name())
-                + key.parts().stream().map(TableText::part).collect(Collectors.joining(",", "(", ")"))
+                + key.parts().stream().map(IndexPart::sql).collect(Collectors.joining(",", "(", ")"))
                 + (key.implicit() ? " GENERATED" : "");
-    }
-
-    private static String part(IndexPart part) {
-        String subject = part.isExpression()
-                ? names(part.columns())
-                : Sql.name(part.columns().get(0)) + (part.prefix() == 0 ? "" : "(" + part.prefix() + ")");
-        return part.descending() ? subject + " DESC" : subject;
     }
 
     private static String foreignKey(ForeignKey key) {
@@ -77,7 +70,7 @@ final class TableText {
                 + (key.onUpdate().isEmpty() ? "" : " ON UPDATE " + key.onUpdate());
     }
 
-    private static String names(List<String> names) {
+    static String names(List<String> names) {
         return names.stream().map(Sql::name).collect(Collectors.joining(",", "(", ")"));
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Walks a statement's tokens, with a look at the one before and the one after. At the end it stays there. */
 public final class Cursor {
     private static final Set<String> LITERAL_MARKS = Set.of("X", "B", "N", "DATE", "TIME", "TIMESTAMP");
+    private static final Set<String> BEFORE_NO_COLUMN = Set.of("AS", "USING", "COLLATE", "CHARSET", "SET", "RETURNING");
     private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
     private static final Pattern NUMBER_START = Pattern.compile("[-+]?(\\.|(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d*)?)?");
 
@@ -54,6 +55,11 @@ public final class Cursor {
 
     public boolean at(String key, String next) {
         return current.is(key) && following.is(next);
+    }
+
+    /** Whether the current token of an expression is a name, and not that of a function, a table, an alias or a type. */
+    public boolean mayNameColumn() {
+        return current.isName() && !previous.in(BEFORE_NO_COLUMN) && !following.is("(") && !following.is(".");
     }
 
     public Token take() {

@@ -17,6 +17,7 @@ public record Dialect(int collationId, String charset, long sqlMode, int version
     private static final int UTF8MB4_BIN = 46;
     private static final long REAL_AS_FLOAT = 1;
     private static final long ANSI_QUOTES = 1 << 2;
+    private static final long STRICT = 1 << 21 | 1 << 22;
     private static final long NO_BACKSLASH_ESCAPES = 1 << 20;
 
     /** That of baton's own connections. */
@@ -32,6 +33,11 @@ public record Dialect(int collationId, String charset, long sqlMode, int version
     /** That of the statements which the server writes itself in such a session. */
     public Dialect ofServer() {
         return new Dialect(UTF8MB4_BIN, "utf8mb4", sqlMode & ~NO_BACKSLASH_ESCAPES, version);
+    }
+
+    /** Whether a value that does not fit is an error, and not cut to fit. */
+    public boolean strict() {
+        return (sqlMode & STRICT) != 0;
     }
 
     public boolean realIsFloat() {

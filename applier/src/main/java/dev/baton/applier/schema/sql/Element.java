@@ -3,6 +3,7 @@ package dev.baton.applier.schema.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One item of the list in a CREATE TABLE, ALTER TABLE or index statement.
@@ -155,6 +156,11 @@ public record Element(SqlText text, int start, String verb, boolean isColumn, Li
         return !newColumnName().isEmpty() && !newColumnName().equalsIgnoreCase(columnName());
     }
 
+    /** Whether it is ALGORITHM or LOCK, which say only how the other clauses are run. */
+    public boolean isMethod() {
+        return verb.isEmpty() && (at(0).is("ALGORITHM") || at(0).is("LOCK"));
+    }
+
     /** Whether it changes partitions or the table's file. Such a clause comes last, and may have commas of its own. */
     public boolean changesOnlyStorage() {
         return verb.isEmpty()
@@ -170,6 +176,16 @@ public record Element(SqlText text, int start, String verb, boolean isColumn, Li
 
     public boolean definesColumn() {
         return isColumn && (verb.equals("ADD") || verb.equals("MODIFY") || verb.equals("CHANGE"));
+    }
+
+    /** The index or constraint that it adds apart from a column, or null. */
+    public @Nullable KeySyntax addedKey() {
+        return verb.equals("ADD") && !isColumn && !changesOnlyStorage() ? KeySyntax.parse(text.cursor(body)) : null;
+    }
+
+    /** The bracket that opens there, with all that it holds. */
+    public List<Token> bracketAt(int opening) {
+        return body.subList(Math.min(opening, body.size()), Math.min(next(body, opening), body.size()));
     }
 
     /** PRIMARY, UNIQUE, FOREIGN or CHECK if it adds such a constraint, or else empty. */

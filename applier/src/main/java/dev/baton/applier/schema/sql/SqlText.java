@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -128,6 +129,17 @@ public class SqlText {
     public String nameOf(Token token) {
         String spelling = spelling(token.start(), token.end());
         return token.type() == Token.Type.QUOTED_NAME ? Sql.unquoteName(spelling) : spelling;
+    }
+
+    /** The words of an expression that may name a column, in lower case and sorted. */
+    public List<String> namesIn(List<Token> expression) {
+        Set<String> names = new TreeSet<>();
+        for (Cursor in = cursor(expression); !in.atEnd(); in.take()) {
+            if (in.mayNameColumn()) {
+                names.add(lowerCaseNameOf(in.current()));
+            }
+        }
+        return List.copyOf(names);
     }
 
     public String lowerCaseNameOf(Token token) {

@@ -38,7 +38,7 @@ class RulesFuzzTest {
                                 filter.decideDatabaseStatement(database),
                                 filter.decideAnyTableOf(database)))
                         .noneMatch(verdict -> verdict.reason().isEmpty());
-                filter.adviceToReverse(name, null);
+                filter.adviceToReverse(name);
                 filter.routing().destinationOf(name);
                 filter.routing().routedDatabasesOf(database);
                 filter.routing().addsSourceColumn(name);

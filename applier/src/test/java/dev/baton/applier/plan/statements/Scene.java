@@ -15,6 +15,7 @@ import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,6 +37,12 @@ final class Scene implements TargetObjects {
     int errorNumber;
     Set<TableName> temporaryTables = Set.of();
     QueryEvent.@Nullable Load load;
+    Narrowings narrowings = Narrowings.NONE;
+    SourceTables source = SourceTables.UNKNOWN;
+    StatementPlanner.Origin origin = StatementPlanner.Origin.LOG;
+
+    /** The target's tables with their SHOW CREATE TABLE. If there are any, it lacks all others. */
+    final Map<TableName, String> definitions = new HashMap<>();
 
     private final Map<FilterRules.Kind, List<String>> rules = new EnumMap<>(FilterRules.Kind.class);
 
@@ -76,8 +83,9 @@ final class Scene implements TargetObjects {
         Event event = event(EventType.QUERY, new byte[0]);
         QueryEvent query = new QueryEvent(event, 1, errorNumber, status.toArray(), database, sql, load);
         TableFilter filter =
-                new TableFilter(new Filter(new FilterRules(rules), false), semantics, accounts, Narrowings.NONE);
-        return new StatementPlanner(filter, semantics, this).plan(query, sourceVersion, temporaryTables, "it's");
+                new TableFilter(new Filter(new FilterRules(rules), false), semantics, accounts, narrowings);
+        return new StatementPlanner(filter, semantics, this, source)
+                .plan(query, sourceVersion, temporaryTables, "it's", origin);
     }
 
     StatementPlan.Run run(String sql) {
@@ -108,6 +116,16 @@ final class Scene implements TargetObjects {
                         new TargetObject(TargetObject.Type.TABLE, "log"),
                         new TargetObject(TargetObject.Type.PROCEDURE, "p"))
                 : List.of();
+    }
+
+    @Override
+    public @Nullable String definitionOf(TableName table) {
+        return definitions.get(table);
+    }
+
+    @Override
+    public boolean lacks(TableName table) {
+        return !definitions.isEmpty() && !definitions.containsKey(table);
     }
 
     @Override

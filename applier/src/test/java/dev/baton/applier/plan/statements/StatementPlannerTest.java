@@ -46,8 +46,8 @@ class StatementPlannerTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            do-table=shop.a     | RENAME TABLE a TO _a_del, _a_gho TO a | add --replicate-wild-do-table='shop.\\_a\\_%'.
-            ignore-table=shop.a | RENAME TABLE a TO _a_old, _a_new TO a | add --replicate-wild-ignore-table='shop.\\_a\\_%'.
+            do-table=shop.a     | RENAME TABLE a TO old, new TO a       | add --replicate-do-table='shop.old' and
+            ignore-table=shop.a | RENAME TABLE a TO old, new TO a       | add --replicate-ignore-table='shop.old' and
             wild-ignore-table=%.\\_% | ALTER TABLE _a_gho RENAME a      | narrow --replicate-wild-ignore-table=%.\\_%.
             do-table=shop.a     | UPDATE a, b SET a.v = 1, b.v = 1      | add --replicate-do-table='shop.b'
             -                   | RENAME TABLE a TO baton.a             | by hand

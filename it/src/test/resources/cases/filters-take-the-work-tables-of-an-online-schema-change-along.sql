@@ -1,7 +1,8 @@
 -- @options --replicate-do-table=app.t
--- @stops[safe] add --replicate-wild-do-table='app.\_t\_%'
 -- @error[native] 1146
--- @expect SELECT * FROM t => 1
+-- @unlike-native[safe]
+-- @expect[native] SELECT * FROM t => 1
+-- @expect[safe] SELECT * FROM t => 1, NULL; 2, 2
 CREATE TABLE t (id INT PRIMARY KEY);
 INSERT INTO t VALUES (1);
 CREATE TABLE _t_gho LIKE t;

@@ -1,0 +1,85 @@
+package dev.baton.applier.plan.statements;
+
+import dev.baton.applier.plan.rules.ColumnRule;
+import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.schema.source.SourceTable;
+import dev.baton.applier.schema.sql.Element;
+import dev.baton.filters.TableName;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Which columns of one table the rules leave out or mask. A generated column shares the fate of those it is made from. */
+final class HiddenColumns {
+    private final Narrowings rules;
+    private final TableName table;
+
+    /** Each column in lower case, with the names in its expression. */
+    private final Map<String, List<String>> references;
+
+    private final boolean listsAll;
+
+    private HiddenColumns(Narrowings rules, TableName table, Map<String, List<String>> references, boolean listsAll) {
+        this.rules = rules;
+        this.table = table;
+        this.references = references;
+        this.listsAll = listsAll;
+    }
+
+    /** @param definition null if it is not known; any word may then be a column */
+    static HiddenColumns of(Narrowings rules, TableName table, @Nullable SourceTable definition) {
+        Map<String, List<String>> references = new HashMap<>();
+        if (definition != null) {
+            definition.columns().forEach(column -> references.put(column.lowerCaseName(), column.references()));
+        }
+        return new HiddenColumns(rules, table, references, definition != null);
+    }
+
+    /** As they are once the statement has run. */
+    static HiddenColumns after(Narrowings rules, TableStatement statement) {
+        Map<String, List<String>> references = of(rules, statement.table(), statement.before()).references;
+        statement.elements().stream()
+                .filter(element -> element.renamesColumn() || element.verb().equals("DROP"))
+                .forEach(element -> references.remove(element.columnName()));
+        for (Element element : statement.elements()) {
+            String name = element.newColumnName().toLowerCase(Locale.ROOT);
+            if (element.definesColumn()) {
+                references.put(name, statement.text().namesIn(element.column().expression()));
+            } else if (element.renamesColumn() && statement.before() != null) {
+                int old = statement.before().indexOf(element.columnName());
+                references.put(
+                        name,
+                        old < 0 ? List.of() : statement.columnsBefore().get(old).references());
+            }
+        }
+        return new HiddenColumns(
+                rules, statement.table(), references, statement.creates() || statement.before() != null);
+    }
+
+    /** @param name in lower case, as for all methods */
+    boolean isLeftOut(String name) {
+        return follows(name, ColumnRule::isLeftOut, new HashSet<>());
+    }
+
+    /** Whether it is left out or masked. */
+    boolean isHidden(String name) {
+        return follows(name, ColumnRule::hides, new HashSet<>());
+    }
+
+    boolean leavesAnyOut() {
+        return listsAll ? references.keySet().stream().anyMatch(this::isLeftOut) : rules.hasColumnRules(table);
+    }
+
+    private boolean follows(String name, Predicate<ColumnRule> test, Set<String> seen) {
+        if ((listsAll && !references.containsKey(name)) || !seen.add(name)) {
+            return false;
+        }
+        return test.test(rules.ruleFor(table, name))
+                || references.getOrDefault(name, List.of()).stream().anyMatch(other -> follows(other, test, seen));
+    }
+}

@@ -1,0 +1,301 @@
+package dev.baton.applier.plan.statements;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowRules;
+import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.schema.source.SourceTable;
+import dev.baton.applier.schema.sql.Cursor;
+import dev.baton.applier.schema.sql.Element;
+import dev.baton.applier.schema.sql.KeySyntax;
+import dev.baton.applier.schema.sql.Reference;
+import dev.baton.filters.TableName;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of {@link TableAdapter} for indexes and constraints.
+ *
+ * <p>The server numbers the keys that a statement does not name. With one left out, the target would number the rest
+ * otherwise, and a later DROP would hit the wrong one. So those that follow get the source's names.
+ */
+final class KeyAdapter {
+    static final String USES_COLUMN = "it uses a column that the rules leave out";
+    private static final Set<String> KEY_KINDS = Set.of("INDEX", "KEY", "FOREIGN", "CHECK", "CONSTRAINT");
+    private static final String FOREIGN_KEY_MARK = "_ibfk_";
+    private static final String CHECK_MARK = "_chk_";
+
+    private final TableStatement statement;
+    private final EditedText text;
+    private final TableName table;
+    private final TableFilter filter;
+    private final HiddenColumns before;
+    private final HiddenColumns after;
+    private final TargetTableItems target;
+    private final BooleanSupplier logsCascades;
+    private final List<String> omissions;
+    private final List<SourceTable.Index> oldIndexes;
+    private final List<SourceTable.ForeignKey> oldForeignKeys;
+    private final List<String> additions = new ArrayList<>();
+    private final Set<List<String>> leftOutForeignKeys = new HashSet<>();
+    private final Set<String> indexNames = new HashSet<>();
+    private int foreignKeyNumber;
+    private int checkNumber;
+    private boolean skippedForeignKey;
+    private boolean skippedCheck;
+
+    KeyAdapter(
+            TableStatement statement,
+            TableFilter filter,
+            TargetTableItems target,
+            BooleanSupplier logsCascades,
+            List<String> omissions) {
+        this.statement = statement;
+        this.filter = filter;
+        this.target = target;
+        this.logsCascades = logsCascades;
+        this.omissions = omissions;
+        text = statement.text();
+        table = statement.table();
+        before = HiddenColumns.of(filter.narrowings(), table, statement.before());
+        after = HiddenColumns.after(filter.narrowings(), statement);
+        oldIndexes = statement.before() == null ? List.of() : statement.before().keys();
+        oldForeignKeys =
+                statement.before() == null ? List.of() : statement.before().foreignKeys();
+        oldIndexes.forEach(index -> indexNames.add(index.name()));
+        String prefix = (table.table() + FOREIGN_KEY_MARK).toLowerCase(Locale.ROOT);
+        for (SourceTable.ForeignKey key : oldForeignKeys) {
+            skippedForeignKey |= wasLeftOut(key);
+            if (key.name().matches(Pattern.quote(prefix) + "[1-9]\\d{0,8}")) {
+                foreignKeyNumber =
+                        Math.max(foreignKeyNumber, Integer.parseInt(key.name().substring(prefix.length())));
+            }
+        }
+    }
+
+    /**
+     * To be asked of each element in turn. It edits the keys that stand in a column's definition.
+     *
+     * @param columnStays false if the element is a column that is left out
+     */
+    boolean keeps(Element element, boolean columnStays) {
+        KeySyntax key = element.addedKey();
+        if (element.definesColumn()) {
+            adaptInline(element, columnStays);
+        } else if (key != null) {
+            return switch (key.kind()) {
+                case CHECK -> keepsCheck(element, element.find("CHECK", 0), true);
+                case FOREIGN -> keepsForeignKey(element, key);
+                default -> keepsIndex(element, key);
+            };
+        } else if (!element.isColumn()
+                && !element.verb().isEmpty()
+                && element.at(0).in(KEY_KINDS)) {
+            return keepsChangeOfKey(element);
+        }
+        return true;
+    }
+
+    private void adaptInline(Element element, boolean columnStays) {
+        for (int at = element.find("CHECK", 1); at > 0; at = element.find("CHECK", at + 1)) {
+            if (!keepsCheck(element, at, columnStays)) {
+                text.cutAttribute(element, at);
+            }
+        }
+        Reference reference = element.column().reference();
+        if (reference != null) {
+            String column = element.newColumnName().toLowerCase(Locale.ROOT);
+            String name = table.table() + FOREIGN_KEY_MARK + ++foreignKeyNumber;
+            if (!keepsForeignKey(name, List.of(column), reference)) {
+                text.cutAttribute(element, "REFERENCES");
+            } else if (skippedForeignKey) {
+                // Only a foreign key of its own can have a name.
+                Cursor in =
+                        text.cursorAt(element.at(element.find("REFERENCES", 1)).start());
+                int start = in.current().start();
+                Reference.parse(in);
+                additions.add("CONSTRAINT " + Sql.name(name) + " FOREIGN KEY (" + Sql.name(column) + ") "
+                        + text.spelling(start, in.previous().end()));
+                text.cutAttribute(element, "REFERENCES");
+            }
+        }
+    }
+
+    /** Masked values would fail it too. */
+    private boolean keepsCheck(Element element, int word, boolean columnStays) {
+        boolean named = element.at(word - 2).is("CONSTRAINT");
+        String name = named ? text.nameOf(element.at(word - 1)) : table.table() + CHECK_MARK + ++checkNumber;
+        if (!columnStays || text.namesIn(element.bracketAt(word + 1)).stream().anyMatch(after::isHidden)) {
+            skippedCheck = true;
+            return leaveOut(
+                    named || statement.creates() ? "constraint " + name : "a CHECK",
+                    "it uses a column that the rules hide");
+        }
+        if (!named && skippedCheck && statement.creates()) {
+            name(element, word, name);
+        }
+        return true;
+    }
+
+    private boolean keepsForeignKey(Element element, KeySyntax key) {
+        boolean named = !key.constraint().isEmpty();
+        String name = named ? key.constraint() : table.table() + FOREIGN_KEY_MARK + ++foreignKeyNumber;
+        boolean kept = keepsForeignKey(name, columnsOf(key), requireNonNull(key.reference()));
+        if (kept && !named && skippedForeignKey && (statement.creates() || statement.before() != null)) {
+            name(element, element.find("FOREIGN", 0), name);
+        }
+        return kept;
+    }
+
+    private void name(Element element, int word, String constraint) {
+        String label = element.at(word - 1).is("CONSTRAINT") ? "" : "CONSTRAINT ";
+        text.replace(
+                element.at(word),
+                label + Sql.name(constraint) + " " + element.at(word).key());
+    }
+
+    private boolean keepsForeignKey(String name, List<String> columns, Reference reference) {
+        String why = whyLeftOut(after, columns, reference.parent().in(table.database()), reference.columns());
+        if (why == null) {
+            return true;
+        }
+        boolean deletes = reference.onDelete().equals("CASCADE") && !ignoresDeletes();
+        boolean updates =
+                (!reference.onUpdate().isEmpty() || (reference.onDelete().startsWith("SET") && !ignoresDeletes()))
+                        && !columns.stream().allMatch(after::isLeftOut);
+        if ((deletes || updates) && !logsCascades.getAsBoolean()) {
+            throw TableAdapter.refusal(
+                    "Foreign key " + name,
+                    table,
+                    why + ". The source does not log its cascades, so the target would miss them");
+        }
+        skippedForeignKey = true;
+        leftOutForeignKeys.add(columns);
+        return leaveOut("constraint " + name, why);
+    }
+
+    private boolean wasLeftOut(SourceTable.ForeignKey key) {
+        return whyLeftOut(before, key.columns(), key.parent(), key.parentColumns()) != null;
+    }
+
+    private @Nullable String whyLeftOut(
+            HiddenColumns hidden, List<String> columns, TableName parent, List<String> parentColumns) {
+        Narrowings rules = filter.narrowings();
+        RowRules.OfTable parentRules = rules.rowsOf(parent);
+        if (columns.stream().anyMatch(hidden::isLeftOut)
+                || parentColumns.stream()
+                        .anyMatch(column -> rules.ruleFor(parent, column).isLeftOut())) {
+            return USES_COLUMN;
+        } else if (!filter.decide(parent).applies()
+                || !parentRules.conditions().isEmpty()
+                || parentRules.ignored().contains(RowKind.INSERT)) {
+            return "the filters keep rows from " + parent;
+        }
+        return ignoresDeletes() ? "--ignore-events keeps deletes from this table" : null;
+    }
+
+    private boolean ignoresDeletes() {
+        return filter.narrowings().rowsOf(table).ignored().contains(RowKind.DELETE);
+    }
+
+    private boolean keepsIndex(Element element, KeySyntax key) {
+        String given = key.name().isEmpty() ? key.constraint() : key.name();
+        KeySyntax.Part first = key.parts().get(0);
+        String base = first.expression().isEmpty() ? first.column() : "functional_index";
+        String name = key.kind() == KeySyntax.Kind.PRIMARY ? "primary" : given.isEmpty() ? base : given;
+        for (int number = 2;
+                !indexNames.add(name) && given.isEmpty() && key.kind() != KeySyntax.Kind.PRIMARY;
+                number++) {
+            name = base + "_" + number;
+        }
+        if (columnsOf(key).stream().anyMatch(after::isLeftOut)) {
+            if (key.kind() == KeySyntax.Kind.PRIMARY) {
+                throw TableAdapter.refusal("The primary key", table, USES_COLUMN);
+            }
+            return leaveOut("index " + name, USES_COLUMN);
+        }
+        if (given.isEmpty() && name.startsWith(base + "_") && after.leavesAnyOut()) {
+            int opening = element.find("(", 0);
+            text.addAfter(element.at(opening - (element.at(opening - 2).is("USING") ? 3 : 1)), Sql.name(name));
+        }
+        return true;
+    }
+
+    private List<String> columnsOf(KeySyntax key) {
+        return key.parts().stream()
+                .flatMap(part -> part.expression().isEmpty()
+                        ? Stream.of(part.column())
+                        : text.namesIn(part.expression()).stream())
+                .toList();
+    }
+
+    /** For a DROP, ALTER or RENAME of an index or a constraint. */
+    private boolean keepsChangeOfKey(Element element) {
+        String kind = element.at(0).key();
+        String name = text.lowerCaseNameOf(element.at(kind.equals("FOREIGN") ? 2 : 1));
+        if (element.verb().equals("DROP") && (kind.equals("INDEX") || kind.equals("KEY"))) {
+            indexNames.remove(name);
+        }
+        // A shard's key may be missing because another shard has dropped it, or has another name under a route.
+        boolean excused = !filter.rules().routing().isShard(table)
+                || oldIndexes.stream().anyMatch(index -> index.name().equals(name) && uses(before, index))
+                || oldForeignKeys.stream().anyMatch(key -> key.name().equals(name) && wasLeftOut(key))
+                || (kind.equals("CHECK") && filter.narrowings().hasColumnRules(table) && !name.contains(CHECK_MARK));
+        return !excused
+                || !target.lacksKey(kind, name)
+                || leaveOut("the " + element.verb() + " of key " + name, "the target does not have it");
+    }
+
+    private static boolean uses(HiddenColumns hidden, SourceTable.Index index) {
+        return index.parts().stream().flatMap(part -> part.columns().stream()).anyMatch(hidden::isLeftOut);
+    }
+
+    /**
+     * The keys that the target needs beside those that stay in the text, once all elements are seen: the index that
+     * the source made for a foreign key that is left out, and an index whose hidden column has been dropped.
+     */
+    List<String> additions() {
+        List<String> all = new ArrayList<>(additions);
+        for (SourceTable.Index index : statement.after() == null
+                ? List.<SourceTable.Index>of()
+                : statement.after().keys()) {
+            List<String> columns = index.parts().stream()
+                    .flatMap(part -> part.columns().stream())
+                    .toList();
+            boolean freed = oldIndexes.stream().anyMatch(old -> old.name().equals(index.name()) && uses(before, old))
+                    && statement.elements().stream().noneMatch(element -> redefines(element, index.name()));
+            if ((freed || (index.implicit() && leftOutForeignKeys.contains(columns)))
+                    && !uses(after, index)
+                    && index.parts().stream().noneMatch(SourceTable.IndexPart::isExpression)
+                    && (statement.creates() || target.lacksKey("INDEX", index.name()))) {
+                all.add(index.kind() + " " + Sql.name(index.name()) + " "
+                        + index.parts().stream()
+                                .map(SourceTable.IndexPart::sql)
+                                .collect(Collectors.joining(", ", "(", ")")));
+            }
+        }
+        return all;
+    }
+
+    private boolean redefines(Element element, String index) {
+        return element.verb().equals("DROP")
+                && !element.isColumn()
+                && text.lowerCaseNameOf(element.at(1)).equals(index);
+    }
+
+    private boolean leaveOut(String what, String why) {
+        omissions.add(what + " of " + table + ": " + why);
+        return false;
+    }
+}

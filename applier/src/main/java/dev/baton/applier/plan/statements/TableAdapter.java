@@ -1,0 +1,198 @@
+package dev.baton.applier.plan.statements;
+
+import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.schema.sql.ColumnSyntax;
+import dev.baton.applier.schema.sql.Cursor;
+import dev.baton.applier.schema.sql.Element;
+import dev.baton.applier.schema.sql.Token;
+import dev.baton.filters.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+
+/** Takes out of one statement on a table all that concerns only what the rules leave out. */
+final class TableAdapter {
+    static final String REMEDY = "Change the rules, or give the target its own version of the table. For a logged"
+            + " statement, then go on with --in-doubt=applied.";
+
+    private final TableStatement statement;
+    private final EditedText text;
+    private final TableName table;
+    private final HiddenColumns before;
+    private final HiddenColumns after;
+    private final TargetTableItems target;
+    private final KeyAdapter keys;
+    private final List<String> omissions;
+    private final List<Element> leftOut = new ArrayList<>();
+
+    /** @param omissions gets each thing that is left out though no rule names it, and why */
+    TableAdapter(
+            TableStatement statement,
+            TableFilter filter,
+            TargetTableItems target,
+            BooleanSupplier logsCascades,
+            List<String> omissions) {
+        this.statement = statement;
+        this.target = target;
+        this.omissions = omissions;
+        text = statement.text();
+        table = statement.table();
+        before = HiddenColumns.of(filter.narrowings(), table, statement.before());
+        after = HiddenColumns.after(filter.narrowings(), statement);
+        keys = new KeyAdapter(statement, filter, target, logsCascades, omissions);
+    }
+
+    /** Returns false if nothing is left to run. */
+    boolean adapt() {
+        for (Element element : statement.elements()) {
+            boolean kept = !element.isColumn() || keepsColumn(element);
+            if (!keys.keeps(element, kept) || !kept) {
+                leftOut.add(element);
+            }
+        }
+        if (statement.creates()
+                && !leftOut.isEmpty()
+                && statement.elements().stream().filter(Element::isColumn).allMatch(leftOut::contains)) {
+            throw new StopException("The rules leave out every column of " + table + ".", "Filter the table out.");
+        }
+        checkPartitioning();
+        replacePlaces();
+        boolean ordered = cutOrder();
+        addKeys(keys.additions());
+        text.cutElements(statement.spelt(), leftOut);
+        return (leftOut.isEmpty() && !ordered)
+                || text.has(in -> in.at("PARTITION", "BY") || in.at("REMOVE", "PARTITIONING"))
+                || statement.elements().stream().anyMatch(element -> !leftOut.contains(element) && !element.isMethod());
+    }
+
+    private boolean keepsColumn(Element element) {
+        String name = element.columnName();
+        String newName = element.newColumnName().toLowerCase(Locale.ROOT);
+        if (!element.definesColumn()) {
+            if (before.isLeftOut(name)) {
+                return !element.verb().equals("ALTER") && target.has(name);
+            }
+            requireOwnDefault(name, element.at(2).is("DEFAULT") ? element.bracketAt(3) : List.of());
+            return true;
+        }
+        ColumnSyntax column = element.column();
+        boolean out = after.isLeftOut(newName);
+        if (!element.verb().equals("ADD") && out != before.isLeftOut(name) && !(out && target.lacks(name))) {
+            throw refusal(
+                    "Column " + name,
+                    "it " + (out ? "would now be" : "was") + " generated from a column that the rules leave out");
+        }
+        if (!out) {
+            requireOwnDefault(newName, column.defaultValue());
+        } else if (column.primary()) {
+            throw refusal("The primary key", KeyAdapter.USES_COLUMN);
+        } else if (!column.expression().isEmpty() || !statement.creates()) {
+            omissions.add("column " + newName + " of " + table + ": the rules leave out its values");
+        }
+        return !out;
+    }
+
+    /** Such a default copies the hidden values into a column that has no rule. */
+    private void requireOwnDefault(String column, List<Token> value) {
+        if (!value.isEmpty() && value.get(0).is("(")) {
+            for (String other : text.namesIn(value)) {
+                if (after.isLeftOut(other) || (after.isHidden(other) && !after.isHidden(column))) {
+                    throw refusal("Column " + column, "its default is made from " + other + ", which the rules hide");
+                }
+            }
+        }
+    }
+
+    private void checkPartitioning() {
+        for (Cursor in = text.cursorAfter(statement.spelt()); !in.atEnd(); in.take()) {
+            if (in.accept("PARTITION", "BY") || in.accept("SUBPARTITION", "BY")) {
+                boolean byValue = in.at("RANGE") || in.at("LIST");
+                in.skipTo(Set.of("("));
+                if (text.namesIn(in.value()).stream().anyMatch(byValue ? after::isHidden : after::isLeftOut)) {
+                    throw refusal("The partitions", "they go by a column that the rules hide");
+                }
+            }
+        }
+    }
+
+    /** A column that is put after one that the target lacks goes after the nearest one that it has. */
+    private void replacePlaces() {
+        Map<String, String> newNames = new HashMap<>();
+        statement.elements().stream()
+                .filter(element -> element.isColumn() && !element.verb().equals("ADD"))
+                .forEach(element -> newNames.put(
+                        element.columnName(), element.newColumnName().toLowerCase(Locale.ROOT)));
+        List<String> order = statement.columnsBefore().stream()
+                .map(column -> newNames.getOrDefault(column.lowerCaseName(), column.lowerCaseName()))
+                .filter(name -> !name.isEmpty())
+                .collect(Collectors.toCollection(ArrayList::new));
+        for (Element element : statement.elements()) {
+            String place = element.definesColumn() ? element.column().after() : null;
+            if (place == null && !(element.isColumn() && element.verb().equals("ADD"))) {
+                continue;
+            }
+            String name = element.newColumnName().toLowerCase(Locale.ROOT);
+            order.remove(name);
+            int index = place == null ? order.size() : order.indexOf(place) + 1;
+            order.add(index, name);
+            if (place != null && !place.isEmpty() && !leftOut.contains(element) && after.isLeftOut(place)) {
+                int word = element.find("AFTER", element.definitionStart() + 2);
+                String nearest = order.subList(0, index).stream()
+                        .filter(column ->
+                                !after.isLeftOut(column) || (target.has(column) && !newNames.containsKey(column)))
+                        .reduce((earlier, later) -> later)
+                        .map(column -> "AFTER " + Sql.name(column))
+                        .orElse(statement.before() == null ? "" : "FIRST");
+                text.replace(element.at(word), element.at(word + 1), nearest);
+            }
+        }
+    }
+
+    /** ALTER TABLE ... ORDER BY changes no row and no definition. */
+    private boolean cutOrder() {
+        Cursor in = text.cursorAfter(statement.spelt());
+        in.skipTo(Set.of("ORDER"));
+        int start = in.current().start();
+        boolean namesHidden = false;
+        while (!statement.creates() && !in.atEnd() && !in.at("PARTITION") && !in.at("REMOVE", "PARTITIONING")) {
+            namesHidden |= after.isLeftOut(text.lowerCaseNameOf(in.take()));
+        }
+        if (namesHidden) {
+            text.cut(start, in.previous().end());
+            omissions.add("the ORDER BY of " + table + ": " + KeyAdapter.USES_COLUMN);
+        }
+        return namesHidden;
+    }
+
+    private void addKeys(List<String> definitions) {
+        Element last = statement.elements().stream()
+                .filter(element -> !element.verb().isEmpty())
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+        if (last == null || definitions.isEmpty()) {
+            return;
+        }
+        String verb = last.bracketed() ? "" : "ADD ";
+        String list = verb + String.join(", " + verb, definitions);
+        if (leftOut.remove(last)) {
+            text.replace(last, list);
+        } else {
+            text.addAt(last.end(), ", " + list);
+        }
+    }
+
+    private StopException refusal(String subject, String why) {
+        return refusal(subject, table, why);
+    }
+
+    static StopException refusal(String subject, TableName table, String why) {
+        return new StopException(subject + " of " + table + " cannot be created: " + why + ".", REMEDY);
+    }
+}
