@@ -8,106 +8,112 @@ import dev.baton.applier.support.Clock;
 import dev.baton.channel.control.ControlFile;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.DynamicOption;
+import dev.baton.channel.control.DynamicOptionValues;
 import dev.baton.channel.control.DynamicOptions;
 import dev.baton.channel.control.Stage;
-import dev.baton.channel.setup.Channels;
-import dev.baton.channel.setup.DynamicOptionSettings;
 import dev.baton.channel.setup.StageOptions;
 import dev.baton.channel.status.ChannelState;
-import dev.baton.channel.status.ChannelStatus;
 import dev.baton.config.Option;
+import dev.baton.config.Setting;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
 import dev.baton.config.Values;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** The commands pause, resume and set. Each writes the channels' controls, then waits for running stages to obey and for the target to have them. */
-public final class ControlCommands {
-    private enum Kind {
-        PAUSE,
-        RESUME,
-        SET
-    }
-
-    private final Settings settings;
-    private final PrintWriter out;
-    private final Clock clock;
-
-    public ControlCommands(Settings settings, PrintWriter out, Clock clock) {
-        this.clock = clock;
-
-        this.settings = settings;
-        this.out = out;
-    }
-
+/** The commands pause, resume and set. Each writes the controls, and waits until the stages obey and the target has them. */
+public record ControlCommands(Settings settings, PrintWriter out, Clock clock) {
     public int pause() throws IOException {
-        Set<Stage> stages = stages();
-        return await(update(controls -> controls.pause(stages)), stages, Kind.PAUSE);
+        StageWaiter waiter = new StageWaiter(settings, out, clock);
+        for (var updated : update(controls -> controls.pause(stages())).entrySet()) {
+            for (Stage stage : stages()) {
+                waiter.report(updated.getKey(), stage, updated.getValue(), true);
+            }
+            waiter.requireStored(updated.getKey(), updated.getValue());
+        }
+        return waiter.exitStatus();
     }
 
     public int resume() throws IOException {
-        Set<Stage> stages = stages();
+        StageWaiter waiter = new StageWaiter(settings, out, clock);
         ApplierOptions.InDoubt answer = new StageOptions(settings).inDoubt();
         if (answer != ApplierOptions.InDoubt.STOP) {
-            ChannelStatus status =
-                    ChannelStatus.read(Channels.relayDir(settings), Channels.onlyOneWithStatus(settings), clock);
-            if (status.sql().state() != ChannelState.STOPPED || !stages.contains(Stage.SQL)) {
-                throw new UsageException("--in-doubt answers a stop, and no SQL stage of channel " + status.channel()
+            ChannelFolder channel = ChannelFolder.one(settings, clock);
+            if (channel.status().sql().state() != ChannelState.STOPPED || !stages().contains(Stage.SQL)) {
+                throw new UsageException("--in-doubt answers a stop, and no SQL stage of channel " + channel
                         + " waits at one. If baton is not running, give the answer to run or apply.");
             }
         }
-        return await(update(controls -> controls.resume(stages, answer)), stages, Kind.RESUME);
+        for (var updated : update(controls -> controls.resume(stages(), answer)).entrySet()) {
+            for (Stage stage : stages()) {
+                waiter.report(updated.getKey(), stage, updated.getValue(), false);
+            }
+            // A baton that misses it stays paused and says so, which harms nothing.
+            waiter.awaitStored(updated.getKey(), updated.getValue());
+        }
+        return waiter.exitStatus();
     }
 
     public int set() throws IOException {
-        DynamicOptions typed = DynamicOptionSettings.typed(settings.commandLine());
+        StageWaiter waiter = new StageWaiter(settings, out, clock);
+        Set<DynamicOption> named = EnumSet.noneOf(DynamicOption.class);
+        DynamicOptions values = typed(named);
         boolean clears = settings.isOn(Option.CLEAR);
-        if (typed.values().isEmpty() && !clears) {
+        if (named.isEmpty() && !clears) {
             throw new UsageException("Name something to set, such as --source-delay=1h. See baton set --help.");
         }
-        List<DynamicOption> lifted = typed.values().keySet().stream()
-                .filter(dynamicOption -> typed.get(dynamicOption).equals(DynamicOptionSettings.DEFAULT))
-                .toList();
-        if (typed.without(lifted).values().containsKey(DynamicOption.UNTIL_GTIDS)) {
-            Channels.onlyOneWithStatus(settings);
-        }
-        Map<String, Controls> updated = new LinkedHashMap<>();
-        for (String channel : Channels.withStatus(settings)) {
-            UnaryOperator<Controls> change = controls ->
-                    controls.set(typed.without(lifted), typed.values().keySet());
-            Controls now = clears
-                    ? controlFile(channel).updateCleared(clock, change)
-                    : controlFile(channel).update(clock, change);
+        UnaryOperator<Controls> change = controls -> controls.set(values, named);
+        Map<ChannelFolder, Controls> updated = new LinkedHashMap<>();
+        for (ChannelFolder channel : values.values().containsKey(DynamicOption.UNTIL_GTIDS)
+                ? List.of(ChannelFolder.one(settings, clock))
+                : ChannelFolder.all(settings, clock)) {
+            ControlFile file = channel.controlFile();
+            Controls now = clears ? file.updateCleared(clock, change) : file.update(clock, change);
             updated.put(channel, now);
+            DynamicOptions all = now.dynamicOptions();
             out.println("Channel " + channel
-                    + (now.dynamicOptions().values().isEmpty()
-                            ? " follows its options alone."
-                            : " is set to " + now.dynamicOptions() + "."));
+                    + (all.values().isEmpty() ? " follows its options alone." : " is set to " + all + "."));
         }
-        int exitStatus = await(updated, Set.of(Stage.SQL), Kind.SET);
-        for (Until until : typed.without(lifted).untils()) {
-            for (String channel : updated.keySet()) {
-                refuseIfPassed(until, channel);
-            }
+        for (var each : updated.entrySet()) {
+            waiter.report(each.getKey(), Stage.SQL, each.getValue(), false);
+            waiter.requireStored(each.getKey(), each.getValue());
+            refuseIfPassed(values.untils(), each.getKey());
         }
-        return exitStatus;
+        return waiter.exitStatus();
     }
 
-    private void refuseIfPassed(Until until, String channel) throws IOException {
-        Position applied = ChannelStatus.read(Channels.relayDir(settings), channel, clock)
-                .sql()
-                .position();
-        if (until.isPassed(applied.gtids())) {
-            throw new StopException(
-                    "Too late: channel " + channel + " is at " + applied + ", beyond " + until + ".",
-                    "It applies nothing more until you lift that with baton set --until-gtids=off.");
+    /** What the command line sets; a file has no say. Those that it lifts are only among the named ones. */
+    private DynamicOptions typed(Set<DynamicOption> named) {
+        Map<DynamicOption, String> values = new HashMap<>();
+        for (Setting setting : settings.commandLine()) {
+            for (DynamicOption option : DynamicOption.values()) {
+                if (setting.option() == option.option()) {
+                    named.add(option);
+                    String text = setting.value();
+                    boolean lifts =
+                            text.equalsIgnoreCase("default") || (option.isUntil() && DynamicOptionValues.isOff(text));
+                    values.compute(option, (key, earlier) -> lifts ? null : setting.parse(option::checked));
+                }
+            }
+        }
+        return new DynamicOptions(values);
+    }
+
+    private static void refuseIfPassed(List<Until> untils, ChannelFolder channel) throws IOException {
+        for (Until until : untils) {
+            Position applied = channel.status().sql().position();
+            if (until.isPassed(applied.gtids())) {
+                throw new StopException(
+                        "Too late: channel " + channel + " is at " + applied + ", beyond " + until + ".",
+                        "It applies nothing more until you lift that with baton set --until-gtids=off.");
+            }
         }
     }
 
@@ -116,31 +122,11 @@ public final class ControlCommands {
         return named.isEmpty() ? EnumSet.allOf(Stage.class) : EnumSet.copyOf(named);
     }
 
-    private ControlFile controlFile(String channel) {
-        return new ControlFile(Channels.relayDir(settings).resolve(channel));
-    }
-
-    private Map<String, Controls> update(UnaryOperator<Controls> change) throws IOException {
-        Map<String, Controls> updated = new LinkedHashMap<>();
-        for (String channel : Channels.withStatus(settings)) {
-            updated.put(channel, controlFile(channel).update(clock, change));
+    private Map<ChannelFolder, Controls> update(UnaryOperator<Controls> change) throws IOException {
+        Map<ChannelFolder, Controls> updated = new LinkedHashMap<>();
+        for (ChannelFolder channel : ChannelFolder.all(settings, clock)) {
+            updated.put(channel, channel.controlFile().update(clock, change));
         }
         return updated;
-    }
-
-    private int await(Map<String, Controls> updated, Set<Stage> stages, Kind kind) throws IOException {
-        StageWaiter waiter = new StageWaiter(settings, out, clock);
-        for (Map.Entry<String, Controls> channel : updated.entrySet()) {
-            for (Stage stage : stages) {
-                waiter.report(channel.getKey(), stage, channel.getValue(), kind == Kind.PAUSE);
-            }
-            if (kind == Kind.RESUME) {
-                // A baton that misses it stays paused and says so, which harms nothing.
-                waiter.confirm(channel.getKey(), channel.getValue());
-            } else {
-                waiter.requireConfirmed(channel.getKey(), channel.getValue());
-            }
-        }
-        return waiter.exitStatus();
     }
 }

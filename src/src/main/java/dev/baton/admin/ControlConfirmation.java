@@ -3,20 +3,16 @@ package dev.baton.admin;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
-import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Deadline;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.ControlRow;
-import dev.baton.channel.control.ControlFile;
 import dev.baton.channel.control.ControlStoreResult;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.SharedControls;
 import dev.baton.channel.control.Stage;
-import dev.baton.channel.setup.Channels;
 import dev.baton.channel.setup.Servers;
 import dev.baton.config.Settings;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -26,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Sees to it that a command's change is on the target, where every baton finds it. A process that runs from the folder
  * stores it. Without one, the command does, if it has a login.
  */
-final class ControlConfirmation {
+record ControlConfirmation(Settings settings, ChannelFolder channel, Controls changed) {
 
     /** A standby passes a change on within this time, and a process that has ended frees its lock. */
     private static final Duration MOMENT = Duration.ofSeconds(1);
@@ -39,22 +35,8 @@ final class ControlConfirmation {
         static final Verdict STORED = new Verdict(true, "");
     }
 
-    private final Settings settings;
-    private final String channel;
-    private final Path folder;
-    private final Controls changed;
-    private final Clock clock;
-
-    ControlConfirmation(Settings settings, String channel, Controls changed, Clock clock) {
-        this.clock = clock;
-        this.settings = settings;
-        this.channel = channel;
-        this.changed = changed;
-        folder = Channels.relayDir(settings).resolve(channel);
-    }
-
     Verdict await(Deadline deadline) throws IOException {
-        while (Stage.SQL.runsIn(folder)) {
+        while (Stage.SQL.runsIn(channel.path())) {
             Verdict verdict = fromResultFile(Verdict.STORED);
             if (verdict != null) {
                 return verdict;
@@ -63,14 +45,14 @@ final class ControlConfirmation {
             }
         }
         ServerAddress target = new Servers(settings)
-                .target(channel)
-                .orElse(ControlStoreResult.read(folder).target());
+                .target(channel.name())
+                .orElse(ControlStoreResult.read(channel.path()).target());
         if (target != null) {
             return store(target);
-        } else if (!Stage.SQL.hasRunIn(folder)) {
+        } else if (!Stage.SQL.hasRunIn(channel.path())) {
             return onlyFetched();
         }
-        Deadline moment = new Deadline(clock, MOMENT);
+        Deadline moment = new Deadline(channel.clock(), MOMENT);
         Verdict verdict;
         do {
             verdict = fromResultFile(passedOn());
@@ -82,7 +64,7 @@ final class ControlConfirmation {
 
     /** Null until a process has tried to store the change. */
     private @Nullable Verdict fromResultFile(Verdict ifStored) throws IOException {
-        ControlStoreResult result = ControlStoreResult.read(folder);
+        ControlStoreResult result = ControlStoreResult.read(channel.path());
         if (result.generation() < changed.generation()) {
             return null;
         }
@@ -91,23 +73,25 @@ final class ControlConfirmation {
 
     private Verdict store(ServerAddress target) throws IOException {
         try (Connection connection = target.connect(target.readTimeout())) {
-            ControlRow row = new ControlRow(connection, channel);
+            ControlRow row = new ControlRow(connection, channel.name());
             Checkpoint checkpoint = row.checkpoint();
             if (checkpoint == null) {
-                return Stage.SQL.hasRunIn(folder) ? notStored(target + " does not know the channel") : onlyFetched();
+                return Stage.SQL.hasRunIn(channel.path())
+                        ? notStored(target + " does not know the channel")
+                        : onlyFetched();
             }
             row.createTable();
-            new SharedControls(row).exchange(new ControlFile(folder));
+            new SharedControls(row).exchange(channel.controlFile());
             if (changed.comesTooLateAt(checkpoint.position())) {
                 return new Verdict(
                         false,
                         "Too late: the target of channel " + channel + " is at " + checkpoint.position()
                                 + ", further than this relay folder knows.");
             }
-            Deadline moment = new Deadline(clock, MOMENT);
+            Deadline moment = new Deadline(channel.clock(), MOMENT);
             while (row.isChannelRun()) {
                 if (!moment.pause()) {
-                    return unlessOverruled(Stage.SQL.runsIn(folder) ? Verdict.STORED : passedOn());
+                    return unlessOverruled(Stage.SQL.runsIn(channel.path()) ? Verdict.STORED : passedOn());
                 }
             }
             return unlessOverruled(Verdict.STORED);
@@ -142,7 +126,7 @@ final class ControlConfirmation {
     }
 
     private Verdict unlessOverruled(Verdict verdict) {
-        return changed.isOverruledIn(new ControlFile(folder).read())
+        return changed.isOverruledIn(channel.controlFile().read())
                 ? new Verdict(
                         false,
                         "A later command for channel " + channel + ", by the clock of its machine, has replaced this"

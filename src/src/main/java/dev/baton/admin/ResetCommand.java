@@ -36,38 +36,29 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The reset command: after asking, forgets a channel in the relay folder and in the target's {@code baton} schema. */
-public final class ResetCommand {
-    private final Settings settings;
-    private final PrintWriter out;
-    private final PrintWriter err;
-    private final String channel;
-    private final Path folder;
-    private final Clock clock;
-
-    public ResetCommand(Settings settings, PrintWriter out, PrintWriter err, Clock clock) throws IOException {
-        this.clock = clock;
-        this.settings = settings;
-        this.out = out;
-        this.err = err;
-        // A channel may be known only to the target: one that was fed from files, or whose relay folder is lost.
+public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter out, PrintWriter err) {
+    /** A channel may be known only to the target: one that was fed from files, or whose relay folder is lost. */
+    public static ResetCommand of(Settings settings, PrintWriter out, PrintWriter err, Clock clock) throws IOException {
         Set<String> chosen = Channels.chosen(settings);
-        channel = chosen.size() == 1 ? chosen.iterator().next() : Channels.onlyOneWithStatus(settings);
-        folder = Channels.relayDir(settings).resolve(channel);
+        ChannelFolder channel = chosen.size() == 1
+                ? new ChannelFolder(
+                        Channels.relayDir(settings), chosen.iterator().next(), clock)
+                : ChannelFolder.one(settings, clock);
+        return new ResetCommand(settings, channel, out, err);
     }
 
     public int run() throws IOException {
-        boolean hasFolder =
-                ChannelStatus.channelsIn(Channels.relayDir(settings)).contains(channel);
-        ChannelStatus status = hasFolder ? ChannelStatus.read(Channels.relayDir(settings), channel, clock) : null;
-        ServerAddress target = new Servers(settings).target(channel).orElse(null);
-        if (target == null && (status == null || Stage.SQL.hasRunIn(folder))) {
+        ChannelStatus status =
+                ChannelStatus.channelsIn(channel.relayDir()).contains(channel.name()) ? channel.status() : null;
+        ServerAddress target = new Servers(settings).target(channel.name()).orElse(null);
+        if (target == null && (status == null || Stage.SQL.hasRunIn(channel.path()))) {
             throw new UsageException("Missing --target=URL, which holds the checkpoint of channel " + channel + ".");
         }
-        if (Stage.IO.runsIn(folder) || Stage.SQL.runsIn(folder)) {
+        if (Stage.IO.runsIn(channel.path()) || Stage.SQL.runsIn(channel.path())) {
             throw new StopException("A baton process runs channel " + channel + ".", "End it first.");
         }
         try (Connection connection = target == null ? null : target.connect()) {
-            return reset(status, target, connection == null ? null : new ChannelRows(connection, channel));
+            return reset(status, target, connection == null ? null : new ChannelRows(connection, channel.name()));
         } catch (SQLException e) {
             throw TargetErrors.stop("Resetting channel " + channel, e);
         }
@@ -78,7 +69,7 @@ public final class ResetCommand {
         Map<String, Long> rows = onTarget == null ? Map.of() : onTarget.count();
         if (status == null && rows.isEmpty()) {
             throw new UsageException(
-                    "Neither " + Channels.relayDir(settings) + " nor " + target + " knows channel " + channel + ".");
+                    "Neither " + channel.relayDir() + " nor " + target + " knows channel " + channel + ".");
         }
         describe(status, target, rows);
         if (!settings.isOn(Option.YES) && !confirmed()) {
@@ -93,7 +84,7 @@ public final class ResetCommand {
     private void describe(@Nullable ChannelStatus status, @Nullable ServerAddress target, Map<String, Long> rows) {
         out.println("This forgets channel " + channel + ":");
         if (status != null) {
-            out.println("  Its relay log, status, pauses and settings in " + folder + ".");
+            out.println("  Its relay log, status, pauses and settings in " + channel.path() + ".");
             if (status.backlog().next() != null) {
                 Long count = status.backlog().transactions();
                 out.println("  With them " + (count == null ? "transactions" : Figures.counted(count, "transaction"))
@@ -113,14 +104,14 @@ public final class ResetCommand {
         err.print("Type the channel's name to go on: ");
         err.flush();
         String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
-        return answer != null && answer.strip().equalsIgnoreCase(channel);
+        return answer != null && answer.strip().equalsIgnoreCase(channel.name());
     }
 
     /** In an order that leaves, if it is cut short, a channel which goes on rightly and keeps its delay. */
     private void forget(@Nullable ChannelRows rows, boolean hasFolder) throws IOException, SQLException {
-        LockFile io = hasFolder ? Stage.IO.lock(folder) : null;
+        LockFile io = hasFolder ? Stage.IO.lock(channel.path()) : null;
         try (io) {
-            LockFile sql = hasFolder ? Stage.SQL.lock(folder) : null;
+            LockFile sql = hasFolder ? Stage.SQL.lock(channel.path()) : null;
             try (sql) {
                 if (rows != null) {
                     rows.lock();
@@ -128,18 +119,18 @@ public final class ResetCommand {
                 delete("relay.[0-9]*");
                 delete("{relay.*,relay-draft-*}");
                 if (rows != null) {
-                    SharedControls shared = new SharedControls(new ControlRow(rows.connection(), channel));
+                    SharedControls shared = new SharedControls(new ControlRow(rows.connection(), channel.name()));
                     Controls forgotten = readable(shared);
                     rows.delete();
                     rows.connection().setAutoCommit(true);
-                    shared.keepLifted(forgotten, clock);
+                    shared.keepLifted(forgotten, channel.clock());
                 }
                 delete("{control,control.*,io-stage.*,sql-stage.*}");
             }
         }
         // Copies of skipped transactions stay, and so do files that are not baton's.
-        if (hasFolder && Folders.list(folder, "*").isEmpty()) {
-            Files.delete(folder);
+        if (hasFolder && Folders.list(channel.path(), "*").isEmpty()) {
+            Files.delete(channel.path());
         }
     }
 
@@ -152,7 +143,7 @@ public final class ResetCommand {
     }
 
     private void delete(String glob) throws IOException {
-        for (Path file : Files.isDirectory(folder) ? Folders.list(folder, glob) : List.<Path>of()) {
+        for (Path file : Files.isDirectory(channel.path()) ? Folders.list(channel.path(), glob) : List.<Path>of()) {
             Files.deleteIfExists(file);
         }
     }

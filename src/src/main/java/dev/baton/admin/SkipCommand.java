@@ -7,13 +7,10 @@ import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.engine.pace.TransactionContents;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.AtomicFile;
-import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
 import dev.baton.channel.control.ChannelArguments;
-import dev.baton.channel.control.ControlFile;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.Stage;
-import dev.baton.channel.setup.Channels;
 import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StageStatus;
@@ -33,25 +30,10 @@ import java.util.StringJoiner;
 import java.util.function.Predicate;
 
 /** The skip command: finds one transaction in the relay log, keeps a copy of it, and has it discarded. */
-public final class SkipCommand {
-    private final Settings settings;
-    private final PrintWriter out;
-    private final String channel;
-    private final Path folder;
-    private final Clock clock;
-    private final ControlFile controlFile;
-
-    public SkipCommand(Settings settings, PrintWriter out, Clock clock) throws IOException {
-        this.clock = clock;
-        this.settings = settings;
-        this.out = out;
-        channel = Channels.onlyOneWithStatus(settings);
-        folder = Channels.relayDir(settings).resolve(channel);
-        controlFile = new ControlFile(folder);
-    }
+public record SkipCommand(Settings settings, ChannelFolder channel, PrintWriter out) {
 
     public int run(List<String> operands) throws IOException {
-        ChannelStatus status = ChannelStatus.read(Channels.relayDir(settings), channel, clock);
+        ChannelStatus status = channel.status();
         TransactionStart next = status.backlog().next();
         if (operands.size() != 1) {
             throw new UsageException("Name one transaction, by its GTID or by the FILE:POS at which it starts."
@@ -78,10 +60,10 @@ public final class SkipCommand {
         TransactionContents contents = new TransactionContents(table -> true);
         TransactionStart found;
         Path copy;
-        try (RelayLog relay = RelayLog.open(Channels.relayDir(settings), channel);
+        try (RelayLog relay = RelayLog.open(channel.relayDir(), channel.name());
                 Unapplied unapplied = new Unapplied(relay, status.sql().position(), null)) {
             found = find(unapplied, named, name, status);
-            copy = folder.resolve("skipped-" + found.name().replaceAll("[^\\w.-]", "_") + ".binlog");
+            copy = channel.path().resolve("skipped-" + found.name().replaceAll("[^\\w.-]", "_") + ".binlog");
             AtomicFile.write(copy, file -> {
                 file.write(EventReader.magic());
                 unapplied.copy(event -> {
@@ -91,15 +73,15 @@ public final class SkipCommand {
             });
         }
         describe(found, contents);
-        Controls controls = controlFile.update(clock, old -> old.withSkip(found));
+        Controls controls = channel.controlFile().update(channel.clock(), old -> old.withSkip(found));
         out.println("A copy of it is in " + copy + ".");
-        StageWaiter waiter = new StageWaiter(settings, out, clock);
-        boolean confirmed = waiter.confirm(channel, controls);
+        StageWaiter waiter = new StageWaiter(settings, out, channel.clock());
+        boolean confirmed = waiter.awaitStored(channel, controls);
         StageStatus sql = waiter.await(channel, Stage.SQL, controls, false);
         if (sql == null || sql.state().isMoving()) {
             out.println("The SQL stage is running. It discards the transaction unless it had already begun it.");
         } else if (sql.state() == ChannelState.STOPPED || sql.state() == ChannelState.PAUSED) {
-            out.println("Go on with: baton resume " + ChannelArguments.of(folder));
+            out.println("Go on with: baton resume " + ChannelArguments.of(channel.path()));
         } else {
             out.println("The SQL stage discards it once it goes on.");
         }
@@ -149,16 +131,16 @@ public final class SkipCommand {
 
     private int cancel(Position applied, Predicate<TransactionStart> named, String name) throws IOException {
 
-        TransactionStart pending = controlFile.read().skips().stream()
+        TransactionStart pending = channel.controlFile().read().skips().stream()
                 .filter(skip -> named.test(skip) && !skip.isWithin(applied))
                 .findFirst()
                 .orElseThrow(() -> new StopException(
                         "Channel " + channel + " has no pending skip of " + name + ".", "baton status lists them."));
-        Controls controls = controlFile.update(clock, old -> old.withoutSkip(pending));
+        Controls controls = channel.controlFile().update(channel.clock(), old -> old.withoutSkip(pending));
         out.println("Channel " + channel + " is to apply transaction " + pending.name() + " after all.");
-        StageWaiter waiter = new StageWaiter(settings, out, clock);
+        StageWaiter waiter = new StageWaiter(settings, out, channel.clock());
         waiter.report(channel, Stage.SQL, controls, false);
-        waiter.requireConfirmed(channel, controls);
+        waiter.requireStored(channel, controls);
         return waiter.exitStatus();
     }
 }

@@ -4,9 +4,7 @@ import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Deadline;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.Stage;
-import dev.baton.channel.setup.Channels;
 import dev.baton.channel.status.ChannelState;
-import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StageStatus;
 import dev.baton.config.Option;
 import dev.baton.config.Settings;
@@ -14,7 +12,6 @@ import dev.baton.config.Values;
 import dev.baton.text.ExitStatus;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -23,25 +20,24 @@ final class StageWaiter {
     private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
 
     private final Settings settings;
-    private final Path relayDir;
+
     private final PrintWriter out;
-    private final Clock clock;
+
     private final Deadline deadline;
     private boolean late;
 
     StageWaiter(Settings settings, PrintWriter out, Clock clock) {
-        this.clock = clock;
+
         this.settings = settings;
         this.out = out;
-        relayDir = Channels.relayDir(settings);
+
         deadline = new Deadline(
                 clock, settings.last(Option.WAIT, Values::wholeSeconds).orElse(DEFAULT_WAIT));
     }
 
     /** Returns whether the change holds for every baton. */
-    boolean confirm(String channel, Controls controls) throws IOException {
-        ControlConfirmation.Verdict verdict =
-                new ControlConfirmation(settings, channel, controls, clock).await(deadline);
+    boolean awaitStored(ChannelFolder channel, Controls controls) throws IOException {
+        ControlConfirmation.Verdict verdict = new ControlConfirmation(settings, channel, controls).await(deadline);
         if (!verdict.words().isEmpty()) {
             out.println(verdict.words());
         }
@@ -49,12 +45,12 @@ final class StageWaiter {
     }
 
     /** Makes the command fail unless the change holds for every baton. */
-    void requireConfirmed(String channel, Controls controls) throws IOException {
-        late |= !confirm(channel, controls);
+    void requireStored(ChannelFolder channel, Controls controls) throws IOException {
+        late |= !awaitStored(channel, controls);
     }
 
     /** @param untilStill whether the stage is also to finish what it has begun */
-    void report(String channel, Stage stage, Controls controls, boolean untilStill) throws IOException {
+    void report(ChannelFolder channel, Stage stage, Controls controls, boolean untilStill) throws IOException {
         StageStatus now = await(channel, stage, controls, untilStill);
         boolean paused = controls.paused().contains(stage);
         String words;
@@ -74,9 +70,9 @@ final class StageWaiter {
 
     /** Null if the time is up first. */
     @Nullable
-    StageStatus await(String channel, Stage stage, Controls controls, boolean untilStill) throws IOException {
+    StageStatus await(ChannelFolder channel, Stage stage, Controls controls, boolean untilStill) throws IOException {
         while (true) {
-            StageStatus now = ChannelStatus.read(relayDir, channel, clock).of(stage);
+            StageStatus now = channel.status().of(stage);
             boolean moving = now.state().isMoving();
             boolean released =
                     now.state() != ChannelState.PAUSED || controls.paused().contains(stage);

@@ -3,7 +3,6 @@ package dev.baton.admin;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.TableCounts;
-import dev.baton.channel.setup.Channels;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StatusField;
 import dev.baton.config.Option;
@@ -22,19 +21,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The status command. It reads only the relay folder, so it answers whether or not baton or the servers run. */
-public final class StatusCommand {
+public record StatusCommand(Settings settings, PrintWriter out, Clock clock) {
     private static final long WATCH_MILLIS = 1000;
     private static final int LINES_PER_HEADING = 20;
-
-    private final Settings settings;
-    private final PrintWriter out;
-    private final Clock clock;
-
-    public StatusCommand(Settings settings, PrintWriter out, Clock clock) {
-        this.settings = settings;
-        this.out = out;
-        this.clock = clock;
-    }
 
     public int run() throws IOException {
         if (settings.isOn(Option.WATCH)) {
@@ -54,8 +43,8 @@ public final class StatusCommand {
 
     private List<ChannelStatus> read() throws IOException {
         List<ChannelStatus> statuses = new ArrayList<>();
-        for (String channel : Channels.withStatus(settings)) {
-            statuses.add(ChannelStatus.read(Channels.relayDir(settings), channel, clock));
+        for (ChannelFolder channel : ChannelFolder.all(settings, clock)) {
+            statuses.add(channel.status());
         }
         return statuses;
     }

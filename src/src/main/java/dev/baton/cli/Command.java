@@ -1,9 +1,10 @@
 package dev.baton.cli;
 
-import dev.baton.channel.setup.DynamicOptionSettings;
+import dev.baton.channel.control.DynamicOption;
 import dev.baton.config.Option;
 import dev.baton.config.Option.Scope;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The commands, and the options and operands that each takes. */
 enum Command {
@@ -27,7 +28,9 @@ enum Command {
             "Change a channel's delay, pace or stopping point. It beats the options until it is set to 'default'.",
             Syntax.ofChannels()
                     .andServer(Option.TARGET)
-                    .and(DynamicOptionSettings.all())
+                    .and(Stream.of(DynamicOption.values())
+                            .map(DynamicOption::option)
+                            .toArray(Option[]::new))
                     .and(Option.CLEAR, Option.WAIT)),
     SKIP(
             "Discard one transaction, and keep a copy of it.",

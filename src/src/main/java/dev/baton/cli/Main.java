@@ -2,6 +2,7 @@ package dev.baton.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.admin.ChannelFolder;
 import dev.baton.admin.ControlCommands;
 import dev.baton.admin.ResetCommand;
 import dev.baton.admin.SkipCommand;
@@ -125,8 +126,8 @@ public final class Main {
             case PAUSE -> new ControlCommands(settings, out, clock).pause();
             case RESUME -> new ControlCommands(settings, out, clock).resume();
             case SET -> new ControlCommands(settings, out, clock).set();
-            case SKIP -> new SkipCommand(settings, out, clock).run(operands);
-            case RESET -> new ResetCommand(settings, out, err, clock).run();
+            case SKIP -> new SkipCommand(settings, ChannelFolder.one(settings, clock), out).run(operands);
+            case RESET -> ResetCommand.of(settings, out, err, clock).run();
             case CHECK -> CheckCommand.run(settings, out);
             case VERIFY -> VerifyCommand.run(settings, out, err);
             case EXPLAIN -> ExplainCommand.run(operands, settings, out);

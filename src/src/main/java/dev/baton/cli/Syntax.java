@@ -2,9 +2,11 @@ package dev.baton.cli;
 
 import dev.baton.config.Option;
 import dev.baton.config.Option.Scope;
-import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * What may follow a command's name.
@@ -39,43 +41,23 @@ record Syntax(Set<Option> options, Set<Option> tolerated, String operands, Strin
 
     /** For a command that judges what a replica would store. */
     static Syntax ofRules() {
-        Syntax rules = of(Option.CONFIG, Option.JSON, Option.SEMANTICS, Option.REPLICA_TYPE_CONVERSIONS)
+        return of(Option.CONFIG, Option.JSON, Option.SEMANTICS, Option.REPLICA_TYPE_CONVERSIONS)
                 .and(Option.REPLICATE_ACCOUNTS, Option.KEEP_ROWS, Option.IGNORE_EVENTS)
-                .and(Option.IGNORE_COLUMN, Option.KEEP_COLUMNS, Option.MASK_COLUMN, Option.MASK_KEY_FILE);
-        Set<Option> all = new HashSet<>(rules.options);
-        for (Option option : Option.values()) {
-            if (option.filter() != null) {
-                all.add(option);
-            }
-        }
-        return rules.with(all);
+                .and(Option.IGNORE_COLUMN, Option.KEEP_COLUMNS, Option.MASK_COLUMN, Option.MASK_KEY_FILE)
+                .andAll(option -> option.filter() != null);
     }
 
     Syntax and(Option... more) {
-        Set<Option> all = new HashSet<>(options);
-        Collections.addAll(all, more);
-        return with(all);
+        return andAll(List.of(more)::contains);
     }
 
     Syntax and(Scope scope) {
-        Set<Option> all = new HashSet<>(options);
-        for (Option option : Option.values()) {
-            if (option.scope() == scope) {
-                all.add(option);
-            }
-        }
-        return with(all);
+        return andAll(option -> option.scope() == scope);
     }
 
     /** Adds {@code --source} or {@code --target}, and how to log in there. */
     Syntax andServer(Option url) {
-        Set<Option> all = new HashSet<>(options);
-        for (Option option : Option.values()) {
-            if (option == url || (option.isLogin() && option.scope() == url.scope())) {
-                all.add(option);
-            }
-        }
-        return with(all);
+        return andAll(option -> option == url || (option.isLogin() && option.scope() == url.scope()));
     }
 
     Syntax tolerating(Syntax other) {
@@ -86,7 +68,9 @@ record Syntax(Set<Option> options, Set<Option> tolerated, String operands, Strin
         return new Syntax(options, tolerated, synopsis, description);
     }
 
-    private Syntax with(Set<Option> all) {
+    private Syntax andAll(Predicate<Option> more) {
+        Set<Option> all = new HashSet<>(options);
+        Stream.of(Option.values()).filter(more).forEach(all::add);
         return new Syntax(all, tolerated, operands, operandsDescription);
     }
 }

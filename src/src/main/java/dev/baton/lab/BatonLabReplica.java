@@ -1,10 +1,10 @@
 package dev.baton.lab;
 
+import dev.baton.admin.ChannelFolder;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.target.Target;
-import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Threads;
 import dev.baton.applier.write.Progress;
 import dev.baton.channel.status.ChannelState;
@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,21 +33,18 @@ final class BatonLabReplica implements LabReplica {
     private static final String CHECKPOINT =
             "SELECT gtids, source_file, source_offset FROM " + Target.SCHEMA + ".checkpoint WHERE channel = ?";
 
-    private final String channel;
+    private final ChannelFolder folder;
     private final Connection target;
-    private final Path relayDir;
+
     private final RelayLog relay;
     private final StringWriter complaints = new StringWriter();
     private final Thread thread;
-    private final Clock clock;
 
     BatonLabReplica(Scenario.Baton contender, LabServers servers, Lab lab) throws SQLException {
-        clock = lab.clock();
-        channel = servers.channel();
-        target = servers.target().connect();
-        relayDir = servers.scratch().resolve("relay");
-        relay = RelayLog.open(relayDir, channel);
-        List<String> command = new ArrayList<>(List.of("run", "--start=latest", "--relay-dir=" + relayDir));
+        folder = new ChannelFolder(servers.scratch.resolve("relay"), servers.channel, lab.clock());
+        target = servers.target.connect();
+        relay = RelayLog.open(folder.relayDir(), folder.name());
+        List<String> command = new ArrayList<>(List.of("run", "--start=latest", "--relay-dir=" + folder.relayDir()));
         command.addAll(servers.runOptions());
         command.addAll(contender.options());
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
@@ -64,7 +60,7 @@ final class BatonLabReplica implements LabReplica {
             Queries.forEachRow(
                     target,
                     CHECKPOINT,
-                    List.of(channel),
+                    List.of(folder.name()),
                     row -> applied.add(NativeLabReplica.position(row, "gtids", "source_file", "source_offset")));
         } catch (SQLException e) {
             if (!NO_SUCH_DATABASE_OR_TABLE.contains(e.getErrorCode())) {
@@ -88,7 +84,7 @@ final class BatonLabReplica implements LabReplica {
     }
 
     private boolean hasStopped() throws IOException {
-        ChannelStatus status = ChannelStatus.read(relayDir, channel, clock);
+        ChannelStatus status = folder.status();
         return Stream.of(status.io(), status.sql()).anyMatch(stage -> stage.state() == ChannelState.STOPPED);
     }
 

@@ -14,27 +14,14 @@ final class Csv {
     /** A spreadsheet that expects semicolons or tabs would start a new cell there. */
     private static final Pattern CELL_START = Pattern.compile("(^|[;\\t])(?=\"*" + FORMULA + ")");
 
-    private static final String[] HEADER = {
-        "setting",
-        "seconds",
-        "written",
-        "received",
-        "applied",
-        "backlog",
-        "lag_ms",
-        "written_file",
-        "written_offset",
-        "received_file",
-        "received_offset",
-        "applied_file",
-        "applied_offset"
-    };
+    private static final String HEADER = "setting,seconds,written,received,applied,backlog,lag_ms,"
+            + "written_file,written_offset,received_file,received_offset,applied_file,applied_offset";
 
     private Csv() {}
 
     static void write(List<LabResult> results, Appendable out) throws IOException {
-        CSVPrinter csv = new CSVPrinter(
-                out, CSVFormat.RFC4180.builder().setHeader(HEADER).get());
+        CSVPrinter csv = new CSVPrinter(out, CSVFormat.RFC4180);
+        csv.printRecord(List.of(HEADER.split(",")));
         for (LabResult result : results) {
             String name = text(result.contender().name());
             for (Sample sample : result.samples()) {

@@ -41,7 +41,7 @@ public record GeneratedLoad(
         Clients writer = new Clients(this, table);
         try {
             for (int i = 0; i < clients + (hugeRows > 0 ? 1 : 0); i++) {
-                writer.connections.add(servers.source().connect());
+                writer.connections.add(servers.source.connect());
             }
             return writer;
         } catch (SQLException e) {

@@ -55,7 +55,7 @@ public record Lab(
 
     private LabServers servers(Scenario.Contender contender) throws IOException {
         if (named != null) {
-            return new UserServers(named);
+            return UserServers.open(named);
         }
         return ThrowawayServers.start(
                 scenario.durable(), contender instanceof Scenario.Native own ? own.serverOptions() : List.of());

@@ -59,9 +59,9 @@ final class LabRun {
     static LabResult run(Lab lab, Scenario.Contender contender, LabServers servers)
             throws SQLException, IOException, InterruptedException {
         try (Load.Writer writer = lab.scenario().load().prepare(servers);
-                Connection source = servers.source().connect()) {
+                Connection source = servers.source.connect()) {
             LabRun trial = new LabRun(lab, contender, source);
-            String versions = "MySQL " + version(servers.source()) + " to MySQL " + version(servers.target());
+            String versions = "MySQL " + version(servers.source) + " to MySQL " + version(servers.target);
             try (LabReplica replica = contender instanceof Scenario.Native own
                     ? new NativeLabReplica(own, servers, trial.sourcePosition())
                     : new BatonLabReplica((Scenario.Baton) contender, servers, lab)) {

@@ -9,25 +9,30 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** The source and the target of one run. Closing it removes all that the run has made. */
-interface LabServers extends AutoCloseable {
-    ServerAddress source();
-
-    ServerAddress target();
+abstract class LabServers implements AutoCloseable {
+    final ServerAddress source;
+    final ServerAddress target;
 
     /** An empty folder. */
-    Path scratch();
+    final Path scratch;
 
-    /** The name of baton's channel. */
-    String channel();
+    final String channel;
+
+    LabServers(ServerAddress source, ServerAddress target, Path scratch, String channel) {
+        this.source = source;
+        this.target = target;
+        this.scratch = scratch;
+        this.channel = channel;
+    }
 
     /** The options of {@code baton run} that name these servers, and confine it to what is the run's. */
-    List<String> runOptions();
+    abstract List<String> runOptions();
 
     /** Creates a table on both servers, and returns its quoted name on the source. */
-    String createTable(String name, String columns) throws SQLException;
+    abstract String createTable(String name, String columns) throws SQLException;
 
     @Override
-    void close() throws IOException;
+    public abstract void close() throws IOException;
 
     static void execute(ServerAddress server, String... statements) throws SQLException {
         try (Connection connection = server.connect()) {

@@ -15,19 +15,13 @@ final class NativeLabReplica implements LabReplica {
     private final Connection target;
 
     NativeLabReplica(Scenario.Native contender, LabServers servers, Position start) throws SQLException {
-        LabServers.execute(
-                servers.target(),
-                """
+        String change = """
                 CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'root',
                   GET_SOURCE_PUBLIC_KEY = 1, SOURCE_AUTO_POSITION = 0, SOURCE_LOG_FILE = '%s', SOURCE_LOG_POS = %d,
                   SOURCE_DELAY = %d""".formatted(
-                                servers.source().host(),
-                                servers.source().port(),
-                                start.file(),
-                                start.offset(),
-                                contender.delaySeconds()),
-                "START REPLICA");
-        target = servers.target().connect();
+                servers.source.host(), servers.source.port(), start.file(), start.offset(), contender.delaySeconds());
+        LabServers.execute(servers.target, change, "START REPLICA");
+        target = servers.target.connect();
     }
 
     @Override

@@ -97,14 +97,14 @@ public final class RecordedLoad implements Load {
         }
         List<Path> scripts = new ArrayList<>();
         for (Path file : files) {
-            scripts.add(decode(file, servers, servers.scratch().resolve(scripts.size() + ".sql")));
+            scripts.add(decode(file, servers, servers.scratch.resolve(scripts.size() + ".sql")));
         }
         return new Replay(scripts, servers.sourceClient());
     }
 
     /** Done ahead, so that it takes no CPU from the experiment. */
     private static Path decode(Path file, ThrowawayServers servers, Path script) throws IOException {
-        Path plain = servers.scratch().resolve("recorded");
+        Path plain = servers.scratch.resolve("recorded");
         try (InputStream in = LogFiles.bytesOf(file)) {
             Files.copy(in, plain);
         }
@@ -112,7 +112,7 @@ public final class RecordedLoad implements Load {
                 servers.installation().program("mysqlbinlog").toString(),
                 "--no-defaults",
                 "--skip-gtids",
-                "--local-load=" + servers.scratch(),
+                "--local-load=" + servers.scratch,
                 "--result-file=" + script,
                 plain.toString()));
         Files.delete(plain);

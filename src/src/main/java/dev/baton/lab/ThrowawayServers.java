@@ -13,27 +13,28 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Two new servers for each trial, so that none inherits another's data or warm caches. */
-final class ThrowawayServers implements LabServers {
+final class ThrowawayServers extends LabServers {
     private static final String SCHEMA = "lab";
     private static final List<String> COMMON =
             List.of("--performance-schema=0", "--max-allowed-packet=1G", "--local-infile=1", "--skip-replica-start");
 
-    private final Sandbox source;
-    private final Sandbox target;
-    private final Path scratch;
+    private final Sandbox sourceBox;
+    private final Sandbox targetBox;
 
-    private ThrowawayServers(Sandbox source, Sandbox target) throws IOException {
-        this.source = source;
-        this.target = target;
-        // The sandbox deletes its folder however this process ends.
-        scratch = Files.createDirectory(target.dataDirectory().resolveSibling("lab"));
+    private ThrowawayServers(Sandbox source, Sandbox target, Path scratch) {
+        super(address(source), address(target), scratch, "default");
+        sourceBox = source;
+        targetBox = target;
     }
 
     static ThrowawayServers start(boolean durable, List<String> targetOptions) throws IOException {
         Installation mysql = Installation.find();
         Sandbox source = Sandbox.start(mysql, options(false, List.of()));
         try {
-            return new ThrowawayServers(source, Sandbox.start(mysql, options(durable, targetOptions)));
+            Sandbox target = Sandbox.start(mysql, options(durable, targetOptions));
+            // The sandbox deletes its folder however this process ends.
+            return new ThrowawayServers(
+                    source, target, Files.createDirectory(target.dataDirectory().resolveSibling("lab")));
         } catch (IOException | RuntimeException e) {
             source.close();
             throw e;
@@ -46,54 +47,34 @@ final class ThrowawayServers implements LabServers {
                 .toList();
     }
 
-    @Override
-    public ServerAddress source() {
-        return address(source);
-    }
-
-    @Override
-    public ServerAddress target() {
-        return address(target);
-    }
-
     private static ServerAddress address(Sandbox server) {
         return new ServerAddress(Sandbox.HOST, server.port(), "root", "");
     }
 
     @Override
-    public Path scratch() {
-        return scratch;
+    List<String> runOptions() {
+        return List.of("--source=" + sourceBox.url(), "--target=" + targetBox.url());
     }
 
     @Override
-    public String channel() {
-        return "default";
-    }
-
-    @Override
-    public List<String> runOptions() {
-        return List.of("--source=" + source.url(), "--target=" + target.url());
-    }
-
-    @Override
-    public String createTable(String name, String columns) throws SQLException {
+    String createTable(String name, String columns) throws SQLException {
         String table = Sql.name(new TableName(SCHEMA, name));
-        for (ServerAddress server : List.of(source(), target())) {
+        for (ServerAddress server : List.of(source, target)) {
             LabServers.execute(server, "CREATE DATABASE " + SCHEMA, "CREATE TABLE " + table + " (" + columns + ")");
         }
         return table;
     }
 
     Installation installation() {
-        return source.installation();
+        return sourceBox.installation();
     }
 
     SqlClient sourceClient() throws IOException {
-        return new SqlClient(source, scratch);
+        return new SqlClient(sourceBox, scratch);
     }
 
     void runEverywhere(Path script) throws IOException, InterruptedException {
-        for (Sandbox server : List.of(source, target)) {
+        for (Sandbox server : List.of(sourceBox, targetBox)) {
             try (SqlClient client = new SqlClient(server, scratch)) {
                 client.run(
                         input -> Files.copy(script, input),
@@ -105,8 +86,8 @@ final class ThrowawayServers implements LabServers {
 
     @Override
     public void close() {
-        try (source) {
-            target.close();
+        try (sourceBox) {
+            targetBox.close();
         }
     }
 }

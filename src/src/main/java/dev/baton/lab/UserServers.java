@@ -11,7 +11,6 @@ import dev.baton.filters.TableName;
 import dev.baton.io.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,72 +21,62 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A trial on the user's servers. It gets a new schema on each and a channel of its own, and leaves neither behind. */
-final class UserServers implements LabServers {
+final class UserServers extends LabServers {
     private static final Logger LOG = LoggerFactory.getLogger(UserServers.class);
     private static final int LOCK_WAIT_SECONDS = 25;
 
     private final NamedServers servers;
-    private final String sourceSchema = "baton_lab_" + HexFormat.of().toHexDigits(new SecureRandom().nextInt());
+    private final String sourceSchema = channel;
     /** Not the source's name, which arrives here too if the target already replicates from it. */
     private final String targetSchema = sourceSchema + "_replica";
 
     private final boolean hadBatonSchema;
-    private final Path scratch;
+
     private boolean createdOnSource;
     private boolean createdOnTarget;
 
-    UserServers(NamedServers servers) throws IOException {
+    private UserServers(NamedServers servers, boolean hadBatonSchema) throws IOException {
+        super(
+                servers.source(),
+                servers.target(),
+                Files.createTempDirectory("baton-lab-"),
+                "baton_lab_" + HexFormat.of().toHexDigits(new SecureRandom().nextInt()));
         this.servers = servers;
+        this.hadBatonSchema = hadBatonSchema;
+    }
+
+    static UserServers open(NamedServers servers) throws IOException {
         if (!ask(servers.source(), "SELECT @@gtid_mode").get(0).startsWith("ON")) {
             throw new StopException(
                     "The lab counts transactions by their GTIDs, and " + servers.source() + " assigns none.",
                     "Use a source with gtid_mode=ON, or leave out --source and --target.");
         }
-        hadBatonSchema = !ask(servers.target(), "SHOW DATABASES LIKE '" + Target.SCHEMA + "'")
-                .isEmpty();
-        scratch = Files.createTempDirectory("baton-lab-");
+        return new UserServers(
+                servers,
+                !ask(servers.target(), "SHOW DATABASES LIKE '" + Target.SCHEMA + "'")
+                        .isEmpty());
     }
 
     @Override
-    public ServerAddress source() {
-        return servers.source();
-    }
-
-    @Override
-    public ServerAddress target() {
-        return servers.target();
-    }
-
-    @Override
-    public Path scratch() {
-        return scratch;
-    }
-
-    @Override
-    public String channel() {
-        return sourceSchema;
-    }
-
-    @Override
-    public List<String> runOptions() {
+    List<String> runOptions() {
         List<String> options = new ArrayList<>(servers.options());
-        options.add("--source=" + channel() + "=" + servers.sourceUrl());
+        options.add("--source=" + channel + "=" + servers.sourceUrl());
         options.add("--replicate-rewrite-db=" + sourceSchema + "->" + targetSchema);
         options.add("--replicate-wild-do-table=" + targetSchema.replace("_", "\\_") + ".%");
         return options;
     }
 
     @Override
-    public String createTable(String name, String columns) {
+    String createTable(String name, String columns) {
         LOG.info("Creating {} on the source and {} on the target, for this trial only", sourceSchema, targetSchema);
         String definition = "CREATE TABLE %s (" + columns + ") ENGINE = InnoDB";
-        create(target(), "CREATE DATABASE " + targetSchema);
+        create(target, "CREATE DATABASE " + targetSchema);
         createdOnTarget = true;
-        create(target(), definition.formatted(Sql.name(new TableName(targetSchema, name))));
-        create(source(), "CREATE DATABASE " + sourceSchema);
+        create(target, definition.formatted(Sql.name(new TableName(targetSchema, name))));
+        create(source, "CREATE DATABASE " + sourceSchema);
         createdOnSource = true;
         String table = Sql.name(new TableName(sourceSchema, name));
-        create(source(), definition.formatted(table));
+        create(source, definition.formatted(table));
         return table;
     }
 
@@ -114,11 +103,11 @@ final class UserServers implements LabServers {
     @Override
     public void close() throws IOException {
         if (createdOnSource) {
-            tidy("schema " + sourceSchema, source(), () -> drop(source(), sourceSchema));
+            tidy("schema " + sourceSchema, source, () -> drop(source, sourceSchema));
         }
         if (createdOnTarget) {
-            tidy("schema " + targetSchema, target(), () -> drop(target(), targetSchema));
-            tidy("the rows of channel " + channel() + " in schema " + Target.SCHEMA, target(), this::forgetChannel);
+            tidy("schema " + targetSchema, target, () -> drop(target, targetSchema));
+            tidy("the rows of channel " + channel + " in schema " + Target.SCHEMA, target, this::forgetChannel);
         }
         Folders.delete(scratch);
     }
@@ -139,13 +128,13 @@ final class UserServers implements LabServers {
     /** The schema goes too if the trial brought it, unless some other channel has moved in since. */
     private void forgetChannel() throws SQLException {
         boolean inUse;
-        try (Connection connection = target().connect()) {
-            ChannelRows rows = new ChannelRows(connection, channel());
+        try (Connection connection = target.connect()) {
+            ChannelRows rows = new ChannelRows(connection, channel);
             rows.delete();
             inUse = hadBatonSchema || rows.anyChannelHasSome();
         }
         if (!inUse) {
-            drop(target(), Target.SCHEMA);
+            drop(target, Target.SCHEMA);
         }
     }
 

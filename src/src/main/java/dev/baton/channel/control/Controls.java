@@ -46,11 +46,7 @@ public record Controls(
 
     /** A pace that was set replaces the option's. Stopping points add up, and only the options' end the process. */
     public ApplyControls applyControls(DynamicOptions options) {
-        if (generation == 0
-                && dynamicOptions.values().isEmpty()
-                && options.values().isEmpty()) {
-            return ApplyControls.NONE;
-        }
+
         return new ApplyControls(
                 dynamicOptions.over(options).pace(),
                 paused.contains(Stage.SQL),
@@ -117,9 +113,9 @@ public record Controls(
     public Controls merge(Controls other) {
         Predicate<Object> kept = subject -> stampOf(subject) > other.stampOf(subject);
         Map<DynamicOption, String> values = new HashMap<>();
-        for (DynamicOption dynamicOption : pick(
+        for (DynamicOption option : pick(
                 dynamicOptions.values().keySet(), other.dynamicOptions.values().keySet(), kept)) {
-            values.put(dynamicOption, (kept.test(dynamicOption) ? this : other).dynamicOptions.get(dynamicOption));
+            values.put(option, (kept.test(option) ? this : other).dynamicOptions.get(option));
         }
         Map<Stage, Long> times = latest(resumed, other.resumed);
         Controls merged = new Controls(
@@ -195,13 +191,7 @@ public record Controls(
 
     /** The clock keeps generations rising where a damaged file has been replaced. */
     Controls next(Clock clock) {
-        return new Controls(
-                Math.max(generation + 1, clock.now().toEpochMilli()),
-                dynamicOptions,
-                paused,
-                resumed,
-                answer,
-                skips,
-                stamps);
+        long next = Math.max(generation + 1, clock.now().toEpochMilli());
+        return new Controls(next, dynamicOptions, paused, resumed, answer, skips, stamps);
     }
 }

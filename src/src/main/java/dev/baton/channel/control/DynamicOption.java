@@ -1,7 +1,7 @@
 package dev.baton.channel.control;
 
+import dev.baton.config.Option;
 import dev.baton.config.Values;
-import java.util.Locale;
 import java.util.function.Consumer;
 
 /** An option that {@code baton set} can change. */
@@ -31,6 +31,10 @@ public enum DynamicOption {
         return value;
     }
 
+    public Option option() {
+        return Option.valueOf(name());
+    }
+
     public boolean isUntil() {
         return this == UNTIL_GTIDS || this == UNTIL_TIME;
     }
@@ -39,9 +43,8 @@ public enum DynamicOption {
         return unset;
     }
 
-    /** The option's name. */
     @Override
     public String toString() {
-        return "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return option().toString();
     }
 }

@@ -2,16 +2,19 @@ package dev.baton.channel.control;
 
 import dev.baton.applier.engine.pace.RateLimits;
 import dev.baton.applier.engine.pace.Until;
+import dev.baton.config.Settings;
 import dev.baton.config.Values;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Values for some dynamic options, as typed and checked. */
 public record DynamicOptions(Map<DynamicOption, String> values) {
@@ -21,27 +24,32 @@ public record DynamicOptions(Map<DynamicOption, String> values) {
         values = Collections.unmodifiableMap(new TreeMap<>(values));
     }
 
+    public static DynamicOptions of(Settings settings, String channel) {
+        return from(option -> settings.last(option.option(), channel, option::checked));
+    }
+
     /** Reads what {@link #store} wrote. */
     public static DynamicOptions load(Properties file) {
+        return from(option -> Optional.ofNullable(file.getProperty(option.toString())));
+    }
+
+    private static DynamicOptions from(Function<DynamicOption, Optional<String>> source) {
         Map<DynamicOption, String> values = new HashMap<>();
-        for (DynamicOption dynamicOption : DynamicOption.values()) {
-            String value = file.getProperty(dynamicOption.toString());
-            if (value != null) {
-                values.put(dynamicOption, value);
-            }
+        for (DynamicOption option : DynamicOption.values()) {
+            source.apply(option).ifPresent(value -> values.put(option, value));
         }
         return new DynamicOptions(values);
     }
 
     public void store(Properties file) {
-        for (DynamicOption dynamicOption : DynamicOption.values()) {
-            file.remove(dynamicOption.toString());
+        for (DynamicOption option : DynamicOption.values()) {
+            file.remove(option.toString());
         }
-        values.forEach((dynamicOption, value) -> file.setProperty(dynamicOption.toString(), value));
+        values.forEach((option, value) -> file.setProperty(option.toString(), value));
     }
 
-    public String get(DynamicOption dynamicOption) {
-        return values.getOrDefault(dynamicOption, dynamicOption.unset());
+    public String get(DynamicOption option) {
+        return values.getOrDefault(option, option.unset());
     }
 
     /** These values, and the other's where these have none. */
@@ -51,9 +59,9 @@ public record DynamicOptions(Map<DynamicOption, String> values) {
         return new DynamicOptions(both);
     }
 
-    public DynamicOptions without(Collection<DynamicOption> dynamicOptions) {
+    public DynamicOptions without(Collection<DynamicOption> options) {
         Map<DynamicOption, String> rest = new HashMap<>(values);
-        dynamicOptions.forEach(rest::remove);
+        options.forEach(rest::remove);
         return new DynamicOptions(rest);
     }
 
@@ -70,17 +78,18 @@ public record DynamicOptions(Map<DynamicOption, String> values) {
     }
 
     public List<Until> untils() {
-        List<Until> untils = new ArrayList<>();
-        DynamicOptionValues.untilGtids(get(DynamicOption.UNTIL_GTIDS)).ifPresent(untils::add);
-        DynamicOptionValues.untilTime(get(DynamicOption.UNTIL_TIME)).ifPresent(untils::add);
-        return untils;
+        return Stream.of(
+                        DynamicOptionValues.untilGtids(get(DynamicOption.UNTIL_GTIDS)),
+                        DynamicOptionValues.untilTime(get(DynamicOption.UNTIL_TIME)))
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     /** As options. */
     @Override
     public String toString() {
         StringJoiner line = new StringJoiner(" ");
-        values.forEach((dynamicOption, value) -> line.add(dynamicOption + "=" + value));
+        values.forEach((option, value) -> line.add(option + "=" + value));
         return line.toString();
     }
 }

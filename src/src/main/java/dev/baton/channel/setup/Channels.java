@@ -1,13 +1,11 @@
 package dev.baton.channel.setup;
 
-import dev.baton.channel.status.ChannelStatus;
 import dev.baton.config.Option;
 import dev.baton.config.Setting;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
 import dev.baton.config.Values;
 import dev.baton.io.relay.RelayLog;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -48,20 +46,6 @@ public final class Channels {
             throw notFound(relayDir, known);
         }
         return chosen.isEmpty() ? known : List.copyOf(chosen);
-    }
-
-    /** Likewise for those that have a status in {@code --relay-dir}. */
-    public static List<String> withStatus(Settings settings) throws IOException {
-        Path relayDir = relayDir(settings);
-        return among(ChannelStatus.channelsIn(relayDir), relayDir, settings);
-    }
-
-    public static String onlyOneWithStatus(Settings settings) throws IOException {
-        List<String> channels = withStatus(settings);
-        if (channels.size() > 1) {
-            throw new UsageException("Name one channel with --channel: " + String.join(" or ", channels) + ".");
-        }
-        return channels.get(0);
     }
 
     /** Those that a section or a filter's prefix is for. */

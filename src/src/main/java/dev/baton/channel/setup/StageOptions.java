@@ -14,6 +14,7 @@ import dev.baton.applier.plan.types.TypeConversion;
 import dev.baton.channel.ApplyPlan;
 import dev.baton.channel.FetchPlan;
 import dev.baton.channel.checks.ChannelGuard;
+import dev.baton.channel.control.DynamicOptions;
 import dev.baton.config.Option;
 import dev.baton.config.Setting;
 import dev.baton.config.Settings;
@@ -94,7 +95,7 @@ public final class StageOptions {
                 servers.requireTarget(channel),
                 options,
                 purge,
-                DynamicOptionSettings.of(settings, channel),
+                DynamicOptions.of(settings, channel),
                 standsBy(channel));
     }
 

@@ -16,19 +16,9 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Replicates a small shop between two throwaway servers, through a filter and a type conversion. */
-public final class DemoCommand {
+public record DemoCommand(Lab.Commands commands, PrintWriter out, PrintWriter err) {
     private static final int ORDERS = 1000;
     private static final String ORDER_ROWS = "SELECT id, customer, quantity, total FROM shop.orders ORDER BY id";
-
-    private final Lab.Commands commands;
-    private final PrintWriter out;
-    private final PrintWriter err;
-
-    public DemoCommand(Lab.Commands commands, PrintWriter out, PrintWriter err) {
-        this.commands = commands;
-        this.out = out;
-        this.err = err;
-    }
 
     public int run() throws SQLException {
         Installation mysql = Installation.find();

@@ -41,22 +41,8 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The lab command: checks all that it can, runs the experiment, and writes its report. */
-public final class LabCommand {
+public record LabCommand(Lab.Commands commands, Settings settings, PrintWriter out, PrintWriter err, Clock clock) {
     private static final Duration TIDY_TIMEOUT = Duration.ofMinutes(1);
-
-    private final Lab.Commands commands;
-    private final Settings settings;
-    private final PrintWriter out;
-    private final PrintWriter err;
-    private final Clock clock;
-
-    public LabCommand(Lab.Commands commands, Settings settings, PrintWriter out, PrintWriter err, Clock clock) {
-        this.clock = clock;
-        this.commands = commands;
-        this.settings = settings;
-        this.out = out;
-        this.err = err;
-    }
 
     public int run(List<String> operands) throws IOException {
         if (operands.size() != 1) {

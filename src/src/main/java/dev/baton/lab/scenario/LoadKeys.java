@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Reads the load that a scenario's {@code [lab]} section describes. */
-final class LoadKeys {
+record LoadKeys(LabSection keys, Path scenario) {
     static final List<String> NAMES = List.of(
             "profile",
             "rate",
@@ -48,14 +48,6 @@ final class LoadKeys {
         RAMP,
         HUGE,
         RECORDED
-    }
-
-    private final LabSection keys;
-    private final Path scenario;
-
-    private LoadKeys(LabSection keys, Path scenario) {
-        this.keys = keys;
-        this.scenario = scenario;
     }
 
     /** Call it last, since it refuses the keys that are left. */

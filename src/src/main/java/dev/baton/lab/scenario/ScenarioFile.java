@@ -38,7 +38,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads a lag experiment from a my.cnf-style file: {@code [lab]}, and a section for each replica to compare. */
-public final class ScenarioFile {
+public record ScenarioFile(Path file, String text, boolean onNamedServers) {
     private static final int MAX_CONTENDERS = 16;
     private static final int MAX_NAME = 60;
     private static final Duration DEFAULT_SAMPLE_INTERVAL = Duration.ofMillis(100);
@@ -58,16 +58,6 @@ public final class ScenarioFile {
     /** None of them moves a throwaway server's files or port. */
     private static final Pattern SERVER_OPTION = Pattern.compile("(replica|slave|replicate)-[a-z-]+|sync-binlog"
             + "|skip-log-bin|log-replica-updates|innodb-(flush-log-at-trx-commit|buffer-pool-size|redo-log-capacity)");
-
-    private final Path file;
-    private final String text;
-    private final boolean onNamedServers;
-
-    private ScenarioFile(Path file, String text, boolean onNamedServers) {
-        this.file = file;
-        this.text = text;
-        this.onNamedServers = onNamedServers;
-    }
 
     /** @param name a file, or else one of the examples */
     public static Scenario read(String name, boolean onNamedServers) throws IOException {

@@ -1,0 +1,49 @@
+package dev.baton.admin;
+
+import dev.baton.applier.support.Clock;
+import dev.baton.channel.control.ControlFile;
+import dev.baton.channel.setup.Channels;
+import dev.baton.channel.status.ChannelStatus;
+import dev.baton.config.Settings;
+import dev.baton.config.UsageException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A channel in a relay folder, as the commands see it, whether or not a process runs it. */
+public record ChannelFolder(Path relayDir, String name, Clock clock) {
+    /** Those that {@code --channel} names, or else all. */
+    public static List<ChannelFolder> all(Settings settings, Clock clock) throws IOException {
+        Path relayDir = Channels.relayDir(settings);
+        return Channels.among(ChannelStatus.channelsIn(relayDir), relayDir, settings).stream()
+                .map(name -> new ChannelFolder(relayDir, name, clock))
+                .toList();
+    }
+
+    public static ChannelFolder one(Settings settings, Clock clock) throws IOException {
+        List<ChannelFolder> all = all(settings, clock);
+        if (all.size() > 1) {
+            String names = all.stream().map(ChannelFolder::name).collect(Collectors.joining(" or "));
+            throw new UsageException("Name one channel with --channel: " + names + ".");
+        }
+        return all.get(0);
+    }
+
+    public Path path() {
+        return relayDir.resolve(name);
+    }
+
+    public ChannelStatus status() throws IOException {
+        return ChannelStatus.read(relayDir, name, clock);
+    }
+
+    public ControlFile controlFile() {
+        return new ControlFile(path());
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}
