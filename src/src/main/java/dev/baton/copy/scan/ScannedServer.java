@@ -30,9 +30,10 @@ public final class ScannedServer implements AutoCloseable {
     /** The statement under which a scan goes at the pace of its reader. */
     public static final String NO_TIMEOUTS = settingTimeouts(2_147_483);
 
-    /** Values come as they are stored, and whole. */
+    /** Values come as they are stored, and whole. Any stored date may be the bound of a range. */
     private static final String SCAN_SETTINGS = """
-            SET character_set_results = NULL, group_concat_max_len = 4294967295, max_execution_time = 0;
+            SET character_set_results = NULL, group_concat_max_len = 4294967295, max_execution_time = 0,
+                sql_mode = 'ALLOW_INVALID_DATES';
             SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ""";
 
     private static final String TABLES = """

@@ -25,6 +25,7 @@ final class CopyWorkers {
     private static final long SMALL_BYTES = 1 << 20;
 
     private final LiveSource source;
+    private final FailingColumns failing;
     private final Snapshot snapshot;
     private final CopyMeter meter;
     private final CopyControl control;
@@ -32,8 +33,15 @@ final class CopyWorkers {
     private final Deque<TableWork> begun = new ArrayDeque<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-    CopyWorkers(LiveSource source, Snapshot snapshot, List<TableWork> tables, CopyMeter meter, CopyControl control) {
+    CopyWorkers(
+            LiveSource source,
+            FailingColumns failing,
+            Snapshot snapshot,
+            List<TableWork> tables,
+            CopyMeter meter,
+            CopyControl control) {
         this.source = source;
+        this.failing = failing;
         this.snapshot = snapshot;
         this.meter = meter;
         this.control = control;
@@ -80,7 +88,7 @@ final class CopyWorkers {
             return;
         }
         try (ChunkWriter writer = new ChunkWriter(copy, number, source, control.clock)) {
-            TableReader reader = new TableReader(source, connection);
+            TableReader reader = new TableReader(source, failing, connection);
             for (; table != null && !connection.isClosed(); table = next(table)) {
                 try {
                     copyChunk(table, reader, writer);
@@ -126,15 +134,11 @@ final class CopyWorkers {
         }
         ChunkWriter.Rows rows = table.spooled != null ? table.spooled : reader.rows(table.definition, range.range());
         LongAdder count = meter.rowsOf(name);
-        writer.write(
-                table.copy,
-                table.definition,
-                range,
-                snapshot.position(),
-                sink -> rows.readInto(row -> {
-                    count.increment();
-                    sink.accept(row);
-                }));
+        ChunkWriter.Rows counted = sink -> rows.readInto(row -> {
+            count.increment();
+            sink.accept(row);
+        });
+        writer.write(table.copy, table.definition, failing.of(table.definition), range, snapshot.position(), counted);
         if (table.onFinished()) {
             if (!table.copy.indexes().isEmpty()) {
                 writer.addIndexes(table.copy);

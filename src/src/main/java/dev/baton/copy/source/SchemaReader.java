@@ -1,5 +1,6 @@
 package dev.baton.copy.source;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +10,7 @@ import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.plan.statements.StatementObjects;
+import dev.baton.applier.schema.Fingerprints;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.target.SchemaObject;
@@ -116,7 +118,11 @@ final class SchemaReader {
         if (sql != null && entry.type() == SchemaObject.Type.TABLE) {
             ExactText text = new ExactText(raw);
             TableDefinition table = source.definition(entry.name());
-            fields.put("sql", text.withDefaults(entry.name(), table == null ? sql : text.withMembers(table, sql)));
+            String exact = new String(
+                    text.withDefaults(entry.name(), table == null ? sql : text.withMembers(table, sql)), ISO_8859_1);
+            // ARCHIVE takes no row below its counter.
+            exact = exact.contains("\n) ENGINE=ARCHIVE ") ? Fingerprints.withoutCounter(exact) : exact;
+            fields.put("sql", exact.getBytes(ISO_8859_1));
         } else if (sql != null && charset != null && entry.type() != SchemaObject.Type.VIEW) {
             fields.put("sql", new ExactText(raw).inOneCharset(entry, new String(charset, UTF_8), sql));
         }
@@ -127,7 +133,8 @@ final class SchemaReader {
         BiFunction<String, String, String> field =
                 (name, otherwise) -> fields.get(name) == null ? otherwise : new String(fields.get(name), UTF_8);
         long mode = 0;
-        for (String name : field.apply("sql_mode", "NO_ENGINE_SUBSTITUTION").split(",", -1)) {
+        for (String name : field.apply("sql_mode", "NO_ENGINE_SUBSTITUTION,ALLOW_INVALID_DATES")
+                .split(",", -1)) {
             mode |= MODES.contains(name) ? 1L << MODES.indexOf(name) : 0;
         }
         int utf8 = requireNonNull(collations.get("utf8mb4"));

@@ -12,6 +12,7 @@ import dev.baton.copy.target.ChunkWriter;
 import dev.baton.copy.target.CopyCompatibility;
 import dev.baton.copy.target.CopyPlan;
 import dev.baton.copy.target.CopyRecord;
+import dev.baton.copy.target.RecopyReason;
 import dev.baton.copy.target.Refusals;
 import dev.baton.copy.target.SchemaCreator;
 import dev.baton.copy.target.SchemaObject;
@@ -46,6 +47,7 @@ final class SnapshotLoop implements Closeable {
     private final CopyRecord copy;
     private final SchemaReader schema;
     private final SchemaCreator creator;
+    private final FailingColumns failing;
     private final XaWatch xa;
     private final LogFollower follower;
     private final Snapshots snapshots;
@@ -65,6 +67,7 @@ final class SnapshotLoop implements Closeable {
         copy = new CopyRecord(context.target(), context.owned(), source.nameOrder());
         schema = new SchemaReader(source, copier::omit);
         creator = new SchemaCreator(copy, source, control.clock, copier::omit);
+        failing = new FailingColumns(source);
         xa = new XaWatch(source);
         everRedefined = new TreeSet<>(source.nameOrder());
         follower = new LogFollower(context, copy, source, control);
@@ -143,9 +146,11 @@ final class SnapshotLoop implements Closeable {
                 objects = null;
             }
             List<TableWork> work = workFor(remaining, snapshot, spooled, redefinedBy(ddl));
-            requireCompatible(work.stream().map(table -> table.definition).toList());
+            requireCompatible(work.stream()
+                    .map(table -> remaining.require(table.copy.name()))
+                    .toList());
             copier.meter.reset(copy.tables().values(), remaining.objects().tables());
-            new CopyWorkers(source, snapshot, work, copier.meter, control).run(copy);
+            new CopyWorkers(source, failing, snapshot, work, copier.meter, control).run(copy);
         }
         copy.reload();
     }
@@ -192,7 +197,13 @@ final class SnapshotLoop implements Closeable {
                     .filter(table -> everRedefined.contains(table) && !remaining.isLarge(table))
                     .forEach(table -> atOnce.add(remaining.require(table)));
             for (TableDefinition table : atOnce) {
-                spooled.read(new TableReader(source, snapshot.readers().get(0)), table, control::throwIfStopped);
+                if (snapshot.readers().get(0).isClosed()) {
+                    return null;
+                }
+                spooled.read(
+                        new TableReader(source, failing, snapshot.readers().get(0)),
+                        failing.without(table),
+                        control::throwIfStopped);
             }
             locks.requireHeld();
             taken = true;
@@ -229,9 +240,13 @@ final class SnapshotLoop implements Closeable {
             if (!remaining.hasRows(name)) {
                 gone.add(name);
             } else if (rows != null || exact.contains(name)) {
+                TableDefinition definition = remaining.require(name);
+                if (!failing.of(definition).isEmpty()) {
+                    copy.recopy(new RecopyReason(Set.of(name), "a virtual column cannot be computed for all rows"));
+                }
                 work.add(new TableWork(
                         copy.reopen(name),
-                        remaining.require(name),
+                        failing.without(definition),
                         remaining.sizeOf(name),
                         rows,
                         copier.options.chunkRows()));

@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.Row;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.driver.RawQuery;
+import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.KeyRange;
@@ -28,7 +29,7 @@ final class TableReader {
             ErrorNumber.DEFINITION_CHANGED,
             ErrorNumber.LOCK_WAIT_TIMEOUT);
 
-    /** DDL has got to a table first. The log will show what it did. */
+    /** DDL has got to a table first, and the log will show what it did; or the table has to be read in another way. */
     static final class TableChanged extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
@@ -37,9 +38,11 @@ final class TableReader {
     private static final int TIMEOUTS_WHILE_HELD = 4;
 
     private final LiveSource source;
+    private final FailingColumns failing;
     private final Connection connection;
 
-    TableReader(LiveSource source, Connection connection) {
+    TableReader(LiveSource source, FailingColumns failing, Connection connection) {
+        this.failing = failing;
         this.source = source;
         this.connection = connection;
     }
@@ -93,9 +96,8 @@ final class TableReader {
         }
     }
 
-    private static RuntimeException failure(TableDefinition table, SQLException e) {
-        return CHANGED.contains(e.getErrorCode())
-                ? new TableChanged()
-                : LiveSource.failure("Reading " + table.name(), e);
+    private RuntimeException failure(TableDefinition table, SQLException e) {
+        boolean again = CHANGED.contains(e.getErrorCode()) || (!TargetErrors.isTransient(e) && failing.lookIn(table));
+        return again ? new TableChanged() : LiveSource.failure("Reading " + table.name(), e);
     }
 }

@@ -6,12 +6,14 @@ import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.RowConverter;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rows.TablePlan;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.ChannelTarget;
@@ -25,6 +27,7 @@ import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,7 @@ public final class ChunkWriter implements AutoCloseable {
     private final CopyCompatibility plans;
     private final LiveSource source;
     private final Clock clock;
+    private final Predicate<TableName> shared;
     private final List<Row> images = new ArrayList<>();
     private @Nullable StoredValues storedValues;
     private long bytes;
@@ -55,6 +59,7 @@ public final class ChunkWriter implements AutoCloseable {
     public ChunkWriter(CopyRecord copy, int number, LiveSource source, Clock clock) throws SQLException {
         this.source = source;
         this.clock = clock;
+        shared = copy.scope()::isShard;
         ChannelTarget channel = copy.channelTarget;
         own = CopyNeeds.connect(channel.target().address(), channel.options(), channel.writesRowImages());
         try {
@@ -67,12 +72,21 @@ public final class ChunkWriter implements AutoCloseable {
         plans = new CopyCompatibility(own, source.server());
     }
 
-    /** Commits the rows of a range, with the record that it is finished. */
+    /**
+     * Commits the rows of a range, with the record that it is finished.
+     *
+     * @param leftOut the source's virtual columns that the definition and the rows lack
+     */
     public void write(
-            TableCopy table, TableDefinition definition, TableCopy.Gap gap, SourcePosition snapshot, Rows chunk) {
+            TableCopy table,
+            TableDefinition definition,
+            List<String> leftOut,
+            TableCopy.Gap gap,
+            SourcePosition snapshot,
+            Rows chunk) {
         TableName name = plans.planning.filter().destinationOf(table.name());
         try {
-            commit(table, name, definition, gap, snapshot, chunk);
+            commit(table, name, definition, leftOut, gap, snapshot, chunk);
         } catch (StopException e) {
             // Its locks may be what another shard's change waits for.
             rollBack();
@@ -89,10 +103,12 @@ public final class ChunkWriter implements AutoCloseable {
             TableCopy table,
             TableName name,
             TableDefinition definition,
+            List<String> leftOut,
             TableCopy.Gap gap,
             SourcePosition snapshot,
             Rows chunk) {
         try {
+            String addBack = leftOut.isEmpty() ? "" : dropColumns(table, name, leftOut);
             TablePlan plan = plans.plan(definition);
             RowConverter converter = new RowConverter(plan);
             ColumnSet stored = StoredColumns.of(
@@ -115,7 +131,14 @@ public final class ChunkWriter implements AutoCloseable {
                     table.name(),
                     new TableCopy.Chunk(gap.number(), gap.range(), TableCopy.digestOf(definition), rows, end.get(0)),
                     snapshot);
-            if (plan.target().definition().transactional()) {
+            if (!addBack.isEmpty()) {
+                committer.commit(copy);
+                committer.commitAfter(() -> committer.alter(name, addBack), () -> {
+                    committer.store.put(table);
+                    record.run();
+                });
+                plans.planning.catalog().clear();
+            } else if (plan.target().definition().transactional()) {
                 committer.commit(() -> {
                     copy.run();
                     record.run();
@@ -131,6 +154,51 @@ public final class ChunkWriter implements AutoCloseable {
         } catch (SQLException e) {
             throw failure(name, e);
         }
+    }
+
+    /**
+     * The target would compute the columns for each row that it gets, and fail like the source. Adding them afterwards
+     * computes nothing. Returns the clauses for that, which are on record in case of a kill.
+     */
+    private String dropColumns(TableCopy table, TableName name, List<String> columns) throws SQLException {
+        TableDefinition there = plans.planning.catalog().require(name);
+        StringJoiner drop = new StringJoiner(", ");
+        StringJoiner add = new StringJoiner(", ");
+        for (String column : columns) {
+            int place = there.indexOf(column);
+            if (place < 0) {
+                continue;
+            } else if (there.columns().get(place).filling() != ColumnDefinition.Filling.VIRTUAL
+                    || shared.test(table.name())
+                    || there.fingerprint()
+                            .lines()
+                            .anyMatch(line -> line.matches("  [A-Z].*") && line.contains(Sql.name(column)))) {
+                throw new StopException(
+                        "The source cannot compute a virtual column of " + table.name()
+                                + " for every row, and the copy cannot do without column " + column
+                                + ": the target stores it, has it in a key, or shares the table.",
+                        "Mend those rows on the source, or leave the column out with --ignore-column.");
+            }
+            String text = there.fingerprint();
+            int start =
+                    text.indexOf("\n  " + Sql.name(there.columns().get(place).name()) + " ") + 1;
+            String line = text.substring(
+                            start, text.indexOf('\n', start + Sql.name(column).length() + 2))
+                    .replaceFirst(",$", "");
+            drop.add("DROP COLUMN " + Sql.name(column));
+            add.add("ADD COLUMN " + line
+                    + (place == 0
+                            ? " FIRST"
+                            : " AFTER "
+                                    + Sql.name(there.columns().get(place - 1).name())));
+        }
+        if (add.length() > 0) {
+            committer.commit(
+                    () -> committer.store.put(TableCopy.of(table.name(), TableCopy.State.SPOILT, add.toString())));
+            committer.commitAfter(() -> committer.alter(name, drop.toString()), () -> {});
+            plans.planning.catalog().clear();
+        }
+        return add.toString();
     }
 
     private SourcePosition copy(Rows chunk, RowConverter converter, TableName name) throws SQLException {
@@ -203,6 +271,8 @@ public final class ChunkWriter implements AutoCloseable {
         Narrowings rules = plans.planning.filter().narrowings();
         return isTransactional(table.name())
                 && Chunker.isStoredByKey(table)
+                // InnoDB checks these ids only against those of earlier commits.
+                && table.indexOf("FTS_DOC_ID") < 0
                 && !rules.rowsOf(table.name()).ignored().contains(RowKind.INSERT)
                 && Chunker.keyOf(table).stream()
                         .noneMatch(column ->

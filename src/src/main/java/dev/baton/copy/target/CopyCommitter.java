@@ -2,8 +2,8 @@ package dev.baton.copy.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.mysql.target.TargetSession;
 import dev.baton.applier.plan.OriginMarker;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.batch.Write;
@@ -12,6 +12,8 @@ import dev.baton.applier.write.checkpoint.CheckpointStore;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -22,7 +24,16 @@ final class CopyCommitter {
         void run() throws SQLException;
     }
 
-    private static final int DUPLICATE_KEY_NAME = 1061;
+    /** A column or an index of that name exists. */
+    private static final Set<Integer> ADDED_ALREADY = Set.of(1060, 1061);
+
+    private static final Map<String, String> DDL_SETTINGS = Map.of(
+            "character_set_client",
+            "utf8mb4",
+            "collation_connection",
+            "utf8mb4_bin",
+            "sql_mode",
+            "'ALLOW_INVALID_DATES'");
 
     final WriterConnection writer;
     final CopyStore store;
@@ -69,21 +80,41 @@ final class CopyCommitter {
 
     /** Adds the indexes that a table was created without. The server builds them faster from sorted keys. */
     void addIndexes(TableCopy table, TableName target) throws SQLException {
-        commitAfter(() -> alter(target, table.indexes()), () -> store.finishIndexes(table.name()));
+        Work add = () -> {
+            for (String clauses : table.indexes().split(TableCopy.NEXT_ALTER, -1)) {
+                alter(target, clauses);
+            }
+        };
+        commitAfter(add, () -> store.finishIndexes(table.name()));
     }
 
-    private void alter(TableName target, String clauses) throws SQLException {
-        TargetSession session = writer.session();
-        session.set("character_set_client", "utf8mb4");
-        session.set("collation_connection", "utf8mb4_bin");
-        session.set("sql_mode", "''");
+    void alter(TableName target, String clauses) throws SQLException {
         try {
-            session.execute("ALTER TABLE " + Sql.name(target) + " " + clauses);
+            withoutStrictMode(() -> runDdl("ALTER TABLE " + Sql.name(target) + " " + clauses));
         } catch (SQLException e) {
             // They are all added or none, so an earlier try has got through.
-            if (e.getErrorCode() != DUPLICATE_KEY_NAME) {
+            if (!ADDED_ALREADY.contains(e.getErrorCode())) {
                 throw e;
             }
         }
+    }
+
+    void runDdl(String sql) throws SQLException {
+        writer.runAlone("", DDL_SETTINGS, sql.getBytes(UTF_8));
+    }
+
+    /** The source may have tables that {@code innodb_strict_mode} refuses, such as for the size of their rows. */
+    void withoutStrictMode(Work work) throws SQLException {
+        try {
+            writer.session().execute("SET innodb_strict_mode = OFF");
+        } catch (SQLException e) {
+            if (e.getErrorCode() != ErrorNumber.PRIVILEGE_NEEDED) {
+                throw e;
+            }
+            work.run();
+            return;
+        }
+        work.run();
+        writer.session().execute("SET innodb_strict_mode = DEFAULT");
     }
 }

@@ -1,5 +1,7 @@
 package dev.baton.copy.target;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
@@ -8,6 +10,9 @@ import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.statements.DdlAdapter;
 import dev.baton.applier.plan.statements.EditedText;
 import dev.baton.applier.plan.statements.SourceTables;
+import dev.baton.applier.plan.statements.StatementPlan;
+import dev.baton.applier.plan.statements.StatementPlanner;
+import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.source.SourceSchema;
 import dev.baton.applier.schema.source.SourceSchemaReader;
@@ -19,12 +24,15 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +47,10 @@ public final class CopyPlan {
      */
     public record Table(TableDefinition definition, boolean hasRows, boolean large) {}
 
+    private static final Pattern FULLTEXT = Pattern.compile(",\\s*\n  (FULLTEXT KEY [^\n]*?)(?=,?\n)");
+    private static final SchemaObject ANY_TABLESPACE = new SchemaObject(
+            SchemaObject.Type.TABLESPACE, new TableName("", ""), new byte[0], "CREATE TABLESPACE t".getBytes(UTF_8));
+
     /** Those to create, as the target gets them. */
     final List<SchemaObject> objects = new ArrayList<>();
 
@@ -47,6 +59,7 @@ public final class CopyPlan {
 
     final List<TableCopy> copies = new ArrayList<>();
     final List<String> omissions = new ArrayList<>();
+    private final Map<TableName, TableName> destinations = new HashMap<>();
     private final ChannelTarget target;
     private final CopyScope scope;
     private final LiveSource source;
@@ -65,14 +78,34 @@ public final class CopyPlan {
         refusals.collect(null, () -> new Shards(target, planning).arrivals().requireAlike(definitions));
         DdlAdapter ddl = new DdlAdapter(planning.filter(), target.objects(), new LiveTables());
         CreateTableAdapter adapter = new CreateTableAdapter(scope, ddl, source, this::omit);
-        for (SchemaObject object : adaptPrograms(found, ddl, refusals)) {
-            if (object.type() == SchemaObject.Type.TABLE) {
-                refusals.collect(
-                        object.name(), () -> addTable(object, requireNonNull(tables.get(object.name())), adapter));
-            } else {
-                refusals.collect(null, () -> addOther(object));
+        StatementPlanner planner = new StatementPlanner(planning.filter(), Semantics.SAFE, target.objects());
+        ServerWideObjects serverWide = new ServerWideObjects(target.target(), this::omit);
+        serverWide.read(source, scope.isFirst() && planOf(planner, ANY_TABLESPACE) instanceof StatementPlan.Run);
+        ExistingObjects existing = new ExistingObjects(target.objects(), scope);
+        try (TargetSyntax syntax = new TargetSyntax(target.target())) {
+            for (SchemaObject object : adaptPrograms(found, ddl, refusals)) {
+                boolean isTable = object.type() == SchemaObject.Type.TABLE;
+                refusals.collect(isTable ? object.name() : null, () -> {
+                    boolean exists = existing.has(object);
+                    SchemaObject fitted = isTable
+                            ? addTable(object, requireNonNull(tables.get(object.name())), exists, adapter)
+                            : otherOrNull(object);
+                    if (fitted != null) {
+                        fitted = isTable ? fitted.with(serverWide.requiredBy(object.name(), fitted.sql())) : fitted;
+                        objects.add(fitted);
+                        if (!exists && planOf(planner, fitted) instanceof StatementPlan.Run plan) {
+                            syntax.require(fitted, plan);
+                        }
+                    }
+                });
             }
         }
+        objects.addAll(0, serverWide.toCreate());
+    }
+
+    private StatementPlan planOf(StatementPlanner planner, SchemaObject object) {
+        return planner.plan(
+                object.asLogged(Instant.EPOCH), source.version(), Set.of(), null, StatementPlanner.Origin.COPY);
     }
 
     /** Before they go on record, where their text would reach the target. A view may stand on one that is left out. */
@@ -116,24 +149,52 @@ public final class CopyPlan {
         omissions.add(what);
     }
 
-    private void addTable(SchemaObject object, Table table, CreateTableAdapter adapter) throws SQLException {
-        String indexes = "";
-        if (target.objects().exists(scope.target(object.name()))) {
-            kept.add(object);
-        } else {
-            CreateTableAdapter.Fitted fitted = adapter.fit(object, table.definition(), table.large());
-            objects.add(fitted.object());
-            indexes = fitted.indexes();
+    /** Returns what to create, or null. */
+    private @Nullable SchemaObject addTable(
+            SchemaObject object, Table table, boolean exists, CreateTableAdapter adapter) {
+        TableName destination = scope.target(object.name());
+        TableName other = destinations.put(destination, object.name());
+        if (other != null && !scope.isShard(object.name()) && !scope.isShard(other)) {
+            throw new StopException(
+                    "The target ignores the case of table names, so it cannot hold both " + other + " and "
+                            + object.name() + ".",
+                    "Rename one on the source, or use a target with lower_case_table_names=0.");
         }
+        CreateTableAdapter.Fitted fitted = exists
+                ? null
+                : withoutFulltext(adapter.fit(object, table.definition(), table.large()), table.definition());
         copies.add(TableCopy.of(
-                object.name(), table.hasRows() ? TableCopy.State.COPYING : TableCopy.State.FOLLOWED, indexes));
+                object.name(),
+                table.hasRows() ? TableCopy.State.COPYING : TableCopy.State.FOLLOWED,
+                fitted == null ? "" : fitted.indexes()));
+        if (fitted == null) {
+            kept.add(object);
+            return null;
+        }
+        return object.with(ImplicitIndexes.leaveOut(
+                fitted.object().sql(), destination.table().equals(object.name().table())));
     }
 
-    private void addOther(SchemaObject object) {
+    /** A FULLTEXT index takes given document ids only in order and without wide gaps, unless it is added after them. */
+    private static CreateTableAdapter.Fitted withoutFulltext(
+            CreateTableAdapter.Fitted table, TableDefinition definition) {
+        Matcher indexes = FULLTEXT.matcher(new String(table.object().sql(), ISO_8859_1));
+        List<String> clauses = indexes.results()
+                .map(index -> "ADD " + new String(index.group(1).getBytes(ISO_8859_1), UTF_8))
+                .toList();
+        return definition.indexOf("FTS_DOC_ID") < 0 || clauses.isEmpty()
+                ? table
+                : new CreateTableAdapter.Fitted(
+                        table.object().with(indexes.replaceAll("").getBytes(ISO_8859_1)),
+                        String.join(TableCopy.NEXT_ALTER, clauses));
+    }
+
+    private @Nullable SchemaObject otherOrNull(SchemaObject object) {
         if (object.type() != SchemaObject.Type.TRIGGER || target.writesRowImages()) {
-            objects.add(object);
+            return object;
         } else if (source.logsOnlyRows()) {
             omissions.add(object + ": the SQL writer would fire it again. The log carries its effects");
+            return null;
         } else {
             throw new StopException(
                     "The source logs statements, which need " + object + " on the target, and the SQL writer cannot"

@@ -133,7 +133,9 @@ public final class CopyRecord {
                 empty(table.name(), () -> {});
             }
             if (!table.indexes().isEmpty()
-                    && (table.isComplete() || reason.tables().contains(table.name()))) {
+                    && (table.isComplete()
+                            || table.state() == TableCopy.State.SPOILT
+                            || reason.tables().contains(table.name()))) {
                 committer.addIndexes(table, scope.target(table.name()));
                 tables.put(table.name(), new TableCopy(table.name(), table.state(), "", table.chunks()));
             }

@@ -25,16 +25,20 @@ public final class Refusals {
 
     private final List<Refusal> all = new ArrayList<>();
 
-    /** An error that may go away by itself is no verdict, and is thrown on. */
     public void collect(@Nullable TableName table, Check check) throws SQLException {
         try {
             check.run();
         } catch (StopException e) {
-            if (isTransient(e)) {
-                throw e;
-            }
-            all.add(new Refusal(table, e));
+            add(table, e);
         }
+    }
+
+    /** An error that may go away by itself is no verdict, and is thrown on. */
+    void add(@Nullable TableName table, StopException stop) {
+        if (isTransient(stop)) {
+            throw stop;
+        }
+        all.add(new Refusal(table, stop));
     }
 
     public static boolean isTransient(StopException stop) {

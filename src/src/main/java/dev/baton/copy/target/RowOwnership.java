@@ -122,11 +122,25 @@ public final class RowOwnership {
             try {
                 boolean alone = List.of(shardOf(source)).containsAll(writersOf(connection, target));
                 writer.session().set("foreign_key_checks", "0");
-                writer.session().execute(alone ? "TRUNCATE TABLE " + Sql.name(target) : deletion(source, target));
+                writer.session().execute(alone ? truncation(target) : deletion(source, target));
             } finally {
                 guard.run("ROLLBACK");
             }
         }
+    }
+
+    /** ARCHIVE has neither TRUNCATE nor DELETE, so an empty table takes the place of one that has no triggers. */
+    private String truncation(TableName target) throws SQLException {
+        TableDefinition table = planning.catalog().require(target);
+        if (!table.fingerprint().contains("\n) ENGINE=ARCHIVE ") || table.hasTriggers()) {
+            return "TRUNCATE TABLE " + Sql.name(target);
+        }
+        String spare = "_baton_" + TableCopy.digestOf(table);
+        return "DROP TABLE IF EXISTS %2$s, %3$s; CREATE TABLE %2$s LIKE %1$s; RENAME TABLE %1$s TO %3$s, %2$s TO %1$s; DROP TABLE %3$s"
+                .formatted(
+                        Sql.name(target),
+                        Sql.name(new TableName(target.database(), spare + "_new")),
+                        Sql.name(new TableName(target.database(), spare + "_old")));
     }
 
     private String deletion(TableName source, TableName target) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.baton.copy.target;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.QueryEvent;
@@ -8,17 +9,14 @@ import dev.baton.applier.merge.Shards;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.StatementPlanner;
-import dev.baton.applier.plan.statements.TargetObject;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.copy.scan.LiveSource;
-import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,8 +35,8 @@ public final class SchemaCreator {
     /** An unknown database, column, table or function, or a view that has one. */
     private static final Set<Integer> SOMETHING_MISSING = Set.of(1049, 1054, 1146, 1305, 1356);
 
-    /** A database, table, routine, trigger or event of that name. Another channel may have been quicker. */
-    private static final Set<Integer> THERE_ALREADY = Set.of(1007, 1050, 1304, 1359, 1537);
+    /** A database, table, routine, trigger, event or tablespace of that name. Another channel may have been quicker. */
+    private static final Set<Integer> THERE_ALREADY = Set.of(1007, 1050, 1304, 1359, 1537, 1813);
 
     private final CopyRecord copy;
     private final ChannelTarget channelTarget;
@@ -49,7 +47,7 @@ public final class SchemaCreator {
     private final LiveSource source;
     private final Clock clock;
     private final Consumer<String> onOmission;
-    private final Map<String, List<TargetObject>> present = new HashMap<>();
+    private ExistingObjects existing;
 
     /** @param onOmission is told of each object that is left out though no filter names it, and why */
     public SchemaCreator(CopyRecord copy, LiveSource source, Clock clock, Consumer<String> onOmission) {
@@ -60,6 +58,7 @@ public final class SchemaCreator {
         channelTarget = copy.channelTarget;
         writer = copy.writer;
         planner = new StatementPlanner(copy.newPlanning().filter(), Semantics.SAFE, channelTarget.objects());
+        existing = new ExistingObjects(channelTarget.objects(), copy.scope());
         collations = new DatabaseCollations(writer);
         shards = new Shards(channelTarget, copy.newPlanning()).arrivals();
     }
@@ -75,7 +74,7 @@ public final class SchemaCreator {
     /** Creates what is on record, and may have been created in part. */
     public void createPending() throws SQLException {
         List<SchemaObject> pending = copy.store.objects();
-        present.clear();
+        existing = new ExistingObjects(channelTarget.objects(), copy.scope());
         List<SchemaObject> programs = new ArrayList<>(pending);
         programs.removeIf(object -> object.type().compareTo(SchemaObject.Type.TABLE) <= 0);
         pending.removeIf(object -> object.type().compareTo(SchemaObject.Type.TABLE) > 0);
@@ -95,7 +94,9 @@ public final class SchemaCreator {
 
     private void createAndRecord(List<SchemaObject> objects, List<SchemaObject> left) throws SQLException {
         if (!objects.isEmpty()) {
-            copy.runNonAtomic(() -> createAll(objects), () -> copy.store.setObjects(left));
+            copy.runNonAtomic(
+                    () -> copy.committer.withoutStrictMode(() -> createAll(objects)),
+                    () -> copy.store.setObjects(left));
         }
     }
 
@@ -109,7 +110,7 @@ public final class SchemaCreator {
                 .forEach(step -> noted.add(step.name().database()));
         for (SchemaObject object : objects) {
             if (!isRestoreStep(object)
-                    && !exists(object)
+                    && !existing.has(object)
                     && planner.plan(
                                     object.asLogged(clock.now()),
                                     source.version(),
@@ -151,6 +152,7 @@ public final class SchemaCreator {
     /** Views may stand on views, so they are tried for as long as another can be created. */
     private void createInRounds(List<SchemaObject> objects) throws SQLException {
 
+        Refusals refusals = new Refusals();
         Map<SchemaObject, SQLException> failed = new LinkedHashMap<>();
         for (List<SchemaObject> left = objects; !left.isEmpty(); ) {
             failed.clear();
@@ -163,19 +165,23 @@ public final class SchemaCreator {
                     if (refers && SOMETHING_MISSING.contains(e.getErrorCode())) {
                         failed.put(object, e);
                     } else if (!THERE_ALREADY.contains(e.getErrorCode())) {
-                        throw TargetErrors.stop("Creating " + object, e);
+                        refusals.add(null, TargetErrors.stop("Creating " + object, e));
                     }
                 }
             }
             left = failed.size() == left.size() ? List.of() : List.copyOf(failed.keySet());
         }
+        refusals.throwIfAny();
         failed.forEach((object, e) ->
                 onOmission.accept(object + ": it needs what the target lacks: " + TargetErrors.reason(e)));
     }
 
     private void create(SchemaObject object) throws SQLException {
         QueryEvent query = object.asLogged(clock.now());
-        if (exists(object)) {
+        if (object.type().compareTo(SchemaObject.Type.DATABASE) < 0) {
+            // No filter has a say in what a table needs.
+            copy.committer.runDdl(new String(object.sql(), UTF_8));
+        } else if (existing.has(object)) {
             if (object.type() != SchemaObject.Type.DATABASE) {
                 LOG.info(KEPT, object);
             }
@@ -192,24 +198,5 @@ public final class SchemaCreator {
                 writer.replayAlone(new Write.Replay(query, plan, List.of(), false), sql, null);
             }
         }
-    }
-
-    private boolean exists(SchemaObject object) throws SQLException {
-        boolean routed = object.type() == SchemaObject.Type.TABLE || object.type() == SchemaObject.Type.VIEW;
-        TableName name = routed
-                ? copy.scope().target(object.name())
-                : new TableName(
-                        copy.scope().targetDatabase(object.name().database()),
-                        object.name().table());
-        return switch (object.type()) {
-            case DATABASE -> channelTarget.objects().collationOf(name.database()) != null;
-            case COLLATION -> false;
-            case TABLE, VIEW -> channelTarget.objects().exists(name);
-            case TRIGGER -> channelTarget.objects().tableOfTrigger(name) != null;
-            case FUNCTION, PROCEDURE, EVENT ->
-                present.computeIfAbsent(name.database(), channelTarget.objects()::objectsOf)
-                        .contains(new TargetObject(
-                                TargetObject.Type.valueOf(object.type().name()), name.table()));
-        };
     }
 }

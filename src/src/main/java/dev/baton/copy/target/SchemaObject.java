@@ -18,6 +18,9 @@ import java.util.Locale;
 public record SchemaObject(Type type, TableName name, byte[] status, byte[] sql) {
     /** Named as in SHOW CREATE, and in an order in which they can be created. */
     public enum Type {
+        /** A spatial reference system. The second part of its name is its id. */
+        SRS,
+        TABLESPACE,
         DATABASE,
         TABLE,
         FUNCTION,
@@ -32,8 +35,14 @@ public record SchemaObject(Type type, TableName name, byte[] status, byte[] sql)
             if (this == COLLATION) {
                 return "the collation of database " + name.database();
             }
-            return name().toLowerCase(Locale.ROOT) + " " + (this == DATABASE ? name.database() : name);
+            String kind = this == SRS ? "spatial reference system" : name().toLowerCase(Locale.ROOT);
+            return kind + " "
+                    + (this == DATABASE ? name.database() : name.database().isEmpty() ? name.table() : name);
         }
+    }
+
+    SchemaObject with(byte[] otherSql) {
+        return new SchemaObject(type, name, status, otherSql);
     }
 
     /** The statement as the source would log it at that time. */

@@ -256,7 +256,8 @@ final class StoredValues {
         try (Connection pooled = pool.getConnection()) {
             Connection connection = pooled.unwrap(Connection.class);
             new RawQuery(connection)
-                    .run("SET group_concat_max_len = 4294967295; SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
+                    .run("SET group_concat_max_len = 4294967295, sql_mode = 'ALLOW_INVALID_DATES';"
+                            + " SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
             scan.read(
                     connection, condition, row -> hashes.accept(hasher.load(row).row()));
         }

@@ -14,10 +14,13 @@ import java.util.UUID;
 /**
  * How far the copy of one source table is. What it has put on the target stands at the channel's checkpoint.
  *
- * @param indexes the clauses of an ALTER TABLE that adds what was left for after the rows, or empty
+ * @param indexes the clauses of an ALTER TABLE that adds the indexes or columns that were left for after the rows, or empty
  * @param chunks those that are finished, in the key's order
  */
 public record TableCopy(TableName name, State state, String indexes, List<Chunk> chunks) {
+    /** Stands between clauses that each need an ALTER TABLE of their own. */
+    static final String NEXT_ALTER = "\0";
+
     /** What the target holds of the table. */
     public enum State {
         /** The rows of its finished chunks. */

@@ -50,7 +50,7 @@ final class SourceColumnEdits {
         }
         if (edits.hasColumn(source, existing)) {
             List<Element> elements = Element.of(draft.text, name);
-            elements.forEach(edits::extend);
+            elements.forEach(element -> edits.extend(element, elements));
             if (creates) {
                 edits.addColumn(elements);
             }
@@ -70,7 +70,7 @@ final class SourceColumnEdits {
                 .ifPresent(last -> text.addAfter(last.last(), ", " + Sql.name(column) + TYPE));
     }
 
-    private void extend(Element element) {
+    private void extend(Element element, List<Element> all) {
         String constraint = element.addedConstraint();
         if (element.definesColumn()) {
             moveKeysOut(element);
@@ -79,7 +79,25 @@ final class SourceColumnEdits {
         } else if (constraint.equals("FOREIGN") && refersToShard(element)) {
             extendList(element, 0);
             extendList(element, element.find("REFERENCES", 0));
+            if (element.at(0).is("CONSTRAINT")) {
+                all.stream().filter(key -> isIndexNamed(key, element.at(1))).forEach(key -> addIndexFor(element));
+            }
         }
+    }
+
+    private boolean isIndexNamed(Element key, Token name) {
+        return key.verb().equals("ADD")
+                && key.at(0).in(Set.of("KEY", "INDEX"))
+                && key.at(1).isName()
+                && text.nameOf(key.at(1)).equalsIgnoreCase(text.nameOf(name));
+    }
+
+    /** The server would give the longer foreign key an index of its name, which another has. */
+    private void addIndexFor(Element foreignKey) {
+        int opening = foreignKey.find("(", 0);
+        Token last = foreignKey.at(Element.closing(foreignKey.body(), opening) - 1);
+        String columns = text.spelling(foreignKey.at(opening).start(), last.end()) + ", " + Sql.name(column) + ")";
+        text.addAfter(foreignKey.last(), (foreignKey.bracketed() ? ", KEY " : ", ADD KEY ") + columns);
     }
 
     /** Last, so that an AUTO_INCREMENT column stays first in its key and look-ups by the source's key stay fast. */

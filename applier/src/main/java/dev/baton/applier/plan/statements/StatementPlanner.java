@@ -94,7 +94,10 @@ public final class StatementPlanner {
         Dialect dialect = status.dialect(target);
         byte[] sql = withFileClause(query, dialect, loadFile);
         StatementDraft draft = new StatementDraft(
-                safe ? ServerWrittenText.withHeadInClientCharset(sql, dialect) : sql,
+                safe
+                        ? OlderSyntax.rewrite(
+                                ServerWrittenText.withHeadInClientCharset(sql, dialect), dialect, originalVersion)
+                        : sql,
                 dialect,
                 status,
                 query.database(),
