@@ -2,7 +2,12 @@ package dev.baton.it.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.applier.Applier;
+import dev.baton.applier.engine.pace.RateLimits;
+import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.example.ApplyOneDatabase;
+import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.DocPage;
 import dev.baton.it.harness.Server;
@@ -12,8 +17,11 @@ import dev.baton.lab.sandbox.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,6 +44,50 @@ class ExamplesIT {
 
     @Test
     void libraryExampleAppliesOneDatabaseOnce() throws IOException {
+        Path file = copyOfTheBinlog();
+
+        for (int run = 0; run < 2; run++) {
+            ApplyOneDatabase.main(target.host(), String.valueOf(target.port()), "root", "shop", file.toString());
+        }
+
+        assertThat(target.value("SELECT n FROM shop.t")).isEqualTo("1");
+        assertThat(target.value("SHOW DATABASES LIKE 'other'")).isEmpty();
+        assertThat(Files.readString(Path.of("src/test/java/dev/baton/example/ApplyOneDatabase.java")))
+                .containsIgnoringWhitespaces(
+                        DocPage.read("install.md").blocks("java").get(0));
+    }
+
+    @Test
+    void anotherThreadPausesResumesAndStopsTheLibrary() throws Exception {
+        servers.source().run("INSERT INTO shop.t VALUES (2)");
+        List<Path> files = List.of(copyOfTheBinlog());
+        ServerAddress address = new ServerAddress(target.host(), target.port(), "root", "");
+        try (Applier applier =
+                Applier.connect(address, ApplierOptions.builder("example").build())) {
+            applier.setPaused(true);
+            applier.setLimits(
+                    new RateLimits(Duration.ofDays(1), 0, 0, RateLimits.Latency.NONE, RateLimits.Stall.NONE, true));
+            CompletableFuture<Void> applying = CompletableFuture.runAsync(() -> applier.apply(files));
+            Await.until("it has started", () -> applier.progress() != null);
+            applier.setLimits(RateLimits.FULL);
+            applier.stop();
+            applying.get(Await.TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+            assertThat(target.value("SHOW DATABASES LIKE 'shop'"))
+                    .as("while paused")
+                    .isEmpty();
+        }
+        try (Applier applier =
+                Applier.connect(address, ApplierOptions.builder("example").build())) {
+            applier.setPaused(true);
+            CompletableFuture<Void> applying = CompletableFuture.runAsync(() -> applier.apply(files));
+            Await.until("it has started", () -> applier.progress() != null);
+            applier.setPaused(false);
+            applying.get(Await.TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+            assertThat(applier.progress().rows()).isEqualTo(2);
+        }
+    }
+
+    private Path copyOfTheBinlog() throws IOException {
         Server source = servers.source();
         Path file = folder.resolve(source.position().file());
         Programs.run(List.of(
@@ -48,16 +100,7 @@ class ExamplesIT {
                 "--user=root",
                 "--result-file=" + folder + "/",
                 file.getFileName().toString()));
-
-        for (int run = 0; run < 2; run++) {
-            ApplyOneDatabase.main(target.host(), String.valueOf(target.port()), "root", "shop", file.toString());
-        }
-
-        assertThat(target.value("SELECT n FROM shop.t")).isEqualTo("1");
-        assertThat(target.value("SHOW DATABASES LIKE 'other'")).isEmpty();
-        assertThat(Files.readString(Path.of("src/test/java/dev/baton/example/ApplyOneDatabase.java")))
-                .containsIgnoringWhitespaces(
-                        DocPage.read("install.md").blocks("java").get(0));
+        return file;
     }
 
     @ParameterizedTest

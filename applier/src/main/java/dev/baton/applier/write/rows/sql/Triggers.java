@@ -10,12 +10,6 @@ import dev.baton.filters.TableName;
 public final class Triggers {
     private Triggers() {}
 
-    /** Stops unless SQL may write to the table. */
-    public static void requireNone(TableDefinition table, Grants grants) {
-        requireVisible(table.name(), grants);
-        requireNone(table);
-    }
-
     /** Without TRIGGER an account sees none of a table's triggers, and they fire all the same. */
     public static void requireVisible(TableName table, Grants grants) {
         if (!grants.has("TRIGGER", table)) {
