@@ -89,6 +89,11 @@ public class LiveTargetSchema implements TargetSchema {
     }
 
     @Override
+    public @Nullable TableDefinition definitionOf(TableName table) throws SQLException {
+        return planning.catalog().find(table);
+    }
+
+    @Override
     public boolean readPreparedXa(String xid, OutputStream out) throws SQLException, IOException {
         return new PreparedXaStore(options.channel()).load(target, xid, out);
     }

@@ -89,6 +89,7 @@ final class TransactionDeferrer implements Closeable {
         List<Event> left = registry.filter.narrowings().narrows(source)
                 ? new EventNarrower(
                                 TableMap.parse(tableMap),
+                                null,
                                 registry.filter.narrowings(),
                                 registry.channelTarget.charsets())
                         .narrow(rows)

@@ -5,6 +5,7 @@ import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.TargetObjects;
+import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.filters.TableName;
 import java.io.IOException;
@@ -20,6 +21,10 @@ public interface TargetSchema extends MappedTable.Planning {
     TargetObjects objects();
 
     ServerCharsets charsets();
+
+    /** Null if the target has no such table. */
+    @Nullable
+    TableDefinition definitionOf(TableName table) throws SQLException;
 
     /**
      * Stops at a statement that would get round the rules through the target's triggers, views or routines.

@@ -7,8 +7,8 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.plan.rows.EventNarrower;
 import dev.baton.applier.plan.rules.TableFilter;
-import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.filters.TableName;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ import java.util.function.Function;
 /** Leaves of one XA transaction's events what the rules let through. It is told each statement's verdict first. */
 final class XaNarrower {
     private final TableFilter filter;
-    private final ServerCharsets charsets;
+    private final TargetSchema target;
     private final BitSet keptStatements = new BitSet();
     private final Set<Long> keptFiles = new HashSet<>();
     private final Map<Long, Function<RowsEvent, List<Event>>> keptTables = new HashMap<>();
@@ -29,9 +29,9 @@ final class XaNarrower {
     private int read;
     private boolean leftOut;
 
-    XaNarrower(TableFilter filter, ServerCharsets charsets) {
-        this.filter = filter;
-        this.charsets = charsets;
+    XaNarrower(TargetSchema target) {
+        this.target = target;
+        filter = target.filter();
     }
 
     /** For each statement in turn, other than those that control the transaction. */
@@ -48,7 +48,7 @@ final class XaNarrower {
     }
 
     /** For each event in turn, what is to be stored in its place. */
-    List<Event> narrow(Event event) {
+    List<Event> narrow(Event event) throws SQLException {
         int type = event.type();
         if (EventType.isRows(type)) {
             return rows(RowsEvent.parse(event));
@@ -75,14 +75,18 @@ final class XaNarrower {
         return applies ? List.of(event) : List.of();
     }
 
-    private List<Event> tableMap(Event event) {
+    private List<Event> tableMap(Event event) throws SQLException {
         TableName table = TableMap.parseName(event);
         boolean applies = filter.decide(table).applies();
         if (applies) {
             keptTables.put(
                     TableMap.tableId(event),
                     filter.narrowings().narrows(table)
-                            ? new EventNarrower(TableMap.parse(event), filter.narrowings(), charsets)::narrow
+                            ? new EventNarrower(
+                                    TableMap.parse(event),
+                                    target.definitionOf(filter.destinationOf(table)),
+                                    filter.narrowings(),
+                                    target.charsets())::narrow
                             : rows -> List.of(rows.event()));
         } else {
             keptTables.putIfAbsent(TableMap.tableId(event), rows -> List.of());

@@ -63,7 +63,7 @@ final class XaPlanner implements Closeable {
         kept = false;
         filtered = false;
         start = new Event(event.bytes(), event.format(), outer.file(), outer.offset());
-        narrower = new XaNarrower(target.filter(), target.charsets());
+        narrower = new XaNarrower(target);
         held = create(FILE);
         held.write(new XaPreamble(event.format(), null).encode());
     }

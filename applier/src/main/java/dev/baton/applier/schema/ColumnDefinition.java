@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param srid that a geometry column demands
  * @param exactMembers the members with those characters too, where the server tells them
  * @param hidesMembers whether a ? in {@code exactMembers} may still stand for such a character
+ * @param defaultValue its constant default as the catalog shows it; null for NULL, and if it has none or that is not known
+ * @param uses has the names of the columns in its generating or default expression, and may have other words
  */
 public record ColumnDefinition(
         String name,
@@ -30,7 +32,9 @@ public record ColumnDefinition(
         Filling filling,
         boolean updatesToNow,
         List<String> exactMembers,
-        boolean hidesMembers) {
+        boolean hidesMembers,
+        @Nullable String defaultValue,
+        List<String> uses) {
 
     /** A column whose members are exact as they are. */
     public ColumnDefinition(
@@ -60,7 +64,9 @@ public record ColumnDefinition(
                 filling,
                 updatesToNow,
                 members,
-                false);
+                false,
+                null,
+                List.of());
     }
 
     /** @param exact null if they cannot be read */
@@ -79,7 +85,9 @@ public record ColumnDefinition(
                 filling,
                 updatesToNow,
                 exact == null ? members : exact,
-                exact == null);
+                exact == null,
+                defaultValue,
+                uses);
     }
 
     /** Where the value comes from when an insert gives none. */

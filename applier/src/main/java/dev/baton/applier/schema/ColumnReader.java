@@ -1,5 +1,6 @@
 package dev.baton.applier.schema;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ColumnType;
@@ -16,6 +17,8 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a row of information_schema.COLUMNS into a column definition. */
 final class ColumnReader {
@@ -23,9 +26,12 @@ final class ColumnReader {
     static final String FIELDS = "COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, CHARACTER_OCTET_LENGTH,"
             + " NUMERIC_PRECISION, NUMERIC_SCALE, DATETIME_PRECISION, COLLATION_NAME,"
             + " COLUMN_DEFAULT IS NULL AS NO_DEFAULT, COLUMN_DEFAULT LIKE 'CURRENT_TIMESTAMP%' AS DEFAULT_NOW,"
-            + " EXTRA, /*!80000 SRS_ID, */ NULL AS SRS_ID";
+            + " COLUMN_DEFAULT, GENERATION_EXPRESSION, EXTRA, /*!80000 SRS_ID, */ NULL AS SRS_ID";
 
     private static final Pattern MEMBER = Pattern.compile("(x?)(" + Sql.STRING + ")");
+
+    /** Matches overlap, so that a backtick in a string cannot hide a name. */
+    private static final Pattern QUOTED_NAME = Pattern.compile("(?=`((?:[^`]|``){1,256})`)");
 
     private ColumnReader() {}
 
@@ -36,6 +42,8 @@ final class ColumnReader {
         List<String> members = listsMembers ? members(sqlType) : List.of();
         WireType wire = wireType(dataType, row, members.size());
         String collation = row.getString("COLLATION_NAME");
+        Filling filling = filling(row);
+        String defaultValue = text(row, "COLUMN_DEFAULT");
         boolean real = wire.type().isReal();
         int vectorDimensions = wire.type() == ColumnType.VECTOR ? row.getInt("CHARACTER_OCTET_LENGTH") / 4 : 0;
         return new ColumnDefinition(
@@ -49,8 +57,30 @@ final class ColumnReader {
                 real ? row.getObject("NUMERIC_SCALE", Integer.class) : null,
                 members,
                 row.getObject("SRS_ID", Long.class),
-                filling(row),
-                row.getString("EXTRA").contains("on update"));
+                filling,
+                row.getString("EXTRA").contains("on update"),
+                members,
+                false,
+                filling == Filling.CONSTANT ? defaultValue : null,
+                namesIn(filling == Filling.EXPRESSION ? defaultValue : text(row, "GENERATION_EXPRESSION")));
+    }
+
+    private static @Nullable String text(ResultSet row, String field) throws SQLException {
+        byte[] bytes = row.getBytes(field);
+        return bytes == null ? null : new String(bytes, UTF_8);
+    }
+
+    /** From 8.0 on, the catalog shows each byte of a name in an expression as a character of its own. */
+    private static List<String> namesIn(@Nullable String expression) {
+        return expression == null
+                ? List.of()
+                : QUOTED_NAME
+                        .matcher(expression)
+                        .results()
+                        .map(name -> name.group(1).replace("``", "`"))
+                        .flatMap(name -> Stream.of(name, new String(name.getBytes(ISO_8859_1), UTF_8)))
+                        .distinct()
+                        .toList();
     }
 
     /** Whether the row describes the column that {@code sql_generate_invisible_primary_key} adds. */

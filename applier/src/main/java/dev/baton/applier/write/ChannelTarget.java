@@ -11,6 +11,7 @@ import dev.baton.applier.plan.statements.ServerObjects;
 import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.write.checkpoint.BatonSchema;
 import dev.baton.applier.write.checkpoint.CheckpointStore;
+import dev.baton.applier.write.checkpoint.MaskKeyRecord;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.applier.write.rows.BinlogWriter;
 import java.nio.file.Path;
@@ -43,7 +44,9 @@ public record ChannelTarget(
                     LOG.info("Writing SQL, since the account lacks REPLICATION_APPLIER for row images");
                 }
             }
+            MaskKeyRecord.require(target, options.channel(), options.columnRules());
             Deadlocks.outlast(() -> BatonSchema.create(target));
+            MaskKeyRecord.store(target, options.channel(), options.columnRules());
             ServerCharsets charsets = new ServerCharsets(target.pool());
             WriterConnection.Style style =
                     new WriterConnection.Style(rowImages, options.execMode() == ApplierOptions.ExecMode.IDEMPOTENT);

@@ -23,6 +23,7 @@ import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.NoTarget;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.TargetObjects;
+import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.support.TempFolder;
 import dev.baton.filters.FilterRules;
@@ -34,6 +35,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -231,6 +233,11 @@ class PlannerTest {
         @Override
         public TableFilter filter() {
             return planning.filter();
+        }
+
+        @Override
+        public @Nullable TableDefinition definitionOf(TableName table) {
+            return null;
         }
 
         @Override

@@ -4,13 +4,11 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.ColumnRule;
 import dev.baton.applier.plan.rules.ColumnRules;
-import dev.baton.applier.plan.rules.Condition;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * A name in a column or row rule, which has to match something.
@@ -29,7 +27,8 @@ record NamedRule(String option, String tables, String column) {
         }
         options.rowRules()
                 .keeps()
-                .forEach(rule -> columnsOf(rule.condition())
+                .forEach(rule -> rule.condition()
+                        .columns()
                         .forEach(column -> rules.add(new NamedRule("--keep-rows", rule.tables(), column))));
         options.rowRules().ignores().forEach(rule -> rules.add(new NamedRule("--ignore-events", rule.tables(), "")));
         return rules.stream().distinct().toList();
@@ -38,15 +37,6 @@ record NamedRule(String option, String tables, String column) {
     private static NamedRule ofPattern(String option, String pattern) {
         int dot = pattern.lastIndexOf('.');
         return new NamedRule(option, pattern.substring(0, Math.max(0, dot)), pattern.substring(dot + 1));
-    }
-
-    private static Stream<String> columnsOf(Condition condition) {
-        if (condition instanceof Condition.Comparison comparison) {
-            return Stream.of(comparison.column());
-        } else if (condition instanceof Condition.Not not) {
-            return columnsOf(not.operand());
-        }
-        return ((Condition.Junction) condition).operands().stream().flatMap(NamedRule::columnsOf);
     }
 
     boolean hasColumnPattern() {

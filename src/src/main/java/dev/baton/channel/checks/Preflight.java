@@ -9,6 +9,7 @@ import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.channel.checks.Finding.Level;
 import dev.baton.channel.checks.Finding.Topic;
 import dev.baton.copy.scan.ScannedServer;
+import dev.baton.copy.target.CopyNeeds;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -134,6 +135,9 @@ public final class Preflight {
         findings.addAll(checks.findings);
         rowImages = checks.rowImages;
         reachedTarget = true;
+        boolean rulesAreNew =
+                !setup.options().columnRules().isEmpty() && (isNew || CopyNeeds.isDue(setup.options(), target));
+        findings.addAll(MaskChecks.of(setup, target, rulesAreNew ? replicated : List.of()));
     }
 
     /** A channel's own changes would come back to it unrecognised. */

@@ -89,8 +89,7 @@ public final class ExplainCommand {
         for (String table : tables) {
             List<String> parts = Values.names(table, "DATABASE", "TABLE");
             TableName name = new TableName(parts.get(0), parts.get(1));
-            explanations.add(
-                    FilterExplanation.ofTable(filter, options.rowRules().of(name, ignoreCase), name));
+            explanations.add(FilterExplanation.ofTable(filter, name));
         }
         String database =
                 settings.last(Option.DEFAULT_DB, channel, text -> text).orElse("");

@@ -22,6 +22,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -94,7 +95,8 @@ public final class TableScan {
                                 .toList()
                         : null,
                 type == ColumnType.GEOMETRY ? Geometries.kindOf(column) : null,
-                type == ColumnType.VECTOR ? column.precision() : 0);
+                type == ColumnType.VECTOR ? column.precision() : 0,
+                column.isGenerated() ? column.uses() : List.of());
     }
 
     /** See {@link #read(Connection, String, RowSink)}. */

@@ -1,6 +1,5 @@
 package dev.baton.copy.source;
 
-
 import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.filters.TableName;

@@ -27,6 +27,7 @@ import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.InDoubtAnswer;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.CheckpointStore;
+import dev.baton.applier.write.checkpoint.MaskKeyRecord;
 import dev.baton.copy.target.CopyNeeds;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -51,6 +52,7 @@ public final class DryRun implements LogReader.Listener {
         try (Target target = new Target(address, null);
                 TempFolder folder = new TempFolder()) {
             Checkpoint stored = new CheckpointStore(options.channel()).peek(target);
+            MaskKeyRecord.require(target, options.channel(), options.columnRules());
             SourceCheck.verifyStart(options.channel(), stored, log);
             if (stored != null && CopyNeeds.isDue(options, target)) {
                 throw new StopException(

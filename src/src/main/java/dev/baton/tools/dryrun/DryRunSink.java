@@ -139,7 +139,7 @@ final class DryRunSink implements Sink {
         for (int i = 0; i < images.size(); i += 2) {
             try {
                 List<RowRun> runs = requireNonNull(table.converter())
-                        .convert(rows.kind(), images.subList(i, i + 2), 0, 0, RowRun.TARGETS_ZONE);
+                        .convert(rows.kind(), images.subList(i, i + 2), rows.flags(), 0, RowRun.TARGETS_ZONE);
                 count(table, rows, runs, runs.isEmpty() ? 1 : 0);
             } catch (StopException e) {
                 open.addRows(ChangeOutcome.REFUSED, table, reasonOf(e), rows.kind(), 1, rows.event());

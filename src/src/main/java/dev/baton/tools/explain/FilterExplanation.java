@@ -9,6 +9,7 @@ import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.NoTarget;
@@ -41,24 +42,28 @@ public record FilterExplanation(
         REFUSED
     }
 
-    public static FilterExplanation ofTable(TableFilter filter, RowRules.OfTable rows, TableName table) {
+    public static FilterExplanation ofTable(TableFilter filter, TableName table) {
         Verdict verdict = filter.decide(table);
         TableName target = filter.destinationOf(table);
         String renamed = target.equals(table) ? "" : ", for its new name " + target;
         return new FilterExplanation(
                 table.toString(),
                 verdict.applies() ? Outcome.APPLIED : Outcome.FILTERED,
-                verdict.reason() + (verdict.applies() ? limits(rows) : renamed),
+                verdict.reason() + (verdict.applies() ? limits(filter.narrowings(), table) : renamed),
                 verdict.applies() ? List.of(target) : List.of(),
                 List.of());
     }
 
-    private static String limits(RowRules.OfTable rows) {
+    private static String limits(Narrowings narrowings, TableName table) {
+        RowRules.OfTable rows = narrowings.rowsOf(table);
         StringBuilder limits = new StringBuilder(rows.conditions().isEmpty() ? "" : "; --keep-rows tests each row");
         for (RowKind kind : rows.ignored()) {
             limits.append("; --ignore-events leaves out each ")
                     .append(kind.name().toLowerCase(Locale.ROOT));
         }
+        narrowings
+                .describeColumnRules(table)
+                .forEach(rule -> limits.append("; ").append(rule));
         return limits.toString();
     }
 

@@ -18,6 +18,7 @@ import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.CheckpointStore;
+import dev.baton.applier.write.checkpoint.MaskKeyRecord;
 import dev.baton.copy.scan.HiddenTables;
 import dev.baton.copy.target.CopyNeeds;
 import dev.baton.filters.TableName;
@@ -138,6 +139,11 @@ final class VerifiedChannel {
         }
         GtidSet executed = target.executedGtids();
         return executed.overlaps(end.gtids()) ? new Position(executed, "", 0) : null;
+    }
+
+    /** Under another key every hashed row would seem to differ. */
+    void requireMaskKey() throws SQLException {
+        MaskKeyRecord.require(target, nameOnTarget(), options.columnRules());
     }
 
     /** Which of the source's tables the channel is still copying. */

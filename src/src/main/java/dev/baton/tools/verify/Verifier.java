@@ -94,6 +94,9 @@ public final class Verifier {
 
     private VerifyReport run() throws SQLException, IOException, InterruptedException {
         try {
+            for (VerifiedChannel channel : channels) {
+                channel.requireMaskKey();
+            }
             Map<TableName, List<Origin>> tables = listTables();
             leaveOutUnfinished(tables);
             compare(tables);

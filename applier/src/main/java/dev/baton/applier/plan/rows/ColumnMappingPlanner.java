@@ -6,6 +6,8 @@ import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.masks.RowMasker;
+import dev.baton.applier.plan.masks.TableMasks;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.types.ColumnPlan;
@@ -27,6 +29,7 @@ final class ColumnMappingPlanner {
     private final ConversionRules rules;
     private final ConversionRules exactRules;
     private final Charsets charsets;
+    private final Narrowings narrowings;
     private final ColumnPairing pairing;
     private final ColumnPatterns allowedLoss;
 
@@ -40,6 +43,7 @@ final class ColumnMappingPlanner {
         this.rules = new ConversionRules(semantics, conversions, charsets);
         this.exactRules = ConversionRules.exact(charsets);
         this.charsets = charsets;
+        this.narrowings = narrowings;
         this.pairing = new ColumnPairing(semantics, narrowings);
         this.allowedLoss = allowedLoss;
     }
@@ -53,6 +57,7 @@ final class ColumnMappingPlanner {
         int[] sources = pairing.pair(source, sourceVersion, target, origin, alignment, stop -> {
             throw stop;
         });
+        RowMasker masker = TableMasks.plan(source, target, sources, narrowings, charsets);
         Map<Integer, ColumnMapping> feeds = new HashMap<>();
         for (int column = 0; column < sources.length; column++) {
             if (sources[column] != ColumnPairing.UNPAIRED) {
@@ -76,6 +81,7 @@ final class ColumnMappingPlanner {
                         target, layout, feeds.size() == layout.size() ? layout.all() : ColumnSet.of(feeds.keySet())),
                 Map.copyOf(feeds),
                 null,
+                masker,
                 origin,
                 ColumnSet.matching(
                         layout.size(),

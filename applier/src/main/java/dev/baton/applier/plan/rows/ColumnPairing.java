@@ -3,6 +3,7 @@ package dev.baton.applier.plan.rows;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.TableDefinition;
@@ -37,7 +38,7 @@ final class ColumnPairing {
             @Nullable SourceValue origin,
             @Nullable Alignment alignment,
             Consumer<StopException> onLeftOver) {
-        narrowings.requireNames(source);
+        ColumnSelection hidden = new ColumnSelection(source, narrowings, target);
         int reserved = origin == null ? -1 : origin.column();
         boolean sourceKey = sourceVersion >= GENERATED_KEYS_LOGGED
                 ? source.hasGeneratedKey()
@@ -51,7 +52,7 @@ final class ColumnPairing {
         Arrays.fill(sources, UNPAIRED);
         for (int column = 0; column < source.columns().size(); column++) {
             String name = source.columns().get(column).name();
-            if (name != null && narrowings.ruleFor(source.name(), name).isLeftOut()) {
+            if (hidden.ruleOf(column).isLeftOut()) {
                 continue;
             }
             if (name != null

@@ -13,6 +13,8 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.masks.RowMasker;
+import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.Condition;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.rules.RowRules;
@@ -22,8 +24,6 @@ import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +31,11 @@ import org.jspecify.annotations.Nullable;
  * that is stored on the target goes through here. The results are still in the source's terms.
  */
 public final class EventNarrower {
-    /** baton's own flag of a rows event: its rows have met a condition on a column that they no longer hold. */
+    /** baton's own flag of a rows event: its rows have met a condition on a column whose values they no longer hold. */
     static final int FLAG_SELECTED = 0x8000;
+
+    /** Another: its values are masked already. */
+    static final int FLAG_MASKED = 0x4000;
 
     private static final long NO_TABLE = -1;
 
@@ -41,38 +44,31 @@ public final class EventNarrower {
     private final Cells cells;
     private final ColumnSet kept;
     private final @Nullable RowSelection selection;
+    private final @Nullable RowMasker masker;
     private final int addedFlags;
 
-    public EventNarrower(TableMap source, Narrowings narrowings, ServerCharsets charsets) {
+    /** @param target null if the target lacks the table, or has it at another stage of a change */
+    public EventNarrower(
+            TableMap source, @Nullable TableDefinition target, Narrowings narrowings, ServerCharsets charsets) {
         name = source.name();
         layout = source.layout();
         cells = new Cells(layout);
-        narrowings.requireNames(source);
-        Predicate<String> ignored = column -> narrowings.ruleFor(name, column).isLeftOut();
-        kept = ColumnSet.matching(
-                layout.size(),
-                i -> !ignored.test(
-                        Objects.requireNonNullElse(source.columns().get(i).name(), "")));
+        ColumnSelection hidden = new ColumnSelection(source, narrowings, target);
+        kept = hidden.replicated();
+        masker = RowMasker.of(source, hidden, narrowings.maskKey(), charsets);
         RowRules.OfTable rules = narrowings.rowsOf(name);
         // The target's foreign keys are checked when the rows are applied. Until then it may lack the table.
         TableDefinition unknown =
                 new TableDefinition(name, true, List.of(), List.of(), List.of(), false, false, false, "");
         selection = rules.isEmpty() ? null : new RowSelection(source, rules, unknown, charsets);
-        addedFlags = rules.conditions().stream().anyMatch(condition -> tests(condition, ignored)) ? FLAG_SELECTED : 0;
-    }
-
-    private static boolean tests(Condition condition, Predicate<String> column) {
-        if (condition instanceof Condition.Junction junction) {
-            return junction.operands().stream().anyMatch(operand -> tests(operand, column));
-        }
-        return condition instanceof Condition.Not not
-                ? tests(not.operand(), column)
-                : column.test(((Condition.Comparison) condition).column());
+        boolean testsHidden = hidden.hidesAnyOf(
+                rules.conditions().stream().flatMap(Condition::columns).toList());
+        addedFlags = (testsHidden ? FLAG_SELECTED : 0) | (masker == null ? 0 : FLAG_MASKED);
     }
 
     /** What is left of the event, in order. Unless that is the event itself, none of it ends a statement. */
     public List<Event> narrow(RowsEvent rows) {
-        if (selection == null && kept.size() == layout.size()) {
+        if (selection == null && masker == null && kept.size() == layout.size()) {
             return List.of(rows.event());
         }
         List<Row> images = rows.images(layout);
@@ -97,7 +93,7 @@ public final class EventNarrower {
     }
 
     private void write(RowsEvent rows, RowSelection.Part part, List<Event> events) {
-        List<Row> images = part.images();
+        List<Row> images = masker == null ? part.images() : masker.mask(part.images());
         RowKind kind = part.kind();
         ColumnSet before = keptOf(images.get(0).columns());
         ColumnSet after = keptOf(images.get(1).columns());
@@ -107,7 +103,7 @@ public final class EventNarrower {
         if (kind != RowKind.INSERT && before.isEmpty()) {
             throw new StopException(
                     ErrorNumber.ROW_NOT_FOUND,
-                    "The source names a row of " + name + " only by columns that --ignore-column leaves out.",
+                    "The source names a row of " + name + " only by columns that the rules leave out.",
                     "Keep the columns of its key, and log with binlog_row_image=FULL.");
         }
         boolean diffs = kind == RowKind.UPDATE && rows.event().type() == EventType.PARTIAL_UPDATE_ROWS;

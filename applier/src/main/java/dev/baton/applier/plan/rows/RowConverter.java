@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.masks.RowMasker;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.RowSelection;
 import dev.baton.applier.schema.ColumnDefinition;
@@ -64,10 +65,7 @@ public final class RowConverter {
     public List<RowRun> convert(RowsEvent event, String zone) {
         List<Row> images = event.images(plan.sourceLayout());
         rowsRead = images.size() / 2;
-        int flags = event.flags() & KEPT_FLAGS;
-        return (event.flags() & EventNarrower.FLAG_SELECTED) != 0
-                ? run(event.kind(), images, flags, event.event().timestamp(), zone)
-                : convert(event.kind(), images, flags, event.event().timestamp(), zone);
+        return convert(event.kind(), images, event.flags(), event.event().timestamp(), zone);
     }
 
     /**
@@ -77,7 +75,7 @@ public final class RowConverter {
      */
     public List<RowRun> convert(RowKind kind, List<Row> images, int flags, long timestamp, String zone) {
         RowSelection selection = plan.selection();
-        if (selection == null) {
+        if (selection == null || (flags & EventNarrower.FLAG_SELECTED) != 0) {
             return run(kind, images, flags, timestamp, zone);
         }
         List<RowRun> runs = new ArrayList<>(1);
@@ -93,19 +91,18 @@ public final class RowConverter {
     }
 
     private List<RowRun> run(RowKind kind, List<Row> images, int flags, long timestamp, String zone) {
-        List<RowChange> changes = changes(kind, images);
+        RowMasker masker = (flags & EventNarrower.FLAG_MASKED) == 0 ? plan.masker() : null;
+        List<RowChange> changes = changes(kind, masker == null ? images : masker.mask(images));
         return changes.isEmpty()
                 ? List.of()
-                : List.of(new RowRun(plan.target(), kind, flags, timestamp, computes ? zone : null, changes, false));
+                : List.of(new RowRun(
+                        plan.target(), kind, flags & KEPT_FLAGS, timestamp, computes ? zone : null, changes, false));
     }
 
     private List<RowChange> changes(RowKind kind, List<Row> images) {
         List<RowChange> changes = new ArrayList<>(images.size() / 2);
         for (int i = 0; i < images.size(); i += 2) {
-            Row after = convert(images.get(i + 1), false);
-            if (kind == RowKind.INSERT) {
-                after = checkedInsert(after);
-            }
+            Row after = kind == RowKind.INSERT ? convertInsert(images.get(i + 1)) : convert(images.get(i + 1), false);
             if (kind != RowKind.UPDATE || !after.columns().isEmpty()) {
                 changes.add(new RowChange(convert(images.get(i), true), after));
             }
@@ -121,7 +118,9 @@ public final class RowConverter {
         return changes;
     }
 
-    private Row checkedInsert(Row row) {
+    private Row convertInsert(Row image) {
+        RowMasker masker = plan.masker();
+        Row row = convert(masker == null ? image : masker.withDefaults(image, plan::placeOf), false);
         if (!row.columns().containsAll(plan.required())) {
             throw new StopException(
                     "An insert into " + plan.target().name()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.RowLayout;
+import dev.baton.applier.plan.masks.RowMasker;
 import dev.baton.applier.plan.rules.RowSelection;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param feeds by target column; those that only the target has are missing
  * @param selection null if every change is kept
+ * @param masker null if no column is masked. With one, the plan is for one thread
  * @param sourceValue null unless a column takes the rows' origin
  * @param required the target's columns that an insert may not leave to their defaults
  */
@@ -27,16 +29,17 @@ public record TablePlan(
         TargetTable target,
         Map<Integer, ColumnMapping> feeds,
         @Nullable RowSelection selection,
+        @Nullable RowMasker masker,
         @Nullable SourceValue sourceValue,
         ColumnSet required) {
     TablePlan selecting(RowSelection rows) {
-        return new TablePlan(sourceLayout, target, feeds, rows, sourceValue, required);
+        return new TablePlan(sourceLayout, target, feeds, rows, masker, sourceValue, required);
     }
 
     /** The source column whose values a target column gets in the same order, or -1 if there is none. */
     public int orderedSourceOf(int targetColumn, TableDefinition source) {
         ColumnMapping feed = feeds.get(targetColumn);
-        if (feed == null || feed.isConstant()) {
+        if (feed == null || feed.isConstant() || (masker != null && masker.masks(feed.source()))) {
             return -1;
         }
         ColumnDefinition from = source.columns().get(feed.source());
@@ -59,6 +62,16 @@ public record TablePlan(
             }
         });
         return places;
+    }
+
+    /** The target's column that a column of the source feeds, if any. */
+    @Nullable
+    ColumnDefinition placeOf(int sourceColumn) {
+        return feeds.entrySet().stream()
+                .filter(feed -> feed.getValue().source() == sourceColumn)
+                .map(feed -> target.definition().columns().get(feed.getKey()))
+                .findFirst()
+                .orElse(null);
     }
 
     /** Whether a source image is, byte for byte, an image for the target. */

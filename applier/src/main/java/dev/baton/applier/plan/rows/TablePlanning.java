@@ -3,6 +3,7 @@ package dev.baton.applier.plan.rows;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.plan.masks.TableMasks;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.Narrowings;
@@ -11,6 +12,7 @@ import dev.baton.applier.plan.rules.RowSelection;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.filters.Filter;
@@ -20,6 +22,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges and plans tables under a channel's options. It only reads the target. For one thread. */
@@ -109,7 +112,27 @@ public final class TablePlanning implements MappedTable.Planning {
             TableMap source, int sourceVersion, TableDefinition definition, @Nullable Alignment alignment) {
         TablePlan plan =
                 planner.plan(source, sourceVersion, definition, sourceValueOf(source.name(), definition), alignment);
+        if (filter.narrowings().hasColumnRules(source.name())) {
+            for (ForeignKey key : definition.foreignKeys()) {
+                TableName child =
+                        key.child().equals(definition.name()) ? source.name() : sourceOf(key.child(), source.name());
+                TableName parent =
+                        key.parent().equals(definition.name()) ? source.name() : sourceOf(key.parent(), source.name());
+                if (child != null && parent != null) {
+                    TableMasks.requireForeignKey(key, child, parent, filter.narrowings());
+                }
+            }
+        }
         RowRules.OfTable rules = filter.narrowings().rowsOf(source.name());
         return rules.isEmpty() ? plan : plan.selecting(new RowSelection(source, rules, definition, charsets));
+    }
+
+    /** The source's table that feeds one of the target's, if it has that name, or that name in the neighbour's database. */
+    private @Nullable TableName sourceOf(TableName target, TableName neighbour) {
+        return Stream.of(new TableName(neighbour.database(), target.table()), target)
+                .filter(table -> filter.destinationOf(table).equals(target)
+                        && filter.decide(table).applies())
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -36,10 +36,25 @@ public sealed interface ColumnRule {
         }
     }
 
-    record Hash() implements Masked {}
+    record Hash() implements Masked {
+        @Override
+        public String toString() {
+            return "a hash";
+        }
+    }
 
-    record Null() implements Masked {}
+    record Null() implements Masked {
+        @Override
+        public String toString() {
+            return "NULL";
+        }
+    }
 
     /** @param literal an SQL string, with its quotes */
-    record Constant(String literal) implements Masked {}
+    record Constant(String literal) implements Masked {
+        @Override
+        public String toString() {
+            return literal;
+        }
+    }
 }

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +126,19 @@ public final class Narrowings {
 
     public boolean narrows(TableName source) {
         return !rowsOf(source).isEmpty() || hasColumnRules(source);
+    }
+
+    /** A clause for each of the table's rules on columns. */
+    public List<String> describeColumnRules(TableName source) {
+        List<String> clauses = new ArrayList<>();
+        if (!listedColumns(source).isEmpty()) {
+            clauses.add("--keep-columns leaves out all but " + String.join(", ", new TreeSet<>(listedColumns(source))));
+        }
+        new TreeSet<>(patternsOf(ignored, source))
+                .forEach(column -> clauses.add("--ignore-column leaves out " + column));
+        new TreeMap<>(masksOf(source))
+                .forEach((column, mask) -> clauses.add("--mask-column replaces " + column + " with " + mask));
+        return clauses;
     }
 
     public @Nullable MaskKey maskKey() {

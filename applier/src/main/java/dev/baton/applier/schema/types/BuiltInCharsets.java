@@ -116,6 +116,16 @@ public final class BuiltInCharsets implements Charsets {
         return page;
     }
 
+    /** Only a likeness: the characters' own bytes, but for the case of ASCII letters where the collation ignores it. */
+    @Override
+    public List<byte[]> weights(Collation collation, byte[] prefix) {
+        boolean ignoresCase = prefix.length == 0 && collation.name().endsWith("_ci");
+        return IntStream.range(0, PAGE)
+                .map(last -> ignoresCase && last < 0x80 ? Character.toUpperCase(last) : last)
+                .mapToObj(last -> new ByteSink().bytes(prefix).u8(last).toArray())
+                .toList();
+    }
+
     private static int @Nullable [] singleByteTable(String charset) {
         InputStream tables = requireNonNull(BuiltInCharsets.class.getResourceAsStream(SINGLE_BYTE_TABLES));
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(tables, UTF_8))) {

@@ -22,4 +22,7 @@ public interface Charsets {
 
     /** The bytes for each of 256 code points from {@code first} on: a question mark's if the charset lacks it. */
     List<byte[]> characters(String charset, int first);
+
+    /** For each last byte from 0 to 255, the {@code WEIGHT_STRING} of the character that {@code prefix} and that byte spell. */
+    List<byte[]> weights(Collation collation, byte[] prefix);
 }

@@ -25,9 +25,10 @@ public final class ServerCharsets implements Charsets {
             SELECT id, collation_name, character_set_name, maxlen
             FROM information_schema.collations JOIN information_schema.character_sets USING (character_set_name)""";
 
-    private static final int PAGES_KEPT = 256;
+    private static final int PAGES_KEPT = 1024;
 
     private final DataSource target;
+
     private final List<Collation> collations = new ArrayList<>();
 
     /** The converters of many columns ask for the same pages. */
@@ -73,6 +74,15 @@ public final class ServerCharsets implements Charsets {
                 "utf32", charset, i -> new ByteSink(4).bigEndian(first + i, 4).toArray());
     }
 
+    @Override
+    public List<byte[]> weights(Collation collation, byte[] prefix) {
+        return page(last -> "WEIGHT_STRING(CONVERT(%s USING %s) COLLATE %s)"
+                .formatted(
+                        Sql.bytes(new ByteSink().bytes(prefix).u8(last).toArray()),
+                        Sql.name(collation.charset()),
+                        Sql.name(collation.name())));
+    }
+
     /** Whether each of these conditions on constants is true. */
     public List<Boolean> evaluate(List<String> conditions) {
         return query("SELECT " + String.join(" AS c,", conditions) + " AS c", row -> {
@@ -86,16 +96,21 @@ public final class ServerCharsets implements Charsets {
     }
 
     private List<byte[]> convertPage(String from, String to, IntFunction<byte[]> text) {
-        StringJoiner select = new StringJoiner(",", "SELECT ", "");
-        for (int i = 0; i < PAGE; i++) {
-            select.add("IFNULL(CAST(CONVERT(CONVERT(%s USING %s) USING %s) AS BINARY), X'')"
-                    .formatted(Sql.bytes(text.apply(i)), Sql.name(from), Sql.name(to)));
-        }
-        return pages.get(from + " " + to + " " + Sql.bytes(text.apply(0)), unused -> readPage(select.toString()));
+        return page(i -> "CAST(CONVERT(CONVERT(%s USING %s) USING %s) AS BINARY)"
+                .formatted(Sql.bytes(text.apply(i)), Sql.name(from), Sql.name(to)));
     }
 
-    private List<byte[]> readPage(String select) {
-        return query(select, row -> {
+    /** A page is known by its first expression. */
+    private List<byte[]> page(IntFunction<String> expression) {
+        return pages.get(expression.apply(0), unused -> readPage(expression));
+    }
+
+    private List<byte[]> readPage(IntFunction<String> expression) {
+        StringJoiner select = new StringJoiner(",", "SELECT ", "");
+        for (int i = 0; i < PAGE; i++) {
+            select.add("IFNULL(" + expression.apply(i) + ", X'')");
+        }
+        return query(select.toString(), row -> {
                     List<byte[]> page = new ArrayList<>();
                     for (int column = 1; column <= PAGE; column++) {
                         page.add(row.getBytes(column));

@@ -52,6 +52,11 @@ final class Columns implements Charsets {
         throw new AssertionError("Asked the server about " + charset);
     }
 
+    @Override
+    public List<byte[]> weights(Collation collation, byte[] prefix) {
+        throw new AssertionError("Asked the server about " + collation);
+    }
+
     /** Allows both widening and narrowing. */
     static ConversionRules rules(Semantics semantics, TypeConversion... more) {
         Set<TypeConversion> flags = EnumSet.of(TypeConversion.ALL_LOSSY, TypeConversion.ALL_NON_LOSSY);
