@@ -62,4 +62,25 @@ class FetchByPositionIT extends FetchContract {
         catchUp(source, relay, null);
         Logs.assertSameEvents(relay, source);
     }
+
+    @Test
+    void missesNothingOfATimeWithoutGtids() throws IOException {
+        String on = "SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = ON_PERMISSIVE; SET GLOBAL gtid_mode = ON";
+        String off = "SET GLOBAL gtid_mode = ON_PERMISSIVE; SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = OFF";
+        catchUp(source, relay, EARLIEST);
+        source.run(on);
+        try {
+            Logs.commit(source, 2);
+            catchUp(source, relay, null);
+            source.run(off);
+            Logs.commit(source, 2);
+            source.run(on);
+            assertStops(() -> catchUp(source, relay, null), "gtid_mode=ON_PERMISSIVE");
+            source.run("SET GLOBAL gtid_mode = ON_PERMISSIVE");
+            catchUp(source, relay, null);
+            Logs.assertSameEvents(relay, source);
+        } finally {
+            source.run(off);
+        }
+    }
 }

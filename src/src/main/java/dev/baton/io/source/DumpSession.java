@@ -1,5 +1,6 @@
 package dev.baton.io.source;
 
+import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
@@ -25,12 +26,13 @@ final class DumpSession {
     private RotateEvent nextFile;
     private long lastHeartbeat = -1;
 
-    private DumpSession(Source source, RelayWriter relay, long replicaId, Boundary from, boolean findEnd)
+    /** @param reached whether the channel has reached that place in this server's own log */
+    private DumpSession(Source source, RelayWriter relay, long replicaId, Boundary from, boolean reached, boolean findEnd)
             throws IOException {
 
         this.relay = relay.appender();
         checksums = new AddedChecksums(relay);
-        byGtids = source.hasGtidsOn() && !from.byOffset();
+        byGtids = source.hasGtidsOn() && !from.byOffset() && !(reached && hasAnonymousAfter(source, from.position()));
         sourceEnd = findEnd ? end(source, byGtids) : null;
         Position position = from.position();
         stream = byGtids
@@ -39,6 +41,23 @@ final class DumpSession {
         opening = stream.opening();
         nextFile = opening.place();
         source.connection().packets().beforeWaiting(this.relay::publish);
+    }
+
+    /**
+     * Whether GTIDs were off for a while since then. Asked by GTID, the source may pass over those transactions in
+     * silence. Each change of {@code gtid_mode} starts a file, so a file's first transaction tells.
+     */
+    private static boolean hasAnonymousAfter(Source source, Position place) throws IOException {
+        for (String file : source.connection().column("SHOW BINARY LOGS")) {
+            if (place.filesUntil(file).orElse(0) > 0) {
+                String sql = "SHOW BINLOG EVENTS IN " + Dialect.typed().string(file) + " LIMIT 3";
+                if (source.connection().records(sql).stream()
+                        .anyMatch(event -> "Anonymous_Gtid".equals(event.get("Event_type")))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** In the terms that the stream is asked for. */
@@ -58,7 +77,7 @@ final class DumpSession {
     static DumpSession begin(
             Source source, RelayWriter relay, long replicaId, Boundary start, boolean reached, boolean findEnd)
             throws IOException {
-        DumpSession session = new DumpSession(source, relay, replicaId, start, findEnd);
+        DumpSession session = new DumpSession(source, relay, replicaId, start, reached, findEnd);
         if (reached && session.byGtids) {
             Continuity.checkNothingLost(start.position(), session.opening, source);
         }
@@ -74,9 +93,9 @@ final class DumpSession {
     static DumpSession resume(Source source, RelayWriter relay, long replicaId, boolean findEnd) throws IOException {
         SourceIdentity known = relay.source();
         Continuity.checkServer(known, relay.received(), source);
-        DumpSession session = new DumpSession(source, relay, replicaId, relay.received(), findEnd);
-        EventStream.Opening opening = session.opening;
         boolean sameServer = known.isSameServer(source.identity());
+        DumpSession session = new DumpSession(source, relay, replicaId, relay.received(), sameServer, findEnd);
+        EventStream.Opening opening = session.opening;
         boolean sameFile = sameServer && Continuity.isSameFile(relay, opening);
         if (sameServer && !sameFile) {
             Continuity.checkNothingLost(relay, opening, source, session.byGtids);

@@ -95,6 +95,9 @@ final class SourceConnector {
         if (text.contains("more GTIDs") || text.contains("position > file size")) {
             return Continuity.LOST_REMEDY;
         }
+        if (text.contains("anonymous transaction")) {
+            return "Set gtid_mode=ON_PERMISSIVE on the source until baton has fetched the transactions without GTIDs.";
+        }
         if (text.contains("purged") || text.contains("Could not find first log file")) {
             return "The source no longer has the logs that are needed. Give copies of them to 'baton apply', use a"
                     + " source that has them, or load the target afresh. Raise binlog_expire_logs_seconds.";
