@@ -113,6 +113,17 @@ class TargetSettingsIT {
     }
 
     @Test
+    void aStatementIsNotRunUnderOtherArithmetic() {
+        source.run(TABLE + "SET GLOBAL binlog_format = MIXED, GLOBAL div_precision_increment = 0");
+        source.run("INSERT INTO app.t VALUES (1, LENGTH(1 / 3))");
+        servers.catchUp().assertStopped("SET PERSIST div_precision_increment = 0");
+
+        target.run("SET GLOBAL div_precision_increment = 0");
+        servers.catchUp().assertSuccess();
+        assertThat(target.value("SELECT v FROM app.t")).isEqualTo("1");
+    }
+
+    @Test
     void aTargetThatSkipsErrorsGetsNoRowImages() throws IOException {
         source.run(TABLE);
         try (Server skipping = Server.start("--replica-skip-errors=all");

@@ -46,6 +46,10 @@ public record ServerFacts(
         "read_only",
         "super_read_only",
         "local_infile",
+        "div_precision_increment",
+        "default_week_format",
+        "group_concat_max_len",
+        "block_encryption_mode",
         "log_bin_trust_function_creators"
     };
 

@@ -1,5 +1,6 @@
 package dev.baton.channel.checks;
 
+import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.SkippedErrors;
@@ -21,6 +22,8 @@ import java.util.Set;
 /** The target's settings, and the privileges of baton's account there. */
 final class TargetChecks {
     private static final List<String> WRITING = List.of("SELECT", "INSERT", "UPDATE", "DELETE");
+    private static final List<String> UNLOGGED_SETTINGS =
+            List.of("div_precision_increment", "default_week_format", "group_concat_max_len", "block_encryption_mode");
     private static final int FIRST_WITH_SET_ANY_DEFINER = 80200;
 
     private static final int FIRST_WITH_SYSTEM_USER = 80016;
@@ -134,10 +137,29 @@ final class TargetChecks {
                     "The source ignores the case of table names and the target does not, so a statement may miss its table.",
                     "Use a target that was initialized with lower_case_table_names=1.");
         }
+        if (!source.is("binlog_format", "ROW")) {
+            compareUnloggedSettings(source);
+        }
         if (!source.is("binlog_format", "ROW") && server.is("local_infile", "OFF")) {
             warn(
                     "The target has local_infile=OFF, so LOAD DATA in a statement-format log would stop the channel.",
                     "On the target: SET PERSIST local_infile = ON;");
+        }
+    }
+
+    /** The log does not carry these, so the target's own values decide what a statement stores. */
+    private void compareUnloggedSettings(ServerFacts source) {
+        for (String variable : UNLOGGED_SETTINGS) {
+            if (!server.is(variable, source.get(variable))) {
+                String value = source.get(variable);
+                findings.add(new Finding(
+                        setup.options().semantics() == Semantics.SAFE ? Level.FATAL : Level.WARNING,
+                        Topic.SETTING,
+                        "The source logs statements, and has another " + variable
+                                + " than the target, so they could store other values there.",
+                        "Set binlog_format=ROW on the source. Or on the target: SET PERSIST " + variable + " = "
+                                + (value.matches("\\d+") ? value : "'" + value + "'") + ";"));
+            }
         }
     }
 
