@@ -1,5 +1,6 @@
 package dev.baton.tools.verify;
 
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
@@ -98,22 +99,25 @@ public final class Verifier {
                 channel.requireMaskKey();
             }
             Map<TableName, List<Origin>> tables = listTables();
+            Set<String> unexplained = target.server().tables().stream().map(TableName::database).collect(Collectors.toSet());
+            tables.keySet().forEach(table -> unexplained.remove(table.database()));
             leaveOutUnfinished(tables);
             compare(tables);
             tables.keySet().removeIf(table -> findings.of(table).report().outcome() != VerifyReport.Outcome.FAILED);
             if (!tables.isEmpty()) {
                 retry(tables);
             }
-            failHidden();
+            failHidden(unexplained);
             return findings.report();
         } finally {
             targetReader.shutdownNow();
         }
     }
 
-    private void failHidden() throws SQLException {
+    /** @param unexplained the target's databases to which no visible table of a source leads */
+    private void failHidden(Set<String> unexplained) throws SQLException {
         for (VerifiedChannel channel : channels) {
-            for (TableName table : channel.hiddenTables()) {
+            for (TableName table : channel.hiddenTables(unexplained)) {
                 findings.of(channel.planning().filter().destinationOf(table))
                         .fail(new StopException(HiddenTables.describe(List.of(table)), HiddenTables.REMEDY));
             }
