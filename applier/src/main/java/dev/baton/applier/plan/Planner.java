@@ -55,7 +55,14 @@ public final class Planner implements Closeable {
         origins = new Origins(start.sourceUuid, start.targetUuid, options.preserveGtids(), start.sessions.claims());
         origin = origins.origin();
         rows = new RowsPlanner(options, target, sink);
-        queries = new QueryPlanner(options, target, folder, start.sessions.temporaryTables(), this::forgetPlans, sink);
+        queries = new QueryPlanner(
+                options,
+                target,
+                start.history.catalog(),
+                folder,
+                start.sessions.temporaryTables(),
+                this::forgetPlans,
+                sink);
         xa = new XaPlanner(options, target, folder, sink);
     }
 

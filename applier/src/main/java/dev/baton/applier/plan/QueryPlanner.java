@@ -6,10 +6,13 @@ import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.SourceSessions.TemporaryTable;
+import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.statements.LeftOutGuard;
 import dev.baton.applier.plan.statements.StatementContext;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.StatementPlanner;
+import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.support.OwnerOnly;
 import dev.baton.applier.support.TempFolder;
 import dev.baton.filters.TableName;
@@ -34,6 +37,7 @@ final class QueryPlanner {
     private final Runnable beforeDdl;
     private final Sink sink;
     private final StatementPlanner planner;
+    private final @Nullable LeftOutGuard leftOut;
     private final List<Event> preparation = new ArrayList<>();
     private Set<TemporaryTable> temporaryTables;
     private int version;
@@ -41,6 +45,7 @@ final class QueryPlanner {
     QueryPlanner(
             ApplierOptions options,
             TargetSchema target,
+            SourceCatalog source,
             TempFolder folder,
             Set<TemporaryTable> temporaryTables,
             Runnable beforeDdl,
@@ -51,6 +56,9 @@ final class QueryPlanner {
         this.beforeDdl = beforeDdl;
         this.sink = sink;
         planner = new StatementPlanner(target.filter(), options.semantics(), target.objects());
+        leftOut = options.semantics() == Semantics.SAFE
+                ? new LeftOutGuard(target.filter(), target.objects(), source::objectsOf)
+                : null;
     }
 
     void startTransaction(int originalVersion) {
@@ -125,9 +133,15 @@ final class QueryPlanner {
                     loadFile == null ? null : loadFile.toString(),
                     alone ? StatementPlanner.Origin.LOG : StatementPlanner.Origin.TRANSACTION);
             if (plan instanceof StatementPlan.Skip skip) {
+                if (leftOut != null) {
+                    leftOut.check(query);
+                }
                 return new Step.LeftOutStatement(query, skip, alone);
             }
             run = (StatementPlan.Run) plan;
+            if (leftOut != null && run.kind() == StatementPlan.Kind.DDL) {
+                leftOut.forget();
+            }
             nonTransactional = target.check(query, run, temporary);
         } catch (StopException stop) {
             // A stop with a cause is the target's failure to answer, which says nothing about the statement.

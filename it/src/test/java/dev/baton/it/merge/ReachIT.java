@@ -56,4 +56,38 @@ class ReachIT extends OnShards {
 
         assertThat(target.value("SELECT COUNT(*) FROM b.u")).isEqualTo("0");
     }
+
+    @Test
+    void aStatementThatIsLeftOutStopsWhereItWritesAReplicatedTable() {
+        options.clear();
+        options.addAll(List.of("--start=earliest", "--replicate-do-table=d.kept"));
+        source.run("""
+                CREATE DATABASE d; USE d; CREATE TABLE kept (id INT); CREATE TABLE reader (id INT); CREATE TABLE writer (id INT);
+                CREATE VIEW v AS SELECT id FROM kept;
+                CREATE TRIGGER looks BEFORE INSERT ON reader FOR EACH ROW SET NEW.id = (SELECT MAX(id) FROM kept FOR UPDATE);
+                CREATE PROCEDURE note() INSERT INTO kept VALUES (1) ON DUPLICATE KEY UPDATE id = 2;
+                CREATE TRIGGER calls AFTER INSERT ON writer FOR EACH ROW CALL note();
+                SET binlog_format = STATEMENT; INSERT INTO reader SELECT id FROM v; INSERT INTO reader VALUES (1)""");
+        catchUp("all").assertSuccess();
+
+        source.run("USE d; SET binlog_format = STATEMENT; INSERT INTO writer VALUES (1); UPDATE v SET id = 3");
+        catchUp("all").assertStopped("has written d.kept");
+        catchUp("all", APPLIED).assertStopped("has written d.kept");
+        catchUp("all", APPLIED).assertSuccess();
+    }
+
+    @Test
+    void theLogShowsThatAHiddenTriggerHasUsedAReplicatedDatabase() {
+        options.clear();
+        options.addAll(List.of("--start=earliest", "--replicate-do-db=d"));
+        source.run("""
+                CREATE DATABASE d; CREATE TABLE d.kept (id INT); CREATE DATABASE other; CREATE TABLE other.t (id INT);
+                USE d; SET binlog_format = STATEMENT; INSERT INTO other.t SELECT id FROM kept""");
+        catchUp("all").assertSuccess();
+
+        source.run("""
+                CREATE TRIGGER other.g AFTER INSERT ON other.t FOR EACH ROW INSERT INTO d.kept VALUES (1);
+                USE d; SET binlog_format = STATEMENT; INSERT INTO other.t VALUES (1); DROP TRIGGER other.g""");
+        catchUp("all").assertStopped("may have written database d");
+    }
 }

@@ -163,11 +163,13 @@ class VerifyIT {
             server.runUnlogged("""
                     CREATE DATABASE app; CREATE TABLE app.t (id INT); CREATE DATABASE loaded; CREATE TABLE loaded.t (id INT)""");
         }
-        source.runUnlogged("CREATE USER narrow; GRANT REPLICATION CLIENT ON *.* TO narrow; GRANT SELECT ON app.* TO narrow");
+        source.runUnlogged(
+                "CREATE USER narrow; GRANT REPLICATION CLIENT ON *.* TO narrow; GRANT SELECT ON app.* TO narrow");
         String from = "--source=" + source.url().replace("root", "narrow");
 
         Baton.run("verify", from, "--target=" + target.url()).assertStopped("The filters pass loaded.%, which");
-        Baton.run("verify", from, "--target=" + target.url(), "--replicate-ignore-db=loaded").assertSuccess();
+        Baton.run("verify", from, "--target=" + target.url(), "--replicate-ignore-db=loaded")
+                .assertSuccess();
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.plan.history.CatalogReading;
+import dev.baton.applier.schema.StoredObjects;
 import dev.baton.applier.schema.source.SourceSchema;
 import dev.baton.applier.schema.source.SourceSchemaReader;
 import dev.baton.io.relay.RelayLog;
@@ -59,6 +60,10 @@ final class CatalogConnection implements AutoCloseable {
         GtidSet included =
                 before.gtids().isEmpty() ? GtidSet.EMPTY : before.gtids().union(received);
         return new CatalogReading(schema, new Position(included, before.file(), before.offset()), endOfLog());
+    }
+
+    StoredObjects objectsOf(String database) throws SQLException {
+        return StoredObjects.read(connection, database, StoredObjects::lower);
     }
 
     private Position endOfLog() throws SQLException {

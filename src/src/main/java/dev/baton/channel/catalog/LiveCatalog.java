@@ -11,6 +11,7 @@ import dev.baton.applier.plan.history.PendingDdl;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.schema.StoredObjects;
 import dev.baton.applier.support.Clock;
 import dev.baton.filters.TableName;
 import dev.baton.io.relay.RelayLog;
@@ -56,6 +57,7 @@ public final class LiveCatalog extends RelayCatalog implements AutoCloseable {
     private boolean usedLately;
     private long nextCheck;
     private long nextReading;
+    private long nextObjects;
     private @Nullable Position readAt;
     private boolean hasFirst;
     private boolean warned;
@@ -74,6 +76,7 @@ public final class LiveCatalog extends RelayCatalog implements AutoCloseable {
         this.connected = connected;
         this.clock = clock;
         nextReading = clock.nanos();
+        nextObjects = nextReading;
         nextCheck = nextReading - BURST.toNanos();
     }
 
@@ -160,12 +163,33 @@ public final class LiveCatalog extends RelayCatalog implements AutoCloseable {
         return reading;
     }
 
+    /** Also once the IO stage has ended, since no reading holds these. */
+    @Override
+    public synchronized @Nullable StoredObjects objectsOf(String database) {
+        if (clock.nanos() - nextObjects < 0) {
+            return null;
+        }
+        usedLately = true;
+        StoredObjects objects = use(open -> open.objectsOf(database));
+        nextObjects = clock.nanos() + (objects == null ? AFTER_FAILURE.toNanos() : 0);
+        return objects;
+    }
+
     private @Nullable CatalogReading ask(CatalogConnection.Query query) {
+        return use(open -> open.read(query));
+    }
+
+    @FunctionalInterface
+    private interface Question<T> {
+        T ask(CatalogConnection open) throws SQLException;
+    }
+
+    private <T> @Nullable T use(Question<T> question) {
         try {
             connection = connection == null ? new CatalogConnection(source, relay) : connection;
-            CatalogReading reading = connection.read(query);
+            T answer = question.ask(connection);
             warned = false;
-            return reading;
+            return answer;
         } catch (SQLException e) {
             warn(TargetErrors.reason(e));
         } catch (StopException e) {

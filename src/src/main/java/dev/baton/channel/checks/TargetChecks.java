@@ -1,12 +1,12 @@
 package dev.baton.channel.checks;
 
-import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.SkippedErrors;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.statements.ServerObjects;
+import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.CheckpointStore;

@@ -32,7 +32,8 @@ public final class HiddenTables {
      *
      * @param suspected databases of the target that the source may have too
      */
-    public static List<TableName> of(Connection connection, FilterRules rules, Set<String> suspected, Predicate<TableName> wanted)
+    public static List<TableName> of(
+            Connection connection, FilterRules rules, Set<String> suspected, Predicate<TableName> wanted)
             throws SQLException {
         Grants grants = new Grants(connection);
         Set<String> databases = new TreeSet<>(grants.revokedDatabases());

@@ -1,6 +1,5 @@
 package dev.baton.copy.source;
 
-import java.util.Set;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
@@ -20,6 +19,7 @@ import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -87,7 +87,8 @@ public final class CopyCheck {
     /** Stops if the copy may miss a table, whose absence nothing would show until its rows change. */
     private static void refuseHiddenTables(LiveSource source, CopyScope scope, FilterRules rules) {
         List<TableName> hidden = source.ask(
-                "Reading the account's grants", connection -> HiddenTables.of(connection, rules, Set.of(), scope::isNew));
+                "Reading the account's grants",
+                connection -> HiddenTables.of(connection, rules, Set.of(), scope::isNew));
         if (!hidden.isEmpty()) {
             throw new StopException(
                     ErrorNumber.TABLE_ACCESS_DENIED, HiddenTables.describe(hidden), HiddenTables.REMEDY);

@@ -1,6 +1,5 @@
 package dev.baton.io.source;
 
-import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
@@ -8,6 +7,7 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.RotateEvent;
 import dev.baton.applier.binlog.SourceIdentity;
+import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.io.relay.RelayAppender;
 import dev.baton.io.relay.RelayWriter;
 import java.io.IOException;
@@ -27,7 +27,8 @@ final class DumpSession {
     private long lastHeartbeat = -1;
 
     /** @param reached whether the channel has reached that place in this server's own log */
-    private DumpSession(Source source, RelayWriter relay, long replicaId, Boundary from, boolean reached, boolean findEnd)
+    private DumpSession(
+            Source source, RelayWriter relay, long replicaId, Boundary from, boolean reached, boolean findEnd)
             throws IOException {
 
         this.relay = relay.appender();

@@ -1,6 +1,5 @@
 package dev.baton.tools.verify;
 
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
@@ -31,6 +30,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Compares one target with the sources of its channels, table by table and chunk by chunk. It writes to none of them. */
@@ -99,7 +99,8 @@ public final class Verifier {
                 channel.requireMaskKey();
             }
             Map<TableName, List<Origin>> tables = listTables();
-            Set<String> unexplained = target.server().tables().stream().map(TableName::database).collect(Collectors.toSet());
+            Set<String> unexplained =
+                    target.server().tables().stream().map(TableName::database).collect(Collectors.toSet());
             tables.keySet().forEach(table -> unexplained.remove(table.database()));
             leaveOutUnfinished(tables);
             compare(tables);

@@ -368,4 +368,8 @@ public final class SchemaHistory {
                 TableMap.UNKNOWN_COLUMNS_REMEDY
                         + " If the target has the source's order at this place, go on with --semantics=native until that DDL.");
     }
+
+    public SourceCatalog catalog() {
+        return catalog;
+    }
 }

@@ -1,6 +1,7 @@
 package dev.baton.applier.plan.history;
 
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.schema.StoredObjects;
 import dev.baton.filters.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,11 @@ public interface SourceCatalog {
      * @param needed false for a check, which may be left out to spare the source
      */
     default @Nullable CatalogReading read(TableName table, boolean needed) {
+        return null;
+    }
+
+    /** Reads a database's views and stored programs from the source now, under names in lower case. */
+    default @Nullable StoredObjects objectsOf(String database) {
         return null;
     }
 

@@ -6,10 +6,12 @@ import dev.baton.applier.schema.sql.DmlParser;
 import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.Token;
 import dev.baton.filters.Filter;
+import dev.baton.filters.TableName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -78,6 +80,23 @@ final class DatabaseRewriter {
             }
         }
         return tables;
+    }
+
+    /** Every name that may be that of a routine which is called. */
+    static Set<TableName> callsIn(EditedText text, String defaultDatabase) {
+        Set<TableName> calls = new LinkedHashSet<>();
+        for (Cursor in = text.cursor(); !in.atEnd(); ) {
+            boolean called = in.accept("CALL");
+            if (!in.current().isName()) {
+                in.take();
+                continue;
+            }
+            Name name = in.name();
+            if (called || in.at("(")) {
+                calls.add(name.in(defaultDatabase));
+            }
+        }
+        return calls;
     }
 
     private List<Qualifier> qualifiers(Filter rules, Set<String> possibleTables) {

@@ -30,6 +30,11 @@ public final class EditedText extends SqlText {
         super(bytes, dialect);
     }
 
+    /** The body of a view or stored program. */
+    EditedText(String body) {
+        super(body);
+    }
+
     /** The same statement without the edits. */
     EditedText original() {
         return new EditedText(bytes, dialect);

@@ -1,11 +1,10 @@
 package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.schema.StoredObjects;
 import dev.baton.applier.schema.sql.Cursor;
-import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.Token;
 import dev.baton.applier.support.Clock;
@@ -18,7 +17,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import javax.sql.DataSource;
@@ -30,24 +28,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReachGuard {
     private static final Duration AGE = Duration.ofSeconds(1);
-    private static final String OBJECTS = """
-            SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE = 'BASE TABLE';
-            SELECT TABLE_NAME, VIEW_DEFINITION FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ?;
-            SELECT EVENT_OBJECT_TABLE, ACTION_STATEMENT FROM information_schema.TRIGGERS WHERE TRIGGER_SCHEMA = ?;
-            SELECT ROUTINE_NAME, ROUTINE_DEFINITION FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = ?""";
-
-    /** One database of the target. The maps hold bodies by name; a trigger's is under its table's. */
-    private record Database(
-            Set<String> tables,
-            Map<String, List<String>> views,
-            Map<String, List<String>> triggers,
-            Map<String, List<String>> routines) {}
 
     private final TableFilter filter;
     private final DataSource pool;
     private final boolean hasRules;
     private final List<String> rewrittenDatabases;
-    private final Map<String, Database> databases = new HashMap<>();
+    private final Map<String, StoredObjects> databases = new HashMap<>();
     private final Clock clock;
     private long readNanos;
 
@@ -94,18 +80,18 @@ public final class ReachGuard {
     }
 
     private void reach(TableName source, TableName target, EditedText text, boolean written, Set<String> seen) {
-        Database database = database(target.database());
+        StoredObjects database = database(target.database());
         // A table that the target lacks fails by itself, and many a name in a table's place is no table.
-        if (database.tables.contains(target.table())) {
+        if (database.tables().contains(target.table())) {
             if (!filter.decide(source).applies()) {
                 throw refusal(target, "which the filters leave out");
             } else if (!filter.narrowings().rowsOf(source).isEmpty() || mayUseIgnoredColumn(source, text)) {
                 throw refusal(target, "of which the target has only some rows or columns");
             }
         }
-        follow(target, database.views.get(target.table()), written, seen);
+        follow(target, database.views().get(target.table()), written, seen);
         if (written) {
-            follow(target, database.triggers.get(target.table()), true, seen);
+            follow(target, database.triggers().get(target.table()), true, seen);
         }
     }
 
@@ -128,18 +114,11 @@ public final class ReachGuard {
     }
 
     private void followCalls(EditedText text, String defaultDatabase, Set<String> seen) {
-        for (Cursor in = text.cursor(); !in.atEnd(); ) {
-            boolean called = in.accept("CALL");
-            if (!in.current().isName()) {
-                in.take();
-                continue;
-            }
-            Name name = in.name();
-            if (called || in.at("(")) {
-                TableName routine = filter.rules().fold(name.in(defaultDatabase));
-                routine = name.database() == null ? routine : filter.rules().rewrite(routine);
-                follow(routine, database(routine.database()).routines.get(lower(routine.table())), true, seen);
-            }
+        for (TableName name : DatabaseRewriter.callsIn(text, "")) {
+            TableName routine = name.database().isEmpty()
+                    ? filter.rules().fold(new TableName(defaultDatabase, name.table()))
+                    : filter.rules().rewrite(name);
+            follow(routine, database(routine.database()).routine(routine.table()), true, seen);
         }
     }
 
@@ -149,8 +128,7 @@ public final class ReachGuard {
                 throw refusal(owner, "whose definition baton's account cannot read");
             }
             if (seen.add(owner + " " + writes + " " + body)) {
-                Dialect dialect = Dialect.typed();
-                EditedText text = new EditedText(dialect.encode(body), dialect);
+                EditedText text = new EditedText(body);
                 for (Name name : DatabaseRewriter.tablesIn(text)) {
                     TableName table = filter.rules().fold(name.in(owner.database()));
                     for (TableName source : sourcesOf(table)) {
@@ -167,7 +145,7 @@ public final class ReachGuard {
         // Any table may yet match a route, so it is not known which rules hold for what it feeds.
         if (!filter.narrowings().isEmpty()
                 && filter.rules().routing().routes().stream().anyMatch(route -> route.leadsTo(target))
-                && database(target.database()).tables.contains(target.table())) {
+                && database(target.database()).tables().contains(target.table())) {
             throw refusal(target, "which a route feeds, perhaps with only some rows or columns");
         }
         List<TableName> sources = new ArrayList<>(List.of(target));
@@ -183,33 +161,16 @@ public final class ReachGuard {
                 "Use binlog_format=ROW on the source. " + StatementAdvice.BY_HAND);
     }
 
-    private Database database(String name) {
+    private StoredObjects database(String name) {
         return databases.computeIfAbsent(name, this::read);
     }
 
-    private Database read(String name) {
-        Database database = new Database(new HashSet<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
+    private StoredObjects read(String name) {
+        readNanos = databases.isEmpty() ? clock.nanos() : readNanos;
         try (Connection connection = pool.getConnection()) {
-            Queries.forEachRow(
-                    connection,
-                    OBJECTS,
-                    List.of(name, name, name, name),
-                    row -> database.tables.add(filter.rules().fold(row.getString(1))),
-                    row -> add(database.views, filter.rules().fold(row.getString(1)), row.getString(2)),
-                    row -> add(database.triggers, filter.rules().fold(row.getString(1)), row.getString(2)),
-                    row -> add(database.routines, lower(row.getString(1)), row.getString(2)));
+            return StoredObjects.read(connection, name, filter.rules()::fold);
         } catch (SQLException e) {
             throw TargetErrors.stop("Listing database " + name, e);
         }
-        readNanos = databases.isEmpty() ? clock.nanos() : readNanos;
-        return database;
-    }
-
-    private static void add(Map<String, List<String>> bodies, String name, @Nullable String body) {
-        bodies.computeIfAbsent(name, unused -> new ArrayList<>()).add(body == null ? "" : body);
-    }
-
-    private static String lower(String name) {
-        return name.toLowerCase(Locale.ROOT);
     }
 }

@@ -1,13 +1,17 @@
 package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.binlog.ByteReader;
+import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.LoggedStatement;
 import dev.baton.applier.schema.sql.SqlText;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +29,7 @@ final class SessionStatus {
     /** Those that are left as they are when the event does not carry them. */
     private final Map<String, String> optional = new LinkedHashMap<>();
 
+    private final List<String> usedDatabases = new ArrayList<>();
     private final long seconds;
     private final int targetVersion;
     private long microseconds;
@@ -71,7 +76,7 @@ final class SessionStatus {
             case 9 -> updatedTables = in.unsigned(8);
             case 10 -> in.skip(4);
             case 11 -> account = Sql.name(in.text(in.u8())) + "@" + Sql.name(in.text(in.u8()));
-            case 12 -> skipDatabaseNames(in);
+            case 12 -> readUsedDatabases(in);
             case 13 -> microseconds = in.unsigned(3);
             case 16 -> optional.put(StatementPlan.TIMESTAMP_DEFAULTS, Integer.toString(in.u8()));
             case 17 -> in.skip(8);
@@ -89,13 +94,19 @@ final class SessionStatus {
         }
     }
 
-    private static void skipDatabaseNames(ByteReader in) {
-        int left = in.u8();
-        while (left > 0 && left != TOO_MANY_DATABASES) {
-            if (in.u8() == 0) {
-                left--;
+    private void readUsedDatabases(ByteReader in) {
+        for (int left = in.u8(); left > 0 && left != TOO_MANY_DATABASES; left--) {
+            ByteSink name = new ByteSink();
+            for (int next = in.u8(); next != 0; next = in.u8()) {
+                name.u8(next);
             }
+            usedDatabases.add(new String(name.toArray(), StandardCharsets.UTF_8));
         }
+    }
+
+    /** Those of all the tables that it has read or written. None if they are over 16, or a foreign key takes part. */
+    List<String> usedDatabases() {
+        return usedDatabases;
     }
 
     /** Makes the statement be read as one that the server has written. */
