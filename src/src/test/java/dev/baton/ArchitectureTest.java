@@ -5,13 +5,16 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.baton.applier.support.Api;
+import dev.baton.applier.support.Clock;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -118,6 +121,20 @@ class ArchitectureTest {
                                     || used.getBaseComponentType().isPrimitive()
                                     || used.getPackageName().matches("java\\..*|dev\\.baton\\.filters")));
         }
+    }
+
+    @Test
+    void onlyTheClockReadsTheTime() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(Pattern.quote(Clock.class.getName()) + ".*")
+                .should()
+                .accessTargetWhere(DescribedPredicate.describe(
+                        "the system's time",
+                        access -> access.getTarget()
+                                .getFullName()
+                                .matches("java.lang.System.(nanoTime|currentTimeMillis).*|java.time.\\w+.now.*")))
+                .check(MAIN);
     }
 
     private static String[] areasFrom(int first) {

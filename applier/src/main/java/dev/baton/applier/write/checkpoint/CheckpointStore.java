@@ -13,6 +13,7 @@ import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.mysql.target.TargetSession;
 import dev.baton.applier.plan.SourceSessions;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.connection.WriterConnection;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -127,8 +128,9 @@ public final class CheckpointStore {
         // By the clock, so that a target restored from a backup does not give out an epoch a second time.
         writerConnection
                 .session()
-                .queue("UPDATE baton.checkpoint SET epoch = GREATEST(epoch + 1, " + System.currentTimeMillis()
-                        + "), format_version = " + BatonSchema.FORMAT_VERSION + " WHERE " + row);
+                .queue("UPDATE baton.checkpoint SET epoch = GREATEST(epoch + 1, "
+                        + Clock.SYSTEM.now().toEpochMilli() + "), format_version = " + BatonSchema.FORMAT_VERSION
+                        + " WHERE " + row);
         Checkpoint owned = requireNonNull(read(writerConnection, ""));
         writerConnection.commit();
         confirmed = owned.sequence();
