@@ -78,7 +78,7 @@ final class ShardRegistration {
                                 : feed);
             }
         }
-        Deadlocks.outlast(() -> ShardStore.insert(registry.pool, changed, "seen_columns = VALUES(seen_columns)"));
+        Deadlocks.retry(() -> ShardStore.insert(registry.pool, changed, "seen_columns = VALUES(seen_columns)"));
         MergeLocks.awaitFree(
                 registry.pool,
                 changed.stream()

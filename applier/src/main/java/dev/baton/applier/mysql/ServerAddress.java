@@ -90,7 +90,7 @@ public record ServerAddress(String host, int port, String user, String password,
         return properties;
     }
 
-    /** A connection with the {@link SessionSettings}. A lasting failure of TLS is thrown as a stop. */
+    /** A connection with the {@link SessionSettings}. A permanent failure of TLS is thrown as a stop. */
     public Connection connect() throws SQLException {
         return connect(new Properties());
     }
@@ -123,7 +123,7 @@ public record ServerAddress(String host, int port, String user, String password,
             try {
                 return opener.open();
             } catch (SQLException e) {
-                tlsFailures().throwIfLasting(e, e.getErrorCode());
+                tlsFailures().throwIfPermanent(e, e.getErrorCode());
                 if (!ConnectionErrors.isBusy(e.getErrorCode())
                         || triesLeft <= 0
                         || Thread.currentThread().isInterrupted()) {

@@ -30,9 +30,13 @@ public final class SessionSettings {
             + " /*!80011 , show_create_table_verbosity = OFF */"
             + " /*!80030 , show_gipk_in_create_table_and_information_schema = ON */";
 
+    /** MySQL's defaults. A connection may be idle while others work, and a reader may be held up by the target. */
+    private static final String TIMEOUTS = "wait_timeout = 28800, net_read_timeout = 30, net_write_timeout = 60";
+
     /** The first ends a transaction that {@code init_connect} has left open. */
     public static final List<String> STATEMENTS = List.of(
-            "COMMIT AND NO CHAIN NO RELEASE", "SET " + String.join(", ", TRANSACTIONS, QUERIES, WRITES, DDL, TEXTS));
+            "COMMIT AND NO CHAIN NO RELEASE",
+            "SET " + String.join(", ", TRANSACTIONS, QUERIES, WRITES, DDL, TEXTS, TIMEOUTS));
 
     private SessionSettings() {}
 }

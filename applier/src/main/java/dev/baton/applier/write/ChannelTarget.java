@@ -45,7 +45,7 @@ public record ChannelTarget(
                 }
             }
             MaskKeyRecord.require(target, options.channel(), options.columnRules());
-            Deadlocks.outlast(() -> BatonSchema.create(target));
+            Deadlocks.retry(() -> BatonSchema.create(target));
             MaskKeyRecord.store(target, options.channel(), options.columnRules());
             ServerCharsets charsets = new ServerCharsets(target.pool());
             WriterConnection.Style style =

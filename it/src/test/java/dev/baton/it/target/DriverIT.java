@@ -148,7 +148,7 @@ class DriverIT {
     }
 
     private void failWith(String message) {
-        address.tlsFailures().throwIfLasting(new SQLException(message), 0);
+        address.tlsFailures().throwIfPermanent(new SQLException(message), 0);
     }
 
     private static String value(List<? extends ResultSet> results) throws SQLException {

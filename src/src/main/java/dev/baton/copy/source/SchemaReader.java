@@ -74,7 +74,7 @@ final class SchemaReader {
         });
         RawQuery raw = new RawQuery(connection);
         // Each text then comes in the character set that it was written in.
-        raw.run("SET character_set_results = binary, sql_quote_show_create = ON");
+        raw.run("SET character_set_results = binary");
         for (SourceObjects.Entry entry : entries) {
             if (!known.containsKey(entry)) {
                 read(raw, entry);

@@ -58,7 +58,7 @@ public final class CopyNeeds {
     public static void startChannel(ChannelTarget channelTarget, boolean copies) throws SQLException {
         ApplierOptions options = channelTarget.options();
         RuleHistory rules = options.semantics() == Semantics.SAFE ? RuleHistory.of(options) : null;
-        Deadlocks.outlast(() -> storeOf(channelTarget).startChannel(copies ? RuleHistory.NONE : rules));
+        Deadlocks.retry(() -> storeOf(channelTarget).startChannel(copies ? RuleHistory.NONE : rules));
     }
 
     /** Whether a known channel would go on with a copy. It only reads. */

@@ -62,7 +62,7 @@ final class Login {
         try {
             new Authenticator(greeting, channel, null, address.user(), address.password()).authenticate();
         } catch (AuthenticationException e) {
-            address.tlsFailures().throwIfLasting(e, 0);
+            address.tlsFailures().throwIfPermanent(e, 0);
             throw new StopException(
                     TlsFailures.PLUGIN_FAILED,
                     "Cannot log in to " + address + ": " + e.getMessage() + ".",

@@ -64,7 +64,7 @@ final class SourceConnector {
 
     /** Describes a failure that is worth another attempt, and throws any other. */
     String describePassing(IOException failure) {
-        address.tlsFailures().throwIfLasting(failure, failure instanceof ServerException e ? e.getErrorCode() : 0);
+        address.tlsFailures().throwIfPermanent(failure, failure instanceof ServerException e ? e.getErrorCode() : 0);
         if (!(failure instanceof ServerException answer)) {
             String why = failure.getMessage() == null ? "the source closed the connection" : failure.getMessage();
             return "Cannot read from " + address + ": "

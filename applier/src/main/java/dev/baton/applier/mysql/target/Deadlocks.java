@@ -15,7 +15,7 @@ public final class Deadlocks {
 
     private Deadlocks() {}
 
-    public static void outlast(Work work) throws SQLException {
+    public static void retry(Work work) throws SQLException {
         for (int tries = 1; ; tries++) {
             try {
                 work.run();

@@ -42,7 +42,7 @@ public final class TlsFailures {
      *
      * @param errorNumber the server's, if it gave one
      */
-    public void throwIfLasting(Exception failure, int errorNumber) {
+    public void throwIfPermanent(Exception failure, int errorNumber) {
         if (errorNumber == TLS_DEMANDED) {
             throw new StopException(
                     TLS_DEMANDED,

@@ -43,10 +43,6 @@ public final class SourceSchemaReader {
         Map<String, String> variables = Queries.globalVariables(connection, "version", "lower_case_table_names");
         dialect = Dialect.own(FormatDescription.parseVersion(requireNonNull(variables.get("version"))));
         foldsNames = !"0".equals(variables.get("lower_case_table_names"));
-        Queries.execute(
-                connection,
-                "SET SESSION sql_mode = '', sql_quote_show_create = 1"
-                        + " /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */");
     }
 
     public int version() {
