@@ -44,6 +44,7 @@ record Syntax(Set<Option> options, Set<Option> tolerated, String operands, Strin
         return of(Option.CONFIG, Option.JSON, Option.SEMANTICS, Option.REPLICA_TYPE_CONVERSIONS)
                 .and(Option.REPLICATE_ACCOUNTS, Option.KEEP_ROWS, Option.IGNORE_EVENTS)
                 .and(Option.IGNORE_COLUMN, Option.KEEP_COLUMNS, Option.MASK_COLUMN, Option.MASK_KEY_FILE)
+                .and(Option.PAIR_COLUMN)
                 .andAll(option -> option.filter() != null);
     }
 

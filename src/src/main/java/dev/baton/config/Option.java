@@ -78,6 +78,7 @@ public enum Option {
     SEMANTICS(Scope.APPLY, "MODE", "safe (default), or native for MySQL's result with its traps."),
     REPLICA_TYPE_CONVERSIONS(Scope.APPLY, "LIST", "Any of ALL_LOSSY, ALL_NON_LOSSY, ALL_SIGNED, ALL_UNSIGNED."),
     ALLOW_LOSS(Scope.APPLY, "DB.TABLE.COLUMN", "Let conversions alter this target column's values. Repeatable."),
+    PAIR_COLUMN(Scope.APPLY, "DB.TABLE.COLUMN:NAME", "The target has this source column under that name. Repeatable."),
     IGNORE_COLUMN(Scope.APPLY, "DB.TABLE.COLUMN", "This source column needs no place on the target. Repeatable."),
     KEEP_COLUMNS(Scope.APPLY, "DB.TABLE:COLUMNS", "Replicate only these columns of the table. Repeatable."),
     MASK_COLUMN(Scope.APPLY, "DB.TABLE.COLUMN:MASK", "Replace its values: hash, null or 'constant'. Repeatable."),

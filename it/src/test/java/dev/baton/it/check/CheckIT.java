@@ -70,11 +70,9 @@ class CheckIT {
     }
 
     @Test
-    void swappedColumnsAreAProblemUntilTheSourceLogsTheirNames() {
+    void swappedColumnsAreAProblemOnlyUnderNativeSemantics() {
         create("(id INT PRIMARY KEY, a INT, b INT)", "(id INT PRIMARY KEY, b INT, a INT)");
-        check().assertStopped("silently writes a into b, b into a, and so does baton");
-
-        source.run("SET GLOBAL binlog_row_metadata = FULL; INSERT INTO app.t VALUES (1, 10, 20)");
+        source.run("INSERT INTO app.t VALUES (1, 10, 20)");
 
         assertThat(check().assertSuccess().out()).contains("a into b, b into a; baton pairs them rightly");
         check("--semantics=native").assertStopped("and so does baton");
@@ -197,7 +195,7 @@ class CheckIT {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
         (id INT PRIMARY KEY, v INT) | | --ignore-column=app.t.id | The primary key of app.t cannot be created
         (id INT PRIMARY KEY) | (id INT PRIMARY KEY) SELECT 1 id | --writer=auto | holds rows that this copy did not put there
-        (id INT PRIMARY KEY, e ENUM('a','b')) | (id INT PRIMARY KEY, e ENUM('a')) | --allow-loss=app.t.e | members
+        (id INT PRIMARY KEY, a INT) | (id INT PRIMARY KEY, b INT) | --writer=auto | --pair-column=app.t.a:b
         (id INT PRIMARY KEY); CREATE TABLE app.t2 (id INT PRIMARY KEY, v INT) | | --route=app.t%->app.all | app.t2
         """)
     void checkRefusesWhatTheCopyRefuses(String onSource, String onTarget, String option, String reason) {
@@ -205,10 +203,6 @@ class CheckIT {
         if (onTarget != null) {
             target.runUnlogged("CREATE DATABASE app; CREATE TABLE app.t " + onTarget);
         }
-        if (option.startsWith("--ignore-column")) {
-            source.run("SET GLOBAL binlog_row_metadata = FULL");
-        }
-
         check(option).assertStopped(reason);
 
         assertThat(target.records("SHOW DATABASES LIKE 'baton'")).isEmpty();

@@ -118,11 +118,9 @@ class CopiedSchemaIT {
     }
 
     @Test
-    void membersInAnotherOrderStopItIfTheLogDoesNotNameThem() {
+    void membersInAnotherOrderPairByName() {
         source.run("CREATE DATABASE app; CREATE TABLE app.t (e ENUM('a', 'b')); INSERT INTO app.t VALUES ('a')");
         target.run("CREATE DATABASE app; CREATE TABLE app.t (e ENUM('b', 'a'))");
-        channel.catchUp().assertStopped("binlog_row_metadata");
-        source.run("SET GLOBAL binlog_row_metadata = FULL");
         channel.catchUp().assertSuccess();
         assertThat(target.value("SELECT e FROM app.t")).isEqualTo("a");
     }

@@ -3,11 +3,13 @@ package dev.baton.it.history;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.applier.plan.statements.StatementContext;
@@ -16,6 +18,7 @@ import dev.baton.applier.schema.source.SourceSchema;
 import dev.baton.applier.schema.source.SourceSchemaReader;
 import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.source.TableState;
+import dev.baton.applier.schema.types.BuiltInCharsets;
 import dev.baton.filters.TableName;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Seeds;
@@ -138,11 +141,42 @@ class SourceSchemaIT {
                     } else if (schema.table(map.name()) instanceof SourceTable table && !isGarbled(table)) {
                         maps++;
                         expect(table.mismatch(map), null, "the map of " + table.toText());
+                        if (map.hasNames() && table.mismatch(map) == null) {
+                            expect(
+                                    show(TableMap.parse(
+                                            table.complete(as57Logs(map)).replace(event))),
+                                    show(map),
+                                    "the completed map of " + table.toText());
+                        }
                     }
                 }
             }
         }
         return done;
+    }
+
+    private static TableMap as57Logs(TableMap map) {
+        return new TableMap(
+                map.name(),
+                map.hasGeneratedKey(),
+                map.columns().stream()
+                        .map(column -> new SourceColumn(
+                                column.wire(), column.nullable(), null, null, null, null, null, column.dimensions()))
+                        .toList());
+    }
+
+    /** A YEAR's sign means nothing, and members count by their text. */
+    private static List<String> show(TableMap map) {
+        return map.columns().stream()
+                .map(column -> column.name() + " " + column.wire() + " " + column.geometryKind() + " "
+                        + (column.wire().type() == ColumnType.YEAR ? "" : column.unsigned()) + " "
+                        + (column.members() == null
+                                ? column.collationId()
+                                : column.members().stream()
+                                        .map(member -> BuiltInCharsets.INSTANCE.decode(
+                                                requireNonNull(column.collationId()), member, 0, member.length))
+                                        .toList()))
+                .toList();
     }
 
     private void compare(SourceSchema schema, Step step, Map<TableName, String> before) {

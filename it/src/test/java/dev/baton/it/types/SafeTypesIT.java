@@ -25,6 +25,7 @@ class SafeTypesIT {
             rows | MINIMAL | converted.txt | ALL_LOSSY,ALL_NON_LOSSY
             sql  | MINIMAL | converted.txt | ALL_LOSSY,ALL_NON_LOSSY
             rows | FULL    | members.txt   | ALL_LOSSY,ALL_NON_LOSSY
+            rows | MINIMAL | members.txt   | ALL_LOSSY,ALL_NON_LOSSY
             """)
     void storesTheValueOrStops(String writer, String metadata, String file, String conversions) throws IOException {
         Topology servers = Topology.fresh();

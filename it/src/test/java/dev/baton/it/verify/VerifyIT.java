@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VerifyIT {
     private static final String NUMBERS =
@@ -125,17 +125,16 @@ class VerifyIT {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
-            a INT, b INT, e ENUM('y', 'x') | has other members than on the source
-            b INT, a INT, e ENUM('x', 'y') | has another place in the source's app.t
-            """)
-    void neitherCopiesNorPassesWhatALogWithoutNamesWouldMixUp(String columns, String message) {
+    @ValueSource(strings = {"a INT, b INT, e ENUM('y', 'x')", "b INT, a INT, e ENUM('x', 'y')"})
+    void copiesAndComparesByName(String columns) {
         source.run(
                 "CREATE DATABASE app; CREATE TABLE app.t (a INT, b INT, e ENUM('x', 'y')); INSERT INTO app.t VALUES (1, 2, 'x')");
         target.run("CREATE DATABASE app; CREATE TABLE app.t (" + columns + ")");
-        verify().assertStopped(message);
-        servers.catchUp("--start=copy").assertStopped(message);
-        assertThat(target.value("SELECT COUNT(*) FROM app.t")).isEqualTo("0");
+        servers.catchUp("--start=copy").assertSuccess();
+        assertThat(target.value("SELECT CONCAT(a, b, e) FROM app.t")).isEqualTo("12x");
+        verify().assertSuccess();
+        target.run("UPDATE app.t SET a = 2, b = 1");
+        verify().assertStopped("different");
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.options.ApplierOptions.ExecMode;
 import dev.baton.applier.plan.options.ApplierOptions.InDoubt;
 import dev.baton.applier.plan.options.ApplierOptions.Writer;
+import dev.baton.applier.plan.rules.ColumnPairs;
 import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.MaskKey;
 import dev.baton.applier.plan.rules.RowRules;
@@ -103,6 +104,7 @@ public final class StageOptions {
         ApplierOptions.Builder options = ApplierOptions.builder(channel)
                 .filters(filters(channel))
                 .allowedLoss(settings.all(Option.ALLOW_LOSS, channel, Values::columnPattern))
+                .pairedColumns(settings.all(Option.PAIR_COLUMN, channel, ColumnPairs.Pair::parse))
                 .columnRules(columnRules(channel))
                 .rowRules(rowRules(settings, channel).forChannel(channel))
                 .inDoubt(inDoubt());

@@ -1,6 +1,7 @@
 package dev.baton.cli.command;
 
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
 import dev.baton.channel.setup.Channels;
 import dev.baton.config.Option;
@@ -81,10 +82,10 @@ public final class InspectCommand {
         Path parent = whole.getParent();
         String name = String.valueOf(whole.getFileName());
         if (known.isEmpty() && parent != null && RelayLog.channelsIn(parent).contains(name)) {
-            return List.of(Input.ofRelayLog(parent, name));
+            return List.of(Input.ofRelayLog(parent, name, Clock.SYSTEM));
         }
         return Channels.among(known, folder, settings).stream()
-                .map(channel -> Input.ofRelayLog(folder, channel))
+                .map(channel -> Input.ofRelayLog(folder, channel, Clock.SYSTEM))
                 .toList();
     }
 }

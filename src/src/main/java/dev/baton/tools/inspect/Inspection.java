@@ -15,6 +15,7 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.filters.TableName;
 import dev.baton.text.Figures;
 import java.io.IOException;
@@ -54,6 +55,7 @@ public final class Inspection implements Input.Reader {
             .build();
     private @Nullable StopException fault;
     private long listed;
+    private ColumnNamer namer = new ColumnNamer(SourceCatalog.NONE, Position.UNKNOWN, transactions);
 
     /**
      * @param top how many tables and transactions the summary names
@@ -92,8 +94,16 @@ public final class Inspection implements Input.Reader {
             accept(event, true);
             if (transactions.isWhole()) {
                 totals.commit(transactions.gtid());
+                namer.endTransaction();
             }
         }
+    }
+
+    @Override
+    public void readRelayLog(EventSource events, Position start, SourceCatalog catalog) throws IOException {
+        namer = new ColumnNamer(detail == Detail.NOTHING ? SourceCatalog.NONE : catalog, start, transactions);
+        readLog(events);
+        namer = new ColumnNamer(SourceCatalog.NONE, Position.UNKNOWN, transactions);
     }
 
     @Override
@@ -119,13 +129,16 @@ public final class Inspection implements Input.Reader {
 
     /** @param stored the event itself, or the compressed transaction around it */
     private void show(Event event, Event stored) throws IOException {
+        Event named = detail == Detail.NOTHING
+                ? event
+                : namer.accept(event, event.format().version());
         if (EventType.isRows(event.type())) {
             showRows(RowsEvent.parse(event), stored);
         } else if (event.type() == EventType.TABLE_MAP) {
-            ByteBuffer content = ByteBuffer.wrap(event.bytes()).limit(event.bodyEnd());
+            ByteBuffer content = ByteBuffer.wrap(named.bytes()).limit(named.bodyEnd());
             long id = TableMap.tableId(event);
             TableView view = requireNonNull(views.get(
-                    content.position(TableMap.CONTENT_OFFSET), unused -> new TableView(TableMap.parse(event))));
+                    content.position(TableMap.CONTENT_OFFSET), unused -> new TableView(TableMap.parse(named))));
             mapped.put(id, view);
             list(event, stored, view.map().name(), () -> EventInfo.tableMap(id, view.map()));
         } else {

@@ -58,6 +58,7 @@ final class ColumnOrder {
 
     private static boolean agree(List<String> one, List<String> other) {
         return IntStream.range(0, Math.min(one.size(), other.size()))
-                .allMatch(i -> MemberReader.asShown(one.get(i)).equals(MemberReader.asShown(other.get(i))));
+                .allMatch(i -> HiddenMembers.isPlaceholder(one.get(i))
+                        || MemberReader.asShown(one.get(i)).equals(MemberReader.asShown(other.get(i))));
     }
 }

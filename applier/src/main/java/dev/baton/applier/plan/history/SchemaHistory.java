@@ -11,7 +11,6 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementContext;
 import dev.baton.applier.plan.types.Semantics;
-import dev.baton.applier.schema.MemberReader;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.source.ColumnEdits;
 import dev.baton.applier.schema.source.SchemaChange;
@@ -31,6 +30,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.NOPLogger;
 
 /**
  * The source's definitions at the place in the log that a channel has reached. They are read from the source's catalog,
@@ -40,7 +40,6 @@ import org.slf4j.LoggerFactory;
  * <p>The catalog is asked again whenever a table comes with a new table id, which every ALTER gives it, logged or not.
  */
 public final class SchemaHistory {
-    private static final Logger LOG = LoggerFactory.getLogger(SchemaHistory.class);
 
     /**
      * Where the log is being read, and for which target.
@@ -69,6 +68,7 @@ public final class SchemaHistory {
     private boolean keptByAnswer;
     private @Nullable CatalogReading compared;
     private boolean followedDdl;
+    private Logger log = LoggerFactory.getLogger(SchemaHistory.class);
 
     /** @param rows those that were stored with the checkpoint at that position */
     public SchemaHistory(
@@ -99,8 +99,13 @@ public final class SchemaHistory {
     }
 
     /** Comes before the first event. */
-    public void readWith(Reader log) {
-        reader = log;
+    public void readWith(Reader current) {
+        reader = current;
+    }
+
+    /** For a reader that applies nothing. */
+    public void logNothing() {
+        log = NOPLogger.NOP_LOGGER;
     }
 
     private Reader reader() {
@@ -121,23 +126,20 @@ public final class SchemaHistory {
         compared = latest;
         for (TableName table : lookup.isCurrent(latest) ? latest.schema().tables() : Set.<TableName>of()) {
             String text = latest.schema().text(table);
-            if (text != null && TableState.isDefinition(text) && differs(table, text) && record.isReplicated(table)) {
+            if (text != null
+                    && TableState.isDefinition(text)
+                    && record.differs(table, text)
+                    && record.isReplicated(table)) {
                 adopt(table, TableState.fromText(text));
             }
         }
-    }
-
-    private boolean differs(TableName table, String read) {
-        String recorded = record.schema().text(table);
-        return recorded == null
-                || !(recorded.equals(read) || MemberReader.asShown(recorded).equals(read));
     }
 
     private void adopt(TableName table, TableState state) {
         if (record.schema().table(table) instanceof SourceTable old
                 && state instanceof SourceTable now
                 && !ColumnOrder.meanTheSame(old, now)) {
-            LOG.warn(
+            log.warn(
                     "The columns of {} have changed on the source without DDL in its log. Channel {} goes by the new ones.",
                     table,
                     options.channel());
@@ -260,7 +262,7 @@ public final class SchemaHistory {
         }
         TableMap map = TableMap.parse(event);
         SourceTable recorded = table(table) instanceof SourceTable known ? known : null;
-        String mismatch = recorded == null ? null : recorded.mismatch(map);
+        String mismatch = recorded == null ? null : record.objection(recorded, map);
         if (mismatch != null) {
             record.put(table, unknown(table, mismatch));
             recorded = null;
@@ -289,7 +291,7 @@ public final class SchemaHistory {
             TableMap map, @Nullable SourceTable recorded, CatalogReading reading, Position at) throws SQLException {
         TableName table = map.name();
         String text = reading.schema().text(table);
-        if (text == null || !differs(table, text) || !(TableState.fromText(text) instanceof SourceTable read)) {
+        if (text == null || !record.differs(table, text) || !(TableState.fromText(text) instanceof SourceTable read)) {
             return recorded;
         }
         boolean fits = read.mismatch(map) == null;
@@ -352,7 +354,7 @@ public final class SchemaHistory {
         if (unknown.needsNames()) {
             throw needsNames(table, unknown.reason());
         } else if (!filter.narrowings().narrows(table) && warned.add(table)) {
-            LOG.info(
+            log.info(
                     "Channel {} pairs the columns of {} by position, since the log has no names and {}.",
                     options.channel(),
                     table,

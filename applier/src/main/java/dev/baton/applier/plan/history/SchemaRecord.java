@@ -3,11 +3,14 @@ package dev.baton.applier.plan.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.schema.MemberReader;
 import dev.baton.applier.schema.source.SchemaChange;
 import dev.baton.applier.schema.source.SchemaRows;
 import dev.baton.applier.schema.source.SourceSchema;
+import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.source.TableState;
 import dev.baton.filters.TableName;
 import java.util.HashSet;
@@ -31,6 +34,7 @@ final class SchemaRecord {
     private static final String READ = " read";
 
     private final TableFilter filter;
+    private final HiddenMembers hidden;
 
     private final String filters;
     private final Set<TableName> changed = new LinkedHashSet<>();
@@ -43,6 +47,7 @@ final class SchemaRecord {
 
     SchemaRecord(TableFilter filter, String rules, Map<TableName, String> rows) {
         this.filter = filter;
+        hidden = new HiddenMembers(filter.narrowings());
         filters = " filters=" + UUID.nameUUIDFromBytes(rules.getBytes(UTF_8));
         header = rows.get(SchemaRows.HEADER);
         hasRead = header != null && header.contains(filters + READ);
@@ -67,6 +72,23 @@ final class SchemaRecord {
     /** Whether this is what the target has, if its header is that one. */
     boolean isStoredAs(@Nullable String storedHeader) {
         return changed.isEmpty() && Objects.equals(header, storedHeader);
+    }
+
+    /** Whether the catalog shows the table otherwise than the record has it. */
+    boolean differs(TableName table, String read) {
+        String recorded = schema.text(table);
+        return recorded == null
+                || !(recorded.equals(read)
+                        || MemberReader.asShown(recorded).equals(read)
+                        || recorded.equals(hidden.toStore(table, read)));
+    }
+
+    /** The first thing that keeps the recorded definition from serving for the map, as a clause; or null. */
+    @Nullable
+    String objection(SourceTable recorded, TableMap map) {
+        return hidden.lacksMembers(map.name(), recorded)
+                ? "earlier rules kept some of its members from being stored"
+                : recorded.mismatch(map);
     }
 
     boolean hasRead() {
@@ -136,7 +158,7 @@ final class SchemaRecord {
             String text = isReplicated(key) ? SchemaRows.get(schema, key) : null;
             if (text != null) {
                 stored.add(key);
-                rows.put(key, text);
+                rows.put(key, key.table().isEmpty() ? text : hidden.toStore(key, text));
             } else if (stored.remove(key)) {
                 rows.put(key, null);
             }

@@ -1,6 +1,7 @@
 package dev.baton.applier.plan.options;
 
 import dev.baton.applier.mysql.target.ConnectionBudget;
+import dev.baton.applier.plan.rules.ColumnPairs;
 import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.types.Semantics;
@@ -26,6 +27,7 @@ public record ApplierOptions(
         Semantics semantics,
         Set<TypeConversion> conversions,
         List<String> allowedLoss,
+        List<ColumnPairs.Pair> pairedColumns,
         ColumnRules columnRules,
         RowRules rowRules,
         Writer writer,
@@ -77,6 +79,7 @@ public record ApplierOptions(
         private Semantics semantics = Semantics.SAFE;
         private Set<TypeConversion> conversions = Set.of();
         private List<String> allowedLoss = List.of();
+        private List<ColumnPairs.Pair> pairedColumns = List.of();
         private ColumnRules columnRules = ColumnRules.NONE;
         private RowRules rowRules = RowRules.NONE;
         private Writer writer = Writer.AUTO;
@@ -103,6 +106,11 @@ public record ApplierOptions(
 
         public Builder conversions(Set<TypeConversion> value) {
             conversions = Set.copyOf(value);
+            return this;
+        }
+
+        public Builder pairedColumns(List<ColumnPairs.Pair> value) {
+            pairedColumns = List.copyOf(value);
             return this;
         }
 
@@ -166,6 +174,7 @@ public record ApplierOptions(
                     semantics,
                     conversions,
                     allowedLoss,
+                    pairedColumns,
                     columnRules,
                     rowRules,
                     writer,

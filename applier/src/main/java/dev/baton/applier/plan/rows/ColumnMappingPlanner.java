@@ -8,6 +8,7 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.masks.RowMasker;
 import dev.baton.applier.plan.masks.TableMasks;
+import dev.baton.applier.plan.rules.ColumnPairs;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.types.ColumnPlan;
@@ -38,13 +39,14 @@ final class ColumnMappingPlanner {
             Set<TypeConversion> conversions,
             Charsets charsets,
             Narrowings narrowings,
+            ColumnPairs pairs,
             ColumnPatterns allowedLoss) {
         this.semantics = semantics;
         this.rules = new ConversionRules(semantics, conversions, charsets);
         this.exactRules = ConversionRules.exact(charsets);
         this.charsets = charsets;
         this.narrowings = narrowings;
-        this.pairing = new ColumnPairing(semantics, narrowings);
+        this.pairing = new ColumnPairing(semantics, narrowings, pairs);
         this.allowedLoss = allowedLoss;
     }
 

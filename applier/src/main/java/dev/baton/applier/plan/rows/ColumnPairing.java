@@ -2,11 +2,14 @@ package dev.baton.applier.plan.rows;
 
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.rules.ColumnPairs;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.filters.Shell;
+import dev.baton.filters.TableName;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +23,10 @@ final class ColumnPairing {
 
     private final Semantics semantics;
     private final Narrowings narrowings;
+    private final ColumnPairs pairs;
 
-    ColumnPairing(Semantics semantics, Narrowings narrowings) {
+    ColumnPairing(Semantics semantics, Narrowings narrowings, ColumnPairs pairs) {
+        this.pairs = pairs;
         this.semantics = semantics;
         this.narrowings = narrowings;
     }
@@ -39,6 +44,9 @@ final class ColumnPairing {
             @Nullable Alignment alignment,
             Consumer<StopException> onLeftOver) {
         ColumnSelection hidden = new ColumnSelection(source, narrowings, target);
+        if (semantics == Semantics.SAFE && pairs.coversAnyOf(source.name())) {
+            source.requireNames("--pair-column");
+        }
         int reserved = origin == null ? -1 : origin.column();
         boolean sourceKey = sourceVersion >= GENERATED_KEYS_LOGGED
                 ? source.hasGeneratedKey()
@@ -68,27 +76,49 @@ final class ColumnPairing {
             }
             int position = column + shift + (reserved >= 0 && column + shift >= reserved ? 1 : 0);
             int place = name != null && (semantics == Semantics.SAFE || alignment != null)
-                    ? target.indexOf(name)
+                    ? placeOf(source.name(), name, target)
                     : position;
             if (place >= 0 && place < sources.length) {
+                if (sources[place] != UNPAIRED) {
+                    throw new StopException(
+                            "Columns " + source.columns().get(sources[place]).name() + " and " + name
+                                    + " of the source's " + source.name() + " both go to "
+                                    + target.columns().get(place).name() + " on the target.",
+                            "Give each a column of its own with --pair-column, or leave one out with --ignore-column.");
+                }
                 sources[place] = column;
             } else if (semantics == Semantics.SAFE && !(sourceKey && column == 0)) {
-                onLeftOver.accept(leftOver(source, column, target));
+                onLeftOver.accept(leftOver(source, column, position, target));
             }
         }
         return sources;
     }
 
-    private static StopException leftOver(TableMap source, int column, TableDefinition target) {
+    /** A table that the first copy or the source's DDL has made has the source's names, whatever the rules say. */
+    private int placeOf(TableName table, String column, TableDefinition target) {
+        String paired = pairs.targetOf(table, column);
+        int place = paired == null ? UNPAIRED : target.indexOf(paired);
+        return place >= 0 ? place : target.indexOf(column);
+    }
+
+    private static StopException leftOver(TableMap source, int column, int position, TableDefinition target) {
         String name = source.columns().get(column).name();
         String why = "Column " + (name == null ? String.valueOf(column + 1) : name) + " of the source's "
                 + source.name() + " has no place in the target's " + target.name() + ", so its values would be lost.";
+        if (name == null) {
+            return new StopException(
+                    why, "Add the column on the target, or drop its values as MySQL does with --semantics=native.");
+        }
+        String typed = ColumnPatterns.typed(source.name(), name);
+        String there = position >= 0 && position < target.columns().size()
+                ? target.columns().get(position).name()
+                : null;
+        boolean mayBeRenamed =
+                there != null && source.columns().stream().noneMatch(other -> there.equalsIgnoreCase(other.name()));
         return new StopException(
                 why,
-                name == null
-                        ? "Add the column on the target, or drop its values as MySQL does with --semantics=native."
-                                + " With binlog_row_metadata=FULL on the source, --ignore-column can name it."
-                        : "Add the column on the target, or leave it out with --ignore-column="
-                                + ColumnPatterns.typed(source.name(), name) + ".");
+                "Add the column on the target, or leave it out with --ignore-column=" + typed
+                        + ". If the target has it under another name, declare that with --pair-column=" + typed + ":"
+                        + (there != null && mayBeRenamed ? Shell.quoteIfNeeded(there) : "NAME") + ".");
     }
 }

@@ -5,6 +5,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.plan.masks.TableMasks;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rules.ColumnPairs;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.rules.RowRules;
@@ -45,6 +46,7 @@ public final class TablePlanning implements MappedTable.Planning {
                 options.conversions(),
                 charsets,
                 filter.narrowings(),
+                new ColumnPairs(options.pairedColumns(), ignoreCase),
                 new ColumnPatterns(options.allowedLoss(), ignoreCase));
     }
 

@@ -5,6 +5,7 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rules.ColumnPairs;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.TableDefinition;
@@ -32,6 +33,7 @@ public final class TestPlanning implements MappedTable.Planning {
                 options.conversions(),
                 BuiltInCharsets.INSTANCE,
                 filter.narrowings(),
+                new ColumnPairs(options.pairedColumns(), false),
                 new ColumnPatterns(options.allowedLoss(), false));
         Stream.of(tables).forEach(table -> target.put(table.name(), table.definition()));
     }

@@ -1,0 +1,53 @@
+package dev.baton.applier.plan.history;
+
+import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.schema.source.SourceTable;
+import dev.baton.applier.schema.source.TableState;
+import dev.baton.filters.TableName;
+import java.util.stream.IntStream;
+
+/** Keeps the members of an ENUM or SET that a rule leaves out from being stored on the target. Only their count is. */
+final class HiddenMembers {
+    /** With a ?, a member fits whatever a table map has. */
+    private static final String PLACEHOLDER = "?hidden ";
+
+    private final Narrowings narrowings;
+
+    HiddenMembers(Narrowings narrowings) {
+        this.narrowings = narrowings;
+    }
+
+    static boolean isPlaceholder(String member) {
+        return member.startsWith(PLACEHOLDER);
+    }
+
+    String toStore(TableName name, String text) {
+        if (!narrowings.hasColumnRules(name) || !(TableState.fromText(text) instanceof SourceTable table)) {
+            return text;
+        }
+        return table.withColumns(table.columns().stream()
+                        .map(column -> hides(name, column)
+                                ? column.withMembers(IntStream.rangeClosed(
+                                                1, column.type().members().size())
+                                        .mapToObj(number -> PLACEHOLDER + number)
+                                        .toList())
+                                : column)
+                        .toList())
+                .toText();
+    }
+
+    /** Whether it was stored under other rules, without members that these need. */
+    boolean lacksMembers(TableName name, SourceTable table) {
+        return table.columns().stream()
+                .anyMatch(column -> column.type().members().stream().anyMatch(HiddenMembers::isPlaceholder)
+                        && !hides(name, column));
+    }
+
+    /** A condition on rows may name a member of a column that is left out. */
+    private boolean hides(TableName name, SourceTable.Column column) {
+        return !column.type().members().isEmpty()
+                && narrowings.ruleFor(name, column.name()).isLeftOut()
+                && narrowings.rowsOf(name).conditions().stream()
+                        .noneMatch(condition -> condition.columns().anyMatch(column.name()::equalsIgnoreCase));
+    }
+}
