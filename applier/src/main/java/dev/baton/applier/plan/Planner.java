@@ -9,6 +9,7 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.history.SchemaHistory;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.schema.source.SchemaChange;
 import dev.baton.applier.support.TempFolder;
 import dev.baton.filters.TableName;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the events of transactions into steps. It holds no connection. A kind of event that it does not know stops it. */
@@ -25,6 +27,7 @@ public final class Planner implements Closeable {
     private final Origins origins;
     private final EventFilter eventFilter;
     private final SchemaHistory history;
+    private final Narrowings narrowings;
     private final Sink sink;
     private final RowsPlanner rows;
     private final QueryPlanner queries;
@@ -52,17 +55,12 @@ public final class Planner implements Closeable {
         this.sink = sink;
         eventFilter = start.eventFilter;
         history = start.history;
+        narrowings = target.filter().narrowings();
         origins = new Origins(start.sourceUuid, start.targetUuid, options.preserveGtids(), start.sessions.claims());
         origin = origins.origin();
         rows = new RowsPlanner(options, target, sink);
         queries = new QueryPlanner(
-                options,
-                target,
-                start.history.catalog(),
-                folder,
-                start.sessions.temporaryTables(),
-                this::forgetPlans,
-                sink);
+                options, target, start.history, folder, start.sessions.temporaryTables(), this::forgetPlans, sink);
         xa = new XaPlanner(options, target, folder, sink);
     }
 
@@ -86,7 +84,7 @@ public final class Planner implements Closeable {
             plan(event);
         } else if (event.type() == EventType.QUERY && QueryEvent.Control.of(event) == QueryEvent.Control.NONE) {
             // The source has changed, whatever the target does.
-            history.apply(history.changeOf(QueryEvent.parse(event), version));
+            follow(history.changeOf(QueryEvent.parse(event), version));
         } else if (treatment == Step.Treatment.DISCARD) {
             QueryEvent.Control control = QueryEvent.Control.of(event);
             if (control == QueryEvent.Control.XA_COMMIT || control == QueryEvent.Control.XA_ROLLBACK) {
@@ -193,7 +191,15 @@ public final class Planner implements Closeable {
             planQuery(query, control);
         }
         if (change != null) {
-            history.apply(change);
+            follow(change);
+        }
+    }
+
+    private void follow(SchemaChange change) throws SQLException, IOException {
+        history.apply(change);
+        for (Map.Entry<TableName, Set<TableName>> entry :
+                narrowings.follow(change).entrySet()) {
+            sink.accept(new Step.Inheritance(entry.getKey(), entry.getValue()));
         }
     }
 

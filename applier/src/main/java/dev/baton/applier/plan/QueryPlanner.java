@@ -6,7 +6,7 @@ import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.SourceSessions.TemporaryTable;
-import dev.baton.applier.plan.history.SourceCatalog;
+import dev.baton.applier.plan.history.SchemaHistory;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.statements.LeftOutGuard;
 import dev.baton.applier.plan.statements.StatementContext;
@@ -45,7 +45,7 @@ final class QueryPlanner {
     QueryPlanner(
             ApplierOptions options,
             TargetSchema target,
-            SourceCatalog source,
+            SchemaHistory source,
             TempFolder folder,
             Set<TemporaryTable> temporaryTables,
             Runnable beforeDdl,
@@ -55,9 +55,9 @@ final class QueryPlanner {
         this.temporaryTables = temporaryTables;
         this.beforeDdl = beforeDdl;
         this.sink = sink;
-        planner = new StatementPlanner(target.filter(), options.semantics(), target.objects());
+        planner = new StatementPlanner(target.filter(), options.semantics(), target.objects(), source);
         leftOut = options.semantics() == Semantics.SAFE
-                ? new LeftOutGuard(target.filter(), target.objects(), source::objectsOf)
+                ? new LeftOutGuard(target.filter(), target.objects(), source.catalog()::objectsOf)
                 : null;
     }
 

@@ -105,6 +105,9 @@ public sealed interface Step {
 
     record XaEnd(String xid) implements Step {}
 
+    /** From this transaction on, the table follows the rules of those names too. There may be none. */
+    record Inheritance(TableName table, Set<TableName> names) implements Step {}
+
     /** Rows of the schema history that must commit with the open transaction, with null for those to delete. */
     record Definitions(Map<TableName, @Nullable String> rows) implements Step {}
 

@@ -9,9 +9,11 @@ import dev.baton.applier.plan.TransactionEnd;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.RowChange;
 import dev.baton.applier.plan.rows.RowRun;
+import dev.baton.applier.plan.rules.InheritedRules;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.checkpoint.PreparedXaStore;
 import dev.baton.applier.write.checkpoint.SkippedStore;
@@ -83,6 +85,16 @@ public final class CommittingSink implements Sink {
         } else if (step instanceof Step.Definitions definitions) {
             for (Write write : new SourceSchemaStore(options.channel()).store(definitions.rows())) {
                 committer.add(write);
+            }
+        } else if (step instanceof Step.Inheritance inheritance) {
+            for (String sql : InheritedRules.sql(options.channel(), inheritance.table(), inheritance.names())) {
+                committer.add(new Write.Own(sql));
+            }
+            if (!inheritance.names().isEmpty()) {
+                LOG.info(
+                        "{} follows the rules on columns and rows of {}",
+                        Printable.of(inheritance.table().toString()),
+                        Printable.of(inheritance.names().toString()));
             }
         } else if (step instanceof Step.Rotate rotate) {
             committer.rotate(rotate.event(), rotate.file(), rotate.offset());

@@ -41,13 +41,13 @@ class AdaptedDdlIT {
                 .isEqualTo("counts");
 
         channel.after("""
-                ALTER TABLE t ADD b INT, ADD secret2 INT DEFAULT 7, MODIFY secret VARCHAR(90) DEFAULT 'SECRET4';
+                ALTER TABLE t ADD b INT AFTER secret, ADD secret2 INT DEFAULT 7, MODIFY secret VARCHAR(90) DEFAULT 'SECRET4';
                 CREATE UNIQUE INDEX both_of ON t (b, secret); ALTER TABLE t RENAME INDEX both_of TO two;
                 INSERT INTO t (id, a, p, b) VALUES (2, 2, 1, 2);
                 ALTER TABLE t DROP FOREIGN KEY to_p, DROP CHECK t_chk_1; DROP INDEX two ON t;
                 ALTER VIEW on_p AS SELECT 1 one; ALTER VIEW open AS SELECT secret FROM t;
                 DROP VIEW on_view, on_secret; DROP TRIGGER fills;
-                ALTER TABLE t DROP secret, DROP secret2; INSERT INTO t VALUES (3, 3, 3, 3)""").assertSuccess();
+                ALTER TABLE t DROP secret, DROP secret2; INSERT INTO t VALUES (3, 4, 5, 6)""").assertSuccess();
 
         assertThat(channel.objects()).isEqualTo("on_p; t");
         assertThat(channel.target.value("SELECT * FROM d.t")).isEqualTo(channel.source.value("SELECT * FROM d.t"));

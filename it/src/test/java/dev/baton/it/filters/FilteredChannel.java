@@ -27,7 +27,7 @@ final class FilteredChannel {
         target = servers.target();
         relayDir = servers.newFolder();
         this.rules = List.of(rules);
-        source.run("SET GLOBAL binlog_row_metadata = FULL; CREATE DATABASE d");
+        source.run(" CREATE DATABASE d");
     }
 
     List<String> command(String name, String... more) {

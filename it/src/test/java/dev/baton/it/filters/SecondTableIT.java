@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.it.harness.Await;
+import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Session;
 import java.io.File;
 import java.io.IOException;
@@ -99,6 +100,32 @@ class SecondTableIT {
                 "UPDATE d.c SET region = IF(region = 'eu', 'us', 'eu'), name = IF(region = 'eu', 'in', 'SECRET') WHERE id = "
                         + n * 7 % 800,
                 "DELETE FROM d.c WHERE id = " + n * 13 % 800);
+    }
+
+    @Test
+    void aTableThatIsLikeAnotherInheritsItsRules() throws IOException {
+        FilteredChannel channel = new FilteredChannel(RULES);
+        channel.after(TABLE).assertSuccess();
+        channel.after("CREATE TABLE spare LIKE c; RENAME TABLE spare TO next; ALTER TABLE next ADD note INT")
+                .assertSuccess();
+        channel.after("INSERT INTO next SELECT *, 1 FROM c; RENAME TABLE c TO previous, next TO c")
+                .assertSuccess();
+        channel.after("INSERT INTO previous VALUES (1001, 'eu', 'SECRET', 'in'), (1002, 'us', 'SECRET-', 'SECRET')")
+                .assertSuccess();
+
+        assertThat(channel.target.value("SELECT id, name, note FROM d.c ORDER BY id"))
+                .isEqualTo(channel.source.value(KEPT));
+        assertThat(channel.target.value("SELECT * FROM d.previous WHERE id > 1000"))
+                .isEqualTo("1001, eu, in");
+        Baton.run(channel.command("verify")).assertSuccess();
+        channel.assertNeverGot("SECRET");
+
+        channel.after(
+                        "DROP TABLE previous; CREATE TABLE previous (email CHAR(4)); INSERT INTO previous VALUES ('open')")
+                .assertSuccess();
+        assertThat(channel.target.value("SELECT * FROM d.previous")).isEqualTo("open");
+        assertThat(channel.target.value("SELECT COUNT(*) FROM baton.inherited_rule"))
+                .isEqualTo("0");
     }
 
     @Test

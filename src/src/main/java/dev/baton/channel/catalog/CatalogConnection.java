@@ -66,6 +66,10 @@ final class CatalogConnection implements AutoCloseable {
         return StoredObjects.read(connection, database, StoredObjects::lower);
     }
 
+    boolean hasNativeForeignKeys() throws SQLException {
+        return Queries.globalVariables(connection, "innodb_native_foreign_keys").containsValue("ON");
+    }
+
     private Position endOfLog() throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(LogEnd.query(reader.version()))) {

@@ -175,6 +175,12 @@ public final class LiveCatalog extends RelayCatalog implements AutoCloseable {
         return objects;
     }
 
+    @Override
+    public synchronized boolean hasNativeForeignKeys() {
+        usedLately = true;
+        return Boolean.TRUE.equals(use(CatalogConnection::hasNativeForeignKeys));
+    }
+
     private @Nullable CatalogReading ask(CatalogConnection.Query query) {
         return use(open -> open.read(query));
     }

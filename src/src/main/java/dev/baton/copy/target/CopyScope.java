@@ -53,8 +53,10 @@ public final class CopyScope {
 
     static CopyScope of(ApplierOptions options, Target target, RuleHistory history) {
         boolean ignoreCase = target.facts().ignoresCase();
+        TableFilter wanted = TablePlanning.filterOf(options, ignoreCase);
+        wanted.narrowings().readInherited(target, options.channel());
         return new CopyScope(
-                TablePlanning.filterOf(options, ignoreCase),
+                wanted,
                 history.all().stream()
                         .map(rules -> rules.filter(options, ignoreCase))
                         .toList(),

@@ -9,6 +9,7 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.plan.statements.SourceTables;
 import dev.baton.applier.plan.statements.StatementContext;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.TableDefinition;
@@ -39,7 +40,7 @@ import org.slf4j.helpers.NOPLogger;
  *
  * <p>The catalog is asked again whenever a table comes with a new table id, which every ALTER gives it, logged or not.
  */
-public final class SchemaHistory {
+public final class SchemaHistory implements SourceTables {
 
     /**
      * Where the log is being read, and for which target.
@@ -153,8 +154,19 @@ public final class SchemaHistory {
         return record.schema();
     }
 
-    private @Nullable TableState table(TableName source) {
+    @Override
+    public @Nullable TableState table(TableName source) {
         return record.schema().table(source);
+    }
+
+    @Override
+    public Set<TableName> names() {
+        return record.schema().tables();
+    }
+
+    @Override
+    public boolean logsCascades(int version) {
+        return version >= FIRST_TO_LOG_CASCADES && !catalog.hasNativeForeignKeys();
     }
 
     /** What a statement does to the definitions. Ask before it runs on the target, and then {@link #apply} that. */

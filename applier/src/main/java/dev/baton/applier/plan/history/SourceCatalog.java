@@ -38,4 +38,9 @@ public interface SourceCatalog {
     default boolean scan(PendingDdl ddl, Position goal) {
         return false;
     }
+
+    /** Whether the source says that {@code innodb_native_foreign_keys} is on. */
+    default boolean hasNativeForeignKeys() {
+        return false;
+    }
 }

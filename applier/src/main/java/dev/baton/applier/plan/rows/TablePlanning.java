@@ -40,6 +40,7 @@ public final class TablePlanning implements MappedTable.Planning {
         channel = options.channel();
         boolean ignoreCase = target.facts().ignoresCase();
         filter = filterOf(options, ignoreCase);
+        filter.narrowings().readInherited(target, channel);
         catalog = new Catalog(target.pool(), charsets::collation, ignoreCase);
         planner = new ColumnMappingPlanner(
                 options.semantics(),

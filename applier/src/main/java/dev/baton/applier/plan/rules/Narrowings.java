@@ -2,11 +2,14 @@ package dev.baton.applier.plan.rules;
 
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.schema.source.SchemaChange;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
 import dev.baton.filters.WorkTable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a channel's rules on columns and rows say about each of the source's tables. Thread-safe. */
@@ -28,6 +32,15 @@ public final class Narrowings {
 
     private record Mask(ColumnPatterns columns, ColumnRules.Mask given) {}
 
+    /** The rules of some names, in a form that can be compared. Columns are patterns or names, in lower case. */
+    private record Summary(
+            RowRules.OfTable rows, Set<String> ignored, Set<String> listed, Map<String, ColumnRule> masks) {
+        boolean isEmpty() {
+            return rows.isEmpty() && ignored.isEmpty() && listed.isEmpty() && masks.isEmpty();
+        }
+    }
+
+    private final InheritedRules inherited;
     private final RowRules rows;
     private final ColumnRules columns;
     private final boolean ignoreCase;
@@ -36,6 +49,7 @@ public final class Narrowings {
     private final List<Mask> masks;
 
     public Narrowings(RowRules rows, ColumnRules columns, boolean ignoreCase) {
+        inherited = new InheritedRules(ignoreCase);
         this.rows = rows;
         this.columns = columns;
         this.ignoreCase = ignoreCase;
@@ -52,21 +66,82 @@ public final class Narrowings {
         return rows.equals(RowRules.NONE) && columns.isEmpty();
     }
 
-    /** The names whose rules a table follows: its own, and for a work table that of its original. */
+    /** Reads which tables have inherited rules at the channel's checkpoint. */
+    public void readInherited(Target target, String channel) {
+        if (!isEmpty()) {
+            inherited.read(target, channel);
+        }
+    }
+
+    /**
+     * Passes rules on to a table that is created LIKE another, and through renames.
+     *
+     * @return the names whose rules each table now inherits, for the tables where that has changed
+     */
+    public Map<TableName, Set<TableName>> follow(SchemaChange change) {
+        if (isEmpty()) {
+            return Map.of();
+        }
+        Map<TableName, Set<TableName>> changes = new LinkedHashMap<>();
+        change.droppedTables().forEach(table -> changes.put(table, Set.of()));
+        for (TableName table : change.tables().keySet()) {
+            // The original may be dropped before its work table takes its name.
+            TableName from = change.template() != null ? change.template() : WorkTable.isOne(table) ? table : null;
+            if (from != null) {
+                changes.put(table, toInherit(from, table));
+            }
+        }
+        change.renamedTables().forEach((from, to) -> changes.put(to, toInherit(from, to)));
+        return inherited.update(changes);
+    }
+
+    private Set<TableName> toInherit(TableName from, TableName to) {
+        Summary own = summary(ownNamesOf(to));
+        List<TableName> ruled = namesOf(from).stream()
+                .filter(name -> !summary(List.of(name)).isEmpty())
+                .toList();
+        return summary(concat(ownNamesOf(to), ruled)).equals(own) ? Set.of() : Set.copyOf(ruled);
+    }
+
+    /**
+     * Whether a table has the same rules once it is renamed.
+     *
+     * @param takesOwn whether the rules that name it go with it, and not only those that it has inherited
+     */
+    public boolean keepsRules(TableName from, TableName to, boolean takesOwn) {
+        List<TableName> taken = new ArrayList<>(namesOf(from));
+        if (!takesOwn) {
+            taken.remove(from);
+        }
+        return summary(concat(ownNamesOf(to), taken)).equals(summary(namesOf(from)));
+    }
+
+    private static List<TableName> concat(List<TableName> some, List<TableName> others) {
+        return Stream.concat(some.stream(), others.stream()).toList();
+    }
+
+    /** Its own, and for a work table that of its original. */
+    private static List<TableName> ownNamesOf(TableName source) {
+        return concat(
+                List.of(source),
+                WorkTable.readingsOf(source).stream().map(WorkTable::original).toList());
+    }
+
+    /** All the names whose rules a table follows. */
     private List<TableName> namesOf(TableName source) {
-        List<TableName> names = new ArrayList<>(List.of(source));
-        WorkTable.readingsOf(source).forEach(work -> names.add(work.original()));
-        return names;
+        List<TableName> own = ownNamesOf(source);
+        return concat(
+                own, own.stream().flatMap(name -> inherited.of(name).stream()).toList());
     }
 
-    private Set<String> patternsOf(ColumnPatterns patterns, TableName source) {
-        return namesOf(source).stream()
-                .flatMap(name -> patterns.columnsOf(name).stream())
-                .collect(Collectors.toSet());
+    private Summary summary(List<TableName> names) {
+        Map<String, ColumnRule> masked = new HashMap<>();
+        masks.forEach(mask -> patternsOf(mask.columns, names).forEach(column -> masked.put(column, mask.given.rule())));
+        return new Summary(rows.of(names, ignoreCase), patternsOf(ignored, names), listedColumns(names), masked);
     }
 
-    private boolean covers(ColumnPatterns patterns, TableName source, String column) {
-        return namesOf(source).stream().anyMatch(name -> patterns.covers(name, column));
+    private static Set<String> patternsOf(ColumnPatterns patterns, List<TableName> names) {
+        return names.stream().flatMap(name -> patterns.columnsOf(name).stream()).collect(Collectors.toSet());
     }
 
     public RowRules.OfTable rowsOf(TableName source) {
@@ -75,16 +150,17 @@ public final class Narrowings {
 
     /** What happens to a column. To leave it out comes before a mask. Two different masks stop the channel. */
     public ColumnRule ruleFor(TableName source, String column) {
-        if (covers(ignored, source, column)) {
+        List<TableName> names = namesOf(source);
+        if (names.stream().anyMatch(name -> ignored.covers(name, column))) {
             return IGNORED;
         }
-        Set<String> listed = listedColumns(source);
+        Set<String> listed = listedColumns(names);
         if (!listed.isEmpty() && !listed.contains(column.toLowerCase(Locale.ROOT))) {
             return NOT_LISTED;
         }
         ColumnRules.Mask found = null;
         for (Mask mask : masks) {
-            if (covers(mask.columns, source, column)) {
+            if (names.stream().anyMatch(name -> mask.columns.covers(name, column))) {
                 if (found != null && !found.rule().equals(mask.given.rule())) {
                     throw new StopException(
                             "Column " + column + " of " + source + " has two masks: " + found.text() + " and "
@@ -99,12 +175,13 @@ public final class Narrowings {
 
     /** An option that may hide columns of the table, or null if all are kept whatever their names. */
     private @Nullable String columnOptionOf(TableName source) {
-        if (!patternsOf(ignored, source).isEmpty()) {
+        Summary rules = summary(namesOf(source));
+        if (!rules.ignored.isEmpty()) {
             return IGNORED.option();
-        } else if (!listedColumns(source).isEmpty()) {
+        } else if (!rules.listed.isEmpty()) {
             return NOT_LISTED.option();
         }
-        return masksOf(source).isEmpty() ? null : ColumnRule.Masked.OPTION;
+        return rules.masks.isEmpty() ? null : ColumnRule.Masked.OPTION;
     }
 
     /** Stops if the table has rules on columns, and its map names no columns. */
@@ -117,7 +194,7 @@ public final class Narrowings {
 
     /** Whether a {@code --keep-columns} asks for the column by name. */
     public boolean lists(TableName source, String column) {
-        return listedColumns(source).contains(column.toLowerCase(Locale.ROOT));
+        return listedColumns(namesOf(source)).contains(column.toLowerCase(Locale.ROOT));
     }
 
     public boolean hasColumnRules(TableName source) {
@@ -125,18 +202,18 @@ public final class Narrowings {
     }
 
     public boolean narrows(TableName source) {
-        return !rowsOf(source).isEmpty() || hasColumnRules(source);
+        return !isEmpty() && !summary(namesOf(source)).isEmpty();
     }
 
     /** A clause for each of the table's rules on columns. */
     public List<String> describeColumnRules(TableName source) {
         List<String> clauses = new ArrayList<>();
-        if (!listedColumns(source).isEmpty()) {
-            clauses.add("--keep-columns leaves out all but " + String.join(", ", new TreeSet<>(listedColumns(source))));
+        Summary rules = summary(namesOf(source));
+        if (!rules.listed.isEmpty()) {
+            clauses.add("--keep-columns leaves out all but " + String.join(", ", new TreeSet<>(rules.listed)));
         }
-        new TreeSet<>(patternsOf(ignored, source))
-                .forEach(column -> clauses.add("--ignore-column leaves out " + column));
-        new TreeMap<>(masksOf(source))
+        new TreeSet<>(rules.ignored).forEach(column -> clauses.add("--ignore-column leaves out " + column));
+        new TreeMap<>(rules.masks)
                 .forEach((column, mask) -> clauses.add("--mask-column replaces " + column + " with " + mask));
         return clauses;
     }
@@ -147,37 +224,25 @@ public final class Narrowings {
 
     /** Whether a table that has followed the earlier rules holds the rows and values that these want. */
     public boolean followOn(Narrowings earlier, TableName table) {
-        RowRules.OfTable now = rowsOf(table);
-        RowRules.OfTable before = earlier.rowsOf(table);
-        Set<String> listed = listedColumns(table);
-        Set<String> listedBefore = earlier.listedColumns(table);
-        return Set.copyOf(now.conditions()).equals(Set.copyOf(before.conditions()))
-                && now.ignored().containsAll(before.ignored())
-                && patternsOf(ignored, table).containsAll(earlier.patternsOf(earlier.ignored, table))
-                && (listedBefore.isEmpty() || (!listed.isEmpty() && listedBefore.containsAll(listed)))
-                && masksOf(table).equals(earlier.masksOf(table));
+        Summary now = summary(namesOf(table));
+        Summary before = earlier.summary(namesOf(table));
+        return Set.copyOf(now.rows.conditions()).equals(Set.copyOf(before.rows.conditions()))
+                && now.rows.ignored().containsAll(before.rows.ignored())
+                && now.ignored.containsAll(before.ignored)
+                && (before.listed.isEmpty() || (!now.listed.isEmpty() && before.listed.containsAll(now.listed)))
+                && now.masks.equals(before.masks);
     }
 
     public boolean treatsAlike(TableName one, TableName other) {
-        return rowsOf(one).equals(rowsOf(other))
-                && patternsOf(ignored, one).equals(patternsOf(ignored, other))
-                && listedColumns(one).equals(listedColumns(other))
-                && masksOf(one).equals(masksOf(other));
+        return summary(namesOf(one)).equals(summary(namesOf(other)));
     }
 
-    /** In lower case; none if no {@code --keep-columns} is for the table. */
-    private Set<String> listedColumns(TableName table) {
+    /** In lower case; none if no {@code --keep-columns} is for these names. */
+    private Set<String> listedColumns(List<TableName> names) {
         return keeps.stream()
-                .filter(keep -> namesOf(table).stream().map(TableName::toString).anyMatch(keep.tables::matches))
+                .filter(keep -> names.stream().map(TableName::toString).anyMatch(keep.tables::matches))
                 .flatMap(keep -> keep.columns.stream())
                 .map(column -> column.toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
-    }
-
-    /** By column pattern. */
-    private Map<String, ColumnRule> masksOf(TableName table) {
-        Map<String, ColumnRule> found = new HashMap<>();
-        masks.forEach(mask -> patternsOf(mask.columns, table).forEach(column -> found.put(column, mask.given.rule())));
-        return found;
     }
 }

@@ -5,7 +5,6 @@ import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementPlan.Skip;
 import dev.baton.applier.schema.sql.Cursor;
-import dev.baton.applier.schema.sql.LoggedStatement;
 import dev.baton.applier.schema.sql.ParsedStatement.Form;
 import dev.baton.applier.schema.sql.ParsedStatement.Trait;
 import dev.baton.filters.TableName;
@@ -47,16 +46,16 @@ public final class DdlAdapter {
             QueryEvent create, int version, Predicate<TableName> lacks, Consumer<String> onOmission) {
         SessionStatus status = new SessionStatus(create, target.version());
         StatementDraft draft =
-                new StatementDraft(create.sql(), status.dialect(target), status, create.database(), create.database());
-        boolean kept = !hasRules() || adapt(draft, StatementContext.logged(create, version), lacks);
+                new StatementDraft(create.sql(), status.dialect(target), status, create, version, create.database());
+        boolean kept = !hasRules() || adapt(draft, lacks);
         draft.omissions.forEach(onOmission);
         return kept ? draft.text : null;
     }
 
     /** For a logged statement that the filters let through. Returns null unless nothing of it is left. */
     @Nullable
-    Skip adapt(StatementDraft draft, LoggedStatement logged) {
-        if (!hasRules() || draft.kind != StatementPlan.Kind.DDL || adapt(draft, logged, this::lacks)) {
+    Skip adapt(StatementDraft draft) {
+        if (!hasRules() || draft.kind != StatementPlan.Kind.DDL || adapt(draft, this::lacks)) {
             return null;
         }
         if (draft.statement.form() == Form.VIEW && draft.repeatable && !target.lacks(draft.changed.get(0))) {
@@ -93,9 +92,9 @@ public final class DdlAdapter {
         return hasRules() && source.table(name) == null && lacksUnderAnyName(name);
     }
 
-    private boolean adapt(StatementDraft draft, LoggedStatement logged, Predicate<TableName> lacks) {
+    private boolean adapt(StatementDraft draft, Predicate<TableName> lacks) {
         return switch (draft.statement.form()) {
-            case CREATE_TABLE, ALTER_TABLE, ALTER_AND_RENAME -> table(draft, logged);
+            case CREATE_TABLE, ALTER_TABLE, ALTER_AND_RENAME -> table(draft);
             case VIEW, CREATE_TRIGGER -> program(draft, lacks);
             case MAINTENANCE -> histogram(draft);
             case DROP -> {
@@ -106,19 +105,19 @@ public final class DdlAdapter {
         };
     }
 
-    private boolean table(StatementDraft draft, LoggedStatement logged) {
+    private boolean table(StatementDraft draft) {
         TableName table = draft.statement.names().get(0).in(draft.sourceDatabase);
         boolean creates = draft.statement.form() == Form.CREATE_TABLE;
         if (draft.text.cursor().at("TRUNCATE") || (creates && isGhostSentry(draft, table))) {
             return true;
         }
-        int version = logged.text().dialect().version();
+        int version = draft.sourceVersion;
         IgnoredClauses.cut(draft.text, draft.statement.names().get(0), version);
         draft.applyEdits();
         TargetTableItems items =
                 new TargetTableItems(creates ? null : target.definitionOf(filter.destinationOf(table)));
         boolean kept = new TableAdapter(
-                        TableStatement.of(draft, logged, source),
+                        TableStatement.of(draft, source),
                         filter,
                         items,
                         () -> source.logsCascades(version),

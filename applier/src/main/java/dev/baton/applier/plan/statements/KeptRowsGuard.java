@@ -27,7 +27,7 @@ final class KeptRowsGuard {
     /** @param isEmpty whether the target's table has no rows */
     static void check(TableStatement statement, RowRules.OfTable rules, BooleanSupplier isEmpty) {
         // The copy of an online schema change is altered first, and its rows then pass through the rules.
-        if (rules.isEmpty() || (WorkTable.isOne(statement.table()) && isEmpty.getAsBoolean())) {
+        if (WorkTable.isOne(statement.table()) && isEmpty.getAsBoolean()) {
             return;
         }
         String why = new KeptRowsGuard(statement, rules.conditions()).objection(isEmpty);

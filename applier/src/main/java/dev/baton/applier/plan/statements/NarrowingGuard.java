@@ -4,14 +4,18 @@ import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnRule;
 import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementPlan.Kind;
 import dev.baton.applier.plan.statements.StatementPlan.Skip;
+import dev.baton.applier.schema.source.TableState;
 import dev.baton.applier.schema.sql.Element;
+import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement.Form;
 import dev.baton.applier.schema.sql.ParsedStatement.Trait;
 import dev.baton.applier.schema.sql.Renames;
 import dev.baton.filters.TableName;
 import dev.baton.filters.WorkTable;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps statements from getting round the rules on columns, rows and kinds of change, which act on row images only. */
@@ -20,28 +24,34 @@ final class NarrowingGuard {
             "--ignore-column, --keep-columns, --mask-column, --keep-rows or --ignore-events";
 
     private final Narrowings narrowings;
+    private final TargetObjects target;
+    private final SourceTables source;
+    private final CreateSelectGuard createSelect;
 
-    NarrowingGuard(Narrowings narrowings) {
-        this.narrowings = narrowings;
+    NarrowingGuard(TableFilter filter, TargetObjects target, SourceTables source) {
+        this.narrowings = filter.narrowings();
+        this.target = target;
+        this.source = source;
+        createSelect = new CreateSelectGuard(filter, target, source);
     }
 
-    /** Returns null if the statement may run. */
+    /**
+     * Returns null if the statement may run.
+     *
+     * @param inTransaction whether a BEGIN came before it, as for the row format's CREATE TABLE ... SELECT
+     */
     @Nullable
-    Skip judge(StatementDraft draft) {
+    Skip judge(StatementDraft draft, boolean inTransaction) {
         if (narrowings.isEmpty() || draft.kind == Kind.TEMPORARY) {
             return null;
         }
         switch (draft.statement.form()) {
             case DML -> draft.sources.forEach(this::refuseWrite);
-            case CREATE_TABLE -> {
-                if (draft.text.holdsQuery()) {
-                    draft.sources.forEach(this::refuseWrite);
-                }
-            }
+            case CREATE_TABLE -> create(draft, draft.sources.get(0), inTransaction);
             case ALTER_TABLE, ALTER_AND_RENAME -> {
                 return alter(draft, draft.sources.get(0));
             }
-            case RENAME -> new Renames(draft.sources).destinations().forEach(this::requireSameRules);
+            case RENAME -> rename(new Renames(draft.sources).destinations());
             case DROP ->
                 draft.sources.stream()
                         .filter(name -> !draft.statement.is(Trait.VIEW))
@@ -55,23 +65,58 @@ final class NarrowingGuard {
         return null;
     }
 
+    private void create(StatementDraft draft, TableName table, boolean inTransaction) {
+        Name like = draft.text.template(draft.statement.names().get(0));
+        if (draft.text.holdsQuery()) {
+            refuseWrite(table);
+        } else if (inTransaction) {
+            createSelect.check(draft);
+        } else if (like != null && draft.repeatable && source.table(table) instanceof TableState.Unknown) {
+            // The source logs IF NOT EXISTS also where the table was there, and then it inherits nothing.
+            TableName template = like.in(draft.sourceDatabase);
+            requireSameRules(template, table, !narrowings.narrows(template) || narrowings.treatsAlike(template, table));
+        }
+    }
+
+    /** In a swap the old table takes its rules along. After any other rename, they would name a table that is gone. */
+    private void rename(Map<TableName, TableName> moves) {
+        moves.forEach((from, to) -> {
+            if (WorkTable.isOne(from)
+                    && !WorkTable.isOne(to)
+                    && !narrowings.rowsOf(to).ignored().isEmpty()) {
+                throw new StopException(
+                        "An online schema change replaces " + to + " with " + from
+                                + ", a copy of the source's rows, but"
+                                + " --ignore-events has given the target other rows.",
+                        "On the target, give " + from + " the rows that you want to keep. " + StatementAdvice.BY_HAND);
+            }
+            requireSameRules(from, to, narrowings.keepsRules(from, to, moves.containsValue(from)));
+        });
+    }
+
     private @Nullable Skip alter(StatementDraft draft, TableName table) {
         boolean truncates = draft.text.cursor().at("TRUNCATE") || draft.text.has(in -> in.at("TRUNCATE", "PARTITION"));
         if (truncates && keepsDeleted(table)) {
             return new Skip("--ignore-events leaves out a TRUNCATE of " + table, true);
         } else if (draft.text.has(in -> in.at("DROP", "PARTITION"))) {
             refuseLoss(table);
+        } else if (draft.statement.form() == Form.ALTER_AND_RENAME) {
+            rename(Map.of(table, draft.sources.get(1)));
         } else if (draft.sources.size() > 1) {
-            // It is renamed, or exchanges a partition.
-            requireSameRules(table, draft.sources.get(1));
-            if (draft.statement.form() == Form.ALTER_TABLE) {
-                refuseLoss(table);
-            }
+            // It exchanges a partition.
+            requireSameRules(table, draft.sources.get(1), narrowings.treatsAlike(table, draft.sources.get(1)));
+            refuseLoss(table);
         }
         for (Element element : Element.of(draft.text, draft.statement.names().get(0))) {
             if (element.renamesColumn()) {
                 requireSameRule(table, element.columnName(), element.newColumnName());
             }
+        }
+        if (!narrowings.rowsOf(table).isEmpty()) {
+            KeptRowsGuard.check(
+                    TableStatement.of(draft, source),
+                    narrowings.rowsOf(table),
+                    () -> target.isEmpty(draft.changed.get(0)));
         }
         return null;
     }
@@ -97,16 +142,8 @@ final class NarrowingGuard {
         }
     }
 
-    private void requireSameRules(TableName from, TableName to) {
-        if (WorkTable.isOne(from)
-                && !WorkTable.isOne(to)
-                && !narrowings.rowsOf(to).ignored().isEmpty()) {
-            throw new StopException(
-                    "An online schema change replaces " + to + " with " + from + ", a copy of the source's rows, but"
-                            + " --ignore-events has given the target other rows.",
-                    "On the target, give " + from + " the rows that you want to keep. " + StatementAdvice.BY_HAND);
-        }
-        if (!narrowings.treatsAlike(from, to)) {
+    private static void requireSameRules(TableName from, TableName to, boolean same) {
+        if (!same) {
             throw new StopException(
                     "A statement moves the rows of " + from + " to " + to + ", for which " + RULES + " says otherwise.",
                     "Give both names the same rules, and bring the rows on the target in line with them.");

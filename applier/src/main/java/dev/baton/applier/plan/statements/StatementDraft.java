@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.statements;
 
+import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.plan.statements.StatementPlan.Kind;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.ParsedStatement;
@@ -14,7 +15,10 @@ import java.util.Map;
 
 /** One statement on its way to a {@link StatementPlan.Run}. */
 final class StatementDraft {
-    /** As the source logged it. */
+    final QueryEvent query;
+    final int sourceVersion;
+
+    /** The text before any edit. */
     final SqlText logged;
 
     ParsedStatement statement;
@@ -48,13 +52,16 @@ final class StatementDraft {
     boolean repeatable;
     boolean hiddenEffect;
 
-    StatementDraft(byte[] sql, Dialect dialect, SessionStatus status, String sourceDatabase, String database) {
+    StatementDraft(
+            byte[] sql, Dialect dialect, SessionStatus status, QueryEvent query, int sourceVersion, String database) {
+        this.query = query;
+        this.sourceVersion = sourceVersion;
         this.text = new EditedText(sql, dialect);
         this.logged = text;
         this.statement = StatementParser.parse(text.cursor(), status.updatedTables());
         this.status = status;
         this.settings = status.settings();
-        this.sourceDatabase = sourceDatabase;
+        this.sourceDatabase = query.database();
         this.database = database;
         this.repeatable = statement.is(Trait.REPEATABLE);
         this.hiddenEffect = statement.is(Trait.HIDDEN_EFFECT);

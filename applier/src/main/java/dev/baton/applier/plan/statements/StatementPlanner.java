@@ -3,13 +3,11 @@ package dev.baton.applier.plan.statements;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementPlan.Kind;
 import dev.baton.applier.plan.statements.StatementPlan.Skip;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.sql.Dialect;
-import dev.baton.applier.schema.sql.LoggedStatement;
 import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.ParsedStatement.Form;
@@ -46,10 +44,8 @@ public final class StatementPlanner {
     private final StatementFilter judge;
     private final DatabasePlanner databases;
     private final NarrowingGuard narrowings;
-    private final Narrowings rowAndColumnRules;
-    private final SourceTables source;
+
     private final DdlAdapter adapter;
-    private final CreateSelectGuard createSelect;
 
     /** For a source of which nothing is known. */
     public StatementPlanner(TableFilter filter, Semantics semantics, TargetObjects target) {
@@ -57,14 +53,13 @@ public final class StatementPlanner {
     }
 
     public StatementPlanner(TableFilter filter, Semantics semantics, TargetObjects target, SourceTables source) {
-        this.source = source;
-        this.rowAndColumnRules = filter.narrowings();
+
         this.adapter = new DdlAdapter(filter, target, source);
-        this.createSelect = new CreateSelectGuard(filter, target, source);
+
         this.rules = filter.rules();
         this.safe = semantics == Semantics.SAFE;
         this.target = target;
-        this.narrowings = new NarrowingGuard(filter.narrowings());
+        this.narrowings = new NarrowingGuard(filter, target, source);
         this.judge = new StatementFilter(filter, safe);
         this.databases = new DatabasePlanner(rules, judge, target, safe);
     }
@@ -100,7 +95,8 @@ public final class StatementPlanner {
                         : sql,
                 dialect,
                 status,
-                query.database(),
+                query,
+                originalVersion,
                 rules.rewrite(query.database()));
         Skip skip = judge(draft, temporaryTables);
         if (skip != null) {
@@ -114,30 +110,15 @@ public final class StatementPlanner {
                             + " on the target equal to the source, then go on with --in-doubt=applied.");
         }
         classify(draft, temporaryTables);
-        Skip narrowed = narrowings.judge(draft);
-        if (narrowed == null && origin != Origin.COPY && draft.kind == Kind.DDL) {
-            LoggedStatement logged = StatementContext.logged(query, originalVersion);
-            guard(draft, logged, origin);
-            narrowed = safe ? adapter.adapt(draft, logged) : null;
+        Skip narrowed = narrowings.judge(draft, origin == Origin.TRANSACTION);
+        if (narrowed == null && safe && origin != Origin.COPY) {
+            narrowed = adapter.adapt(draft);
         }
         if (narrowed != null) {
             return narrowed;
         }
         edit(draft, originalVersion);
         return draft.toRun();
-    }
-
-    private void guard(StatementDraft draft, LoggedStatement logged, Origin origin) {
-        Form form = draft.statement.form();
-        if (form == Form.CREATE_TABLE && origin == Origin.TRANSACTION && !rowAndColumnRules.isEmpty()) {
-            createSelect.check(draft);
-        } else if ((form == Form.ALTER_TABLE || form == Form.ALTER_AND_RENAME)
-                && rowAndColumnRules.narrows(draft.sources.get(0))) {
-            KeptRowsGuard.check(
-                    TableStatement.of(draft, logged, source),
-                    rowAndColumnRules.rowsOf(draft.sources.get(0)),
-                    () -> target.isEmpty(draft.changed.get(0)));
-        }
     }
 
     private static byte[] withFileClause(QueryEvent query, Dialect dialect, @Nullable String file) {

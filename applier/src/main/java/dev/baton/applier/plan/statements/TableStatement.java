@@ -6,7 +6,6 @@ import dev.baton.applier.schema.source.SourceSchema;
 import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.source.TableState;
 import dev.baton.applier.schema.sql.Element;
-import dev.baton.applier.schema.sql.LoggedStatement;
 import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.filters.TableName;
@@ -28,8 +27,7 @@ record TableStatement(
         List<Element> elements,
         @Nullable SourceTable before,
         @Nullable SourceTable after) {
-    /** @param logged the statement under the source's version */
-    static TableStatement of(StatementDraft draft, LoggedStatement logged, SourceTables source) {
+    static TableStatement of(StatementDraft draft, SourceTables source) {
         List<Name> names = draft.statement.names();
         TableName table = names.get(0).in(draft.sourceDatabase);
         boolean creates = draft.statement.form() == ParsedStatement.Form.CREATE_TABLE;
@@ -42,8 +40,9 @@ record TableStatement(
             alone.put(table.database(), new SourceSchema.Database(Collation.BINARY, true));
         }
         boolean moves = draft.statement.form() == ParsedStatement.Form.ALTER_AND_RENAME;
-        TableState after =
-                SchemaChange.of(logged, alone).tables().get(moves ? names.get(1).in(draft.sourceDatabase) : table);
+        TableState after = SchemaChange.of(StatementContext.logged(draft.query, draft.sourceVersion), alone)
+                .tables()
+                .get(moves ? names.get(1).in(draft.sourceDatabase) : table);
         return new TableStatement(
                 draft.text,
                 names.get(0),

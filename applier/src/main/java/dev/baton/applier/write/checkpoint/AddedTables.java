@@ -11,15 +11,24 @@ import java.util.List;
 final class AddedTables {
     private record Table(String name, String columns) {}
 
-    private static final List<Table> TABLES =
-            List.of(new Table("control", """
+    private static final List<Table> TABLES = List.of(
+            new Table("control", """
             channel VARCHAR(64) NOT NULL PRIMARY KEY,
-            controls MEDIUMTEXT NOT NULL"""), new Table("source_schema", """
+            controls MEDIUMTEXT NOT NULL"""),
+            new Table("source_schema", """
             channel VARCHAR(64) NOT NULL,
             source_database VARCHAR(64) NOT NULL,
             source_name VARCHAR(64) NOT NULL,
             definition MEDIUMTEXT NOT NULL,
-            PRIMARY KEY (channel, source_database, source_name)"""), new Table("mask_key", """
+            PRIMARY KEY (channel, source_database, source_name)"""),
+            new Table("inherited_rule", """
+            channel VARCHAR(64) NOT NULL,
+            source_database VARCHAR(64) NOT NULL,
+            source_name VARCHAR(64) NOT NULL,
+            rule_database VARCHAR(64) NOT NULL,
+            rule_name VARCHAR(64) NOT NULL,
+            PRIMARY KEY (channel, source_database, source_name, rule_database, rule_name)"""),
+            new Table("mask_key", """
             channel VARCHAR(64) NOT NULL PRIMARY KEY,
             fingerprint CHAR(16) NOT NULL"""));
 
