@@ -4,7 +4,6 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.Api;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -203,7 +202,7 @@ public final class GtidSet {
 
     private List<Origin> sortedOrigins() {
         List<Origin> origins = new ArrayList<>(content.ranges.keySet());
-        origins.sort(Comparator.comparing(origin -> origin.uuid + origin.tag));
+        origins.sort(null);
         return origins;
     }
 
@@ -234,7 +233,15 @@ public final class GtidSet {
     }
 
     /** Its methods are spelt out, since a record's own are slow until fully compiled, and these run per transaction. */
-    private record Origin(UUID uuid, String tag) {
+    private record Origin(UUID uuid, String tag) implements Comparable<Origin> {
+        /** In the order of their texts. A UUID's own order is that of signed numbers. */
+        @Override
+        public int compareTo(Origin other) {
+            int high = Long.compareUnsigned(uuid.getMostSignificantBits(), other.uuid.getMostSignificantBits());
+            int low = Long.compareUnsigned(uuid.getLeastSignificantBits(), other.uuid.getLeastSignificantBits());
+            return high != 0 ? high : low != 0 ? low : tag.compareTo(other.tag);
+        }
+
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof Origin origin && uuid.equals(origin.uuid) && tag.equals(origin.tag);
