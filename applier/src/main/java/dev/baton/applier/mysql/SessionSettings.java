@@ -15,7 +15,8 @@ public final class SessionSettings {
 
     private static final String QUERIES = "sql_mode = '', time_zone = '+00:00', timestamp = DEFAULT,"
             + " sql_auto_is_null = OFF, sql_safe_updates = OFF, " + NO_SELECT_LIMIT + ","
-            + " max_join_size = 18446744073709551615, sql_big_selects = ON /*!50708 , max_execution_time = 0 */";
+            + " max_join_size = 18446744073709551615, sql_big_selects = ON /*!50708 , max_execution_time = 0 */"
+            + " /*!50712 , range_optimizer_max_mem_size = 8388608 */";
 
     private static final String WRITES = "foreign_key_checks = ON, unique_checks = ON"
             + " /*!50701 , rbr_exec_mode = STRICT */ /*!90700 , enable_cascade_triggers = OFF */";
