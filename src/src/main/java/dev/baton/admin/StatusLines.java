@@ -58,8 +58,6 @@ final class StatusLines {
         StageStatus.LastError error = status.sql().error() != null
                 ? status.sql().error()
                 : status.io().error();
-        return error == null
-                ? status.sql().detail()
-                : error.message().lines().findFirst().orElse("");
+        return error == null ? status.sql().detail() : error.firstLine();
     }
 }

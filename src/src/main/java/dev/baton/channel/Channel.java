@@ -41,6 +41,8 @@ public final class Channel {
     private final Function<Channel, Job> newJob;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private volatile @Nullable Job job;
+    private volatile @Nullable RuntimeException failure;
+    private volatile long refreshedNanos;
     private @Nullable ChannelLock lock;
 
     private Channel(ChannelPlan plan, StageOutcomes outcomes, Clock clock, Function<Channel, Job> newJob) {
@@ -48,6 +50,7 @@ public final class Channel {
         this.outcomes = outcomes;
         this.clock = clock;
         this.newJob = newJob;
+        refreshedNanos = clock.nanos();
         standby = plan.apply() != null && plan.apply().standby();
         machine = new StateMachine(standby ? ChannelState.STANDING_BY : ChannelState.STARTING);
     }
@@ -82,6 +85,16 @@ public final class Channel {
         return ChannelStatus.read(Objects.requireNonNull(plan.relayDir()), plan.name(), clock);
     }
 
+    /** How long ago it last brought its status up to date, which it does four times a second unless it hangs. */
+    public Duration statusAge() {
+        return ended.isDone() ? Duration.ZERO : Duration.ofNanos(clock.nanos() - refreshedNanos);
+    }
+
+    /** What has ended the whole channel, if anything has. A stage that waits to be resumed is in the status. */
+    public @Nullable RuntimeException failure() {
+        return failure;
+    }
+
     /** Does what a command does, as in {@code control(now -> now.pause(stages))}. The stages obey a moment later. */
     public Controls control(UnaryOperator<Controls> change) throws IOException {
         return new ControlFile(OwnerOnly.folder(plan.folder())).update(clock, change);
@@ -98,7 +111,7 @@ public final class Channel {
     }
 
     private void work() {
-        RuntimeException failure = null;
+
         try {
             do {
                 runOnce();
@@ -142,6 +155,7 @@ public final class Channel {
         for (ChannelState seen = machine.state(); seen != ChannelState.ENDED; seen = machine.state()) {
             try {
                 refresh(seen);
+                refreshedNanos = clock.nanos();
                 machine.awaitChange(seen, REFRESH);
             } catch (InterruptedException e) {
                 end();
@@ -163,7 +177,7 @@ public final class Channel {
             }
         } catch (RuntimeException | Error e) {
             if (machine.moveTo(ChannelState.ENDING)) {
-                report(e);
+                failure = report(e);
             }
         }
     }

@@ -12,14 +12,11 @@ import dev.baton.applier.support.OwnerOnly;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.channel.control.Stage;
-import dev.baton.channel.status.StageStatus;
-import dev.baton.channel.status.StatusField;
 import dev.baton.channel.status.StatusValues;
 import dev.baton.copy.source.Copier;
 import dev.baton.copy.source.CopyCheck;
 import dev.baton.copy.source.CopyContext;
 import dev.baton.copy.source.CopyQuota;
-import dev.baton.copy.source.CopyStatus;
 import dev.baton.copy.target.CopyNeeds;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.source.Start;
@@ -29,7 +26,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The stage before the applier: runs whatever copy a channel needs, and reports on it. */
@@ -157,19 +153,10 @@ final class CopyRunner {
     }
 
     void describe(StatusValues values) {
-        if (need == null) {
-            // What the last process knew stands.
-            return;
+        // Until the target has been asked, what the last process knew is kept.
+        if (need != null) {
+            values.setCopy(copier == null ? null : copier.status(), isActive());
         }
-        CopyStatus status = copier == null ? null : copier.status();
-        boolean active = isActive();
-        values.set(StatusField.COPY_STATE, status == null ? "" : active ? StageStatus.COPYING : "Done");
-        values.set(StatusField.COPY_PROGRESS, status == null ? "" : active ? status : status.total());
-        values.set(StatusField.COPY_ROWS, status == null ? 0 : status.rows());
-        values.set(StatusField.COPY_RATE, status == null || !active ? 0 : status.rowsPerSecond());
-        values.set(
-                StatusField.COPY_SECONDS_LEFT,
-                status == null || !active ? 0 : Objects.requireNonNullElse(status.secondsLeft(), 0L));
     }
 
     void report(StageOutcomes outcomes) {

@@ -234,6 +234,19 @@ final class SqlRunner extends StageRunner {
 
     @Override
     void describe() {
+        boolean wasRetrying = state() == ChannelState.RETRYING;
+        describeActivity();
+        SQLException cause = target.control.retryCause();
+        if (state() == ChannelState.RETRYING && cause != null) {
+            values.setError(
+                    cause.getErrorCode(),
+                    "The target " + plan.target() + " has failed: " + TargetErrors.reason(cause) + ".");
+        } else if (wasRetrying) {
+            values.setError(0, "");
+        }
+    }
+
+    private void describeActivity() {
         Activity activity = target.control.activity();
         Shards shards = target.shards();
         ChannelState working = copying.isActive() ? ChannelState.COPYING : ChannelState.RUNNING;

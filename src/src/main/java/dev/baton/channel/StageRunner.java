@@ -101,10 +101,10 @@ abstract class StageRunner implements Closeable {
         StopException stop = stopOf(work);
         while (stop != null && !channel.plan.isFinite()) {
             release();
-            long generation = enterStopped(stop);
+            String commands = skipHint(stop) + "\n  Then go on with: " + command("resume");
+            long generation = enterStopped(stop, commands);
             if (!channel.standsByAfter(stop)) {
-                channel.outcomes.awaitsResume(
-                        toString(), stop, skipHint(stop) + "\n  Then go on with: " + command("resume"));
+                channel.outcomes.awaitsResume(toString(), stop, commands);
             }
             Controls resumed = awaitResume(generation);
             if (resumed == null) {
@@ -150,9 +150,9 @@ abstract class StageRunner implements Closeable {
     }
 
     /** Returns the generation of the controls at the stop. Only a later resume is an answer to it. */
-    private synchronized long enterStopped(StopException stop) {
+    private synchronized long enterStopped(StopException stop, String commands) {
         pendingStop = null;
-        values.setStop(stop);
+        values.setStop(stop, commands);
         enter(ChannelState.STOPPED, "Stopped; waiting for baton resume");
         refresh();
         return controls.generation();
@@ -196,7 +196,7 @@ abstract class StageRunner implements Closeable {
             observe();
         } catch (StopException e) {
             if (isWorking()) {
-                values.setStop(e);
+                values.setStop(e, "");
             }
         }
         if (isWorking()) {
@@ -231,7 +231,7 @@ abstract class StageRunner implements Closeable {
     /** For a stop that no resume follows. */
     final synchronized void fail(StopException stop) {
         machine.moveTo(ChannelState.ENDING);
-        values.setStop(stop);
+        values.setStop(stop, "\n  Then start baton again.");
     }
 
     @Override

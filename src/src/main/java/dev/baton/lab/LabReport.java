@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
@@ -45,6 +46,7 @@ public record LabReport(Scenario scenario, List<LabResult> results, boolean onTh
         TextTable table = new TextTable(HEADINGS.toArray(String[]::new));
         results.forEach(result -> table.add(cells(result).toArray()));
         table.print(out, "");
+        out.println("\n" + legend());
         warnings().forEach(warning -> out.println("\n" + Printable.lines(warning)));
     }
 
@@ -92,11 +94,23 @@ public record LabReport(Scenario scenario, List<LabResult> results, boolean onTh
         OptionalDouble catchUp = result.catchUpSeconds();
         return List.of(
                 result.contender().name(),
-                Figures.time(result.peakLagSeconds()),
+                seconds(result.peakLagSeconds()),
                 Figures.count(result.peakBacklog()),
-                catchUp.isPresent() ? Figures.time(catchUp.getAsDouble()) : "never",
+                catchUp.isPresent() ? seconds(catchUp.getAsDouble()) : "never",
                 Figures.count(result.applied()),
-                Figures.time(result.loadSeconds()));
+                seconds(result.loadSeconds()));
+    }
+
+    /** One unit for all, so that a column can be compared at a glance. */
+    private static String seconds(double seconds) {
+        return String.format(Locale.ROOT, "%,.2f s", seconds);
+    }
+
+    private String legend() {
+        return "Backlog and applied count transactions. The time to catch up runs from the load's last commit until all is applied."
+                + (allCaughtUp()
+                        ? ""
+                        : " \"never\" means that the replica stopped, or was still behind when catch-up-limit had passed.");
     }
 
     private List<String> warnings() {
@@ -135,19 +149,29 @@ public record LabReport(Scenario scenario, List<LabResult> results, boolean onTh
                 LabReport.class,
                 "report.html",
                 Map.of(
-                        "title", scenario.title(),
-                        "load", scenario.load().description(),
-                        "headings", HEADINGS,
-                        "rows", rows,
-                        "warnings", warnings(),
+                        "title",
+                        scenario.title(),
+                        "load",
+                        scenario.load().description(),
+                        "headings",
+                        HEADINGS,
+                        "rows",
+                        rows,
+                        "legend",
+                        legend(),
+                        "warnings",
+                        warnings(),
                         "plots",
-                                List.of(
-                                        plots.lag().html(),
-                                        plots.backlog().html(),
-                                        plots.throughput().html()),
-                        "positions", positions,
-                        "scenario", scenario.text(),
-                        "circumstances", circumstances()));
+                        List.of(
+                                plots.lag().html(),
+                                plots.backlog().html(),
+                                plots.throughput().html()),
+                        "positions",
+                        positions,
+                        "scenario",
+                        scenario.text(),
+                        "circumstances",
+                        circumstances()));
     }
 
     private String circumstances() {

@@ -15,7 +15,7 @@ record Plots(List<LabResult> results) {
     private static final double RATE_WINDOW_SECONDS = 1;
 
     Plot lag() {
-        return plot("Lag", Plot.Unit.SECONDS, results, each(result -> points(result, Sample::lagSeconds)));
+        return plot("Lag, in seconds", Plot.Unit.SECONDS, results, each(result -> points(result, Sample::lagSeconds)));
     }
 
     Plot backlog() {

@@ -294,7 +294,7 @@ public final class SqlStage implements AutoCloseable {
         if (!(cause instanceof SQLException e) || !TargetErrors.isTransient(e)) {
             return false;
         }
-        gate.beforeRetry();
+        gate.beforeRetry(e);
         if (shards().isOvertaken(e)) {
             retries.onProgress();
         }

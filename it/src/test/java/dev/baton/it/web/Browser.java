@@ -120,13 +120,30 @@ final class Browser implements AutoCloseable {
         driver.get(url);
     }
 
-    /** In one step, since the live page replaces its elements every second. */
+    /** In one step, since the live page changes its elements every second. */
     String text() {
         return String.valueOf(driver.executeScript("return document.body.innerText"));
     }
 
+    String title() {
+        return String.valueOf(driver.getTitle());
+    }
+
+    /** Selects the text of the first element that matches, as someone would who wants to copy it. */
+    void select(String selector) {
+        driver.executeScript("getSelection().selectAllChildren(document.querySelector(arguments[0]))", selector);
+    }
+
+    String selection() {
+        return String.valueOf(driver.executeScript("return getSelection().toString()"));
+    }
+
     void awaitText(String text) {
-        Await.until("the page shows " + text, () -> text().contains(text));
+        try {
+            Await.until("the page shows " + text, () -> text().contains(text));
+        } catch (AssertionError timeout) {
+            throw new AssertionError(timeout.getMessage() + ", but it shows:\n" + text(), timeout);
+        }
     }
 
     int count(String selector) {

@@ -2,62 +2,15 @@ package dev.baton.it.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
-import dev.baton.it.harness.Topology;
-import java.io.IOException;
+import dev.baton.lab.sandbox.Programs;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class HttpIT {
+class HttpIT extends OnAMonitoredBaton {
     private static final String PASSWORD = "n0t-for-the-web";
-    private static final Pattern LISTENING = Pattern.compile("are at (http://127\\.0\\.0\\.1:\\d+/)");
-
-    private final Topology servers = Topology.fresh();
-    private final Path relayDir = servers.newFolder();
-    private final HttpClient client = HttpClient.newHttpClient();
-    private String url = "";
-
-    @Test
-    void thePageFollowsAChannelThroughAStopAndItsEnd() throws IOException {
-        servers.source().run("""
-                CREATE DATABASE shop; CREATE TABLE shop.`<script>` (id INT PRIMARY KEY);
-                CREATE TABLE shop.orders (id INT PRIMARY KEY); INSERT INTO shop.orders VALUES (1), (2)""");
-        try (BatonProcess baton = start(servers.runCommand(relayDir));
-                Browser browser = Browser.start()) {
-            browser.open(url);
-            browser.awaitText("shop.orders");
-            browser.awaitText("default healthy");
-            assertThat(browser.text()).contains("IO stage running", "SQL stage running", "Transactions a second");
-
-            servers.target().run("INSERT INTO shop.`<script>` VALUES (2)");
-            servers.source().run("INSERT INTO shop.`<script>` VALUES (1); INSERT INTO shop.`<script>` VALUES (2)");
-            browser.awaitText("SQL stage stopped");
-            browser.awaitText("shop.<script>\t1");
-            assertThat(browser.text()).contains("default unhealthy", "error 1062");
-            assertThat(browser.count("main script")).isZero();
-            assertThat(browser.count(".plot path[d*=L]")).isEqualTo(4);
-            browser.checkLayout("live");
-
-            servers.target().run("DELETE FROM shop.`<script>` WHERE id = 2");
-            Baton.run("resume", "--relay-dir=" + relayDir).assertSuccess();
-            browser.awaitText("default healthy");
-            assertThat(browser.text()).contains("now cleared", "error 1062");
-            assertThat(browser.complaints()).isEmpty();
-
-            baton.terminate().assertSuccess();
-            browser.awaitText("baton does not answer");
-        }
-    }
 
     @Test
     void metricsAndHealthTellAPauseFromAFailureAndHoldNoPassword() {
@@ -91,8 +44,7 @@ class HttpIT {
             servers.source().run("KILL " + servers.source().value(dump));
             await("health", "503 default: unhealthy: the IO stage is");
             await("metrics", "baton_stage_error{channel=\"default\",errno=\"1045\",stage=\"io\"} 1.0");
-            assertThat(get("") + get("channels") + get("metrics") + get("health") + baton.log())
-                    .doesNotContain(PASSWORD);
+            assertThat(get("") + get("metrics") + get("health") + baton.log()).doesNotContain(PASSWORD);
         }
     }
 
@@ -129,38 +81,29 @@ class HttpIT {
             url = activeUrl;
             servers.target().kill();
             servers.source().run("CREATE DATABASE more");
-            await("health", "503 default: unhealthy: the SQL stage is retrying");
+            await("health", "503 default: unhealthy: the SQL stage is retrying: The target mysql://");
             assertThat(active.process().isAlive()).isTrue();
         }
     }
 
-    private BatonProcess start(List<String> command) {
-        BatonProcess baton = BatonProcess.start(
-                Stream.concat(command.stream(), Stream.of("--http=0")).toList());
-        Await.until(
-                "baton listens",
-                () -> LISTENING.matcher(baton.log()).find() || !baton.process().isAlive());
-        Matcher listening = LISTENING.matcher(baton.log());
-        assertThat(listening.find()).as(baton.log()).isTrue();
-        url = listening.group(1);
-        return baton;
-    }
+    @Test
+    void aChannelWhoseFolderHangsIsUnhealthyAndHoldsUpNoOther() {
+        servers.source().run("CREATE DATABASE shop");
+        List<String> command = servers.runCommand(
+                relayDir, "--source=hung=" + servers.source().url(), "--replicate-ignore-db=hung:shop");
+        try (BatonProcess baton = start(command)) {
+            await("health", "200 default: healthy\nhung: healthy");
+            // Opening it blocks, for the stages and for whoever reads the status.
+            Programs.run(List.of("mkfifo", relayDir.resolve("hung/control").toString()));
 
-    private void await(String path, String text) {
-        try {
-            Await.until("/" + path + " holds " + text, () -> get(path).contains(text));
-        } catch (AssertionError timeout) {
-            throw new AssertionError(timeout.getMessage() + ", but it is:\n" + get(path), timeout);
+            await("health", "503 default: healthy\nhung: unhealthy: the relay folder has not answered");
+            assertThat(get("metrics"))
+                    .contains("baton_healthy{channel=\"hung\"} 0.0", "baton_healthy{channel=\"default\"} 1.0")
+                    .doesNotContain("baton_lag_seconds{channel=\"hung\"}");
+            assertThat(get("")).contains("<title>1 unknown, 1 healthy");
+            Baton.run("pause", "--relay-dir=" + relayDir, "--channel=default").assertSuccess();
+            await("health", "default: paused");
+            baton.kill();
         }
-    }
-
-    /** The status, a space, and the body. */
-    private String get(String path) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(url + path))
-                .timeout(Await.TIMEOUT)
-                .build();
-        HttpResponse<String> response =
-                client.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
-        return response.statusCode() + " " + response.body();
     }
 }

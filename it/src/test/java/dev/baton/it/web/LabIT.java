@@ -144,7 +144,7 @@ class LabIT {
 
         Baton.Result result = Baton.run(command).assertStopped("late did not catch up. It was still 10,000");
 
-        assertThat(result.out()).contains("never", "could not reach its rate");
+        assertThat(result.out()).contains("\"never\" means", "could not reach its rate");
         assertThat(folder.resolve("out/report.html")).content().contains("could not reach its rate");
         assertThat(servers.target().records("SELECT * FROM baton.checkpoint")).isEqualTo(checkpoint);
         assertThat(Baton.run(command).err()).contains("would be overwritten");

@@ -29,7 +29,11 @@ record Axis(double from, double to, double step, double unit, String suffix) {
         } else if (span > 3 * MINUTE) {
             return of(from, to, MINUTE, " min");
         }
-        return span < 1 ? of(from, to, 0.001, " ms") : of(from, to, 1, " s");
+        return span < 1 ? of(from, to, 0.001, " ms") : ofSeconds(from, to);
+    }
+
+    static Axis ofSeconds(double from, double to) {
+        return of(from, to, 1, " s");
     }
 
     /** For counts from zero. Its marks are whole numbers. */

@@ -11,7 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -52,12 +52,12 @@ final class HttpServer implements AutoCloseable {
     }
 
     private final HttpAddress address;
-    private final Map<String, Supplier<Document>> documents;
+    private final Map<String, Function<String, Document>> documents;
     private final Server server;
     private final ServerConnector connector;
 
-    /** @param documents by path */
-    HttpServer(HttpAddress address, Map<String, Supplier<Document>> documents) {
+    /** @param documents by path; each is given the query, which may be empty */
+    HttpServer(HttpAddress address, Map<String, Function<String, Document>> documents) {
         this.address = address;
         this.documents = documents;
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 2);
@@ -122,9 +122,9 @@ final class HttpServer implements AutoCloseable {
         } else if (!List.of("GET", "HEAD").contains(request.getMethod())) {
             return Document.text(HttpStatus.METHOD_NOT_ALLOWED_405, "This server is read-only.");
         }
-        Supplier<Document> document = documents.get(Request.getPathInContext(request));
+        Function<String, Document> document = documents.get(Request.getPathInContext(request));
         return document != null
-                ? document.get()
+                ? document.apply(Objects.requireNonNullElse(request.getHttpURI().getQuery(), ""))
                 : Document.text(HttpStatus.NOT_FOUND_404, "Not found. There are /, /metrics and /health.");
     }
 

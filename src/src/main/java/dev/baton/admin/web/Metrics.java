@@ -1,9 +1,12 @@
 package dev.baton.admin.web;
 
 import dev.baton.applier.write.TableCounts;
+import dev.baton.channel.status.Backlog;
+import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StageStatus;
 import dev.baton.channel.status.StatusField;
+import dev.baton.copy.source.CopyStatus;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
@@ -12,6 +15,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One scrape. Each has a registry of its own, so its values are of one moment and no series outlives its subject. */
@@ -36,44 +40,32 @@ final class Metrics {
 
     private void add(ChannelView view) {
         Tags channel = Tags.of("channel", view.name());
-        gauge("healthy", "1 if the health check passes for the channel", channel, view.trouble() == null ? 1 : 0);
-        gauge("standby", "1 while it waits for another baton to give the channel up", channel, view.standsBy() ? 1 : 0);
+        Health health = view.health();
+        flag("healthy", "1 if the health check passes for the channel", channel, health.trouble() == null);
+        flag("standby", "1 while another baton runs the channel", channel, health.state() == ChannelState.STANDING_BY);
+        for (ChannelState state : ChannelState.values()) {
+            Tags tags = channel.and("state", state.name().toLowerCase(Locale.ROOT));
+            flag("channel.state", "1 for the state that the channel is in", tags, state == health.state());
+        }
         ChannelStatus status = view.status();
-        // What a standby's folder holds is not the state of the channel.
-        if (status == null || view.standsBy()) {
+        if (status == null) {
             return;
         }
-        addStage(channel.and("stage", "io"), status.io(), status.lag().fetchMillis());
-        addStage(channel.and("stage", "sql"), status.sql(), status.lag().applyMillis());
-        Long lag = status.lag().statedMillis();
-        gauge("lag.seconds", "How far the target is behind the source", channel, lag == null ? null : lag / 1e3);
+        ChannelStatus.Lag lag = status.lag();
+        addStage(channel.and("stage", "io"), status.io(), seconds(lag, lag.fetchMillis()));
+        addStage(channel.and("stage", "sql"), status.sql(), seconds(lag, lag.applyMillis()));
+        gauge("lag.seconds", "How far the target is behind the source", channel, seconds(lag, lag.totalMillis()));
         gauge("source.delay.seconds", "The lag that is intended", channel, field(status, StatusField.DELAY));
-        gauge(
-                "backlog.transactions",
-                "Received and not applied",
-                channel,
-                status.backlog().transactions());
-        gauge(
-                "backlog.bytes",
-                "Received and not applied",
-                channel,
-                status.backlog().bytes());
         gauge("relay.log.bytes", "The size of the relay files", channel, field(status, StatusField.RELAY_LOG_SPACE));
-        count(
-                "received.transactions",
-                "Written to the relay log",
-                channel,
-                status.io().transactions());
-        count(
-                "applied.transactions",
-                "Committed on the target",
-                channel,
-                status.sql().transactions());
-        count(
-                "applied.rows",
-                "Row changes committed on the target",
-                channel,
-                status.sql().rows());
+        Backlog backlog = status.backlog();
+        gauge("backlog.transactions", "Received and not applied", channel, backlog.transactions());
+        gauge("backlog.bytes", "Received and not applied", channel, backlog.bytes());
+        StageStatus io = status.io();
+        StageStatus sql = status.sql();
+        count("received.transactions", "Written to the relay log", channel, io.transactions());
+        count("applied.transactions", "Committed on the target", channel, sql.transactions());
+        count("applied.rows", "Row changes committed on the target", channel, sql.rows());
+        addCopy(channel, status.copy());
         for (TableCounts.Count table : status.tables()) {
             Tags name = channel.and(
                     "database", table.table().database(), "table", table.table().table());
@@ -82,23 +74,35 @@ final class Metrics {
         }
     }
 
-    private void addStage(Tags stage, StageStatus status, long lagMillis) {
+    private void addCopy(Tags channel, @Nullable CopyStatus copy) {
+        flag("copy.unfinished", "1 while a copy runs, is paused or is stopped", channel, copy != null);
+        if (copy != null) {
+            gauge("copy.tables", "Tables to copy", channel, copy.tables());
+            gauge("copy.tables.done", "Tables that are copied", channel, copy.tablesDone());
+            gauge("copy.rows", "Rows that are copied", channel, copy.rows());
+            gauge("copy.estimated.rows", "Rows to copy, by the source's estimate", channel, copy.estimatedRows());
+            gauge("copy.remaining.seconds", "Time left at the present rate", channel, copy.secondsLeft());
+        }
+    }
+
+    private void addStage(Tags stage, StageStatus status, @Nullable Double lagSeconds) {
         for (String state : StageStatus.THREAD_STATES) {
-            gauge(
-                    "stage.state",
-                    "1 for the state that the stage is in",
-                    stage.and("state", state),
-                    state.equals(status.threadState()) ? 1 : 0);
+            Tags tags = stage.and("state", state);
+            flag("stage.state", "1 for the state that the stage is in", tags, state.equals(status.threadState()));
         }
-        gauge("stage.lag.seconds", "The stage's share of the lag", stage, lagMillis / 1e3);
-        StageStatus.LastError error = status.error();
-        if (error != null) {
-            gauge(
-                    "stage.error",
-                    "1 while the stage has an error",
-                    stage.and("errno", String.valueOf(error.number())),
-                    1);
+        gauge("stage.lag.seconds", "The stage's share of the lag", stage, lagSeconds);
+        if (status.error() != null) {
+            Tags tags = stage.and("errno", String.valueOf(status.error().number()));
+            gauge("stage.error", "1 while the stage has an error", tags, 1);
         }
+    }
+
+    private static @Nullable Double seconds(ChannelStatus.Lag lag, long millis) {
+        return lag.doubt() == null ? millis / 1e3 : null;
+    }
+
+    private void flag(String name, String help, Tags tags, boolean on) {
+        gauge(name, help, tags, on ? 1 : 0);
     }
 
     private static @Nullable Number field(ChannelStatus status, StatusField field) {

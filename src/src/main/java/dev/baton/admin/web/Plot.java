@@ -29,6 +29,8 @@ public record Plot(String title, Unit unit, double from, double to, double shade
 
     /** What the heights of the lines are. */
     public enum Unit {
+        /** Seconds, which are written in the unit that suits their range. */
+        TIME,
         SECONDS,
         COUNT
     }
@@ -66,8 +68,12 @@ public record Plot(String title, Unit unit, double from, double to, double shade
                 .filter(Double::isFinite)
                 .max()
                 .orElse(0);
-        Axis x = Axis.ofTime(from, Math.max(to, from + LEAST_TIME));
-        Axis y = (unit == Unit.SECONDS ? Axis.ofTime(0, Math.max(max, LEAST_TIME)) : Axis.ofCount(max)).roundedUp();
+        Axis x = from < 0 ? Axis.ofTime(from, to) : Axis.ofSeconds(from, Math.max(to, from + LEAST_TIME));
+        Axis y = switch (unit) {
+            case TIME -> Axis.ofTime(0, Math.max(max, LEAST_TIME)).roundedUp();
+            case SECONDS -> Axis.ofSeconds(0, Math.max(max, LEAST_TIME)).roundedUp();
+            case COUNT -> Axis.ofCount(max).roundedUp();
+        };
         List<Map<String, Object>> drawn = new ArrayList<>();
         int left = 0;
         int top = 0;

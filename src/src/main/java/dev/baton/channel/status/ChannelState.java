@@ -1,6 +1,7 @@
 package dev.baton.channel.status;
 
 import java.util.Comparator;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The state of a channel, and of each of its stages. A channel is in the first of these that one of its stages is in. */
@@ -39,6 +40,15 @@ public enum ChannelState {
     /** Whether it goes on by itself. */
     public boolean isMoving() {
         return this == STARTING || this == RETRYING || this == COPYING || this == RUNNING;
+    }
+
+    /** A pause or a stopping point is what an operator has asked for. A copy makes the lag unknown, but is no fault. */
+    public boolean isWell() {
+        return isWaiting() || this == RUNNING || this == COPYING;
+    }
+
+    public String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
     /** Whether it waits because an operator has said so. */

@@ -3,6 +3,7 @@ package dev.baton.channel.status;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.TableCounts;
 import dev.baton.channel.control.Stage;
+import dev.baton.copy.source.CopyStatus;
 import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A channel at one moment, whether or not a process runs it. A running stage renews its part four times a second.
  *
  * @param asOf the moment of the backlog and the lag
+ * @param copy null unless one is unfinished
  * @param tables what the SQL stage's present or last process has applied and filtered
  * @param fields what {@code baton status} shows, in order: texts, numbers, and null for MySQL's NULL
  */
@@ -29,6 +31,7 @@ public record ChannelStatus(
         StageStatus sql,
         Backlog backlog,
         Lag lag,
+        @Nullable CopyStatus copy,
         List<TableCounts.Count> tables,
         Map<StatusField, @Nullable Object> fields) {
 
@@ -37,13 +40,21 @@ public record ChannelStatus(
      *
      * @param fetchMillis how far the relay log is; while the source is not heard, as far as it may be
      * @param applyMillis the rest of the age of the oldest transaction that is received and not applied
+     * @param delayMillis how much of the lag {@code --source-delay} asks for
      * @param doubt why the target may lack more than these times say, or null if they are the whole lag
      */
     public record Lag(
-            long fetchMillis, long applyMillis, @Nullable String doubt) {
+            long fetchMillis,
+            long applyMillis,
+            long delayMillis,
+            @Nullable String doubt) {
         /** Null if there is doubt. */
         public @Nullable Long statedMillis() {
             return doubt == null ? totalMillis() : null;
+        }
+
+        public long beyondDelayMillis() {
+            return Math.max(0, totalMillis() - delayMillis);
         }
 
         public long totalMillis() {

@@ -4,7 +4,6 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.channel.control.Stage;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +25,6 @@ public record StageStatus(
         @Nullable LastError error,
         long obeyed) {
 
-    /** The {@code Copy_State} of a channel whose tables lack rows that are not in its log. */
-    public static final String COPYING = "Copying";
-
     public static final List<String> THREAD_STATES =
             List.of("down", "connecting", "running", "paused", "held", "stopped");
 
@@ -38,7 +34,7 @@ public record StageStatus(
             case STARTING -> "connecting";
             case RETRYING -> stage == Stage.IO ? "connecting" : "running";
             case COPYING, RUNNING, ENDING -> "running";
-            case PAUSED, HELD, STOPPED -> state.name().toLowerCase(Locale.ROOT);
+            case PAUSED, HELD, STOPPED -> state.word();
             case STANDING_BY, ENDED -> "down";
         };
     }
@@ -52,11 +48,17 @@ public record StageStatus(
         return isRunning() ? "Yes" : state.isMoving() ? "Connecting" : "No";
     }
 
-    /** A pause or a stopping point is what an operator has asked for. A copy makes the lag unknown, but is no fault. */
     public boolean isWell() {
-        return state.isWaiting() || (error == null && (state == ChannelState.RUNNING || state == ChannelState.COPYING));
+        return state.isWaiting() || (error == null && state.isWell());
     }
 
-    /** The number is 0 if MySQL has none for it. */
-    public record LastError(int number, String message, Instant time) {}
+    /**
+     * @param number 0 if MySQL has none for it
+     * @param commands the lines that follow the message in the terminal, each with a line break before it
+     */
+    public record LastError(int number, String message, Instant time, String commands) {
+        public String firstLine() {
+            return message.lines().findFirst().orElse("");
+        }
+    }
 }

@@ -66,11 +66,13 @@ final class StatusReader {
         long deferred = sqlValues.deferredMillis();
         long oldest =
                 deferred == 0 ? age : Math.max(age, clock.ageMillis(TimeUnit.MILLISECONDS.toMicros(deferred), asOf));
-        ChannelStatus.Lag lag = new ChannelStatus.Lag(fetchLag, Math.max(0, oldest - fetchLag), doubt(clock, next));
+
         addWritten();
         addStages();
+        long delay = addControls(backlog, age);
+        ChannelStatus.Lag lag =
+                new ChannelStatus.Lag(fetchLag, Math.max(0, oldest - fetchLag), delay, doubt(clock, next));
         addLag(backlog, lag);
-        addControls(backlog, age);
         return new ChannelStatus(
                 channel,
                 Instant.ofEpochMilli(asOf),
@@ -78,12 +80,13 @@ final class StatusReader {
                 sql,
                 backlog,
                 lag,
+                sqlValues.copy(),
                 sqlValues.tables(),
                 Collections.unmodifiableMap(fields));
     }
 
     private @Nullable String doubt(SourceClock clock, @Nullable TransactionStart next) {
-        if (sqlValues.text(StatusField.COPY_STATE).equals(StageStatus.COPYING)) {
+        if (sqlValues.copy() != null) {
             return "its copy is not finished";
         }
         return next == null && !clock.isKnown() ? "its source has not yet shown how far its log goes" : null;
@@ -144,20 +147,22 @@ final class StatusReader {
                 next == null ? "" : next.committed().toString());
     }
 
-    private void addControls(Backlog backlog, long ageMillis) {
+    /** Returns the delay, in milliseconds. */
+    private long addControls(Backlog backlog, long ageMillis) {
         DynamicOptions options = sqlValues.options();
         fields.put(StatusField.SET_BY_OPTIONS, options.toString());
         try {
             Controls controls = new ControlFile(relay.folder()).read();
             fields.put(StatusField.SET_BY_COMMAND, controls.dynamicOptions().toString());
             fields.put(StatusField.PAUSED, joined(controls.paused()));
-            addLimits(controls.applyControls(options), backlog, ageMillis);
+            return addLimits(controls.applyControls(options), backlog, ageMillis);
         } catch (StopException | IllegalArgumentException unusable) {
             fields.put(StatusField.SET_BY_COMMAND, "Unknown. " + unusable.getMessage());
+            return 0;
         }
     }
 
-    private void addLimits(ApplyControls applyControls, Backlog backlog, long ageMillis) {
+    private long addLimits(ApplyControls applyControls, Backlog backlog, long ageMillis) {
         long delay = applyControls.pace().sourceDelay().toMillis();
         boolean delayed = sql.isRunning() && backlog.next() != null && ageMillis < delay;
         fields.put(StatusField.DELAY, wholeSeconds(delay));
@@ -172,6 +177,7 @@ final class StatusReader {
                 .toList();
         fields.put(StatusField.SKIP_COUNTER, (long) skips.size());
         fields.put(StatusField.SKIPS, joined(skips));
+        return delay;
     }
 
     private static long wholeSeconds(long millis) {

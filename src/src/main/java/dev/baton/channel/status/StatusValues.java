@@ -13,6 +13,7 @@ import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.TableCounts;
 import dev.baton.channel.control.DynamicOptions;
 import dev.baton.channel.control.Stage;
+import dev.baton.copy.source.CopyStatus;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StatusValues {
     private static final Position NOWHERE = new Position(GtidSet.EMPTY, "", 0);
+
+    /** The {@code Copy_State} of a channel whose tables lack rows that are not in its log. */
+    private static final String COPYING = "Copying";
 
     private final Path folder;
     private final Stage stage;
@@ -112,12 +116,15 @@ public final class StatusValues {
         if (!message.equals(text("error"))) {
             put("error", message);
             put("error-number", number);
+            put("error-commands", "");
             put("error-time", clock.now().getEpochSecond());
         }
     }
 
-    public void setStop(StopException stop) {
+    /** @param commands see {@link StageStatus.LastError} */
+    public void setStop(StopException stop, String commands) {
         setError(stop.errorNumber(), stop.getMessage());
+        put("error-commands", commands);
     }
 
     /** A stage whose process is gone does not run, whatever it wrote. */
@@ -126,7 +133,10 @@ public final class StatusValues {
         StageStatus.LastError error = text("error").isEmpty()
                 ? null
                 : new StageStatus.LastError(
-                        (int) number("error-number"), text("error"), Instant.ofEpochSecond(number("error-time")));
+                        (int) number("error-number"),
+                        text("error"),
+                        Instant.ofEpochSecond(number("error-time")),
+                        text("error-commands"));
         return new StageStatus(
                 stage,
                 alive ? state() : ChannelState.ENDED,
@@ -227,6 +237,36 @@ public final class StatusValues {
 
     long backlogMillis() {
         return number("backlog-time");
+    }
+
+    /** @param copy null if this process has made none */
+    public void setCopy(@Nullable CopyStatus copy, boolean unfinished) {
+        CopyStatus now = copy == null ? new CopyStatus(0, 0, 0, 0, 0, null) : copy;
+        boolean moves = unfinished && state() == ChannelState.COPYING;
+        set(StatusField.COPY_STATE, copy == null ? "" : unfinished ? COPYING : "Done");
+        set(StatusField.COPY_PROGRESS, copy == null ? "" : unfinished ? now : now.total());
+        set(StatusField.COPY_ROWS, now.rows());
+        set(StatusField.COPY_RATE, moves ? now.rowsPerSecond() : 0);
+        set(StatusField.COPY_SECONDS_LEFT, moves && now.secondsLeft() != null ? now.secondsLeft() : 0);
+        put("copy-tables-done", now.tablesDone());
+        put("copy-tables", now.tables());
+        put("copy-estimated-rows", now.estimatedRows());
+    }
+
+    /** Null unless one is unfinished. */
+    @Nullable
+    CopyStatus copy() {
+        if (!text(StatusField.COPY_STATE).equals(COPYING)) {
+            return null;
+        }
+        long left = number(StatusField.COPY_SECONDS_LEFT);
+        return new CopyStatus(
+                (int) number("copy-tables-done"),
+                (int) number("copy-tables"),
+                number(StatusField.COPY_ROWS),
+                number("copy-estimated-rows"),
+                number(StatusField.COPY_RATE),
+                left == 0 ? null : left);
     }
 
     public void setTables(List<TableCounts.Count> tables) {

@@ -36,6 +36,7 @@ public final class RunCommand {
     private final ChannelPlans plans;
     private final Supervisor supervisor = new Supervisor();
     private final Clock clock;
+    private @Nullable Monitor monitor;
     private final StageOutcomes outcomes;
     private final boolean untilCaughtUp;
 
@@ -53,8 +54,8 @@ public final class RunCommand {
     public int run(Consumer<Supervisor> onStart) {
 
         onStart.accept(supervisor);
-        Monitor monitor = monitor();
-        try (monitor) {
+        try (Monitor started = startMonitor()) {
+            monitor = started;
             if (stages.contains(Stage.IO)) {
                 runAll(plans.ofSources(stages.contains(Stage.SQL)));
             } else if (!files.isEmpty()) {
@@ -68,7 +69,7 @@ public final class RunCommand {
         return outcomes.anyStop() && !ended ? ExitStatus.STOPPED : ExitStatus.DONE;
     }
 
-    private @Nullable Monitor monitor() {
+    private @Nullable Monitor startMonitor() {
         HttpAddress address = settings.last(Option.HTTP, HttpAddress::parse).orElse(null);
         boolean hasStatus = files.isEmpty();
         if (!hasStatus && settings.isOnCommandLine(Option.HTTP)) {
@@ -77,7 +78,7 @@ public final class RunCommand {
             return null;
         }
 
-        return Monitor.start(address, supervisor, clock);
+        return new Monitor(address, clock);
     }
 
     private void runAll(List<ChannelPlan> all) {
@@ -86,7 +87,11 @@ public final class RunCommand {
     }
 
     private void start(ChannelPlan plan) {
-        supervisor.add(Channel.start(plan, outcomes, clock));
+        Channel channel = Channel.start(plan, outcomes, clock);
+        supervisor.add(channel);
+        if (monitor != null) {
+            monitor.add(channel);
+        }
     }
 
     static List<Path> logFiles(List<String> names, Settings settings) {

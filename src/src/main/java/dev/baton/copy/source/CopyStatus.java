@@ -22,6 +22,11 @@ public record CopyStatus(
                 Locale.ROOT, "%d table%s with %,d row%s", tables, tables == 1 ? "" : "s", rows, rows == 1 ? "" : "s");
     }
 
+    public String done() {
+        return String.format(
+                Locale.ROOT, "%d of %d tables, %,d of about %,d rows", tablesDone, tables, rows, estimatedRows);
+    }
+
     @Override
     public String toString() {
         String left = secondsLeft == null
@@ -32,14 +37,6 @@ public record CopyStatus(
                         secondsLeft / 3600,
                         secondsLeft / 60 % 60,
                         secondsLeft % 60);
-        return String.format(
-                Locale.ROOT,
-                "%d of %d tables, %,d of about %,d rows, %,d rows/s%s",
-                tablesDone,
-                tables,
-                rows,
-                estimatedRows,
-                rowsPerSecond,
-                left);
+        return String.format(Locale.ROOT, "%s, %,d rows/s%s", done(), rowsPerSecond, left);
     }
 }

@@ -31,9 +31,9 @@ class HttpServerTest {
                 HttpAddress.parse("0"),
                 Map.of(
                         "/",
-                        () -> Document.of("text/plain", "secret"),
+                        query -> Document.of("text/plain", "secret"),
                         "/large",
-                        () -> Document.of("text/plain", LARGE)));
+                        query -> Document.of("text/plain", LARGE)));
         address = server.start();
     }
 

@@ -24,7 +24,7 @@ class StatusFileTest {
     void aRestartKeepsThePositionAndForgetsTheError() throws IOException {
         try (StatusFile status = new StatusFile(relayDir.resolve("eu"), Stage.SQL, Clock.SYSTEM)) {
             status.values().setPosition(new Position(GtidSet.parse(""), "binlog.000007", 120));
-            status.values().setStop(new StopException(1032, "No row in `é`.", "Add it."));
+            status.values().setStop(new StopException(1032, "No row in `é`.", "Add it."), "");
         }
         assertThat(ChannelStatus.read(relayDir, "eu", Clock.SYSTEM).fields())
                 .containsEntry(StatusField.SQL_RUNNING, "No")

@@ -1,8 +1,10 @@
 package dev.baton.applier.engine.pace;
 
 import dev.baton.applier.support.Clock;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Carries controls to a running applier, and what it is doing back. Thread-safe. */
 @SuppressWarnings("ReferenceEquality") // Controls stay one object for as long as they are equal.
@@ -11,6 +13,7 @@ public final class ApplierControl {
     private volatile ApplyControls applyControls = ApplyControls.NONE;
     private volatile Activity activity = Activity.APPLYING;
     private volatile boolean outdated;
+    private volatile @Nullable SQLException retryCause;
     private volatile long clockDifferenceMicros;
     private volatile long completeMicros;
 
@@ -43,6 +46,15 @@ public final class ApplierControl {
 
     public ApplyControls applyControls() {
         return applyControls;
+    }
+
+    /** Why it last had to try the target again. */
+    public @Nullable SQLException retryCause() {
+        return retryCause;
+    }
+
+    void setRetryCause(SQLException cause) {
+        retryCause = cause;
     }
 
     public Activity activity() {

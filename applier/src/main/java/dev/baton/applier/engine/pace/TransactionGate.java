@@ -3,6 +3,7 @@ package dev.baton.applier.engine.pace;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.TransactionStart;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +105,8 @@ public final class TransactionGate {
     }
 
     /** For after a transient error. A pause takes hold here too, since the target may be down for long. */
-    public void beforeRetry() throws InterruptedException {
+    public void beforeRetry(SQLException cause) throws InterruptedException {
+        applierControl.setRetryCause(cause);
         while (follow().paused() && !stopping.getAsBoolean()) {
             report(new Activity(Activity.Kind.PAUSED, null));
             applierControl.awaitChange(followed, STOP_CHECK_NANOS);
