@@ -49,7 +49,10 @@ final class RelayJob implements Job {
                                 channel,
                                 plan.apply(),
                                 relay,
-                                live != null ? live : new RelayCatalog(relay, FETCH_PATIENCE, channel.clock)))) {
+                                live != null
+                                        ? live
+                                        : new RelayCatalog(
+                                                relay, FETCH_PATIENCE, channel::isLeaving, channel.clock)))) {
             start(relay, io, live, sql);
             while (io == null && !plan.untilCaughtUp() && !channel.isLeaving() && !relay.isStarted()) {
                 relay.awaitStarted(START_POLL);
@@ -62,7 +65,7 @@ final class RelayJob implements Job {
             } else if (sql != null) {
                 sql.apply(() -> plan.untilCaughtUp() ? relay.readerUntilNow() : relay.reader(() -> false));
             } else if (io != null && live != null && io.complete(io::fetch)) {
-                if (plan.untilCaughtUp()) {
+                if (plan.untilCaughtUp() && !channel.isLeaving()) {
                     live.endAtRelayLog();
                 }
                 channel.outcomes.fetched(plan.name(), relay.received());
@@ -76,6 +79,7 @@ final class RelayJob implements Job {
                 relay,
                 plan.apply() == null ? null : plan.apply().options(),
                 io::isConnected,
+                channel::isLeaving,
                 channel.clock);
     }
 

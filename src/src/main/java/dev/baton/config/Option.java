@@ -13,7 +13,7 @@ public enum Option {
     CHANNEL(Scope.COMMAND, "NAME", "Only this channel. Repeatable where a command serves several."),
     JSON(Scope.COMMAND, Option.FLAG, "Print the report as JSON."),
     VALUE(Scope.COMMAND, "VALUE", "A value of the source's type to try: as MySQL prints it, NULL, or X'00FF'."),
-    BINLOG_ROW_METADATA(Scope.COMMAND, "LEVEL", "What the source logs: MINIMAL (default), FULL, or NONE before 8.0."),
+    BINLOG_ROW_METADATA(Scope.COMMAND, "LEVEL", "For a table of unknown definition: MINIMAL, or NONE before 8.0."),
     STATEMENT(Scope.COMMAND, "SQL", "A statement to judge, as it would be logged. Repeatable."),
     DEFAULT_DB(Scope.COMMAND, "DB", "The default database of the statement's session."),
     LOWER_CASE_TABLE_NAMES(Scope.COMMAND, "N", "As on the target: 0 (default), 1 or 2."),

@@ -26,7 +26,7 @@ class ExplainTest {
             CHAR(4) CHARSET latin1 | CHAR(4) CHARSET cp1251 | é | (empty) 'й' (altered) stops; with --allow-loss '?'
             VARCHAR(4) CHARSET gbk | VARCHAR(4) | 中 | ALL_NON_LOSSY '' (altered) '中'
             INT | INT NOT NULL DEFAULT 7 | NULL | (empty) 7 (altered) error 1048; with --allow-loss 7
-            ENUM('a','b') | ENUM('b','a') | a | (empty) 'b' (altered) 'b' (altered)
+            ENUM('a','b') | ENUM('b','a') | a | (empty) 'b' (altered) 'a'
             DOUBLE | DOUBLE UNSIGNED | -1 | (empty) -1.0 (not valid there) stops; with --allow-loss 0.0
             JSON | TEXT | [1] | ALL_LOSSY,ALL_NON_LOSSY error 13146 error 13146
             """)
@@ -38,10 +38,12 @@ class ExplainTest {
     }
 
     @Test
-    void fullMetadataLetsSafeSemanticsMatchMembersByName() {
-        assertThat(Call.of("explain", "type", "SET('a','b')", "SET('b','a')", "--binlog-row-metadata=full")
-                        .out())
+    void safeSemanticsMatchMembersByNameUnlessTheDefinitionIsUnknown() {
+        assertThat(Call.of("explain", "type", "SET('a','b')", "SET('b','a')").out())
                 .contains("members: for 'a' a native replica silently stores 'b'; baton keeps it");
+        assertThat(Call.of("explain", "type", "SET('a','b')", "SET('b','a')", "--binlog-row-metadata=minimal")
+                        .out())
+                .contains("silently stores 'b', and so does baton");
     }
 
     @ParameterizedTest

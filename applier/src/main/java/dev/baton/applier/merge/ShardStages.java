@@ -79,8 +79,7 @@ final class ShardStages {
                                     .distinct()
                                     .collect(Collectors.joining(" or "))
                             + ".",
-                    "Reset the channel, and start it with --start=copy, or at a place from which the source logs"
-                            + " with binlog_row_metadata=FULL.");
+                    "Reset the channel, and start it with --start=copy.");
         }
         return TableHistory.place(table.feed(), stages);
     }

@@ -146,7 +146,10 @@ class HistoryIT {
                                 .toList())
                         .assertSuccess()
                         .out())
-                .contains("3 applied");
+                .contains("2 applied, 1 unchecked, 0 refused");
+        Baton.catchUp(Stream.concat(apply.stream(), Stream.of("--ignore-column=d.t.nickname"))
+                        .toList())
+                .assertStopped("nickname");
         Baton.catchUp(apply).assertSuccess();
 
         assertSameRows(2);
@@ -160,13 +163,11 @@ class HistoryIT {
                 CREATE TABLE d.t (id INT PRIMARY KEY, secret INT, debit INT) CHARSET utf8mb4; INSERT INTO d.t VALUES (1, 7, 100);
                 INSERT INTO d.old VALUES (1, 7)""");
         Baton.fetchAll(source, relayDir);
+        String file = relayDir.resolve("default/relay.000001").toString();
+        Baton.run("apply", "--target=" + target.url(), "--ignore-column=d.t.password", file)
+                .assertStopped("password");
 
-        Baton.run(
-                        "apply",
-                        "--target=" + target.url(),
-                        "--ignore-column=d.%.secret",
-                        "--expect-table=d.%",
-                        relayDir.resolve("default/relay.000001").toString())
+        Baton.run("apply", "--target=" + target.url(), "--ignore-column=d.%.secret", file)
                 .assertStopped("d.old, but baton does not know");
 
         assertThat(target.records("SELECT * FROM d.t")).containsExactly(Map.of("id", "1", "debit", "100"));
@@ -209,6 +210,18 @@ class HistoryIT {
         source.run(insert(3));
         run().assertSuccess();
         assertSameRows(3);
+    }
+
+    @Test
+    void noticesAnUnloggedAlterBehindALoggedOne() {
+        startAtLatest();
+        source.runUnlogged("ALTER TABLE d.t MODIFY credit INT AFTER id");
+        source.run(insert(1) + "ALTER TABLE d.t ADD note INT;" + insert(2));
+
+        run().assertStopped("without DDL in its log");
+        run("--in-doubt=applied").assertSuccess();
+
+        assertSameRows(2);
     }
 
     @Test

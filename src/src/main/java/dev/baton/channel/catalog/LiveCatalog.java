@@ -68,8 +68,9 @@ public final class LiveCatalog extends RelayCatalog implements AutoCloseable {
             RelayLog relay,
             @Nullable ApplierOptions options,
             BooleanSupplier connected,
+            BooleanSupplier ending,
             Clock clock) {
-        super(relay, RELAY_PATIENCE, clock);
+        super(relay, RELAY_PATIENCE, ending, clock);
         this.source = source;
         refreshes = options == null;
         wanted = options == null ? table -> !NEVER_REPLICATED.contains(table.database()) : replicatedBy(options);
@@ -219,7 +220,10 @@ public final class LiveCatalog extends RelayCatalog implements AutoCloseable {
             return true;
         }
         try {
-            PastLog.readFrom(source, ddl.position(), !goal.gtids().isEmpty(), log -> ddl.read(log, goal));
+            PastLog.readFrom(source, ddl.position(), !goal.gtids().isEmpty(), log -> {
+                requireNotEnding();
+                return ddl.read(log, goal);
+            });
             return true;
         } catch (IOException | StopException e) {
             LOG.warn("The log at {} cannot be searched for DDL just now: {}", source, e.getMessage());

@@ -11,7 +11,13 @@ import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Deadline;
 import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,15 +28,33 @@ public class RelayCatalog implements SourceCatalog {
 
     final RelayLog relay;
     private final Duration patience;
+    private final BooleanSupplier ending;
     private final Clock clock;
     private final CatalogFile latest;
 
-    /** @param patience how long to wait for an IO stage to add to the relay log */
-    public RelayCatalog(RelayLog relay, Duration patience, Clock clock) {
+    /** For a look at what the folder holds now. */
+    public RelayCatalog(RelayLog relay, Clock clock) {
+        this(relay, Duration.ZERO, () -> false, clock);
+    }
+
+    /**
+     * @param patience how long to wait for an IO stage to add to the relay log
+     * @param ending whether the channel is ending, which cancels a scan
+     */
+    public RelayCatalog(RelayLog relay, Duration patience, BooleanSupplier ending, Clock clock) {
+        this.ending = ending;
         this.relay = relay;
         this.patience = patience;
         this.clock = clock;
         latest = CatalogFile.latest(relay.folder());
+    }
+
+    /** Those of the first and the latest reading that a channel's folder has. */
+    public static List<CatalogReading> readingsIn(Path folder) {
+        return Stream.of(CatalogFile.first(folder), CatalogFile.latest(folder))
+                .map(CatalogFile::read)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     @Override
@@ -46,7 +70,12 @@ public class RelayCatalog implements SourceCatalog {
     @Override
     public boolean scan(PendingDdl ddl, Position goal) {
         try (EventLog.Cursor cursor = relay.reader(() -> false).open(ddl.position())) {
-            TransactionReader log = new TransactionReader(cursor, ddl.position());
+            TransactionReader log = new TransactionReader(
+                    () -> {
+                        requireNotEnding();
+                        return cursor.poll();
+                    },
+                    ddl.position());
             Deadline deadline = new Deadline(clock, patience);
             while (true) {
                 Position received = relay.received();
@@ -65,6 +94,12 @@ public class RelayCatalog implements SourceCatalog {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
+        }
+    }
+
+    final void requireNotEnding() {
+        if (ending.getAsBoolean()) {
+            throw new CancellationException();
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Payload;
+import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.mysql.Queries;
@@ -11,6 +12,11 @@ import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.plan.statements.StatementContext;
+import dev.baton.applier.schema.source.SchemaChange;
+import dev.baton.applier.schema.source.SourceSchema;
+import dev.baton.applier.schema.source.SourceTable;
+import dev.baton.applier.schema.source.TableState;
 import dev.baton.copy.scan.ScannedServer;
 import dev.baton.filters.TableName;
 import dev.baton.io.source.PastLog;
@@ -27,6 +33,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What is known of one source's tables, under its own names: from itself, from its log, or from the target. */
 final class KnownTables {
@@ -43,7 +50,11 @@ final class KnownTables {
     /** Those whose columns are the source's. A target need not have a column that a rule leaves out. */
     private final Set<TableName> exact = new HashSet<>();
 
+    /** What the log's own DDL has defined so far. */
+    private final SourceSchema defined;
+
     KnownTables(ApplierOptions options, boolean ignoreCase) {
+        defined = new SourceSchema(false, ignoreCase);
         this.options = options;
         this.ignoreCase = ignoreCase;
         rules = NamedRule.of(options);
@@ -130,18 +141,47 @@ final class KnownTables {
             Payload.forEachEvent(event, part -> see(part, open));
         } else if (event.type() == EventType.TABLE_MAP) {
             TableMap map = TableMap.parse(event);
-            Set<String> columns = new LinkedHashSet<>(exact.contains(map.name()) ? columnsOf(map.name()) : List.of());
-            boolean grew = columns.addAll(map.columns().stream()
-                    .map(SourceColumn::name)
-                    .filter(Objects::nonNull)
-                    .toList());
-            if (grew || !tables.containsKey(map.name())) {
-                tables.put(map.name(), columns);
-                if (grew) {
-                    exact.add(map.name());
-                }
-                open.removeIf(this::surelyMatches);
+            add(
+                    map.name(),
+                    map.columns().stream()
+                            .map(SourceColumn::name)
+                            .filter(Objects::nonNull)
+                            .toList(),
+                    open);
+        } else if (event.type() == EventType.QUERY && QueryEvent.Control.of(event) == QueryEvent.Control.NONE) {
+            SchemaChange change = SchemaChange.of(
+                    StatementContext.logged(
+                            QueryEvent.parse(event), event.format().version()),
+                    defined);
+            defined.apply(change);
+            change.tables().forEach((table, state) -> add(table, state, open));
+        }
+    }
+
+    /** Adds what a relay folder has of the source's catalog. */
+    void readCatalog(SourceSchema catalog) {
+        for (TableName table : catalog.tables()) {
+            if (rules.stream().anyMatch(rule -> rule.tableTest(ignoreCase).test(table))) {
+                add(table, catalog.table(table), new ArrayList<>());
             }
+        }
+    }
+
+    private void add(TableName table, @Nullable TableState state, List<NamedRule> open) {
+        if (state instanceof SourceTable known) {
+            add(table, known.columns().stream().map(SourceTable.Column::name).toList(), open);
+        }
+    }
+
+    private void add(TableName table, List<String> names, List<NamedRule> open) {
+        Set<String> columns = new LinkedHashSet<>(exact.contains(table) ? columnsOf(table) : List.of());
+        boolean grew = columns.addAll(names);
+        if (grew || !tables.containsKey(table)) {
+            tables.put(table, columns);
+            if (grew) {
+                exact.add(table);
+            }
+            open.removeIf(this::surelyMatches);
         }
     }
 

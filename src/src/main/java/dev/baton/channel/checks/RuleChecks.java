@@ -8,12 +8,14 @@ import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.write.checkpoint.MatchedRules;
+import dev.baton.channel.catalog.RelayCatalog;
 import dev.baton.channel.checks.Finding.Level;
 import dev.baton.channel.checks.Finding.Topic;
 import dev.baton.filters.Shell;
 import dev.baton.filters.TableName;
 import dev.baton.io.source.Start;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -43,7 +45,8 @@ public final class RuleChecks {
             ServerAddress target,
             @Nullable ServerAddress source,
             @Nullable Start start,
-            @Nullable Supplier<EventLog> log) {}
+            @Nullable Supplier<EventLog> log,
+            @Nullable Path relayFolder) {}
 
     /** @param reached whether its servers answered */
     private record Examined(Channel channel, KnownTables tables, boolean reached) {}
@@ -106,6 +109,9 @@ public final class RuleChecks {
     private static Visibility readSource(Channel channel, KnownTables tables) {
         ServerAddress address = channel.source();
         if (address == null) {
+            if (channel.relayFolder() != null) {
+                RelayCatalog.readingsIn(channel.relayFolder()).forEach(reading -> tables.readCatalog(reading.schema()));
+            }
             return Visibility.PART;
         }
         try (Connection source = address.connect(address.readTimeout())) {

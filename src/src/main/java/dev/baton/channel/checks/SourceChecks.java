@@ -115,6 +115,18 @@ final class SourceChecks {
     }
 
     private void checkPrivileges() {
+        if (setup.namesColumns() && !source.is("binlog_row_metadata", "FULL")) {
+            List<TableName> ruled = NamedRule.of(setup.options()).stream()
+                    .filter(rule -> !rule.column().isEmpty())
+                    .map(NamedRule::literal)
+                    .distinct()
+                    .toList();
+            findings.addAll(source.lackOn(
+                    ruled,
+                    Level.WARNING,
+                    List.of("SELECT"),
+                    "which it needs to read the columns that a rule names in %s"));
+        }
         if (source.lacks("REPLICATION SLAVE")) {
             privilege(cannotFetch(), "REPLICATION SLAVE", "to read the log");
         }

@@ -32,13 +32,13 @@ public final class RuleSetups {
     public RuleChecks ofSources(Map<String, ServerAddress> sources) {
         refuseStrayPrefixes(sources.keySet());
         List<RuleChecks.Channel> channels = new ArrayList<>();
-        sources.forEach((name, source) -> channels.add(channel(name, source, null)));
+        sources.forEach((name, source) -> channels.add(channel(name, source, null, null)));
         return new RuleChecks(channels);
     }
 
     public void requireForFiles(String name, List<Path> files) {
         refuseStrayPrefixes(List.of(name));
-        require(name, List.of(channel(name, null, () -> new LogFiles(files))));
+        require(name, List.of(channel(name, null, null, () -> new LogFiles(files))));
     }
 
     /** Also judges the filters by what the source logs. A shared rule may match in another of the folder's channels. */
@@ -53,7 +53,7 @@ public final class RuleSetups {
                     name,
                     known.stream()
                             .filter(other -> other.equals(name) || settings.lastSetting(Option.TARGET, other) != null)
-                            .map(other -> channel(other, null, () -> {
+                            .map(other -> channel(other, null, relayDir.resolve(other), () -> {
                                 RelayLog relay = RelayLog.open(relayDir, other);
                                 opened.add(relay);
                                 return relay.readerUntilNow();
@@ -69,14 +69,16 @@ public final class RuleSetups {
         RuleChecks.remember(plans.servers().requireTarget(name), plans.applierOptions(name));
     }
 
-    private RuleChecks.Channel channel(String name, @Nullable ServerAddress source, @Nullable Supplier<EventLog> log) {
+    private RuleChecks.Channel channel(
+            String name, @Nullable ServerAddress source, @Nullable Path relayFolder, @Nullable Supplier<EventLog> log) {
         return new RuleChecks.Channel(
                 plans.applierOptions(name),
                 settings.all(Option.EXPECT_TABLE, name, Values::table),
                 plans.servers().requireTarget(name),
                 source,
                 settings.last(Option.START, name, Start::parse).orElse(null),
-                log);
+                log,
+                relayFolder);
     }
 
     /** A channel that this call does not run is real if it has a source, a section or a folder, or is chosen. */

@@ -24,7 +24,6 @@ import dev.baton.tools.dryrun.DryRunResult;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -45,7 +44,7 @@ public final class DryRunCommand {
                             plans.applyPlan(channel),
                             new ControlFile(relay.folder()).read(),
                             relay.readerUntilNow(),
-                            new RelayCatalog(relay, Duration.ZERO, Clock.SYSTEM)));
+                            new RelayCatalog(relay, Clock.SYSTEM)));
                 }
             }
         } else {

@@ -60,7 +60,7 @@ public final class ExplainCommand {
                 chosen ? new StageOptions(settings).applierOptions(channel).conversions() : null;
         RowMetadata metadata = settings.last(
                         Option.BINLOG_ROW_METADATA, channel, text -> Values.choice(text, RowMetadata.values()))
-                .orElse(RowMetadata.MINIMAL);
+                .orElse(RowMetadata.FULL);
         List<String> values = settings.all(Option.VALUE, channel, text -> text);
         if (values.size() > 1) {
             throw new UsageException("Give --value once.");

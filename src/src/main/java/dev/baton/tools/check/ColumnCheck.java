@@ -123,7 +123,7 @@ final class ColumnCheck {
 
     private boolean isProblem(Hazard hazard) {
         Effect effect = hazard.baton().effect();
-        if (effect == Effect.INTACT || (replica.allowsLoss() && effect == Effect.CORRUPTS && !isUnseen(hazard))) {
+        if (effect == Effect.INTACT || (replica.allowsLoss() && effect == Effect.CORRUPTS)) {
             return false;
         }
         // Today's rows say nothing about a type that the source is yet to get.
@@ -133,23 +133,13 @@ final class ColumnCheck {
                 || (effect == Effect.CORRUPTS && hazard.cause() == Hazard.Cause.MEMBERS);
     }
 
-    /** Whether safe semantics miss it, since the log does not tell. */
-    private boolean isUnseen(Hazard hazard) {
-        return replica.semantics() == Semantics.SAFE
-                && hazard.baton().effect() == Effect.CORRUPTS
-                && (!replica.allowsLoss()
-                        || (hazard.cause() == Hazard.Cause.MEMBERS && replica.metadata() != RowMetadata.FULL));
-    }
-
     private String fix(TypePair types) {
         boolean onlyNull = hazards.stream().allMatch(hazard -> hazard.cause() == Hazard.Cause.NULLABILITY);
         String type = types.source().members().isEmpty()
                 ? TypeNames.of(types.source())
                 : "the source's members in their order";
         String change = onlyNull ? "Allow NULL on the target" : "Give the target's column " + type;
-        if (hazards.stream().anyMatch(this::isUnseen) && replica.metadata() == RowMetadata.MINIMAL) {
-            return change + ", or run SET PERSIST binlog_row_metadata = FULL on the source.";
-        } else if (hazards.stream().anyMatch(hazard -> hazard.baton().effect() == Effect.STOPS)) {
+        if (hazards.stream().anyMatch(hazard -> hazard.baton().effect() == Effect.STOPS)) {
             return change + ", or accept the loss with --allow-loss="
                     + ColumnPatterns.typed(columns.table.name(), types.target().name()) + "."
                     + (scan == null && columns.actual.equals(columns.source) ? " --scan counts the rows." : "");

@@ -13,7 +13,6 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.time.Duration;
 
 /** One thing to inspect: a file, a stream or a relay log. */
 public interface Input {
@@ -58,7 +57,7 @@ public interface Input {
             try (RelayLog relay = RelayLog.open(relayDir, channel)) {
                 EventLog log = relay.readerUntilNow();
                 try (EventLog.Cursor cursor = log.open(log.start())) {
-                    reader.readRelayLog(cursor, log.start(), new RelayCatalog(relay, Duration.ZERO, clock));
+                    reader.readRelayLog(cursor, log.start(), new RelayCatalog(relay, clock));
                 }
             }
         };

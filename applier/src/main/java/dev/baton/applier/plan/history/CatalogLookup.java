@@ -35,10 +35,14 @@ final class CatalogLookup {
     /** All definitions at that position as far as a reading tells them, or null if none does. */
     @Nullable
     SourceSchema schemaAt(Position at) {
+        CatalogReading latest = catalog.latest();
+        if (latest == null || !isCurrent(latest) || at.file().equals(failedIn)) {
+            return null;
+        }
         CatalogReading first = catalog.first();
-        CatalogReading reading = first != null && first.includes(at) ? first : catalog.latest();
-        PendingDdl ddl = reading == null || !isCurrent(reading) ? null : pendingBefore(reading, at);
-        return reading == null || ddl == null ? null : ddl.before(reading.schema(), at);
+        CatalogReading reading = first != null && first.includes(at) ? first : latest;
+        PendingDdl ddl = pendingBefore(reading, at);
+        return ddl == null ? null : ddl.before(reading.schema(), at);
     }
 
     /**

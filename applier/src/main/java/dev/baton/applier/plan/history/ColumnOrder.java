@@ -4,6 +4,9 @@ import dev.baton.applier.schema.MemberReader;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.source.SourceTable;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Compares what two definitions make of the same row. */
@@ -39,16 +42,26 @@ final class ColumnOrder {
                 && hasSameOrder(source.columns(), target);
     }
 
+    /** Whether the chosen columns that both definitions have are in the same order in both, as are their members. */
+    static boolean keepsOrder(SourceTable earlier, SourceTable later, Predicate<SourceTable.Column> chosen) {
+        return hasOrder(
+                earlier.columns().stream().filter(chosen).toList(),
+                later::indexOf,
+                place -> later.columns().get(place).type().members());
+    }
+
     /** Whether those of the columns that the target has are in the same order there, as are their members. */
     static boolean hasSameOrder(List<SourceTable.Column> columns, TableDefinition target) {
+        return hasOrder(
+                columns, target::indexOf, place -> target.columns().get(place).members());
+    }
+
+    private static boolean hasOrder(
+            List<SourceTable.Column> columns, ToIntFunction<String> placeOf, IntFunction<List<String>> membersAt) {
         int last = -1;
         for (SourceTable.Column column : columns) {
-            int place = target.indexOf(column.name());
-            if (place >= 0
-                    && (place < last
-                            || !agree(
-                                    column.type().members(),
-                                    target.columns().get(place).members()))) {
+            int place = placeOf.applyAsInt(column.name());
+            if (place >= 0 && (place < last || !agree(column.type().members(), membersAt.apply(place)))) {
                 return false;
             }
             last = Math.max(last, place);

@@ -1,6 +1,7 @@
 package dev.baton.applier.plan.history;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.Position;
@@ -109,6 +110,10 @@ public final class SchemaHistory implements SourceTables {
         log = NOPLogger.NOP_LOGGER;
     }
 
+    public SourceCatalog catalog() {
+        return catalog;
+    }
+
     private Reader reader() {
         return requireNonNull(reader, "readWith comes first");
     }
@@ -182,7 +187,7 @@ public final class SchemaHistory implements SourceTables {
                         .filter(rename -> rename.getValue().equals(entry.getKey()))
                         .map(Map.Entry::getKey)
                         .findFirst()
-                        .orElse(entry.getKey());
+                        .orElse(requireNonNullElse(change.template(), entry.getKey()));
                 entry.setValue(unknown(before, unknown.reason()));
             }
         }
@@ -307,23 +312,27 @@ public final class SchemaHistory implements SourceTables {
             return recorded;
         }
         boolean fits = read.mismatch(map) == null;
-        // A later ALTER, logged or not, explains a definition that these rows do not fit.
-        PendingDdl ddl = recorded != null && !fits ? null : lookup.pendingBefore(reading, at);
+        // A later ALTER, logged or not, explains a definition that these rows do not fit. Only a move needs a look at
+        // it.
+        boolean explained = recorded != null && !fits && ColumnOrder.keepsOrder(recorded, read, column -> true);
+        PendingDdl ddl = explained ? null : lookup.pendingBefore(reading, at);
         if (ddl == null) {
             return recorded;
         } else if (ddl.changes(table, at)) {
-            return recorded != null || map.hasNames() ? recorded : beforeEdits(map, read, ddl.editsOf(table, at));
+            return map.hasNames() ? recorded : beforeDdl(map, recorded, read, ddl.editsOf(table, at));
         } else if (!fits) {
-            return null;
-        } else if (recorded != null
-                && !ColumnOrder.meanTheSame(recorded, read)
-                && !reader().answer.test(() -> unlogged(table))) {
-            keptByAnswer = true;
+            return recorded;
+        } else if (recorded != null && !ColumnOrder.meanTheSame(recorded, read) && isBeforeUnloggedAlter(table)) {
             return recorded;
         }
         adopt(table, read);
         lookup.changedAt(at);
         return read;
+    }
+
+    private boolean isBeforeUnloggedAlter(TableName table) {
+        keptByAnswer = !reader().answer.test(() -> unlogged(table));
+        return keptByAnswer;
     }
 
     private static StopException unlogged(TableName table) {
@@ -335,10 +344,17 @@ public final class SchemaHistory implements SourceTables {
     }
 
     /** What a later definition tells of the columns before the DDL that led to it. */
-    private @Nullable SourceTable beforeEdits(TableMap map, SourceTable later, @Nullable ColumnEdits edits)
+    private @Nullable SourceTable beforeDdl(
+            TableMap map, @Nullable SourceTable recorded, SourceTable later, @Nullable ColumnEdits edits)
             throws SQLException {
         if (edits == null) {
-            return null;
+            return recorded;
+        } else if (recorded != null) {
+            if (ColumnOrder.keepsOrder(recorded, later, column -> !edits.covers(column))
+                    || isBeforeUnloggedAlter(map.name())) {
+                return recorded;
+            }
+            record.put(map.name(), unknown(map.name(), "it was altered without DDL in the log"));
         }
         if (edits.onlyAppend() && map.columns().size() <= later.columns().size()) {
             SourceTable earlier =
@@ -381,9 +397,5 @@ public final class SchemaHistory implements SourceTables {
                         + " the source's at this place in the log: " + reason + ".",
                 TableMap.UNKNOWN_COLUMNS_REMEDY
                         + " If the target has the source's order at this place, go on with --semantics=native until that DDL.");
-    }
-
-    public SourceCatalog catalog() {
-        return catalog;
     }
 }
