@@ -20,7 +20,7 @@ public final class MemberReader {
             WITH RECURSIVE m (label, n) AS (
               SELECT t.%1$s, 0 FROM (SELECT 1) AS one LEFT JOIN %2$s AS t ON FALSE
               UNION ALL SELECT %3$s, n + 1 FROM m WHERE n < %4$s)
-            SELECT /*+ SET_VAR(cte_max_recursion_depth = 65536) */ HEX(CONVERT(label USING utf8mb4))
+            SELECT /*+ SET_VAR(cte_max_recursion_depth = 65536) */ HEX(%5$s)
               FROM m WHERE n > 0 ORDER BY n""";
 
     private static final int COLUMN_ACCESS_DENIED = 1143;
@@ -36,8 +36,7 @@ public final class MemberReader {
         if (column.collation().maxCharacterBytes() < 4 || shown.stream().noneMatch(member -> member.contains("?"))) {
             return column;
         }
-        String value = column.wire().type() == ColumnType.ENUM ? "n + 1" : "1 << n";
-        String sql = MEMBERS.formatted(Sql.name(column.name()), Sql.name(table), value, shown.size());
+        String sql = query(table, column, "CONVERT(label USING utf8mb4)");
         try {
             List<String> exact = Queries.strings(connection, sql).stream()
                     .map(hex -> new String(HexFormat.of().parseHex(hex), UTF_8))
@@ -51,6 +50,17 @@ public final class MemberReader {
             }
             throw e;
         }
+    }
+
+    /** The query for an expression on each member, which it calls {@code label}, in hexadecimal. */
+    public static String query(TableName table, ColumnDefinition column, String expression) {
+        String value = column.wire().type() == ColumnType.ENUM ? "n + 1" : "1 << n";
+        return MEMBERS.formatted(
+                Sql.name(column.name()),
+                Sql.name(table),
+                value,
+                column.members().size(),
+                expression);
     }
 
     /** The text as the dictionary shows it. */

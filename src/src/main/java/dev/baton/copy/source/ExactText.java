@@ -8,10 +8,12 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.MemberReader;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.filters.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -78,6 +80,29 @@ final class ExactText {
             }
         }
         return out.bytes(sql, done, sql.length).toArray();
+    }
+
+    /** The server prints a member that is not text in hexadecimal, but drops the leading zero of each byte. */
+    byte[] withBinaryMembers(TableDefinition table, byte[] sql) throws SQLException {
+        String text = new String(sql, ISO_8859_1);
+        for (ColumnDefinition column : table.columns()) {
+            if (column.members().stream().noneMatch(member -> member.startsWith("x'"))) {
+                continue;
+            }
+            int at = text.indexOf("\n  " + new String(Sql.name(column.name()).getBytes(UTF_8), ISO_8859_1) + " ");
+            ResultSet members =
+                    raw.run(MemberReader.query(table.name(), column, "label")).get(0);
+            for (int i = 0; members.next(); i++) {
+                String exact = "x'" + new String(members.getBytes(1), UTF_8).toLowerCase(Locale.ROOT) + "'";
+                String shown = column.members().get(i);
+                if (shown.equals(exact.replaceAll("0(\\w)|(\\w\\w)", "$1$2"))) {
+                    at = text.indexOf(shown, at);
+                    text = text.substring(0, at) + exact + text.substring(at + shown.length());
+                    at += exact.length();
+                }
+            }
+        }
+        return text.getBytes(ISO_8859_1);
     }
 
     private static String nameIn(Matcher column) {

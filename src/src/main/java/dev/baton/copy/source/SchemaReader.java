@@ -119,7 +119,10 @@ final class SchemaReader {
             ExactText text = new ExactText(raw);
             TableDefinition table = source.definition(entry.name());
             String exact = new String(
-                    text.withDefaults(entry.name(), table == null ? sql : text.withMembers(table, sql)), ISO_8859_1);
+                    text.withDefaults(
+                            entry.name(),
+                            table == null ? sql : text.withBinaryMembers(table, text.withMembers(table, sql))),
+                    ISO_8859_1);
             // ARCHIVE takes no row below its counter.
             exact = exact.contains("\n) ENGINE=ARCHIVE ") ? Fingerprints.withoutCounter(exact) : exact;
             fields.put("sql", exact.getBytes(ISO_8859_1));

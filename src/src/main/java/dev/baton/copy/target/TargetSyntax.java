@@ -51,7 +51,8 @@ final class TargetSyntax implements AutoCloseable {
             try {
                 session.set("sql_mode", requireNonNull(plan.settings().get("sql_mode")));
                 session.set("collation_connection", charset);
-                session.execute("SET @text = CAST(" + Sql.bytes(sql) + " AS CHAR); PREPARE parsed FROM @text");
+                // As bytes, since a table's expressions hold strings in the character sets of their columns.
+                session.execute("SET @text = " + Sql.bytes(sql) + "; PREPARE parsed FROM @text");
             } catch (SQLException e) {
                 if (TargetErrors.isTransient(e)) {
                     throw e;
