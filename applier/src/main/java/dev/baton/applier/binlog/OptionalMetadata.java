@@ -27,6 +27,9 @@ final class OptionalMetadata {
     private static final int MEMBER_DEFAULT_COLLATION = 10;
     private static final int MEMBER_COLLATIONS = 11;
 
+    /** baton's own field, far from MySQL's numbers. */
+    private static final int GENERATED_FROM = 200;
+
     private final List<WireType> types;
     private final Map<Integer, Boolean> unsigned = new HashMap<>();
     private final Map<Integer, Integer> collations = new HashMap<>();
@@ -34,6 +37,7 @@ final class OptionalMetadata {
     private final Map<Integer, List<byte[]>> members = new HashMap<>();
     private final Map<Integer, Integer> geometryKinds = new HashMap<>();
     private final Map<Integer, Integer> dimensions = new HashMap<>();
+    private final Map<Integer, List<String>> generatedFrom = new HashMap<>();
 
     OptionalMetadata(List<WireType> types, ByteReader in) {
         this.types = types;
@@ -41,7 +45,7 @@ final class OptionalMetadata {
         while (in.remaining() > 0) {
             int field = in.u8();
             // Each field costs a pass over the columns, however short it is.
-            if (field <= VECTOR_DIMENSIONS && field >= SIGNEDNESS && seen.get(field)) {
+            if (((field <= VECTOR_DIMENSIONS && field >= SIGNEDNESS) || field == GENERATED_FROM) && seen.get(field)) {
                 throw ByteReader.damaged("it repeats a field of its metadata");
             }
             seen.set(field);
@@ -59,7 +63,8 @@ final class OptionalMetadata {
                         names.get(i),
                         members.get(i),
                         geometryKinds.get(i),
-                        dimensions.getOrDefault(i, 0)))
+                        dimensions.getOrDefault(i, 0),
+                        generatedFrom.getOrDefault(i, List.of())))
                 .toList();
     }
 
@@ -77,6 +82,13 @@ final class OptionalMetadata {
             case ENUM_MEMBERS -> readEach(ColumnType.ENUM::equals, members, () -> readMembers(in));
             case GEOMETRY_KINDS -> readEach(ColumnType.GEOMETRY::equals, geometryKinds, () -> (int) in.packed());
             case VECTOR_DIMENSIONS -> readEach(ColumnType.VECTOR::equals, dimensions, () -> (int) in.packed());
+            case GENERATED_FROM ->
+                readEach(
+                        type -> true,
+                        generatedFrom,
+                        () -> readMembers(in).stream()
+                                .map(name -> new String(name, UTF_8))
+                                .toList());
             default -> {} // The source's keys and visibility play no part in applying rows.
         }
     }
@@ -104,6 +116,19 @@ final class OptionalMetadata {
             to.packed(requireNonNull(column.members()).size());
             column.members().forEach(member -> to.packed(member.length).bytes(member));
         };
+        if (columns.stream().anyMatch(column -> !column.generatedFrom().isEmpty())) {
+            writeEach(
+                    GENERATED_FROM,
+                    columns,
+                    type -> true,
+                    (column, to) -> {
+                        to.packed(column.generatedFrom().size());
+                        column.generatedFrom()
+                                .forEach(name ->
+                                        to.packed(name.getBytes(UTF_8).length).text(name));
+                    },
+                    out);
+        }
         writeEach(COLLATIONS, columns, OptionalMetadata::hasCollation, collation, out);
         writeEach(MEMBER_COLLATIONS, columns, ColumnType::hasMembers, collation, out);
         writeEach(SET_MEMBERS, columns, ColumnType.SET::equals, members, out);

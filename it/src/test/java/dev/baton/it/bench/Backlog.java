@@ -70,6 +70,8 @@ final class Backlog implements AutoCloseable {
             List<String> command =
                     settings.baton("apply", "--target=" + url, "--relay-dir=" + relayDir(), "--until-caught-up");
             command.addAll(job.twist().options);
+            boolean masked = job.twist() == Workload.Twist.MASKED;
+            command.addAll(masked ? maskOptions() : List.of());
             command.addAll(workload.batonOptions());
             command.addAll(settings.batonOptions);
             Timing timing = time(process, target, () -> {
@@ -79,9 +81,19 @@ final class Backlog implements AutoCloseable {
             if (settings.statements) {
                 showStatements(target);
             }
-            recording.verify(job, target);
+            if (masked) {
+                recording.verifyMasked(target);
+            } else {
+                recording.verify(job, target);
+            }
             return timing;
         }
+    }
+
+    private List<String> maskOptions() throws IOException {
+        Path key = Files.writeString(settings.work.resolve("mask-key"), "the key of the benchmark");
+        String columns = "--mask-column=" + Load.DATABASE + ".%.";
+        return List.of("--mask-key-file=" + key, columns + "k:hash", columns + "c:hash", columns + "pad:'-'");
     }
 
     private static void showStatements(Server target) {

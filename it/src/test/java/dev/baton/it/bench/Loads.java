@@ -27,6 +27,23 @@ final class Loads {
         }
     }
 
+    /** A load whose log also creates and fills its tables, so that it needs no source to name their columns. */
+    record FromNothing(Load load) implements Load {
+        @Override
+        public String name() {
+            return "from-nothing-" + load.name();
+        }
+
+        @Override
+        public void prepare(Server source) {}
+
+        @Override
+        public void run(Server source) {
+            load.prepare(source);
+            load.run(source);
+        }
+    }
+
     /** A sysbench load whose tables have four secondary indexes, not one. */
     record MoreIndexes(Sysbench load) implements Load {
         @Override

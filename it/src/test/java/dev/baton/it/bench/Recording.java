@@ -99,6 +99,17 @@ record Recording(Path folder) {
         }
     }
 
+    /** Throws unless each table has as many rows as the load leaves, and all of them masked. */
+    void verifyMasked(Server target) {
+        after().forEach((table, sum) -> {
+            String masked = target.value("SELECT COUNT(*) FROM %s.%s WHERE c RLIKE '^[0-9a-v]{16}$' AND pad = '-'"
+                    .formatted(Load.DATABASE, table));
+            if (!((String) sum).startsWith(masked + ",")) {
+                throw new IllegalStateException("The run does not count: wrong rows in " + table);
+            }
+        });
+    }
+
     /** The checksums that the load leaves. */
     Properties after() {
         return read("after");

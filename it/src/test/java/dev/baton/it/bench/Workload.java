@@ -18,7 +18,9 @@ record Workload(Job job, List<String> batonOptions, boolean distant) {
         COLD(),
         FILTERED("--replicate-do-table=" + Job.KEPT_TABLE),
         /** Column {@code k} of each sysbench table is a BIGINT. */
-        CONVERTED("--replica-type-conversions=ALL_NON_LOSSY");
+        CONVERTED("--replica-type-conversions=ALL_NON_LOSSY"),
+        /** Columns {@code k} and {@code c} are hashed, and {@code pad} is a constant. A native replica copies them. */
+        MASKED();
 
         final List<String> options;
 
@@ -62,6 +64,9 @@ record Workload(Job job, List<String> batonOptions, boolean distant) {
         all.put("large-rows", of(new Loads.LargeRows(scaled(400, scale))));
         all.put("filtered", of(new Job(tenTables, Twist.FILTERED)));
         all.put("converted", of(new Job(writeOnly.load(), Twist.CONVERTED)));
+        Load fromNothing = new Loads.FromNothing(writeOnly.load());
+        all.put("unmasked", of(fromNothing));
+        all.put("masked", of(new Job(fromNothing, Twist.MASKED)));
         all.put("many-tables", of(new Loads.ManyTables(scaled(2_000, scale), scaled(100_000, scale))));
         all.put(
                 "long-backlog",

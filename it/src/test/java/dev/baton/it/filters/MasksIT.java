@@ -37,7 +37,27 @@ class MasksIT {
               FOREIGN KEY (email) REFERENCES users (email));
             CREATE TABLE clicks (email VARCHAR(60), `почта` CHAR(60) AS (email) STORED, page TEXT, n INT);""";
 
+    private static final String MIGRATIONS = """
+            USE app;
+            ALTER TABLE users MODIFY nick VARCHAR(90) DEFAULT 'nobody', ADD CHECK (email LIKE '%@%'),
+              ADD tail CHAR(9) AS (RIGHT(email, 9)) STORED AFTER email, ADD phone CHAR(20) NOT NULL DEFAULT '',
+              ADD memo TEXT, ADD memo_count INT DEFAULT 3;
+            ALTER TABLE orders ADD address TEXT, ADD KEY (card), ADD KEY (total);
+            UPDATE users SET phone = CONCAT('zqxw', id), memo = 'zqxw1' WHERE visits = 1;
+            UPDATE orders SET address = 'zqxw2';
+
+            CREATE TABLE _clicks_new LIKE clicks;
+            ALTER TABLE _clicks_new MODIFY email VARCHAR(80), ADD extra INT;
+            CREATE TRIGGER pt_osc_app_clicks_ins AFTER INSERT ON clicks FOR EACH ROW
+              REPLACE INTO _clicks_new (email, page, n) VALUES (NEW.email, NEW.page, NEW.n);
+            INSERT INTO _clicks_new (email, page, n) SELECT email, page, n FROM clicks;
+            INSERT INTO clicks (email, page, n) VALUES ('zqxw5@x', 'zqxw5', 0);
+            RENAME TABLE clicks TO _clicks_old, _clicks_new TO clicks;
+            DROP TABLE _clicks_old;""";
+
     private static final String[] RULES = {
+        "--mask-column=app.%.phone%:hash",
+        "--mask-column=app.users.memo%:'7'",
         "--mask-column=app.%.email:hash",
         "--mask-column=app.users.id:hash",
         "--mask-column=app.orders.user:hash",
@@ -59,7 +79,6 @@ class MasksIT {
     @BeforeEach
     void writeKey() throws IOException {
         Files.writeString(keyFile, KEY + "\n");
-        source.run("SET GLOBAL binlog_row_metadata = FULL");
     }
 
     private static String changes(int n) {
@@ -81,12 +100,15 @@ class MasksIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"rows, FULL", "rows, MINIMAL", "sql, NOBLOB", "sql, MINIMAL"})
-    void noSecretReachesTheTargetAndJoinsHold(String writer, String image) throws IOException {
+    @CsvSource({"rows, FULL, MINIMAL", "rows, MINIMAL, FULL", "sql, NOBLOB, FULL", "sql, MINIMAL, MINIMAL"})
+    void noSecretReachesTheTargetAndJoinsHold(String writer, String image, String metadata) throws IOException {
+        source.run("SET GLOBAL binlog_row_metadata = " + metadata);
         options.add("--writer=" + writer);
         options.addAll(List.of(RULES));
         source.run(SHOP + changes(1));
-        baton("check").assertSuccess();
+        assertThat(baton("check").assertSuccess().out())
+                .containsPattern("email .* masked with a hash")
+                .containsPattern("shout .* recomputed");
         run().assertSuccess();
 
         String logging = "SET binlog_row_image = " + image
@@ -95,7 +117,7 @@ class MasksIT {
         source.run(logging + "XA START 'x';" + changes(3) + "XA END 'x'; XA PREPARE 'x'");
         run().assertSuccess();
         assertThat(secretsOnTarget()).isEmpty();
-        source.run("XA COMMIT 'x'");
+        source.run("XA COMMIT 'x';" + logging + MIGRATIONS + changes(4));
         run().assertSuccess();
 
         baton("verify").assertSuccess();
@@ -121,6 +143,19 @@ class MasksIT {
         assertThat(repair.toString()).doesNotContainPattern(SECRET);
         target.run(repair.out());
         baton("verify").assertSuccess();
+    }
+
+    @Test
+    void theCopyKeepsNoBoundsOfAKeyThatRevealsAHiddenColumn() throws IOException {
+        source.run("""
+                CREATE DATABASE app; CREATE TABLE app.t (email CHAR(20), k CHAR(20) AS (UPPER(email)) STORED PRIMARY KEY);
+                INSERT INTO app.t (email) VALUES ('zqxw1'), ('zqxw2'), ('zqxw3'), ('zqxw4')""");
+        options.add("--mask-column=app.t.email:hash");
+        run("--copy-chunk-rows=1").assertSuccess();
+        source.run("UPDATE app.t SET email = 'zqxw5' LIMIT 1; DELETE FROM app.t LIMIT 1");
+        run().assertSuccess();
+        baton("verify").assertSuccess();
+        assertThat(secretsOnTarget()).isEmpty();
     }
 
     @Test
@@ -206,6 +241,21 @@ class MasksIT {
         assertThat(target.value("SELECT COUNT(*) FROM app.orders")).isEqualTo("1");
         run().assertSuccess();
         baton("verify").assertSuccess();
+    }
+
+    @Test
+    void aTableWhoseHashesAnAlterWouldChangeIsCopiedAgainAsTheStopSays() {
+        source.run(
+                "CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY, pin CHAR(4)); INSERT INTO app.t VALUES (1, '1234')");
+        options.add("--mask-column=app.t.pin:hash");
+        run().assertSuccess();
+        source.run("ALTER TABLE app.t MODIFY pin CHAR(8); INSERT INTO app.t VALUES (2, '1234')");
+        run().assertStopped("--replicate-ignore-table");
+        target.run("DROP TABLE app.t");
+        run("--replicate-ignore-table=app.t").assertSuccess();
+        run().assertSuccess();
+        assertThat(target.value("SELECT COUNT(*), LENGTH(pin) FROM app.t GROUP BY pin"))
+                .isEqualTo("2, 8");
     }
 
     @Test

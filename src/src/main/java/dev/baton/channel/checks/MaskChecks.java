@@ -65,12 +65,7 @@ final class MaskChecks {
         if (table == null) {
             return;
         }
-        TableMap map = new TableMap(
-                name,
-                table.hasGeneratedKey(),
-                table.columns().stream()
-                        .map(column -> TableScan.logged(column, true))
-                        .toList());
+        TableMap map = new TableScan(table).tableMap();
         ColumnSelection hidden = new ColumnSelection(map, narrowings, null);
         TableMasks.requireNoRevealingDefault(name, table, hidden);
         TableDefinition stored = Objects.requireNonNullElse(onTarget(name), table);

@@ -12,6 +12,7 @@ import dev.baton.applier.plan.rows.RowConverter;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rows.TablePlan;
 import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
@@ -23,6 +24,7 @@ import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.SourcePosition;
 import dev.baton.copy.scan.StoredColumns;
+import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -265,7 +267,7 @@ public final class ChunkWriter implements AutoCloseable {
 
     /**
      * Whether the table may be copied in several chunks. Those must be able to roll back and to come in any order, and the
-     * target keeps their bounds, so no rule may leave those out.
+     * target keeps their bounds, so no rule may hide those.
      */
     public boolean mayCut(TableDefinition table) {
         Narrowings rules = plans.planning.filter().narrowings();
@@ -274,9 +276,10 @@ public final class ChunkWriter implements AutoCloseable {
                 // InnoDB checks these ids only against those of earlier commits.
                 && table.indexOf("FTS_DOC_ID") < 0
                 && !rules.rowsOf(table.name()).ignored().contains(RowKind.INSERT)
-                && Chunker.keyOf(table).stream()
-                        .noneMatch(column ->
-                                rules.ruleFor(table.name(), column.name()).hides());
+                && !new ColumnSelection(new TableScan(table).tableMap(), rules, null)
+                        .hidesAnyOf(Chunker.keyOf(table).stream()
+                                .map(ColumnDefinition::name)
+                                .toList());
     }
 
     /** The test for the rows that {@code --keep-rows} lets through, or null if all pass. */

@@ -7,6 +7,7 @@ import dev.baton.filters.TableName;
 import dev.baton.tools.types.Hazard;
 import dev.baton.tools.types.TypePair;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,9 +30,17 @@ public record CheckReport(
         List<Table> tables,
         int filteredTables) {
 
-    /** @param created whether the first copy would create it */
+    /**
+     * @param created whether the first copy would create it
+     * @param masks what the target gets in place of the source's values, by column
+     */
     public record Table(
-            TableName source, TableName target, boolean created, List<Column> columns, List<Finding> findings) {}
+            TableName source,
+            TableName target,
+            boolean created,
+            List<Column> columns,
+            Map<String, String> masks,
+            List<Finding> findings) {}
 
     /**
      * A source's column.

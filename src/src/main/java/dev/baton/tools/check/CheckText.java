@@ -22,8 +22,7 @@ public final class CheckText {
         print(report.findings(), out);
         boolean apart = true;
         for (CheckReport.Table table : report.tables()) {
-            boolean plain =
-                    table.findings().isEmpty() && table.columns().stream().allMatch(CheckText::isPlain);
+            boolean plain = table.findings().isEmpty() && isPlain(table);
             out.print(apart || !plain ? "\n" : "");
             print(table, plain, out);
             apart = !plain;
@@ -39,13 +38,17 @@ public final class CheckText {
         }
     }
 
+    private static boolean isPlain(CheckReport.Table table) {
+        return table.masks().isEmpty() && table.columns().stream().allMatch(CheckText::isPlain);
+    }
+
     private static boolean isPlain(CheckReport.Column column) {
         return column.name().equals(column.targetName()) && column.sourceType().equals(column.targetType());
     }
 
     private static void print(CheckReport.Table table, boolean plain, PrintWriter out) {
         String title = table.source() + (table.target().equals(table.source()) ? "" : " -> " + table.target());
-        boolean equal = !table.columns().isEmpty() && table.columns().stream().allMatch(CheckText::isPlain);
+        boolean equal = !table.columns().isEmpty() && isPlain(table);
         out.println(Printable.of(title)
                 + (plain ? ": ok," : equal ? ":" : "")
                 + (equal ? " " + Figures.counted(table.columns().size(), "equal column") : "")
@@ -58,9 +61,12 @@ public final class CheckText {
                         column.name() + (renamed ? " -> " + column.targetName() : ""),
                         OutcomeText.shortened(column.sourceType()),
                         OutcomeText.shortened(Objects.requireNonNullElse(column.targetType(), "-")),
-                        column.verdict() == null
-                                ? "left out"
-                                : column.verdict().name().toLowerCase(Locale.ROOT),
+                        table.masks()
+                                .getOrDefault(
+                                        column.name(),
+                                        column.verdict() == null
+                                                ? "left out"
+                                                : column.verdict().name().toLowerCase(Locale.ROOT)),
                         column.needs() == null ? "" : column.needs());
             }
             columns.print(out, "  ");

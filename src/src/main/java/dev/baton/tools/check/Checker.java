@@ -6,6 +6,8 @@ import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.ColumnPatterns;
+import dev.baton.applier.plan.rules.ColumnRule;
+import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.Condition;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.RowSelection;
@@ -23,6 +25,7 @@ import dev.baton.channel.checks.Preflight;
 import dev.baton.channel.checks.RuleChecks;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.ScannedServer;
+import dev.baton.copy.scan.TableScan;
 import dev.baton.copy.source.CopyCheck;
 import dev.baton.copy.target.CopyNeeds;
 import dev.baton.copy.target.Refusals;
@@ -34,6 +37,7 @@ import dev.baton.tools.types.RowMetadata;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -158,8 +162,15 @@ public final class Checker {
                             && allowedLoss.covers(name, to.columns().get(place).name())));
         }
         List<Finding> findings = new ArrayList<>(table.findings());
+        ColumnSelection selection;
+        try {
+            selection = new ColumnSelection(
+                    new TableScan(from).tableMap(), planning.filter().narrowings(), to);
+        } catch (StopException e) {
+            return without(actual.name(), Finding.of(Level.PROBLEM, Topic.TABLE, e));
+        }
         if (request.scans()) {
-            findings.addAll(scan(actual, to, columns));
+            findings.addAll(scan(actual, to, columns, selection));
         }
         columns.forEach(column -> findings.addAll(column.findings()));
         findings.addAll(new StructureCheck(from, to, table::placeOf, table.fed())
@@ -170,7 +181,22 @@ public final class Checker {
                 name,
                 there == null,
                 columns.stream().map(ColumnCheck::report).toList(),
+                masksOf(from, to, selection),
                 findings);
+    }
+
+    private static Map<String, String> masksOf(TableDefinition from, TableDefinition to, ColumnSelection selection) {
+        Map<String, String> masks = new LinkedHashMap<>();
+        for (int column = 0; column < from.columns().size(); column++) {
+            String name = from.columns().get(column).name();
+            int place = to.indexOf(name);
+            if (place >= 0 && selection.isRecomputed(to.columns().get(place))) {
+                masks.put(name, "recomputed");
+            } else if (selection.ruleOf(column) instanceof ColumnRule.Masked mask) {
+                masks.put(name, "masked with " + mask);
+            }
+        }
+        return masks;
     }
 
     /** Of several shards, the first gives the shared table its columns. */
@@ -191,7 +217,8 @@ public final class Checker {
                 .toList();
     }
 
-    private List<Finding> scan(TableDefinition table, TableDefinition to, List<ColumnCheck> columns)
+    private List<Finding> scan(
+            TableDefinition table, TableDefinition to, List<ColumnCheck> columns, ColumnSelection rules)
             throws SQLException {
         List<Condition> conditions =
                 setup.options().rowRules().of(table.name(), ignoreCase).conditions();
@@ -200,7 +227,7 @@ public final class Checker {
                     ? null
                     : new RowSelection(
                             RowMetadata.FULL.logged(table), new RowRules.OfTable(conditions, Set.of()), to, charsets);
-            new RowScan(table, columns, selection).run(source);
+            new RowScan(table, columns, selection, rules).run(source);
             return List.of();
         } catch (StopException e) {
             return List.of(Finding.of(Level.PROBLEM, Topic.VALUE, e));
@@ -229,6 +256,7 @@ public final class Checker {
     }
 
     private CheckReport.Table without(TableName table, Finding why) {
-        return new CheckReport.Table(table, planning.filter().destinationOf(table), false, List.of(), List.of(why));
+        return new CheckReport.Table(
+                table, planning.filter().destinationOf(table), false, List.of(), Map.of(), List.of(why));
     }
 }

@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.RowSelection;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
@@ -31,12 +32,14 @@ final class RowScan {
     private final TableDefinition table;
     private final List<ColumnCheck> columns;
     private final @Nullable RowSelection selection;
+    private final ColumnSelection rules;
     private final List<Integer> key;
     private final List<Counter> counters = new ArrayList<>();
     private long rows;
 
     /** @param selection null if all rows are replicated */
-    RowScan(TableDefinition table, List<ColumnCheck> columns, @Nullable RowSelection selection) {
+    RowScan(TableDefinition table, List<ColumnCheck> columns, @Nullable RowSelection selection, ColumnSelection rules) {
+        this.rules = rules;
         this.table = table;
         this.columns = columns;
         this.selection = selection;
@@ -104,7 +107,9 @@ final class RowScan {
                 StringJoiner text = new StringJoiner(", ");
                 for (int part : key.isEmpty() ? List.of(column) : key) {
                     ColumnDefinition definition = table.columns().get(part);
-                    String value = new CellText(definition).read(cells, part).toString();
+                    String value = rules.ruleOf(part).hides()
+                            ? "(hidden)"
+                            : new CellText(definition).read(cells, part).toString();
                     text.add(definition.name() + "=" + (key.isEmpty() ? OutcomeText.shortened(value) : value));
                 }
                 keys.add(text.toString());

@@ -284,14 +284,20 @@ public final class SchemaHistory implements SourceTables {
             record.put(table, unknown(table, mismatch));
             recorded = null;
         }
+        // No source logs what its generated columns are computed from, which the rules on columns must know.
+        boolean ruled = filter.narrowings().hasColumnRules(table);
         if (recorded != null && map.hasNames()) {
-            return maps.put(table, event, null, null);
+            return maps.put(table, event, ruled ? recorded.complete(map) : null, null);
         }
         CatalogReading reading = lookup.readingOf(table, at, recorded == null);
         keptByAnswer = false;
         SourceTable found = reading == null ? recorded : compare(map, recorded, reading, at);
         if (map.hasNames()) {
-            return maps.put(table, event, null, reading == null ? null : reading.before());
+            return maps.put(
+                    table,
+                    event,
+                    ruled && found != null ? found.complete(map) : null,
+                    reading == null ? null : reading.before());
         } else if (found == null) {
             requireNoNames(table);
         }

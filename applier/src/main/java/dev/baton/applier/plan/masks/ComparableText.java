@@ -66,7 +66,8 @@ final class ComparableText {
         return WITHOUT_CONTRACTIONS.matcher(collation.name()).matches();
     }
 
-    void update(Mac mac, byte[] text, int start, int end) {
+    /** Returns false, with nothing added, if the text equals the empty string. */
+    boolean update(Mac mac, byte[] text, int start, int end) {
         for (ByteSink result : results) {
             result.truncate(0);
         }
@@ -86,13 +87,16 @@ final class ComparableText {
         while (ignoresTrailingSpaces && first.size() > 0 && first.array()[first.size() - 1] == ' ') {
             first.truncate(first.size() - 1);
         }
+        boolean added = first.size() > 0;
         mac.update(first.array(), 0, first.size());
         for (int level = 1; level < levels; level++) {
             if (!isPlain(level)) {
+                added = true;
                 mac.update(new byte[] {(byte) NEXT_LEVEL, (byte) level});
                 mac.update(results[level].array(), 0, results[level].size());
             }
         }
+        return added;
     }
 
     /** Whether the level adds nothing to the first, because it has one plain weight for each of its ASCII characters. */

@@ -13,7 +13,7 @@ import javax.crypto.spec.SecretKeySpec;
  * Maps integers one to one, where a true hash would soon give two rows one key. A value stays within its range, and the
  * ranges end where some integer type does. So the result fits every type that the value fits, and is the same in all.
  *
- * <p>A keyed Feistel network puts each range in a secret order, and a value becomes the next in that order, so none stays
+ * <p>A keyed Feistel network puts each range in a secret order, and a value becomes the next in that order, so none but 0 stays
  * as it was. Its round function is AES, under a key that the HMAC derives.
  */
 final class IntegerHash implements ValueHash {
@@ -51,12 +51,15 @@ final class IntegerHash implements ValueHash {
 
     /** All numbers here are unsigned. */
     private long map(long value, boolean negative) {
+        if (value == 0 && !negative) {
+            return 0;
+        }
         int[] ends = negative ? NEGATIVE : POSITIVE;
         int range = 0;
         while (Long.SIZE - Long.numberOfLeadingZeros(value) > ends[range]) {
             range++;
         }
-        long first = range == 0 ? 0 : 1L << ends[range - 1];
+        long first = range > 0 ? 1L << ends[range - 1] : negative ? 0 : 1;
         long last = (-1L >>> (Long.SIZE - ends[range])) - first;
         block.put(0, (byte) (negative ? ~range : range));
         long place = permute(value - first, last, true);

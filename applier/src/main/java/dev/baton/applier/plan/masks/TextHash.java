@@ -47,10 +47,11 @@ final class TextHash implements ValueHash {
 
     @Override
     public void write(byte[] bytes, int start, int end, ByteSink out) {
-        if (comparable == null) {
+        if (comparable == null ? start == end : !comparable.update(mac, bytes, start, end)) {
+            out.zeros(prefixLength);
+            return;
+        } else if (comparable == null) {
             mac.update(bytes, start, end - start);
-        } else {
-            comparable.update(mac, bytes, start, end);
         }
         byte[] hash = mac.doFinal();
         text.truncate(0);

@@ -17,7 +17,10 @@ import java.time.temporal.ChronoUnit;
 import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
-/** A keyed hash of one column's values, which that column can hold. For one thread. */
+/**
+ * A keyed hash of one column's values, which that column can hold. Zero and the empty string stay as they are: they stand
+ * for "no value" as NULL does, and they are what the rows get when a NOT NULL column is added. For one thread.
+ */
 interface ValueHash {
     /** Appends the hash, with its length prefix, of the value whose content lies between these offsets. */
     void write(byte[] bytes, int start, int end, ByteSink out);
@@ -38,7 +41,9 @@ interface ValueHash {
         long limit = BigInteger.TEN.pow(Math.min(wire.size(), 18)).longValueExact();
         return (bytes, start, end, out) -> {
             BigDecimal value = Decimals.read(bytes, start, wire.size(), wire.scale());
-            long digits = below(limit, mac, value.stripTrailingZeros().toPlainString());
+            long digits = value.signum() == 0
+                    ? 0
+                    : below(limit, mac, value.stripTrailingZeros().toPlainString());
             Decimals.write(BigDecimal.valueOf(digits, wire.scale()), wire.size(), wire.scale(), out);
         };
     }
@@ -48,11 +53,13 @@ interface ValueHash {
         LocalDateTime first = LocalDateTime.of(1971, 1, 1, 0, 0);
         long seconds = ChronoUnit.SECONDS.between(first, first.withYear(2038));
         return (bytes, start, end, out) -> {
-            long second = below(
-                    seconds,
-                    mac,
-                    Long.toString(Temporals.read(wire, bytes, start).packed()));
-            Temporals.write(wire, Temporals.of(first.plusSeconds(second), 0), out);
+            long packed = Temporals.read(wire, bytes, start).packed();
+            if (packed == 0) {
+                out.bytes(bytes, start, end);
+            } else {
+                Temporals.write(
+                        wire, Temporals.of(first.plusSeconds(below(seconds, mac, Long.toString(packed))), 0), out);
+            }
         };
     }
 

@@ -201,6 +201,10 @@ public final class Narrowings {
         return columnOptionOf(source) != null;
     }
 
+    public boolean hasMasks(TableName source) {
+        return !summary(namesOf(source)).masks.isEmpty();
+    }
+
     public boolean narrows(TableName source) {
         return !isEmpty() && !summary(namesOf(source)).isEmpty();
     }

@@ -118,6 +118,10 @@ final class NarrowingGuard {
                     narrowings.rowsOf(table),
                     () -> target.isEmpty(draft.changed.get(0)));
         }
+        if (narrowings.hasMasks(table)) {
+            new MaskGuard(narrowings, TableStatement.of(draft, source), () -> !target.isEmpty(draft.changed.get(0)))
+                    .check();
+        }
         return null;
     }
 

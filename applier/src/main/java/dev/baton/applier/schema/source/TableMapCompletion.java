@@ -35,23 +35,25 @@ final class TableMapCompletion {
         DataType type = column.type();
         ColumnType wire = logged.wire().type();
         Collation collation = wire.hasMembers() ? collationOfMembers(type) : type.collation();
+        boolean lacksMembers = wire.hasMembers() && logged.members() == null;
         return new SourceColumn(
                 logged.wire(),
                 logged.nullable(),
                 requireNonNullElse(logged.unsigned(), column.unsigned()),
-                wire.hasMembers() ? collation.id() : requireNonNullElse(logged.collationId(), collation.id()),
+                lacksMembers ? collation.id() : requireNonNullElse(logged.collationId(), collation.id()),
                 column.name(),
-                wire.hasMembers()
+                lacksMembers
                         ? type.members().stream()
                                 .map(member -> BuiltInCharsets.INSTANCE.encode(collation, member))
                                 .toList()
-                        : null,
+                        : logged.members(),
                 requireNonNullElse(
                         logged.geometryKind(),
                         Math.max(
                                 0,
                                 DataType.GEOMETRY_KINDS.indexOf(type.sqlType().toUpperCase(Locale.ROOT)))),
-                logged.dimensions());
+                logged.dimensions(),
+                column.references());
     }
 
     /**

@@ -47,7 +47,7 @@ class MasksTest {
         }
         assertThat(hash("CHAR(4)", "'ann'")).isEqualTo(hash.substring(0, 5) + "'");
         assertThat(hash("VARCHAR(16)", "'anna'")).isNotEqualTo(hash);
-        assertThat(hash("VARCHAR(16)", "NULL")).isEqualTo("NULL");
+        assertThat(hashes("VARCHAR(16)", List.of("NULL", "''"))).containsExactly("NULL", "''");
         key = new MaskKey("0123456789abcdef\r\n".getBytes(UTF_8));
         assertThat(hash("VARCHAR(16)", "'ann'")).isEqualTo(hash);
         key = new MaskKey("0123456789abcdeF".getBytes(UTF_8));
@@ -55,13 +55,15 @@ class MasksTest {
     }
 
     @Test
-    void integersAreMappedOneToOneAndNoneToItself() {
+    void integersAreMappedOneToOneAndNoneButZeroToItself() {
         List<String> values =
                 IntStream.rangeClosed(-2000, 2000).mapToObj(Integer::toString).toList();
         List<String> hashes = hashes("SMALLINT", values);
         assertThat(new HashSet<>(hashes)).hasSameSizeAs(values);
         assertThat(IntStream.range(0, values.size()))
-                .noneMatch(i -> values.get(i).equals(hashes.get(i)));
+                .filteredOn(i -> values.get(i).equals(hashes.get(i)))
+                .map(values::get)
+                .containsExactly("0");
     }
 
     @Test
@@ -112,6 +114,17 @@ class MasksTest {
                 .map(table::show)
                 .noneMatch(image -> image.matches(".*(\\d)\\1{3}.*"));
         assertThat(convert(table, stored)).isEqualTo(convert(table, rows));
+    }
+
+    @Test
+    void aColumnThatTheSourceComputesFromAHiddenOneStaysBehind() {
+        mask("email:null");
+        TestTable source = table(
+                "id INT, head CHAR(2) AS (LEFT(email, 2)), h CHAR(1) AS (LEFT(head, 1)), email TEXT, twice INT AS (2 * id)");
+        TestTable plain = table("id INT, head CHAR(2), email TEXT, twice INT");
+        TablePlan plan = new TestPlanning(options.build(), plain).plan(source.completedMap(), 90700, plain.name());
+        assertThat(plain.show(new RowConverter(plan).convert(source.insert("1, 'an', 'a', 'ann', 2"), "")))
+                .containsExactly("INSERT 1, -, NULL, 2");
     }
 
     @Test

@@ -138,6 +138,11 @@ public final class TestTable {
         return TableMap.parse(mapEvent());
     }
 
+    /** As the schema history hands it on. */
+    public TableMap completedMap() {
+        return TableMap.parse(table.complete(map()).replace(mapEvent()));
+    }
+
     public Event mapEvent() {
         List<SourceColumn> bare = columns().stream()
                 .map(column -> new SourceColumn(
