@@ -311,6 +311,10 @@ class HistoryIT {
         run(pair).assertSuccess();
 
         assertThat(target.value("SELECT SUM(owed) FROM d.t")).isEqualTo("200");
+        assertThat(Baton.run("check", "--source=" + source.url(), "--target=" + target.url(), pair)
+                        .assertSuccess()
+                        .out())
+                .doesNotContain("position");
         Baton.run("verify", "--source=" + source.url(), "--target=" + target.url(), pair)
                 .assertSuccess();
         source.run(insert(3));

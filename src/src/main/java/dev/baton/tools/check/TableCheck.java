@@ -111,7 +111,10 @@ final class TableCheck {
             int namesake = target.indexOf(name);
             int position = column + shift;
             if (places[column] != NOWHERE && places[column] != namesake) {
-                noteOtherName(name, places[column], namesake, misplaced);
+                // Under safe semantics, --pair-column has asked for it.
+                if (options.semantics() == Semantics.NATIVE) {
+                    noteOtherName(name, places[column], namesake, misplaced);
+                }
             } else if (places[column] == NOWHERE
                     && position >= target.columns().size()
                     && options.semantics() == Semantics.NATIVE) {
