@@ -178,4 +178,17 @@ class OddSchemaIT {
             assertThat(limited.records("SHOW DATABASES LIKE 'app'")).isEmpty();
         }
     }
+
+    @Test
+    void aDeclaredIndexThatLooksImplicitCanStillBeDropped() {
+        source.run("""
+        CREATE DATABASE app; USE app; CREATE TABLE p (id INT PRIMARY KEY);
+        CREATE TABLE c (id INT PRIMARY KEY, a INT, KEY k (a), CONSTRAINT k FOREIGN KEY (a) REFERENCES p (id))""");
+        channel.catchUp().assertSuccess();
+
+        source.run("ALTER TABLE app.c ADD INDEX wide (a, id); DROP INDEX k ON app.c");
+        channel.catchUp().assertSuccess();
+
+        channel.assertEqual();
+    }
 }

@@ -14,6 +14,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Cuts a table into ranges of about equal size, one after another, by walking its key. */
 public final class Chunker {
@@ -83,11 +85,12 @@ public final class Chunker {
     /** The range of about so many rows from a bound on. It is the last if its end is open. */
     public KeyRange next(Connection connection, List<String> from, long rows) throws SQLException {
         KeyRange rest = new KeyRange(from, List.of());
-        List<String> to = boundIn(connection, rest.condition(key), rows);
+        List<String> directions = directionsAfter(from);
+        List<String> to = boundIn(connection, directions, rest.condition(key), rows);
         if (!to.isEmpty() && !from.isEmpty()) {
             // So many rows may share the bound, which then has to move on by one value at least.
             String beyond = rest.beyondStart(key);
-            to = boundIn(connection, beyond + " AND " + new KeyRange(to, List.of()).condition(key), 0);
+            to = boundIn(connection, directions, beyond + " AND " + new KeyRange(to, List.of()).condition(key), 0);
         }
         return new KeyRange(from, to);
     }
@@ -96,12 +99,14 @@ public final class Chunker {
     public KeyRange next(Connection connection, List<String> from, long rows, Predicate<Row> test) throws SQLException {
         TableScan scan = new TableScan(table);
         List<String> bound = new ArrayList<>();
+        List<String> directions = directionsAfter(from);
         List<String> start = next(connection, from, rows).to();
         for (long size = 1; bound.isEmpty() && !start.isEmpty(); size = Math.min(rows, 2 * size)) {
             KeyRange window = next(connection, start, size);
-            scan.read(connection, window.condition(key) + " ORDER BY " + KeyRange.names(key), row -> {
+            scan.read(connection, window.condition(key) + " ORDER BY " + order(directions), row -> {
                 if (bound.isEmpty() && test.test(row)) {
-                    bound.addAll(KeyRange.literals(table, key, new Cells(scan.layout()).load(row)));
+                    List<String> literals = KeyRange.literals(table, key, new Cells(scan.layout()).load(row));
+                    literals.forEach(literal -> bound.add(literal + directions.get(bound.size())));
                 }
             });
             start = window.to();
@@ -109,17 +114,44 @@ public final class Chunker {
         return new KeyRange(from, bound);
     }
 
-    private List<String> boundIn(Connection connection, String condition, long skipped) throws SQLException {
+    /** Those of the index, since the server walks a range in no other order; but a walk keeps those that it began with. */
+    private List<String> directionsAfter(List<String> from) {
+        if (!from.isEmpty()) {
+            return from.stream()
+                    .map(part -> KeyRange.descends(part) ? KeyRange.DESC : "")
+                    .toList();
+        }
+        UniqueKey index = table.lookupKey(table.layout().all());
+        String start =
+                index == null || index.isPrimary() ? "  PRIMARY KEY " : "  UNIQUE KEY " + Sql.name(index.name()) + " ";
+        String line = table.fingerprint()
+                .lines()
+                .filter(each -> each.startsWith(start))
+                .findFirst()
+                .orElse("");
+        return key.stream()
+                .map(column -> line.contains(Sql.name(column.name()) + KeyRange.DESC) ? KeyRange.DESC : "")
+                .toList();
+    }
+
+    private String order(List<String> directions) {
+        return IntStream.range(0, key.size())
+                .mapToObj(part -> Sql.name(key.get(part).name()) + directions.get(part))
+                .collect(Collectors.joining(","));
+    }
+
+    private List<String> boundIn(Connection connection, List<String> directions, String condition, long skipped)
+            throws SQLException {
         List<String> bound = new ArrayList<>();
         if (key.isEmpty()) {
             return bound;
         }
         String names = KeyRange.names(key);
-        String sql = "SELECT %1$s FROM %2$s WHERE %3$s AND %4$s ORDER BY %1$s LIMIT 1 OFFSET %5$s"
-                .formatted(names, Sql.name(table.name()), within, condition, skipped);
+        String sql = "SELECT %1$s FROM %2$s WHERE %3$s AND %4$s ORDER BY %6$s LIMIT 1 OFFSET %5$s"
+                .formatted(names, Sql.name(table.name()), within, condition, skipped, order(directions));
         ResultSet row = new RawQuery(connection).run(sql).get(0);
         for (int i = 0, count = row.next() ? key.size() : 0; i < count; i++) {
-            bound.add(KeyRange.literal(key.get(i), row.getBytes(i + 1)));
+            bound.add(KeyRange.literal(key.get(i), row.getBytes(i + 1)) + directions.get(i));
         }
         return bound;
     }

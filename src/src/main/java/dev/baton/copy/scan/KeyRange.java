@@ -17,11 +17,14 @@ import java.util.stream.Stream;
 
 /**
  * The rows whose key is at least {@code from} and below {@code to}. A bound has an SQL literal for each of the key's
- * columns, or is empty if the range is open on that side.
+ * columns, or is empty if the range is open on that side. A literal ends in DESC if its column counts downwards.
  */
 public record KeyRange(List<String> from, List<String> to) {
 
-    private static final Pattern LITERAL = Pattern.compile("-?\\d+(\\.\\d+)?|'[-\\d:. ]+'|_\\w+ X'\\p{XDigit}*'");
+    static final String DESC = " DESC";
+
+    private static final Pattern LITERAL =
+            Pattern.compile("(-?\\d+(\\.\\d+)?|'[-\\d:. ]+'|_\\w+ X'\\p{XDigit}*')( DESC)?");
 
     public static final KeyRange ALL = new KeyRange(List.of(), List.of());
 
@@ -57,13 +60,27 @@ public record KeyRange(List<String> from, List<String> to) {
         return compare(key, from, ">", ">");
     }
 
+    public static boolean descends(String part) {
+        return part.endsWith(DESC);
+    }
+
+    /** The literal of a bound's part. */
+    public static String valueOf(String part) {
+        return descends(part) ? part.substring(0, part.length() - DESC.length()) : part;
+    }
+
     private static String compare(List<ColumnDefinition> key, List<String> bound, String strictly, String atLast) {
         String condition = "TRUE";
         for (int i = bound.size() - 1; i >= 0; i--) {
             String name = Sql.name(key.get(i).name());
+            String value = valueOf(bound.get(i));
+            String operator = i == bound.size() - 1 ? atLast : strictly;
+            if (descends(bound.get(i))) {
+                operator = (operator.startsWith("<") ? ">" : "<") + operator.substring(1);
+            }
             condition = i == bound.size() - 1
-                    ? name + atLast + bound.get(i)
-                    : "(%1$s%2$s%3$s OR %1$s=%3$s AND %4$s)".formatted(name, strictly, bound.get(i), condition);
+                    ? name + operator + value
+                    : "(%1$s%2$s%3$s OR %1$s=%3$s AND %4$s)".formatted(name, operator, value, condition);
         }
         return condition;
     }

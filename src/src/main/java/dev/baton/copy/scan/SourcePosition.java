@@ -18,9 +18,16 @@ public record SourcePosition(Position position) {
         return position.file() + "\n" + position.offset() + "\n" + position.gtids();
     }
 
+    /** As a goal for a reader that has the earlier one behind it. That spares most of a large GTID set. */
+    public SourcePosition beyond(SourcePosition earlier) {
+        GtidSet added = position.gtids().minus(earlier.position.gtids());
+        boolean same = added.isEmpty() && !position.gtids().isEmpty();
+        return new SourcePosition(same ? Position.UNKNOWN : new Position(added, position.file(), position.offset()));
+    }
+
     public boolean isReachedBy(Position place) {
         return position.gtids().isEmpty()
-                ? place.reaches(position.file(), position.offset())
+                ? position.file().isEmpty() || place.reaches(position.file(), position.offset())
                 : place.gtids().containsAll(position.gtids());
     }
 

@@ -13,6 +13,7 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.binlog.value.JsonTextReader;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.driver.RawRows;
 import dev.baton.applier.plan.types.Geometries;
 import dev.baton.applier.schema.ColumnDefinition;
@@ -25,6 +26,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Reads one table's rows as the images that its server would log. Immutable. */
@@ -97,6 +99,23 @@ public final class TableScan {
                 type == ColumnType.GEOMETRY ? Geometries.kindOf(column) : null,
                 type == ColumnType.VECTOR ? column.precision() : 0,
                 column.isGenerated() ? column.uses() : List.of());
+    }
+
+    /** The bytes of the longest row's large values in the range. It asks only if a column can hold more than 64 kB. */
+    public long largestRow(Connection connection, KeyRange range) throws SQLException {
+        String sum = table.columns().stream()
+                .filter(column ->
+                        column.wire().prefixLength() > 2 && column.filling() != ColumnDefinition.Filling.VIRTUAL)
+                .map(column -> "IFNULL(LENGTH(" + Sql.name(column.name()) + "),0)")
+                .collect(Collectors.joining("+"));
+        if (sum.isEmpty()) {
+            return 0;
+        }
+        ResultSet row = new RawQuery(connection)
+                .run("SELECT MAX(" + sum + ") FROM " + Sql.name(table.name()) + " WHERE "
+                        + range.condition(Chunker.keyOf(table)))
+                .get(0);
+        return row.next() ? row.getLong(1) : 0;
     }
 
     /** See {@link #read(Connection, String, RowSink)}. */

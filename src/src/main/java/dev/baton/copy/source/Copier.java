@@ -7,6 +7,7 @@ import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.support.Clock;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.ProgressLog;
 import dev.baton.copy.target.Refusals;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -36,7 +37,7 @@ public final class Copier {
         this.channel = channel;
         this.address = source;
         this.options = options;
-        meter = new CopyMeter(channel, clock);
+        meter = new CopyMeter(clock);
         control = new CopyControl(applier, clock);
     }
 
@@ -73,8 +74,9 @@ public final class Copier {
     }
 
     private @Nullable StopException tryOnce(CopyContext context) throws IOException, InterruptedException {
-        try (LiveSource source = new LiveSource(address);
-                SnapshotLoop loop = new SnapshotLoop(this, context, source)) {
+        try (ProgressLog progress = new ProgressLog("Channel " + channel);
+                LiveSource source = new LiveSource(address);
+                SnapshotLoop loop = new SnapshotLoop(this, context, source, progress)) {
             loop.run();
             return null;
         } catch (SQLException e) {

@@ -8,6 +8,7 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.copy.scan.HiddenTables;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.ProgressLog;
 import dev.baton.copy.target.CopyPlan;
 import dev.baton.copy.target.CopyScope;
 import dev.baton.copy.target.Refusals;
@@ -31,7 +32,10 @@ public final class CopyCheck {
 
     /** The part that must hold before a new channel gets a position, which another {@code --start} could not replace. */
     public static void beforeStart(ServerAddress address, ChannelTarget target) throws SQLException {
-        try (LiveSource source = new LiveSource(address)) {
+        try (ProgressLog progress =
+                        new ProgressLog("Channel " + target.options().channel());
+                LiveSource source = new LiveSource(address)) {
+            progress.show(() -> "is looking for rows in the tables to copy");
             CopyScope scope = CopyScope.ofNewChannel(target);
             refuseHiddenTables(source, scope, target.options().filters());
             new RowOwnership(target).refuseForeignRows(new SourceObjects(source, scope).newTables());
@@ -40,7 +44,12 @@ public final class CopyCheck {
 
     /** All of it, for {@code check}. Returns which tables would be copied. */
     public static Predicate<TableName> collect(
-            LiveSource source, ChannelTarget target, boolean isNew, Refusals refusals, Consumer<String> onOmission)
+            LiveSource source,
+            ChannelTarget target,
+            boolean isNew,
+            Refusals refusals,
+            Consumer<String> onOmission,
+            ProgressLog progress)
             throws SQLException {
         CopyScope scope = isNew ? CopyScope.ofNewChannel(target) : CopyScope.onRecord(target);
         refusals.collect(null, () -> {
@@ -48,10 +57,12 @@ public final class CopyCheck {
                     && (isNew
                             || !ruleChange(source, target, target.options().inDoubt())
                                     .copiesNothing())) {
-                RemainingWork work = new RemainingWork(source, new SourceObjects(source, scope), List.of());
-                List<SchemaObject> objects =
-                        new SchemaReader(source, onOmission).read(work.objects().newObjects());
-                plan(source, target, scope, work, objects, refusals).omissions().forEach(onOmission);
+                RemainingWork work = new RemainingWork(source, new SourceObjects(source, scope), List.of(), progress);
+                List<SchemaObject> objects = new SchemaReader(source, progress, onOmission)
+                        .read(work.objects().newObjects());
+                plan(source, target, scope, work, objects, refusals, progress)
+                        .omissions()
+                        .forEach(onOmission);
             }
         });
         return scope::isNew;
@@ -72,9 +83,10 @@ public final class CopyCheck {
             CopyScope scope,
             RemainingWork work,
             List<SchemaObject> objects,
-            Refusals refusals)
+            Refusals refusals,
+            ProgressLog progress)
             throws SQLException {
-        CopyPlan plan = new CopyPlan(target, scope, source);
+        CopyPlan plan = new CopyPlan(target, scope, source, progress);
         refusals.collect(
                 null,
                 () -> hiddenObjects(

@@ -5,18 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.support.Clock;
 import dev.baton.copy.target.TableCopy;
 import dev.baton.filters.TableName;
-import java.time.Duration;
+import dev.baton.text.Figures;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Counts what a copy has read, and logs that now and then. Thread-safe. */
+/** Counts what a copy has read. Thread-safe. */
 final class CopyMeter {
-    private static final Logger LOG = LoggerFactory.getLogger(CopyMeter.class);
-    private static final Duration BETWEEN_LINES = Duration.ofSeconds(5);
 
     private static final class Count {
         final LongAdder rows = new LongAdder();
@@ -25,19 +21,16 @@ final class CopyMeter {
         boolean finished;
     }
 
-    private final String channel;
     private final Map<TableName, Count> tables = new HashMap<>();
     private final Clock clock;
     private long started;
-    private long logged;
+    private int indexing;
     private long rowsAtStart;
     private double bytesAtStart;
 
-    CopyMeter(String channel, Clock clock) {
+    CopyMeter(Clock clock) {
         this.clock = clock;
         started = clock.nanos();
-        logged = started;
-        this.channel = channel;
     }
 
     /** Goes on from what the target has on record. The rate counts from the first call. */
@@ -70,11 +63,14 @@ final class CopyMeter {
         requireNonNull(tables.get(table)).finished = true;
     }
 
-    synchronized void tick() {
-        if (clock.nanos() - logged > BETWEEN_LINES.toNanos()) {
-            logged = clock.nanos();
-            LOG.info("Channel {} has copied {}", channel, status());
-        }
+    synchronized void onIndexing(int change) {
+        indexing += change;
+    }
+
+    /** For the log. */
+    synchronized String line() {
+        return "has copied " + status()
+                + (indexing == 0 ? "" : ", and is adding indexes to " + Figures.counted(indexing, "table"));
     }
 
     /** The time left goes by bytes, since tables differ in the width of their rows. */

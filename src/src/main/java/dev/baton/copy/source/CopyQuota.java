@@ -1,9 +1,10 @@
 package dev.baton.copy.source;
 
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 
-/** Lets only as many first copies run at once as the target has connections for. */
+/** Lets only as many copies run at once as the target has connections for, and as many large rows as the heap holds. */
 public final class CopyQuota {
     /** The channel's lock, two writers and one for look-ups. */
     private static final int CONNECTIONS_PER_CHANNEL = 4;
@@ -12,6 +13,12 @@ public final class CopyQuota {
     private static final int SPARE_CONNECTIONS = 8;
     private static final Duration POLL = Duration.ofMillis(200);
 
+    /** A row is in so many buffers on its way: the driver's, its image, its event, and that in Base64. */
+    private static final int COPIES_OF_A_ROW = 12;
+
+    private static final int HEAP_MEGABYTES = (int) ((Runtime.getRuntime().maxMemory() / 2) >> 20);
+
+    private final Semaphore megabytes = new Semaphore(HEAP_MEGABYTES);
     private final int channels;
     private int copyConnections;
 
@@ -32,6 +39,19 @@ public final class CopyQuota {
         boolean begins = !cancelled.getAsBoolean();
         copyConnections += begins ? threads * CONNECTIONS_PER_COPY_THREAD : 0;
         return begins;
+    }
+
+    /** What a chunk with a row of so many bytes takes of the heap. One that needs more than there is runs alone. */
+    static int megabytesFor(long largestRow) {
+        return (int) Math.min(HEAP_MEGABYTES, (largestRow * COPIES_OF_A_ROW) >> 20);
+    }
+
+    boolean tryReserve(int wanted) {
+        return megabytes.tryAcquire(wanted);
+    }
+
+    void free(int reserved) {
+        megabytes.release(reserved);
     }
 
     synchronized void endCopy(int threads) {

@@ -27,6 +27,7 @@ final class CopyWorkers {
     private final LiveSource source;
     private final FailingColumns failing;
     private final Snapshot snapshot;
+    private final CopyQuota quota;
     private final CopyMeter meter;
     private final CopyControl control;
     private final Queue<TableWork> untouched;
@@ -38,13 +39,14 @@ final class CopyWorkers {
             FailingColumns failing,
             Snapshot snapshot,
             List<TableWork> tables,
-            CopyMeter meter,
-            CopyControl control) {
+            Copier copier,
+            CopyQuota quota) {
         this.source = source;
         this.failing = failing;
         this.snapshot = snapshot;
-        this.meter = meter;
-        this.control = control;
+        this.quota = quota;
+        meter = copier.meter;
+        control = copier.control;
         // Small tables are over before DDL is likely to meet them. Of the rest, the largest takes longest.
         untouched = tables.stream()
                 .sorted(Comparator.comparingLong(
@@ -63,7 +65,7 @@ final class CopyWorkers {
         for (Thread thread : threads) {
             while (thread.isAlive()) {
                 thread.join(CopyControl.POLL.toMillis());
-                meter.tick();
+
                 if (control.isStopped()) {
                     fail(new CancellationException());
                 }
@@ -132,18 +134,51 @@ final class CopyWorkers {
             reader.release();
             return;
         }
-        ChunkWriter.Rows rows = table.spooled != null ? table.spooled : reader.rows(table.definition, range.range());
+        ChunkWriter.Rows rows =
+                table.spooled != null ? table.spooled.rows() : reader.rows(table.definition, range.range());
         LongAdder count = meter.rowsOf(name);
         ChunkWriter.Rows counted = sink -> rows.readInto(row -> {
             count.increment();
             sink.accept(row);
         });
-        writer.write(table.copy, table.definition, failing.of(table.definition), range, snapshot.position(), counted);
+        int megabytes = CopyQuota.megabytesFor(
+                table.spooled != null
+                        ? table.spooled.largestRow()
+                        : reader.largestRow(table.definition, range.range()));
+        boolean waited = !quota.tryReserve(megabytes);
+        if (waited) {
+            // DDL on the source need not wait for another table's rows.
+            reader.release();
+            awaitMemory(megabytes);
+        }
+        try {
+            if (waited && table.spooled == null) {
+                reader.hold(table.definition);
+            }
+            writer.write(
+                    table.copy, table.definition, failing.of(table.definition), range, snapshot.position(), counted);
+        } finally {
+            quota.free(megabytes);
+        }
         if (table.onFinished()) {
             if (!table.copy.indexes().isEmpty()) {
-                writer.addIndexes(table.copy);
+                meter.onIndexing(1);
+                try {
+                    writer.addIndexes(table.copy);
+                } finally {
+                    meter.onIndexing(-1);
+                }
             }
             meter.onFinished(name);
+        }
+    }
+
+    private void awaitMemory(int megabytes) {
+        while (!quota.tryReserve(megabytes)) {
+            control.sleep(CopyControl.POLL);
+            if (failure.get() != null) {
+                throw new CancellationException();
+            }
         }
     }
 }

@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.ProgressLog;
 import dev.baton.copy.target.CopyPlan;
 import dev.baton.copy.target.TableCopy;
 import dev.baton.filters.TableName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -26,14 +27,16 @@ final class RemainingWork {
     private final SourceObjects objects;
     private final Map<TableName, TableDefinition> definitions;
 
-    RemainingWork(LiveSource source, SourceObjects objects, List<TableCopy> incomplete) {
+    RemainingWork(LiveSource source, SourceObjects objects, List<TableCopy> incomplete, ProgressLog progress) {
         this.objects = objects;
         definitions = new TreeMap<>(source.nameOrder());
-        Stream.concat(objects.newTables().stream(), incomplete.stream().map(TableCopy::name))
+        List<TableName> names = Stream.concat(
+                        objects.newTables().stream(), incomplete.stream().map(TableCopy::name))
                 .filter(objects.tables()::containsKey)
-                .map(source::definition)
-                .filter(Objects::nonNull)
-                .forEach(table -> definitions.put(table.name(), table));
+                .toList();
+        for (TableName name : progress.over("reading the source's tables", names)) {
+            Optional.ofNullable(source.definition(name)).ifPresent(table -> definitions.put(table.name(), table));
+        }
     }
 
     SourceObjects objects() {

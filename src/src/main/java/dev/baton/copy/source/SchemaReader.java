@@ -13,6 +13,7 @@ import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.applier.schema.Fingerprints;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.ProgressLog;
 import dev.baton.copy.target.SchemaObject;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
@@ -43,12 +44,14 @@ final class SchemaReader {
     private static final Set<Integer> GONE = Set.of(1049, 1054, 1146, 1305, 1347, 1360, 1539);
 
     private final LiveSource source;
+    private final ProgressLog progress;
     private final Consumer<String> onOmission;
     private final Map<SourceObjects.Entry, SchemaObject> known = new HashMap<>();
     private final Map<String, Integer> collations = new HashMap<>();
 
-    SchemaReader(LiveSource source, Consumer<String> onOmission) {
+    SchemaReader(LiveSource source, ProgressLog progress, Consumer<String> onOmission) {
         this.source = source;
+        this.progress = progress;
         this.onOmission = onOmission;
     }
 
@@ -75,7 +78,7 @@ final class SchemaReader {
         RawQuery raw = new RawQuery(connection);
         // Each text then comes in the character set that it was written in.
         raw.run("SET character_set_results = binary");
-        for (SourceObjects.Entry entry : entries) {
+        for (SourceObjects.Entry entry : progress.over("reading the source's CREATE statements", entries)) {
             if (!known.containsKey(entry)) {
                 read(raw, entry);
             }

@@ -7,8 +7,8 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.ProgressLog;
 import dev.baton.copy.scan.SourcePosition;
-import dev.baton.copy.target.ChunkWriter;
 import dev.baton.copy.target.CopyCompatibility;
 import dev.baton.copy.target.CopyPlan;
 import dev.baton.copy.target.CopyRecord;
@@ -42,6 +42,7 @@ final class SnapshotLoop implements Closeable {
     private final Copier copier;
     private final CopyContext context;
     private final LiveSource source;
+    private final ProgressLog progress;
 
     private final CopyControl control;
     private final CopyRecord copy;
@@ -55,7 +56,9 @@ final class SnapshotLoop implements Closeable {
     private final Set<TableName> everRedefined;
     private @Nullable SourceObjects objects;
 
-    SnapshotLoop(Copier copier, CopyContext context, LiveSource source) throws SQLException, IOException {
+    SnapshotLoop(Copier copier, CopyContext context, LiveSource source, ProgressLog progress)
+            throws SQLException, IOException {
+        this.progress = progress;
         this.copier = copier;
         this.context = context;
         this.source = source;
@@ -65,8 +68,8 @@ final class SnapshotLoop implements Closeable {
         context.target().store().requireConnected();
         CopyCheck.ruleChange(source, context.target(), context.answer()).commit(context.owned());
         copy = new CopyRecord(context.target(), context.owned(), source.nameOrder());
-        schema = new SchemaReader(source, copier::omit);
-        creator = new SchemaCreator(copy, source, control.clock, copier::omit);
+        schema = new SchemaReader(source, progress, copier::omit);
+        creator = new SchemaCreator(copy, source, progress, control.clock, copier::omit);
         failing = new FailingColumns(source);
         xa = new XaWatch(source);
         everRedefined = new TreeSet<>(source.nameOrder());
@@ -106,6 +109,7 @@ final class SnapshotLoop implements Closeable {
 
     /** A channel that is paused, or waits for the log or for other shards, holds up no other's copy. */
     private void awaitTurn() throws InterruptedException {
+        progress.show(() -> control.isWaiting() ? "" : "waits for other channels' copies");
         long since = control.clock.nanos();
         int maxConnections = context.target().target().facts().maxConnections();
         do {
@@ -119,6 +123,7 @@ final class SnapshotLoop implements Closeable {
 
     private SourceObjects objects() {
         if (objects == null) {
+            progress.show(() -> "is listing the source's objects");
             source.forgetDefinitions();
             objects = new SourceObjects(source, copy.scope());
         }
@@ -126,7 +131,7 @@ final class SnapshotLoop implements Closeable {
     }
 
     private void round() throws SQLException, IOException, InterruptedException {
-        RemainingWork remaining = new RemainingWork(source, objects(), copy.incomplete());
+        RemainingWork remaining = new RemainingWork(source, objects(), copy.incomplete(), progress);
         List<SchemaObject> newObjects = schema.read(remaining.objects().newObjects());
         try (SpooledTables spooled = new SpooledTables(source.nameOrder());
                 Snapshot snapshot = snapshot(remaining, spooled)) {
@@ -140,7 +145,8 @@ final class SnapshotLoop implements Closeable {
                     return;
                 }
                 Refusals refusals = new Refusals();
-                CopyPlan plan = CopyCheck.plan(source, context.target(), copy.scope(), remaining, newObjects, refusals);
+                CopyPlan plan = CopyCheck.plan(
+                        source, context.target(), copy.scope(), remaining, newObjects, refusals, progress);
                 refusals.throwIfAny();
                 creator.create(plan);
                 objects = null;
@@ -150,7 +156,8 @@ final class SnapshotLoop implements Closeable {
                     .map(table -> remaining.require(table.copy.name()))
                     .toList());
             copier.meter.reset(copy.tables().values(), remaining.objects().tables());
-            new CopyWorkers(source, failing, snapshot, work, copier.meter, control).run(copy);
+            progress.show(copier.meter::line);
+            new CopyWorkers(source, failing, snapshot, work, copier, context.quota()).run(copy);
         }
         copy.reload();
     }
@@ -163,11 +170,15 @@ final class SnapshotLoop implements Closeable {
         if (new CopyCompatibility(context.target(), source.server()).placeShards(untouched)) {
             follower.runDueChanges();
         }
-        new CopyCompatibility(context.target(), source.server()).check(tables);
+        new CopyCompatibility(context.target(), source.server()).check(progress.over("comparing definitions", tables));
     }
 
     private List<StatementObjects> followTo(SourcePosition position)
             throws SQLException, IOException, InterruptedException {
+        progress.show(() -> control.isWaiting()
+                ? ""
+                : "is applying the log up to " + position.position().file() + ":"
+                        + position.position().offset());
         List<StatementObjects> ddl = follower.followTo(position);
         ddl.forEach(schema::forget);
         everRedefined.addAll(redefinedBy(ddl));
@@ -184,6 +195,7 @@ final class SnapshotLoop implements Closeable {
 
     /** Tables without transactions have no snapshot, so they are read while they are locked. */
     private @Nullable Snapshot snapshot(RemainingWork remaining, SpooledTables spooled) throws IOException {
+        progress.show(() -> "is taking a snapshot");
         Map<TableName, TableDefinition> nonTransactional = remaining.tables(false);
         Snapshot snapshot = null;
         boolean taken = false;
@@ -196,7 +208,7 @@ final class SnapshotLoop implements Closeable {
             snapshot.tables().stream()
                     .filter(table -> everRedefined.contains(table) && !remaining.isLarge(table))
                     .forEach(table -> atOnce.add(remaining.require(table)));
-            for (TableDefinition table : atOnce) {
+            for (TableDefinition table : progress.over("reading tables under locks", atOnce)) {
                 if (snapshot.readers().get(0).isClosed()) {
                     return null;
                 }
@@ -230,7 +242,7 @@ final class SnapshotLoop implements Closeable {
         exact.addAll(snapshot.tables());
         for (TableCopy table : copy.incomplete()) {
             TableName name = table.name();
-            ChunkWriter.Rows rows = table.isBegun() ? null : spooled.rowsOf(name);
+            SpooledTables.Table rows = table.isBegun() ? null : spooled.rowsOf(name);
             if (redefined.contains(name)) {
                 continue;
             }

@@ -20,16 +20,19 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tables that are read as soon as their snapshot is taken, into a file that the system removes however baton ends. */
 final class SpooledTables implements Closeable {
+    /** @param largestRow in bytes */
+    record Table(ChunkWriter.Rows rows, long largestRow) {}
+
     private final FileChannel file;
-    private final Map<TableName, ChunkWriter.Rows> tables;
+    private final Map<TableName, Table> tables;
 
     SpooledTables(Comparator<TableName> nameOrder) throws IOException {
         tables = new TreeMap<>(nameOrder);
@@ -44,20 +47,21 @@ final class SpooledTables implements Closeable {
     void read(TableReader reader, TableDefinition table, Runnable afterRow) throws IOException {
         long start = file.position();
         DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
-        AtomicLong rows = new AtomicLong();
+        LongSummaryStatistics lengths = new LongSummaryStatistics();
         try {
             reader.hold(table);
             SourcePosition end = reader.rows(table, KeyRange.ALL).readInto(row -> {
                 write(row, out);
-                rows.incrementAndGet();
+                lengths.accept(row.length());
                 afterRow.run();
             });
             out.flush();
             ColumnSet columns = new TableScan(table).layout().all();
-            tables.put(table.name(), sink -> {
-                replay(start, rows.get(), columns, sink);
+            ChunkWriter.Rows rows = sink -> {
+                replay(start, lengths.getCount(), columns, sink);
                 return end;
-            });
+            };
+            tables.put(table.name(), new Table(rows, Math.max(0, lengths.getMax())));
         } catch (TableReader.TableChanged e) {
             reader.release();
         }
@@ -73,7 +77,8 @@ final class SpooledTables implements Closeable {
     }
 
     /** Null unless the table has been read. */
-    ChunkWriter.@Nullable Rows rowsOf(TableName table) {
+    @Nullable
+    Table rowsOf(TableName table) {
         return tables.get(table);
     }
 

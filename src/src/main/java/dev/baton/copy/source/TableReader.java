@@ -72,6 +72,14 @@ final class TableReader {
         }
     }
 
+    long largestRow(TableDefinition table, KeyRange range) {
+        try {
+            return new TableScan(table).largestRow(connection, range);
+        } catch (SQLException e) {
+            throw failure(table, e);
+        }
+    }
+
     /** The rows of a table that is held. */
     ChunkWriter.Rows rows(TableDefinition table, KeyRange range) {
         return sink -> {

@@ -3,7 +3,6 @@ package dev.baton.copy.source;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.KeyRange;
-import dev.baton.copy.target.ChunkWriter;
 import dev.baton.copy.target.TableCopy;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -20,7 +19,7 @@ final class TableWork {
     final SourceObjects.Table size;
 
     /** All of its rows, if they have been read ahead. */
-    final ChunkWriter.@Nullable Rows spooled;
+    final SpooledTables.@Nullable Table spooled;
 
     private final long chunkRows;
     private final Deque<TableCopy.Gap> gaps;
@@ -32,7 +31,7 @@ final class TableWork {
             TableCopy copy,
             TableDefinition definition,
             SourceObjects.Table size,
-            ChunkWriter.@Nullable Rows spooled,
+            SpooledTables.@Nullable Table spooled,
             int mostRows) {
         this.copy = copy;
         this.definition = definition;

@@ -131,7 +131,12 @@ public final class ChunkWriter implements AutoCloseable {
             CopyCommitter.Work copy = () -> end.add(copy(chunk, converter, name));
             CopyCommitter.Work record = () -> committer.store.addChunk(
                     table.name(),
-                    new TableCopy.Chunk(gap.number(), gap.range(), TableCopy.digestOf(definition), rows, end.get(0)),
+                    new TableCopy.Chunk(
+                            gap.number(),
+                            gap.range(),
+                            TableCopy.digestOf(definition),
+                            rows,
+                            end.get(0).beyond(snapshot)),
                     snapshot);
             if (!addBack.isEmpty()) {
                 committer.commit(copy);

@@ -10,9 +10,11 @@ import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.TextCells;
 import dev.baton.copy.scan.Chunker;
+import dev.baton.copy.scan.KeyRange;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,6 +31,7 @@ final class CopiedKeys {
     private final List<Integer> columns;
     private final Collator collator;
     private final boolean startsCopied;
+    private final BitSet descending = new BitSet();
 
     /** The keys at which copied turns to missing or back, in order. */
     private final List<List<byte[]>> edges = new ArrayList<>();
@@ -47,8 +50,11 @@ final class CopiedKeys {
 
     private void addEdge(List<String> literals) {
         if (!literals.isEmpty()) {
+            IntStream.range(0, key.size())
+                    .filter(part -> KeyRange.descends(literals.get(part)))
+                    .forEach(descending::set);
             edges.add(IntStream.range(0, key.size())
-                    .mapToObj(part -> value(key.get(part), literals.get(part)))
+                    .mapToObj(part -> value(key.get(part), KeyRange.valueOf(literals.get(part))))
                     .toList());
         }
     }
@@ -78,7 +84,8 @@ final class CopiedKeys {
     private int compare(List<byte[]> left, List<byte[]> right) throws SQLException {
         int order = 0;
         for (int part = 0; order == 0 && part < key.size(); part++) {
-            order = compare(key.get(part), left.get(part), right.get(part));
+            order = Integer.signum(compare(key.get(part), left.get(part), right.get(part)))
+                    * (descending.get(part) ? -1 : 1);
         }
         return order;
     }

@@ -36,7 +36,7 @@ public final class CopyCompatibility {
     }
 
     /** Stops with all that do not fit, before a round copies any row. */
-    public void check(Collection<TableDefinition> tables) throws SQLException {
+    public void check(Iterable<TableDefinition> tables) throws SQLException {
         Grants grants = new Grants(target.target());
         Refusals refusals = new Refusals();
         for (TableDefinition table : tables) {

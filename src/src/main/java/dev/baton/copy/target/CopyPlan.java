@@ -19,6 +19,7 @@ import dev.baton.applier.schema.source.SourceSchemaReader;
 import dev.baton.applier.schema.source.TableState;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.ProgressLog;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -63,11 +64,13 @@ public final class CopyPlan {
     private final ChannelTarget target;
     private final CopyScope scope;
     private final LiveSource source;
+    private final ProgressLog progress;
 
-    public CopyPlan(ChannelTarget target, CopyScope scope, LiveSource source) {
+    public CopyPlan(ChannelTarget target, CopyScope scope, LiveSource source, ProgressLog progress) {
         this.target = target;
         this.scope = scope;
         this.source = source;
+        this.progress = progress;
     }
 
     public void add(List<SchemaObject> found, Map<TableName, Table> tables, Refusals refusals) throws SQLException {
@@ -83,7 +86,8 @@ public final class CopyPlan {
         serverWide.read(source, scope.isFirst() && planOf(planner, ANY_TABLESPACE) instanceof StatementPlan.Run);
         ExistingObjects existing = new ExistingObjects(target.objects(), scope);
         try (TargetSyntax syntax = new TargetSyntax(target.target())) {
-            for (SchemaObject object : adaptPrograms(found, ddl, refusals)) {
+            for (SchemaObject object :
+                    progress.over("checking what the target can hold", adaptPrograms(found, ddl, refusals))) {
                 boolean isTable = object.type() == SchemaObject.Type.TABLE;
                 refusals.collect(isTable ? object.name() : null, () -> {
                     boolean exists = existing.has(object);

@@ -196,7 +196,7 @@ final class CopyStore {
                 Sql.text(chunk.range().encode()),
                 Sql.text(chunk.definition()),
                 chunk.rows(),
-                Sql.text(snapshot.encode()),
+                Sql.text(snapshot.position().file() + "\n" + snapshot.position().offset() + "\n"),
                 Sql.text(chunk.readUntil().encode()));
     }
 

@@ -15,6 +15,7 @@ import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.connection.WriterConnection;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.ProgressLog;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -45,15 +46,18 @@ public final class SchemaCreator {
     private final CopiedShards shards;
     private final StatementPlanner planner;
     private final LiveSource source;
+    private final ProgressLog progress;
     private final Clock clock;
     private final Consumer<String> onOmission;
     private ExistingObjects existing;
 
     /** @param onOmission is told of each object that is left out though no filter names it, and why */
-    public SchemaCreator(CopyRecord copy, LiveSource source, Clock clock, Consumer<String> onOmission) {
+    public SchemaCreator(
+            CopyRecord copy, LiveSource source, ProgressLog progress, Clock clock, Consumer<String> onOmission) {
         this.clock = clock;
         this.copy = copy;
         this.source = source;
+        this.progress = progress;
         this.onOmission = onOmission;
         channelTarget = copy.channelTarget;
         writer = copy.writer;
@@ -156,7 +160,7 @@ public final class SchemaCreator {
         Map<SchemaObject, SQLException> failed = new LinkedHashMap<>();
         for (List<SchemaObject> left = objects; !left.isEmpty(); ) {
             failed.clear();
-            for (SchemaObject object : left) {
+            for (SchemaObject object : progress.over("creating objects", left)) {
                 try {
                     create(object);
                 } catch (SQLException e) {

@@ -36,7 +36,8 @@ public record TableCopy(TableName name, State state, String indexes, List<Chunk>
      *
      * @param number rises with the key
      * @param definition the {@link #digestOf digest} of the source's table
-     * @param readUntil the log's end after it was read, up to which DDL may have changed what was read
+     * @param readUntil the log's end after it was read, up to which DDL may have changed what was read.
+     *     It may lack the GTIDs that the checkpoint has
      */
     public record Chunk(int number, KeyRange range, String definition, long rows, SourcePosition readUntil) {}
 

@@ -24,6 +24,7 @@ import dev.baton.channel.checks.Finding.Topic;
 import dev.baton.channel.checks.Preflight;
 import dev.baton.channel.checks.RuleChecks;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.ProgressLog;
 import dev.baton.copy.scan.ScannedServer;
 import dev.baton.copy.scan.TableScan;
 import dev.baton.copy.source.CopyCheck;
@@ -70,7 +71,13 @@ public final class Checker {
     private final List<String> omissions = new ArrayList<>();
     private final boolean copiesMissing;
 
-    private Checker(ChannelSetup setup, Request request, Preflight preflight, LiveSource source, ChannelTarget target)
+    private Checker(
+            ChannelSetup setup,
+            Request request,
+            Preflight preflight,
+            LiveSource source,
+            ChannelTarget target,
+            ProgressLog progress)
             throws SQLException {
         this.setup = setup;
         this.request = request;
@@ -82,7 +89,7 @@ public final class Checker {
         copiesMissing = preflight.willCopy()
                 || (!preflight.isNew() && CopyNeeds.of(target).readsSource());
         if (copiesMissing) {
-            CopyCheck.collect(source, target, preflight.isNew(), refusals, omissions::add);
+            CopyCheck.collect(source, target, preflight.isNew(), refusals, omissions::add, progress);
         }
     }
 
@@ -93,14 +100,15 @@ public final class Checker {
         if (!preflight.reachedBoth()) {
             return CheckReport.of(setup, preflight.findings(), List.of(), 0);
         }
-        try (LiveSource source = new LiveSource(setup.source());
+        try (ProgressLog progress = new ProgressLog("The check");
+                LiveSource source = new LiveSource(setup.source());
                 ChannelTarget target =
                         CopyNeeds.connect(setup.target(), setup.options(), preflight.writesRowImages())) {
-            return new Checker(setup, request, preflight, source, target).checkTables();
+            return new Checker(setup, request, preflight, source, target, progress).checkTables(progress);
         }
     }
 
-    private CheckReport checkTables() throws SQLException {
+    private CheckReport checkTables(ProgressLog progress) throws SQLException {
         TableFilter filter = planning.filter();
         List<TableName> all = source.tables().stream()
                 .filter(table ->
@@ -110,7 +118,7 @@ public final class Checker {
                 all.stream().filter(table -> filter.decide(table).applies()).toList();
         Set<TableName> fed = replicated.stream().map(filter::destinationOf).collect(Collectors.toSet());
         List<CheckReport.Table> tables = new ArrayList<>();
-        for (TableName name : replicated) {
+        for (TableName name : progress.over("comparing tables", replicated)) {
             TableDefinition definition = source.definition(name);
             tables.add(definition == null ? without(name, UNREADABLE) : check(definition, fed));
         }

@@ -15,6 +15,7 @@ import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.support.Clock;
 import dev.baton.copy.scan.HiddenTables;
 import dev.baton.copy.scan.KeyRange;
+import dev.baton.copy.scan.ProgressLog;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.sql.Connection;
@@ -181,14 +182,16 @@ public final class Verifier {
     }
 
     private void compare(Map<TableName, List<Origin>> tables) throws SQLException, IOException, InterruptedException {
-        for (Map.Entry<TableName, List<Origin>> table : tables.entrySet()) {
-            TableFindings found = findings.of(table.getKey());
-            try {
-                for (TablePair pair : pair(table.getKey(), table.getValue())) {
-                    compare(pair, found);
+        try (ProgressLog progress = new ProgressLog("verify")) {
+            for (Map.Entry<TableName, List<Origin>> table : progress.over("comparing tables", tables.entrySet())) {
+                TableFindings found = findings.of(table.getKey());
+                try {
+                    for (TablePair pair : pair(table.getKey(), table.getValue())) {
+                        compare(pair, found);
+                    }
+                } catch (SQLException | StopException e) {
+                    found.fail(e);
                 }
-            } catch (SQLException | StopException e) {
-                found.fail(e);
             }
         }
         recheck.settle();

@@ -19,17 +19,19 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CopiedKeysTest {
     private static final TableName NAME = new TableName("app", "t");
     private static final SourcePosition MARK = new SourcePosition(new Position(GtidSet.EMPTY, "binlog.000001", 4));
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aKeyIsCopiedExactlyIfAFinishedChunkCoversIt(boolean unsigned) throws SQLException {
+    @CsvSource({"false, false", "true, false", "false, true", "true, true"})
+    void aKeyIsCopiedExactlyIfAFinishedChunkCoversIt(boolean unsigned, boolean descends) throws SQLException {
         int lowest = unsigned ? 0 : Byte.MIN_VALUE;
+        IntUnaryOperator keyAt = rank -> lowest + (descends ? 255 - rank : rank);
         for (int seed = 0; seed < 300; seed++) {
             Random random = new Random(seed);
             List<TableCopy.Chunk> finished = new ArrayList<>();
@@ -38,7 +40,11 @@ class CopiedKeysTest {
                 int to = Math.min(256, from + 1 + random.nextInt(120));
                 if (random.nextBoolean()) {
                     finished.add(new TableCopy.Chunk(
-                            number, new KeyRange(bound(from, lowest), bound(to, lowest)), "", 0, MARK));
+                            number,
+                            new KeyRange(bound(from, keyAt, descends), bound(to, keyAt, descends)),
+                            "",
+                            0,
+                            MARK));
                     covered.set(from, to);
                 }
                 from = to;
@@ -49,15 +55,15 @@ class CopiedKeysTest {
             });
             assertThat(copy.isComplete()).as("seed %d", seed).isEqualTo(covered.cardinality() == 256);
             for (int rank = 0; rank < 256; rank++) {
-                assertThat(keys.contains(List.of(new byte[] {(byte) (lowest + rank)})))
-                        .as("seed %d, key %d", seed, lowest + rank)
+                assertThat(keys.contains(List.of(new byte[] {(byte) keyAt.applyAsInt(rank)})))
+                        .as("seed %d, key %d", seed, keyAt.applyAsInt(rank))
                         .isEqualTo(covered.get(rank));
             }
         }
     }
 
-    private static List<String> bound(int rank, int lowest) {
-        return rank % 256 == 0 ? List.of() : List.of(Integer.toString(lowest + rank));
+    private static List<String> bound(int rank, IntUnaryOperator keyAt, boolean descends) {
+        return rank % 256 == 0 ? List.of() : List.of(keyAt.applyAsInt(rank) + (descends ? " DESC" : ""));
     }
 
     private static TableDefinition table(boolean unsigned) {

@@ -55,7 +55,9 @@ public final class DdlAdapter {
     /** For a logged statement that the filters let through. Returns null unless nothing of it is left. */
     @Nullable
     Skip adapt(StatementDraft draft) {
-        if (!hasRules() || draft.kind != StatementPlan.Kind.DDL || adapt(draft, this::lacks)) {
+        if (!(hasRules() || mayDropImplicitIndex(draft))
+                || draft.kind != StatementPlan.Kind.DDL
+                || adapt(draft, this::lacks)) {
             return null;
         }
         if (draft.statement.form() == Form.VIEW && draft.repeatable && !target.lacks(draft.changed.get(0))) {
@@ -73,6 +75,13 @@ public final class DdlAdapter {
 
     private boolean hasRules() {
         return filter.rules().leavesAnyOut() || !filter.narrowings().isEmpty();
+    }
+
+    /** A copied index that a foreign key seemed to have made may have given way on the target alone. */
+    private boolean mayDropImplicitIndex(StatementDraft draft) {
+        return draft.statement.form() == Form.ALTER_TABLE
+                && draft.text.has(in -> in.at("DROP", "INDEX") || in.at("DROP", "KEY"))
+                && String.valueOf(target.definitionOf(draft.changed.get(0))).contains(" FOREIGN KEY (");
     }
 
     /** A dry run's target also lacks the tables that the log has just created. */

@@ -1,0 +1,81 @@
+package dev.baton.it.copy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.BatonProcess;
+import dev.baton.it.harness.Server;
+import dev.baton.it.harness.Topology;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Time and memory grow no faster than the job. */
+class LargeCopyIT {
+    private final Topology servers = Topology.fresh();
+    private final Channel channel = Channel.on(servers);
+    private final Server source = servers.source();
+    private final Server target = servers.target();
+
+    @Test
+    void theRecordOfAChunkDoesNotGrowWithTheGtidSet() {
+        source.runUnlogged(
+                "CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY); INSERT INTO app.t SELECT n FROM "
+                        + Channel.numbers(400));
+        String gtids =
+                IntStream.range(0, 3000).mapToObj(i -> new UUID(1, i) + ":1-5").collect(Collectors.joining(","));
+        source.run("SET GLOBAL gtid_purged = '" + gtids + "'");
+
+        inSmallHeap("-Xmx64m", channel.command("--until-caught-up", "--copy-chunk-rows=1"))
+                .assertSuccess();
+
+        channel.assertEqual();
+    }
+
+    @Test
+    void aKeyOfMixedDirectionsIsReadInLinearTime() {
+        int rows = 10_000;
+        source.run("""
+        CREATE DATABASE app; CREATE TABLE app.t (a VARCHAR(2), b INT, c INT, v INT, PRIMARY KEY (a, b DESC, c));
+        INSERT INTO app.t SELECT IF(n <= 6000, ELT(1 + n %% 2, 'x', 'X'), n %% 90), IF(n <= 3000, 7, n DIV 3), n, 1 FROM %s
+        """.formatted(Channel.numbers(rows)));
+        long before = rowsRead();
+
+        channel.catchUp("--copy-chunk-rows=100").assertSuccess();
+
+        assertThat(rowsRead() - before).isLessThan(8L * rows);
+        channel.assertEqual();
+    }
+
+    private long rowsRead() {
+        return source.records("SHOW GLOBAL STATUS LIKE 'Handler_read%'").stream()
+                .mapToLong(row -> Long.parseLong(row.get("Value")))
+                .sum();
+    }
+
+    @Test
+    void rowsOf16MegabytesFitTheHeapOnAllThreads() {
+        source.runUnlogged("CREATE DATABASE app");
+        for (int table = 0; table < 5; table++) {
+            source.runUnlogged("""
+        CREATE TABLE app.t%1$s (id INT PRIMARY KEY, v LONGBLOB) ENGINE = %2$s;
+        INSERT INTO app.t%1$s VALUES (1, 'small'), (2, REPEAT('%1$s', 16 << 20)), (3, REPEAT('x', 16 << 20))
+        """.formatted(table, table == 0 ? "MyISAM" : "InnoDB"));
+        }
+
+        inSmallHeap("-Xmx256m", channel.command("--until-caught-up")).assertSuccess();
+
+        String checksums = "CHECKSUM TABLE app.t0, app.t1, app.t2, app.t3, app.t4";
+        assertThat(target.value(checksums)).isEqualTo(source.value(checksums));
+        inSmallHeap("-Xmx256m", List.of("verify", "--source=" + source.url(), "--target=" + target.url()))
+                .assertSuccess();
+    }
+
+    private static Baton.Result inSmallHeap(String heap, List<String> command) {
+        try (BatonProcess baton = BatonProcess.start(heap, command)) {
+            return baton.await();
+        }
+    }
+}
