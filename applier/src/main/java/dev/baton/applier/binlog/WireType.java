@@ -33,6 +33,11 @@ public record WireType(ColumnType type, int size, int scale) {
         };
     }
 
+    /** The most bytes that a string of this type holds. */
+    public long maxBytes() {
+        return type == ColumnType.BLOB ? (1L << (8 * size)) - 1 : size;
+    }
+
     public int fixedLength() {
         return switch (type) {
             case TINYINT, YEAR -> 1;

@@ -66,7 +66,7 @@ final class Recheck {
             giveUpOn(behind);
         }
         for (DifferingKeys suspects : List.copyOf(tables.values())) {
-            attempt(suspects, () -> findings.add(suspects.pair(), suspects.endRound()));
+            failTableOnError(suspects, () -> findings.add(suspects.pair(), suspects.endRound()));
         }
     }
 
@@ -104,7 +104,7 @@ final class Recheck {
 
     private void sample() throws IOException {
         for (DifferingKeys suspects : List.copyOf(tables.values())) {
-            attempt(suspects, suspects::sample);
+            failTableOnError(suspects, suspects::sample);
         }
     }
 
@@ -112,7 +112,7 @@ final class Recheck {
         void run() throws SQLException, IOException;
     }
 
-    private void attempt(DifferingKeys suspects, Work work) throws IOException {
+    private void failTableOnError(DifferingKeys suspects, Work work) throws IOException {
         try {
             work.run();
         } catch (SQLException | StopException e) {

@@ -60,34 +60,36 @@ final class ColumnMappingPlanner {
             throw stop;
         });
         RowMasker masker = TableMasks.plan(source, target, sources, narrowings, charsets);
-        Map<Integer, ColumnMapping> feeds = new HashMap<>();
+        Map<Integer, ColumnMapping> mappings = new HashMap<>();
         for (int column = 0; column < sources.length; column++) {
             if (sources[column] != ColumnPairing.UNPAIRED) {
                 boolean retyped = alignment != null && alignment.retyped().contains(lowerName(target, column));
-                feeds.put(column, feed(source, sources[column], target, column, retyped));
+                mappings.put(column, mapping(source, sources[column], target, column, retyped));
             }
         }
-        if (feeds.isEmpty()) {
+        if (mappings.isEmpty()) {
             throw new StopException(
                     "No column of the source's " + source.name() + " has a place on the target.",
                     "Filter the table out, or ignore fewer of its columns.");
         }
         if (origin != null) {
-            feeds.put(origin.column(), ColumnMapping.constant(origin.encode(target, charsets)));
+            mappings.put(origin.column(), ColumnMapping.constant(origin.encode(target, charsets)));
         }
         Set<String> required = alignment == null ? Set.of() : alignment.required();
         RowLayout layout = target.layout();
         return new TablePlan(
                 source.layout(),
                 new TargetTable(
-                        target, layout, feeds.size() == layout.size() ? layout.all() : ColumnSet.of(feeds.keySet())),
-                Map.copyOf(feeds),
+                        target,
+                        layout,
+                        mappings.size() == layout.size() ? layout.all() : ColumnSet.of(mappings.keySet())),
+                Map.copyOf(mappings),
                 null,
                 masker,
                 origin,
                 ColumnSet.matching(
                         layout.size(),
-                        column -> feeds.containsKey(column) && required.contains(lowerName(target, column))));
+                        column -> mappings.containsKey(column) && required.contains(lowerName(target, column))));
     }
 
     ColumnPairing pairing() {
@@ -98,7 +100,7 @@ final class ColumnMappingPlanner {
         return table.columns().get(column).name().toLowerCase(Locale.ROOT);
     }
 
-    private ColumnMapping feed(
+    private ColumnMapping mapping(
             TableMap source, int sourceIndex, TableDefinition target, int targetIndex, boolean retyped) {
         SourceColumn from = source.columns().get(sourceIndex);
         ColumnDefinition to = target.columns().get(targetIndex);

@@ -143,49 +143,49 @@ public final class RowConverter {
         }
         cells.load(row);
         ByteSink out = new ByteSink(row.length() + 2 * Long.BYTES);
-        out.zeros((projection.feeds.length + 7) / 8);
-        for (int rank = 0; rank < projection.feeds.length; rank++) {
-            ColumnMapping feed = projection.feeds[rank];
+        out.zeros((projection.mappings.length + 7) / 8);
+        for (int rank = 0; rank < projection.mappings.length; rank++) {
+            ColumnMapping mapping = projection.mappings[rank];
             int column = projection.columns.get(rank);
             // Of a before image, only the values that find the row need be exact.
-            if (!append(feed, column, rank, out)
-                    && !feed.allowsLoss()
+            if (!append(mapping, column, rank, out)
+                    && !mapping.allowsLoss()
                     && (!isBefore || projection.lookup.contains(column))) {
-                throw loss(feed, column);
+                throw loss(mapping, column);
             }
         }
         return new Row(projection.columns, diffs, out.array(), 0, out.size());
     }
 
     /** Returns whether the value has kept its meaning. */
-    private boolean append(ColumnMapping feed, int column, int rank, ByteSink out) {
-        int source = feed.source();
-        if (feed.isConstant() || cells.isNull(source)) {
-            if (feed.forNull() == null) {
+    private boolean append(ColumnMapping mapping, int column, int rank, ByteSink out) {
+        int source = mapping.source();
+        if (mapping.isConstant() || cells.isNull(source)) {
+            if (mapping.forNull() == null) {
                 Cells.setNullBit(out, 0, rank);
             } else {
-                out.bytes(feed.forNull());
+                out.bytes(mapping.forNull());
             }
-            return !feed.refusesNull();
+            return !mapping.refusesNull();
         }
-        if (feed.converter() == null) {
+        if (mapping.converter() == null) {
             out.bytes(cells.bytes(), cells.start(source), cells.end(source));
             return true;
         }
         try {
-            return feed.converter().convert(cells.bytes(), cells.contentStart(source), cells.end(source), out);
+            return mapping.converter().convert(cells.bytes(), cells.contentStart(source), cells.end(source), out);
         } catch (StopException e) {
             throw e.about("Column " + definition(column).name() + " of "
                     + plan.target().name());
         }
     }
 
-    private StopException loss(ColumnMapping feed, int index) {
+    private StopException loss(ColumnMapping mapping, int index) {
         ColumnDefinition column = definition(index);
         TableName table = plan.target().name();
         String accept = ", or accept the loss with --allow-loss=" + ColumnPatterns.typed(table, column.name()) + ".";
         String subject = "Column " + column.name() + " of " + table;
-        if (cells.isNull(feed.source())) {
+        if (cells.isNull(mapping.source())) {
             return new StopException(
                     ErrorNumber.NULL_NOT_ALLOWED,
                     subject + " is NOT NULL on the target, and a row has NULL there.",
@@ -209,17 +209,19 @@ public final class RowConverter {
             partial.clear();
         }
         return partial.computeIfAbsent(sourceColumns, present -> {
-            ColumnSet logged = fedBy(feed -> !feed.isConstant() && present.contains(feed.source()));
+            ColumnSet logged = fedBy(mapping -> !mapping.isConstant() && present.contains(mapping.source()));
             // The origin alone neither finds a row nor changes one.
             return new Projection(
-                    logged.isEmpty() ? logged : fedBy(feed -> feed.isConstant() || present.contains(feed.source())));
+                    logged.isEmpty()
+                            ? logged
+                            : fedBy(mapping -> mapping.isConstant() || present.contains(mapping.source())));
         });
     }
 
     private ColumnSet fedBy(Predicate<ColumnMapping> test) {
         ColumnSet fed = plan.target().fed();
         return ColumnSet.matching(
-                plan.target().layout().size(), column -> fed.contains(column) && test.test(plan.feed(column)));
+                plan.target().layout().size(), column -> fed.contains(column) && test.test(plan.mapping(column)));
     }
 
     /** The target's columns that one shape of source image feeds. */
@@ -228,17 +230,17 @@ public final class RowConverter {
         /** Those whose values come from the image. */
         final ColumnSet logged;
 
-        final ColumnMapping[] feeds;
+        final ColumnMapping[] mappings;
         final ColumnSet lookup;
 
         Projection(ColumnSet columns) {
             this.columns = columns;
-            feeds = new ColumnMapping[columns.size()];
-            Arrays.setAll(feeds, rank -> plan.feed(columns.get(rank)));
+            mappings = new ColumnMapping[columns.size()];
+            Arrays.setAll(mappings, rank -> plan.mapping(columns.get(rank)));
             lookup = plan.target().keyOf(columns);
             logged = ColumnSet.matching(
                     plan.target().layout().size(),
-                    column -> columns.contains(column) && !plan.feed(column).isConstant());
+                    column -> columns.contains(column) && !plan.mapping(column).isConstant());
         }
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that is decided about one mapped table before its rows are seen.
  *
- * @param feeds by target column; those that only the target has are missing
+ * @param mappings by target column; those that only the target has are missing
  * @param selection null if every change is kept
  * @param masker null if no column is masked. With one, the plan is for one thread
  * @param sourceValue null unless a column takes the rows' origin
@@ -27,38 +27,39 @@ import org.jspecify.annotations.Nullable;
 public record TablePlan(
         RowLayout sourceLayout,
         TargetTable target,
-        Map<Integer, ColumnMapping> feeds,
+        Map<Integer, ColumnMapping> mappings,
         @Nullable RowSelection selection,
         @Nullable RowMasker masker,
         @Nullable SourceValue sourceValue,
         ColumnSet required) {
     TablePlan selecting(RowSelection rows) {
-        return new TablePlan(sourceLayout, target, feeds, rows, masker, sourceValue, required);
+        return new TablePlan(sourceLayout, target, mappings, rows, masker, sourceValue, required);
     }
 
     /** The source column whose values a target column gets in the same order, or -1 if there is none. */
     public int orderedSourceOf(int targetColumn, TableDefinition source) {
-        ColumnMapping feed = feeds.get(targetColumn);
-        if (feed == null || feed.isConstant() || (masker != null && masker.masks(feed.source()))) {
+        ColumnMapping mapping = mappings.get(targetColumn);
+        if (mapping == null || mapping.isConstant() || (masker != null && masker.masks(mapping.source()))) {
             return -1;
         }
-        ColumnDefinition from = source.columns().get(feed.source());
+        ColumnDefinition from = source.columns().get(mapping.source());
         ColumnDefinition to = target.definition().columns().get(targetColumn);
-        boolean unaltered = !feed.allowsLoss() || from.sqlType().equals(to.sqlType());
+        boolean unaltered = !mapping.allowsLoss() || from.sqlType().equals(to.sqlType());
         return unaltered
                         && from.collation().id() == to.collation().id()
                         && (from.wire().type() == to.wire().type()
                                 || to.wire().type().isInteger())
-                ? feed.source()
+                ? mapping.source()
                 : -1;
     }
     /** For each of the source's columns the name of the target's that it feeds, or a question mark. */
     public List<String> placesOfSource() {
         List<String> places = new ArrayList<>(Collections.nCopies(sourceLayout.size(), "?"));
-        feeds.forEach((column, feed) -> {
-            if (!feed.isConstant()) {
+        mappings.forEach((column, mapping) -> {
+            if (!mapping.isConstant()) {
                 places.set(
-                        feed.source(), target.definition().columns().get(column).name());
+                        mapping.source(),
+                        target.definition().columns().get(column).name());
             }
         });
         return places;
@@ -67,9 +68,9 @@ public record TablePlan(
     /** The target's column that a column of the source feeds, if any. */
     @Nullable
     ColumnDefinition placeOf(int sourceColumn) {
-        return feeds.entrySet().stream()
-                .filter(feed -> feed.getValue().source() == sourceColumn)
-                .map(feed -> target.definition().columns().get(feed.getKey()))
+        return mappings.entrySet().stream()
+                .filter(mapping -> mapping.getValue().source() == sourceColumn)
+                .map(mapping -> target.definition().columns().get(mapping.getKey()))
                 .findFirst()
                 .orElse(null);
     }
@@ -79,12 +80,12 @@ public record TablePlan(
         ColumnSet fed = target.fed();
         return fed.size() == sourceLayout.size()
                 && IntStream.range(0, fed.size()).allMatch(rank -> {
-                    ColumnMapping feed = feed(fed.get(rank));
-                    return feed.source() == rank && feed.copies();
+                    ColumnMapping mapping = mapping(fed.get(rank));
+                    return mapping.source() == rank && mapping.copies();
                 });
     }
 
-    ColumnMapping feed(int targetColumn) {
-        return requireNonNull(feeds.get(targetColumn));
+    ColumnMapping mapping(int targetColumn) {
+        return requireNonNull(mappings.get(targetColumn));
     }
 }

@@ -56,9 +56,9 @@ final class RowPredicate {
         return root.truth(row) == TRUE;
     }
 
-    void foresee(List<Row> images, Cells cells) {
+    void prefetch(List<Row> images, Cells cells) {
         for (Bound each : bound) {
-            each.test.foresee(() -> valuesOf(each.column, images, cells));
+            each.test.prefetch(() -> valuesOf(each.column, images, cells));
         }
     }
 

@@ -58,7 +58,7 @@ public final class RowSelection {
         }
         Cells cells = new Cells(layout);
         if (images.size() > 2) {
-            test.foresee(images, cells);
+            test.prefetch(images, cells);
         }
         List<Part> parts = new ArrayList<>(1);
         for (int i = 0; i < images.size(); i += 2) {

@@ -63,7 +63,7 @@ final class TextPredicate implements ValuePredicate {
     }
 
     @Override
-    public void foresee(Supplier<List<ByteBuffer>> values) {
+    public void prefetch(Supplier<List<ByteBuffer>> values) {
         List<ByteBuffer> open = new ArrayList<>();
         long length = 0;
         for (ByteBuffer value : new LinkedHashSet<>(values.get())) {

@@ -10,5 +10,5 @@ interface ValuePredicate {
     boolean test(byte[] bytes, int start, int end);
 
     /** Is shown values before they are tested, in case asking about many at once is quicker. */
-    default void foresee(Supplier<List<ByteBuffer>> values) {}
+    default void prefetch(Supplier<List<ByteBuffer>> values) {}
 }

@@ -42,7 +42,7 @@ public enum Compatibility {
             return compare(from.fixedLength(), target.wire().fixedLength(), EQUAL);
         }
         if (type.isString() && targetType.isString()) {
-            return compare(StringColumn.maxBytes(from), nominalBytes(target), WIDENING);
+            return compare(from.maxBytes(), nominalBytes(target), WIDENING);
         }
         if (!FRACTIONAL.contains(type) || !FRACTIONAL.contains(targetType)) {
             return UNRELATED;
@@ -79,7 +79,7 @@ public enum Compatibility {
 
     /** A TEXT target counts as if its limit were in characters. */
     private static long nominalBytes(ColumnDefinition target) {
-        long bytes = StringColumn.maxBytes(target.wire());
+        long bytes = target.wire().maxBytes();
         return target.wire().type() == ColumnType.BLOB
                 ? bytes * target.collation().maxCharacterBytes()
                 : bytes;

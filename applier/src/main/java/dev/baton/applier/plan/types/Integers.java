@@ -18,7 +18,7 @@ final class Integers implements ValueConverter {
         this.signGuessed = signGuessed;
         length = target.wire().fixedLength();
         boolean unsigned = target.unsigned();
-        max = -1L >>> (64 - 8 * length + (unsigned ? 0 : 1));
+        max = Bits.lowest(8 * length - (unsigned ? 0 : 1));
         min = unsigned ? 0 : ~max;
     }
 
@@ -29,8 +29,7 @@ final class Integers implements ValueConverter {
         long stored;
         boolean fits;
         if (topBit && !readUnsigned) {
-            int spare = 64 - 8 * (end - start);
-            value = value << spare >> spare;
+            value = ByteReader.signedLittleEndian(source, start, end - start);
             fits = value >= min;
             stored = fits ? value : min;
         } else {

@@ -23,7 +23,7 @@ record NativeStrings(WireType from, StringColumn to) implements ValueConverter {
         }
         boolean whole = out.size() - content >= end - start;
         if (copiesUnchecked()) {
-            long limit = content + StringColumn.maxBytes(to.wire());
+            long limit = content + to.wire().maxBytes();
             whole &= out.size() <= limit;
             out.truncate((int) Math.min(out.size(), limit));
         } else {

@@ -19,15 +19,11 @@ final class StringColumn {
     StringColumn(ColumnDefinition column, Encoding encoding) {
         this.encoding = encoding;
         wire = column.wire();
-        maxBytes = maxBytes(wire);
+        maxBytes = wire.maxBytes();
         maxCharacters = wire.type() == ColumnType.BLOB
                 ? maxBytes
                 : maxBytes / column.collation().maxCharacterBytes();
         padding = padding(encoding);
-    }
-
-    static long maxBytes(WireType wire) {
-        return wire.type() == ColumnType.BLOB ? (1L << (8 * wire.size())) - 1 : wire.size();
     }
 
     private static byte[] padding(Encoding encoding) {

@@ -196,10 +196,8 @@ public final class TypedValues {
     /** How many characters of so many bytes a string column holds. */
     public static long capacity(ColumnDefinition column, int characterBytes) {
         WireType wire = column.wire();
-        if (wire.type() == ColumnType.BLOB) {
-            return ones(8 * wire.size()).longValue() / characterBytes;
-        }
-        return wire.size() / Math.max(characterBytes, column.collation().maxCharacterBytes());
+        int reserved = wire.type() == ColumnType.BLOB ? 1 : column.collation().maxCharacterBytes();
+        return wire.maxBytes() / Math.max(characterBytes, reserved);
     }
 
     /** As in SQL, a name comes first, and a bare number that is no name stands for a position or for bits. */

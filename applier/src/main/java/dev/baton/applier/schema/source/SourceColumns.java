@@ -114,8 +114,7 @@ final class SourceColumns {
     /** How many characters a string holds; 0 for other types. */
     static long characters(DataType type) {
         WireType wire = type.wire();
-        long bytes = wire.type() == ColumnType.BLOB ? (1L << (8 * wire.size())) - 1 : wire.size();
-        return wire.type().isString() ? bytes / type.collation().maxCharacterBytes() : 0;
+        return wire.type().isString() ? wire.maxBytes() / type.collation().maxCharacterBytes() : 0;
     }
 
     static Collation collation(int id) {
