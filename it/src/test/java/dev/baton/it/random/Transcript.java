@@ -18,12 +18,21 @@ final class Transcript {
 
     /** Returns whether the statement succeeded. */
     boolean attempt(String sql) {
+        return attempt(sql, false);
+    }
+
+    /** For a statement that not every SQL mode or version can parse. */
+    boolean attemptAnySyntax(String sql) {
+        return attempt(sql, true);
+    }
+
+    private boolean attempt(String sql, boolean anySyntax) {
         try {
             require(sql);
             return true;
         } catch (SqlFailure failure) {
             // Number 0 is a lost connection.
-            if (failure.errorNumber() == SYNTAX_ERROR || failure.errorNumber() == 0) {
+            if ((failure.errorNumber() == SYNTAX_ERROR && !anySyntax) || failure.errorNumber() == 0) {
                 throw failure;
             }
             lines.add("-- @fails " + failure.errorNumber());

@@ -17,7 +17,7 @@ import java.util.List;
  * @param script a case file that makes the same log
  */
 record Trial(String name, List<String> options, String script, boolean startsLikeSource) {
-    private static final Path FAILED = Path.of("target", "random");
+    static final Path FAILED = Path.of("target", "random");
 
     /** Returns how both ended. */
     String check(Topology servers, NativeReplica replica) throws IOException {

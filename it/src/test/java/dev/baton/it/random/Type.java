@@ -3,6 +3,7 @@ package dev.baton.it.random;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** A column type, and the few values that its column takes: limits, and values that a key may hold equal. */
 record Type(String sql, Family family, List<String> values) {
@@ -74,6 +75,28 @@ record Type(String sql, Family family, List<String> values) {
         };
     }
 
+    /** Values for a type as SHOW COLUMNS prints it. Not all of them need fit. */
+    static Type shown(Dice dice, String sql) {
+        String name = sql.replaceFirst("(?s)[ (].*", "").toUpperCase(Locale.ROOT);
+        List<String> scalars = SCALARS.stream()
+                .filter(type -> type.sql.replaceFirst("\\(.*", "").equals(name))
+                .flatMap(type -> type.values.stream())
+                .toList();
+        if (name.matches("ENUM|SET")) {
+            return scalar(sql, "0|1|1|2|2|3|256|'a'|18446744073709551615");
+        } else if (!scalars.isEmpty()) {
+            return new Type(sql, Family.SCALAR, scalars);
+        } else if (name.matches("(TINY|SMALL|MEDIUM|BIG)?INT")) {
+            return integer(dice);
+        } else if (name.matches(".*(CHAR|TEXT)")) {
+            return new Type(
+                    sql, Family.STRING, dice.percent(70) ? texts(dice) : words("'表'|'ソ\\\\'|'😀'|'я'|'€'|'¥'|'a'"));
+        } else if (name.matches(".*(BINARY|BLOB)")) {
+            return new Type(sql, Family.STRING, BYTES);
+        }
+        return name.equals("JSON") ? new Type(sql, Family.JSON, DOCUMENTS) : name.equals("VECTOR") ? VECTOR : GEOMETRY;
+    }
+
     static Type forKey(Dice dice) {
         return dice.percent(45) ? integer(dice) : dice.percent(70) ? string(dice) : dice.pick(SCALARS);
     }
@@ -127,7 +150,7 @@ record Type(String sql, Family family, List<String> values) {
         return new Type(sql, Family.SCALAR, words(values));
     }
 
-    private static List<String> words(String text) {
+    static List<String> words(String text) {
         return List.of(text.split("[|\n]"));
     }
 }
