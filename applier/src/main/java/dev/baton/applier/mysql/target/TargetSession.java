@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.driver.RawQuery;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -13,6 +14,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One connection that writes to the target. It sends SQL as the bytes it is given, packs queued statements into few
@@ -33,6 +35,7 @@ public final class TargetSession {
     private final boolean hasCascadeTriggers;
     private final Map<String, String> variables = new HashMap<>();
     private final List<Long> expectedCounts = new ArrayList<>();
+    private final Map<Integer, Queries.RowHandler> handlers = new HashMap<>();
     private ByteSink queue = new ByteSink();
     private int statementStart;
     private boolean actsAsOthers;
@@ -123,6 +126,10 @@ public final class TargetSession {
 
     /** Queues the statement. If it then matches another number of rows, the flush fails with error 1032. */
     public void end(long expectedCount) throws SQLException {
+        end(expectedCount, null);
+    }
+
+    private void end(long expectedCount, Queries.@Nullable RowHandler handler) throws SQLException {
         if (statementLength() > maxStatementLength) {
             int length = statementLength();
             discard();
@@ -137,6 +144,9 @@ public final class TargetSession {
             flush();
             queue.bytes(last);
         }
+        if (handler != null) {
+            handlers.put(expectedCounts.size(), handler);
+        }
         expectedCounts.add(expectedCount);
         if (queue.size() >= FLUSH_SIZE) {
             flush();
@@ -146,6 +156,12 @@ public final class TargetSession {
     public void queue(String sql) throws SQLException {
         begin().text(sql);
         end(ANY_COUNT);
+    }
+
+    /** Queues a query, whose rows the flush gives to the handler. */
+    public void queue(String sql, Queries.RowHandler handler) throws SQLException {
+        begin().text(sql);
+        end(ANY_COUNT, handler);
     }
 
     /** Sends what is queued. After an error, the statements behind the failing one have not run. */
@@ -159,6 +175,10 @@ public final class TargetSession {
                 if (expectedCounts.get(i) != ANY_COUNT
                         && expectedCounts.get(i) != RawQuery.matchedRows(results.get(i))) {
                     throw new SQLException("Can't find record", "HY000", ErrorNumber.ROW_NOT_FOUND);
+                }
+                for (Queries.RowHandler handler = handlers.get(i);
+                        handler != null && results.get(i).next(); ) {
+                    handler.accept(results.get(i));
                 }
             }
         } finally {
@@ -209,6 +229,7 @@ public final class TargetSession {
 
     private void clearQueue() {
         expectedCounts.clear();
+        handlers.clear();
         statementStart = 0;
         if (queue.size() > 4 * FLUSH_SIZE) {
             queue = new ByteSink();

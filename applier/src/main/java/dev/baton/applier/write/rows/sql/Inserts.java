@@ -94,10 +94,10 @@ final class Inserts {
                 rows.endRow();
             } else {
                 rows.finish();
-                ByteSink out = statements.begin().text(verb + Statements.LENIENT + into);
+                ByteSink out = statements.begin().text(verb + into);
                 appendRow(out, cells);
                 out.text(tail);
-                statements.end(1, table, enumZeros);
+                statements.end(1, enumZeros);
             }
         }
         rows.finish();
@@ -165,13 +165,12 @@ final class Inserts {
             table.lookup(statements.begin().text(verb + " FROM " + table.name() + " WHERE "), cells, key);
             statements.end(TargetSession.ANY_COUNT);
         }
-        int enumZeros = table.countEnumZeros(cells);
-        out = statements.begin().text("INSERT " + (enumZeros > 0 ? Statements.LENIENT : "") + into + "(" + variables);
+        out = statements.begin().text("INSERT " + into + "(" + variables);
         for (ColumnSql column : given) {
             column.store(out.u8(','), cells);
         }
         out.u8(')');
-        statements.end(1, table, enumZeros);
+        statements.end(1, table.countEnumZeros(cells));
     }
 
     /** A condition on the column's value. A variable holds a document or an instant only as text. */

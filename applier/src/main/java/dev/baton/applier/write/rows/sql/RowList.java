@@ -22,7 +22,7 @@ final class RowList {
         this.head = head;
         this.separator = separator;
         this.tail = new ByteSink().text(tail).toArray();
-        this.maxRows = maxRows;
+        this.maxRows = Math.min(maxRows, statements.maxRows());
         this.countPerRow = countPerRow;
         text = statements.begin();
     }

@@ -1,5 +1,6 @@
 package dev.baton.applier.write.rows.sql;
 
+import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.RowKind;
@@ -23,15 +24,17 @@ import java.util.List;
  */
 public final class SqlWriter implements RowWriter {
     private static final int MAX_TABLES = 1024;
+    private static final int KEPT_BUFFER_SIZE = 2 << 20;
 
     private final TargetSession session;
-    private final Statements statements;
+    private final boolean idempotent;
     private final Zones zones;
     private final IdentityHashMap<TargetTable, TableSql> tables = new IdentityHashMap<>();
+    private ByteSink buffer = new ByteSink();
 
     public SqlWriter(TargetSession session, boolean idempotent) {
         this.session = session;
-        statements = new Statements(session, idempotent);
+        this.idempotent = idempotent;
         zones = new Zones(session);
     }
 
@@ -42,12 +45,14 @@ public final class SqlWriter implements RowWriter {
             zones.clear();
         }
         TableSql table = tables.computeIfAbsent(run.table(), SqlWriter::prepare);
-        prepareSession(run);
+        Statements statements = new Statements(session, idempotent, table, buffer);
+        prepareSession(run, statements);
         switch (run.kind()) {
             case INSERT -> new Inserts(statements, table, run).write(run);
             case UPDATE -> new Updates(statements, table, run).write();
             case DELETE -> new Deletes(statements, table, run).write();
         }
+        buffer = buffer.array().length > KEPT_BUFFER_SIZE ? new ByteSink() : buffer;
     }
 
     private static TableSql prepare(TargetTable table) {
@@ -60,7 +65,7 @@ public final class SqlWriter implements RowWriter {
         // Each run is in the session by the time write returns.
     }
 
-    private void prepareSession(RowRun run) throws SQLException {
+    private void prepareSession(RowRun run, Statements statements) throws SQLException {
         RowChange first = run.changes().get(0);
         ColumnSet after = first.after().columns();
         boolean sendsInstants = false;

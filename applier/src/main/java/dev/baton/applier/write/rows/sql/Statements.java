@@ -2,18 +2,21 @@ package dev.baton.applier.write.rows.sql;
 
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.TargetSession;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
-/** Hands finished statements to the session: queued where it can be, and run at once where the outcome matters. */
+/** Hands one table's statements to the session: queued where it can be, and run at once where the outcome matters. */
 final class Statements {
-    /** A hint for behind the first keyword, without which an ENUM's error value is refused. */
-    static final String LENIENT = "/*+ SET_VAR(sql_mode='NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES') */ ";
+    /**
+     * A hint for behind the first keyword. A strict {@code sql_mode} refuses an ENUM's error value, and any row on which
+     * one of the table's expressions warns.
+     */
+    private static final String LENIENT = " /*+ SET_VAR(sql_mode='NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES') */";
+
+    /** So many rows can each give several warnings within the default {@code max_error_count}. */
+    private static final int LENIENT_ROWS = 200;
 
     /** Large enough to spread a statement's fixed cost, and small enough for the server's caches. */
     private static final int PREFERRED_LENGTH = 512 << 10;
@@ -22,9 +25,6 @@ final class Statements {
     private static final Set<Integer> IDEMPOTENT_ERRORS =
             Set.of(ErrorNumber.DUPLICATE_KEY, ErrorNumber.ROW_IS_REFERENCED, ErrorNumber.NO_PARENT_ROW, 1217, 1216);
 
-    /** Deprecated syntax, a statement unsafe for the target's own log, and an index that a comparison cannot use. */
-    private static final Set<Integer> UNRELATED_WARNINGS = Set.of(1287, 1592, 1739);
-
     /** Statements that run as a unit. */
     interface Work {
         void run() throws SQLException;
@@ -32,9 +32,13 @@ final class Statements {
 
     private final TargetSession session;
     private final boolean idempotent;
-    private ByteSink text = new ByteSink();
+    private final TableSql table;
+    private final ByteSink text;
 
-    Statements(TargetSession session, boolean idempotent) {
+    /** @param text the buffer in which to build them */
+    Statements(TargetSession session, boolean idempotent, TableSql table, ByteSink text) {
+        this.table = table;
+        this.text = text;
         this.session = session;
         this.idempotent = idempotent;
     }
@@ -48,37 +52,64 @@ final class Statements {
         return Math.min(PREFERRED_LENGTH, session.maxStatementLength());
     }
 
+    int maxRows() {
+        return table.evaluatesExpressions() ? LENIENT_ROWS : Integer.MAX_VALUE;
+    }
+
     /** Starts a statement. It is built apart from the session's queue, so a refused value leaves nothing there. */
     ByteSink begin() {
-        if (text.array().length > 4 * PREFERRED_LENGTH) {
-            text = new ByteSink();
-        }
         text.truncate(0);
         return text;
     }
 
     /** Queues the statement. Under IDEMPOTENT it may match any number of rows. */
     void end(long expectedCount) throws SQLException {
-        session.begin().bytes(text.array(), 0, text.size());
-        session.end(idempotent ? TargetSession.ANY_COUNT : expectedCount);
+        end(expectedCount, 0);
     }
 
-    /** Ends a statement that has {@link #LENIENT} if it stores any ENUM zeros, and checks that only those warned. */
-    void end(long expectedCount, TableSql table, int enumZeros) throws SQLException {
-        end(expectedCount);
-        if (enumZeros > 0 && countAlteredValues() > enumZeros) {
-            throw new StopException(
-                    "A row of " + table.name() + " has a value that plain SQL cannot store.", TableSql.USE_ROWS_WRITER);
+    /** @param enumZeros how many ENUM error values it stores */
+    void end(long expectedCount, int enumZeros) throws SQLException {
+        boolean lenient = enumZeros > 0 || table.evaluatesExpressions();
+        if (expectedCount == 1 && table.hasGeneratedNotNull() && text.array()[0] == 'I') {
+            insertOneRow();
+        } else {
+            copyTo(session.begin(), lenient ? LENIENT : "");
+            session.end(idempotent ? TargetSession.ANY_COUNT : expectedCount);
         }
+        if (lenient) {
+            new StoreWarnings(table, enumZeros).queueCheck(session);
+        }
+    }
+
+    /** Only with IGNORE does an INSERT of one row store zero for a generated NULL, as a replica does. */
+    private void insertOneRow() throws SQLException {
+        session.flush();
+        try {
+            session.execute(copyTo(new ByteSink(), LENIENT).toArray());
+        } catch (SQLException e) {
+            // IGNORE would also hide a duplicate or a missing parent.
+            if (e.getErrorCode() != ErrorNumber.NULL_NOT_ALLOWED
+                    || session.execute(
+                                    copyTo(new ByteSink(), LENIENT + " IGNORE").toArray())
+                            == 0) {
+                throw e;
+            }
+        }
+    }
+
+    /** Copies the statement, with this behind its first keyword. */
+    private ByteSink copyTo(ByteSink out, String modifiers) {
+        int keywordEnd = 0;
+        while (text.array()[keywordEnd] != ' ') {
+            keywordEnd++;
+        }
+        return out.bytes(text.array(), 0, keywordEnd).text(modifiers).bytes(text.array(), keywordEnd, text.size());
     }
 
     /** Runs the statement now, and returns how many rows it matched. */
     long endAndCount() throws SQLException {
-        end(TargetSession.ANY_COUNT);
-        try (ResultSet count = session.query("SELECT ROW_COUNT()")) {
-            count.next();
-            return count.getLong(1);
-        }
+        return session.execute(copyTo(new ByteSink(), table.evaluatesExpressions() ? LENIENT : "")
+                .toArray());
     }
 
     /** Runs the statement now, as a query. */
@@ -109,21 +140,5 @@ final class Statements {
 
     void checkForeignKeys(boolean check) throws SQLException {
         session.set("foreign_key_checks", check ? "1" : "0");
-    }
-
-    /** The server can warn twice about one value. Each warning beyond its max_error_count counts as one. */
-    private int countAlteredValues() throws SQLException {
-        Set<String> messages = new HashSet<>();
-        List<? extends ResultSet> results = session.queryAll("SHOW WARNINGS; SHOW COUNT(*) WARNINGS");
-        int unseen = results.get(1).next() ? results.get(1).getInt(1) : 0;
-        try (ResultSet warnings = results.get(0)) {
-            while (warnings.next()) {
-                unseen--;
-                if (!UNRELATED_WARNINGS.contains(warnings.getInt("Code"))) {
-                    messages.add(warnings.getString("Message"));
-                }
-            }
-        }
-        return messages.size() + unseen;
     }
 }

@@ -25,6 +25,8 @@ final class TableSql {
     private final List<ColumnSql> columns = new ArrayList<>();
     private final List<ColumnSql> enums;
     private final ColumnSet writable;
+    private final boolean evaluatesExpressions;
+    private final boolean hasGeneratedNotNull;
     private final Cells before;
     private final Cells after;
 
@@ -37,6 +39,9 @@ final class TableSql {
         }
         writable = ColumnSet.matching(
                 columns.size(), i -> !definition.columns().get(i).isGenerated());
+        evaluatesExpressions = definition.hasChecks() || writable.size() < columns.size();
+        hasGeneratedNotNull =
+                definition.columns().stream().anyMatch(column -> column.isGenerated() && !column.nullable());
         enums = writable(column -> column.type() == ColumnType.ENUM);
         before = new Cells(table.layout());
         after = new Cells(table.layout());
@@ -44,6 +49,15 @@ final class TableSql {
 
     TableDefinition definition() {
         return definition;
+    }
+
+    /** Whether it has a generated column, a CHECK or an index on an expression. */
+    boolean evaluatesExpressions() {
+        return evaluatesExpressions;
+    }
+
+    boolean hasGeneratedNotNull() {
+        return hasGeneratedNotNull;
     }
 
     /** Quoted. */

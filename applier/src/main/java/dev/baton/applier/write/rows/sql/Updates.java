@@ -88,8 +88,7 @@ final class Updates {
 
     private void update(Cells before, Cells after) throws SQLException {
         ColumnSql wrapped = wrapIfUnchanged(before, after);
-        int enumZeros = table.countEnumZeros(after);
-        ByteSink out = beginUpdate(enumZeros > 0 ? Statements.LENIENT : "");
+        ByteSink out = beginUpdate();
         if (wrapped != null) {
             out.text(wrapped.name() + "=" + unwrapped(wrapped) + ",");
         }
@@ -110,7 +109,7 @@ final class Updates {
             table.lookup(out, before, key);
         }
         out.text(" LIMIT 1");
-        statements.end(1, table, enumZeros);
+        statements.end(1, table.countEnumZeros(after));
     }
 
     /**
@@ -122,7 +121,7 @@ final class Updates {
         if (document == null || changesPlainValue(before, after)) {
             return null;
         }
-        ByteSink out = beginUpdate("").text(document.name() + "=JSON_ARRAY(" + document.name() + ") WHERE ");
+        ByteSink out = beginUpdate().text(document.name() + "=JSON_ARRAY(" + document.name() + ") WHERE ");
         table.lookup(out, before, key);
         for (ColumnSql column : assigned) {
             if (column.type() != ColumnType.JSON) {
@@ -140,9 +139,8 @@ final class Updates {
     }
 
     /** Ends with a comma, or before the first assignment. */
-    private ByteSink beginUpdate(String hint) {
-        ByteSink out =
-                statements.begin().text("UPDATE ").text(hint).text(table.name()).text(" SET ");
+    private ByteSink beginUpdate() {
+        ByteSink out = statements.begin().text("UPDATE ").text(table.name()).text(" SET ");
         for (ColumnSql column : kept) {
             out.text(column.name() + "=" + column.name() + ",");
         }
