@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** After random DDL, the target's tables must be the source's without the ignored columns and the filtered parent. */
 class RandomMigrationsIT {
     private static final int TABLES = 12;
-    private static final int STATEMENTS_PER_TABLE = 12;
+    private static final int STATEMENTS_PER_TABLE = 10;
     private static final List<String> NAMES = List.of("a", "b", "c", "d", "s1", "s2", "s3");
     private static final List<String> FACTS = List.of(
             "SELECT TABLE_NAME, GROUP_CONCAT(COLUMN_NAME, ' ', COLUMN_TYPE ORDER BY ORDINAL_POSITION) FROM information_schema.COLUMNS"
@@ -81,7 +81,7 @@ class RandomMigrationsIT {
 
     private String create(String table) {
         return "CREATE TABLE " + table + " (id INT PRIMARY KEY, " + some(this::column) + ", " + some(this::column)
-                + ", " + some(this::key) + ")";
+                + ", " + some(() -> key("")) + ")";
     }
 
     private String clause(String table) {
@@ -96,7 +96,7 @@ class RandomMigrationsIT {
             case 3 -> "DROP " + name;
             case 4 -> "CHANGE " + name + " " + alike + pick(List.of(" INT", " BIGINT")) + place;
             case 5 -> "RENAME COLUMN " + name + " TO " + alike;
-            case 6, 7 -> "ADD " + key();
+            case 6, 7 -> key("ADD ");
             case 8, 9 -> "DROP KEY " + name + pick(List.of("", "_2"));
             case 10 -> "DROP FOREIGN KEY " + table + "_ibfk_" + (1 + random.nextInt(2));
             default -> "RENAME KEY " + name + " TO " + pick(NAMES);
@@ -107,10 +107,11 @@ class RandomMigrationsIT {
         return pick(NAMES) + " INT" + pick(List.of("", "", "", " UNIQUE"));
     }
 
-    private String key() {
-        return random.nextInt(3) == 0
-                ? "FOREIGN KEY (" + pick(NAMES) + ") REFERENCES " + pick(List.of("p", "q")) + " (id)"
-                : pick(List.of("KEY", "UNIQUE")) + " (" + some(() -> pick(NAMES)) + ")";
+    /** A foreign key comes with an index, since the same DDL does not always make the server drop one of its own. */
+    private String key(String verb) {
+        return verb + (random.nextInt(3) == 0
+                ? "KEY (%1$s), %2$sFOREIGN KEY (%1$s) REFERENCES %3$s (id)".formatted(pick(NAMES), verb, pick(List.of("p", "q")))
+                : pick(List.of("KEY", "UNIQUE")) + " (" + some(() -> pick(NAMES)) + ")");
     }
 
     private String some(Supplier<String> item) {

@@ -115,11 +115,6 @@ public final class EditedText extends SqlText {
         cut(name.start() + 1, name.end());
     }
 
-    void replace(Element element, String text) {
-        replacementAtStart.put(element.start(), text);
-        cut(element.start() + 1, element.end());
-    }
-
     boolean isCut(Token token) {
         return cut.get(token.start());
     }

@@ -25,10 +25,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of {@link TableAdapter} for indexes and constraints.
- *
- * <p>The server numbers the keys that a statement does not name. With one left out, the target would number the rest
- * otherwise, and a later DROP would hit the wrong one. So those that follow get the source's names.
+ * The part of {@link TableAdapter} for constraints, and for changes to any key. The server numbers the constraints that a
+ * statement does not name, so those that follow one that is left out get the source's names.
  */
 final class KeyAdapter {
     static final String USES_COLUMN = "it uses a column that the rules leave out";
@@ -45,11 +43,11 @@ final class KeyAdapter {
     private final TargetTableItems target;
     private final BooleanSupplier logsCascades;
     private final List<String> omissions;
-    private final List<SourceTable.Index> oldIndexes;
+    private final IndexAdapter indexes;
     private final List<SourceTable.ForeignKey> oldForeignKeys;
     private final List<String> additions = new ArrayList<>();
     private final Set<List<String>> leftOutForeignKeys = new HashSet<>();
-    private final Set<String> indexNames = new HashSet<>();
+    
     private int foreignKeyNumber;
     private int checkNumber;
     private boolean skippedForeignKey;
@@ -70,10 +68,10 @@ final class KeyAdapter {
         table = statement.table();
         before = HiddenColumns.of(filter.narrowings(), table, statement.before());
         after = HiddenColumns.after(filter.narrowings(), statement);
-        oldIndexes = statement.before() == null ? List.of() : statement.before().keys();
+        indexes = new IndexAdapter(statement, before, after, target);
         oldForeignKeys =
                 statement.before() == null ? List.of() : statement.before().foreignKeys();
-        oldIndexes.forEach(index -> indexNames.add(index.name()));
+        
         String prefix = (table.table() + FOREIGN_KEY_MARK).toLowerCase(Locale.ROOT);
         for (SourceTable.ForeignKey key : oldForeignKeys) {
             skippedForeignKey |= wasLeftOut(key);
@@ -108,6 +106,7 @@ final class KeyAdapter {
     }
 
     private void adaptInline(Element element, boolean columnStays) {
+ if (element.column().unique()) { indexes.adaptInline(element); }
         for (int at = element.find("CHECK", 1); at > 0; at = element.find("CHECK", at + 1)) {
             if (!keepsCheck(element, at, columnStays)) {
                 text.cutAttribute(element, at);
@@ -151,7 +150,7 @@ final class KeyAdapter {
     private boolean keepsForeignKey(Element element, KeySyntax key) {
         boolean named = !key.constraint().isEmpty();
         String name = named ? key.constraint() : table.table() + FOREIGN_KEY_MARK + ++foreignKeyNumber;
-        boolean kept = keepsForeignKey(name, columnsOf(key), requireNonNull(key.reference()));
+        boolean kept = keepsForeignKey(name, key.parts().stream().map(KeySyntax.Part::column).toList(), requireNonNull(key.reference()));
         if (kept && !named && skippedForeignKey && (statement.creates() || statement.before() != null)) {
             name(element, element.find("FOREIGN", 0), name);
         }
@@ -210,46 +209,20 @@ final class KeyAdapter {
     }
 
     private boolean keepsIndex(Element element, KeySyntax key) {
-        String given = key.name().isEmpty() ? key.constraint() : key.name();
-        KeySyntax.Part first = key.parts().get(0);
-        String base = first.expression().isEmpty() ? first.column() : "functional_index";
-        String name = key.kind() == KeySyntax.Kind.PRIMARY ? "primary" : given.isEmpty() ? base : given;
-        for (int number = 2;
-                !indexNames.add(name) && given.isEmpty() && key.kind() != KeySyntax.Kind.PRIMARY;
-                number++) {
-            name = base + "_" + number;
+        String leftOut = indexes.adapt(element, key);
+        if (leftOut != null && key.kind() == KeySyntax.Kind.PRIMARY) {
+            throw TableAdapter.refusal("The primary key", table, USES_COLUMN);
         }
-        if (columnsOf(key).stream().anyMatch(after::isLeftOut)) {
-            if (key.kind() == KeySyntax.Kind.PRIMARY) {
-                throw TableAdapter.refusal("The primary key", table, USES_COLUMN);
-            }
-            return leaveOut("index " + name, USES_COLUMN);
-        }
-        if (given.isEmpty() && name.startsWith(base + "_") && after.leavesAnyOut()) {
-            int opening = element.find("(", 0);
-            text.addAfter(element.at(opening - (element.at(opening - 2).is("USING") ? 3 : 1)), Sql.name(name));
-        }
-        return true;
-    }
-
-    private List<String> columnsOf(KeySyntax key) {
-        return key.parts().stream()
-                .flatMap(part -> part.expression().isEmpty()
-                        ? Stream.of(part.column())
-                        : text.namesIn(part.expression()).stream())
-                .toList();
+        return leftOut == null || leaveOut("index " + leftOut, USES_COLUMN);
     }
 
     /** For a DROP, ALTER or RENAME of an index or a constraint. */
     private boolean keepsChangeOfKey(Element element) {
         String kind = element.at(0).key();
         String name = text.lowerCaseNameOf(element.at(kind.equals("FOREIGN") ? 2 : 1));
-        if (element.verb().equals("DROP") && (kind.equals("INDEX") || kind.equals("KEY"))) {
-            indexNames.remove(name);
-        }
         // A shard's key may be missing because another shard has dropped it, or has another name under a route.
         boolean excused = !filter.rules().routing().isShard(table)
-                || oldIndexes.stream().anyMatch(index -> index.name().equals(name) && uses(before, index))
+                || indexes.wasLeftOut(name)
                 || oldForeignKeys.stream().anyMatch(key -> key.name().equals(name) && wasLeftOut(key))
                 || (kind.equals("CHECK") && filter.narrowings().hasColumnRules(table) && !name.contains(CHECK_MARK));
         return !excused
@@ -257,41 +230,16 @@ final class KeyAdapter {
                 || leaveOut("the " + element.verb() + " of key " + name, "the target does not have it");
     }
 
-    private static boolean uses(HiddenColumns hidden, SourceTable.Index index) {
-        return index.parts().stream().flatMap(part -> part.columns().stream()).anyMatch(hidden::isLeftOut);
-    }
-
-    /**
-     * The keys that the target needs beside those that stay in the text, once all elements are seen: the index that
-     * the source made for a foreign key that is left out, and an index whose hidden column has been dropped.
-     */
+    /** The items that the target needs beside those in the text, once all elements are seen. */
     List<String> additions() {
-        List<String> all = new ArrayList<>(additions);
-        for (SourceTable.Index index : statement.after() == null
-                ? List.<SourceTable.Index>of()
-                : statement.after().keys()) {
-            List<String> columns = index.parts().stream()
-                    .flatMap(part -> part.columns().stream())
-                    .toList();
-            boolean freed = oldIndexes.stream().anyMatch(old -> old.name().equals(index.name()) && uses(before, old))
-                    && statement.elements().stream().noneMatch(element -> redefines(element, index.name()));
-            if ((freed || (index.implicit() && leftOutForeignKeys.contains(columns)))
-                    && !uses(after, index)
-                    && index.parts().stream().noneMatch(SourceTable.IndexPart::isExpression)
-                    && (statement.creates() || target.lacksKey("INDEX", index.name()))) {
-                all.add(index.kind() + " " + Sql.name(index.name()) + " "
-                        + index.parts().stream()
-                                .map(SourceTable.IndexPart::sql)
-                                .collect(Collectors.joining(", ", "(", ")")));
-            }
-        }
-        return all;
-    }
-
-    private boolean redefines(Element element, String index) {
-        return element.verb().equals("DROP")
-                && !element.isColumn()
-                && text.lowerCaseNameOf(element.at(1)).equals(index);
+        // On a shard's table, another shard may have added an index already.
+        boolean mayDrop = (before.leavesAnyOut() || skippedForeignKey) && !filter.rules().routing().isShard(table);
+        List<String> dropped = mayDrop ? indexes.inTheWay() : List.of();
+        return Stream.concat(
+                        dropped.stream().map(name -> "DROP KEY " + Sql.name(name)),
+                        Stream.concat(additions.stream(), indexes.additions(leftOutForeignKeys, dropped).stream())
+                                .map(key -> statement.creates() ? key : "ADD " + key))
+                .toList();
     }
 
     private boolean leaveOut(String what, String why) {

@@ -64,12 +64,18 @@ final class TableAdapter {
         }
         checkPartitioning();
         replacePlaces();
-        boolean ordered = cutOrder();
-        addKeys(keys.additions());
+        boolean cutsOrder = cutOrder();
+        List<Element> staying = statement.elements().stream().filter(element -> !leftOut.contains(element)).toList();
+        // An index statement has room for only one.
+        List<String> additions = text.cursor().at("ALTER") || text.cursor().at("CREATE", "TABLE") ? keys.additions() : List.of();
+        if (!additions.isEmpty()) {
+            addKeys(additions, !staying.isEmpty() || (!cutsOrder && text.has(in -> in.at("ORDER", "BY"))));
+        }
         text.cutElements(statement.spelt(), leftOut);
-        return (leftOut.isEmpty() && !ordered)
-                || text.has(in -> in.at("PARTITION", "BY") || in.at("REMOVE", "PARTITIONING"))
-                || statement.elements().stream().anyMatch(element -> !leftOut.contains(element) && !element.isMethod());
+        return (leftOut.isEmpty() && !cutsOrder)
+                || !additions.isEmpty()
+                || !staying.stream().allMatch(Element::isMethod)
+                || text.has(in -> in.at("PARTITION", "BY") || in.at("REMOVE", "PARTITIONING"));
     }
 
     private boolean keepsColumn(Element element) {
@@ -171,20 +177,15 @@ final class TableAdapter {
         return namesHidden;
     }
 
-    private void addKeys(List<String> definitions) {
-        Element last = statement.elements().stream()
-                .filter(element -> !element.verb().isEmpty())
-                .reduce((earlier, later) -> later)
-                .orElse(null);
-        if (last == null || definitions.isEmpty()) {
-            return;
-        }
-        String verb = last.bracketed() ? "" : "ADD ";
-        String list = verb + String.join(", " + verb, definitions);
-        if (leftOut.remove(last)) {
-            text.replace(last, list);
+    private void addKeys(List<String> items, boolean othersStay) {
+        String list = String.join(", ", items);
+        if (statement.creates()) {
+            statement.elements().stream()
+                    .filter(element -> !leftOut.contains(element))
+                    .reduce((earlier, later) -> later)
+                    .ifPresent(last -> text.addAt(last.end(), ", " + list));
         } else {
-            text.addAt(last.end(), ", " + list);
+            text.addAt(statement.spelt().end(), othersStay ? list + "," : list);
         }
     }
 

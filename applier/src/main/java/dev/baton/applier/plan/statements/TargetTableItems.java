@@ -40,6 +40,14 @@ final class TargetTableItems {
         return columns.contains(column);
     }
 
+    boolean hasIndex(String name) {
+        return known && !lacksKey("INDEX", name);
+    }
+
+    boolean hasPlainIndex(String name) {
+        return keys.getOrDefault(KeySyntax.Kind.KEY, Set.of()).contains(name);
+    }
+
     boolean lacks(String column) {
         return known && !has(column);
     }
