@@ -30,7 +30,9 @@ class UnmatchedRulesIT extends OnSharedServers {
     }
 
     private void assertNoEmailArrived() {
-        assertThat(target.value("SELECT COUNT(*), COUNT(email) FROM d.users")).isEqualTo("1, 0");
+        assertThat(target.records("SELECT * FROM d.users"))
+                .singleElement()
+                .satisfies(row -> assertThat(row.get("email")).isNull());
     }
 
     @Test

@@ -109,9 +109,11 @@ class RandomMigrationsIT {
 
     /** A foreign key comes with an index, since the same DDL does not always make the server drop one of its own. */
     private String key(String verb) {
-        return verb + (random.nextInt(3) == 0
-                ? "KEY (%1$s), %2$sFOREIGN KEY (%1$s) REFERENCES %3$s (id)".formatted(pick(NAMES), verb, pick(List.of("p", "q")))
-                : pick(List.of("KEY", "UNIQUE")) + " (" + some(() -> pick(NAMES)) + ")");
+        return verb
+                + (random.nextInt(3) == 0
+                        ? "KEY (%1$s), %2$sFOREIGN KEY (%1$s) REFERENCES %3$s (id)"
+                                .formatted(pick(NAMES), verb, pick(List.of("p", "q")))
+                        : pick(List.of("KEY", "UNIQUE")) + " (" + some(() -> pick(NAMES)) + ")");
     }
 
     private String some(Supplier<String> item) {

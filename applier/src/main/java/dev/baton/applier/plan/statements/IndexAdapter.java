@@ -1,22 +1,22 @@
 package dev.baton.applier.plan.statements;
 
-import java.util.List;
-import java.util.Locale;
-import dev.baton.applier.schema.sql.Element;
-import java.util.Set;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.HashSet;
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.schema.sql.KeySyntax;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
 import dev.baton.applier.schema.source.SourceTable.Index;
 import dev.baton.applier.schema.source.SourceTable.IndexPart;
+import dev.baton.applier.schema.sql.Element;
+import dev.baton.applier.schema.sql.KeySyntax;
 import dev.baton.applier.schema.sql.KeySyntax.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of {@link TableAdapter} for indexes. It keeps their names those of the source: the server numbers an index that
@@ -52,7 +52,9 @@ final class IndexAdapter {
             KeySyntax key = element.addedKey();
             if (key != null) {
                 given.add(givenName(key));
-            } else if (!element.isColumn() && element.at(0).in(Set.of("INDEX", "KEY", "CONSTRAINT")) && !element.verb().equals("ALTER")) {
+            } else if (!element.isColumn()
+                    && element.at(0).in(Set.of("INDEX", "KEY", "CONSTRAINT"))
+                    && !element.verb().equals("ALTER")) {
                 released.add(text.lowerCaseNameOf(element.at(1)));
                 given.add(text.lowerCaseNameOf(element.at(3)));
             }
@@ -68,7 +70,10 @@ final class IndexAdapter {
 
     private boolean isNew(Index index) {
         Index old = oldIndexes.get(index.name());
-        return old == null || released.contains(index.name()) || old.kind() != index.kind() || (old.implicit() && !index.implicit());
+        return old == null
+                || released.contains(index.name())
+                || old.kind() != index.kind()
+                || (old.implicit() && !index.implicit());
     }
 
     private static List<String> columnsOf(Index index) {
@@ -79,7 +84,9 @@ final class IndexAdapter {
     @Nullable
     String adapt(Element element, KeySyntax key) {
         List<String> columns = key.parts().stream()
-                .flatMap(part -> part.expression().isEmpty() ? Stream.of(part.column()) : text.namesIn(part.expression()).stream())
+                .flatMap(part -> part.expression().isEmpty()
+                        ? Stream.of(part.column())
+                        : text.namesIn(part.expression()).stream())
                 .toList();
         String usual = key.parts().get(0).expression().isEmpty() ? columns.get(0) : "functional_index";
         boolean named = !givenName(key).isEmpty() || key.kind() == Kind.PRIMARY;
@@ -100,7 +107,9 @@ final class IndexAdapter {
         String name = takeName(Kind.UNIQUE, List.of(column), column);
         int word = element.find("UNIQUE", 1);
         if (word > 0 && needsName(name, column) && !after.isLeftOut(column)) {
-            text.cut(element.at(word).start(), element.at(element.at(word + 1).is("KEY") ? word + 1 : word).end());
+            text.cut(
+                    element.at(word).start(),
+                    element.at(element.at(word + 1).is("KEY") ? word + 1 : word).end());
             additions.add("UNIQUE " + Sql.name(name) + " (" + Sql.name(column) + ")");
         }
     }
@@ -111,8 +120,11 @@ final class IndexAdapter {
 
     private String takeName(Kind kind, List<String> columns, String usual) {
         Optional<Index> found = unnamed.stream()
-                .filter(index -> index.kind() == kind && columns.containsAll(columnsOf(index)) && index.name().startsWith(usual))
-                .filter(index -> index.parts().stream().anyMatch(IndexPart::isExpression) || columns.equals(columnsOf(index)))
+                .filter(index -> index.kind() == kind
+                        && columns.containsAll(columnsOf(index))
+                        && index.name().startsWith(usual))
+                .filter(index ->
+                        index.parts().stream().anyMatch(IndexPart::isExpression) || columns.equals(columnsOf(index)))
                 .findFirst();
         found.ifPresent(unnamed::remove);
         return found.map(Index::name).orElse(usual);
@@ -133,9 +145,12 @@ final class IndexAdapter {
     List<String> additions(Set<List<String>> foreignKeys, List<String> dropped) {
         List<String> all = new ArrayList<>(additions);
         for (Index index : indexesAfter) {
-            boolean missing = isNew(index) ? index.implicit() && foreignKeys.contains(columnsOf(index)) : wasLeftOut(index.name());
-            boolean free = !target.hasIndex(index.name()) || released.contains(index.name()) || dropped.contains(index.name());
- if (missing && free && isKept(index) && index.parts().stream().noneMatch(IndexPart::isExpression)) {
+            boolean missing = isNew(index)
+                    ? index.implicit() && foreignKeys.contains(columnsOf(index))
+                    : wasLeftOut(index.name());
+            boolean free =
+                    !target.hasIndex(index.name()) || released.contains(index.name()) || dropped.contains(index.name());
+            if (missing && free && isKept(index) && index.parts().stream().noneMatch(IndexPart::isExpression)) {
                 all.add(index.kind() + " " + Sql.name(index.name()) + " "
                         + index.parts().stream().map(IndexPart::sql).collect(Collectors.joining(", ", "(", ")")));
             }
@@ -146,7 +161,8 @@ final class IndexAdapter {
     /** An index that the target has made or kept for a foreign key can have the name that the source now gives another. */
     List<String> inTheWay() {
         return indexesAfter.stream()
-                .filter(index -> isKept(index) && (isNew(index) || wasLeftOut(index.name())) && index.kind() != Kind.PRIMARY)
+                .filter(index ->
+                        isKept(index) && (isNew(index) || wasLeftOut(index.name())) && index.kind() != Kind.PRIMARY)
                 .map(Index::name)
                 .filter(name -> target.hasPlainIndex(name) && !released.contains(name))
                 .toList();

@@ -20,7 +20,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +46,7 @@ final class KeyAdapter {
     private final List<SourceTable.ForeignKey> oldForeignKeys;
     private final List<String> additions = new ArrayList<>();
     private final Set<List<String>> leftOutForeignKeys = new HashSet<>();
-    
+
     private int foreignKeyNumber;
     private int checkNumber;
     private boolean skippedForeignKey;
@@ -71,7 +70,7 @@ final class KeyAdapter {
         indexes = new IndexAdapter(statement, before, after, target);
         oldForeignKeys =
                 statement.before() == null ? List.of() : statement.before().foreignKeys();
-        
+
         String prefix = (table.table() + FOREIGN_KEY_MARK).toLowerCase(Locale.ROOT);
         for (SourceTable.ForeignKey key : oldForeignKeys) {
             skippedForeignKey |= wasLeftOut(key);
@@ -106,7 +105,9 @@ final class KeyAdapter {
     }
 
     private void adaptInline(Element element, boolean columnStays) {
- if (element.column().unique()) { indexes.adaptInline(element); }
+        if (element.column().unique()) {
+            indexes.adaptInline(element);
+        }
         for (int at = element.find("CHECK", 1); at > 0; at = element.find("CHECK", at + 1)) {
             if (!keepsCheck(element, at, columnStays)) {
                 text.cutAttribute(element, at);
@@ -150,7 +151,8 @@ final class KeyAdapter {
     private boolean keepsForeignKey(Element element, KeySyntax key) {
         boolean named = !key.constraint().isEmpty();
         String name = named ? key.constraint() : table.table() + FOREIGN_KEY_MARK + ++foreignKeyNumber;
-        boolean kept = keepsForeignKey(name, key.parts().stream().map(KeySyntax.Part::column).toList(), requireNonNull(key.reference()));
+        boolean kept = keepsForeignKey(
+                name, key.parts().stream().map(KeySyntax.Part::column).toList(), requireNonNull(key.reference()));
         if (kept && !named && skippedForeignKey && (statement.creates() || statement.before() != null)) {
             name(element, element.find("FOREIGN", 0), name);
         }
@@ -233,7 +235,8 @@ final class KeyAdapter {
     /** The items that the target needs beside those in the text, once all elements are seen. */
     List<String> additions() {
         // On a shard's table, another shard may have added an index already.
-        boolean mayDrop = (before.leavesAnyOut() || skippedForeignKey) && !filter.rules().routing().isShard(table);
+        boolean mayDrop = (before.leavesAnyOut() || skippedForeignKey)
+                && !filter.rules().routing().isShard(table);
         List<String> dropped = mayDrop ? indexes.inTheWay() : List.of();
         return Stream.concat(
                         dropped.stream().map(name -> "DROP KEY " + Sql.name(name)),

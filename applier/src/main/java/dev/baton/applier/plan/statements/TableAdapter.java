@@ -65,9 +65,12 @@ final class TableAdapter {
         checkPartitioning();
         replacePlaces();
         boolean cutsOrder = cutOrder();
-        List<Element> staying = statement.elements().stream().filter(element -> !leftOut.contains(element)).toList();
+        List<Element> staying = statement.elements().stream()
+                .filter(element -> !leftOut.contains(element))
+                .toList();
         // An index statement has room for only one.
-        List<String> additions = text.cursor().at("ALTER") || text.cursor().at("CREATE", "TABLE") ? keys.additions() : List.of();
+        List<String> additions =
+                text.cursor().at("ALTER") || text.cursor().at("CREATE", "TABLE") ? keys.additions() : List.of();
         if (!additions.isEmpty()) {
             addKeys(additions, !staying.isEmpty() || (!cutsOrder && text.has(in -> in.at("ORDER", "BY"))));
         }
