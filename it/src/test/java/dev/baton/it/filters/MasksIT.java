@@ -226,6 +226,26 @@ class MasksIT {
     }
 
     @Test
+    void aTargetTableOfItsOwnGetsNoRevealingValuesAndItsChecksAreNamed() throws IOException {
+        source.run("""
+                CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY, email CHAR(20), copy CHAR(20) AS (email));
+                INSERT INTO app.t (id, email) VALUES (1, 'zqxw1@x')""");
+        target.run("""
+                CREATE DATABASE app;
+                CREATE TABLE app.t (id INT PRIMARY KEY, email CHAR(20), copy CHAR(20), CONSTRAINT at CHECK (email LIKE '%@%'))""");
+        options.add("--mask-column=app.t.email:hash");
+        assertThat(baton("check").out()).contains("constraint at of the target's app.t tests column email");
+        run().assertStopped("3819");
+        target.run("ALTER TABLE app.t DROP CHECK at");
+        run().assertSuccess();
+        source.run(
+                "XA START 'x'; INSERT INTO app.t (id, email) VALUES (2, 'zqxw2@x'); XA END 'x'; XA PREPARE 'x'; XA COMMIT 'x'");
+        run().assertSuccess();
+        assertThat(target.value("SELECT COUNT(email), COUNT(copy) FROM app.t")).isEqualTo("2, 0");
+        assertThat(secretsOnTarget()).isEmpty();
+    }
+
+    @Test
     void aChangedKeyOrMaskIsRefused() throws IOException {
         options.addAll(List.of(RULES));
         source.run(SHOP + changes(1));

@@ -136,4 +136,20 @@ class StoredEventsIT extends OnShards {
         catchUp("all").assertSuccess();
         assertThat(target.value("SELECT * FROM shop.t")).isEqualTo("1, one, NULL");
     }
+
+    @Test
+    void deferredRowsAreMaskedOnce() throws IOException {
+        Path key = Files.writeString(servers.newFolder().resolve("key"), "sixteen bytes or more");
+        options.addAll(
+                List.of(ROUTE, "--start=earliest", "--mask-column=shard_%.t.email:hash", "--mask-key-file=" + key));
+        create(2, "id INT PRIMARY KEY, n INT, email CHAR(20), copy CHAR(20) AS (email) STORED");
+        on(2, "INSERT INTO t (id, n, email) VALUES (2, 2, 'SECRET')");
+        on(1, "ALTER TABLE t MODIFY n VARCHAR(9); INSERT INTO t (id, n, email) VALUES (1, 'one', 'SECRET')");
+        catchUp("all").assertStopped("has yet to come");
+        assertStoredWithoutSecret("held_rows");
+        on(2, "ALTER TABLE t MODIFY n VARCHAR(9)");
+        catchUp("all").assertSuccess();
+        assertThat(target.value("SELECT COUNT(*), LENGTH(email), email = copy FROM shop.t GROUP BY email, copy"))
+                .isEqualTo("2, 16, 1");
+    }
 }

@@ -2,13 +2,17 @@ package dev.baton.channel.checks;
 
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.plan.masks.TableMasks;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.plan.rules.ColumnRule;
 import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.ServerCharsets;
@@ -19,19 +23,26 @@ import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rules on columns that the source's tables, or the target's in their place, cannot honour. */
 final class MaskChecks {
+    private static final String CHECKS = """
+            SELECT CONSTRAINT_NAME FROM information_schema.TABLE_CONSTRAINTS
+              JOIN information_schema.CHECK_CONSTRAINTS USING (CONSTRAINT_SCHEMA, CONSTRAINT_NAME)
+            WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND CONSTRAINT_TYPE = 'CHECK' AND ENFORCED = 'YES' AND INSTR(CHECK_CLAUSE, ?)""";
+
+    private final Set<Finding> findings = new LinkedHashSet<>();
+    private final Target target;
     private final ScannedServer source;
     private final TablePlanning planning;
     private final Narrowings narrowings;
 
-    private MaskChecks(ScannedServer source, TablePlanning planning) {
+    private MaskChecks(ScannedServer source, Target target, ApplierOptions options) {
         this.source = source;
-        this.planning = planning;
+        this.target = target;
+        planning = new TablePlanning(options, target, new ServerCharsets(target.pool()));
         narrowings = planning.filter().narrowings();
     }
 
@@ -42,22 +53,20 @@ final class MaskChecks {
         if (options.columnRules().isEmpty() || tables.isEmpty()) {
             return List.of();
         }
-        Set<Finding> findings = new LinkedHashSet<>();
         try (ScannedServer source = new ScannedServer(setup.source())) {
-            MaskChecks checks =
-                    new MaskChecks(source, new TablePlanning(options, target, new ServerCharsets(target.pool())));
+            MaskChecks checks = new MaskChecks(source, target, options);
             for (TableName table : tables) {
                 try {
                     checks.check(table);
                 } catch (StopException e) {
-                    findings.add(Finding.of(
+                    checks.findings.add(Finding.of(
                             e.getCause() == null ? Finding.Level.FATAL : Finding.Level.PROBLEM,
                             Finding.Topic.TABLE,
                             e));
                 }
             }
+            return List.copyOf(checks.findings);
         }
-        return List.copyOf(findings);
     }
 
     private void check(TableName name) throws SQLException {
@@ -68,7 +77,11 @@ final class MaskChecks {
         TableMap map = new TableScan(table).tableMap();
         ColumnSelection hidden = new ColumnSelection(map, narrowings, null);
         TableMasks.requireNoRevealingDefault(name, table, hidden);
-        TableDefinition stored = Objects.requireNonNullElse(onTarget(name), table);
+        TableDefinition own = onTarget(name);
+        if (own != null && own.hasChecks()) {
+            warnOfChecks(name, own);
+        }
+        TableDefinition stored = own == null ? table : own;
         int[] sources = stored.columns().stream()
                 .mapToInt(column -> table.indexOf(column.name()))
                 .toArray();
@@ -79,6 +92,23 @@ final class MaskChecks {
             if (child != null && parent != null && isReplicated(key)) {
                 TableMasks.requireForeignKey(key, key.child(), key.parent(), narrowings);
                 TableMasks.requireSameHashes(key, child, parent, narrowings);
+            }
+        }
+    }
+
+    /** Only the rows can show whether masked values pass. */
+    private void warnOfChecks(TableName name, TableDefinition own) throws SQLException {
+        for (ColumnDefinition column : own.columns()) {
+            if (narrowings.ruleFor(name, column.name()) instanceof ColumnRule.Masked) {
+                for (String check : Queries.strings(
+                        target.pool(), CHECKS, own.name().database(), own.name().table(), Sql.name(column.name()))) {
+                    findings.add(new Finding(
+                            Finding.Level.WARNING,
+                            Finding.Topic.TABLE,
+                            "The constraint " + check + " of the target's " + own.name() + " tests column "
+                                    + column.name() + ", whose masked values may fail it.",
+                            "Drop it on the target."));
+                }
             }
         }
     }

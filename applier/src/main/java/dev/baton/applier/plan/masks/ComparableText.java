@@ -42,6 +42,9 @@ final class ComparableText {
     private final Map<ByteBuffer, byte[][]> characters = new HashMap<>();
     private final ByteSink[] results;
 
+    /** For speed: what each ASCII byte gives, where that is one byte and there is one level. Otherwise 0. */
+    private final byte[] asciiResults = new byte[128];
+
     ComparableText(Collation collation, Encoding encoding, Charsets server) {
         this.collation = collation;
         this.encoding = encoding;
@@ -59,6 +62,10 @@ final class ComparableText {
                         weightAt(weights, 0), ascii, (first, next) -> Character.isLowerCase(next) ? next : first);
             }
         }
+        for (byte ascii = ' '; ascii <= '~' && levels == 1 && encoding.extendsAscii(); ascii++) {
+            byte[] result = partsOf(ascii)[0];
+            asciiResults[ascii] = result.length == 1 ? result[0] : 0;
+        }
     }
 
     /** Whether just those strings give equal bytes that the collation holds equal, as a key needs. */
@@ -72,6 +79,10 @@ final class ComparableText {
             result.truncate(0);
         }
         for (int at = start; at < end; ) {
+            if (text[at] >= 0 && asciiResults[text[at]] != 0) {
+                results[0].u8(asciiResults[text[at++]]);
+                continue;
+            }
             int length = encoding.length(text, at, end);
             if (length == 0) {
                 results[0].u8(ILL_FORMED).u8(text[at++]);

@@ -33,6 +33,7 @@ public final class TablePlanning implements MappedTable.Planning {
     private final ColumnMappingPlanner planner;
     private final ServerCharsets charsets;
 
+    private final ColumnPairs pairs;
     private final String channel;
 
     public TablePlanning(ApplierOptions options, Target target, ServerCharsets charsets) {
@@ -42,12 +43,13 @@ public final class TablePlanning implements MappedTable.Planning {
         filter = filterOf(options, ignoreCase);
         filter.narrowings().readInherited(target, channel);
         catalog = new Catalog(target.pool(), charsets::collation, ignoreCase);
+        pairs = new ColumnPairs(options.pairedColumns(), ignoreCase);
         planner = new ColumnMappingPlanner(
                 options.semantics(),
                 options.conversions(),
                 charsets,
                 filter.narrowings(),
-                new ColumnPairs(options.pairedColumns(), ignoreCase),
+                pairs,
                 new ColumnPatterns(options.allowedLoss(), ignoreCase));
     }
 
@@ -121,7 +123,8 @@ public final class TablePlanning implements MappedTable.Planning {
                         key.child().equals(definition.name()) ? source.name() : sourceOf(key.child(), source.name());
                 TableName parent =
                         key.parent().equals(definition.name()) ? source.name() : sourceOf(key.parent(), source.name());
-                if (child != null && parent != null) {
+                // The rules go by the source's names, which a key over renamed columns does not tell.
+                if (child != null && parent != null && !pairs.coversAnyOf(child) && !pairs.coversAnyOf(parent)) {
                     TableMasks.requireForeignKey(key, child, parent, filter.narrowings());
                 }
             }
