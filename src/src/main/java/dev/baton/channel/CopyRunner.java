@@ -16,6 +16,7 @@ import dev.baton.channel.status.StatusValues;
 import dev.baton.copy.source.Copier;
 import dev.baton.copy.source.CopyCheck;
 import dev.baton.copy.source.CopyContext;
+import dev.baton.copy.source.CopyLimits;
 import dev.baton.copy.source.CopyQuota;
 import dev.baton.copy.target.CopyNeeds;
 import dev.baton.io.relay.RelayLog;
@@ -44,6 +45,8 @@ final class CopyRunner {
 
     /** Null until the target has been asked. */
     private volatile CopyNeeds.@Nullable Need need;
+
+    private volatile CopyLimits limits = CopyLimits.NONE;
 
     /** The latest copy of this process. */
     private volatile @Nullable Copier copier;
@@ -95,7 +98,7 @@ final class CopyRunner {
             relay.demand().goBeyondGoal();
             // One that a lost connection has cut short goes on, with its counts.
             if (copier == null || copier.isStopped() || !isActive()) {
-                copier = new Copier(channel, source.source(), source.copy(), applierControl, clock);
+                copier = new Copier(channel, source.source(), source.copy(), () -> limits, applierControl, clock);
             }
         }
         need = source == null ? found.withoutSource(answer) : found;
@@ -141,6 +144,10 @@ final class CopyRunner {
         }
         // A copy has had the IO stage go beyond its goal, so the log would have no end.
         return copier != null && untilCaughtUp ? relay.readerUntilNow() : log;
+    }
+
+    void limit(CopyLimits now) {
+        limits = now;
     }
 
     /** Whether a copy is under way, which may yet read any of the relay log. */

@@ -72,6 +72,7 @@ final class SqlRunner extends StageRunner {
                 catalog,
                 shards -> shards.configure(!channel.plan.isFinite(), channel.plan.group()::awaitRegistrations));
         copying = new CopyRunner(name, relay, source, target.control, channel.clock);
+        copying.limit(plan.dynamicOptions().copyLimits());
         fetchedGuard = source == null ? new ChannelGuard(plan.target(), plan.options()) : null;
 
         values.set(StatusField.TARGET_HOST, plan.target().host());
@@ -173,6 +174,7 @@ final class SqlRunner extends StageRunner {
     @Override
     void obey(Controls now) {
         target.control.give(now.applyControls(plan.dynamicOptions()));
+        copying.limit(now.dynamicOptions().over(plan.dynamicOptions()).copyLimits());
         if (!now.dynamicOptions().equals(logged)) {
             logged = now.dynamicOptions();
             LOG.info("Channel {} is set to {}", name, logged.values().isEmpty() ? "follow its options alone" : logged);

@@ -53,6 +53,11 @@ public enum Option {
             "Where a new channel starts: copy (the default for run), earliest, latest, gtids:SET or FILE:POS."),
     COPY_THREADS(Scope.FETCH, "N", "How many chunks of a first copy are under way at once. Default: 4."),
     COPY_CHUNK_ROWS(Scope.FETCH, "N", "The most rows in one chunk of a first copy. Default: 50000."),
+    COPY_MAX_ROWS_PER_SECOND(Scope.FETCH, "RATE", "Copy no more rows a second than this. Default: 0, no limit."),
+    COPY_MAX_BYTES_PER_SECOND(
+            Scope.FETCH, "SIZE", "Copy no more bytes a second than this, such as 20M. Default: 0, no limit."),
+    COPY_MAX_THREADS_RUNNING(
+            Scope.FETCH, "N", "Start no chunk while the source's Threads_running is above this. Default: 0, no limit."),
     SERVER_ID(Scope.FETCH, "ID", "The id under which to register at the source. Default: automatic."),
     MAX_RELAY_LOG_SIZE(Scope.FETCH, "SIZE", "Start a new relay file at this size. Default: 128M."),
     RELAY_LOG_SPACE_LIMIT(Scope.FETCH, "SIZE", "Pause fetching at this total size. Default: 0, no limit."),

@@ -2,12 +2,14 @@ package dev.baton.it.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -77,5 +79,29 @@ class LargeCopyIT {
         try (BatonProcess baton = BatonProcess.start(heap, command)) {
             return baton.await();
         }
+    }
+
+    @Test
+    void theCopyYieldsUntilSetLiftsItsLimits() {
+        source.runUnlogged(
+                "CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY); INSERT INTO app.t SELECT n FROM "
+                        + Channel.numbers(10_000));
+        String folder = "--relay-dir=" + channel.relayDir();
+        Supplier<String> status = () -> Baton.run("status", folder).out();
+        // The connection that sends the log, and the one that asks, are running.
+        try (BatonProcess baton =
+                BatonProcess.start(channel.command("--copy-max-threads-running=1", "--copy-max-rows-per-second=5"))) {
+            Await.until("the copy waits", () -> status.get().contains("is above 1"));
+            assertThat(target.records("SHOW DATABASES LIKE 'app'")).isEmpty();
+
+            Baton.run("set", folder, "--copy-max-threads-running=off").assertSuccess();
+            Await.until("a chunk is in", () -> status.get().matches("(?s).*Copy_Rows: [1-9]\\d.*"));
+            assertThat(Integer.parseInt(target.value("SELECT COUNT(*) FROM app.t")))
+                    .isLessThan(1000);
+
+            Baton.run("set", folder, "--copy-max-rows-per-second=0").assertSuccess();
+            Await.until("the copy is done", () -> baton.log().contains("has finished its copy"));
+        }
+        channel.assertEqual();
     }
 }

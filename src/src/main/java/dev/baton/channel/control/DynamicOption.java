@@ -12,6 +12,9 @@ public enum DynamicOption {
     LATENCY("0", DynamicOptionValues::latency),
     STALL("off", DynamicOptionValues::stall),
     BATCHING("ON", Values::flag),
+    COPY_MAX_ROWS_PER_SECOND("0", DynamicOptionValues::rate),
+    COPY_MAX_BYTES_PER_SECOND("0", DynamicOptionValues::bytes),
+    COPY_MAX_THREADS_RUNNING("0", DynamicOptionValues::threads),
     UNTIL_GTIDS("off", DynamicOptionValues::untilGtids),
     UNTIL_TIME("off", DynamicOptionValues::untilTime);
 

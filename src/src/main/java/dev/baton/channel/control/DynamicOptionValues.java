@@ -31,6 +31,7 @@ public final class DynamicOptionValues {
     /** MySQL's limit for SOURCE_DELAY. */
     private static final Duration LONGEST = Duration.ofSeconds(Integer.MAX_VALUE);
 
+    private static final int MOST_CONNECTIONS = 100_000;
     private static final double LOWEST_RATE = 0.001;
 
     private DynamicOptionValues() {}
@@ -61,6 +62,14 @@ public final class DynamicOptionValues {
             throw Values.refuse(text, "a number from " + LOWEST_RATE + " up, such as 500, or 0 for no limit");
         }
         return Double.parseDouble(text);
+    }
+
+    static long bytes(String text) {
+        return isOff(text) ? 0 : Values.size(text);
+    }
+
+    static int threads(String text) {
+        return isOff(text) ? 0 : Values.count(text, MOST_CONNECTIONS);
     }
 
     static RateLimits.Latency latency(String text) {

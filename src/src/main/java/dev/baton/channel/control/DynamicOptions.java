@@ -4,6 +4,7 @@ import dev.baton.applier.engine.pace.RateLimits;
 import dev.baton.applier.engine.pace.Until;
 import dev.baton.config.Settings;
 import dev.baton.config.Values;
+import dev.baton.copy.source.CopyLimits;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -75,6 +76,13 @@ public record DynamicOptions(Map<DynamicOption, String> values) {
                         DynamicOptionValues.latency(get(DynamicOption.LATENCY)),
                         DynamicOptionValues.stall(get(DynamicOption.STALL)),
                         Values.flag(get(DynamicOption.BATCHING)));
+    }
+
+    public CopyLimits copyLimits() {
+        return new CopyLimits(
+                DynamicOptionValues.rate(get(DynamicOption.COPY_MAX_ROWS_PER_SECOND)),
+                DynamicOptionValues.bytes(get(DynamicOption.COPY_MAX_BYTES_PER_SECOND)),
+                DynamicOptionValues.threads(get(DynamicOption.COPY_MAX_THREADS_RUNNING)));
     }
 
     public List<Until> untils() {

@@ -241,7 +241,7 @@ public final class StatusValues {
 
     /** @param copy null if this process has made none */
     public void setCopy(@Nullable CopyStatus copy, boolean unfinished) {
-        CopyStatus now = copy == null ? new CopyStatus(0, 0, 0, 0, 0, null) : copy;
+        CopyStatus now = copy == null ? new CopyStatus(0, 0, 0, 0, 0, null, "") : copy;
         boolean moves = unfinished && state() == ChannelState.COPYING;
         set(StatusField.COPY_STATE, copy == null ? "" : unfinished ? COPYING : "Done");
         set(StatusField.COPY_PROGRESS, copy == null ? "" : unfinished ? now : now.total());
@@ -266,7 +266,8 @@ public final class StatusValues {
                 number(StatusField.COPY_ROWS),
                 number("copy-estimated-rows"),
                 number(StatusField.COPY_RATE),
-                left == 0 ? null : left);
+                left == 0 ? null : left,
+                "");
     }
 
     public void setTables(List<TableCounts.Count> tables) {

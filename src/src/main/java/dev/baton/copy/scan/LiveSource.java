@@ -142,6 +142,15 @@ public final class LiveSource implements AutoCloseable {
         return new SourcePosition(end);
     }
 
+    public long threadsRunning() {
+        return ask("Reading Threads_running", connection -> {
+            ResultSet row = new RawQuery(connection)
+                    .run("SHOW GLOBAL STATUS LIKE 'Threads_running'")
+                    .get(0);
+            return row.next() ? row.getLong(2) : 0;
+        });
+    }
+
     /** Whether the table is still defined like this. */
     public boolean stillHas(TableDefinition table) {
         return ask(

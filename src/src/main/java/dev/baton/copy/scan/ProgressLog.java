@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 public final class ProgressLog implements AutoCloseable {
     private static final Duration INTERVAL = Duration.ofSeconds(5);
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledExecutorService timer;
     private volatile Supplier<String> phase = () -> "is starting";
 
     /** @param subject what each line of the log starts with */
@@ -27,6 +27,8 @@ public final class ProgressLog implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
     ProgressLog(Consumer<String> out, Duration interval) {
+        String name = Thread.currentThread().getName();
+        timer = Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, name));
         timer.scheduleWithFixedDelay(
                 () -> Optional.of(phase.get()).filter(line -> !line.isEmpty()).ifPresent(out),
                 interval.toNanos(),

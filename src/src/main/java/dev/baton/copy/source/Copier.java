@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,17 +29,25 @@ public final class Copier {
     final CopyOptions options;
     final CopyMeter meter;
     final CopyControl control;
+    final CopyThrottle throttle;
     private final String channel;
     private final ServerAddress address;
     private final Set<String> omissions = new LinkedHashSet<>();
     private volatile boolean finished;
 
-    public Copier(String channel, ServerAddress source, CopyOptions options, ApplierControl applier, Clock clock) {
+    public Copier(
+            String channel,
+            ServerAddress source,
+            CopyOptions options,
+            Supplier<CopyLimits> limits,
+            ApplierControl applier,
+            Clock clock) {
         this.channel = channel;
         this.address = source;
         this.options = options;
-        meter = new CopyMeter(clock);
         control = new CopyControl(applier, clock);
+        throttle = new CopyThrottle(limits, clock, control::sleep);
+        meter = new CopyMeter(clock, throttle::whyWaiting);
     }
 
     /**

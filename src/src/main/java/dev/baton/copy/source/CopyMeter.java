@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 
 /** Counts what a copy has read. Thread-safe. */
 final class CopyMeter {
@@ -23,12 +24,14 @@ final class CopyMeter {
 
     private final Map<TableName, Count> tables = new HashMap<>();
     private final Clock clock;
+    private final Supplier<String> whyWaiting;
     private long started;
     private int indexing;
     private long rowsAtStart;
     private double bytesAtStart;
 
-    CopyMeter(Clock clock) {
+    CopyMeter(Clock clock, Supplier<String> whyWaiting) {
+        this.whyWaiting = whyWaiting;
         this.clock = clock;
         started = clock.nanos();
     }
@@ -67,12 +70,6 @@ final class CopyMeter {
         indexing += change;
     }
 
-    /** For the log. */
-    synchronized String line() {
-        return "has copied " + status()
-                + (indexing == 0 ? "" : ", and is adding indexes to " + Figures.counted(indexing, "table"));
-    }
-
     /** The time left goes by bytes, since tables differ in the width of their rows. */
     synchronized CopyStatus status() {
         int finished = 0;
@@ -94,7 +91,8 @@ final class CopyMeter {
                 rows,
                 rows + rowsLeft,
                 Math.round(Math.max(0, rows - rowsAtStart) / seconds),
-                byteRate > 0 ? Long.valueOf((long) Math.ceil(bytesLeft / byteRate)) : null);
+                byteRate > 0 ? Long.valueOf((long) Math.ceil(bytesLeft / byteRate)) : null,
+                indexing == 0 ? whyWaiting.get() : "adding indexes to " + Figures.counted(indexing, "table"));
     }
 
     private double bytesRead() {

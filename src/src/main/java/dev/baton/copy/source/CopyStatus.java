@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * How far a copy is. The totals rest on the source's estimates.
  *
  * @param secondsLeft null while there is no rate to tell it by
+ * @param activity what it is doing other than copying rows, or empty
  */
 public record CopyStatus(
         int tablesDone,
@@ -14,7 +15,8 @@ public record CopyStatus(
         long rows,
         long estimatedRows,
         long rowsPerSecond,
-        @Nullable Long secondsLeft) {
+        @Nullable Long secondsLeft,
+        String activity) {
 
     /** What a finished copy has come to. */
     public String total() {
@@ -37,6 +39,11 @@ public record CopyStatus(
                         secondsLeft / 3600,
                         secondsLeft / 60 % 60,
                         secondsLeft % 60);
-        return String.format(Locale.ROOT, "%s, %,d rows/s%s", done(), rowsPerSecond, left);
+        return String.format(
+                Locale.ROOT,
+                "%s, %,d rows/s%s",
+                done(),
+                rowsPerSecond,
+                left + (activity.isEmpty() ? "" : ", " + activity));
     }
 }

@@ -29,6 +29,7 @@ final class CopyWorkers {
     private final Snapshot snapshot;
     private final CopyQuota quota;
     private final CopyMeter meter;
+    private final CopyThrottle throttle;
     private final CopyControl control;
     private final Queue<TableWork> untouched;
     private final Deque<TableWork> begun = new ArrayDeque<>();
@@ -46,6 +47,7 @@ final class CopyWorkers {
         this.snapshot = snapshot;
         this.quota = quota;
         meter = copier.meter;
+        throttle = copier.throttle;
         control = copier.control;
         // Small tables are over before DDL is likely to meet them. Of the rest, the largest takes longest.
         untouched = tables.stream()
@@ -99,6 +101,7 @@ final class CopyWorkers {
                     writer.rollBack();
                     reader.release();
                 }
+                throttle.awaitLowLoad(source::threadsRunning, () -> failure.get() != null || control.isPaused());
             }
         } catch (SQLException e) {
             fail(TargetErrors.stop("Opening a connection for the copy", e));
@@ -129,7 +132,8 @@ final class CopyWorkers {
             reader.hold(table.definition);
         }
         boolean cuts = table.spooled == null && writer.mayCut(table.definition);
-        TableCopy.Gap range = table.take(cuts ? reader : null, cuts ? writer.keptRows(table.definition) : null);
+        TableCopy.Gap range =
+                table.take(cuts ? reader : null, cuts ? writer.keptRows(table.definition) : null, throttle);
         if (range == null) {
             reader.release();
             return;
@@ -138,6 +142,7 @@ final class CopyWorkers {
                 table.spooled != null ? table.spooled.rows() : reader.rows(table.definition, range.range());
         LongAdder count = meter.rowsOf(name);
         ChunkWriter.Rows counted = sink -> rows.readInto(row -> {
+            throttle.awaitRow(row.length());
             count.increment();
             sink.accept(row);
         });

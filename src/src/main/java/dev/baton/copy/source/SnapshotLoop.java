@@ -109,11 +109,17 @@ final class SnapshotLoop implements Closeable {
 
     /** A channel that is paused, or waits for the log or for other shards, holds up no other's copy. */
     private void awaitTurn() throws InterruptedException {
-        progress.show(() -> control.isWaiting() ? "" : "waits for other channels' copies");
+        progress.show(() -> control.isWaiting()
+                ? ""
+                : "is "
+                        + (copier.throttle.whyWaiting().isEmpty()
+                                ? "waiting for other channels' copies"
+                                : copier.throttle.whyWaiting()));
         long since = control.clock.nanos();
         int maxConnections = context.target().target().facts().maxConnections();
         do {
             control.awaitResume();
+            copier.throttle.awaitLowLoad(source::threadsRunning, control::isPaused);
         } while (!context.quota()
                 .beginCopy(copier.options.threads(), maxConnections, () -> control.isStopped() || control.isPaused()));
         if (control.clock.nanos() - since > CopyControl.POLL.toNanos()) {
@@ -156,7 +162,7 @@ final class SnapshotLoop implements Closeable {
                     .map(table -> remaining.require(table.copy.name()))
                     .toList());
             copier.meter.reset(copy.tables().values(), remaining.objects().tables());
-            progress.show(copier.meter::line);
+            progress.show(() -> "has copied " + copier.status());
             new CopyWorkers(source, failing, snapshot, work, copier, context.quota()).run(copy);
         }
         copy.reload();

@@ -21,6 +21,7 @@ final class TableWork {
     /** All of its rows, if they have been read ahead. */
     final SpooledTables.@Nullable Table spooled;
 
+    private final long rowBytes;
     private final long chunkRows;
     private final Deque<TableCopy.Gap> gaps;
     private volatile boolean handedOut;
@@ -38,7 +39,7 @@ final class TableWork {
         this.size = size;
         this.spooled = spooled;
         gaps = new ArrayDeque<>(copy.gaps());
-        long rowBytes = Math.max(1, size.bytes() / Math.max(1, size.rows()));
+        rowBytes = Math.max(1, size.bytes() / Math.max(1, size.rows()));
         chunkRows = Math.max(1, size.rows() == 0 ? mostRows : Math.min(mostRows, CHUNK_BYTES / rowBytes));
     }
 
@@ -52,12 +53,13 @@ final class TableWork {
      * @param reader that holds the table, or null to take all that is left at once
      * @param kept the test for the rows at which a range may end, or null for all
      */
-    synchronized TableCopy.@Nullable Gap take(@Nullable TableReader reader, @Nullable Predicate<Row> kept) {
+    synchronized TableCopy.@Nullable Gap take(
+            @Nullable TableReader reader, @Nullable Predicate<Row> kept, CopyThrottle throttle) {
         TableCopy.Gap gap = gaps.poll();
         if (gap != null && reader != null && gap.range().to().isEmpty()) {
             // If this fails, no one may take the table for finished.
             gaps.push(gap);
-            KeyRange range = reader.cut(definition, gap.range().from(), chunkRows, kept);
+            KeyRange range = reader.cut(definition, gap.range().from(), throttle.chunkRows(chunkRows, rowBytes), kept);
             gaps.pop();
             if (!range.to().isEmpty()) {
                 gaps.add(new TableCopy.Gap(gap.number() + 1, new KeyRange(range.to(), List.of())));
