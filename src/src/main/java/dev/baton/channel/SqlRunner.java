@@ -61,6 +61,7 @@ final class SqlRunner extends StageRunner {
     private @Nullable Until announced;
     private long transactionsSeen;
     private volatile boolean connected;
+    private volatile boolean restartsForRepair;
 
     SqlRunner(Channel channel, ApplyPlan plan, RelayLog relay, SourceCatalog catalog) throws IOException {
         super(Stage.SQL, channel, relay);
@@ -116,14 +117,24 @@ final class SqlRunner extends StageRunner {
     /** Runs the stage to its end, and closes it. */
     void apply(Supplier<EventLog> newReader) throws IOException, InterruptedException {
         boolean done = complete(() -> {
-            EventLog log = newReader.get();
-            target.runReconnecting(
-                    () -> copyAndApply(log), isNew -> copying.prepare(target.applier(), isNew, target.inDoubt()));
+            applyOnce(newReader.get());
+            while (restartsForRepair && !isEnding()) {
+                release();
+                restartsForRepair = false;
+                target.answer(Controls.NONE);
+                connect();
+                applyOnce(newReader.get());
+            }
         });
         if (done) {
             copying.report(channel.outcomes);
             target.report(channel.outcomes);
         }
+    }
+
+    private void applyOnce(EventLog log) throws InterruptedException {
+        target.runReconnecting(
+                () -> copyAndApply(log), isNew -> copying.prepare(target.applier(), isNew, target.inDoubt()));
     }
 
     private void copyAndApply(EventLog log) throws InterruptedException {
@@ -195,6 +206,10 @@ final class SqlRunner extends StageRunner {
 
     @Override
     void observe() {
+        if (connected && !restartsForRepair && copying.takesRepair(controls())) {
+            restartsForRepair = true;
+            target.interrupt();
+        }
         try {
             if (fetchedGuard != null && connected) {
                 fetchedGuard.checkFetched(relay.folder());
@@ -219,6 +234,7 @@ final class SqlRunner extends StageRunner {
             target.control.describeSource(clock.difference(), clock.isProven() ? clock.completeMicros() : 0);
             Position applied = progress == null ? values.position() : progress.committed();
             values.setBacklog(Backlog.measure(relay, applied, values.bookmark()));
+            copying.answerDryRun(plan);
         } catch (IOException | StopException unreadable) {
             LOG.debug("The last backlog is kept. If the relay log is damaged, the applier says so", unreadable);
         }

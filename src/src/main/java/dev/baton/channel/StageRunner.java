@@ -71,6 +71,10 @@ abstract class StageRunner implements Closeable {
     /** Gives up connections and files. It may be called again. */
     abstract void release();
 
+    final synchronized Controls controls() {
+        return controls;
+    }
+
     final ChannelState state() {
         return machine.state();
     }

@@ -38,6 +38,14 @@ enum Command {
                     .andServer(Option.TARGET)
                     .and(Option.CANCEL, Option.WAIT)
                     .operands("TRANSACTION", "Its GTID, or the FILE:POS at which it starts in the source's log.")),
+    REPAIR(
+            "Make tables equal to the source's again, and let a stopped channel go on.",
+            Syntax.ofChannels()
+                    .andServer(Option.TARGET)
+                    .and(Option.WAIT, Option.DRY_RUN)
+                    .operands(
+                            "[DB.TABLE...]",
+                            "Without any, those of the transaction at which the channel has stopped.")),
     RESET(
             "Forget a channel's position and relay log, after asking. Replicated data stays.",
             Syntax.ofChannels().andServer(Option.TARGET).and(Option.YES)),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.admin.ChannelFolder;
 import dev.baton.admin.ControlCommands;
+import dev.baton.admin.RepairCommand;
 import dev.baton.admin.ResetCommand;
 import dev.baton.admin.SkipCommand;
 import dev.baton.admin.StatusCommand;
@@ -127,6 +128,7 @@ public final class Main {
             case RESUME -> new ControlCommands(settings, out, clock).resume();
             case SET -> new ControlCommands(settings, out, clock).set();
             case SKIP -> new SkipCommand(settings, ChannelFolder.one(settings, clock), out).run(operands);
+            case REPAIR -> new RepairCommand(settings, ChannelFolder.one(settings, clock), out, err).run(operands);
             case RESET -> ResetCommand.of(settings, out, err, clock).run();
             case CHECK -> CheckCommand.run(settings, out);
             case VERIFY -> VerifyCommand.run(settings, out, err);

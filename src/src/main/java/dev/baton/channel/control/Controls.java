@@ -5,6 +5,7 @@ import dev.baton.applier.binlog.TransactionStart;
 import dev.baton.applier.engine.pace.ApplyControls;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.support.Clock;
+import dev.baton.copy.repair.RepairRequest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -17,9 +18,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All that the commands pause, resume, set and skip have said about a channel.
+ * All that the commands pause, resume, set, skip and repair have said about a channel.
  *
  * @param generation rises with each command, so that a stage can show which it has obeyed
  * @param resumed for each stage, the generation of its last resume
@@ -36,6 +38,11 @@ public record Controls(
         Map<String, Long> stamps) {
     public static final Controls NONE =
             new Controls(0, DynamicOptions.NONE, Set.of(), Map.of(), ApplierOptions.InDoubt.STOP, List.of(), Map.of());
+
+    /** A request for a repair is only a stamp, whose key has its kind and its table. */
+    private static final String REPAIR = "repair ";
+
+    private static final String LAST_REPAIR = "last-repair";
 
     public Controls {
         paused = Collections.unmodifiableSet(new TreeSet<>(paused));
@@ -80,6 +87,36 @@ public record Controls(
         List<TransactionStart> rest = new ArrayList<>(skips);
         rest.removeIf(transaction::isSameAs);
         return new Controls(generation, dynamicOptions, paused, resumed, answer, rest, stamped(List.of(transaction)));
+    }
+
+    /** A request stands until a stage has {@link #withRepairsStarted started} it. */
+    public Controls withRepair(RepairRequest request) {
+        Map<String, Long> all =
+                stamped(request.keys().stream().map(key -> REPAIR + key).toList());
+        all.putIfAbsent(LAST_REPAIR, 0L);
+        return new Controls(generation, dynamicOptions, paused, resumed, answer, skips, all);
+    }
+
+    /** All the requests that stand, as one. Null if there is none. */
+    public @Nullable RepairRequest pendingRepair() {
+        List<String> keys = stamps.keySet().stream()
+                .filter(key -> key.startsWith(REPAIR) && stampOf(key) > lastRepair())
+                .map(key -> key.substring(REPAIR.length()))
+                .sorted()
+                .toList();
+        return keys.isEmpty() ? null : RepairRequest.of(keys);
+    }
+
+    /** @param upTo the generation of the controls that held the requests, which becomes the repair's number */
+    public Controls withRepairsStarted(long upTo) {
+        Map<String, Long> all = new HashMap<>(stamps);
+        all.put(LAST_REPAIR, upTo);
+        return new Controls(generation, dynamicOptions, paused, resumed, answer, skips, all);
+    }
+
+    /** The number of the repair that was started last, or 0. */
+    public long lastRepair() {
+        return stampOf(LAST_REPAIR);
     }
 
     public Controls pause(Set<Stage> stages) {

@@ -5,6 +5,7 @@ import dev.baton.applier.engine.SqlStage;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.Checkpoint;
+import dev.baton.copy.repair.RepairLog;
 import dev.baton.io.relay.RelayLog;
 
 /**
@@ -20,7 +21,8 @@ public record CopyContext(
         RelayLog relay,
         EventLog log,
         ApplierOptions.InDoubt answer,
-        CopyQuota quota) {
+        CopyQuota quota,
+        RepairLog repairLog) {
     ChannelTarget target() {
         return applier.channelTarget();
     }

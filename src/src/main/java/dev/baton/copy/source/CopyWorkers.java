@@ -1,6 +1,7 @@
 package dev.baton.copy.source;
 
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.copy.repair.RepairLog;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.target.ChunkWriter;
 import dev.baton.copy.target.CopyRecord;
@@ -56,12 +57,13 @@ final class CopyWorkers {
                 .collect(Collectors.toCollection(ArrayDeque::new));
     }
 
-    void run(CopyRecord copy) throws InterruptedException {
+    void run(CopyRecord copy, RepairLog log) throws InterruptedException {
         List<Thread> threads = new ArrayList<>();
         for (Connection reader : snapshot.readers()) {
             int number = threads.size() + 1;
             threads.add(new Thread(
-                    () -> work(copy, number, reader), Thread.currentThread().getName() + "-copy-" + number));
+                    () -> work(copy, log, number, reader),
+                    Thread.currentThread().getName() + "-copy-" + number));
         }
         threads.forEach(Thread::start);
         for (Thread thread : threads) {
@@ -86,12 +88,12 @@ final class CopyWorkers {
         }
     }
 
-    private void work(CopyRecord copy, int number, Connection connection) {
+    private void work(CopyRecord copy, RepairLog log, int number, Connection connection) {
         TableWork table = next(null);
         if (table == null) {
             return;
         }
-        try (ChunkWriter writer = new ChunkWriter(copy, number, source, control.clock)) {
+        try (ChunkWriter writer = new ChunkWriter(copy, log, number, source, control.clock)) {
             TableReader reader = new TableReader(source, failing, connection);
             for (; table != null && !connection.isClosed(); table = next(table)) {
                 try {
@@ -131,7 +133,7 @@ final class CopyWorkers {
         if (table.spooled == null) {
             reader.hold(table.definition);
         }
-        boolean cuts = table.spooled == null && writer.mayCut(table.definition);
+        boolean cuts = table.spooled == null && writer.mayCut(table.copy, table.definition);
         TableCopy.Gap range =
                 table.take(cuts ? reader : null, cuts ? writer.keptRows(table.definition) : null, throttle);
         if (range == null) {
@@ -146,6 +148,7 @@ final class CopyWorkers {
             count.increment();
             sink.accept(row);
         });
+        writer.expectRows(cuts ? 0 : table.size.rows());
         int megabytes = CopyQuota.megabytesFor(
                 table.spooled != null
                         ? table.spooled.largestRow()

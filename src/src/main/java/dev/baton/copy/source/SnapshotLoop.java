@@ -17,6 +17,7 @@ import dev.baton.copy.target.Refusals;
 import dev.baton.copy.target.SchemaCreator;
 import dev.baton.copy.target.SchemaObject;
 import dev.baton.copy.target.TableCopy;
+import dev.baton.copy.target.TableRepairs;
 import dev.baton.filters.TableName;
 import java.io.Closeable;
 import java.io.IOException;
@@ -158,12 +159,17 @@ final class SnapshotLoop implements Closeable {
                 objects = null;
             }
             List<TableWork> work = workFor(remaining, snapshot, spooled, redefinedBy(ddl));
-            requireCompatible(work.stream()
+            List<TableDefinition> tables = work.stream()
                     .map(table -> remaining.require(table.copy.name()))
-                    .toList());
+                    .toList();
+            if (new TableRepairs(context.target(), source, context.repairLog()).dropMisshapen(copy, tables)) {
+                objects = null;
+                return;
+            }
+            requireCompatible(tables);
             copier.meter.reset(copy.tables().values(), remaining.objects().tables());
             progress.show(() -> "has copied " + copier.status());
-            new CopyWorkers(source, failing, snapshot, work, copier, context.quota()).run(copy);
+            new CopyWorkers(source, failing, snapshot, work, copier, context.quota()).run(copy, context.repairLog());
         }
         copy.reload();
     }

@@ -11,7 +11,6 @@ import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.RowConverter;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rows.TablePlan;
-import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.schema.ColumnDefinition;
@@ -20,12 +19,19 @@ import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.connection.WriterConnection;
+import dev.baton.copy.repair.ChunkRepair;
+import dev.baton.copy.repair.RepairLog;
 import dev.baton.copy.scan.Chunker;
+import dev.baton.copy.scan.ComparedColumns;
+import dev.baton.copy.scan.KeyRange;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.ScannedServer;
 import dev.baton.copy.scan.SourcePosition;
-import dev.baton.copy.scan.StoredColumns;
 import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,11 +60,16 @@ public final class ChunkWriter implements AutoCloseable {
     private final Predicate<TableName> shared;
     private final List<Row> images = new ArrayList<>();
     private @Nullable StoredValues storedValues;
+    private final RepairLog repairLog;
+    private @Nullable ScannedServer targetScans;
+    private long expectedRows;
     private long bytes;
     private long rows;
 
     /** @param number from 1, and another for each that is open */
-    public ChunkWriter(CopyRecord copy, int number, LiveSource source, Clock clock) throws SQLException {
+    public ChunkWriter(CopyRecord copy, RepairLog repairLog, int number, LiveSource source, Clock clock)
+            throws SQLException {
+        this.repairLog = repairLog;
         this.source = source;
         this.clock = clock;
         shared = copy.scope()::isShard;
@@ -113,11 +124,7 @@ public final class ChunkWriter implements AutoCloseable {
             String addBack = leftOut.isEmpty() ? "" : dropColumns(table, name, leftOut);
             TablePlan plan = plans.plan(definition);
             RowConverter converter = new RowConverter(plan);
-            ColumnSet stored = StoredColumns.of(
-                    plan,
-                    definition,
-                    new ColumnPatterns(
-                            own.options().allowedLoss(), own.target().facts().ignoresCase()));
+            ColumnSet stored = input(plan, definition).stored();
             storedValues = stored.isEmpty()
                     ? null
                     : new StoredValues(
@@ -128,7 +135,18 @@ public final class ChunkWriter implements AutoCloseable {
                             source.defaultSettings(),
                             own.writesRowImages());
             List<SourcePosition> end = new ArrayList<>();
-            CopyCommitter.Work copy = () -> end.add(copy(chunk, converter, name));
+            List<RepairLog.Counts> counts = new ArrayList<>();
+            CopyCommitter.Work copy = () -> {
+                if (table.state() != TableCopy.State.REPAIRING) {
+                    end.add(read(chunk, converter, run -> write(run, name)));
+                } else {
+                    end.add(repair(chunk, input(plan, definition), gap.range(), counts::add));
+                }
+                if (storedValues != null) {
+                    storedValues.finish();
+                }
+                writer.flush();
+            };
             CopyCommitter.Work record = () -> committer.store.addChunk(
                     table.name(),
                     new TableCopy.Chunk(
@@ -150,6 +168,8 @@ public final class ChunkWriter implements AutoCloseable {
                     copy.run();
                     record.run();
                 });
+            } else if (table.state() == TableCopy.State.REPAIRING) {
+                committer.commitAfter(copy, record);
             } else {
                 committer.commit(
                         () -> committer.store.put(TableCopy.of(table.name(), TableCopy.State.SPOILT, table.indexes())));
@@ -158,9 +178,23 @@ public final class ChunkWriter implements AutoCloseable {
                     record.run();
                 });
             }
+            counts.forEach(changed -> repairLog.count(name, changed));
         } catch (SQLException e) {
             throw failure(name, e);
         }
+    }
+
+    private ComparedColumns.Input input(TablePlan plan, TableDefinition definition) {
+        return ComparedColumns.Input.of(
+                definition,
+                plan,
+                own.options().allowedLoss(),
+                own.target().facts().ignoresCase());
+    }
+
+    /** Says about how many rows the next chunk has, if it is a whole table. */
+    public void expectRows(long estimate) {
+        expectedRows = estimate;
     }
 
     /**
@@ -208,7 +242,28 @@ public final class ChunkWriter implements AutoCloseable {
         return add.toString();
     }
 
-    private SourcePosition copy(Rows chunk, RowConverter converter, TableName name) throws SQLException {
+    private SourcePosition repair(
+            Rows chunk, ComparedColumns.Input input, KeyRange range, Consumer<RepairLog.Counts> counts)
+            throws SQLException {
+        TableName name = input.plan().target().name();
+        try (ChunkRepair repair = new ChunkRepair(
+                        new ComparedColumns(List.of(input)), !input.stored().isEmpty(), expectedRows);
+                Connection scan = targetScans().connect()) {
+            SourcePosition end = read(chunk, new RowConverter(input.plan()), repair::add);
+            counts.accept(repair.finish(scan, range, repairLog, clock.now().getEpochSecond(), run -> write(run, name)));
+            return end;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private ScannedServer targetScans() throws SQLException {
+        targetScans = targetScans == null ? new ScannedServer(own.target().address()) : targetScans;
+        return targetScans;
+    }
+
+    /** Hands the chunk's rows to the sink as inserts for the target. */
+    private SourcePosition read(Rows chunk, RowConverter converter, Consumer<RowRun> sink) {
         rows = 0;
         SourcePosition end = chunk.readInto(row -> {
             rows++;
@@ -216,34 +271,36 @@ public final class ChunkWriter implements AutoCloseable {
             images.add(row);
             bytes += row.length() + Write.OVERHEAD / 8;
             if (bytes >= BATCH_BYTES) {
-                send(converter, name);
+                convert(converter, sink);
             }
         });
-        send(converter, name);
-        if (storedValues != null) {
-            storedValues.finish();
-        }
-        writer.flush();
+        convert(converter, sink);
         return end;
     }
 
-    private void send(RowConverter converter, TableName name) {
+    private void convert(RowConverter converter, Consumer<RowRun> sink) {
         try {
             // Tables are copied in any order, and the source has checked these rows.
             int flags = RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS;
             long now = clock.now().getEpochSecond();
-            for (RowRun run : converter.convert(RowKind.INSERT, images, flags, now, RowRun.TARGETS_ZONE)) {
-                if (storedValues == null) {
-                    writer.write(new Write.Rows(run));
-                } else {
-                    storedValues.write(run);
-                }
-            }
-        } catch (SQLException e) {
-            throw failure(name, e);
+            converter
+                    .convert(RowKind.INSERT, images, flags, now, RowRun.TARGETS_ZONE)
+                    .forEach(sink);
         } finally {
             images.clear();
             bytes = 0;
+        }
+    }
+
+    private void write(RowRun run, TableName name) {
+        try {
+            if (storedValues == null || run.kind() != RowKind.INSERT) {
+                writer.write(new Write.Rows(run));
+            } else {
+                storedValues.write(run);
+            }
+        } catch (SQLException e) {
+            throw failure(name, e);
         }
     }
 
@@ -274,9 +331,11 @@ public final class ChunkWriter implements AutoCloseable {
      * Whether the table may be copied in several chunks. Those must be able to roll back and to come in any order, and the
      * target keeps their bounds, so no rule may hide those.
      */
-    public boolean mayCut(TableDefinition table) {
+    public boolean mayCut(TableCopy copy, TableDefinition table) {
         Narrowings rules = plans.planning.filter().narrowings();
         return isTransactional(table.name())
+                && (copy.state() != TableCopy.State.REPAIRING
+                        || ChunkRepair.mayCut(new ComparedColumns(List.of(input(planOf(table), table))), table))
                 && Chunker.isStoredByKey(table)
                 // InnoDB checks these ids only against those of earlier commits.
                 && table.indexOf("FTS_DOC_ID") < 0
@@ -297,11 +356,15 @@ public final class ChunkWriter implements AutoCloseable {
                 .isEmpty()) {
             return null;
         }
+        RowConverter converter = new RowConverter(planOf(table));
+        return row -> !converter
+                .convert(RowKind.INSERT, List.of(Row.NONE, row), 0, 0, RowRun.TARGETS_ZONE)
+                .isEmpty();
+    }
+
+    private TablePlan planOf(TableDefinition table) {
         try {
-            RowConverter converter = new RowConverter(plans.plan(table));
-            return row -> !converter
-                    .convert(RowKind.INSERT, List.of(Row.NONE, row), 0, 0, RowRun.TARGETS_ZONE)
-                    .isEmpty();
+            return plans.plan(table);
         } catch (SQLException e) {
             throw TargetErrors.stop("Looking up " + table.name(), e);
         }
@@ -328,6 +391,9 @@ public final class ChunkWriter implements AutoCloseable {
     /** Rolls back what is open. */
     @Override
     public void close() {
+        if (targetScans != null) {
+            targetScans.close();
+        }
         own.close();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.Checkpoint;
@@ -20,6 +21,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,12 +53,31 @@ public final class CopyRecord {
         reload();
         RuleHistory history = requireNonNull(store.rules());
         CopyRules rules = CopyRules.of(channelTarget.options());
-        scope = CopyScope.of(channelTarget.options(), channelTarget.target(), history);
-        if (history.covers(rules)) {
+        scope = CopyScope.of(channelTarget.options(), channelTarget.target(), history)
+                .without(missing());
+        if (scope.isSettled()) {
             settle(List.of(), List.of());
         } else if (!history.all().isEmpty()) {
             committer.commit(() -> store.setRules(history.plus(rules)));
         }
+    }
+
+    private Set<TableName> missing() {
+        return tables.values().stream()
+                .filter(table -> table.state() == TableCopy.State.MISSING)
+                .map(TableCopy::name)
+                .collect(Collectors.toSet());
+    }
+
+    /** Drops the target's table, so that the next snapshot creates and fills it. */
+    void drop(TableName name) throws SQLException {
+        runNonAtomic(
+                () -> {
+                    writer.session().set("foreign_key_checks", "0");
+                    writer.session().execute("DROP TABLE IF EXISTS " + Sql.name(scope.target(name)));
+                },
+                () -> put(name, TableCopy.State.MISSING));
+        scope = scope.without(missing());
     }
 
     /** Reads what other connections have finished. */
@@ -97,7 +118,7 @@ public final class CopyRecord {
             store.setRules(now);
             store.setObjects(all);
             for (TableCopy table : tables.values()) {
-                if (!scope.wants(table.name())) {
+                if (!scope.wants(table.name()) || table.state() == TableCopy.State.MISSING) {
                     store.forget(table.name());
                 }
             }
@@ -144,7 +165,9 @@ public final class CopyRecord {
 
     void markForRecopy(Set<TableName> names) throws SQLException {
         emptied.removeAll(names);
-        put(names, TableCopy.State.SPOILT);
+        // A replica that is in use keeps its rows meanwhile.
+        boolean repairs = tables.values().stream().anyMatch(table -> table.state() == TableCopy.State.REPAIRING);
+        put(names, repairs ? TableCopy.State.REPAIRING : TableCopy.State.SPOILT);
     }
 
     /** Adds those that are not on record. */

@@ -16,6 +16,7 @@ import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -27,12 +28,14 @@ public final class CopyScope {
     private final TableFilter wanted;
     private final List<TableFilter> earlier;
     private final boolean settled;
+    private final Set<TableName> missing;
 
     /**
      * @param earlier every filter that the log has been applied under since the last objects were created; none before
      *     the first copy
      */
-    private CopyScope(TableFilter wanted, List<TableFilter> earlier, boolean settled) {
+    private CopyScope(TableFilter wanted, List<TableFilter> earlier, boolean settled, Set<TableName> missing) {
+        this.missing = missing;
         this.wanted = wanted;
         this.earlier = earlier;
         this.settled = settled;
@@ -60,12 +63,18 @@ public final class CopyScope {
                 history.all().stream()
                         .map(rules -> rules.filter(options, ignoreCase))
                         .toList(),
-                history.covers(CopyRules.of(options)));
+                history.covers(CopyRules.of(options)),
+                Set.of());
+    }
+
+    /** These count as new too. One with an empty name stands for its database. */
+    CopyScope without(Set<TableName> tables) {
+        return new CopyScope(wanted, earlier, settled, tables);
     }
 
     /** Whether the target has every object that is wanted. */
     public boolean isSettled() {
-        return settled;
+        return settled && missing.isEmpty();
     }
 
     /** Whether the target has none yet. */
@@ -107,11 +116,12 @@ public final class CopyScope {
 
     /** Whether the table or view is wanted, and has yet to be created or filled under the present rules. */
     public boolean isNew(TableName table) {
-        return lacks(filter -> filter.decide(table).applies()
-                        && filter.destinationOf(table).equals(target(table))
-                        && wanted.narrowings().followOn(filter.narrowings(), table)
-                        && keepsSourceColumn(filter.rules().routing(), table))
-                && wants(table);
+        return missing.contains(table)
+                || (lacks(filter -> filter.decide(table).applies()
+                                && filter.destinationOf(table).equals(target(table))
+                                && wanted.narrowings().followOn(filter.narrowings(), table)
+                                && keepsSourceColumn(filter.rules().routing(), table))
+                        && wants(table));
     }
 
     /** Without it, a change would find the rows of other shards too. */
@@ -123,9 +133,10 @@ public final class CopyScope {
 
     /** The same for a database, with its routines and events. */
     public boolean isNewDatabase(String database) {
-        return lacks(filter -> filter.decideDatabase(database).applies()
-                        && filter.rules().rewrite(database).equals(targetDatabase(database)))
-                && wantsDatabase(database);
+        return missing.contains(new TableName(database, ""))
+                || (lacks(filter -> filter.decideDatabase(database).applies()
+                                && filter.rules().rewrite(database).equals(targetDatabase(database)))
+                        && wantsDatabase(database));
     }
 
     /** Whether the statement defines something that is new. */

@@ -97,7 +97,7 @@ final class CopyStore {
                 queue("DELETE FROM baton." + table + own);
             }
             if (rules != null) {
-                insert("copy", Sql.text(rules.encode()), !copies);
+                addRules(rules, !copies);
             }
             if (!copies) {
                 // It goes on from the rows that a reset has left, so its shards are to be waited for again.
@@ -122,6 +122,10 @@ final class CopyStore {
         }
         ResultSet row = query("SELECT filters FROM baton.copy" + own);
         return row.next() ? RuleHistory.parse(row.getString(1)) : null;
+    }
+
+    void addRules(RuleHistory rules, boolean firstDone) throws SQLException {
+        insert("copy", Sql.text(rules.encode()), firstDone);
     }
 
     void setRules(RuleHistory rules) throws SQLException {

@@ -67,7 +67,7 @@ public final class RowOwnership {
     /** What the operator can do so that the table can be copied, as the end of a sentence. */
     String howToEmpty(TableName source) throws SQLException {
         TableName target = planning.filter().destinationOf(source);
-        if (List.of(shardOf(source)).containsAll(writersOf(target))) {
+        if (!isShared(source)) {
             return "drop or empty " + target + " on the target, under foreign_key_checks=0.";
         }
         SourceValue origin = planning.sourceValueOf(source, planning.catalog().require(target));
@@ -75,6 +75,20 @@ public final class RowOwnership {
                 + (origin == null
                         ? ", and that shard's row from baton.feed."
                         : ", those whose source column is '" + origin.origin() + "'.");
+    }
+
+    boolean isShared(TableName source) throws SQLException {
+        return !List.of(shardOf(source)).containsAll(writersOf(planning.filter().destinationOf(source)));
+    }
+
+    /** Stops unless the source table's rows can be told from all others in its place on the target. */
+    void requireOwnRowsKnown(TableName source) throws SQLException {
+        TableName target = planning.filter().destinationOf(source);
+        if (isShared(source) && ownRows(source, target) == null) {
+            throw new StopException(
+                    target + " also holds the rows of other shards, and no --source-column tells them apart.",
+                    "Run baton verify --repair-sql with all of its sources.");
+        }
     }
 
     private List<Shard> writersOf(TableName target) throws SQLException {

@@ -25,6 +25,10 @@ public record TableCopy(TableName name, State state, String indexes, List<Chunk>
     public enum State {
         /** The rows of its finished chunks. */
         COPYING,
+        /** Rows that may be wrong outside its finished chunks, and are compared with the source's. */
+        REPAIRING,
+        /** Not even the table, which the next snapshot creates. With an empty name, not even its database. */
+        MISSING,
         /** Rows that cannot be trusted, and must go. The name is stored. */
         SPOILT,
         /** All of it, with no copy: it has no rows of its own, or the log has them all. */

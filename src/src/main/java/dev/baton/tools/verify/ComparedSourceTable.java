@@ -7,9 +7,9 @@ import dev.baton.applier.plan.rows.RowChange;
 import dev.baton.applier.plan.rows.RowConverter;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rows.TablePlan;
-import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.Chunker;
+import dev.baton.copy.scan.ComparedColumns;
 import dev.baton.copy.scan.ScannedServer;
 import dev.baton.copy.scan.StoredColumns;
 import dev.baton.copy.scan.TableScan;
@@ -47,25 +47,8 @@ final class ComparedSourceTable {
         return plan;
     }
 
-    /** The generated columns of the target that must have the source's values. */
-    ColumnSet stored() {
-        return stored;
-    }
-
-    boolean ignores(RowKind kind) {
-        return plan.selection() != null && plan.selection().ignores(kind);
-    }
-
-    /** The source's columns for as many of these target columns as start its key too, and order alike. */
-    List<ColumnDefinition> keyFor(List<Integer> targetColumns) {
-        List<ColumnDefinition> own = Chunker.keyOf(scan.table());
-        int length = 0;
-        while (length < Math.min(own.size(), targetColumns.size())
-                && plan.orderedSourceOf(targetColumns.get(length), scan.table())
-                        == scan.table().indexOf(own.get(length).name())) {
-            length++;
-        }
-        return own.subList(0, length);
+    ComparedColumns.Input input() {
+        return new ComparedColumns.Input(scan.table(), plan, stored);
     }
 
     void read(KeyPrefix scope, Consumer<Row> sink) throws SQLException {

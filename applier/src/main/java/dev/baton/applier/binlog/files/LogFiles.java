@@ -7,7 +7,6 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.schema.sql.Cursor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

@@ -10,15 +10,20 @@ import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.plan.statements.NoTarget;
+import dev.baton.applier.plan.statements.StatementObjects;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What one transaction changes, read from its events alone. */
 public final class TransactionContents {
@@ -29,6 +34,7 @@ public final class TransactionContents {
     private final Map<Long, TableMap> maps = new HashMap<>();
     private final Map<TableName, Map<RowKind, Long>> rows = new LinkedHashMap<>();
     private final List<String> statements = new ArrayList<>();
+    private final Set<TableName> named = new LinkedHashSet<>();
     private long rowCount;
     private long otherEvents;
 
@@ -84,6 +90,9 @@ public final class TransactionContents {
             return;
         }
         QueryEvent query = QueryEvent.parse(event);
+        if (control == QueryEvent.Control.NONE) {
+            named.addAll(new StatementObjects(query, NoTarget.INSTANCE).names());
+        }
         int length = Math.min(query.sql().length, LONGEST_STATEMENT);
         statements.add((query.database().isEmpty() ? "" : "USE " + query.database() + "; ")
                 + new String(query.sql(), 0, length, UTF_8)
@@ -96,6 +105,11 @@ public final class TransactionContents {
 
     public Map<TableName, Map<RowKind, Long>> rows() {
         return rows;
+    }
+
+    /** Those of its rows, and those that its first statements name. */
+    public List<TableName> tables() {
+        return Stream.concat(rows.keySet().stream(), named.stream()).distinct().toList();
     }
 
     /** The start of each of the first statements. */

@@ -75,7 +75,7 @@ public final class TargetErrors {
         }
         return switch (e.getErrorCode()) {
             case ErrorNumber.ROW_NOT_FOUND, ErrorNumber.DUPLICATE_KEY, ErrorNumber.JSON_DIFF_FAILED ->
-                "The target's rows differ from the source's. Repair them, or pass over such rows with"
+                "The target's rows differ from the source's. Run baton repair, or pass over such rows with"
                         + " --replica-skip-errors=" + e.getErrorCode() + ".";
             case ErrorNumber.NO_PARENT_ROW, ErrorNumber.ROW_IS_REFERENCED ->
                 "Repair the related rows on the target, or drop the foreign key if its other table is filtered out.";

@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.rules;
 
+import dev.baton.applier.support.Api;
 import dev.baton.filters.TableName;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ public final class ColumnPairs {
     private static final Pattern RULE = Pattern.compile("(?s)([^.:]+\\.[^.]+\\..+):([^:]*[^:\\s])");
 
     /** @param source a pattern over the source's {@code db.table.column} */
+    @Api
     public record Pair(String source, String target) {
         /** @throws IllegalArgumentException saying what to write instead */
         public static Pair parse(String text) {
