@@ -210,7 +210,9 @@ final class Inserts {
         StringJoiner assignments = new StringJoiner(",", " ON DUPLICATE KEY UPDATE ", "");
         for (ColumnSql column : table.writable(column -> true)) {
             if (image.contains(column.index())) {
-                assignments.add(column.name() + "=VALUES(" + column.name() + ")");
+                // As text, a SET would lose an empty member, and a repeated member would become the first.
+                String asNumber = column.type().hasMembers() ? "|0" : "";
+                assignments.add(column.name() + "=VALUES(" + column.name() + ")" + asNumber);
             } else if (column.definition().updatesToNow()) {
                 assignments.add(column.name() + "=" + column.name());
             }
