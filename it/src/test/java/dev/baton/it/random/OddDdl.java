@@ -41,7 +41,7 @@ record OddDdl(Dice dice, List<String> collations) {
             FULLTEXT %3$s (%1$s) WITH PARSER ngram|FULLTEXT (%1$s, %2$s)|SPATIAL KEY %3$s (%1$s)
             CONSTRAINT %3$s CHECK (HEX(%1$s) <> 'é''')|CHECK (%1$s IS NULL) NOT ENFORCED|CHECK (LENGTH(%1$s) <> 3)""";
     private static final String OPTIONS = """
-            ENGINE MyISAM|ENGINE MyISAM ROW_FORMAT FIXED CHECKSUM 1 DELAY_KEY_WRITE 1 PACK_KEYS 1|ENGINE MEMORY|ENGINE CSV
+            ENGINE MyISAM|ENGINE MyISAM ROW_FORMAT FIXED CHECKSUM 1 DELAY_KEY_WRITE 1 PACK_KEYS 1|ENGINE MEMORY
             ENGINE ARCHIVE|ENGINE BLACKHOLE|ENGINE InnoDB|ROW_FORMAT REDUNDANT|ROW_FORMAT COMPACT|ROW_FORMAT COMPRESSED
             KEY_BLOCK_SIZE 4|COMPRESSION 'none'|ENCRYPTION 'N'|TABLESPACE innodb_system|TABLESPACE innodb_file_per_table
             STATS_PERSISTENT 0 STATS_AUTO_RECALC 1 STATS_SAMPLE_PAGES 3|AVG_ROW_LENGTH 9 MIN_ROWS 1|CONNECTION 'a''b'
@@ -71,9 +71,11 @@ record OddDdl(Dice dice, List<String> collations) {
         parts.add("id " + (dice.percent(50) ? "INT" : Type.forKey(dice).sql()) + key);
         columns.stream().skip(1).forEach(column -> parts.add(column + " " + definition()));
         String create = "CREATE TABLE " + table + " (" + String.join(", ", parts);
-        // CSV and ARCHIVE take no keys, and CSV no NULL.
-        String keyless = "CREATE TABLE %s (%s NOT NULL, b %s NOT NULL) ENGINE %s"
-                .formatted(table, columns.get(1) + " " + type(), type(), pick("CSV|ARCHIVE|MEMORY|MyISAM"));
+        // ARCHIVE and CSV take no keys. CSV takes no NULL either, and damages its file with many types.
+        String keyless = dice.percent(25)
+                ? "CREATE TABLE %s (%s VARCHAR(9) NOT NULL, b INT NOT NULL) ENGINE CSV".formatted(table, name())
+                : "CREATE TABLE %s (%s %s, b %s) ENGINE %s"
+                        .formatted(table, name(), type(), type(), pick("ARCHIVE|MEMORY|MyISAM"));
         return List.of(
                 dice.percent(8)
                         ? keyless

@@ -51,17 +51,17 @@ class OddSchemasIT {
         Optional<NativeReplica.Stop> stop =
                 servers.nativeReplica().awaitOrStop(servers.source().position());
         stop.ifPresent(why -> skip(seed, "MySQL's own replica stops at " + script + ": " + why));
-        Dump expected = servers.nativeReplica().server().dump();
+        Dump replica = servers.nativeReplica().server().dump();
+        Dump source = servers.source().dump();
         List<String> rewrites = schemas.databases().stream()
                 .map(name -> "--replicate-rewrite-db=" + name + "->" + REWRITTEN + name)
                 .toList();
         String writer = seed % 2 == 0 ? "--writer=rows" : "--writer=sql";
         String otherWriter = seed % 2 == 0 ? "--writer=sql" : "--writer=rows";
 
-        check(expected, "--start=earliest", writer, List.of());
-        check(expected, "--start=earliest", otherWriter, rewrites);
-        // A replica can differ from its source, as in the values that a new column's default gets.
-        check(servers.source().dump(), "--start=copy", writer, seed % 4 < 2 ? List.of() : rewrites);
+        check(replica, source, "--start=earliest", writer, List.of());
+        check(replica, source, "--start=earliest", otherWriter, rewrites);
+        check(source, source, "--start=copy", writer, seed % 4 < 2 ? List.of() : rewrites);
 
         System.out.printf("seed %d: %d tables, %d changes to them%n", seed, schemas.tables(), schemas.changes());
         faults.forEach(fault -> System.out.println("seed " + seed + ", " + fault));
@@ -91,7 +91,8 @@ class OddSchemasIT {
         Assumptions.abort(why);
     }
 
-    private void check(Dump expected, String start, String writer, List<String> rewrites) {
+    /** MySQL's replica can differ from its source. A table is right if it equals either. */
+    private void check(Dump replica, Dump source, String start, String writer, List<String> rewrites) {
         boolean copies = start.equals("--start=copy");
         servers.target().reset();
         List<String> command = servers.runCommand(servers.newFolder(), start, writer, "--until-caught-up");
@@ -104,7 +105,14 @@ class OddSchemasIT {
                 assertThat(found.toString()).doesNotContainPattern(" REFERENCES `(?!" + REWRITTEN + ")[^`]+`\\.");
             }
             UnaryOperator<String> plain = line -> (copies ? withoutSpelling(line) : line).replace(REWRITTEN, "");
-            edited(found, plain).assertEqualTo(edited(expected, plain));
+            found = edited(found, plain);
+            Dump expected = edited(replica, plain);
+            for (var section : edited(source, plain).sections().entrySet()) {
+                if (section.getValue().equals(found.sections().get(section.getKey()))) {
+                    expected.sections().put(section.getKey(), section.getValue());
+                }
+            }
+            found.assertEqualTo(expected);
             if (copies) {
                 command.set(0, "verify");
                 Baton.run(command).assertSuccess();
