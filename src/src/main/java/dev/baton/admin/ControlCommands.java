@@ -13,6 +13,7 @@ import dev.baton.channel.control.DynamicOptions;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.setup.StageOptions;
 import dev.baton.channel.status.ChannelState;
+import dev.baton.channel.status.ChannelStatus;
 import dev.baton.config.Option;
 import dev.baton.config.Setting;
 import dev.baton.config.Settings;
@@ -20,11 +21,13 @@ import dev.baton.config.UsageException;
 import dev.baton.config.Values;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -32,7 +35,8 @@ import java.util.function.UnaryOperator;
 public record ControlCommands(Settings settings, PrintWriter out, Clock clock) {
     public int pause() throws IOException {
         StageWaiter waiter = new StageWaiter(settings, out, clock);
-        for (var updated : update(controls -> controls.pause(stages())).entrySet()) {
+        for (var updated : update(ChannelFolder.all(settings, clock), controls -> controls.pause(stages()))
+                .entrySet()) {
             for (Stage stage : stages()) {
                 waiter.report(updated.getKey(), stage, updated.getValue(), true);
             }
@@ -51,9 +55,17 @@ public record ControlCommands(Settings settings, PrintWriter out, Clock clock) {
                         + " waits at one. If baton is not running, give the answer to run or apply.");
             }
         }
-        for (var updated : update(controls -> controls.resume(stages(), answer)).entrySet()) {
+        Map<ChannelFolder, ChannelStatus> before = new LinkedHashMap<>();
+        for (ChannelFolder channel : ChannelFolder.all(settings, clock)) {
+            before.put(channel, channel.status());
+        }
+        for (var updated : update(before.keySet(), controls -> controls.resume(stages(), answer))
+                .entrySet()) {
             for (Stage stage : stages()) {
-                waiter.report(updated.getKey(), stage, updated.getValue(), false);
+                waiter.reportResumed(
+                        updated.getKey(),
+                        Objects.requireNonNull(before.get(updated.getKey())).of(stage),
+                        updated.getValue());
             }
             // A baton that misses it stays paused and says so, which harms nothing.
             waiter.awaitStored(updated.getKey(), updated.getValue());
@@ -122,9 +134,10 @@ public record ControlCommands(Settings settings, PrintWriter out, Clock clock) {
         return named.isEmpty() ? EnumSet.allOf(Stage.class) : EnumSet.copyOf(named);
     }
 
-    private Map<ChannelFolder, Controls> update(UnaryOperator<Controls> change) throws IOException {
+    private Map<ChannelFolder, Controls> update(Collection<ChannelFolder> channels, UnaryOperator<Controls> change)
+            throws IOException {
         Map<ChannelFolder, Controls> updated = new LinkedHashMap<>();
-        for (ChannelFolder channel : ChannelFolder.all(settings, clock)) {
+        for (ChannelFolder channel : channels) {
             updated.put(channel, channel.controlFile().update(clock, change));
         }
         return updated;

@@ -2,9 +2,11 @@ package dev.baton.admin;
 
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Deadline;
+import dev.baton.applier.support.Printable;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.status.ChannelState;
+import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StageStatus;
 import dev.baton.config.Option;
 import dev.baton.config.Settings;
@@ -19,20 +21,32 @@ import org.jspecify.annotations.Nullable;
 final class StageWaiter {
     private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
 
+    /** A stop within this time of a resume is an answer to it. */
+    private static final Duration AT_ONCE = Duration.ofSeconds(1);
+
     private final Settings settings;
 
     private final PrintWriter out;
 
     private final Deadline deadline;
-    private boolean late;
+    private final Clock clock;
+    private boolean failed;
+
+    /** All stages are resumed together, so they share this. */
+    private Deadline watched;
 
     StageWaiter(Settings settings, PrintWriter out, Clock clock) {
 
         this.settings = settings;
         this.out = out;
+        this.clock = clock;
 
-        deadline = new Deadline(
-                clock, settings.last(Option.WAIT, Values::wholeSeconds).orElse(DEFAULT_WAIT));
+        deadline = new Deadline(clock, limit(settings));
+        watched = new Deadline(clock, AT_ONCE);
+    }
+
+    static Duration limit(Settings settings) {
+        return settings.last(Option.WAIT, Values::wholeSeconds).orElse(DEFAULT_WAIT);
     }
 
     /** Returns whether the change holds for every baton. */
@@ -46,12 +60,46 @@ final class StageWaiter {
 
     /** Makes the command fail unless the change holds for every baton. */
     void requireStored(ChannelFolder channel, Controls controls) throws IOException {
-        late |= !awaitStored(channel, controls);
+        failed |= !awaitStored(channel, controls);
     }
 
     /** @param untilStill whether the stage is also to finish what it has begun */
     void report(ChannelFolder channel, Stage stage, Controls controls, boolean untilStill) throws IOException {
-        StageStatus now = await(channel, stage, controls, untilStill);
+        print(channel, stage, controls, await(channel, stage, controls, untilStill));
+    }
+
+    /**
+     * Makes the command fail if the stage stops at once.
+     *
+     * @param before the stage before the resume
+     */
+    void reportResumed(ChannelFolder channel, StageStatus before, Controls controls) throws IOException {
+        StageStatus now = await(channel, before.stage(), controls, false);
+
+        while (now != null && now.state().isMoving() && deadline.pause()) {
+            ChannelStatus status = channel.status();
+            now = status.of(before.stage());
+            boolean hasWork = before.stage() == Stage.SQL && status.backlog().next() != null;
+            boolean wasStopped = before.state() == ChannelState.STOPPED;
+            boolean repeats =
+                    hasWork && wasStopped && now.isApplying() && now.position().equals(before.position());
+            if (now.state() == ChannelState.STARTING || repeats) {
+                watched = new Deadline(clock, AT_ONCE);
+            } else if (watched.nanosLeft() <= 0 || (before.state().isMoving() && !hasWork)) {
+                break;
+            }
+        }
+        if (now != null && now.state() == ChannelState.STOPPED && now.error() != null) {
+            failed = true;
+            out.println("The " + now.stage() + " stage of channel " + channel + " stopped"
+                    + (before.state() == ChannelState.STOPPED ? " again: " : ": ")
+                    + Printable.lines(now.error().message() + now.error().commands()));
+        } else {
+            print(channel, before.stage(), controls, now);
+        }
+    }
+
+    private void print(ChannelFolder channel, Stage stage, Controls controls, @Nullable StageStatus now) {
         boolean paused = controls.paused().contains(stage);
         String words;
         if (now == null) {
@@ -81,13 +129,13 @@ final class StageWaiter {
                 return now;
             }
             if (!deadline.pause()) {
-                late = true;
+                failed = true;
                 return null;
             }
         }
     }
 
     int exitStatus() {
-        return late ? ExitStatus.STOPPED : ExitStatus.DONE;
+        return failed ? ExitStatus.STOPPED : ExitStatus.DONE;
     }
 }

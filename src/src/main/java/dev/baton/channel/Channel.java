@@ -13,8 +13,10 @@ import dev.baton.channel.status.ChannelStatus;
 import dev.baton.config.UsageException;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -22,6 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /**
  * One channel in this process, to start, pause, observe and end from any thread. It has a thread for its work and one
@@ -29,6 +32,9 @@ import org.slf4j.LoggerFactory;
  * with the {@link ChannelLock}. A standby waits for that lock, and waits again when another baton has taken over.
  */
 public final class Channel {
+    /** Under which its threads, and those that they start, have its name in the logging context. */
+    public static final String LOG_KEY = "channel";
+
     private static final Logger LOG = LoggerFactory.getLogger(Channel.class);
     private static final Duration REFRESH = Duration.ofMillis(250);
 
@@ -111,6 +117,7 @@ public final class Channel {
     }
 
     private void work() {
+        MDC.put(LOG_KEY, plan.name());
 
         try {
             do {
@@ -152,6 +159,7 @@ public final class Channel {
     }
 
     private void refreshUntilEnded() {
+        MDC.put(LOG_KEY, plan.name());
         for (ChannelState seen = machine.state(); seen != ChannelState.ENDED; seen = machine.state()) {
             try {
                 refresh(seen);
@@ -184,7 +192,7 @@ public final class Channel {
 
     private StopException report(Throwable failure) {
         StopException stop = StageOutcomes.asStop(failure);
-        outcomes.stopped("Channel " + plan.name(), stop, "");
+        outcomes.stopped(plan.name(), "Channel " + plan.name(), stop, "");
         return stop;
     }
 
@@ -209,9 +217,7 @@ public final class Channel {
     synchronized @Nullable ChannelLock lock() {
         ApplyPlan apply = plan.apply();
         if (lock == null && apply != null) {
-            ChannelLock.Chore chore =
-                    plan.relayDir() == null ? this::passOnControls : new ControlExchange(apply, plan.folder());
-            lock = ChannelLock.start(apply.target(), plan.name(), standby, chore, clock);
+            lock = ChannelLock.start(apply.target(), plan.name(), standby, lockWork(apply), clock);
         }
         return lock;
     }
@@ -223,9 +229,19 @@ public final class Channel {
         }
     }
 
-    private void passOnControls(Connection target) {
-        if (job instanceof FilesJob files) {
-            files.readControls(target);
-        }
+    private ChannelLock.Chore lockWork(ApplyPlan apply) {
+        ChannelLock.Chore controls = plan.relayDir() == null ? target -> {} : new ControlExchange(apply, plan.folder());
+        return new ChannelLock.Chore() {
+            @Override
+            public void run(Connection target) {
+                controls.run(target);
+                Optional.ofNullable(job).ifPresent(current -> current.useTarget(target));
+            }
+
+            @Override
+            public void miss(SQLException cause) {
+                controls.miss(cause);
+            }
+        };
     }
 }

@@ -54,6 +54,8 @@ public record ChannelRows(Connection connection, String channel) {
         for (String table : count().keySet()) {
             if (table.equals("feed")) {
                 ShardStore.forget(connection, channel);
+            } else if (table.equals("channel_heartbeat")) {
+                HeartbeatTable.forget(connection, channel);
             } else {
                 Queries.execute(connection, "DELETE" + from(table));
             }

@@ -55,7 +55,8 @@ final class FilesJob implements Job {
     }
 
     /** Follows the commands that reach the target while the files are applied. */
-    void readControls(Connection connection) {
+    @Override
+    public void useTarget(Connection connection) {
         try {
             obey(new SharedControls(new ControlRow(connection, channel.plan.name())).read());
         } catch (SQLException | IOException | StopException e) {

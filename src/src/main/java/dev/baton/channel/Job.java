@@ -2,6 +2,7 @@ package dev.baton.channel;
 
 import dev.baton.channel.status.ChannelState;
 import java.io.IOException;
+import java.sql.Connection;
 
 /** A channel's work from when it has the target until it ends or another baton takes it over. */
 interface Job {
@@ -10,6 +11,9 @@ interface Job {
 
     /** Reads the controls and writes the status. Another thread calls it a few times a second. */
     default void refresh() {}
+
+    /** Work for the connection that holds the channel's lock, which its thread calls a few times a second. */
+    default void useTarget(Connection target) {}
 
     /** Makes {@link #run} return soon. That thread calls it again and again until it has. */
     void end();

@@ -9,6 +9,7 @@ import dev.baton.channel.status.ChannelState;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.source.Start;
 import java.io.IOException;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -31,11 +32,16 @@ final class RelayJob implements Job {
 
     private final Channel channel;
     private final ChannelPlan plan;
+    private final @Nullable HeartbeatWriter heartbeat;
     private final List<StageRunner> stages = new CopyOnWriteArrayList<>();
 
     RelayJob(Channel channel) {
         this.channel = channel;
         plan = channel.plan;
+        ApplyPlan apply = plan.apply();
+        heartbeat = apply == null || apply.heartbeatTable() == null
+                ? null
+                : new HeartbeatWriter(channel, apply.target(), apply.heartbeatTable());
     }
 
     @Override
@@ -71,6 +77,9 @@ final class RelayJob implements Job {
                 channel.outcomes.fetched(plan.name(), relay.received());
             }
         }
+        if (heartbeat != null && plan.isFinite() && !channel.isLeaving()) {
+            heartbeat.writeLast();
+        }
     }
 
     private LiveCatalog liveCatalog(RelayLog relay, IoRunner io) {
@@ -95,6 +104,7 @@ final class RelayJob implements Job {
             }
             if (sql != null && !channel.isLeaving()) {
                 checkpoint = sql.connect();
+                Optional.ofNullable(heartbeat).ifPresent(HeartbeatWriter::start);
             }
             // By now the folder has what other batons were told.
             for (StageRunner stage : stages) {
@@ -151,6 +161,13 @@ final class RelayJob implements Job {
     @Override
     public void refresh() {
         stages.forEach(StageRunner::refresh);
+    }
+
+    @Override
+    public void useTarget(Connection target) {
+        if (heartbeat != null) {
+            heartbeat.writeIfDue(target);
+        }
     }
 
     @Override

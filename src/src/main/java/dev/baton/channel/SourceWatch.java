@@ -10,11 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out from what arrives, look by look, how far the relay log is behind the source. */
 final class SourceWatch {
-    /** Two heartbeats and a little. */
+    /** Many heartbeats, so that a short hitch is no lag. */
     private static final long SILENCE_MILLIS = 5000;
-
-    /** A smaller one is mostly the time that the source's answer took. */
-    private static final Duration LEAST_CLOCK_DIFFERENCE = Duration.ofSeconds(1);
 
     private Duration difference;
     private long completeMicros;
@@ -31,7 +28,7 @@ final class SourceWatch {
         Instant heard = connection != null && connection.connected() ? connection.lastHeartbeat() : null;
         if (connection != null && heard != null) {
             Duration measured = connection.clockDifference();
-            difference = measured.abs().compareTo(LEAST_CLOCK_DIFFERENCE) < 0 ? Duration.ZERO : measured;
+            difference = measured.abs().compareTo(SourceClock.LEAST_DIFFERENCE) < 0 ? Duration.ZERO : measured;
         }
         long idleMicros = arrivals.idleMillis() == 0
                 ? 0

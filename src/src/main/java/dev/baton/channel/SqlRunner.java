@@ -20,6 +20,7 @@ import dev.baton.channel.control.Stage;
 import dev.baton.channel.status.Backlog;
 import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.SourceClock;
+import dev.baton.channel.status.StageStatus;
 import dev.baton.channel.status.StatusField;
 import dev.baton.channel.status.StatusValues;
 import dev.baton.filters.FilterRules;
@@ -288,7 +289,7 @@ final class SqlRunner extends StageRunner {
 
     private static String detail(Activity activity, @Nullable Shards shards) {
         return switch (activity.kind()) {
-            case APPLYING, ENDED -> "Applying";
+            case APPLYING, ENDED -> StageStatus.APPLYING;
             case RETRYING -> "Trying the target again";
             case IDLE -> {
                 Shards.SetAside deferred = shards == null ? null : shards.setAside();

@@ -3,9 +3,11 @@ package dev.baton.channel;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.Progress;
 import dev.baton.copy.source.CopyStatus;
+import dev.baton.text.LogFormat;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -13,16 +15,21 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Tells the user how each stage ended. Thread-safe. */
 public final class StageOutcomes {
     private final PrintWriter out;
     private final PrintWriter err;
     private final String commandLine;
+    private final LogFormat format;
+    private final Clock clock;
     private final AtomicBoolean anyStop = new AtomicBoolean();
 
     /** The command line is the one to go on with after a stop. */
-    public StageOutcomes(PrintWriter out, PrintWriter err, String commandLine) {
+    public StageOutcomes(PrintWriter out, PrintWriter err, String commandLine, LogFormat format, Clock clock) {
+        this.format = format;
+        this.clock = clock;
         this.out = out;
         this.err = err;
         this.commandLine = commandLine;
@@ -58,17 +65,26 @@ public final class StageOutcomes {
      * @param subject what has stopped, such as "Channel default"
      * @param commands further lines, each with a line break before it
      */
-    void stopped(String subject, StopException stop, String commands) {
-        print(subject, stop, commands + "\n  Then go on with: ");
+    void stopped(String channel, String subject, StopException stop, String commands) {
+        print(channel, subject, stop, commands + "\n  Then go on with: ");
     }
 
-    void awaitsResume(String subject, StopException stop, String commands) {
-        print(subject, stop, commands + "\n  To change options, end this process and go on with: ");
+    void awaitsResume(String channel, String subject, StopException stop, String commands) {
+        print(channel, subject, stop, commands + "\n  To change options, end this process and go on with: ");
     }
 
-    private void print(String subject, StopException stop, String commands) {
+    private void print(String channel, String subject, StopException stop, String commands) {
+        log(channel, stop, subject + " stopped: " + stop.getMessage() + commands + commandLine);
+    }
+
+    /** For a stop that keeps every channel from starting. */
+    public void refused(StopException stop) {
+        log(null, stop, stop.getMessage());
+    }
+
+    private void log(@Nullable String channel, StopException stop, String message) {
         anyStop.set(true);
-        err.println(subject + " stopped: " + stop.getMessage() + commands + commandLine);
+        err.println(format.line(new LogFormat.Entry(clock.now(), Level.ERROR, channel, stop.errorNumber(), message)));
         err.flush();
     }
 

@@ -108,7 +108,7 @@ abstract class StageRunner implements Closeable {
             String commands = skipHint(stop) + "\n  Then go on with: " + command("resume");
             long generation = enterStopped(stop, commands);
             if (!channel.standsByAfter(stop)) {
-                channel.outcomes.awaitsResume(toString(), stop, commands);
+                channel.outcomes.awaitsResume(channel.plan.name(), toString(), stop, commands);
             }
             Controls resumed = awaitResume(generation);
             if (resumed == null) {
@@ -126,7 +126,7 @@ abstract class StageRunner implements Closeable {
         // Whoever reads the message finds the status saved and the lock free.
         close();
         if (stop != null && !channel.standsByAfter(stop)) {
-            channel.outcomes.stopped(toString(), stop, skipHint(stop));
+            channel.outcomes.stopped(channel.plan.name(), toString(), stop, skipHint(stop));
         }
         return stop == null;
     }

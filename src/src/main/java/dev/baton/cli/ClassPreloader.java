@@ -31,6 +31,7 @@ public final class ClassPreloader {
 
     /** The argument is the folder that holds baton.jar and lib. */
     public static void main(String[] args) throws IOException {
+        LogProvider.install();
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         Path home = Path.of(args[0]);
         // Only running code gets its lambdas archived. This stops at the jar, which is no binary log.

@@ -46,6 +46,9 @@ enum Command {
                     .operands(
                             "[DB.TABLE...]",
                             "Without any, those of the transaction at which the channel has stopped.")),
+    WAIT(
+            "Wait until the target has some transactions, or has caught up.",
+            Syntax.ofChannels().and(Option.GTIDS, Option.CAUGHT_UP, Option.WAIT)),
     RESET(
             "Forget a channel's position and relay log, after asking. Replicated data stays.",
             Syntax.ofChannels().andServer(Option.TARGET).and(Option.YES)),

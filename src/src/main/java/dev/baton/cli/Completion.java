@@ -8,6 +8,7 @@ import dev.baton.config.Option;
 import dev.baton.config.UsageException;
 import dev.baton.filters.Shell;
 import dev.baton.text.ExitStatus;
+import dev.baton.text.LogFormat;
 import dev.baton.tools.types.RowMetadata;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -155,6 +156,7 @@ final class Completion {
             case WRITER -> lowerCase(ApplierOptions.Writer.values());
             case IN_DOUBT -> lowerCase(ApplierOptions.InDoubt.APPLIED, ApplierOptions.InDoubt.RETRY);
             case BINLOG_ROW_METADATA -> spaced(List.of(RowMetadata.values()));
+            case LOG_FORMAT -> lowerCase(LogFormat.values());
             case STAGE -> "io sql";
             case REPLICA_EXEC_MODE -> spaced(List.of(ApplierOptions.ExecMode.values()));
             case REPLICA_TYPE_CONVERSIONS -> spaced(List.of(TypeConversion.values()));

@@ -8,6 +8,7 @@ import dev.baton.admin.RepairCommand;
 import dev.baton.admin.ResetCommand;
 import dev.baton.admin.SkipCommand;
 import dev.baton.admin.StatusCommand;
+import dev.baton.admin.WaitCommand;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.Clock;
 import dev.baton.channel.StageOutcomes;
@@ -27,6 +28,7 @@ import dev.baton.config.Urls;
 import dev.baton.config.UsageException;
 import dev.baton.lab.sandbox.SandboxException;
 import dev.baton.text.ExitStatus;
+import dev.baton.text.LogFormat;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -47,6 +49,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        LogProvider.install();
         // Without this, picocli loads converters for many types that no option has.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
@@ -93,6 +96,7 @@ public final class Main {
             err.println("baton failed: " + e);
             return ExitStatus.STOPPED;
         } finally {
+            LogProvider.start(LogFormat.TEXT);
             out.flush();
             err.flush();
         }
@@ -109,26 +113,27 @@ public final class Main {
         List<String> operands = arguments.operands();
         Command command = arguments.command();
         Clock clock = Clock.SYSTEM;
+        LogFormat logFormat = settings.choice(Option.LOG_FORMAT, Settings.ANY_CHANNEL, LogFormat.values())
+                .filter(format -> command.heeds(Option.LOG_FORMAT))
+                .orElse(LogFormat.TEXT);
+        LogProvider.start(logFormat);
         if (command == Command.APPLY && settings.isOn(Option.DRY_RUN)) {
             return DryRunCommand.run(operands, settings, out);
         } else if (command == Command.APPLY && settings.isOn(Option.JSON)) {
             throw new UsageException("baton apply takes --json only with --dry-run.");
         }
         return switch (command) {
-            case RUN, FETCH, APPLY ->
-                new RunCommand(
-                                stagesOf(command),
-                                operands,
-                                settings,
-                                new StageOutcomes(out, err, arguments.toRepeat()),
-                                clock)
-                        .run(onStart);
+            case RUN, FETCH, APPLY -> {
+                StageOutcomes outcomes = new StageOutcomes(out, err, arguments.toRepeat(), logFormat, clock);
+                yield new RunCommand(stagesOf(command), operands, settings, outcomes, clock).run(onStart);
+            }
             case STATUS -> new StatusCommand(settings, out, clock).run();
             case PAUSE -> new ControlCommands(settings, out, clock).pause();
             case RESUME -> new ControlCommands(settings, out, clock).resume();
             case SET -> new ControlCommands(settings, out, clock).set();
             case SKIP -> new SkipCommand(settings, ChannelFolder.one(settings, clock), out).run(operands);
             case REPAIR -> new RepairCommand(settings, ChannelFolder.one(settings, clock), out, err).run(operands);
+            case WAIT -> new WaitCommand(settings, out, err, clock).run();
             case RESET -> ResetCommand.of(settings, out, err, clock).run();
             case CHECK -> CheckCommand.run(settings, out);
             case VERIFY -> VerifyCommand.run(settings, out, err);

@@ -23,9 +23,11 @@ public enum Option {
     SUMMARY(Scope.COMMAND, Option.FLAG, "Print only the summary."),
     ROWS(Scope.COMMAND, Option.FLAG, "List each event's rows. Default: ON."),
     TOP(Scope.COMMAND, "N", "How many tables and transactions the summary names. Default: 10."),
-    WAIT(Scope.COMMAND, "SECONDS", "How long to wait for a channel that does not move. Default: 30."),
+    WAIT(Scope.COMMAND, "SECONDS", "How long to wait for a channel. Default: 30."),
     REPAIR_SQL(
             Scope.COMMAND, Option.FLAG, "Print the SQL that makes the target equal. The report then goes to stderr."),
+    GTIDS(Scope.COMMAND, "SET", "Until the target has these transactions of the sources."),
+    CAUGHT_UP(Scope.COMMAND, Option.FLAG, "Until the target has all that the sources have committed by now."),
     WATCH(Scope.COMMAND, Option.FLAG, "Print again each second, as one line for each channel."),
     STAGE(Scope.COMMAND, "STAGE", "Only this stage: io or sql. Default: both."),
     CLEAR(Scope.COMMAND, Option.FLAG, "First forget all that was set. It also replaces a damaged control file."),
@@ -37,6 +39,8 @@ public enum Option {
     DRY_RUN(Scope.COMMAND, Option.FLAG, "Show what would be done, and change nothing."),
     UNTIL_CAUGHT_UP(Scope.PROCESS, Option.FLAG, "Exit once all that was there at the start is done."),
     HTTP(Scope.PROCESS, "[HOST:]PORT", "Serve a live page, /metrics and /health. Default host: 127.0.0.1."),
+    MAX_LAG(Scope.PROCESS, "TIME", "Fail /health beyond this lag, net of --source-delay: 30 or 5m. Default: no limit."),
+    LOG_FORMAT(Scope.PROCESS, "FORMAT", "text (default), or json for one object a line."),
     REPLICA_NET_TIMEOUT(Scope.PROCESS, "SECONDS", "A connection that is silent for this long is lost. Default: 30."),
 
     SOURCE(Scope.FETCH, "[NAME=]URL", "A source, as mysql://user[:password]@host[:port]. One for each channel."),
@@ -97,6 +101,8 @@ public enum Option {
     IGNORE_EVENTS(Scope.APPLY, "[CHANNEL:]DB.TABLE:KINDS", "Leave out a table's insert, update or delete. Repeatable."),
     REPLICA_EXEC_MODE(Scope.APPLY, "MODE", "STRICT (default) or IDEMPOTENT."),
     REPLICA_SKIP_ERRORS(Scope.APPLY, "LIST", "Error numbers to go on after, ddl_exist_errors, all or off."),
+    HEARTBEAT_TABLE(
+            Scope.APPLY, "DB.TABLE", "Keep the time up to which the target is complete in a pt-heartbeat table."),
     STANDBY(Scope.APPLY, Option.FLAG, "Wait until no other baton runs the channel, then take it over."),
     PRESERVE_GTIDS(Scope.APPLY, Option.FLAG, "Commit each transaction alone, under its source GTID."),
     MAX_TARGET_CONNECTIONS(Scope.APPLY, "N", "Use no more connections to the target for one channel. Default: 32."),

@@ -79,6 +79,7 @@ final class BatonLabReplica implements LabReplica {
         }
         // The commands to go on with mean nothing here, since the trial's channel is about to be removed.
         return complaint
+                .replaceFirst("^\\S+ \\S+ \\[[\\w-]+] ERROR ", "")
                 .replaceAll("(?s)\n *(Or discard the whole|Then go on with).*", "")
                 .strip();
     }

@@ -9,6 +9,7 @@ import dev.baton.channel.control.Stage;
 import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.StatusField;
 import dev.baton.config.UsageException;
+import dev.baton.text.LogFormat;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -25,7 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(60)
 class SupervisorTest {
     private final StringWriter output = new StringWriter();
-    private final StageOutcomes outcomes = new StageOutcomes(new PrintWriter(output), new PrintWriter(output), "run");
+    private final StageOutcomes outcomes =
+            new StageOutcomes(new PrintWriter(output), new PrintWriter(output), "run", LogFormat.TEXT, Clock.SYSTEM);
     private final Supervisor supervisor = new Supervisor();
 
     @TempDir
@@ -95,7 +97,7 @@ class SupervisorTest {
         ended.end();
         ended.ended().join();
         assertThatThrownBy(failed.ended()::join).hasCauseInstanceOf(StopException.class);
-        assertThat(output.toString()).contains("Channel c stopped: No source.");
+        assertThat(output.toString()).containsPattern("^\\d{4}-\\S+ \\S+ \\[c] ERROR Channel c stopped: No source.");
 
         sound.refreshes.acquire();
         assertThat(survivor.state()).isEqualTo(ChannelState.RUNNING);

@@ -160,7 +160,7 @@ class ControlsIT extends OnAReplica {
                 "it fetches", () -> command("status", "--channel=other").out().contains("IO_Running: Yes"));
         steer("pause", "--channel=other", "--stage=io");
         source.runUnlogged("REVOKE REPLICATION SLAVE ON *.* FROM repl");
-        steer("resume");
+        command("resume").assertStopped("The IO stage of channel other stopped: error");
         Await.until("it stops", () -> output.toString().contains("IO stage of channel other stopped"));
         source.runUnlogged("GRANT REPLICATION SLAVE ON *.* TO repl");
         follow("resume");

@@ -22,6 +22,7 @@ class SetAsideLagIT extends OnAReplica {
         assertThat((Long) waiting.fields().get(StatusField.SECONDS_BEHIND)).isPositive();
         assertThat(waiting.sql().detail()).doesNotContain("has read all");
 
+        command("wait", "--gtids=" + lastGtid(), "--wait=1").assertStopped("lacks");
         end();
         assertThat(status().lag().totalMillis()).isGreaterThan(1000);
 

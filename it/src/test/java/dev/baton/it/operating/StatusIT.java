@@ -109,7 +109,8 @@ class StatusIT extends OnAReplica {
         target.runUnlogged("INSERT INTO app.t VALUES (37)");
         insert(1, 50);
         source.run("DELETE FROM app.t WHERE id < 4");
-        steer("resume");
+        command("resume").assertStopped("The SQL stage of channel default stopped: error 1062");
+        command("resume").assertStopped("stopped again: error 1062").assertStopped("baton skip --relay-dir=");
         assertThat(awaitSql(ChannelState.STOPPED).sql().rows()).isEqualTo(36);
 
         target.runUnlogged("DELETE FROM app.t WHERE id = 37");

@@ -13,6 +13,20 @@ class HttpIT extends OnAMonitoredBaton {
     private static final String PASSWORD = "n0t-for-the-web";
 
     @Test
+    void healthFailsBeyondMaxLag() {
+        try (BatonProcess baton = start(servers.runCommand(relayDir, "--max-lag=500ms", "--source-delay=1"))) {
+            await("health", "200 default: healthy");
+            Baton.run("pause", "--relay-dir=" + relayDir, "--stage=sql").assertSuccess();
+            servers.source().run("CREATE DATABASE shop");
+            await("health", "beyond the delay, and --max-lag is 500 ms");
+            assertThat(get("health")).startsWith("503 default: unhealthy: its lag is");
+            Baton.run("resume", "--relay-dir=" + relayDir).assertSuccess();
+            await("health", "200 default: healthy");
+            baton.terminate().assertSuccess();
+        }
+    }
+
+    @Test
     void metricsAndHealthTellAPauseFromAFailureAndHoldNoPassword() {
         servers.source().runUnlogged("CREATE USER web IDENTIFIED BY '" + PASSWORD + "'; GRANT ALL ON *.* TO web");
         servers.source().run("""

@@ -15,11 +15,13 @@ final class ChannelReader {
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
     private final Channel channel;
+    private final Duration maxLag;
     private final Clock clock;
     private volatile ChannelView view;
     private volatile long readNanos;
 
-    ChannelReader(Channel channel, Clock clock) {
+    ChannelReader(Channel channel, Duration maxLag, Clock clock) {
+        this.maxLag = maxLag;
         this.channel = channel;
         this.clock = clock;
         view = ChannelView.unseen(channel.plan().name(), channel.plan().stages());
@@ -47,7 +49,7 @@ final class ChannelReader {
         try {
             ChannelStatus status = channel.status();
             if (failure == null || status.io().error() != null || status.sql().error() != null) {
-                return view.next(Health.of(state, view.stages(), status), status);
+                return view.next(Health.of(state, view.stages(), status, maxLag), status);
             }
         } catch (IOException | RuntimeException e) {
             if (failure == null) {

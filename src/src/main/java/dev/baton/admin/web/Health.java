@@ -3,7 +3,7 @@ package dev.baton.admin.web;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
-import dev.baton.channel.status.StageStatus;
+import dev.baton.text.Figures;
 import java.time.Duration;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -27,12 +27,13 @@ record Health(@Nullable ChannelState state, @Nullable String trouble, boolean ex
     /**
      * @param known the state that the process has in memory. The status may be behind it, as on a full disk
      * @param stages those that this process runs, and so answers for
+     * @param maxLag zero for no limit
      */
-    static Health of(ChannelState known, Set<Stage> stages, ChannelStatus status) {
+    static Health of(ChannelState known, Set<Stage> stages, ChannelStatus status, Duration maxLag) {
         StringJoiner troubles = new StringJoiner("; ");
         for (Stage stage : Stage.values()) {
             if (stages.contains(stage) && !status.of(stage).isWell()) {
-                troubles.add(describe(status.of(stage)));
+                troubles.add(status.of(stage).describe());
             }
         }
         if (troubles.length() > 0) {
@@ -40,12 +41,20 @@ record Health(@Nullable ChannelState state, @Nullable String trouble, boolean ex
         } else if (!known.isWell()) {
             return new Health(known, "it is " + known.word());
         }
-        return new Health(known, stages.contains(Stage.SQL) ? status.lag().doubt() : null, true);
-    }
-
-    private static String describe(StageStatus stage) {
-        String why = stage.error() == null ? "" : ": " + stage.error().firstLine();
-        return "the " + stage.stage() + " stage is " + stage.state().word() + why;
+        ChannelStatus.Lag lag = status.lag();
+        boolean applies = stages.contains(Stage.SQL);
+        if (lag.doubt() != null) {
+            return new Health(known, applies ? lag.doubt() : null, true);
+        }
+        long millis = applies ? lag.beyondDelayMillis() : lag.fetchMillis();
+        if (maxLag.isZero() || millis <= maxLag.toMillis()) {
+            return new Health(known, null);
+        }
+        return new Health(
+                known,
+                "its lag is " + Figures.time(millis / 1e3)
+                        + (applies && lag.delayMillis() > 0 ? " beyond the delay" : "") + ", and --max-lag is "
+                        + Figures.time(maxLag.toMillis() / 1e3));
     }
 
     String verdict() {

@@ -22,11 +22,16 @@ public final class Monitor implements AutoCloseable {
 
     private final Map<String, ChannelReader> readers = new ConcurrentSkipListMap<>();
     private final CountDownLatch closed = new CountDownLatch(1);
+    private final Duration maxLag;
     private final Clock clock;
     private final HttpServer server;
 
-    /** @throws StopException if it cannot listen there */
-    public Monitor(HttpAddress address, Clock clock) {
+    /**
+     * @param maxLag zero for no limit
+     * @throws StopException if it cannot listen there
+     */
+    public Monitor(HttpAddress address, Duration maxLag, Clock clock) {
+        this.maxLag = maxLag;
         this.clock = clock;
         server = new HttpServer(
                 address,
@@ -42,7 +47,7 @@ public final class Monitor implements AutoCloseable {
 
     /** For any thread. */
     public void add(Channel channel) {
-        ChannelReader reader = new ChannelReader(channel, clock);
+        ChannelReader reader = new ChannelReader(channel, maxLag, clock);
         readers.put(channel.plan().name(), reader);
         Threads.startDaemon(channel.plan().name() + "-http", () -> reader.readUntil(closed));
     }

@@ -25,6 +25,7 @@ import dev.baton.config.Values;
 import dev.baton.copy.source.CopyOptions;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.FilterRules.Kind;
+import dev.baton.filters.TableName;
 import dev.baton.io.source.FetchOptions;
 import dev.baton.io.source.SourceGuard;
 import dev.baton.io.source.Start;
@@ -97,7 +98,8 @@ public final class StageOptions {
                 options,
                 purge,
                 DynamicOptions.of(settings, channel),
-                standsBy(channel));
+                standsBy(channel),
+                heartbeatTable(channel));
     }
 
     public ApplierOptions applierOptions(String channel) {
@@ -122,6 +124,12 @@ public final class StageOptions {
                         text -> Values.count(text, ConnectionBudget.NEEDED, MOST_TARGET_CONNECTIONS))
                 .ifPresent(options::maxTargetConnections);
         return options.build();
+    }
+
+    private @Nullable TableName heartbeatTable(String channel) {
+        return settings.last(Option.HEARTBEAT_TABLE, channel, text -> Values.names(text, "DATABASE", "TABLE"))
+                .map(names -> new TableName(names.get(0), names.get(1)))
+                .orElse(null);
     }
 
     private boolean standsBy(String channel) {

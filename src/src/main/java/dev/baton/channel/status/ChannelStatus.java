@@ -1,5 +1,6 @@
 package dev.baton.channel.status;
 
+import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.TableCounts;
 import dev.baton.channel.control.Stage;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param asOf the moment of the backlog and the lag
  * @param copy null unless one is unfinished
+ * @param hasDeferred whether the checkpoint has passed transactions of a shard that the tables still lack
  * @param tables what the SQL stage's present or last process has applied and filtered
  * @param fields what {@code baton status} shows, in order: texts, numbers, and null for MySQL's NULL
  */
@@ -32,6 +34,7 @@ public record ChannelStatus(
         Backlog backlog,
         Lag lag,
         @Nullable CopyStatus copy,
+        boolean hasDeferred,
         List<TableCounts.Count> tables,
         Map<StatusField, @Nullable Object> fields) {
 
@@ -41,12 +44,14 @@ public record ChannelStatus(
      * @param fetchMillis how far the relay log is; while the source is not heard, as far as it may be
      * @param applyMillis the rest of the age of the oldest transaction that is received and not applied
      * @param delayMillis how much of the lag {@code --source-delay} asks for
+     * @param completeUpTo by this machine's clock, the target has all that the source committed before; null if unknown
      * @param doubt why the target may lack more than these times say, or null if they are the whole lag
      */
     public record Lag(
             long fetchMillis,
             long applyMillis,
             long delayMillis,
+            @Nullable Instant completeUpTo,
             @Nullable String doubt) {
         /** Null if there is doubt. */
         public @Nullable Long statedMillis() {
@@ -79,6 +84,14 @@ public record ChannelStatus(
         try (RelayLog relay = RelayLog.open(relayDir, channel)) {
             return new StatusReader(channel, relay, clock).status();
         }
+    }
+
+    /** What a reader of the target is sure to see. While the SQL stage connects, the target may be another one. */
+    public GtidSet visibleGtids() {
+        boolean connects = sql.state() == ChannelState.STARTING || sql.state() == ChannelState.RETRYING;
+        return connects || copy != null || hasDeferred
+                ? GtidSet.EMPTY
+                : sql.position().gtids();
     }
 
     public StageStatus of(Stage stage) {

@@ -15,6 +15,9 @@ import java.util.concurrent.TimeUnit;
 public record SourceClock(
         Duration difference, long completeMicros, boolean isProven, long lagMillis, long trustedUntilMillis) {
 
+    /** A smaller difference is mostly the time that the source's answer took, and counts as none. */
+    public static final Duration LEAST_DIFFERENCE = Duration.ofSeconds(1);
+
     /** The age of a time on the source's clock, at a time on this machine's. */
     public long ageMillis(long sourceMicros, long nowMillis) {
         return Math.max(0, nowMillis - difference.toMillis() - TimeUnit.MICROSECONDS.toMillis(sourceMicros));

@@ -25,6 +25,9 @@ public record StageStatus(
         @Nullable LastError error,
         long obeyed) {
 
+    /** The detail of an SQL stage that is at work. */
+    public static final String APPLYING = "Applying";
+
     public static final List<String> THREAD_STATES =
             List.of("down", "connecting", "running", "paused", "held", "stopped");
 
@@ -37,6 +40,17 @@ public record StageStatus(
             case PAUSED, HELD, STOPPED -> state.word();
             case STANDING_BY, ENDED -> "down";
         };
+    }
+
+    /** Such as "the SQL stage is stopped", with the reason. */
+    public String describe() {
+        return "the " + stage + " stage " + (state == ChannelState.ENDED ? "has no process" : "is " + state.word())
+                + (error == null ? "" : ": " + error.firstLine());
+    }
+
+    /** Whether it is at work on a transaction, and waits for no delay, limit or shard. */
+    public boolean isApplying() {
+        return detail.equals(APPLYING);
     }
 
     boolean isRunning() {

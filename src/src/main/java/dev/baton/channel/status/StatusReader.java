@@ -36,6 +36,7 @@ final class StatusReader {
     private final StageStatus io;
     private final StageStatus sql;
     private final long now;
+    private boolean backlogUnknown;
     private final Map<StatusField, @Nullable Object> fields = new EnumMap<>(StatusField.class);
 
     StatusReader(String channel, RelayLog relay, Clock clock) throws IOException {
@@ -70,8 +71,8 @@ final class StatusReader {
         addWritten();
         addStages();
         long delay = addControls(backlog, age);
-        ChannelStatus.Lag lag =
-                new ChannelStatus.Lag(fetchLag, Math.max(0, oldest - fetchLag), delay, doubt(clock, next));
+        ChannelStatus.Lag lag = new ChannelStatus.Lag(
+                fetchLag, Math.max(0, oldest - fetchLag), delay, completeUpTo(clock, next), doubt(clock, next));
         addLag(backlog, lag);
         return new ChannelStatus(
                 channel,
@@ -81,8 +82,22 @@ final class StatusReader {
                 backlog,
                 lag,
                 sqlValues.copy(),
+                deferred != 0,
                 sqlValues.tables(),
                 Collections.unmodifiableMap(fields));
+    }
+
+    /** Unlike the lag, which is 0 between two heartbeats of an idle source, this counts only what is proven. */
+    private @Nullable Instant completeUpTo(SourceClock clock, @Nullable TransactionStart next) {
+        if (sqlValues.copy() != null || (next == null && (backlogUnknown || !clock.isProven()))) {
+            return null;
+        }
+        long micros = next == null ? clock.completeMicros() : next.commitMicros();
+        if (sqlValues.deferredMillis() != 0) {
+            micros = Math.min(micros, TimeUnit.MILLISECONDS.toMicros(sqlValues.deferredMillis()));
+        }
+        return Instant.ofEpochMilli(Math.min(
+                now, TimeUnit.MICROSECONDS.toMillis(micros) + clock.difference().toMillis() - 1));
     }
 
     private @Nullable String doubt(SourceClock clock, @Nullable TransactionStart next) {
@@ -96,6 +111,7 @@ final class StatusReader {
         try {
             return Backlog.measure(relay, sql.position(), sqlValues.bookmark());
         } catch (IOException | StopException unreadable) {
+            backlogUnknown = true;
             return sqlValues.backlog();
         }
     }

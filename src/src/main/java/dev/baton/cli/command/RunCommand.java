@@ -2,12 +2,14 @@ package dev.baton.cli.command;
 
 import dev.baton.admin.web.HttpAddress;
 import dev.baton.admin.web.Monitor;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Deadline;
 import dev.baton.channel.Channel;
 import dev.baton.channel.ChannelPlan;
 import dev.baton.channel.StageOutcomes;
 import dev.baton.channel.Supervisor;
+import dev.baton.channel.control.DynamicOptionValues;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.setup.ChannelPlans;
 import dev.baton.channel.setup.Channels;
@@ -63,6 +65,9 @@ public final class RunCommand {
             } else {
                 applyRelayLogs();
             }
+        } catch (StopException e) {
+            outcomes.refused(e);
+            return ExitStatus.STOPPED;
         }
         // A signal is the normal end of a replica that was meant to run on.
         boolean ended = supervisor.isEnding() && !untilCaughtUp;
@@ -71,14 +76,18 @@ public final class RunCommand {
 
     private @Nullable Monitor startMonitor() {
         HttpAddress address = settings.last(Option.HTTP, HttpAddress::parse).orElse(null);
-        boolean hasStatus = files.isEmpty();
-        if (!hasStatus && settings.isOnCommandLine(Option.HTTP)) {
-            throw new UsageException("--http shows a relay folder, and baton apply has none when it is given files.");
-        } else if (!hasStatus || address == null) {
-            return null;
+        Duration maxLag =
+                settings.last(Option.MAX_LAG, DynamicOptionValues::time).orElse(Duration.ZERO);
+        for (Option option : List.of(Option.HTTP, Option.HEARTBEAT_TABLE)) {
+            if (!files.isEmpty() && settings.isOnCommandLine(option)) {
+                throw new UsageException(
+                        option + " shows a relay folder, and baton apply has none when it is given files.");
+            }
         }
-
-        return new Monitor(address, clock);
+        if (address == null && settings.isOnCommandLine(Option.MAX_LAG)) {
+            throw new UsageException("--max-lag is a limit for /health. Add --http=PORT.");
+        }
+        return address == null || !files.isEmpty() ? null : new Monitor(address, maxLag, clock);
     }
 
     private void runAll(List<ChannelPlan> all) {

@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The events that a source sends to a replica, with verified checksums. A large event is never held whole. */
 final class EventStream {
-    private static final Duration LONGEST_HEARTBEAT_PERIOD = Duration.ofSeconds(2);
+    /** Only heartbeats prove that an idle source has nothing more, so this is how old that proof gets. */
+    private static final Duration LONGEST_HEARTBEAT_PERIOD = Duration.ofMillis(500);
+
     private static final int HEARTBEATS_PER_TIMEOUT = 4;
     private static final int COM_BINLOG_DUMP = 0x12;
     private static final int COM_REGISTER_REPLICA = 0x15;

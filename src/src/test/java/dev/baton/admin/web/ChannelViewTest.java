@@ -19,10 +19,12 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ChannelViewTest {
     private static final Set<Stage> BOTH = EnumSet.allOf(Stage.class);
-    private static final ChannelStatus.Lag NO_LAG = new ChannelStatus.Lag(0, 0, 0, null);
+    private static final ChannelStatus.Lag NO_LAG = new ChannelStatus.Lag(0, 0, 0, null, null);
 
     @Test
     void tablesAreRankedByTheirPresentRate() {
@@ -43,8 +45,10 @@ class ChannelViewTest {
     @Test
     void aStatusThatCouldNotBeWrittenDoesNotHideAStop() {
         ChannelStatus old = status(0, ChannelState.RUNNING, null, NO_LAG, List.of());
-        assertThat(Health.of(ChannelState.RUNNING, BOTH, old).verdict()).isEqualTo("healthy");
-        assertThat(Health.of(ChannelState.STOPPED, BOTH, old).trouble()).isEqualTo("it is stopped");
+        assertThat(Health.of(ChannelState.RUNNING, BOTH, old, Duration.ZERO).verdict())
+                .isEqualTo("healthy");
+        assertThat(Health.of(ChannelState.STOPPED, BOTH, old, Duration.ZERO).trouble())
+                .isEqualTo("it is stopped");
     }
 
     @Test
@@ -60,7 +64,7 @@ class ChannelViewTest {
 
     @Test
     void aLagThatIsNotKnownIsNowhereZero() {
-        ChannelStatus.Lag unknown = new ChannelStatus.Lag(0, 0, 0, "its source has not answered");
+        ChannelStatus.Lag unknown = new ChannelStatus.Lag(0, 0, 0, null, "its source has not answered");
         ChannelView view =
                 after(ChannelView.unseen("eu", BOTH), status(0, ChannelState.RUNNING, null, unknown, List.of()));
         assertThat(LivePage.html(List.of(view), ""))
@@ -70,8 +74,23 @@ class ChannelViewTest {
         assertThat(Metrics.of(List.of(view), Duration.ZERO)).doesNotContain("lag_seconds");
     }
 
+    @ParameterizedTest
+    @CsvSource({"30000, 0, healthy", "30001, 0, unhealthy", "3630000, 3600000, healthy", "3630001, 3600000, unhealthy"})
+    void maxLagCountsWhatIsBeyondTheDelay(long lagMillis, long delayMillis, String verdict) {
+        ChannelStatus.Lag lag = new ChannelStatus.Lag(1, lagMillis - 1, delayMillis, null, null);
+        ChannelStatus status = status(0, ChannelState.RUNNING, null, lag, List.of());
+        Duration limit = Duration.ofSeconds(30);
+        assertThat(Health.of(ChannelState.RUNNING, BOTH, status, limit).verdict())
+                .isEqualTo(verdict);
+        assertThat(Health.of(ChannelState.RUNNING, BOTH, status, Duration.ZERO).verdict())
+                .isEqualTo("healthy");
+        assertThat(Health.of(ChannelState.RUNNING, Set.of(Stage.IO), status, limit)
+                        .verdict())
+                .isEqualTo("healthy");
+    }
+
     private static ChannelView after(ChannelView view, ChannelStatus status) {
-        return view.next(Health.of(status.sql().state(), BOTH, status), status);
+        return view.next(Health.of(status.sql().state(), BOTH, status, Duration.ZERO), status);
     }
 
     private static ChannelStatus status(
@@ -88,6 +107,7 @@ class ChannelViewTest {
                 Backlog.NONE,
                 lag,
                 null,
+                false,
                 tables,
                 Map.of());
     }

@@ -30,7 +30,13 @@ final class AddedTables {
             PRIMARY KEY (channel, source_database, source_name, rule_database, rule_name)"""),
             new Table("mask_key", """
             channel VARCHAR(64) NOT NULL PRIMARY KEY,
-            fingerprint CHAR(16) NOT NULL"""));
+            fingerprint CHAR(16) NOT NULL"""),
+            new Table("channel_heartbeat", """
+            channel VARCHAR(64) NOT NULL PRIMARY KEY,
+            table_schema VARCHAR(64) NOT NULL,
+            table_name VARCHAR(64) NOT NULL,
+            server_id INT UNSIGNED NOT NULL,
+            complete_up_to DATETIME(6) NOT NULL"""));
 
     private AddedTables() {}
 
