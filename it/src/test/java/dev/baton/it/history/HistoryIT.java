@@ -249,14 +249,12 @@ class HistoryIT {
     @Test
     void readsATableAgainThatTheModelCannotFollow() {
         startAtLatest();
-        source.run("SET binlog_format = STATEMENT; CREATE TABLE d.u SELECT 1 AS a, 2 AS b");
+        source.run("ALTER TABLE d.t CONVERT TO CHARACTER SET latin1, ADD note TEXT FIRST");
         run().assertSuccess();
-        target.run("ALTER TABLE d.u MODIFY b INT NOT NULL FIRST");
-        source.run("INSERT INTO d.u VALUES (3, 4); ALTER TABLE d.u ADD c INT FIRST");
+        source.run(insert(1) + MOVE + insert(2));
         run().assertSuccess();
 
-        assertThat(target.value("SELECT GROUP_CONCAT(a, b ORDER BY a) FROM d.u"))
-                .isEqualTo("12,34");
+        assertSameRows(2);
     }
 
     @Test
