@@ -273,40 +273,45 @@ public final class SchemaHistory implements SourceTables {
         }
         Position at = reader().position.get();
         readCatalog(at);
+        // A source with more tables than its table_definition_cache gives out new ids all the time.
         CompletedMaps.Entry earlier = maps.withSameColumns(table, event);
         if (earlier != null && earlier.checkedUpTo() != null && !CatalogReading.reaches(at, earlier.checkedUpTo())) {
             return maps.put(table, event, earlier.completed(), earlier.checkedUpTo());
         }
         TableMap map = TableMap.parse(event);
-        SourceTable recorded = table(table) instanceof SourceTable known ? known : null;
-        String mismatch = recorded == null ? null : record.objection(recorded, map);
-        if (mismatch != null) {
-            record.put(table, unknown(table, mismatch));
-            recorded = null;
+        SourceTable found = earlier == null ? recordedFor(table, map) : null;
+        boolean known = TableState.isDefinition(record.schema().text(table));
+        CatalogReading reading = known && map.hasNames() ? null : lookup.readingOf(table, at, !known);
+        if (earlier != null && reading == null) {
+            return maps.put(table, event, earlier.completed(), null);
         }
-        // No source logs what its generated columns are computed from, which the rules on columns must know.
-        boolean ruled = filter.narrowings().hasColumnRules(table);
-        if (recorded != null && map.hasNames()) {
-            return maps.put(table, event, ruled ? recorded.complete(map) : null, null);
-        }
-        CatalogReading reading = lookup.readingOf(table, at, recorded == null);
         keptByAnswer = false;
-        SourceTable found = reading == null ? recorded : compare(map, recorded, reading, at);
-        if (map.hasNames()) {
-            return maps.put(
-                    table,
-                    event,
-                    ruled && found != null ? found.complete(map) : null,
-                    reading == null ? null : reading.before());
-        } else if (found == null) {
+        if (reading != null) {
+            found = compare(map, recordedFor(table, map), reading, at);
+        }
+        if (found == null && !map.hasNames()) {
             requireNoNames(table);
         }
+        // No source logs what its generated columns are computed from, which the rules on columns must know.
+        boolean lacksSomething = !map.hasNames() || filter.narrowings().hasColumnRules(table);
         // An answer holds for one table id.
         return maps.put(
                 table,
                 event,
-                found == null ? null : found.complete(map),
+                found != null && lacksSomething ? found.complete(map) : null,
                 reading == null || keptByAnswer ? null : reading.before());
+    }
+
+    /** The recorded definition, if there is one and the map fits it. If it does not fit, the table becomes unknown. */
+    private @Nullable SourceTable recordedFor(TableName table, TableMap map) throws SQLException {
+        if (!(table(table) instanceof SourceTable recorded)) {
+            return null;
+        }
+        String mismatch = record.objection(recorded, map);
+        if (mismatch != null) {
+            record.put(table, unknown(table, mismatch));
+        }
+        return mismatch == null ? recorded : null;
     }
 
     /** Returns the definition of the map's rows, or null if there is none. */
