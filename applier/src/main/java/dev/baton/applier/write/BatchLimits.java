@@ -5,15 +5,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * How much goes into one batch. After a failure fewer transactions do, and fewer again, until the one at fault is
- * applied alone and event by event. So all before it commits, and the error names its event.
+ * applied alone and event by event. So all before it commit, and the error names its event.
  */
 public final class BatchLimits implements AutoCloseable {
     /** Worth handing to a target that has nothing to do. */
-    private static final long SMALL = 256 << 10;
+    static final long SMALL = 256 << 10;
 
-    private static final long LARGEST = 64 << 20;
-    /** Three batches can be alive: two being written, and one being filled. */
-    private static final int SHARE_OF_HEAP = 6;
+    /** For all of a channel's batches: one for each writer, and one being filled. */
+    private static final long MOST_MEMORY = 192 << 20;
+
+    /** A writer's batch must leave room for the buffers of its connection. */
+    private static final long MEMORY_PER_WRITER = 7 << 20;
 
     private static final int SHRINK = 4;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
@@ -22,18 +24,24 @@ public final class BatchLimits implements AutoCloseable {
     private static final AtomicInteger CHANNELS = new AtomicInteger();
 
     private final long heap;
-    private final int ceiling;
-    private int maxTransactions;
+    private final WriterCount writerCount = new WriterCount();
+    private int maxTransactions = Integer.MAX_VALUE;
 
-    public BatchLimits(boolean oneAtATime) {
-        this(oneAtATime, Runtime.getRuntime().maxMemory());
+    /** In bytes a second, of the last large batch. */
+    private double speed = WriterCount.SLOW;
+
+    public BatchLimits() {
+        this(Runtime.getRuntime().maxMemory());
     }
 
-    BatchLimits(boolean oneAtATime, long heap) {
+    BatchLimits(long heap) {
         this.heap = heap;
-        ceiling = oneAtATime ? 1 : Integer.MAX_VALUE;
-        maxTransactions = ceiling;
         CHANNELS.incrementAndGet();
+    }
+
+    WriterCount writerCount() {
+        writerCount.limit((int) (memory() / MEMORY_PER_WRITER));
+        return writerCount;
     }
 
     /** Returns false if there is no smaller step left to try. */
@@ -44,7 +52,14 @@ public final class BatchLimits implements AutoCloseable {
     }
 
     void onSubmit() {
-        maxTransactions = (int) Math.min(ceiling, Math.max(1, 2L * maxTransactions));
+        maxTransactions = (int) Math.min(Integer.MAX_VALUE, Math.max(1, 2L * maxTransactions));
+    }
+
+    /** @param nanos from the batch's start to its commit */
+    void onCommit(long weight, long nanos) {
+        if (weight >= SMALL) {
+            speed = 1e9 * weight / Math.max(1, nanos);
+        }
     }
 
     /** Whether the next transaction is to be applied event by event. */
@@ -58,13 +73,24 @@ public final class BatchLimits implements AutoCloseable {
         return transactions >= maxTransactions || weight >= enough || nanosOpen >= LONGEST_WAIT.toNanos();
     }
 
-    /** A transaction that is heavier than this goes to the target in parts. */
-    long partWeight() {
-        return maxWeight() / 4;
+    /** Whether batches of this weight can be written while one more is filled. */
+    boolean fits(long weight) {
+        return weight <= memory();
     }
 
+    /** A transaction that is heavier than this goes to the target in parts. */
+    long partWeight() {
+        return memory() / (WriterCount.LEAST + 1) / 4;
+    }
+
+    /** A slow writer gets a second's work, so that there are batches for others too. */
     private long maxWeight() {
-        return Math.min(LARGEST, heap / SHARE_OF_HEAP / CHANNELS.get());
+        long share = memory() / (writerCount.get() + 1);
+        return speed <= WriterCount.SLOW ? Math.min(share, Math.max(SMALL, (long) speed)) : share;
+    }
+
+    private long memory() {
+        return Math.min(MOST_MEMORY, heap / 2 / CHANNELS.get());
     }
 
     @Override

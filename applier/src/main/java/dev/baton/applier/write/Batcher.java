@@ -6,19 +6,23 @@ import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.batch.Batch;
 import dev.baton.applier.write.batch.Write;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers whole transactions into batches, and hands each to the pipeline when it is full. */
+/** Gathers whole transactions into batches or series, and hands each to the pipeline when it is full. */
 final class Batcher {
     /** Bookkeeping of other batons is committed only after so much of it, so that the relay log can be purged. */
     private static final int QUIET_TRANSACTIONS = 10_000;
 
-    private final Batch.Style style;
+    private final Supplier<Batch.Style> style;
     private final AcceptedPosition position;
     private final BatchLimits limits;
     private final Pipeline pipeline;
     private final Clock clock;
     private final Runnable beforeWriting;
+
+    /** It comes before the batch in the log. */
+    private Series series = new Series();
 
     private Batch batch;
     private String origin = "";
@@ -27,7 +31,7 @@ final class Batcher {
     private boolean worthCommitting;
 
     Batcher(
-            Batch.Style style,
+            Supplier<Batch.Style> style,
             AcceptedPosition position,
             BatchLimits limits,
             Pipeline pipeline,
@@ -39,19 +43,20 @@ final class Batcher {
         this.pipeline = pipeline;
         this.clock = clock;
         this.beforeWriting = beforeWriting;
-        batch = new Batch(style);
+        batch = new Batch(style.get());
     }
 
     boolean isEmpty() {
-        return batch.isEmpty();
+        return batch.isEmpty() && series.transactions().isEmpty();
     }
 
     /** @param bookkeeping whether it only commits along with others, and so does not count for a batch's size */
     void add(OpenTransaction transaction, String transactionOrigin, TransactionEnd end, boolean bookkeeping) {
-        if (!batch.isEmpty() && !transaction.held.isEmpty() && !transactionOrigin.equals(origin)) {
-            submit(null);
+        boolean otherOrigin = !transaction.held.isEmpty() && !transactionOrigin.equals(origin);
+        if (!batch.isEmpty() && (otherOrigin || transaction.gtid != null)) {
+            submit();
         }
-        if (position.uncommittedTransactions() == 0) {
+        if (position.uncommittedTransactions() == 0 && series.transactions().isEmpty()) {
             startNanos = clock.nanos();
         }
         if (batch.isEmpty()) {
@@ -65,30 +70,72 @@ final class Batcher {
         position.advance(end, transaction.rows);
         transactions += bookkeeping ? 0 : 1;
         worthCommitting |= !bookkeeping || position.uncommittedTransactions() >= QUIET_TRANSACTIONS;
-        if (worthCommitting
-                && limits.isFull(transactions, batch.weight(), clock.nanos() - startNanos, pipeline.load())) {
-            submit(transaction.gtid);
+        if (transaction.gtid != null && batch.weight() >= BatchLimits.SMALL) {
+            // In a series, the next one would not wait that long for it.
+            submitSeries();
+            submit(endBatch(transaction.gtid));
+        } else if (transaction.gtid != null) {
+            series.add(endBatch(transaction.gtid), transaction.held);
+        }
+        if (isFull()) {
+            submit();
+        }
+    }
+
+    private boolean isFull() {
+        int alone = series.transactions().size();
+        return alone >= Series.LONGEST
+                || ((worthCommitting || alone > 0)
+                        && limits.isFull(
+                                alone + transactions,
+                                series.weight() + batch.weight(),
+                                clock.nanos() - startNanos,
+                                pipeline.load()));
+    }
+
+    private Submission endBatch(@Nullable Gtid gtid) {
+        Commit commit = position.nextCommit();
+        Submission ended = new Submission(
+                batch,
+                transactions,
+                new Begin(gtid, origin, 0, commit.checkpoint().sequence()),
+                commit);
+        batch = new Batch(style.get());
+        transactions = 0;
+        worthCommitting = false;
+        return ended;
+    }
+
+    private void submit() {
+        submitSeries();
+        if (worthCommitting) {
+            submit(endBatch(null));
+        }
+    }
+
+    private void submit(Submission next) {
+        beforeWriting.run();
+        pipeline.submit(next);
+        limits.onSubmit();
+    }
+
+    private void submitSeries() {
+        Series full = series;
+        series = new Series();
+        if (full.transactions().size() < Series.SHORTEST) {
+            full.transactions().forEach(this::submit);
+        } else {
+            beforeWriting.run();
+            pipeline.submit(full);
+            limits.onSubmit();
         }
     }
 
     /** Hands over a part of a transaction that is open on the main writer. */
     void submitPart(List<Write> steps) {
-        Batch part = new Batch(style);
+        Batch part = new Batch(style.get());
         steps.forEach(part::add);
         pipeline.submitPart(part);
-    }
-
-    private void submit(@Nullable Gtid gtid) {
-        beforeWriting.run();
-        Batch full = batch;
-        int count = transactions;
-        batch = new Batch(style);
-        transactions = 0;
-        worthCommitting = false;
-        Commit commit = position.nextCommit();
-        pipeline.submit(
-                full, count, new Begin(gtid, origin, 0, commit.checkpoint().sequence()), commit);
-        limits.onSubmit();
     }
 
     /** Has the next {@link #settle} commit the position, with or without changes. */
@@ -103,9 +150,7 @@ final class Batcher {
 
     /** Commits all that is worth it, and waits for that. */
     void settle() {
-        if (worthCommitting) {
-            submit(null);
-        }
+        submit();
         pipeline.drain();
     }
 }

@@ -1,25 +1,72 @@
 package dev.baton.applier.write;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.mysql.target.ConnectionBudget;
 import dev.baton.applier.plan.OriginMarker;
+import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.batch.Batch;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.CheckpointStore;
+import dev.baton.applier.write.connection.DefinitionHold;
 import dev.baton.applier.write.connection.WriterConnection;
+import dev.baton.applier.write.readahead.ReadAhead;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The writers on a real target. */
-record ChannelWriters(String channel, WriterConnections connections, CheckpointStore store) implements Writers {
-    static ChannelWriters of(ChannelTarget target) {
-        return new ChannelWriters(target.options().channel(), target.writerConnections(), target.store());
+final class ChannelWriters implements Writers {
+    private static final Logger LOG = LoggerFactory.getLogger(ChannelWriters.class);
+
+    private final String channel;
+    private final WriterConnections connections;
+    private final CheckpointStore store;
+    private final ConnectionBudget budget;
+    private final ReadAhead readAhead;
+    private int extra;
+    private @Nullable DefinitionHold hold;
+
+    ChannelWriters(ChannelTarget target, Clock clock) {
+        readAhead = new ReadAhead(target.target(), clock);
+        channel = target.options().channel();
+        connections = target.writerConnections();
+        store = target.store();
+        budget = target.target().budget();
+    }
+
+    @Override
+    public int reserve(int wanted) {
+        readAhead.idle();
+        extra = budget.adjust(extra, wanted - WriterCount.LEAST);
+        return WriterCount.LEAST + extra;
+    }
+
+    @Override
+    public int open(int count) {
+        connections.closeFrom(count);
+        for (int writer = WriterCount.LEAST; writer < count; writer++) {
+            try {
+                connections.get(writer);
+            } catch (SQLException e) {
+                LOG.debug("Going on with {} writers", writer, e);
+                return open(reserve(writer));
+            }
+        }
+        return count;
     }
 
     @Override
     public Batch.Style batchStyle() {
         return new Batch.Style(
-                connections.style().idempotent(), connections.style().rowImages());
+                connections.style().idempotent(), connections.style().rowImages() && !readAhead.isOn());
     }
 
     @Override
@@ -46,21 +93,18 @@ record ChannelWriters(String channel, WriterConnections connections, CheckpointS
         }
         connection.begin(begin.gtid());
         if (begin.origin() != null) {
-            write(
-                    writer,
-                    new Write.Own(
-                            new OriginMarker(channel, begin.origin(), begin.thread()).sql(writer, begin.sequence())));
+            mark(writer, begin.origin(), begin.thread(), begin.sequence());
         }
     }
 
     @Override
-    public void write(int writer, Write step) throws SQLException {
-        connections.get(writer).write(step);
+    public void write(int writer, List<Write> steps) throws SQLException {
+        readAhead.write(connections.get(writer), steps);
     }
 
     @Override
-    public void mark(int writer, String origin, long sequence) throws SQLException {
-        write(writer, new Write.Own(new OriginMarker(channel, origin, 0).sql(writer, sequence)));
+    public void mark(int writer, String origin, long thread, long sequence) throws SQLException {
+        connections.get(writer).session().queue(new OriginMarker(channel, origin, thread).sql(writer, sequence));
     }
 
     @Override
@@ -79,6 +123,33 @@ record ChannelWriters(String channel, WriterConnections connections, CheckpointS
     }
 
     @Override
+    public void holdDefinitions(Collection<TableDefinition> tables) throws SQLException {
+        hold = new DefinitionHold(connections.main());
+        hold.take(tables);
+    }
+
+    @Override
+    public void releaseDefinitions() {
+        try {
+            requireNonNull(hold).release();
+        } catch (SQLException e) {
+            LOG.debug("The hold ends with its connection", e);
+            connections.close(MAIN);
+        }
+    }
+
+    @Override
+    public void awaitCommit(int writer, Gtid gtid) throws SQLException {
+        connections.get(writer).awaitCommit(gtid);
+    }
+
+    @Override
+    public void queueCommit(int writer, Checkpoint checkpoint) throws SQLException {
+        store.queueCommit(
+                connections.get(writer), checkpoint, requireNonNull(hold).isHeld());
+    }
+
+    @Override
     public void rollback(int writer) throws SQLException {
         connections.get(writer).rollback();
     }
@@ -91,5 +162,16 @@ record ChannelWriters(String channel, WriterConnections connections, CheckpointS
     @Override
     public void requireCheckpoint(long epoch, long sequence) throws SQLException {
         store.requireUnchanged(connections.main(), epoch, sequence);
+    }
+
+    @Override
+    public boolean readsAhead() {
+        return readAhead.isOn();
+    }
+
+    @Override
+    public void close() {
+        open(reserve(WriterCount.LEAST));
+        readAhead.close();
     }
 }

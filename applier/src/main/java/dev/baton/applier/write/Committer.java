@@ -13,6 +13,7 @@ import dev.baton.applier.write.OpenTransaction.Mode;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.checkpoint.NonAtomicIntent;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ public final class Committer implements AutoCloseable {
     private long checkedNanos;
 
     public Committer(ChannelTarget target, AcceptedPosition position, BatchLimits limits, Consumer<Commit> onCommit) {
-        this(ChannelWriters.of(target), position, limits, onCommit, Clock.SYSTEM);
+        this(new ChannelWriters(target, Clock.SYSTEM), position, limits, onCommit, Clock.SYSTEM);
     }
 
     Committer(Writers writers, AcceptedPosition position, BatchLimits limits, Consumer<Commit> onCommit, Clock clock) {
@@ -45,14 +46,14 @@ public final class Committer implements AutoCloseable {
         this.position = position;
         this.limits = limits;
         this.clock = clock;
-        pipeline = new Pipeline(writers, onCommit, clock);
-        batcher = new Batcher(writers.batchStyle(), position, limits, pipeline, clock, () -> beforeWriting.run());
+        pipeline = new Pipeline(writers, limits, onCommit, clock);
+        batcher = new Batcher(writers::batchStyle, position, limits, pipeline, clock, () -> beforeWriting.run());
         checkedNanos = clock.nanos();
     }
 
     /** @param gtid under which the target is to log the transaction, or null for one of its own */
     public void begin(@Nullable Gtid gtid) throws SQLException {
-        if (gtid != null || limits.isStepByStep()) {
+        if (limits.isStepByStep()) {
             settle();
         }
         transaction.mode = limits.isStepByStep() ? Mode.DIRECT : Mode.COLLECTED;
@@ -120,7 +121,7 @@ public final class Committer implements AutoCloseable {
         boolean first = transaction.intentUnused;
         transaction.intentUnused = false;
         try {
-            writers.write(MAIN, step);
+            writers.write(MAIN, List.of(step));
         } catch (DefinitionChangedException e) {
             if (first) {
                 // Nothing has been written for good, so the next try need not ask about it.
@@ -228,7 +229,7 @@ public final class Committer implements AutoCloseable {
     private void commitDirect() throws SQLException {
         if (transaction.declared) {
             // Ends the thread's claim on the origin.
-            writers.mark(MAIN, origin, position.sequence() + 1);
+            writers.mark(MAIN, origin, 0, position.sequence() + 1);
         }
         pipeline.commit(MAIN, position.nextCommit());
     }
@@ -248,6 +249,7 @@ public final class Committer implements AutoCloseable {
     /** Settles, and now and then looks at the checkpoint: no write will show that the target was restored or taken over. */
     public void idle() throws SQLException {
         settle();
+        pipeline.adjustWriters();
         if (!transaction.begun
                 && clock.nanos() - checkedNanos > writers.netTimeout().toNanos() / CHECKS_PER_TIMEOUT) {
             writers.requireCheckpoint(position.epoch(), position.sequence());

@@ -4,14 +4,18 @@ import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.write.connection.WriterConnection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A channel's two writing connections, opened when first needed. Temporary tables and DDL live on the main one. */
+/** A channel's writing connections, opened when first needed. Temporary tables and DDL live on the main one. */
 public final class WriterConnections implements AutoCloseable {
+
+    /** A series takes two more than the writers. */
+    private static final int MOST = WriterCount.MOST + 2;
 
     private final Target target;
     private final WriterConnection.Style style;
-    private final @Nullable WriterConnection[] connections = new WriterConnection[2];
+    private final @Nullable WriterConnection[] connections = new WriterConnection[MOST];
     private volatile @Nullable String timestampDefaults;
 
     public WriterConnections(Target target, WriterConnection.Style style) {
@@ -29,10 +33,6 @@ public final class WriterConnections implements AutoCloseable {
 
     public WriterConnection main() throws SQLException {
         return get(Writers.MAIN);
-    }
-
-    public WriterConnection side() throws SQLException {
-        return get(Writers.SIDE);
     }
 
     /** The {@code explicit_defaults_for_timestamp} that transactions open with, once a statement has asked for one. */
@@ -63,11 +63,14 @@ public final class WriterConnections implements AutoCloseable {
     }
 
     public void rollback() {
-        rollback(Writers.MAIN);
-        rollback(Writers.SIDE);
+        IntStream.range(0, MOST).forEach(this::rollback);
     }
 
-    private void close(int number) {
+    void closeFrom(int first) {
+        IntStream.range(first, MOST).forEach(this::close);
+    }
+
+    void close(int number) {
         WriterConnection connection = connections[number];
         connections[number] = null;
         if (connection != null) {
@@ -77,7 +80,6 @@ public final class WriterConnections implements AutoCloseable {
 
     @Override
     public void close() {
-        close(Writers.MAIN);
-        close(Writers.SIDE);
+        closeFrom(0);
     }
 }

@@ -28,7 +28,11 @@ import org.junit.jupiter.api.Test;
 /** Drives the committer as the applier does: after any failure it starts again from the target's checkpoint. */
 class CommitterTest {
     private static final int SEEDS = 150;
-    private static final long HEAP = 6 << 20;
+    private static final long HEAP = 256 << 20;
+
+    /** In this one, the larger transactions go in parts. */
+    private static final long SMALL_HEAP = 4 << 20;
+
     private static final UUID SOURCE = new UUID(1, 1);
     private static final Event EVENT = formatEvent();
 
@@ -37,7 +41,7 @@ class CommitterTest {
 
     private final ManualClock clock = new ManualClock();
     private MemoryWriters target = new MemoryWriters();
-    private BatchLimits limits = new BatchLimits(false, HEAP);
+    private BatchLimits limits = new BatchLimits(HEAP);
     private AppliedCounts counts = new AppliedCounts();
     private boolean preservesGtids;
 
@@ -51,6 +55,7 @@ class CommitterTest {
         int failures = 0;
         int commits = 0;
         int transactions = 0;
+        int queued = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
             Random random = reset(seed);
             List<Logged> log = log(random);
@@ -67,7 +72,9 @@ class CommitterTest {
             assertThat(counts.progress().transactions()).as("seed %d", seed).isEqualTo(log.size());
             commits += target.commits.size();
             transactions += log.size();
+            queued += target.queuedCommits.get();
         }
+        assertThat(queued).as("commits in a series").isGreaterThan(SEEDS);
         assertThat(failures).isGreaterThan(SEEDS);
         assertThat(commits).isLessThan(transactions * 9 / 10);
     }
@@ -172,10 +179,19 @@ class CommitterTest {
     private Random reset(int seed) {
         preservesGtids = seed % 3 == 0;
         limits.close();
-        limits = new BatchLimits(preservesGtids, HEAP);
+        limits = new BatchLimits(seed % 4 == 0 ? SMALL_HEAP : HEAP);
         target = new MemoryWriters();
         counts = new AppliedCounts();
-        return new Random(seed);
+        Random random = new Random(seed);
+        // Writers that seem slow raise their number, and the target's limit moves.
+        for (int round = seed % 4; round > 0; round--) {
+            WriterCount count = limits.writerCount();
+            for (int writer = count.get(); writer > 0; writer--) {
+                count.sample(1, Duration.ofSeconds(1).toNanos(), clock.nanos());
+            }
+        }
+        target.permitted = () -> random.nextInt(30) == 0 ? 2 + random.nextInt(4) : Integer.MAX_VALUE;
+        return random;
     }
 
     private static List<Logged> log(Random random) {

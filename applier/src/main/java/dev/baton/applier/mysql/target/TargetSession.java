@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,11 @@ public final class TargetSession {
 
     private static final int FLUSH_SIZE = 512 << 10;
     private static final int PACKET_OVERHEAD = 1024;
+    private static final int NO_OPEN_SET = -1;
+    private static final int SET_ROOM = 100;
+
+    /** These decide what a string literal means. */
+    private static final Set<String> READ_STRINGS = Set.of("character_set_client", "collation_connection");
 
     private final Connection connection;
     private final RawQuery raw;
@@ -38,6 +44,11 @@ public final class TargetSession {
     private final Map<Integer, Queries.RowHandler> handlers = new HashMap<>();
     private ByteSink queue = new ByteSink();
     private int statementStart;
+
+    /** Where the queue ended after the last SET, to which further assignments can be added. */
+    private int openSetEnd = NO_OPEN_SET;
+
+    private boolean openSetChangesStrings;
     private boolean actsAsOthers;
 
     /** Takes over a connection that allows multiple statements. */
@@ -87,9 +98,35 @@ public final class TargetSession {
 
     /** Queues a SET, unless the variable already has this value. The value is an SQL expression. */
     public void set(String variable, String value) throws SQLException {
-        if (!value.equals(variables.put(variable, value))) {
-            queue("SET @@session." + variable + "=" + value);
+        if (value.equals(variables.put(variable, value))) {
+            return;
         }
+        // The server reads all of a SET before it assigns anything.
+        if (openSetEnd == queue.size()
+                && !(openSetChangesStrings && value.indexOf('\'') >= 0)
+                && queue.size() + SET_ROOM + value.length() < maxStatementLength) {
+            queue.text(",@@session." + variable + "=" + value);
+        } else {
+            queue("SET @@session." + variable + "=" + value);
+            openSetChangesStrings = false;
+        }
+        openSetEnd = expectedCounts.isEmpty() ? NO_OPEN_SET : queue.size();
+        openSetChangesStrings |= READ_STRINGS.contains(variable);
+    }
+
+    /** Whether the variable is known to have this value. */
+    public boolean has(String variable, String value) {
+        return value.equals(variables.get(variable));
+    }
+
+    /** Notes that the variable has been found to have this value. */
+    public void remember(String variable, String value) {
+        variables.put(variable, value);
+    }
+
+    /** Whether a flush could find that a queued statement has matched the wrong number of rows. */
+    public boolean hasUncheckedCounts() {
+        return expectedCounts.stream().anyMatch(count -> count != ANY_COUNT);
     }
 
     /** Notes that a statement has changed the variable. */
@@ -231,6 +268,7 @@ public final class TargetSession {
         expectedCounts.clear();
         handlers.clear();
         statementStart = 0;
+        openSetEnd = NO_OPEN_SET;
         if (queue.size() > 4 * FLUSH_SIZE) {
             queue = new ByteSink();
         }

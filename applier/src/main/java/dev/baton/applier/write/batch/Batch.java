@@ -3,11 +3,10 @@ package dev.baton.applier.write.batch;
 import dev.baton.applier.binlog.RowKind;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The steps that go to the target together. Rows are scheduled among themselves; no row passes any other step. */
 public final class Batch {
-    /** A batch's steps in order: those that can be written before the batch ahead commits, and the rest. */
+    /** A batch's steps in order: those that can be written before the batches ahead commit, and the rest. */
     public record Steps(List<Write> early, List<Write> late) {}
 
     /**
@@ -50,7 +49,7 @@ public final class Batch {
     }
 
     private void settleRows() {
-        rows.emit(null, settled, settled);
+        rows.emit(List.of(), settled, settled);
         settledWeight += rows.weight();
         rows = new Schedule(style);
     }
@@ -69,11 +68,12 @@ public final class Batch {
         return empty;
     }
 
-    /** @param ahead the batch that another connection is writing, if any. Both must be complete */
-    public Steps steps(@Nullable Batch ahead) {
-        boolean overlaps = ahead != null && ahead.settled.isEmpty() && settled.isEmpty() && !ahead.belowHiddenTable;
+    /** @param ahead the batches that other connections may still be writing. All must be complete */
+    public Steps steps(List<Batch> ahead) {
+        boolean overlaps = settled.isEmpty()
+                && ahead.stream().allMatch(batch -> batch.settled.isEmpty() && !batch.belowHiddenTable);
         Steps steps = new Steps(new ArrayList<>(), new ArrayList<>(settled));
-        rows.emit(ahead != null && overlaps ? ahead.rows : null, steps.early, steps.late);
+        rows.emit(overlaps ? ahead.stream().map(batch -> batch.rows).toList() : List.of(), steps.early, steps.late);
         return steps;
     }
 }

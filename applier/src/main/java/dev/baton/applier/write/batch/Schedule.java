@@ -17,6 +17,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -212,24 +213,36 @@ final class Schedule {
     /**
      * Sorts the changes into runs.
      *
-     * @param earlier a schedule that another connection may still be writing, or null if none may go early
-     * @param early gets the runs that share no row and no lock with it
+     * @param earlier schedules that other connections may still be writing; without any, nothing goes early
+     * @param early gets the runs that share no row and no lock with them
      */
-    void emit(@Nullable Schedule earlier, List<Write> early, List<Write> late) {
+    void emit(List<Schedule> earlier, List<Write> early, List<Write> late) {
         groups.forEach((name, waves) -> {
-            Waves other = earlier == null ? null : earlier.groups.get(name);
+            Waves[] others = earlier.stream()
+                    .map(other -> other.groups.get(name))
+                    .filter(Objects::nonNull)
+                    .toArray(Waves[]::new);
             List<ScheduledChange> free = new ArrayList<>();
             List<ScheduledChange> bound = new ArrayList<>();
             for (ScheduledChange change : waves.sorted()) {
-                boolean goesEarly = earlier != null
+                boolean goesEarly = !earlier.isEmpty()
                         && change.wave == 0
                         && change.keepsKey
                         && change.shape().rules().rowsStandAlone()
-                        && (other == null || !other.mayTouch(change.row));
+                        && !mayTouch(others, change.row);
                 (goesEarly ? free : bound).add(change);
             }
             Runs.cut(free, early);
             Runs.cut(bound, late);
         });
+    }
+
+    private static boolean mayTouch(Waves[] others, long row) {
+        for (Waves other : others) {
+            if (other.mayTouch(row)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
-import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.RetryException;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
@@ -53,12 +53,12 @@ public final class CheckpointStore {
     }
 
     /** The checkpoint as last committed, or null if the channel is new. */
-    public @Nullable Checkpoint peek(WriterConnection writerConnection) throws SQLException {
-        requireReader(writerConnection);
-        return read(writerConnection, "");
+    public @Nullable Checkpoint peek(WriterConnection writer) throws SQLException {
+        requireReader(writer);
+        return read(writer, "");
     }
 
-    /** Comes before a lane is asked for, since a new one would be set up by what was true of the former server. */
+    /** Comes before a connection is asked for, since a new one would be set up by what was true of the former server. */
     public void requireConnected() {
         try {
             if (reader == null
@@ -84,11 +84,11 @@ public final class CheckpointStore {
                 "Check --target. If the target was restored from a backup, restore its baton schema too.");
     }
 
-    private void requireReader(WriterConnection writerConnection) {
-        if (reader != null && !reader.equals(writerConnection)) {
+    private void requireReader(WriterConnection writer) {
+        if (reader != null && !reader.equals(writer)) {
             throw new Reconnected();
         }
-        reader = writerConnection;
+        reader = writer;
     }
 
     /**
@@ -97,13 +97,12 @@ public final class CheckpointStore {
      *
      * @return false if {@code cancelled} became true first
      */
-    public boolean lock(WriterConnection writerConnection, BooleanSupplier cancelled) throws SQLException {
+    public boolean lock(WriterConnection writer, BooleanSupplier cancelled) throws SQLException {
         for (int tries = 0; !cancelled.getAsBoolean(); tries++) {
             // Taken twice, it would have to be released twice.
-            ResultSet got = writerConnection
-                    .session()
-                    .query("SELECT IF(IS_USED_LOCK(" + lockName + ") = " + writerConnection.threadId()
-                            + ", 1, GET_LOCK(" + lockName + ", " + LOCK_WAIT_SECONDS + "))");
+            ResultSet got = writer.session()
+                    .query("SELECT IF(IS_USED_LOCK(" + lockName + ") = " + writer.threadId() + ", 1, GET_LOCK("
+                            + lockName + ", " + LOCK_WAIT_SECONDS + "))");
             if (got.next() && got.getBoolean(1)) {
                 return true;
             }
@@ -114,25 +113,23 @@ public final class CheckpointStore {
         return false;
     }
 
-    public void unlock(WriterConnection writerConnection) throws SQLException {
-        writerConnection.session().execute("DO RELEASE_LOCK(" + lockName + ")");
+    public void unlock(WriterConnection writer) throws SQLException {
+        writer.session().execute("DO RELEASE_LOCK(" + lockName + ")");
     }
 
     /** Makes this process the channel's only writer. The channel's lock must be held. */
-    public Checkpoint takeOver(WriterConnection writerConnection, Checkpoint ifNew) throws SQLException {
-        writerConnection.begin(null);
-        writerConnection
-                .session()
+    public Checkpoint takeOver(WriterConnection writer, Checkpoint ifNew) throws SQLException {
+        writer.begin(null);
+        writer.session()
                 .queue("INSERT INTO baton.checkpoint SET " + row + ", " + assignments(ifNew)
                         + " ON DUPLICATE KEY UPDATE epoch = epoch");
         // By the clock, so that a target restored from a backup does not give out an epoch a second time.
-        writerConnection
-                .session()
+        writer.session()
                 .queue("UPDATE baton.checkpoint SET epoch = GREATEST(epoch + 1, "
                         + Clock.SYSTEM.now().toEpochMilli() + "), format_version = " + BatonSchema.FORMAT_VERSION
                         + " WHERE " + row);
-        Checkpoint owned = requireNonNull(read(writerConnection, ""));
-        writerConnection.commit();
+        Checkpoint owned = requireNonNull(read(writer, ""));
+        writer.commit();
         confirmed = owned.sequence();
         return owned;
     }
@@ -142,19 +139,19 @@ public final class CheckpointStore {
      *
      * @throws Reconnected if this store has read it on another connection before
      */
-    public Checkpoint reread(WriterConnection writerConnection, long epoch) throws SQLException {
-        Checkpoint current = requireAsWritten(writerConnection, epoch);
-        requireReader(writerConnection);
+    public Checkpoint reread(WriterConnection writer, long epoch) throws SQLException {
+        Checkpoint current = requireAsWritten(writer, epoch);
+        requireReader(writer);
         confirmed = current.sequence();
         return current;
     }
 
     /** Like {@link #reread}, but any connection will do while the checkpoint has not gone back. */
-    public Checkpoint requireAsWritten(WriterConnection writerConnection, long epoch) throws SQLException {
-        Checkpoint current = requireNotReplaced(writerConnection, epoch);
+    public Checkpoint requireAsWritten(WriterConnection writer, long epoch) throws SQLException {
+        Checkpoint current = requireNotReplaced(writer, epoch);
         if (!isOlder(current, epoch)) {
             return current;
-        } else if (!writerConnection.equals(reader)) {
+        } else if (!writer.equals(reader)) {
             throw new Reconnected();
         }
         // The server has not restarted, so a dump is being loaded, and the tables may not match the checkpoint yet.
@@ -168,8 +165,8 @@ public final class CheckpointStore {
         return found.epoch() < epoch || found.sequence() < confirmed;
     }
 
-    private Checkpoint requireNotReplaced(WriterConnection writerConnection, long epoch) throws SQLException {
-        Checkpoint current = read(writerConnection, " FOR UPDATE");
+    private Checkpoint requireNotReplaced(WriterConnection writer, long epoch) throws SQLException {
+        Checkpoint current = read(writer, " FOR UPDATE");
         if (current == null) {
             throw gone();
         }
@@ -186,64 +183,75 @@ public final class CheckpointStore {
      * Goes on where the store of a lost connection left off, and takes the channel from nobody. A checkpoint that is
      * older than one already committed gets a sequence number never used before. The channel's lock must be held.
      */
-    public Checkpoint resume(CheckpointStore former, WriterConnection writerConnection, long epoch)
-            throws SQLException {
+    public Checkpoint resume(CheckpointStore former, WriterConnection writer, long epoch) throws SQLException {
         confirmed = former.confirmed;
-        Checkpoint found = requireNotReplaced(writerConnection, epoch);
+        Checkpoint found = requireNotReplaced(writer, epoch);
         if (isOlder(found, epoch)) {
             LOG.warn(
                     "The target has gone back to {}, as after a restore. Channel {} goes on from there.",
                     found.position(),
                     channel);
-            writerConnection
-                    .session()
+            writer.session()
                     .execute("UPDATE baton.checkpoint SET epoch = " + epoch + ", sequence_number = " + (confirmed + 1)
                             + " WHERE " + row + " AND epoch = " + found.epoch() + " AND sequence_number = "
                             + found.sequence());
         }
-        return reread(writerConnection, epoch);
+        return reread(writer, epoch);
     }
 
     /** Raises the sequence number alone, so that any earlier state of the target has an older checkpoint. */
-    public Checkpoint raise(WriterConnection writerConnection, long epoch) throws SQLException {
-        writerConnection
-                .session()
+    public Checkpoint raise(WriterConnection writer, long epoch) throws SQLException {
+        writer.session()
                 .execute("UPDATE baton.checkpoint SET sequence_number = sequence_number + 1 WHERE " + row
                         + " AND epoch = " + epoch + " AND sequence_number = "
-                        + reread(writerConnection, epoch).sequence());
-        return reread(writerConnection, epoch);
+                        + reread(writer, epoch).sequence());
+        return reread(writer, epoch);
     }
 
     /** Fails, in a way that has the checkpoint read again, unless it is still this one. */
-    public void requireUnchanged(WriterConnection writerConnection, long epoch, long sequence) throws SQLException {
-        Checkpoint current = peek(writerConnection);
+    public void requireUnchanged(WriterConnection writer, long epoch, long sequence) throws SQLException {
+        Checkpoint current = peek(writer);
         if (current == null || current.epoch() != epoch || current.sequence() != sequence) {
-            throw new SQLException("The checkpoint was changed meanwhile", "HY000", ErrorNumber.DEFINITION_CHANGED);
+            throw new RetryException("The checkpoint was changed meanwhile");
         }
     }
 
-    /** Moves to this checkpoint from the one before it, and commits all that is open on the lane. */
-    public void commit(WriterConnection writerConnection, Checkpoint next) throws SQLException {
-        advance(writerConnection, next);
-        writerConnection.commit();
+    /** Moves to this checkpoint from the one before it, and commits all that is open on the connection. */
+    public void commit(WriterConnection writer, Checkpoint next) throws SQLException {
+        TargetSession session = writer.session();
+        session.begin().text(update(progress(next)) + " AND " + isBefore(next));
+        session.end(1);
+        writer.commit();
         confirmed = next.sequence();
     }
 
-    /** Queues the move to this checkpoint from the one before it. If that is not in place, the flush fails. */
-    private void advance(WriterConnection writerConnection, Checkpoint next) throws SQLException {
-        TargetSession session = writerConnection.session();
-        session.begin()
-                .text("UPDATE baton.checkpoint SET " + assignments(next) + " WHERE " + row + " AND epoch = "
-                        + next.epoch() + " AND sequence_number = " + (next.sequence() - 1));
-        session.end(1);
+    /**
+     * Like {@link #commit}, but only queued. So the server itself must refuse it, which a NULL for the epoch makes it do.
+     *
+     * @param condition what else must hold
+     */
+    public void queueCommit(WriterConnection writer, Checkpoint next, String condition) throws SQLException {
+        writer.queueCommit(
+                update("epoch = IF(" + isBefore(next) + " AND " + condition + ", epoch, NULL), " + progress(next)));
+    }
+
+    private String update(String assignments) {
+        return "UPDATE baton.checkpoint SET " + assignments + " WHERE " + row;
+    }
+
+    private static String isBefore(Checkpoint next) {
+        return "epoch = " + next.epoch() + " AND sequence_number = " + (next.sequence() - 1);
     }
 
     private static String assignments(Checkpoint checkpoint) {
+        return "format_version = " + BatonSchema.FORMAT_VERSION + ", epoch = " + checkpoint.epoch() + ", "
+                + progress(checkpoint);
+    }
+
+    private static String progress(Checkpoint checkpoint) {
         NonAtomicIntent intent = checkpoint.intent();
-        return "format_version = " + BatonSchema.FORMAT_VERSION
-                + ", source_uuid = " + Sql.text(checkpoint.source().uuid())
+        return "source_uuid = " + Sql.text(checkpoint.source().uuid())
                 + ", source_server_id = " + checkpoint.source().serverId()
-                + ", epoch = " + checkpoint.epoch()
                 + ", sequence_number = " + checkpoint.sequence()
                 + ", gtids = " + Sql.text(checkpoint.position().gtids().toString())
                 + ", source_file = " + Sql.text(checkpoint.position().file())
@@ -290,12 +298,12 @@ public final class CheckpointStore {
     }
 
     /** Whether the channel has a checkpoint, which then stays as it is until the open transaction ends. */
-    public boolean existsLocked(WriterConnection writerConnection) throws SQLException {
-        return read(writerConnection, " FOR SHARE") != null;
+    public boolean existsLocked(WriterConnection writer) throws SQLException {
+        return read(writer, " FOR SHARE") != null;
     }
 
-    private @Nullable Checkpoint read(WriterConnection writerConnection, String locking) throws SQLException {
-        return read(writerConnection.session().query("SELECT * FROM baton.checkpoint WHERE " + row + locking));
+    private @Nullable Checkpoint read(WriterConnection writer, String locking) throws SQLException {
+        return read(writer.session().query("SELECT * FROM baton.checkpoint WHERE " + row + locking));
     }
 
     private static @Nullable Checkpoint read(ResultSet found) throws SQLException {

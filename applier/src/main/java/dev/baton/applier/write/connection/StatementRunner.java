@@ -133,8 +133,14 @@ final class StatementRunner {
     }
 
     private boolean differs(String variable, String value) throws SQLException {
-        ResultSet differs = session.query("SELECT @@session." + variable + " <> " + value);
-        return differs.next() && differs.getBoolean(1);
+        if (!session.has(variable, value)) {
+            ResultSet differs = session.query("SELECT @@session." + variable + " <> " + value);
+            if (differs.next() && differs.getBoolean(1)) {
+                return true;
+            }
+            session.remember(variable, value);
+        }
+        return false;
     }
 
     /** A native replica needs no default database to exist, as long as the statement does not use it. */

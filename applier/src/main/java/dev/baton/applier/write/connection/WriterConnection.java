@@ -12,6 +12,7 @@ import dev.baton.applier.write.rows.BinlogWriter;
 import dev.baton.applier.write.rows.RowWriter;
 import dev.baton.applier.write.rows.sql.SqlWriter;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ import org.slf4j.LoggerFactory;
 /** One connection on which transactions are written to the target. For one thread at a time. */
 public final class WriterConnection implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WriterConnection.class);
+
+    private static final int COMMIT_WAIT_SECONDS = 1;
 
     /** How the connections write rows. */
     public record Style(boolean rowImages, boolean idempotent) {}
@@ -33,6 +36,7 @@ public final class WriterConnection implements AutoCloseable {
     private final boolean locksTables;
     private RowWriter writer;
     private boolean ownsGtid;
+    private boolean commitQueued;
 
     public WriterConnection(Target target, Style style) throws SQLException {
         this.target = target;
@@ -88,6 +92,7 @@ public final class WriterConnection implements AutoCloseable {
 
     public void begin(@Nullable Gtid gtid) throws SQLException {
         useGtid(gtid);
+        commitQueued = false;
         session.queue("START TRANSACTION");
     }
 
@@ -149,7 +154,40 @@ public final class WriterConnection implements AutoCloseable {
 
     public void flush() throws SQLException {
         writer.finish();
+        if (commitQueued) {
+            useGtid(null);
+        }
         session.flush();
+    }
+
+    /** Fails if one of the tables is no longer as defined, or has other foreign keys. */
+    void requireCurrent(Collection<TableDefinition> tables) throws SQLException {
+        session();
+        definitions.relyOnForeignKeys();
+        definitions.requireCurrent(List.copyOf(tables));
+        definitions.clear();
+    }
+
+    /** Has the server hold back what follows until that transaction has committed, and fail if that takes long. */
+    public void awaitCommit(Gtid gtid) throws SQLException {
+        // The function returns 1 after its timeout, which makes the sum overflow.
+        session().queue("DO ~0 + WAIT_FOR_EXECUTED_GTID_SET('" + gtid + "', " + COMMIT_WAIT_SECONDS + ")");
+    }
+
+    /**
+     * Queues a commit, for a transaction whose tables a {@link DefinitionHold} has checked.
+     *
+     * @param last a statement that changes one row, or fails if the transaction must not commit
+     */
+    public void queueCommit(String last) throws SQLException {
+        if (session().hasUncheckedCounts()) {
+            session.flush();
+        }
+        session.begin().text(last);
+        session.end(1);
+        session.queue("COMMIT");
+        definitions.clear();
+        commitQueued = true;
     }
 
     /** COMMIT travels alone, so that it is never sent before the row counts ahead of it have been checked. */
@@ -171,6 +209,7 @@ public final class WriterConnection implements AutoCloseable {
             session.execute("SET gtid_next = AUTOMATIC");
         }
         ownsGtid = false;
+        commitQueued = false;
         writer = newWriter();
     }
 

@@ -51,15 +51,21 @@ class BatchPropertyTest {
             changes(source, tables, random, 30, false);
             ModelDatabase target = drifted(source, tables, random);
             boolean differs = !target.dump().equals(source.dump());
-            List<Write> first = changes(source, tables, random, 40, seed % 2 == 0);
-            List<Write> second = changes(source, tables, random, 40, seed % 2 == 0);
-
             boolean trims = random.nextBoolean();
-            Batch ahead = batchOf(first, trims);
-            Batch.Steps behind = batchOf(second, trims).steps(ahead);
-            // The worst overlap: the later batch's early rows come before all of the earlier batch.
-            List<Write> folded = concat(behind.early(), concat(ahead.steps(null).late(), behind.late()));
-            List<Write> unfolded = concat(first, second);
+            List<Write> unfolded = new ArrayList<>();
+            List<Batch> ahead = new ArrayList<>();
+            List<Write> folded = new ArrayList<>();
+            int writers = 2 + seed / 2 % 4;
+            for (int writer = 0; writer < writers; writer++) {
+                List<Write> log = changes(source, tables, random, 80 / writers, seed % 2 == 0);
+                Batch batch = batchOf(log, trims);
+                Batch.Steps steps = batch.steps(ahead);
+                // The worst overlap: a batch's early rows come before all of the batches ahead of it.
+                folded.addAll(0, steps.early());
+                folded.addAll(steps.late());
+                unfolded.addAll(log);
+                ahead.add(batch);
+            }
             if (!differs || outcome(target, folded).isPresent()) {
                 assertThat(outcome(target, folded)).as("seed %d", seed).isEqualTo(outcome(target, unfolded));
             }
@@ -86,7 +92,7 @@ class BatchPropertyTest {
             }
         }
 
-        List<Write> folded = batchOf(steps, true).steps(null).late();
+        List<Write> folded = batchOf(steps, true).steps(List.of()).late();
 
         assertThat(rowCount(folded)).isOne();
         RowRun run = ((Write.Rows) folded.get(0)).run();
@@ -231,10 +237,6 @@ class BatchPropertyTest {
         Batch batch = new Batch(new Batch.Style(false, trims));
         steps.forEach(batch::add);
         return batch;
-    }
-
-    private static List<Write> concat(List<Write> first, List<Write> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
     }
 
     private static long rowCount(List<Write> steps) {
