@@ -26,6 +26,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -165,6 +166,13 @@ public class LiveTargetSchema implements TargetSchema {
     boolean isStale(long pausedNanos) {
         long age = clock.nanos() - cleared;
         return pausedNanos > PAUSE.toNanos() || age > Math.max(AGE.toNanos(), WORK_PER_PLANNING * planningNanos);
+    }
+
+    @Override
+    public Set<TableName> forget(List<TableName> changed) {
+        tables.forget();
+        reach.forget();
+        return planning.catalog().forget(changed);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.baton.applier.merge;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.Catalog;
@@ -31,14 +32,16 @@ final class ShardRegistry {
     final Routing routing;
     final boolean safe;
     final StatementCall pool;
+    private final Catalog planned;
     private final Catalog fresh;
 
     /** Feeds of tables that nobody else has. They are stored together, before the first of their rows is written. */
     private final Set<ShardRecord> unsaved = new LinkedHashSet<>();
 
-    ShardRegistry(ChannelTarget channelTarget, TableFilter filter) {
+    ShardRegistry(ChannelTarget channelTarget, TablePlanning planning) {
         this.channelTarget = channelTarget;
-        this.filter = filter;
+        filter = planning.filter();
+        planned = planning.catalog();
         channel = channelTarget.options().channel();
         routing = filter.rules().routing();
         safe = channelTarget.options().semantics() == Semantics.SAFE;
@@ -79,20 +82,19 @@ final class ShardRegistry {
 
     /** Drops what is on record about an earlier table of that name. */
     void forgetPast(TableName target) throws SQLException {
-        pool.run(TableHistoryStore.deleting(target));
-        pool.run(ShardStore.deletingGone(target));
-        pool.run("UPDATE baton.feed SET own_columns = '', passed = '', waived = '' WHERE " + StoredNames.of(target));
+        pool.run(TableHistoryStore.deleting(target) + "; " + ShardStore.deletingGone(target)
+                + "; UPDATE baton.feed SET own_columns = '', passed = '', waived = '' WHERE " + StoredNames.of(target));
     }
 
     @Nullable
     TableDefinition definitionOf(TableName target) throws SQLException {
-        fresh.clear();
-        return fresh.find(target);
+        return fresh.readAnew(target);
     }
 
     /** As it is now. A shard that is not on record counts as {@link ShardRecord.State#SEEN}. */
     SharedTable read(TableName source, TableName target) throws SQLException {
-        TableDefinition definition = definitionOf(target);
+        TableDefinition known = planned.unchanged(target);
+        TableDefinition definition = known != null ? known : definitionOf(target);
         return read(shard(source), target, ShardStore.of(pool, target), definition);
     }
 

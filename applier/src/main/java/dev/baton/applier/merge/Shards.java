@@ -46,7 +46,7 @@ public final class Shards implements MappedTable.Planning {
     public record SetAside(long sinceMillis, String reason) {}
 
     public Shards(ChannelTarget channelTarget, TablePlanning planning) {
-        registry = new ShardRegistry(channelTarget, planning.filter());
+        registry = new ShardRegistry(channelTarget, planning);
         planner = new ShardPlanner(registry, planning);
         guard = new DmlGuard(registry, planning.catalog());
     }

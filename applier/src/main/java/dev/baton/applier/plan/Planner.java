@@ -60,7 +60,7 @@ public final class Planner implements Closeable {
         origin = origins.origin();
         rows = new RowsPlanner(options, target, sink);
         queries = new QueryPlanner(
-                options, target, start.history, folder, start.sessions.temporaryTables(), this::forgetPlans, sink);
+                options, target, start.history, folder, start.sessions.temporaryTables(), rows::beforeDdl, sink);
         xa = new XaPlanner(options, target, folder, sink);
     }
 

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ final class QueryPlanner {
 
     private final TargetSchema target;
     private final TempFolder folder;
-    private final Runnable beforeDdl;
+    private final Consumer<StatementPlan.Run> beforeDdl;
     private final Sink sink;
     private final StatementPlanner planner;
     private final @Nullable LeftOutGuard leftOut;
@@ -48,7 +49,7 @@ final class QueryPlanner {
             SchemaHistory source,
             TempFolder folder,
             Set<TemporaryTable> temporaryTables,
-            Runnable beforeDdl,
+            Consumer<StatementPlan.Run> beforeDdl,
             Sink sink) {
         this.target = target;
         this.folder = folder;
@@ -110,7 +111,7 @@ final class QueryPlanner {
     private void hand(Step step) throws SQLException, IOException {
         if (step instanceof Step.Statement statement) {
             if (statement.plan().kind() == StatementPlan.Kind.DDL) {
-                beforeDdl.run();
+                beforeDdl.accept(statement.plan());
             }
             follow(statement.query().threadId(), statement.plan());
         }

@@ -12,6 +12,7 @@ import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rows.TableMaps;
 import dev.baton.applier.plan.rows.TablesToLock;
 import dev.baton.applier.plan.statements.StatementContext;
+import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.types.Semantics;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -129,6 +130,14 @@ final class RowsPlanner {
         tables.clear();
         unplanned.clear();
         markers = null;
+    }
+
+    void beforeDdl(StatementPlan.Run ddl) {
+        if (ddl.tableEffects().isConfined()) {
+            maps.forget(target.forget(ddl.changed()));
+        } else {
+            forgetPlans();
+        }
     }
 
     void forgetPlans() {

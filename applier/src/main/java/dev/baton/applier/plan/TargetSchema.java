@@ -11,6 +11,7 @@ import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,11 @@ public interface TargetSchema extends MappedTable.Planning {
      */
     @Nullable
     TableName check(QueryEvent query, StatementPlan.Run plan, Set<TableName> temporary) throws SQLException;
+
+    /** Like {@link #forget()}, for DDL that is confined to these tables. Returns those whose plans no longer hold. */
+    default Set<TableName> forget(List<TableName> tables) {
+        return Set.copyOf(tables);
+    }
 
     /** Copies what {@link Step.XaPart} has had stored. Returns false if there is nothing. */
     boolean readPreparedXa(String xid, OutputStream out) throws SQLException, IOException;

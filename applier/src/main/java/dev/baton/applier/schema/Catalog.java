@@ -7,12 +7,15 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.Grants;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -119,6 +122,46 @@ public final class Catalog {
             nonTransactional = found;
         }
         return nonTransactional.isEmpty() ? null : nonTransactional.get(0);
+    }
+
+    /** Like {@link #find}, but it reads the table again, and keeps no other. */
+    public @Nullable TableDefinition readAnew(TableName name) throws SQLException {
+        definitions.invalidateAll();
+        misses.clear();
+        return find(name);
+    }
+
+    /** The definition that has been read of the table, if it is still the table's. Related tables may have changed. */
+    public @Nullable TableDefinition unchanged(TableName name) throws SQLException {
+        TableDefinition known = definitions.getIfPresent(name);
+        if (known == null) {
+            return null;
+        }
+        try (Connection connection = pool.getConnection()) {
+            return Fingerprints.of(List.of(name), new RawQuery(connection)::run).contains(known.fingerprint())
+                    ? known
+                    : null;
+        } catch (SQLException e) {
+            if (!NOT_THERE.contains(e.getErrorCode())) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    /** Forgets the tables, and those that have foreign keys with them. Returns all these. */
+    public Set<TableName> forget(Collection<TableName> tables) {
+        Set<TableName> gone = new HashSet<>(tables);
+        for (TableDefinition known : definitions.asMap().values()) {
+            if (known.foreignKeys().stream()
+                    .anyMatch(key -> tables.contains(key.child()) || tables.contains(key.parent()))) {
+                gone.add(known.name());
+            }
+        }
+        definitions.invalidateAll(gone);
+        misses.clear();
+        nonTransactional = null;
+        return gone;
     }
 
     public void clear() {

@@ -101,6 +101,21 @@ class PlannerTest {
     }
 
     @Test
+    void keepsThePlansOfOtherTablesUnlessDdlMayReachThem() throws Exception {
+        Event[] insert = {
+            query("BEGIN"), ORDERS.mapEvent(), ORDERS.insert("1, 1").event()
+        };
+        transaction(insert);
+        transaction(query("CREATE TABLE other (id INT)"));
+        transaction(insert);
+        assertThat(planning.planned).hasSize(1);
+
+        transaction(query("ALTER TABLE other ADD FOREIGN KEY (id) REFERENCES orders (id)"));
+        transaction(insert);
+        assertThat(planning.planned).hasSize(2);
+    }
+
+    @Test
     void refusesAMappedTableBeforeAnyRowOfItsStatement() throws Exception {
         assertThat(transaction(
                         query("BEGIN"),

@@ -8,8 +8,10 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.Catalog;
+import dev.baton.filters.TableName;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers what was decided about each table map, since a source repeats it for every statement. */
@@ -40,6 +42,12 @@ public final class TableMaps {
         }
         known.seenIn(tableMap);
         return known;
+    }
+
+    /** Forgets those that go to these tables of the target. */
+    public void forget(Set<TableName> targets) {
+        byContent.asMap().values().removeIf(table -> targets.contains(table.target()));
+        Arrays.fill(recent, null);
     }
 
     public void clear() {

@@ -9,6 +9,7 @@ import dev.baton.applier.schema.sql.Token;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a planned statement does to which tables, for those that other shards feed too. Read only when asked. */
@@ -70,6 +71,13 @@ public final class TableEffects {
     /** What has been taken out of it because of the rules, and why. */
     public List<String> omissions() {
         return draft.omissions;
+    }
+
+    /** Whether it can change no definitions but those of its tables, and of tables that have foreign keys with them. */
+    public boolean isConfined() {
+        return Set.of(Effect.CREATE, Effect.ALTER, Effect.PARTITION, Effect.TRUNCATE)
+                        .contains(effect())
+                && !draft.text.has(in -> in.at("REFERENCES") || in.at("FOREIGN") || in.at("CONSTRAINT"));
     }
 
     /** The first word. */
