@@ -75,6 +75,11 @@ public final class Cells {
                 bytes(), starts[column], ends[column], other.bytes(), other.start(column), other.end(column));
     }
 
+    /** Whether an update from that image to this one may change the column. Either may lack it. */
+    public boolean mayChange(int column, Cells before) {
+        return has(column) && !(before.has(column) && before.sameValue(column, this));
+    }
+
     /** Appends an image of some of this one's columns. */
     public void writeImage(ColumnSet columns, ByteSink out) {
         int nullBits = out.size();

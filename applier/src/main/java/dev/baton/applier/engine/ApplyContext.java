@@ -9,7 +9,7 @@ import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.TemporaryTables;
 
 /** What outlasts one {@link ApplyLoop} of a channel. */
-public record ApplyContext(
+record ApplyContext(
         ChannelTarget channelTarget,
         Shards shards,
         LiveTargetSchema schema,

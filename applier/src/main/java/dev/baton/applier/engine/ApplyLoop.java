@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * Applies a log from a checkpoint on, until it ends, a stop is asked for, or something fails. Events flow through
  * {@link LogReader}, {@link Planner}, {@link StatementStage}, {@link MergeStage} and {@link CommittingSink}.
  */
-public final class ApplyLoop implements Closeable {
+final class ApplyLoop implements Closeable {
     private static final Duration STOP_CHECK = Duration.ofMillis(250);
 
     private final ApplyContext context;

@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.Payload;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.mysql.Sql;
@@ -169,7 +170,7 @@ public final class Planner implements Closeable {
             case EventType.XA_PREPARE -> xa.prepare(event, this::plan);
             case EventType.TRANSACTION_PAYLOAD -> {
                 payload = event;
-                SpecialEvents.decompress(event, this::plan);
+                Payload.forEachEvent(event, this::plan);
             }
             case EventType.INCIDENT -> SpecialEvents.requireSkippedIncident(options);
             case EventType.ROWS_QUERY, EventType.IGNORABLE, EventType.TRANSACTION_CONTEXT, EventType.VIEW_CHANGE -> {}

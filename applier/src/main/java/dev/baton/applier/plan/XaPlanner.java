@@ -6,6 +6,7 @@ import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.FormatDescription;
+import dev.baton.applier.binlog.Payload;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
@@ -90,7 +91,7 @@ final class XaPlanner implements Closeable {
         requireNonNull(narrower).noteVerdict(statement, applies);
     }
 
-    void prepare(Event event, SpecialEvents.Replayer replayer) throws SQLException, IOException {
+    void prepare(Event event, Payload.Reader<SQLException> replayer) throws SQLException, IOException {
         if (held == null) {
             throw ByteReader.damaged("it prepares an XA transaction that did not start");
         }
@@ -129,7 +130,7 @@ final class XaPlanner implements Closeable {
         }
     }
 
-    void commit(String preparedXid, QueryEvent query, SpecialEvents.Replayer replayer)
+    void commit(String preparedXid, QueryEvent query, Payload.Reader<SQLException> replayer)
             throws SQLException, IOException {
         sink.accept(new Step.XaCommit(preparedXid));
         try (OutputStream out = create(FILE)) {
@@ -168,7 +169,7 @@ final class XaPlanner implements Closeable {
         return FILE;
     }
 
-    private void replay(String file, SpecialEvents.Replayer replayer) throws SQLException, IOException {
+    private void replay(String file, Payload.Reader<SQLException> replayer) throws SQLException, IOException {
         try (InputStream in = open(file)) {
             FormatDescription format = XaPreamble.read(in).format();
             EventReader events = new EventReader(in, "the prepared XA transaction", 0, format);

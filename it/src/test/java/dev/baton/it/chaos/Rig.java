@@ -11,7 +11,6 @@ import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.SqlFailure;
 import dev.baton.it.harness.Topology;
-import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -64,7 +63,7 @@ final class Rig implements AutoCloseable {
         random = new Random(new SplittableRandom(seed).nextLong());
         hasGtids = seed % 4 != 0;
         copies = seed % 3 != 0;
-        source = hasGtids ? servers.source() : Server.start(Topology.SOURCE_SERIES, Sandbox.GTIDS_OFF);
+        source = hasGtids ? servers.source() : Server.start(Topology.SOURCE_SERIES, Server.GTIDS_OFF);
         spare = servers.nativeReplica().server();
         target = servers.target();
         String writer = WRITERS.get((int) (hasGtids ? (seed - 1) % 4 : seed / 4 % 2));

@@ -7,7 +7,6 @@ import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Position;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
-import dev.baton.lab.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -35,7 +34,7 @@ class HugeTransactionIT {
     @ParameterizedTest(name = "GTIDs {0}")
     @ValueSource(booleans = {false, true})
     void itArrivesWholeInA256MbHeap(boolean gtids, @TempDir Path relayDir) {
-        try (Server source = Server.start(Server.ANY_SERIES, gtids ? List.of() : Sandbox.GTIDS_OFF);
+        try (Server source = Server.start(Server.ANY_SERIES, gtids ? List.of() : Server.GTIDS_OFF);
                 Server target = Server.start()) {
             // Only saves time: the target would log each image again.
             target.run("SET GLOBAL binlog_row_image = MINIMAL");

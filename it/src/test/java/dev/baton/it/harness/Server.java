@@ -19,6 +19,9 @@ public final class Server implements AutoCloseable {
     /** Stands for whichever series is at hand, from 8.0 on. */
     public static final String ANY_SERIES = "";
 
+    /** mysqld options for a server without GTIDs. */
+    public static final List<String> GTIDS_OFF = List.of("--gtid-mode=OFF", "--enforce-gtid-consistency=OFF");
+
     /** Holds the marks of {@link #awaitChangesOf}. Dumps leave it out. */
     static final String MARK_DATABASE = "harness_marks";
 

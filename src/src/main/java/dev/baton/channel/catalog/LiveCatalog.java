@@ -13,6 +13,7 @@ import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.StoredObjects;
 import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.Threads;
 import dev.baton.filters.TableName;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.source.PastLog;
@@ -96,9 +97,7 @@ public final class LiveCatalog extends RelayCatalog implements AutoCloseable {
     public synchronized void start(boolean isNew) {
         hasFirst = !isNew && CatalogFile.first(relay.folder()).exists();
         tick();
-        Thread thread = new Thread(this::tickUntilClosed, relay.folder().getFileName() + "-catalog");
-        thread.setDaemon(true);
-        thread.start();
+        Threads.startDaemon(relay.folder().getFileName() + "-catalog", this::tickUntilClosed);
     }
 
     private void tickUntilClosed() {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param role source or target
  * @param grants null if it does not tell, as without grant tables
  */
-public record ServerFacts(
+record ServerFacts(
         String role,
         Map<String, String> variables,
         String account,

@@ -93,7 +93,7 @@ final class CopyRowFilter {
     /** Whether an update may change one of the columns. */
     static boolean changes(List<Integer> columns, Cells before, Cells after) {
         for (int column : columns) {
-            if (after.has(column) && !(before.has(column) && before.sameValue(column, after))) {
+            if (after.mayChange(column, before)) {
                 return true;
             }
         }

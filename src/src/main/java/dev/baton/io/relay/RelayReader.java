@@ -6,7 +6,6 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.schema.sql.Cursor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.BooleanSupplier;

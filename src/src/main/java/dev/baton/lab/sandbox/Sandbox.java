@@ -32,9 +32,6 @@ public final class Sandbox implements AutoCloseable {
             "--loose-innodb-redo-log-capacity=64M",
             "--performance-schema=0");
 
-    /** Options for a server without GTIDs. */
-    public static final List<String> GTIDS_OFF = List.of("--gtid-mode=OFF", "--enforce-gtid-consistency=OFF");
-
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Duration POLL = Duration.ofMillis(20);
     private static final int PORT_ATTEMPTS = 3;

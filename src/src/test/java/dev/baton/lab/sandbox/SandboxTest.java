@@ -50,7 +50,7 @@ class SandboxTest {
     @Test
     void takesOptionsThatAreFixedWhenTheDataIsCreated() throws Exception {
         List<String> options = new ArrayList<>(Sandbox.FAST);
-        options.addAll(Sandbox.GTIDS_OFF);
+        options.addAll(List.of("--gtid-mode=OFF", "--enforce-gtid-consistency=OFF"));
         options.add("--lower_case_table_names=1");
         Path data;
         try (Sandbox server = Sandbox.start(Installation.find(), options);

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of {@code --pair-column}: source columns whose values go to a target column of another name. */
 public final class ColumnPairs {
-    public static final ColumnPairs NONE = new ColumnPairs(List.of(), false);
 
     private static final Pattern RULE = Pattern.compile("(?s)([^.:]+\\.[^.]+\\..+):([^:]*[^:\\s])");
 

@@ -64,7 +64,7 @@ final class KeyColumns {
     /** Whether an update may change the key's value. */
     boolean changes(Cells before, Cells after) {
         for (int column : columns) {
-            if (after.has(column) && !(before.has(column) && before.sameValue(column, after))) {
+            if (after.mayChange(column, before)) {
                 return true;
             }
         }

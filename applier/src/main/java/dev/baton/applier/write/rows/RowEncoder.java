@@ -69,8 +69,7 @@ final class RowEncoder {
     ColumnSet changedColumns(RowChange change) {
         before.load(change.before());
         after.load(change.after());
-        ColumnSet changed = ColumnSet.matching(
-                endColumn, column -> after.has(column) && !(before.has(column) && before.sameValue(column, after)));
+        ColumnSet changed = ColumnSet.matching(endColumn, column -> after.mayChange(column, before));
         return changed.isEmpty() ? table.keyOf(change.after().columns()) : changed;
     }
 
