@@ -83,6 +83,29 @@ record OddDdl(Dice dice, List<String> collations) {
                 create + ") " + dice.maybe(50, option()) + dice.maybe(25, partitions(List.of("id"))));
     }
 
+    /** Statements of which each needs the one before it. */
+    List<String> involveAnother(String table, List<String> columns, String other) {
+        String like = "CREATE TABLE " + other + " LIKE " + table;
+        return switch (dice.between(0, 2)) {
+            case 0 ->
+                List.of(
+                        "ALTER TABLE " + table + " PARTITION BY KEY () PARTITIONS 2",
+                        like,
+                        "ALTER TABLE " + other + " REMOVE PARTITIONING",
+                        "ALTER TABLE " + table + " EXCHANGE PARTITION p0 WITH TABLE " + other);
+            case 1 ->
+                List.of(
+                        like,
+                        "ALTER TABLE %s ADD CONSTRAINT %s FOREIGN KEY (id) REFERENCES %s (id) %s"
+                                .formatted(
+                                        other, name(), table, pick("ON DELETE CASCADE ON UPDATE CASCADE|MATCH FULL")),
+                        "INSERT IGNORE INTO " + other + " (id) SELECT id FROM " + table);
+            default ->
+                List.of("CREATE TABLE %s (%s %s) %s IGNORE SELECT *, %s AS again FROM %s"
+                        .formatted(other, name(), definition(), option(), dice.pick(columns), table));
+        };
+    }
+
     String alter(String table, List<String> columns) {
         String alter = "ALTER TABLE " + table + " ";
         String column = dice.pick(columns);

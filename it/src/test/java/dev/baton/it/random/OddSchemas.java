@@ -15,6 +15,7 @@ import java.util.Map;
  */
 final class OddSchemas {
     private static final int NEW_TABLES_A_ROUND = 14;
+    private static final int LINKED_TABLES_A_ROUND = 4;
     private static final int CHANGES_A_ROUND = 40;
 
     private final Dice dice;
@@ -49,6 +50,14 @@ final class OddSchemas {
         }
         for (int i = 0; i < CHANGES_A_ROUND; i++) {
             changeDefinition();
+        }
+        for (String table : dice.some(LINKED_TABLES_A_ROUND, List.copyOf(facts.columnNames.keySet()))) {
+            useSettings();
+            for (String sql : odd.involveAnother(table, facts.columnNames.get(table), "d1.x" + tables)) {
+                if (!define(sql)) {
+                    break;
+                }
+            }
         }
         facts.columnNames.keySet().forEach(this::changeRows);
         moveTablesAway();
