@@ -54,6 +54,12 @@ public final class CopiedShards {
 
     /** Says where in its table's history a shard stands, none of whose rows have been copied yet. */
     public void place(TableDefinition source) throws SQLException {
+        Shard own = registry.shard(source.name());
+        if (registry.routing.routeOf(source.name()) == null
+                && ShardStore.of(registry.pool, registry.filter.destinationOf(source.name())).stream()
+                        .allMatch(feed -> feed.shard().equals(own))) {
+            return; // This spares most tables the reading of their definition.
+        }
         SharedTable table = read(source.name());
         ShardRecord feed = table.feed();
         List<String> columns = ColumnNames.of(source, null);

@@ -7,6 +7,7 @@ import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -103,5 +104,34 @@ class LargeCopyIT {
             Await.until("the copy is done", () -> baton.log().contains("has finished its copy"));
         }
         channel.assertEqual();
+    }
+
+    /** {@code -Dbaton.tables=5000} makes it long enough for every phase to log its progress. */
+    @Test
+    void manyTablesAreCopiedWithNoLongSilence() {
+        int tables = Integer.getInteger("baton.tables", 50);
+        source.runUnlogged("CREATE DATABASE app; USE app;"
+                + IntStream.range(0, tables)
+                        .mapToObj(i -> "CREATE TABLE t" + i + " (id INT PRIMARY KEY) ")
+                        .collect(Collectors.joining(";")));
+        long before = statementsOnTarget();
+
+        try (BatonProcess baton = BatonProcess.start(channel.command())) {
+            while (!baton.log().contains("has finished its copy")) {
+                int logged = baton.log().length();
+                Await.until(
+                        "the log grows",
+                        Duration.ofSeconds(30),
+                        () -> baton.log().length() > logged || baton.log().contains("has finished its copy"));
+            }
+        }
+
+        assertThat(target.records("SHOW TABLES FROM app")).hasSize(tables);
+        assertThat(statementsOnTarget() - before).isLessThan(1000 + 80L * tables);
+    }
+
+    private long statementsOnTarget() {
+        return Long.parseLong(
+                target.records("SHOW GLOBAL STATUS LIKE 'Questions'").get(0).get("Value"));
     }
 }

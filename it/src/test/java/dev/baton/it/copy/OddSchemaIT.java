@@ -105,6 +105,8 @@ class OddSchemaIT {
         source.run("INSERT INTO app.t (id, body) VALUES (101, '[1]')");
         channel.catchUp().assertSuccess();
 
+        Baton.run(List.of("verify", "--source=" + source.url(), "--target=" + target.url()))
+                .assertSuccess();
         for (String query : List.of("SHOW CREATE TABLE app.t", "SELECT id, body, twice, last FROM app.t ORDER BY id")) {
             assertThat(target.value(query)).isEqualTo(source.value(query));
         }

@@ -7,6 +7,7 @@ import dev.baton.applier.plan.rows.RowChange;
 import dev.baton.applier.plan.rows.RowConverter;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rows.TablePlan;
+import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.ComparedColumns;
@@ -32,11 +33,28 @@ final class ComparedSourceTable {
 
     ComparedSourceTable(VerifiedChannel channel, TableDefinition source, TableName target) throws SQLException {
         this.channel = channel;
-        scan = new TableScan(source);
+
         ScannedServer server = channel.source().server();
-        plan = channel.planning().plan(scan.tableMap(), server.version(), target);
+        plan = channel.planning().plan(new TableScan(source).tableMap(), server.version(), target);
+        List<String> places = plan.placesOfSource();
+        scan = new TableScan(source, column -> !isVirtual(source, column) || needsValuesFor(places.get(column)));
         converter = new RowConverter(plan);
         stored = StoredColumns.of(plan, source, channel.allowedLoss());
+    }
+
+    /** A virtual column may fail to be computed, so it is read only if a rule, a key or a stored column needs it. */
+    private boolean needsValuesFor(String place) {
+        TableDefinition target = plan.target().definition();
+        int column = target.indexOf(place);
+        return plan.selection() != null
+                || (column >= 0
+                        && (!isVirtual(target, column)
+                                || target.uniqueKeys().stream()
+                                        .anyMatch(key -> key.columns().contains(column))));
+    }
+
+    private static boolean isVirtual(TableDefinition table, int column) {
+        return table.columns().get(column).filling() == ColumnDefinition.Filling.VIRTUAL;
     }
 
     VerifiedChannel channel() {
