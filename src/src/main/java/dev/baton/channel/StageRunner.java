@@ -105,10 +105,9 @@ abstract class StageRunner implements Closeable {
         StopException stop = stopOf(work);
         while (stop != null && !channel.plan.isFinite()) {
             release();
-            String commands = skipHint(stop) + "\n  Then go on with: " + command("resume");
-            long generation = enterStopped(stop, commands);
+            long generation = enterStopped(stop);
             if (!channel.standsByAfter(stop)) {
-                channel.outcomes.awaitsResume(channel.plan.name(), toString(), stop, commands);
+                channel.outcomes.awaitsResume(channel.plan.name(), toString(), stop, commandsAfter(stop));
             }
             Controls resumed = awaitResume(generation);
             if (resumed == null) {
@@ -154,12 +153,19 @@ abstract class StageRunner implements Closeable {
     }
 
     /** Returns the generation of the controls at the stop. Only a later resume is an answer to it. */
-    private synchronized long enterStopped(StopException stop, String commands) {
+    private synchronized long enterStopped(StopException stop) {
         pendingStop = null;
-        values.setStop(stop, commands);
+        values.setStop(stop, "");
         enter(ChannelState.STOPPED, "Stopped; waiting for baton resume");
+        // Only a backlog that is measured after the stop starts with the transaction at fault.
         refresh();
+        values.setStop(stop, commandsAfter(stop));
+        status.save();
         return controls.generation();
+    }
+
+    private String commandsAfter(StopException stop) {
+        return skipHint(stop) + "\n  Then go on with: " + command("resume");
     }
 
     /** Null if the stage is to end instead. */
