@@ -134,12 +134,13 @@ public final class TargetSession {
         variables.remove(variable);
     }
 
-    /** Makes the server read what follows as baton writes it: names in UTF-8, and strings as bytes. Also undoes
+    /** Makes the server read what follows as baton writes it: names in UTF-8, and strings unconverted. Also undoes
      * what a replayed statement has set and no writer sets by itself. */
     public void useOwnSyntax() throws SQLException {
         actAs(threadId);
         set("character_set_client", "binary");
-        set("collation_connection", "binary");
+        // Not binary: opening a table reads its partitions' bounds under this, and would put rows in the wrong ones.
+        set("collation_connection", "utf8mb4_bin");
         set("sql_mode", "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'");
         set("sql_auto_is_null", "0");
         if (hasCascadeTriggers) {

@@ -5,12 +5,16 @@ import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.value.Temporal;
 import java.util.HexFormat;
 
-/** Appends SQL literals, for a session that reads strings as bytes and backslashes as escapes. */
+/** Appends SQL literals, for a session that reads backslashes as escapes. */
 final class Literals {
     private Literals() {}
 
-    /** Only ASCII is sent as it is: other bytes in a running statement make everyone's queries of PROCESSLIST fail. */
     static void string(ByteSink out, byte[] bytes, int start, int end) {
+        quoted(out.text("_binary"), bytes, start, end);
+    }
+
+    /** Only ASCII is sent as it is: other bytes in a running statement make everyone's queries of PROCESSLIST fail. */
+    private static void quoted(ByteSink out, byte[] bytes, int start, int end) {
         int literal = out.size();
         out.u8('\'');
         int copied = start;
@@ -32,7 +36,7 @@ final class Literals {
     }
 
     static void utf8(ByteSink out, byte[] bytes, int start, int end) {
-        string(out.text("_utf8mb4"), bytes, start, end);
+        quoted(out.text("_utf8mb4"), bytes, start, end);
     }
 
     static void signed(ByteSink out, long value) {

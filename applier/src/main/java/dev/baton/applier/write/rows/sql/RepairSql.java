@@ -13,7 +13,7 @@ import dev.baton.applier.plan.rows.TargetTable;
 public final class RepairSql {
     /** Makes a client's session read values as they are written here, and keeps a delete from cascading. */
     public static final String PREAMBLE = """
-            SET character_set_client = binary, collation_connection = binary, time_zone = '+00:00',
+            SET character_set_client = binary, collation_connection = utf8mb4_bin, time_zone = '+00:00',
               sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', foreign_key_checks = 0;""";
 
     private final TableSql table;
