@@ -52,6 +52,12 @@ final class Inserts {
         if (filling == Filling.CURRENT_TIMESTAMP && column.type() == ColumnType.DATETIME) {
             return "CONVERT_TZ(UTC_TIMESTAMP(),'+00:00'," + zone + ")";
         }
+        if (filling == Filling.CONSTANT
+                && column.definition().nullable()
+                && column.definition().defaultValue() == null) {
+            // After DROP DEFAULT the server refuses the word DEFAULT.
+            return "NULL";
+        }
         return filling == Filling.NOTHING ? column.zero() : filling == Filling.AUTO_INCREMENT ? "NULL" : "DEFAULT";
     }
 
