@@ -61,7 +61,7 @@ public final class SqlStage implements AutoCloseable {
             ChannelTarget channelTarget, TempFolder spool, ApplierControl applierControl, AppliedCounts appliedCounts) {
         context = ApplyContext.of(channelTarget, new TemporaryTables(), spool, appliedCounts, applierControl.clock());
         gate = new TransactionGate(applierControl, this::isStopping);
-        limits = new BatchLimits();
+        limits = BatchLimits.forTarget(channelTarget.target().facts().maxBinlogCacheSize());
         retries = new Retries(channelTarget.options().channel(), stop, applierControl.clock());
     }
 

@@ -26,12 +26,17 @@ public final class BatchLimits implements AutoCloseable {
     private final long heap;
     private final WriterCount writerCount = new WriterCount();
     private int maxTransactions = Integer.MAX_VALUE;
+    private long loggableWeight = Long.MAX_VALUE;
 
     /** In bytes a second, of the last large batch. */
     private double speed = WriterCount.SLOW;
 
-    public BatchLimits() {
-        this(Runtime.getRuntime().maxMemory());
+    /** @param maxBinlogCacheSize the target's, which no commit may exceed */
+    public static BatchLimits forTarget(long maxBinlogCacheSize) {
+        BatchLimits limits = new BatchLimits(Runtime.getRuntime().maxMemory());
+        // The target may log fuller rows than the source, and a batch's last transaction goes beyond its limit.
+        limits.loggableWeight = maxBinlogCacheSize / 2;
+        return limits;
     }
 
     BatchLimits(long heap) {
@@ -69,7 +74,7 @@ public final class BatchLimits implements AutoCloseable {
 
     /** @param weight about the memory that the batch takes, in bytes */
     boolean isFull(int transactions, long weight, long nanosOpen, int batchesUnderWay) {
-        long enough = batchesUnderWay == 0 ? SMALL : maxWeight();
+        long enough = Math.min(loggableWeight, batchesUnderWay == 0 ? SMALL : maxWeight());
         return transactions >= maxTransactions || weight >= enough || nanosOpen >= LONGEST_WAIT.toNanos();
     }
 

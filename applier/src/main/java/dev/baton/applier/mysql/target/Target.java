@@ -39,7 +39,13 @@ public final class Target implements AutoCloseable {
      * @param setsGtids whether baton may choose a transaction's GTID
      */
     public record Facts(
-            int version, String uuid, long serverId, boolean ignoresCase, boolean setsGtids, int maxConnections) {}
+            int version,
+            String uuid,
+            long serverId,
+            boolean ignoresCase,
+            boolean setsGtids,
+            int maxConnections,
+            long maxBinlogCacheSize) {}
 
     /** @param loadFolder the only place from which LOAD DATA LOCAL may read */
     public Target(ServerAddress address, @Nullable Path loadFolder) throws SQLException {
@@ -66,7 +72,8 @@ public final class Target implements AutoCloseable {
             throw new StopException("The target runs MySQL " + versionText + ".", "baton needs 8.0 or later there.");
         }
         String sql = "SELECT @@server_uuid, @@server_id, @@lower_case_table_names <> 0, @@gtid_mode <> 'OFF',"
-                + " @@log_bin AND @@binlog_format = 'STATEMENT', @@max_connections";
+                + " @@log_bin AND @@binlog_format = 'STATEMENT', @@max_connections,"
+                + " LEAST(@@max_binlog_cache_size, " + Long.MAX_VALUE + ")";
         try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(sql)) {
             row.next();
@@ -76,7 +83,14 @@ public final class Target implements AutoCloseable {
                         "Run SET PERSIST binlog_format = ROW there.");
             }
             boolean setsGtids = row.getBoolean(4) && permits(connection, "SET gtid_next = AUTOMATIC");
-            return new Facts(version, row.getString(1), row.getLong(2), row.getBoolean(3), setsGtids, row.getInt(6));
+            return new Facts(
+                    version,
+                    row.getString(1),
+                    row.getLong(2),
+                    row.getBoolean(3),
+                    setsGtids,
+                    row.getInt(6),
+                    row.getLong(7));
         }
     }
 
