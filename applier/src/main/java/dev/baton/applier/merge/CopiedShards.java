@@ -71,18 +71,6 @@ public final class CopiedShards {
         }
     }
 
-    /** Whether the shard's columns are paired with the target's by the changes on record, and not by their places. */
-    public boolean isAligned(TableDefinition source) throws SQLException {
-        List<ShardRecord> feeds = ShardStore.of(registry.pool, registry.filter.destinationOf(source.name()));
-        if (ShardRegistry.find(registry.shard(source.name()), feeds)
-                .filter(feed -> feed.columns().equals(ColumnNames.of(source, null)))
-                .isEmpty()) {
-            return false;
-        }
-        SharedTable table = read(source.name());
-        return registry.coordinates(table) && !table.history().changes().isEmpty();
-    }
-
     /** Whether one of the channel's tables has a change that has not run. */
     public boolean anyChangeIsPending() throws SQLException {
         return !registry.withPendingChanges().isEmpty();
