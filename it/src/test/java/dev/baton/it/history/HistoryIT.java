@@ -3,6 +3,7 @@ package dev.baton.it.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Await;
+import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Position;
@@ -12,6 +13,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -210,6 +213,39 @@ class HistoryIT {
         source.run(insert(3));
         run().assertSuccess();
         assertSameRows(3);
+    }
+
+    @Test
+    void keepsUpWithDdlThatRacesItsReadingsAndItsKills() {
+        startAtLatest();
+        AtomicBoolean done = new AtomicBoolean();
+        var writer = Background.call(() -> {
+            Random random = new Random(1);
+            int rows = 0;
+            while (!done.get()) {
+                source.run("ALTER TABLE d.t MODIFY " + (random.nextBoolean() ? "debit" : "credit") + " INT "
+                        + (random.nextBoolean() ? "FIRST;" : "AFTER id;") + insert(++rows));
+            }
+            return rows;
+        });
+        try {
+            for (int round = 0; round < 2; round++) {
+                try (BatonProcess baton = BatonProcess.start(command(source, target, relayDir))) {
+                    String goal = "SELECT COUNT(*) > 10 + " + source.value("SELECT COUNT(*) FROM d.t") + " FROM d.t";
+                    Await.until("it applies rows that were written while it ran", () -> {
+                        assertThat(baton.log()).doesNotContain("stopped", "by position");
+                        return target.value(goal).equals("1");
+                    });
+                    baton.kill();
+                }
+            }
+        } finally {
+            done.set(true);
+        }
+        int rows = writer.join();
+        run().assertSuccess();
+
+        assertSameRows(rows);
     }
 
     @Test

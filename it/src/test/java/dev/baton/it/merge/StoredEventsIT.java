@@ -20,7 +20,6 @@ class StoredEventsIT extends OnShards {
     void createTables() {
         options.clear();
         source.run("""
-                SET GLOBAL binlog_row_metadata = FULL;
                 CREATE DATABASE d; CREATE DATABASE hr;
                 CREATE TABLE d.c (id INT PRIMARY KEY, region CHAR(2), name TEXT, email TEXT, j JSON, k JSON);
                 CREATE TABLE d.log (id INT PRIMARY KEY, v TEXT);
@@ -134,7 +133,7 @@ class StoredEventsIT extends OnShards {
         assertStoredWithoutSecret("held_rows");
         on(2, "ALTER TABLE t MODIFY n VARCHAR(9)");
         catchUp("all").assertSuccess();
-        assertThat(target.value("SELECT * FROM shop.t")).isEqualTo("1, one, NULL");
+        assertThat(target.value("SELECT * FROM shop.t")).isEqualTo("1, one");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.baton.applier.schema.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.schema.Collation;
@@ -10,12 +12,19 @@ import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.LoggedStatement;
 import dev.baton.applier.schema.types.BuiltInCharsets;
 import dev.baton.applier.schema.types.DataType;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the server makes of a column's definition. A failure is an {@link IllegalArgumentException}. */
 final class SourceColumns {
+    private static final Pattern HEX = Pattern.compile("[xX] ?'((?:\\p{XDigit}{2})*+)'");
     private static final long MAXDB = 1 << 12;
 
     private SourceColumns() {}
@@ -29,7 +38,10 @@ final class SourceColumns {
             throw new IllegalArgumentException(
                     "it both converts the table and gives " + name + " the attribute BINARY");
         }
-        DataType type = DataType.of(syntax.type(), syntax.arguments(), collation, syntax.unsigned(), false);
+        List<String> arguments = collation.equals(Collation.BINARY)
+                ? syntax.arguments().stream().map(SourceColumns::withoutHex).toList()
+                : syntax.arguments();
+        DataType type = DataType.of(syntax.type(), arguments, collation, syntax.unsigned(), false);
         if (converts && type.wire().type() == ColumnType.BLOB) {
             // The server may then choose another size than the one that is named.
             throw new IllegalArgumentException(
@@ -61,6 +73,35 @@ final class SourceColumns {
                 syntax.invisible(),
                 syntax.expression().isEmpty() ? filling : syntax.stored() ? Filling.STORED : Filling.VIRTUAL,
                 statement.text().namesIn(syntax.expression()));
+    }
+
+    /** A binary member becomes its text. One that is not UTF-8 keeps the form {@code x'ff'}, as in the catalog. */
+    private static String withoutHex(String argument) {
+        byte[] bytes = hexBytes(argument);
+        if (bytes == null) {
+            return argument;
+        }
+        return quoted(
+                isUtf8(bytes) ? new String(bytes, UTF_8) : "x'" + HexFormat.of().formatHex(bytes) + "'");
+    }
+
+    /** A member as a table map has it, or null if the character set lacks one of its characters. */
+    static byte @Nullable [] bytesOf(String member, Collation collation) {
+        return isHex(member, collation) ? hexBytes(member) : BuiltInCharsets.INSTANCE.encode(collation, member);
+    }
+
+    private static boolean isHex(String member, Collation collation) {
+        byte[] bytes = collation.equals(Collation.BINARY) ? hexBytes(member) : null;
+        return bytes != null && !isUtf8(bytes);
+    }
+
+    private static byte @Nullable [] hexBytes(String text) {
+        Matcher hex = HEX.matcher(text);
+        return hex.matches() ? HexFormat.of().parseHex(hex.group(1)) : null;
+    }
+
+    private static boolean isUtf8(byte[] bytes) {
+        return Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes);
     }
 
     /** The column after CONVERT TO CHARACTER SET. */
@@ -108,7 +149,12 @@ final class SourceColumns {
 
     private static DataType members(WireType wire, List<String> members, Collation collation) {
         List<String> arguments = members.stream().map(SourceColumns::quoted).toList();
-        return DataType.of(wire.type().name().toLowerCase(Locale.ROOT), arguments, collation, false, false);
+        String name = wire.type().name().toLowerCase(Locale.ROOT);
+        DataType type = DataType.of(name, arguments, collation, false, false);
+        String sqlType = members.stream()
+                .map(member -> isHex(member, collation) ? member : quoted(member))
+                .collect(Collectors.joining(",", name + "(", ")"));
+        return new DataType(sqlType, type.wire(), collation, type.precision(), type.scale(), type.members());
     }
 
     /** How many characters a string holds; 0 for other types. */

@@ -6,7 +6,6 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.schema.source.SourceTable.Column;
 import dev.baton.applier.schema.source.SourceTable.IndexPart;
-import dev.baton.applier.schema.types.BuiltInCharsets;
 import dev.baton.applier.schema.types.DataType;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +62,7 @@ final class TableMapCheck {
         for (int i = 0; same && i < logged.size(); i++) {
             String member = type.members().get(i);
             same = member.contains("?")
-                    || Arrays.equals(logged.get(i), BuiltInCharsets.INSTANCE.encode(type.collation(), member));
+                    || Arrays.equals(logged.get(i), SourceColumns.bytesOf(member, type.collation()));
         }
         return same;
     }

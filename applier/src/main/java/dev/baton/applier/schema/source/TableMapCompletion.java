@@ -44,7 +44,7 @@ final class TableMapCompletion {
                 column.name(),
                 lacksMembers
                         ? type.members().stream()
-                                .map(member -> BuiltInCharsets.INSTANCE.encode(collation, member))
+                                .map(member -> SourceColumns.bytesOf(member, collation))
                                 .toList()
                         : logged.members(),
                 requireNonNullElse(
