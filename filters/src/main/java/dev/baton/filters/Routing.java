@@ -69,12 +69,14 @@ public final class Routing {
         return null;
     }
 
-    /** Whether it is the work table of one shard, which must not replace the table that holds the rows of all. */
-    public boolean isWorkTableOfShard(TableName source) {
+    /** Null unless it is the work table of one shard, which must not replace the table that holds the rows of all. */
+    public @Nullable WorkTable asWorkTableOfShard(TableName source) {
         WorkTable work = routedWorkTable(source);
         Route route = work == null ? null : firstRoute(work.original());
         // Where a route's pattern matches a name such as _a_old, that may be an ordinary table.
-        return work != null && route != null && route.merges() && (work.isGhost() || !route.matches(source));
+        return work != null && route != null && route.merges() && (work.isGhost() || !route.matches(source))
+                ? work
+                : null;
     }
 
     /** The table on the target, by a route or else by the rewrites. A work table goes beside its original. */

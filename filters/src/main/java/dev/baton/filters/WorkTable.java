@@ -39,6 +39,11 @@ public record WorkTable(String prefix, TableName original, String suffix) {
         return suffix.equals("_gho");
     }
 
+    /** Whether it is the altered copy, and not the old table. */
+    public boolean isCopy() {
+        return isGhost() || suffix.equals("_new");
+    }
+
     /** The same work table of another original. */
     TableName beside(TableName other) {
         return new TableName(other.database(), prefix + other.table() + suffix);

@@ -13,6 +13,7 @@ import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.ReachGuard;
 import dev.baton.applier.plan.statements.ServerObjects;
+import dev.baton.applier.plan.statements.ShardCopy;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.TargetObjects;
 import dev.baton.applier.plan.types.Semantics;
@@ -27,6 +28,7 @@ import java.io.OutputStream;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +94,11 @@ public class LiveTargetSchema implements TargetSchema {
     @Override
     public @Nullable TableDefinition definitionOf(TableName table) throws SQLException {
         return planning.catalog().find(table);
+    }
+
+    @Override
+    public Map<TableName, ShardCopy> readShardCopies() throws SQLException {
+        return ShardCopy.read(target, options.channel());
     }
 
     @Override

@@ -9,12 +9,15 @@ import dev.baton.applier.plan.SourceSessions.TemporaryTable;
 import dev.baton.applier.plan.history.SchemaHistory;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.statements.LeftOutGuard;
+import dev.baton.applier.plan.statements.ShardCopy;
+import dev.baton.applier.plan.statements.ShardSwaps;
 import dev.baton.applier.plan.statements.StatementContext;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.StatementPlanner;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.support.OwnerOnly;
 import dev.baton.applier.support.TempFolder;
+import dev.baton.filters.Route;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +27,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -37,10 +41,13 @@ final class QueryPlanner {
     private final TempFolder folder;
     private final Consumer<StatementPlan.Run> beforeDdl;
     private final Sink sink;
+    private final SchemaHistory source;
+    private final boolean merges;
     private final StatementPlanner planner;
     private final @Nullable LeftOutGuard leftOut;
     private final List<Event> preparation = new ArrayList<>();
     private Set<TemporaryTable> temporaryTables;
+    private @Nullable ShardSwaps swaps;
     private int version;
 
     QueryPlanner(
@@ -56,6 +63,8 @@ final class QueryPlanner {
         this.temporaryTables = temporaryTables;
         this.beforeDdl = beforeDdl;
         this.sink = sink;
+        this.source = source;
+        merges = target.filter().rules().routing().routes().stream().anyMatch(Route::merges);
         planner = new StatementPlanner(target.filter(), options.semantics(), target.objects(), source);
         leftOut = options.semantics() == Semantics.SAFE
                 ? new LeftOutGuard(target.filter(), target.objects(), source.catalog()::objectsOf)
@@ -86,7 +95,7 @@ final class QueryPlanner {
 
     /** For a statement of an XA transaction, which runs only when that commits. */
     boolean passesFilters(QueryEvent query) throws SQLException, IOException {
-        Step step = stepFor(query, false);
+        Step step = stepFor(query, StatementPlanner.Origin.TRANSACTION);
         if (step instanceof Step.RefusedStatement) {
             sink.accept(step);
         }
@@ -99,13 +108,33 @@ final class QueryPlanner {
      */
     void plan(@Nullable QueryEvent query, boolean alone) throws SQLException, IOException {
         if (query != null) {
-            hand(stepFor(query, alone));
+            if (alone && merges) {
+                planWithSwaps(query);
+            } else {
+                hand(stepFor(query, alone ? StatementPlanner.Origin.LOG : StatementPlanner.Origin.TRANSACTION));
+            }
             Path loadFile = loadFile(query);
             if (loadFile != null) {
                 Files.deleteIfExists(loadFile);
             }
         }
         preparation.clear();
+    }
+
+    private void planWithSwaps(QueryEvent query) throws SQLException, IOException {
+        if (swaps == null) {
+            swaps = new ShardSwaps(target.filter(), target.objects(), source, target.readShardCopies());
+        }
+        QueryEvent alter = swaps.follow(query, version);
+        Map<TableName, @Nullable ShardCopy> changes = swaps.takeChanges();
+        if (alter == null) {
+            hand(stepFor(query, StatementPlanner.Origin.LOG));
+        } else if (alter.sql().length > 0) {
+            hand(stepFor(alter, StatementPlanner.Origin.ADAPTED));
+        }
+        for (Map.Entry<TableName, @Nullable ShardCopy> change : changes.entrySet()) {
+            sink.accept(new Step.ShardCopyChange(change.getKey(), change.getValue()));
+        }
     }
 
     private void hand(Step step) throws SQLException, IOException {
@@ -118,7 +147,8 @@ final class QueryPlanner {
         sink.accept(step);
     }
 
-    private Step stepFor(QueryEvent query, boolean alone) throws SQLException, IOException {
+    private Step stepFor(QueryEvent query, StatementPlanner.Origin origin) throws SQLException, IOException {
+        boolean alone = origin != StatementPlanner.Origin.TRANSACTION;
         Path loadFile = loadFile(query);
         Set<TableName> temporary = temporaryTables.stream()
                 .filter(table -> table.thread() == query.threadId())
@@ -127,12 +157,8 @@ final class QueryPlanner {
         StatementPlan.Run run;
         TableName nonTransactional;
         try {
-            StatementPlan plan = planner.plan(
-                    query,
-                    version,
-                    temporary,
-                    loadFile == null ? null : loadFile.toString(),
-                    alone ? StatementPlanner.Origin.LOG : StatementPlanner.Origin.TRANSACTION);
+            StatementPlan plan =
+                    planner.plan(query, version, temporary, loadFile == null ? null : loadFile.toString(), origin);
             if (plan instanceof StatementPlan.Skip skip) {
                 if (leftOut != null) {
                     leftOut.check(query);

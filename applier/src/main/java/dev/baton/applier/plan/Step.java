@@ -9,6 +9,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rows.RowRun;
+import dev.baton.applier.plan.statements.ShardCopy;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.filters.TableName;
 import java.util.List;
@@ -104,6 +105,9 @@ public sealed interface Step {
     record RefusedXaCommit(QueryEvent query, StopException stop) implements Step {}
 
     record XaEnd(String xid) implements Step {}
+
+    /** @param copy what is now known of a shard's copy, or null if nothing is */
+    record ShardCopyChange(TableName name, @Nullable ShardCopy copy) implements Step {}
 
     /** From this transaction on, the table follows the rules of those names too. There may be none. */
     record Inheritance(TableName table, Set<TableName> names) implements Step {}

@@ -3,6 +3,7 @@ package dev.baton.applier.plan;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.plan.statements.ShardCopy;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.TargetObjects;
 import dev.baton.applier.schema.TableDefinition;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,11 @@ public interface TargetSchema extends MappedTable.Planning {
     /** Like {@link #forget()}, for DDL that is confined to these tables. Returns those whose plans no longer hold. */
     default Set<TableName> forget(List<TableName> tables) {
         return Set.copyOf(tables);
+    }
+
+    /** What {@link Step.ShardCopyChange} has had stored. */
+    default Map<TableName, ShardCopy> readShardCopies() throws SQLException {
+        return Map.of();
     }
 
     /** Copies what {@link Step.XaPart} has had stored. Returns false if there is nothing. */

@@ -10,6 +10,7 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.RowChange;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rules.InheritedRules;
+import dev.baton.applier.plan.statements.ShardCopy;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.TableDefinition;
@@ -86,6 +87,8 @@ public final class CommittingSink implements Sink {
             for (Write write : new SourceSchemaStore(options.channel()).store(definitions.rows())) {
                 committer.add(write);
             }
+        } else if (step instanceof Step.ShardCopyChange change) {
+            committer.add(new Write.Own(ShardCopy.sql(options.channel(), change.name(), change.copy())));
         } else if (step instanceof Step.Inheritance inheritance) {
             for (String sql : InheritedRules.sql(options.channel(), inheritance.table(), inheritance.names())) {
                 committer.add(new Write.Own(sql));

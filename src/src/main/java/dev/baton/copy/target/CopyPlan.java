@@ -109,7 +109,7 @@ public final class CopyPlan {
 
     private StatementPlan planOf(StatementPlanner planner, SchemaObject object) {
         return planner.plan(
-                object.asLogged(Instant.EPOCH), source.version(), Set.of(), null, StatementPlanner.Origin.COPY);
+                object.asLogged(Instant.EPOCH), source.version(), Set.of(), null, StatementPlanner.Origin.ADAPTED);
     }
 
     /** Before they go on record, where their text would reach the target. A view may stand on one that is left out. */
@@ -141,7 +141,7 @@ public final class CopyPlan {
     }
 
     private @Nullable SchemaObject adapted(SchemaObject object, DdlAdapter ddl, Predicate<TableName> lacks) {
-        EditedText text = ddl.adaptCreate(object.asLogged(Instant.EPOCH), source.version(), lacks, this::omit);
+        EditedText text = ddl.adapt(object.asLogged(Instant.EPOCH), source.version(), lacks, this::omit);
         return text == null ? null : new SchemaObject(object.type(), object.name(), object.status(), text.edited());
     }
 

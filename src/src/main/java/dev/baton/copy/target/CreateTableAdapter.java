@@ -48,7 +48,7 @@ final class CreateTableAdapter {
                         !scope.narrowings().ruleFor(table.name(), column.name()).isLeftOut())
                 .forEach(column -> requireExactMembers(table.name(), column));
         EditedText text = requireNonNull(
-                adapter.adaptCreate(table.asLogged(Instant.EPOCH), source.version(), other -> false, onOmission));
+                adapter.adapt(table.asLogged(Instant.EPOCH), source.version(), other -> false, onOmission));
         Name name = StatementParser.parse(text.cursor(), 0).names().get(0);
         List<Element> elements = Element.of(text, name);
         List<Element> later = large && !scope.isShard(table.name()) && canAddLater(definition, elements)

@@ -120,7 +120,7 @@ public final class SchemaCreator {
                                     source.version(),
                                     Set.of(),
                                     null,
-                                    StatementPlanner.Origin.COPY)
+                                    StatementPlanner.Origin.ADAPTED)
                             instanceof StatementPlan.Run plan) {
                 SchemaObject needed = collations.neededBy(plan);
                 if (needed != null
@@ -189,7 +189,7 @@ public final class SchemaCreator {
             if (object.type() != SchemaObject.Type.DATABASE) {
                 LOG.info(KEPT, object);
             }
-        } else if (planner.plan(query, source.version(), Set.of(), null, StatementPlanner.Origin.COPY)
+        } else if (planner.plan(query, source.version(), Set.of(), null, StatementPlanner.Origin.ADAPTED)
                 instanceof StatementPlan.Run plan) {
             if (object.type() == SchemaObject.Type.TABLE) {
                 shards.forgetPast(copy.scope().target(object.name()));

@@ -56,7 +56,7 @@ public final class TableFilter {
 
     /** A route neither frees a table from a built-in rule, nor leads one into a database that such a rule protects. */
     public @Nullable Verdict builtIn(TableName source, TableName target) {
-        if (filter.routing().isWorkTableOfShard(source)) {
+        if (filter.routing().asWorkTableOfShard(source) != null) {
             return SHARD_WORK;
         }
         Verdict refusal = builtIn(source.database(), target.database());

@@ -36,13 +36,13 @@ public final class DdlAdapter {
     }
 
     /**
-     * For the first copy: the text that creates a table, a view or a trigger, or null if the target cannot have it.
+     * The text that creates or alters a table, a view or a trigger, or null if nothing of it is left.
      *
      * @param lacks whether the target will have no table or view for one of the source's
      * @param onOmission is told of each thing that is left out though no rule names it, and why
      * @throws StopException if a table cannot be created under the rules
      */
-    public @Nullable EditedText adaptCreate(
+    public @Nullable EditedText adapt(
             QueryEvent create, int version, Predicate<TableName> lacks, Consumer<String> onOmission) {
         SessionStatus status = new SessionStatus(create, target.version());
         StatementDraft draft =

@@ -120,7 +120,7 @@ final class ProgramAdapter {
                     return "it reads " + table + ", which the target lacks";
                 }
             }
-        } else if (isOfOnlineChange()
+        } else if (isOfOnlineChange(statement)
                 && (filter.narrowings().narrows(ownTable())
                         || filter.rules().routing().routeOf(ownTable()) != null)) {
             return "it fills the work table of pt-online-schema-change, whose rows are in the log";
@@ -128,14 +128,14 @@ final class ProgramAdapter {
         return whyHidden();
     }
 
-    private boolean isOfOnlineChange() {
+    static boolean isOfOnlineChange(ParsedStatement statement) {
         return statement.names().get(0).object().startsWith(OSC_TRIGGER);
     }
 
     /** With {@code --new-table-name}, only its triggers tell that a table is pt-online-schema-change's copy. */
     void requireSameRulesForCopy() {
         Cursor in = text.cursorAt(bodyStart());
-        if (isView || !isOfOnlineChange() || !filter.narrowings().narrows(ownTable())) {
+        if (isView || !isOfOnlineChange(statement) || !filter.narrowings().narrows(ownTable())) {
             return;
         }
         in.skipTo(Set.of("INTO"));
@@ -199,7 +199,7 @@ final class ProgramAdapter {
      * rules on that table stop such a change anyway, the trigger stays with a body that fails. Returns whether it does.
      */
     boolean replaceBody() {
-        if (isView || filter.narrowings().narrows(ownTable()) || isOfOnlineChange()) {
+        if (isView || filter.narrowings().narrows(ownTable()) || isOfOnlineChange(statement)) {
             return false;
         }
         Cursor in = afterHead();

@@ -34,8 +34,8 @@ public final class StatementPlanner {
         LOG,
         /** The log, after a BEGIN. There the rows of a CREATE TABLE ... SELECT follow its statement. */
         TRANSACTION,
-        /** The first copy, which has adapted it already. */
-        COPY
+        /** The first copy or a shard's swap, for which the {@link DdlAdapter} has done its work already. */
+        ADAPTED
     }
 
     private final Filter rules;
@@ -111,7 +111,7 @@ public final class StatementPlanner {
         }
         classify(draft, temporaryTables);
         Skip narrowed = narrowings.judge(draft, origin == Origin.TRANSACTION);
-        if (narrowed == null && safe && origin != Origin.COPY) {
+        if (narrowed == null && safe && origin != Origin.ADAPTED) {
             narrowed = adapter.adapt(draft);
         }
         if (narrowed != null) {

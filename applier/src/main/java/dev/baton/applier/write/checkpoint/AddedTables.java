@@ -28,6 +28,15 @@ final class AddedTables {
             rule_database VARCHAR(64) NOT NULL,
             rule_name VARCHAR(64) NOT NULL,
             PRIMARY KEY (channel, source_database, source_name, rule_database, rule_name)"""),
+            new Table("shard_copy", """
+            channel VARCHAR(64) NOT NULL,
+            source_database VARCHAR(64) NOT NULL,
+            source_name VARCHAR(64) NOT NULL,
+            is_tools_own BOOL NOT NULL,
+            default_database VARCHAR(64) NOT NULL,
+            status BLOB NOT NULL,
+            statement LONGBLOB,
+            PRIMARY KEY (channel, source_database, source_name)"""),
             new Table("mask_key", """
             channel VARCHAR(64) NOT NULL PRIMARY KEY,
             fingerprint CHAR(16) NOT NULL"""),
