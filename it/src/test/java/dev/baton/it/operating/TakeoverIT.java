@@ -1,14 +1,17 @@
 package dev.baton.it.operating;
 
-import dev.baton.it.harness.BatonProcess;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.applier.write.checkpoint.ChannelLock;
 import dev.baton.channel.status.ChannelState;
+import dev.baton.it.harness.BatonProcess;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class TakeoverIT extends OnAReplica {
     @Test
     void aStandbyThatIsDisplacedStandsByAgainAndThenReturns() {
-        try (BatonProcess standby = BatonProcess.start(servers.runCommand(relayDir, "--standby", "--log-format=json"))) {
+        try (BatonProcess standby =
+                BatonProcess.start(servers.runCommand(relayDir, "--standby", "--log-format=json"))) {
             insert(1, 1);
             target.awaitValue(IDS, "1");
             servers.catchUp().assertSuccess();
