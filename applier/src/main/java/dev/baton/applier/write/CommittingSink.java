@@ -158,6 +158,10 @@ public final class CommittingSink implements Sink {
         }
         for (int i = 0; i < runs.size(); i++) {
             TableDefinition table = runs.get(i).table().definition();
+            if (table.indexOf("FTS_DOC_ID") >= 0) {
+                // InnoDB takes an id only if it is a little above the last committed one, so nothing may be batched.
+                committer.goDirect();
+            }
             if (table.transactional() || nonAtomicWriter.beforeLastingWrite(table.name(), null)) {
                 write(runs.get(i));
             }

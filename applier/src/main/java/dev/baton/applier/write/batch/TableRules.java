@@ -88,11 +88,7 @@ final class TableRules {
         comparedColumns = ColumnSet.of(compared);
         // Columns of the target's own make the order of inserts, or the choice among duplicates, visible.
         // Cascades through a hidden table do the same for all changes.
-        // InnoDB wants a table's FTS_DOC_IDs to rise, in steps of less than 65,535.
-        keepsOrder = ownCounter
-                || definition.indexOf("FTS_DOC_ID") >= 0
-                || definition.relatives().belowHiddenTable()
-                || (rowKey == null && !isFedWhole());
+        keepsOrder = ownCounter || definition.relatives().belowHiddenTable() || (rowKey == null && !isFedWhole());
         folds = !judgesValues;
         usesClock = ownClock;
     }

@@ -1,0 +1,11 @@
+CREATE TABLE t (id INT PRIMARY KEY, FTS_DOC_ID BIGINT UNSIGNED NOT NULL, body VARCHAR(20), FULLTEXT (body));
+INSERT INTO t VALUES (9, 1, 'first');
+CREATE TABLE between_batches (n INT);
+INSERT INTO t VALUES (8, 60000, 'short-lived');
+DELETE FROM t WHERE id = 8;
+UPDATE t SET FTS_DOC_ID = 120000, body = 'second';
+UPDATE t SET FTS_DOC_ID = 180000, body = 'third';
+INSERT INTO t VALUES (7, 240000, 'short-lived');
+DELETE FROM t WHERE id = 7;
+CREATE TABLE after_the_batch (n INT);
+INSERT INTO t VALUES (1, 300000, 'last');
