@@ -91,7 +91,11 @@ public final class StatementPlanner {
         StatementDraft draft = new StatementDraft(
                 safe
                         ? OlderSyntax.rewrite(
-                                ServerWrittenText.withHeadInClientCharset(sql, dialect), dialect, originalVersion)
+                                origin == Origin.ADAPTED
+                                        ? sql
+                                        : ServerWrittenText.withHeadInClientCharset(sql, dialect),
+                                dialect,
+                                originalVersion)
                         : sql,
                 dialect,
                 status,
