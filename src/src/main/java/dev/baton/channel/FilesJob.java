@@ -7,6 +7,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.control.Controls;
+import dev.baton.channel.control.DynamicOptions;
 import dev.baton.channel.control.SharedControls;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.status.ChannelState;
@@ -36,7 +37,8 @@ final class FilesJob implements Job {
     public void run() throws InterruptedException {
         LogFiles log = new LogFiles(channel.plan.files());
         try (target) {
-            AtomicBoolean isNew = new AtomicBoolean(target.connect().isEmpty());
+            AtomicBoolean isNew =
+                    new AtomicBoolean(target.connect(DynamicOptions.NONE).isEmpty());
             if (target.sharedControls().paused().contains(Stage.SQL)) {
                 throw new StopException(
                         "The SQL stage of channel " + channel.plan.name() + " is paused.",

@@ -62,7 +62,9 @@ final class SqlRunner extends StageRunner {
     private @Nullable Until announced;
     private long transactionsSeen;
     private volatile boolean connected;
-    private volatile boolean restartsForRepair;
+    private volatile DynamicOptions onErrors = DynamicOptions.NONE;
+    /** Whether the stage is about to start anew, for a repair or with other answers to errors. */
+    private volatile boolean restarts;
 
     SqlRunner(Channel channel, ApplyPlan plan, RelayLog relay, SourceCatalog catalog) throws IOException {
         super(Stage.SQL, channel, relay);
@@ -86,7 +88,8 @@ final class SqlRunner extends StageRunner {
 
     /** Returns the channel's checkpoint, if the target has one. */
     Optional<SqlStage.Resume> connect() {
-        Optional<SqlStage.Resume> checkpoint = target.connect();
+        onErrors = controlFile.read().dynamicOptions().onErrors();
+        Optional<SqlStage.Resume> checkpoint = target.connect(onErrors);
         fetchControls();
         copying.prepare(target.applier(), checkpoint.isEmpty(), target.inDoubt());
         connected = true;
@@ -119,9 +122,9 @@ final class SqlRunner extends StageRunner {
     void apply(Supplier<EventLog> newReader) throws IOException, InterruptedException {
         boolean done = complete(() -> {
             applyOnce(newReader.get());
-            while (restartsForRepair && !isEnding()) {
+            while (restarts && !isEnding()) {
                 release();
-                restartsForRepair = false;
+                restarts = false;
                 target.answer(Controls.NONE);
                 connect();
                 applyOnce(newReader.get());
@@ -207,8 +210,8 @@ final class SqlRunner extends StageRunner {
 
     @Override
     void observe() {
-        if (connected && !restartsForRepair && copying.takesRepair(controls())) {
-            restartsForRepair = true;
+        if (connected && !restarts && (copying.takesRepair(controls()) || !hasErrorOptions())) {
+            restarts = true;
             target.interrupt();
         }
         try {
@@ -305,7 +308,11 @@ final class SqlRunner extends StageRunner {
 
     @Override
     boolean hasObeyed() {
-        return !connected || copying.isActive() || !target.control.isOutdated();
+        return !connected || (hasErrorOptions() && (copying.isActive() || !target.control.isOutdated()));
+    }
+
+    private boolean hasErrorOptions() {
+        return onErrors.equals(controls().dynamicOptions().onErrors());
     }
 
     private void announce(Until until) {

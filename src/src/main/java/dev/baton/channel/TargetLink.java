@@ -17,6 +17,7 @@ import dev.baton.applier.write.Progress;
 import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.applier.write.checkpoint.Reconnected;
 import dev.baton.channel.control.Controls;
+import dev.baton.channel.control.DynamicOptions;
 import dev.baton.channel.control.SharedControls;
 import dev.baton.channel.status.ChannelState;
 import java.io.IOException;
@@ -47,8 +48,8 @@ final class TargetLink implements AutoCloseable {
     }
 
     /** Returns the channel's checkpoint, if the target has one. */
-    Optional<SqlStage.Resume> connect() {
-        SqlStage connected = SqlStage.connect(plan.target(), plan.options(), control, counts);
+    Optional<SqlStage.Resume> connect(DynamicOptions set) {
+        SqlStage connected = SqlStage.connect(plan.target(), set.over(plan.options()), control, counts);
         connected.useCatalog(catalog);
         applier = connected;
         onConnect.accept(connected.shards());

@@ -3,7 +3,7 @@ package dev.baton.applier.error;
 import dev.baton.applier.support.Api;
 import org.jspecify.annotations.Nullable;
 
-/** Replication cannot go on. Says where, why and what to do, and holds no row values or passwords. */
+/** Replication cannot go on. Says where, why and what to do, and holds no passwords, and of a row only its keys. */
 @Api
 public final class StopException extends RuntimeException {
     /** The error number of a stop that MySQL has none for. */
@@ -42,6 +42,11 @@ public final class StopException extends RuntimeException {
     /** Names what the stop concerns, for code that could not know. */
     public StopException about(String subject) {
         return new StopException(errorNumber, subject + ": " + why, remedy, where, getCause());
+    }
+
+    /** Adds a sentence to the reason, unless it is null. */
+    public StopException explaining(@Nullable String more) {
+        return more == null ? this : new StopException(errorNumber, why + " " + more, remedy, where, getCause());
     }
 
     /** Adds a sentence to the remedy. */

@@ -90,6 +90,11 @@ public final class Committer implements AutoCloseable {
         return batcher.isEmpty() && transaction.held.isEmpty();
     }
 
+    /** Whether the open transaction is being tried alone after a failure. */
+    boolean isStepByStep() {
+        return limits.isStepByStep();
+    }
+
     public boolean isDirect() {
         return transaction.mode == Mode.DIRECT;
     }

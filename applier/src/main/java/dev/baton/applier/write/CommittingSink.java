@@ -1,12 +1,17 @@
 package dev.baton.applier.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.error.ErrorNumber;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.mysql.target.TargetSession;
 import dev.baton.applier.plan.Sink;
 import dev.baton.applier.plan.Step;
 import dev.baton.applier.plan.TransactionEnd;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rows.RowChange;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rules.InheritedRules;
@@ -19,16 +24,20 @@ import dev.baton.applier.write.batch.Write;
 import dev.baton.applier.write.checkpoint.PreparedXaStore;
 import dev.baton.applier.write.checkpoint.SkippedStore;
 import dev.baton.applier.write.checkpoint.SourceSchemaStore;
+import dev.baton.applier.write.rows.sql.FailedRow;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Carries steps out on the target. */
 public final class CommittingSink implements Sink {
     private static final Logger LOG = LoggerFactory.getLogger(CommittingSink.class);
+
+    private static final String BEFORE_EVENT = "baton_event";
 
     private final ChannelTarget target;
     private final ApplierOptions options;
@@ -163,30 +172,59 @@ public final class CommittingSink implements Sink {
                 committer.goDirect();
             }
             if (table.transactional() || nonAtomicWriter.beforeLastingWrite(table.name(), null)) {
-                write(runs.get(i));
+                write(rows.table(), runs.get(i));
             }
         }
     }
 
-    private void write(RowRun run) throws SQLException {
+    private void write(MappedTable table, RowRun run) throws SQLException {
         try {
             if (committer.isDirect() && maySkipRows) {
-                writeRowByRow(run);
+                writeRowByRow(table, run);
             } else {
+                if (needsSavepoint(run) && committer.isStepByStep()) {
+                    committer.add(new Write.Savepoint(BEFORE_EVENT));
+                }
                 committer.add(new Write.Rows(run));
             }
         } catch (SQLException e) {
-            throw TargetErrors.stop(action(run), e);
+            throw stop(table, run, e);
         }
     }
 
-    private void writeRowByRow(RowRun run) throws SQLException {
+    /** A batch fails later and elsewhere. Its transactions then come here again, one event at a time. */
+    private StopException stop(MappedTable table, RowRun run, SQLException e) throws SQLException {
+        StopException stop = TargetErrors.stop(action(run), e);
+        return committer.isDirect() && FailedRow.isAboutARow(e.getErrorCode())
+                ? stop.explaining(failedRow(table, run, e))
+                : stop;
+    }
+
+    /** A failed BINLOG statement is undone whole, but the SQL writer may take several statements for an event. */
+    private boolean needsSavepoint(RowRun run) {
+        return !target.writesRowImages()
+                && run.changes().size() > 1
+                && run.table().definition().transactional();
+    }
+
+    private @Nullable String failedRow(MappedTable table, RowRun run, SQLException e) throws SQLException {
+        TargetSession session = target.writerConnections().main().session();
+        if (needsSavepoint(run)) {
+            if (!committer.isStepByStep()) {
+                return null;
+            }
+            session.execute("ROLLBACK TO " + BEFORE_EVENT);
+        }
+        return FailedRow.describe(session, run, e.getErrorCode(), requireNonNull(table.converter())::isMasked);
+    }
+
+    private void writeRowByRow(MappedTable table, RowRun run) throws SQLException {
         for (RowChange change : run.changes()) {
             try {
                 committer.add(new Write.Rows(run.with(List.of(change))));
             } catch (SQLException e) {
                 if (TargetErrors.isTransient(e) || !options.skipErrors().test(e.getErrorCode())) {
-                    throw e;
+                    throw stop(table, run.with(List.of(change)), e);
                 }
                 LOG.warn("Skipped error {}: {} failed: {}", e.getErrorCode(), action(run), TargetErrors.reason(e));
                 // A scan learns that a row is missing only at its end, when it has applied all the others.

@@ -15,6 +15,8 @@ public enum DynamicOption {
     COPY_MAX_ROWS_PER_SECOND("0", DynamicOptionValues::rate),
     COPY_MAX_BYTES_PER_SECOND("0", DynamicOptionValues::bytes),
     COPY_MAX_THREADS_RUNNING("0", DynamicOptionValues::threads),
+    REPLICA_SKIP_ERRORS("off", Values::errors),
+    REPLICA_EXEC_MODE("STRICT", DynamicOptionValues::execMode),
     UNTIL_GTIDS("off", DynamicOptionValues::untilGtids),
     UNTIL_TIME("off", DynamicOptionValues::untilTime);
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.engine.pace.RateLimits;
 import dev.baton.applier.engine.pace.Until;
+import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.config.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -143,5 +144,9 @@ public final class DynamicOptionValues {
             throw Values.refuse(text, "within " + LONGEST.toSeconds() + " seconds");
         }
         return Duration.ofNanos(nanos.longValue());
+    }
+
+    static ApplierOptions.ExecMode execMode(String text) {
+        return Values.choice(text, ApplierOptions.ExecMode.values());
     }
 }

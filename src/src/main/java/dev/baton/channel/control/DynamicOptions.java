@@ -2,11 +2,13 @@ package dev.baton.channel.control;
 
 import dev.baton.applier.engine.pace.RateLimits;
 import dev.baton.applier.engine.pace.Until;
+import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.config.Settings;
 import dev.baton.config.Values;
 import dev.baton.copy.source.CopyLimits;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +78,21 @@ public record DynamicOptions(Map<DynamicOption, String> values) {
                         DynamicOptionValues.latency(get(DynamicOption.LATENCY)),
                         DynamicOptionValues.stall(get(DynamicOption.STALL)),
                         Values.flag(get(DynamicOption.BATCHING)));
+    }
+
+    /** Those of them that say what to do about errors, for which the SQL stage connects anew. */
+    public DynamicOptions onErrors() {
+        return without(
+                EnumSet.complementOf(EnumSet.of(DynamicOption.REPLICA_SKIP_ERRORS, DynamicOption.REPLICA_EXEC_MODE)));
+    }
+
+    /** The options, with what these say about errors in place of their own. */
+    public ApplierOptions over(ApplierOptions options) {
+        String mode = values.get(DynamicOption.REPLICA_EXEC_MODE);
+        String skipped = values.get(DynamicOption.REPLICA_SKIP_ERRORS);
+        return options.with(
+                mode == null ? options.execMode() : DynamicOptionValues.execMode(mode),
+                skipped == null ? options.skipErrors() : Values.errors(skipped));
     }
 
     public CopyLimits copyLimits() {

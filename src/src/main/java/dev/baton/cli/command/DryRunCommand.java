@@ -66,7 +66,12 @@ public final class DryRunCommand {
 
     private static DryRunResult preview(ApplyPlan plan, Controls controls, EventLog log, SourceCatalog catalog)
             throws IOException {
-        return DryRun.of(plan.target(), plan.options(), controls.applyControls(plan.dynamicOptions()), log, catalog);
+        return DryRun.of(
+                plan.target(),
+                controls.dynamicOptions().over(plan.options()),
+                controls.applyControls(plan.dynamicOptions()),
+                log,
+                catalog);
     }
 
     private static void print(DryRunResult preview, PrintWriter out) {

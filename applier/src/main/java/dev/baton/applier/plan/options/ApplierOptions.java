@@ -46,6 +46,26 @@ public record ApplierOptions(
         return new Builder(channel);
     }
 
+    /** With other answers to errors. */
+    public ApplierOptions with(ExecMode mode, IntPredicate skipped) {
+        return new ApplierOptions(
+                channel,
+                filters,
+                semantics,
+                conversions,
+                allowedLoss,
+                pairedColumns,
+                columnRules,
+                rowRules,
+                writer,
+                mode,
+                skipped,
+                replicateAccounts,
+                preserveGtids,
+                maxTargetConnections,
+                inDoubt);
+    }
+
     /** How rows reach the target. */
     @Api
     public enum Writer {

@@ -56,6 +56,10 @@ public final class RowConverter {
                         false);
     }
 
+    public boolean isMasked(int targetColumn) {
+        return plan.isMasked(targetColumn);
+    }
+
     /** How many rows the last event held. */
     int rowsRead() {
         return rowsRead;

@@ -39,7 +39,7 @@ public record TablePlan(
     /** The source column whose values a target column gets in the same order, or -1 if there is none. */
     public int orderedSourceOf(int targetColumn, TableDefinition source) {
         ColumnMapping mapping = mappings.get(targetColumn);
-        if (mapping == null || mapping.isConstant() || (masker != null && masker.masks(mapping.source()))) {
+        if (mapping == null || mapping.isConstant() || isMasked(targetColumn)) {
             return -1;
         }
         ColumnDefinition from = source.columns().get(mapping.source());
@@ -52,6 +52,12 @@ public record TablePlan(
                 ? mapping.source()
                 : -1;
     }
+
+    boolean isMasked(int targetColumn) {
+        ColumnMapping mapping = mappings.get(targetColumn);
+        return masker != null && mapping != null && !mapping.isConstant() && masker.masks(mapping.source());
+    }
+
     /** For each of the source's columns the name of the target's that it feeds, or a question mark. */
     public List<String> placesOfSource() {
         List<String> places = new ArrayList<>(Collections.nCopies(sourceLayout.size(), "?"));
