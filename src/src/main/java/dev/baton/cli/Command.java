@@ -65,6 +65,7 @@ enum Command {
             Syntax.ofRules()
                     .andServer(Option.SOURCE)
                     .andServer(Option.TARGET)
+                    .and(Option.RELAY_DIR, Option.RESUME_FILE)
                     .and(Option.WAIT, Option.REPAIR_SQL, Option.ALLOW_LOSS, Option.REPLICA_NET_TIMEOUT)
                     .tolerating(Syntax.ofRun())),
     EXPLAIN(

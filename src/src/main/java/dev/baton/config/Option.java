@@ -24,6 +24,7 @@ public enum Option {
     ROWS(Scope.COMMAND, Option.FLAG, "List each event's rows. Default: ON."),
     TOP(Scope.COMMAND, "N", "How many tables and transactions the summary names. Default: 10."),
     WAIT(Scope.COMMAND, "SECONDS", "How long to wait for a channel. Default: 30."),
+    RESUME_FILE(Scope.COMMAND, "FILE", "Keep the progress here, and go on from it after an interruption."),
     REPAIR_SQL(
             Scope.COMMAND, Option.FLAG, "Print the SQL that makes the target equal. The report then goes to stderr."),
     GTIDS(Scope.COMMAND, "SET", "Until the target has these transactions of the sources."),

@@ -2,12 +2,15 @@ package dev.baton.it.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.DocPage;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -183,6 +186,51 @@ class VerifyIT {
         CompletableFuture<Baton.Result> waiting = CompletableFuture.supplyAsync(() -> verify("--wait=100"));
         servers.catchUp().assertSuccess();
         waiting.join().assertSuccess();
+    }
+
+    @Test
+    void decidesOnAChannelThatStandsStillByItsRelayLog() {
+        source.run("CREATE DATABASE app; USE app; CREATE TABLE t (id INT PRIMARY KEY, n INT); CREATE TABLE u LIKE t;"
+                + " CREATE TABLE s LIKE t; INSERT INTO t VALUES (1, 0), (2, 0), (3, 0), (4, 0); INSERT INTO u TABLE t");
+        Path relayDir = servers.newFolder();
+        Baton.catchUp(servers.runCommand(relayDir)).assertSuccess();
+        target.run("UPDATE app.t SET n = 9 WHERE id IN (1, 4)");
+        source.run(
+                "USE app; UPDATE t SET n = 1 WHERE id < 3; UPDATE t SET n = 2 WHERE id < 3; INSERT INTO t VALUES (5, 0);"
+                        + " DELETE FROM u WHERE id = 3; UPDATE u SET id = 7 WHERE id = 2; ALTER TABLE s COMMENT 'x'; INSERT INTO s VALUES (1, 1)");
+        assertThat(verify("--wait=0", "--relay-dir=" + relayDir).out()).contains("3 tables: 3 undecided.");
+
+        Baton.fetchAll(source, relayDir);
+
+        assertThat(verify("--wait=0", "--relay-dir=" + relayDir).out())
+                .contains(
+                        "app.t: 5 rows, different: 0 missing on the target, 0 extra, 2 changed",
+                        "changed id=1",
+                        "changed id=4")
+                .contains("app.u: 3 rows, equal", "1 undecided");
+    }
+
+    @Test
+    void goesOnAfterAnInterruption() throws IOException {
+        source.run("CREATE DATABASE app; CREATE TABLE app.a (id INT PRIMARY KEY); CREATE TABLE app.b LIKE app.a;"
+                + " INSERT INTO app.a VALUES (1); INSERT INTO app.b VALUES (1)");
+        servers.catchUp().assertSuccess();
+        Path file = servers.newFolder().resolve("progress");
+        String option = "--resume-file=" + file;
+        try (Session blocker = target.session()) {
+            blocker.execute("LOCK TABLES app.b WRITE");
+            try (BatonProcess first =
+                    BatonProcess.start("verify", "--source=" + source.url(), "--target=" + target.url(), option)) {
+                Await.until("the first table is on record", () -> file.toFile().length() > 60);
+                first.kill();
+            }
+        }
+        target.run("DELETE FROM app.a; DELETE FROM app.b");
+
+        assertThat(verify(option, "--replicate-do-db=app").err())
+                .contains("is not from a verify with these servers and rules");
+        assertThat(verify(option).out()).contains("app.a: 1 row, equal", "app.b: 1 row, different");
+        assertThat(file).doesNotExist();
     }
 
     @Test

@@ -71,7 +71,8 @@ public final class DryRunCommand {
                 controls.dynamicOptions().over(plan.options()),
                 controls.applyControls(plan.dynamicOptions()),
                 log,
-                catalog);
+                catalog,
+                step -> {});
     }
 
     private static void print(DryRunResult preview, PrintWriter out) {

@@ -8,19 +8,24 @@ import dev.baton.config.Option;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
 import dev.baton.config.Values;
+import dev.baton.copy.target.CopyNeeds;
 import dev.baton.text.ExitStatus;
 import dev.baton.text.JsonReport;
 import dev.baton.tools.verify.Repairs;
 import dev.baton.tools.verify.Verifier;
+import dev.baton.tools.verify.VerifyProgress;
 import dev.baton.tools.verify.VerifyReport;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The verify command. */
@@ -53,26 +58,39 @@ public final class VerifyCommand {
         Duration wait = settings.last(Option.WAIT, Values::wholeSeconds).orElse(DEFAULT_WAIT);
         StageOptions plans = new StageOptions(settings);
         Map<ServerAddress, List<Verifier.Input>> byTarget = new LinkedHashMap<>();
+        StringJoiner comparison = new StringJoiner("\n");
         plans.servers().sources().forEach((channel, source) -> {
             ApplyPlan plan = plans.applyPlan(channel);
             byTarget.computeIfAbsent(plan.target(), unused -> new ArrayList<>())
-                    .add(new Verifier.Input(source, plan.options()));
+                    .add(new Verifier.Input(
+                            source, plan.options(), repairs == null ? relayDirOf(channel, settings) : null));
+            comparison.add(source + " " + plan.target() + " " + CopyNeeds.rulesOf(plan.options()));
         });
         if (repairs != null && byTarget.size() > 1) {
             throw new UsageException("--repair-sql is for one target, and these channels have several.");
         }
+        VerifyProgress progress = new VerifyProgress(
+                settings.last(Option.RESUME_FILE, Values::path).orElse(null), comparison.toString());
         List<VerifyReport.Table> tables = new ArrayList<>();
         boolean equal = true;
         for (Map.Entry<ServerAddress, List<Verifier.Input>> target : byTarget.entrySet()) {
-            VerifyReport report = Verifier.verify(target.getKey(), target.getValue(), wait, repairs);
+            VerifyReport report = Verifier.verify(target.getKey(), target.getValue(), wait, repairs, progress);
             tables.addAll(report.tables());
             equal &= report.equal();
         }
+        progress.finish();
         if (tables.isEmpty()) {
             throw new StopException(
                     "There is nothing to compare: the filters pass none of the tables that the source's account can see.",
                     "Check the filters, and grant the account SELECT on the tables.");
         }
         return new VerifyReport(equal, tables);
+    }
+
+    /** Null unless it holds the channel. Statements that repair are right only for a channel that has caught up. */
+    private static @Nullable Path relayDirOf(String channel, Settings settings) {
+        return settings.last(Option.RELAY_DIR, Values::path)
+                .filter(dir -> Files.isDirectory(dir.resolve(channel)))
+                .orElse(null);
     }
 }

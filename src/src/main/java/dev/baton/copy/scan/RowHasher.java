@@ -35,6 +35,12 @@ public final class RowHasher {
         return this;
     }
 
+    /** For an image that may lack the other columns. */
+    public long keyOf(Row row) {
+        cells.load(row);
+        return hash(key);
+    }
+
     public Cells cells() {
         return cells;
     }

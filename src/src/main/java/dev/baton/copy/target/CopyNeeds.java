@@ -68,6 +68,11 @@ public final class CopyNeeds {
         }
     }
 
+    /** The options that decide what the target holds, as text. */
+    public static String rulesOf(ApplierOptions options) {
+        return CopyRules.of(options).encode();
+    }
+
     static CopyStore storeOf(ChannelTarget target) throws SQLException {
         return new CopyStore(
                 target.options().channel(), target.writerConnections().main());

@@ -18,6 +18,7 @@ import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.EventFilter;
 import dev.baton.applier.plan.Planner;
+import dev.baton.applier.plan.Sink;
 import dev.baton.applier.plan.history.SchemaHistory;
 import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.applier.plan.options.ApplierOptions;
@@ -45,9 +46,18 @@ public final class DryRun implements LogReader.Listener {
         done = checkpoint.position().gtids().toBuilder();
     }
 
-    /** Unlike the applier it goes on behind a refused change, so that one run shows them all. */
+    /**
+     * Unlike the applier it goes on behind a refused change, so that one run shows them all.
+     *
+     * @param observer sees each step too
+     */
     public static DryRunResult of(
-            ServerAddress address, ApplierOptions options, ApplyControls controls, EventLog log, SourceCatalog catalog)
+            ServerAddress address,
+            ApplierOptions options,
+            ApplyControls controls,
+            EventLog log,
+            SourceCatalog catalog,
+            Sink observer)
             throws IOException {
         try (Target target = new Target(address, null);
                 TempFolder folder = new TempFolder()) {
@@ -60,7 +70,7 @@ public final class DryRun implements LogReader.Listener {
                         "Let baton run finish the copy, or look at the tables with baton check.");
             }
             Checkpoint checkpoint = stored != null ? stored : Checkpoint.atStartOf(log);
-            DryRunSink sink = new DryRunSink(options, target, folder);
+            DryRunSink sink = new DryRunSink(options, target, folder, observer);
             StoredHistory history = new StoredHistory();
             history.useCatalog(catalog);
             String error =

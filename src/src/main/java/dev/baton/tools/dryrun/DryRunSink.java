@@ -33,6 +33,7 @@ final class DryRunSink implements Sink {
 
     private final ApplierOptions options;
     private final Target target;
+    private final Sink observer;
     private final DryRunSchema schema;
     private final MergeDryRun shards;
     private final ChangeTotals total = new ChangeTotals();
@@ -42,7 +43,8 @@ final class DryRunSink implements Sink {
     private boolean prepares;
     private long alreadyApplied;
 
-    DryRunSink(ApplierOptions options, Target target, TempFolder folder) throws SQLException {
+    DryRunSink(ApplierOptions options, Target target, TempFolder folder, Sink observer) throws SQLException {
+        this.observer = observer;
         this.options = options;
         this.target = target;
         schema = new DryRunSchema(options, target, folder);
@@ -55,7 +57,8 @@ final class DryRunSink implements Sink {
     }
 
     @Override
-    public void accept(Step step) throws IOException {
+    public void accept(Step step) throws SQLException, IOException {
+        observer.accept(step);
         if (step instanceof Step.Begin begin) {
             open = new ChangeTotals();
             treatment = begin.treatment();

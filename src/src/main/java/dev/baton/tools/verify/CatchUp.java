@@ -74,6 +74,6 @@ final class CatchUp {
 
     static String standsStill(VerifiedChannel channel) {
         return "channel " + channel.name() + " is behind and does not move, so the rest may be lag."
-                + " Let it catch up, or raise --wait.";
+                + " Let it catch up, raise --wait, or give its --relay-dir.";
     }
 }

@@ -114,6 +114,28 @@ final class DifferingKeys {
         }
     }
 
+    boolean contains(long key) {
+        return open.containsKey(key);
+    }
+
+    /**
+     * Clears or confirms each key but the unknown ones, by the last sample. Returns the confirmed.
+     *
+     * @param expected what the target should hold, where that is not the source's version
+     */
+    List<Difference> decide(Map<Long, KeyVersion> expected, Set<Long> unknown) {
+        List<Difference> confirmed = new ArrayList<>();
+        open.forEach((key, suspect) -> {
+            KeyVersion right = expected.getOrDefault(key, suspect.source);
+            boolean cleared = right.equals(suspect.target) || (keepsDeleted && suspect.target.rows() > right.rows());
+            if (!unknown.contains(key) && !cleared) {
+                confirmed.add(new Difference(key, suspect.locator, right, suspect.target));
+            }
+        });
+        open.keySet().retainAll(unknown);
+        return confirmed;
+    }
+
     /** To be called after a sample that was taken with the target caught up. Returns the keys that are now confirmed. */
     List<Difference> endRound() {
         List<Difference> confirmed = new ArrayList<>();

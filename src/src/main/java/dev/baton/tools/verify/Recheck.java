@@ -3,6 +3,7 @@ package dev.baton.tools.verify;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.Clock;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -86,9 +87,16 @@ final class Recheck {
         return new CatchUp(channels, standing.containsAll(channels) ? Duration.ZERO : noProgressLimit, clock);
     }
 
-    private void giveUpOn(Set<VerifiedChannel> behind) {
+    private void giveUpOn(Set<VerifiedChannel> behind) throws SQLException, IOException, InterruptedException {
         standing.addAll(behind);
         for (VerifiedChannel channel : behind) {
+            Path relayDir = channel.relayDir();
+            if (relayDir != null) {
+                List<DifferingKeys> own = tables.values().stream()
+                        .filter(keys -> keys.pair().channels().equals(Set.of(channel)))
+                        .toList();
+                UnappliedChanges.decide(channel, relayDir, own, findings, clock);
+            }
             giveUp(pair -> pair.channels().contains(channel), CatchUp.standsStill(channel));
         }
     }
@@ -121,7 +129,7 @@ final class Recheck {
         }
     }
 
-    private int size() {
+    int size() {
         return tables.values().stream().mapToInt(DifferingKeys::size).sum();
     }
 }

@@ -45,6 +45,12 @@ final class TablePair {
         return columns.table();
     }
 
+    /** Tells it from all other pairs, and from itself under another definition. */
+    String identity() {
+        return table().name() + " " + columns.ownRows() + " "
+                + table().definition().fingerprint();
+    }
+
     Set<VerifiedChannel> channels() {
         return sources.stream().map(ComparedSourceTable::channel).collect(Collectors.toSet());
     }

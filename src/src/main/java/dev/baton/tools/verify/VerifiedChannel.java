@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.engine.pace.ApplyControls;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.merge.ShardRecord;
 import dev.baton.applier.merge.ShardStore;
@@ -12,17 +13,25 @@ import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.Sink;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.schema.types.ServerCharsets;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.CheckpointStore;
 import dev.baton.applier.write.checkpoint.MaskKeyRecord;
+import dev.baton.channel.catalog.RelayCatalog;
 import dev.baton.copy.scan.HiddenTables;
 import dev.baton.copy.target.CopyNeeds;
 import dev.baton.filters.TableName;
+import dev.baton.io.relay.RelayLog;
 import dev.baton.io.source.LogEnd;
+import dev.baton.tools.dryrun.DryRun;
+import dev.baton.tools.dryrun.DryRunResult;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -48,13 +57,38 @@ final class VerifiedChannel {
     private final TablePlanning planning;
     private final ApplierOptions options;
     private final Target target;
+    private final @Nullable Path relayDir;
 
-    VerifiedChannel(ApplierOptions options, ComparedServer source, Target target, ServerCharsets charsets) {
+    VerifiedChannel(
+            ApplierOptions options,
+            @Nullable Path relayDir,
+            ComparedServer source,
+            Target target,
+            ServerCharsets charsets) {
         name = options.channel();
         this.options = options;
+        this.relayDir = relayDir;
         this.source = source;
         this.target = target;
         planning = new TablePlanning(options, target, charsets);
+    }
+
+    /** Null unless the channel's relay log is at hand. */
+    @Nullable
+    Path relayDir() {
+        return relayDir;
+    }
+
+    /** Gives the sink the steps of all that the relay log holds beyond the checkpoint. Returns whether that worked. */
+    boolean plan(RelayLog relay, Sink sink, Clock clock) throws IOException {
+        DryRunResult result = DryRun.of(
+                target.address(),
+                options,
+                ApplyControls.NONE,
+                relay.readerUntilNow(),
+                new RelayCatalog(relay, clock),
+                sink);
+        return result.error() == null;
     }
 
     String name() {

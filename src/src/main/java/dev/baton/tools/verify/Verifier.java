@@ -18,6 +18,7 @@ import dev.baton.copy.scan.KeyRange;
 import dev.baton.copy.scan.ProgressLog;
 import dev.baton.filters.TableName;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -38,11 +39,16 @@ import org.jspecify.annotations.Nullable;
 public final class Verifier {
     private static final int CHUNK_ROWS = 50_000;
 
+    /** Under load some keys are always in doubt, so progress is only known once they have been waited for. */
+    private static final Duration BETWEEN_SAVES = Duration.ofMinutes(1);
     /** Beyond this, a new copy is the better repair. */
     private static final int MAX_DIFFERENCES = 1_000_000;
 
-    /** A source, and the options with which it is replicated. */
-    public record Input(ServerAddress source, ApplierOptions options) {}
+    /** A source, and the options with which it is replicated, and its relay folder if that is at hand. */
+    public record Input(
+            ServerAddress source,
+            ApplierOptions options,
+            @Nullable Path relayDir) {}
 
     private record Origin(VerifiedChannel channel, TableName table) {}
 
@@ -50,22 +56,30 @@ public final class Verifier {
     private final ComparedServer target;
     private final Findings findings;
     private final Recheck recheck;
+    private final VerifyProgress progress;
+    private long settledNanos = Clock.SYSTEM.nanos();
     private final ExecutorService targetReader = Executors.newSingleThreadExecutor();
 
     private Verifier(
             List<VerifiedChannel> channels,
             ComparedServer target,
             Duration noProgressLimit,
-            @Nullable Repairs repairs) {
+            @Nullable Repairs repairs,
+            VerifyProgress progress) {
         this.channels = channels;
         this.target = target;
+        this.progress = progress;
         findings = new Findings(repairs);
         recheck = new Recheck(findings, noProgressLimit, Clock.SYSTEM);
     }
 
     /** @param noProgressLimit how long to wait for a channel that is behind and does not move */
     public static VerifyReport verify(
-            ServerAddress address, List<Input> inputs, Duration noProgressLimit, @Nullable Repairs repairs)
+            ServerAddress address,
+            List<Input> inputs,
+            Duration noProgressLimit,
+            @Nullable Repairs repairs,
+            VerifyProgress progress)
             throws SQLException, IOException, InterruptedException {
         List<VerifiedChannel> channels = new ArrayList<>();
         try (ComparedServer target = new ComparedServer(address);
@@ -73,6 +87,7 @@ public final class Verifier {
             for (Input input : inputs) {
                 channels.add(new VerifiedChannel(
                         input.options,
+                        input.relayDir,
                         new ComparedServer(input.source),
                         facts,
                         target.server().charsets()));
@@ -86,7 +101,7 @@ public final class Verifier {
                             "Check --source and --target.");
                 }
             }
-            return new Verifier(channels, target, noProgressLimit, repairs).run();
+            return new Verifier(channels, target, noProgressLimit, repairs, progress).run();
         } finally {
             for (VerifiedChannel channel : channels) {
                 channel.source().close();
@@ -245,9 +260,10 @@ public final class Verifier {
             found.end(VerifyReport.Outcome.SKIPPED, "--ignore-events leaves nothing that must be equal.");
             return;
         }
-        KeyRange range = KeyRange.ALL;
-        do {
-            range = pair.nextRange(range.to(), CHUNK_ROWS);
+        VerifyProgress.Place place = progress.of(pair);
+        found.addRows(place.rows());
+        while (place.next() != null && !found.hasEnded()) {
+            KeyRange range = pair.nextRange(place.next().from(), CHUNK_ROWS);
             ChunkComparison chunk = new ChunkComparison(pair, range, targetReader);
             found.addRows(chunk.sourceRows());
             while (chunk.hasMoreSuspects() && !found.hasEnded()) {
@@ -256,6 +272,19 @@ public final class Verifier {
                     found.end(VerifyReport.Outcome.DIFFERENT, "There may be more: the comparison ended at this many.");
                 }
             }
-        } while (!range.to().isEmpty() && !found.hasEnded());
+            KeyRange next = range.to().isEmpty() ? null : new KeyRange(range.to(), List.of());
+            place = new VerifyProgress.Place(next, place.rows() + chunk.sourceRows());
+            progress.reach(pair, found, place);
+            saveProgress();
+        }
+    }
+
+    private void saveProgress() throws SQLException, IOException, InterruptedException {
+        long now = Clock.SYSTEM.nanos();
+        if (progress.isKept() && (recheck.size() == 0 || now - settledNanos > BETWEEN_SAVES.toNanos())) {
+            recheck.settle();
+            progress.confirm();
+            settledNanos = Clock.SYSTEM.nanos();
+        }
     }
 }
