@@ -198,11 +198,14 @@ class VerifyIT {
         source.run(
                 "USE app; UPDATE t SET n = 1 WHERE id < 3; UPDATE t SET n = 2 WHERE id < 3; INSERT INTO t VALUES (5, 0);"
                         + " DELETE FROM u WHERE id = 3; UPDATE u SET id = 7 WHERE id = 2; ALTER TABLE s COMMENT 'x'; INSERT INTO s VALUES (1, 1)");
-        assertThat(verify("--wait=0", "--relay-dir=" + relayDir).out()).contains("3 tables: 3 undecided.");
+        assertThat(verify("--wait=1", "--relay-dir=" + relayDir)
+                        .assertStopped("is behind")
+                        .out())
+                .contains("3 tables: 3 undecided.");
 
         Baton.fetchAll(source, relayDir);
 
-        assertThat(verify("--wait=0", "--relay-dir=" + relayDir).out())
+        assertThat(verify("--wait=1", "--relay-dir=" + relayDir).out())
                 .contains(
                         "app.t: 5 rows, different: 0 missing on the target, 0 extra, 2 changed",
                         "changed id=1",

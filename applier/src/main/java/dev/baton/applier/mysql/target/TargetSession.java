@@ -124,9 +124,9 @@ public final class TargetSession {
         variables.put(variable, value);
     }
 
-    /** Whether a flush could find that a queued statement has matched the wrong number of rows. */
+    /** Whether a flush could find fault with a queued statement that the server took: by its count or its result. */
     public boolean hasUncheckedCounts() {
-        return expectedCounts.stream().anyMatch(count -> count != ANY_COUNT);
+        return !handlers.isEmpty() || expectedCounts.stream().anyMatch(count -> count != ANY_COUNT);
     }
 
     /** Notes that a statement has changed the variable. */
