@@ -44,6 +44,7 @@ public final class Channel {
 
     private final boolean standby;
     private final StateMachine machine;
+    private final CutoverWatch cutoverWatch = new CutoverWatch(this);
     private final Function<Channel, Job> newJob;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private volatile @Nullable Job job;
@@ -143,6 +144,7 @@ public final class Channel {
             }
             ChannelLock taken = lock();
             if ((taken == null || taken.awaitTurn()) && machine.moveTo(ChannelState.STARTING)) {
+                cutoverWatch.lookAtFolder(CutoverWatch::refuseAfterCutover);
                 plan.check().run();
                 Job next = newJob.apply(this);
                 job = next;
@@ -179,14 +181,21 @@ public final class Channel {
                     current.end();
                 }
                 current.refresh();
+                cutoverWatch.lookAtFolder(cutoverWatch::obey);
             } else if (seen == ChannelState.ENDING) {
                 // Wakes a standby.
                 unlock();
             }
         } catch (RuntimeException | Error e) {
-            if (machine.moveTo(ChannelState.ENDING)) {
-                failure = report(e);
-            }
+            fail(e);
+        }
+    }
+
+    /** For a failure outside the channel's own thread. It is reported before the channel can end. */
+    void fail(Throwable cause) {
+        if (machine.state().canBecome(ChannelState.ENDING)) {
+            failure = report(cause);
+            end();
         }
     }
 
@@ -235,6 +244,7 @@ public final class Channel {
             @Override
             public void run(Connection target) {
                 controls.run(target);
+                cutoverWatch.lookAtTarget(target);
                 Optional.ofNullable(job).ifPresent(current -> current.useTarget(target));
             }
 

@@ -105,10 +105,13 @@ final class TargetLink implements AutoCloseable {
         }
     }
 
-    /** What commands have left on the target. */
+    /** What commands have left on the target. Stops if the channel has been cut over. */
     Controls sharedControls() {
         try (Connection connection = applier().channelTarget().target().pool().getConnection()) {
-            return new SharedControls(new ControlRow(connection, plan.options().channel())).read();
+            Controls shared =
+                    new SharedControls(new ControlRow(connection, plan.options().channel())).read();
+            CutoverWatch.refuseAfterCutover(shared);
+            return shared;
         } catch (SQLException e) {
             throw TargetErrors.stop("Reading the channel's pauses, skips and settings", e);
         } catch (IOException e) {

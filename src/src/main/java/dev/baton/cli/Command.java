@@ -49,6 +49,12 @@ enum Command {
     WAIT(
             "Wait until the target has some transactions, or has caught up.",
             Syntax.ofChannels().and(Option.GTIDS, Option.CAUGHT_UP, Option.WAIT)),
+    CUTOVER(
+            "Once the sources are read-only, make the target ready for the application, and end the channels.",
+            Syntax.ofRun()
+                    .and(Option.DRY_RUN, Option.YES, Option.WAIT)
+                    .without(Option.HTTP, Option.MAX_LAG, Option.STANDBY)
+                    .tolerating(Syntax.ofRun())),
     RESET(
             "Forget a channel's position and relay log, after asking. Replicated data stays.",
             Syntax.ofChannels().andServer(Option.TARGET).and(Option.YES)),

@@ -15,6 +15,7 @@ import dev.baton.channel.StageOutcomes;
 import dev.baton.channel.Supervisor;
 import dev.baton.channel.control.Stage;
 import dev.baton.cli.command.CheckCommand;
+import dev.baton.cli.command.CutoverCommand;
 import dev.baton.cli.command.DemoCommand;
 import dev.baton.cli.command.DryRunCommand;
 import dev.baton.cli.command.ExplainCommand;
@@ -134,6 +135,10 @@ public final class Main {
             case SKIP -> new SkipCommand(settings, ChannelFolder.one(settings, clock), out).run(operands);
             case REPAIR -> new RepairCommand(settings, ChannelFolder.one(settings, clock), out, err).run(operands);
             case WAIT -> new WaitCommand(settings, out, err, clock).run();
+            case CUTOVER -> {
+                StageOutcomes outcomes = new StageOutcomes(out, err, arguments.toRepeat(), logFormat, clock);
+                yield new CutoverCommand(settings, outcomes, out, err, clock).run();
+            }
             case RESET -> ResetCommand.of(settings, out, err, clock).run();
             case CHECK -> CheckCommand.run(settings, out);
             case VERIFY -> VerifyCommand.run(settings, out, err);

@@ -61,6 +61,12 @@ record Syntax(Set<Option> options, Set<Option> tolerated, String operands, Strin
         return andAll(option -> option == url || (option.isLogin() && option.scope() == url.scope()));
     }
 
+    Syntax without(Option... fewer) {
+        Set<Option> rest = new HashSet<>(options);
+        rest.removeAll(Set.of(fewer));
+        return new Syntax(rest, tolerated, operands, operandsDescription);
+    }
+
     Syntax tolerating(Syntax other) {
         return new Syntax(options, other.options, operands, operandsDescription);
     }

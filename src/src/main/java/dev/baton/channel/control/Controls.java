@@ -9,6 +9,7 @@ import dev.baton.copy.repair.RepairRequest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the commands pause, resume, set, skip and repair have said about a channel.
+ * All that the commands pause, resume, set, skip, repair and cutover have said about a channel.
  *
  * @param generation rises with each command, so that a stage can show which it has obeyed
  * @param resumed for each stage, the generation of its last resume
@@ -43,6 +44,11 @@ public record Controls(
     private static final String REPAIR = "repair ";
 
     private static final String LAST_REPAIR = "last-repair";
+
+    /** A cutover is a stamp too. It stands while it is later than the second one, which only a reset raises. */
+    private static final String CUTOVER = "cutover ";
+
+    private static final String CUTOVER_LIFTED = "cutover-lifted";
 
     public Controls {
         paused = Collections.unmodifiableSet(new TreeSet<>(paused));
@@ -117,6 +123,22 @@ public record Controls(
     /** The number of the repair that was started last, or 0. */
     public long lastRepair() {
         return stampOf(LAST_REPAIR);
+    }
+
+    /** Ends the channel until it is reset. */
+    public Controls withCutover(CutoverRecord cutover) {
+        Map<String, Long> all = stamped(List.of(CUTOVER + cutover.encode()));
+        all.putIfAbsent(CUTOVER_LIFTED, 0L);
+        return new Controls(generation, dynamicOptions, paused, resumed, answer, skips, all);
+    }
+
+    /** Null unless the channel has been cut over. */
+    public @Nullable CutoverRecord cutover() {
+        return stamps.keySet().stream()
+                .filter(key -> key.startsWith(CUTOVER) && stampOf(key) > stampOf(CUTOVER_LIFTED))
+                .min(Comparator.comparingLong(this::stampOf))
+                .map(key -> CutoverRecord.parse(key.substring(CUTOVER.length())))
+                .orElse(null);
     }
 
     public Controls pause(Set<Stage> stages) {

@@ -5,6 +5,7 @@ import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.checkpoint.ControlRow;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A channel's controls on the target, through which they reach every baton that runs it. */
@@ -21,6 +22,17 @@ public record SharedControls(ControlRow row) {
             Controls merged = file.merge(stored);
             if (merged.saysTheSameAs(stored) || row.replace(text, ControlText.encode(merged))) {
                 return merged;
+            }
+        }
+    }
+
+    /** Changes the target's controls first. Each folder gets the change at its next exchange. */
+    public Controls update(Clock clock, UnaryOperator<Controls> change) throws SQLException, IOException {
+        while (true) {
+            String text = row.read();
+            Controls changed = change.apply(decode(text).next(clock));
+            if (row.replace(text, ControlText.encode(changed))) {
+                return changed;
             }
         }
     }

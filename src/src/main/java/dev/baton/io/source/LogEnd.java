@@ -2,13 +2,18 @@ package dev.baton.io.source;
 
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.mysql.Queries;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a server where its binary log ends. */
 public final class LogEnd {
     private static final int FIRST_WITH_BINARY_LOG_STATUS = 80200;
+    private static final Set<String> FILE_HEADER = Set.of("Format_desc", "Previous_gtids");
 
     private LogEnd() {}
 
@@ -24,5 +29,25 @@ public final class LogEnd {
         }
         GtidSet gtids = withGtids ? GtidSet.parse(row.getString("Executed_Gtid_Set")) : GtidSet.EMPTY;
         return new Position(gtids, row.getString("File"), row.getLong("Position"));
+    }
+
+    /** Whether a reader that has come so far has every transaction before this end of the source's log. */
+    public static boolean isReached(Connection source, Position applied, Position end) throws SQLException {
+        if (!end.gtids().isEmpty() && applied.gtids().containsAll(end.gtids())) {
+            return true;
+        }
+        return applied.reaches(end.file(), end.offset()) || (applied.file().equals(end.file()) && isEmpty(source, end));
+    }
+
+    /** Whether the file holds no transaction before this place. A checkpoint then stands before its header. */
+    private static boolean isEmpty(Connection source, Position end) throws SQLException {
+        boolean[] empty = {false};
+        Queries.forEachRow(
+                source,
+                "SHOW BINLOG EVENTS IN ? LIMIT 2",
+                List.of(end.file()),
+                row -> empty[0] |= FILE_HEADER.contains(row.getString("Event_type"))
+                        && row.getLong("End_log_pos") == end.offset());
+        return empty[0];
     }
 }

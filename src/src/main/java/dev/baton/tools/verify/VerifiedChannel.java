@@ -8,7 +8,6 @@ import dev.baton.applier.engine.pace.ApplyControls;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.merge.ShardRecord;
 import dev.baton.applier.merge.ShardStore;
-import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.Target;
@@ -47,8 +46,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A source, the rules under which it is replicated, and how far the target has followed it. */
 final class VerifiedChannel {
-    private static final Set<String> FILE_HEADER = Set.of("Format_desc", "Previous_gtids");
-
     /** A checkpoint, whose channel may have another name than verify was given. */
     private record Stored(String channel, Position position) {}
 
@@ -209,21 +206,6 @@ final class VerifiedChannel {
     }
 
     boolean covers(Position applied, Position end) throws SQLException {
-        if (!end.gtids().isEmpty() && applied.gtids().containsAll(end.gtids())) {
-            return true;
-        }
-        return applied.reaches(end.file(), end.offset()) || (applied.file().equals(end.file()) && isEmpty(end));
-    }
-
-    /** Whether the file holds no transaction before this place. A checkpoint then stands before its header. */
-    private boolean isEmpty(Position end) throws SQLException {
-        boolean[] empty = {false};
-        Queries.forEachRow(
-                source.connection(),
-                "SHOW BINLOG EVENTS IN ? LIMIT 2",
-                List.of(end.file()),
-                row -> empty[0] |= FILE_HEADER.contains(row.getString("Event_type"))
-                        && row.getLong("End_log_pos") == end.offset());
-        return empty[0];
+        return LogEnd.isReached(source.connection(), applied, end);
     }
 }

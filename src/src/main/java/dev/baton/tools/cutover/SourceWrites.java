@@ -1,0 +1,97 @@
+package dev.baton.tools.cutover;
+
+import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.mysql.target.Grants;
+import dev.baton.text.Figures;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the ways in which a source can still commit. */
+final class SourceWrites {
+    private static final int FIRST_WITH_REPLICA_STATUS = 80022;
+    private static final int XA_RECOVER_DENIED = 1401;
+
+    private SourceWrites() {}
+
+    static void check(CutoverChannel channel, CutoverPlan plan) {
+        String source = "The source of channel " + channel;
+        channel.askSource("Asking whether it takes writes", connection -> {
+            Map<String, String> settings = Queries.globalVariables(
+                    connection, "super_read_only", "read_only", "event_scheduler", "group_replication_group_name");
+            if (!"ON".equals(settings.get("read_only"))) {
+                plan.writes.add(source + " takes writes. Run there: SET GLOBAL super_read_only = ON");
+            } else if (!"ON".equals(settings.get("super_read_only"))) {
+                plan.notes.add(source + " has read_only without super_read_only. Accounts with SUPER or"
+                        + " CONNECTION_ADMIN can still write there, and the target would not get that.");
+                if (mayRunEvents(connection, "ON".equals(settings.get("event_scheduler")))) {
+                    plan.writes.add(source + " may run events, which read_only does not stop if their definer has"
+                            + " SUPER or CONNECTION_ADMIN. Run there: SET GLOBAL super_read_only = ON");
+                }
+            }
+            if (isReplica(connection, channel.source.version())) {
+                plan.writes.add(source + " is a running replica, which read_only does not stop. Make its own source"
+                        + " read-only, let it catch up, and stop its replication.");
+            }
+            if (!settings.getOrDefault("group_replication_group_name", "").isEmpty()) {
+                plan.notes.add(source + " is set up for Group Replication. All members must be read-only.");
+            }
+            checkXa(connection, source, plan);
+            return plan;
+        });
+    }
+
+    /** An event that has begun goes on when the scheduler is switched off. */
+    private static boolean mayRunEvents(Connection connection, boolean schedulerIsOn) throws SQLException {
+        if (schedulerIsOn && mayHaveEvents(connection)) {
+            return true;
+        }
+        try {
+            return finds(connection, "performance_schema.threads WHERE NAME = 'thread/sql/event_worker'");
+        } catch (SQLException e) {
+            if (!CutoverChannel.isDenied(e)) {
+                throw e;
+            }
+            return mayHaveEvents(connection);
+        }
+    }
+
+    private static boolean mayHaveEvents(Connection connection) throws SQLException {
+        return finds(connection, "information_schema.EVENTS WHERE STATUS = 'ENABLED'")
+                || !new Grants(connection).hasAny("EVENT");
+    }
+
+    private static boolean finds(Connection connection, String rows) throws SQLException {
+        return !Queries.strings(connection, "SELECT 1 FROM " + rows + " LIMIT 1")
+                .isEmpty();
+    }
+
+    private static boolean isReplica(Connection connection, int version) throws SQLException {
+        String word = version >= FIRST_WITH_REPLICA_STATUS ? "Replica" : "Slave";
+        List<String> states = new ArrayList<>();
+        Queries.forEachRow(
+                connection,
+                "SHOW " + word + " STATUS",
+                List.of(),
+                row -> states.add(row.getString(word + "_SQL_Running")));
+        return states.contains("Yes");
+    }
+
+    private static void checkXa(Connection connection, String source, CutoverPlan plan) throws SQLException {
+        try {
+            int prepared = Queries.strings(connection, "XA RECOVER").size();
+            if (prepared > 0) {
+                plan.writes.add(source + " has " + Figures.counted(prepared, "prepared XA transaction")
+                        + ". Commit or roll back what XA RECOVER lists there.");
+            }
+        } catch (SQLException e) {
+            if (!CutoverChannel.isDenied(e) && e.getErrorCode() != XA_RECOVER_DENIED) {
+                throw e;
+            }
+            plan.obstacles.add(
+                    source + " does not show its prepared XA transactions. Grant its account" + " XA_RECOVER_ADMIN.");
+        }
+    }
+}
