@@ -92,7 +92,10 @@ class ExactCopyIT {
                 CREATE TABLE bare (answer INT AS (42)); INSERT INTO bare VALUES (), ()""");
         channel.catchUp().assertSuccess();
         assertThat(verify().assertSuccess().out()).contains("app.bare: 2 rows, equal");
-        target.run("USE app; SET div_precision_increment = 12; REPLACE t (id) VALUES (1); DELETE FROM bare LIMIT 1");
+        // An open table keeps the precision under which it was opened.
+        target.run(
+                "USE app; FLUSH LOCAL TABLES t; SET div_precision_increment = 12; REPLACE t (id) VALUES (1); DELETE FROM bare LIMIT 1");
+        assertThat(target.value("SELECT third FROM app.t")).isNotEqualTo(source.value("SELECT third FROM app.t"));
         verify().assertStopped("changed id=1 (in third)").assertStopped("app.bare: 2 rows, different: 1 missing");
         target.run(verify("--allow-loss=app.t.third", "--repair-sql").out());
         verify("--allow-loss=app.t.third").assertSuccess();
