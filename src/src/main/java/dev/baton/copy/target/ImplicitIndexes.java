@@ -62,6 +62,8 @@ final class ImplicitIndexes {
     private boolean mayBeImplicit(Element index) {
         return index.at(0).is("KEY")
                 && index.last().is(")")
+                // Of two foreign keys that could make it, the later one would name it.
+                && foreignKeys().filter(key -> columnsOf(key).equals(columnsOf(index))).count() == 1
                 && elements.stream()
                                 .filter(other -> other.at(0).in(Set.of("PRIMARY", "UNIQUE", "KEY")))
                                 .filter(other -> Collections.indexOfSubList(columnsOf(other), columnsOf(index)) == 0)
