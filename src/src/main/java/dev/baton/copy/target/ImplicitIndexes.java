@@ -63,7 +63,10 @@ final class ImplicitIndexes {
         return index.at(0).is("KEY")
                 && index.last().is(")")
                 // Of two foreign keys that could make it, the later one would name it.
-                && foreignKeys().filter(key -> columnsOf(key).equals(columnsOf(index))).count() == 1
+                && foreignKeys()
+                                .filter(key -> columnsOf(key).equals(columnsOf(index)))
+                                .count()
+                        == 1
                 && elements.stream()
                                 .filter(other -> other.at(0).in(Set.of("PRIMARY", "UNIQUE", "KEY")))
                                 .filter(other -> Collections.indexOfSubList(columnsOf(other), columnsOf(index)) == 0)

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Any table that MySQL accepts is streamed by both writers, rewritten and copied, and ends as on a native replica. */
-class OddSchemasIT {
+class RandomSchemasIT {
     private static final int ROUNDS = Integer.getInteger("baton.rounds", 1);
     private static final String REWRITTEN = "rewritten_";
 
