@@ -165,7 +165,7 @@ final class SqlRunner extends StageRunner {
             Shards shards = target.shards();
             try (Connection connection = source.connect(source.readTimeout())) {
                 if (shards != null) {
-                    shards.takeCensus(connection, current);
+                    shards.listSourceTables(connection, current);
                 }
                 return;
             } catch (SQLException e) {
@@ -245,8 +245,8 @@ final class SqlRunner extends StageRunner {
         Shards shards = target.shards();
         // Until the applier has looked at the target, what the last process knew is kept.
         if (shards != null && progress != null && target.control.activity().kind() != Activity.Kind.RETRYING) {
-            Shards.SetAside aside = shards.setAside();
-            values.setDeferredSince(aside == null ? 0 : aside.sinceMillis());
+            Shards.Deferral deferral = shards.deferral();
+            values.setDeferredSince(deferral == null ? 0 : deferral.sinceMillis());
         }
         copying.describe(values);
         if (progress != null && plan.purgesRelayLog() && !copying.isActive()) {
@@ -295,7 +295,7 @@ final class SqlRunner extends StageRunner {
             case APPLYING, ENDED -> StageStatus.APPLYING;
             case RETRYING -> "Trying the target again";
             case IDLE -> {
-                Shards.SetAside deferred = shards == null ? null : shards.setAside();
+                Shards.Deferral deferred = shards == null ? null : shards.deferral();
                 yield deferred == null ? "Replica has read all relay log; waiting for more updates" : deferred.reason();
             }
             case DELAYED -> "Waiting until SOURCE_DELAY seconds after source executed event";

@@ -59,11 +59,11 @@ final class DeferredTransactions {
             }
             writes.add(label.write());
         });
-        shards.setAside = oldest.isEmpty() ? null : since(oldest.get(0));
+        shards.deferral = oldest.isEmpty() ? null : since(oldest.get(0));
     }
 
-    private Shards.SetAside since(DeferredStore.Transaction oldest) {
-        return new Shards.SetAside(
+    private Shards.Deferral since(DeferredStore.Transaction oldest) {
+        return new Shards.Deferral(
                 oldest.commitMillis(),
                 "Transactions are deferred until all shards have made the same changes as "
                         + (holding.isEmpty() ? "the first" : SharedTable.show(feeds())));
@@ -144,7 +144,7 @@ final class DeferredTransactions {
             committer.add(step);
         }
         if (writes.isEmpty()) {
-            shards.setAside = since(transaction);
+            shards.deferral = since(transaction);
         }
         writes.add(write);
     }

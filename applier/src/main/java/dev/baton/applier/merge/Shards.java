@@ -28,7 +28,7 @@ public final class Shards implements MappedTable.Planning {
     /** Whether the operator has let rows go ahead of their transactions, for the sake of the next one. */
     boolean inPart;
 
-    volatile @Nullable SetAside setAside;
+    volatile @Nullable Deferral deferral;
     /** Those of the present {@link MergeStage}. */
     @Nullable
     DeferredTransactions deferred;
@@ -43,7 +43,7 @@ public final class Shards implements MappedTable.Planning {
      *
      * @param sinceMillis when the oldest of them committed, by the source's clock
      */
-    public record SetAside(long sinceMillis, String reason) {}
+    public record Deferral(long sinceMillis, String reason) {}
 
     public Shards(ChannelTarget channelTarget, TablePlanning planning) {
         registry = new ShardRegistry(channelTarget, planning);
@@ -61,7 +61,7 @@ public final class Shards implements MappedTable.Planning {
     }
 
     /** @param current whether the channel starts now, so that its log begins with the tables as they are */
-    public void takeCensus(Connection source, boolean current) throws SQLException {
+    public void listSourceTables(Connection source, boolean current) throws SQLException {
         tidy();
         new ShardRegistration(registry, source).take(current);
     }
@@ -149,8 +149,8 @@ public final class Shards implements MappedTable.Planning {
     }
 
     /** Null unless transactions are deferred. For any thread. */
-    public @Nullable SetAside setAside() {
-        return setAside;
+    public @Nullable Deferral deferral() {
+        return deferral;
     }
 
     /** What the channel is waiting for, or empty. For any thread. */

@@ -121,7 +121,7 @@ class StoredEventsIT extends OnShards {
     }
 
     @Test
-    void rowsThatAreSetAsideKeepOnlyWhatPasses() {
+    void rowsThatAreDeferredKeepOnlyWhatPasses() {
         options.addAll(
                 List.of(ROUTE, "--start=earliest", "--ignore-column=shard_%.t.email", "--keep-rows=shard_%.t:id < 10"));
         create(2, "id INT PRIMARY KEY, n INT, email TEXT");

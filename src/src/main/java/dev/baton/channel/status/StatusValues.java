@@ -228,11 +228,11 @@ public final class StatusValues {
 
     /** The commit time of the oldest transaction that the checkpoint has passed and the tables lack, or 0. */
     public void setDeferredSince(long sourceMillis) {
-        put("set-aside-since", sourceMillis);
+        put("deferred-since", sourceMillis);
     }
 
     long deferredMillis() {
-        return number("set-aside-since");
+        return number("deferred-since");
     }
 
     long backlogMillis() {

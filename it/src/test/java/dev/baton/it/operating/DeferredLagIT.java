@@ -6,9 +6,9 @@ import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StatusField;
 import org.junit.jupiter.api.Test;
 
-class SetAsideLagIT extends OnAReplica {
+class DeferredLagIT extends OnAReplica {
     @Test
-    void transactionsThatAreSetAsideCountAsLagAlsoWithNoProcess() throws InterruptedException {
+    void transactionsThatAreDeferredCountAsLagAlsoWithNoProcess() throws InterruptedException {
         source.run("""
                 CREATE DATABASE s1; CREATE TABLE s1.t (id INT PRIMARY KEY, n INT);
                 CREATE DATABASE s2; CREATE TABLE s2.t (id INT PRIMARY KEY, n INT)""");

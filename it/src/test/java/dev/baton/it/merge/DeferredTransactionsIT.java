@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Transactions are set aside whole, with those that depend on them. */
-class SetAsideIT extends OnShards {
+/** Transactions are deferred whole, with those that depend on them. */
+class DeferredTransactionsIT extends OnShards {
     private static final String RETYPE = "ALTER TABLE t MODIFY n VARCHAR(9);";
     private static final String WAITS = "has yet to come";
 
