@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import dev.baton.applier.schema.text.CellValue;
 import dev.baton.applier.support.Printable;
 import dev.baton.filters.TableName;
 import java.io.Closeable;

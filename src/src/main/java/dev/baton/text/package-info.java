@@ -1,4 +1,4 @@
-/** Figures, tables, JSON and cell values for output. Uses the library alone. */
+/** Figures, tables and JSON for output. Uses the library alone. */
 @NullMarked
 package dev.baton.text;
 

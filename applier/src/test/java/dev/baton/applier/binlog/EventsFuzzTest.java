@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.statements.StatementContext;
-import dev.baton.text.CellText;
+import dev.baton.applier.schema.text.CellText;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.baton.tools.explain;
 
-import dev.baton.text.CellValue;
+import dev.baton.applier.schema.text.CellValue;
 import dev.baton.tools.types.Hazard;
 import dev.baton.tools.types.ValueOutcome;
 import dev.baton.tools.types.ValueOutcome.Effect;

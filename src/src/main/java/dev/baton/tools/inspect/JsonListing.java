@@ -1,7 +1,7 @@
 package dev.baton.tools.inspect;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.baton.text.CellValue;
+import dev.baton.applier.schema.text.CellValue;
 import dev.baton.text.JsonReport;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -1,6 +1,6 @@
 package dev.baton.tools.inspect;
 
-import dev.baton.text.CellValue;
+import dev.baton.applier.schema.text.CellValue;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

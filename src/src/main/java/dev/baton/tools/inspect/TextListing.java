@@ -1,7 +1,7 @@
 package dev.baton.tools.inspect;
 
+import dev.baton.applier.schema.text.CellValue;
 import dev.baton.applier.support.Printable;
-import dev.baton.text.CellValue;
 import dev.baton.text.Figures;
 import dev.baton.text.TextTable;
 import java.io.PrintWriter;

@@ -1,6 +1,6 @@
 package dev.baton.tools.types;
 
-import dev.baton.text.CellValue;
+import dev.baton.applier.schema.text.CellValue;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.baton.tools.verify;
 
+import dev.baton.applier.schema.text.CellValue;
 import dev.baton.applier.support.Printable;
 import dev.baton.filters.TableName;
-import dev.baton.text.CellValue;
 import dev.baton.text.Figures;
 import java.io.PrintWriter;
 import java.util.EnumMap;

@@ -3,19 +3,35 @@ package dev.baton.copy.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.baton.applier.support.ManualClock;
+import dev.baton.applier.support.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CopyThrottleTest {
-    private final ManualClock clock = new ManualClock();
-    private final long start = clock.nanos();
+    private Duration passed = Duration.ZERO;
+    private final Clock clock = new Clock() {
+        @Override
+        public long nanos() {
+            return passed.toNanos();
+        }
+
+        @Override
+        public Instant now() {
+            return Instant.EPOCH.plus(passed);
+        }
+
+        @Override
+        public void sleep(long nanos) {
+            passed = passed.plusNanos(nanos);
+        }
+    };
     private CopyLimits limits = CopyLimits.NONE;
     private Runnable whileAsleep = () -> {};
     private final CopyThrottle throttle = new CopyThrottle(() -> limits, clock, time -> {
-        clock.advance(time);
+        passed = passed.plus(time);
         whileAsleep.run();
     });
 
@@ -24,7 +40,7 @@ class CopyThrottleTest {
     void theTighterCapDecidesAndIdleTimeEarnsNothing(double rows, long bytes, double seconds) {
         limits = new CopyLimits(rows, bytes, 0);
         throttle.awaitRow(100);
-        clock.advance(Duration.ofSeconds(100));
+        passed = passed.plusSeconds(100);
 
         for (int row = 0; row < 10_000; row++) {
             throttle.awaitRow(100);
@@ -58,6 +74,6 @@ class CopyThrottleTest {
     }
 
     private double secondsPassed() {
-        return (clock.nanos() - start) / 1e9;
+        return clock.nanos() / 1e9;
     }
 }

@@ -1,4 +1,4 @@
-package dev.baton.text;
+package dev.baton.applier.schema.text;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -12,8 +12,8 @@ import dev.baton.applier.binlog.value.JsonText;
 import dev.baton.applier.binlog.value.Temporals;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.text.CellValue.Kind;
 import dev.baton.applier.schema.types.BuiltInCharsets;
-import dev.baton.text.CellValue.Kind;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.baton.text;
+package dev.baton.applier.schema.text;
 
 import dev.baton.applier.support.Printable;
 
