@@ -155,7 +155,7 @@ class NamesIT {
             assertThat(servers.target().value("SHOW TABLES FROM " + database)).isEqualTo(name);
             assertThat(servers.target().value("SELECT * FROM " + database + "." + Session.quoteName(name)))
                     .as(name)
-                    .isEqualTo(start.equals("copy") ? "2; 3" : "2, NULL; 3, NULL");
+                    .isEqualTo("2; 3");
         }
     }
 }
