@@ -13,6 +13,7 @@ import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
+import dev.baton.it.harness.Topology;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -257,7 +258,8 @@ class CutoverIT extends OnAReplica {
         cutover("--yes").assertStopped("has tables to copy");
         catchUp().assertSuccess();
 
-        source.run("CREATE EVENT app.e" + EVENT + "DO DELETE FROM t; SET GLOBAL read_only = ON");
+        source.run("CREATE EVENT app.e" + EVENT
+                + "DO DELETE FROM t; SET GLOBAL read_only = ON, GLOBAL event_scheduler = ON");
         cutover("--yes").assertStopped("may run events");
         try (Session session = source.session()) {
             Stream.of("XA START 'x'", "INSERT INTO app.t VALUES (1)", "XA END 'x'", "XA PREPARE 'x'")
@@ -276,6 +278,28 @@ class CutoverIT extends OnAReplica {
         target.runUnlogged("DELETE FROM app.t");
         catchUp().assertSuccess();
         assertThat(count()).isEqualTo("1");
+    }
+
+    @Test
+    void aSourceThatIsARunningReplicaStillTakesWrites() {
+        second.run("CHANGE REPLICATION SOURCE TO SOURCE_HOST = '" + source.host() + "', SOURCE_PORT = " + source.port()
+                + "; START REPLICA SQL_THREAD; " + READ_ONLY);
+        List<String> command = Topology.runCommand(second, target, relayDir, "--yes");
+        command.set(0, "cutover");
+        Baton.run(command).assertStopped("is a running replica");
+    }
+
+    @Test
+    void itAddsTheStageThatNoOtherProcessRuns() {
+        catchUp().assertSuccess();
+        insert(1, 3);
+        source.run("FLUSH LOCAL BINARY LOGS; " + READ_ONLY);
+        try (BatonProcess apply = BatonProcess.start("apply", "--target=" + target.url(), "--relay-dir=" + relayDir)) {
+            awaitSql(ChannelState.RUNNING);
+            cutover("--yes").assertSuccess();
+            apply.await().assertSuccess();
+        }
+        assertThat(count()).isEqualTo("3");
     }
 
     @Test

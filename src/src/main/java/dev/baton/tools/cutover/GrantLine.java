@@ -29,6 +29,7 @@ record GrantLine(boolean revokes, List<String> privileges, String kind, String o
             + "(?: WITH (GRANT|ADMIN) OPTION)?");
     private static final Pattern ITEM = Pattern.compile(
             "(" + NAME + "@" + NAME + "|[A-Z][A-Z0-9_ ]*[A-Z0-9])(?: \\(((?:" + NAME + "|[^`)])++)\\))?");
+    private static final Pattern QUOTED = Pattern.compile(NAME);
     private static final Pattern COLUMN = Pattern.compile(NAME + "|[^, ][^,]*");
     private static final Pattern OBJECT = Pattern.compile("(" + NAME + ")\\.(\\*|" + NAME + ")");
 
@@ -53,8 +54,15 @@ record GrantLine(boolean revokes, List<String> privileges, String kind, String o
                 line.group(1).equals("REVOKE"),
                 privileges,
                 Objects.toString(line.group(3), ""),
-                Objects.toString(line.group(4), ""),
+                inBackticks(Objects.toString(line.group(4), "")),
                 Objects.toString(line.group(5), ""));
+    }
+
+    /** 5.7 has the account of a PROXY in single quotes. */
+    private static String inBackticks(String object) {
+        return QUOTED.matcher(object)
+                .replaceAll(name -> Matcher.quoteReplacement(
+                        name.group().startsWith("'") ? Sql.name(Sql.unquoteString(name.group())) : name.group()));
     }
 
     boolean isGlobal() {

@@ -39,6 +39,8 @@ class GrantLineTest {
     @Test
     void onlyWhatIsLackingIsLeft() {
         assertThat(missing("GRANT USAGE ON *.*" + TO)).isEmpty();
+        assertThat(missing("GRANT PROXY ON ''@'' TO 'u'@'%'", "GRANT PROXY ON ``@``" + TO))
+                .isEmpty();
         assertThat(missing("GRANT SELECT ON `a`.*" + TO, "GRANT ALL PRIVILEGES ON `a`.*" + TO))
                 .isEmpty();
         assertThat(missing("GRANT SELECT (a, b), INSERT ON `d`.`t` TO 'u'@'%'", "GRANT SELECT (`a`) ON `d`.`t`" + TO))
