@@ -10,6 +10,7 @@ import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.Watchdog;
 import dev.baton.applier.support.Clock;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -73,7 +74,7 @@ public final class Target implements AutoCloseable {
         }
         String sql = "SELECT @@server_uuid, @@server_id, @@lower_case_table_names <> 0, @@gtid_mode <> 'OFF',"
                 + " @@log_bin AND @@binlog_format = 'STATEMENT', @@max_connections,"
-                + " LEAST(@@max_binlog_cache_size, " + Long.MAX_VALUE + ")";
+                + " @@max_binlog_cache_size";
         try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(sql)) {
             row.next();
@@ -90,7 +91,8 @@ public final class Target implements AutoCloseable {
                     row.getBoolean(3),
                     setsGtids,
                     row.getInt(6),
-                    row.getLong(7));
+                    // Its default is beyond a long, and the server's LEAST would make that negative.
+                    row.getBigDecimal(7).min(BigDecimal.valueOf(Long.MAX_VALUE)).longValueExact());
         }
     }
 
