@@ -12,6 +12,9 @@ import java.util.Set;
 final class OlderSyntax {
     private static final int FIRST_WITHOUT_SORTED_GROUPS = 80013;
 
+    /** Bounds the recursion. A GROUP BY in more brackets stays as it is, and the target refuses its DESC. */
+    private static final int DEEPEST = 200;
+
     /** Reserved words, by a version before which a server took them for names. */
     private static final Map<Integer, Set<String>> RESERVED = Map.of(
             80000, Set.of("""
@@ -44,7 +47,7 @@ final class OlderSyntax {
         quote(names, reserved);
         EditedText groups = new EditedText(names.edited(), dialect);
         if (originalVersion < FIRST_WITHOUT_SORTED_GROUPS) {
-            sortGroups(groups, groups.cursor());
+            sortGroups(groups, groups.cursor(), 0);
         }
         return groups.edited();
     }
@@ -72,26 +75,28 @@ final class OlderSyntax {
     }
 
     /** Turns the ASC and DESC of each GROUP BY into an ORDER BY, up to the bracket that closes this level. */
-    private static void sortGroups(EditedText text, Cursor in) {
+    private static void sortGroups(EditedText text, Cursor in, int depth) {
         boolean inUnion = false;
         while (!in.atEnd() && !in.at(")")) {
             inUnion = in.at("UNION") || (inUnion && !in.at(";"));
             if (in.accept("GROUP", "BY")) {
-                sortGroup(text, in, inUnion);
+                sortGroup(text, in, depth, inUnion);
             } else {
-                step(text, in);
+                step(text, in, depth);
             }
         }
     }
 
-    private static void step(EditedText text, Cursor in) {
-        if (in.take().is("(")) {
-            sortGroups(text, in);
+    private static void step(EditedText text, Cursor in, int depth) {
+        if (depth == DEEPEST) {
+            in.skipTerm();
+        } else if (in.take().is("(")) {
+            sortGroups(text, in, depth + 1);
             in.take();
         }
     }
 
-    private static void sortGroup(EditedText text, Cursor in, boolean inUnion) {
+    private static void sortGroup(EditedText text, Cursor in, int depth, boolean inUnion) {
         int start = in.current().start();
         boolean sorts = false;
         while (!endsHaving(in) && !in.at("HAVING") && !in.at("WITH")) {
@@ -99,11 +104,11 @@ final class OlderSyntax {
                 text.cut(in.current());
                 sorts = true;
             }
-            step(text, in);
+            step(text, in, depth);
         }
         String list = sorts ? text.spelling(start, in.previous().end()) : "";
         while (!endsHaving(in)) {
-            step(text, in);
+            step(text, in, depth);
         }
         // The order of one part of a UNION never showed, and an ORDER BY of the query's own decides.
         if (sorts && !inUnion && !in.at("UNION") && !in.at("ORDER")) {

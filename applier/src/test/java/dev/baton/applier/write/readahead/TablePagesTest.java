@@ -27,7 +27,7 @@ class TablePagesTest {
         assertThat(reads(RowKind.INSERT, null, "1, 5, 'a''b', 0"))
                 .containsExactly(
                         "items PRIMARY (id) IN ((1))",
-                        "items code (code) IN (('a\\'b'))",
+                        "items code (code) IN ((_binary'a\\'b'))",
                         "items kind (kind,id) IN ((5,1))",
                         "kinds (id) IN ((5))");
     }
@@ -44,7 +44,7 @@ class TablePagesTest {
     @Test
     void minimalImagesNameTheRowAndItsNewEntries() {
         assertThat(reads(RowKind.UPDATE, "1, -, -, -", "-, -, 'b', -"))
-                .containsExactly("items PRIMARY (id) IN ((1))", "items code (code) IN (('b'))");
+                .containsExactly("items PRIMARY (id) IN ((1))", "items code (code) IN ((_binary'b'))");
     }
 
     @Test
