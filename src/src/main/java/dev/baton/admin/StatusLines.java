@@ -40,7 +40,7 @@ final class StatusLines {
                     status.io().threadState(),
                     status.sql().threadState(),
                     Objects.toString(status.lag().statedMillis(), "NULL"),
-                    status.lag().fetchMillis(),
+                    Objects.toString(status.lag().stated(status.lag().fetchMillis()), "NULL"),
                     Objects.toString(status.backlog().transactions(), "NULL"),
                     rate(status.sql().transactions() - last.sql().transactions(), millis),
                     rate(status.sql().rows() - last.sql().rows(), millis),

@@ -55,7 +55,12 @@ public record ChannelStatus(
             @Nullable String doubt) {
         /** Null if there is doubt. */
         public @Nullable Long statedMillis() {
-            return doubt == null ? totalMillis() : null;
+            return stated(totalMillis());
+        }
+
+        /** One of these times, or null if there is doubt. */
+        public @Nullable Long stated(long millis) {
+            return doubt == null ? millis : null;
         }
 
         public long beyondDelayMillis() {

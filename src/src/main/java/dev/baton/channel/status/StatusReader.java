@@ -153,7 +153,7 @@ final class StatusReader {
         long seconds = waits ? TimeUnit.MILLISECONDS.toSeconds(lag.totalMillis()) : 0;
         fields.put(StatusField.SECONDS_BEHIND, known ? seconds : null);
         fields.put(StatusField.LAG, lag.statedMillis());
-        fields.put(StatusField.FETCH_LAG, lag.fetchMillis());
+        fields.put(StatusField.FETCH_LAG, lag.stated(lag.fetchMillis()));
         fields.put(StatusField.APPLY_LAG, lag.applyMillis());
         fields.put(StatusField.BACKLOG_TRANSACTIONS, backlog.transactions());
         fields.put(StatusField.BACKLOG_BYTES, backlog.bytes());
