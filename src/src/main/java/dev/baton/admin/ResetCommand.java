@@ -14,6 +14,7 @@ import dev.baton.channel.control.SharedControls;
 import dev.baton.channel.control.Stage;
 import dev.baton.channel.setup.Channels;
 import dev.baton.channel.setup.Servers;
+import dev.baton.channel.setup.StageOptions;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.config.Option;
 import dev.baton.config.Settings;
@@ -57,26 +58,45 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
         if (Stage.IO.runsIn(channel.path()) || Stage.SQL.runsIn(channel.path())) {
             throw new StopException("A baton process runs channel " + channel + ".", "End it first.");
         }
-        try (Connection connection = target == null ? null : target.connect()) {
-            return reset(status, target, connection == null ? null : new ChannelRows(connection, channel.name()));
+        boolean deletesRows = settings.isOn(Option.DELETE_ROWS);
+        if (deletesRows && target == null) {
+            throw new UsageException("Missing --target=URL, from which --delete-rows deletes.");
+        }
+        try (Connection connection = target == null ? null : target.connect();
+                ShardRemoval removal = deletesRows && target != null
+                        ? new ShardRemoval(target, new StageOptions(settings).applierOptions(channel.name()))
+                        : null) {
+            return reset(
+                    status, target, connection == null ? null : new ChannelRows(connection, channel.name()), removal);
         } catch (SQLException e) {
             throw TargetErrors.stop("Resetting channel " + channel, e);
         }
     }
 
-    private int reset(@Nullable ChannelStatus status, @Nullable ServerAddress target, @Nullable ChannelRows onTarget)
+    private int reset(
+            @Nullable ChannelStatus status,
+            @Nullable ServerAddress target,
+            @Nullable ChannelRows onTarget,
+            @Nullable ShardRemoval removal)
             throws IOException, SQLException {
         Map<String, Long> rows = onTarget == null ? Map.of() : onTarget.count();
         if (status == null && rows.isEmpty()) {
             throw new UsageException(
                     "Neither " + channel.relayDir() + " nor " + target + " knows channel " + channel + ".");
         }
+        List<ShardRemoval.Table> merged = removal == null ? List.of() : removal.plan();
         describe(status, target, rows);
+        describe(merged);
         if (!settings.isOn(Option.YES) && !confirmed()) {
             err.println("Nothing was changed. To reset without being asked, add --yes.");
             return ExitStatus.STOPPED;
         }
-        forget(onTarget, status != null);
+        forget(onTarget, status != null, removal == null ? Set.of() : ShardRemoval.NEEDED);
+        if (removal != null && onTarget != null) {
+            // Only now, since a channel that lacks rows must have no checkpoint to go on from.
+            out.println("Deleted " + Figures.counted(removal.delete(), "row") + ".");
+            onTarget.deleteAllBut(Set.of("control"));
+        }
         out.println("Channel " + channel + " is reset. Its next run starts where --start says.");
         return ExitStatus.DONE;
     }
@@ -96,7 +116,15 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
         if (target != null && rows.isEmpty()) {
             out.println("  Nothing on " + target + ", which does not know this channel.");
         }
-        out.println("Replicated tables and their rows stay as they are.");
+    }
+
+    private void describe(List<ShardRemoval.Table> merged) {
+        if (!merged.isEmpty()) {
+            out.println("It also deletes the channel's rows from merged tables:");
+        }
+        merged.forEach(table -> out.println("  " + Figures.counted(table.rows(), "row") + " of "
+                + Printable.of(table.definition().name().toString()) + "."));
+        out.println((merged.isEmpty() ? "Replicated" : "Other") + " tables and their rows stay as they are.");
         out.flush();
     }
 
@@ -108,7 +136,8 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
     }
 
     /** In an order that leaves, if it is cut short, a channel which goes on rightly and keeps its delay. */
-    private void forget(@Nullable ChannelRows rows, boolean hasFolder) throws IOException, SQLException {
+    private void forget(@Nullable ChannelRows rows, boolean hasFolder, Set<String> kept)
+            throws IOException, SQLException {
         LockFile io = hasFolder ? Stage.IO.lock(channel.path()) : null;
         try (io) {
             LockFile sql = hasFolder ? Stage.SQL.lock(channel.path()) : null;
@@ -121,7 +150,7 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
                 if (rows != null) {
                     SharedControls shared = new SharedControls(new ControlRow(rows.connection(), channel.name()));
                     Controls forgotten = readable(shared);
-                    rows.delete();
+                    rows.deleteAllBut(kept);
                     rows.connection().setAutoCommit(true);
                     shared.keepLifted(forgotten, channel.clock());
                 }

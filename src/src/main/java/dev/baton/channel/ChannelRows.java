@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** One channel's rows in the {@code baton} schema: those of every table there that has a column {@code channel}. */
 public record ChannelRows(Connection connection, String channel) {
@@ -48,10 +49,13 @@ public record ChannelRows(Connection connection, String channel) {
         }
     }
 
-    /** Deletes all or none. */
-    public void delete() throws SQLException {
+    /** Deletes all or none, but for those in the tables named. */
+    public void deleteAllBut(Set<String> kept) throws SQLException {
         connection.setAutoCommit(false);
         for (String table : count().keySet()) {
+            if (kept.contains(table)) {
+                continue;
+            }
             if (table.equals("feed")) {
                 ShardStore.forget(connection, channel);
             } else if (table.equals("channel_heartbeat")) {

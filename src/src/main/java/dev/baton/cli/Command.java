@@ -56,8 +56,15 @@ enum Command {
                     .without(Option.HTTP, Option.MAX_LAG, Option.STANDBY)
                     .tolerating(Syntax.ofRun())),
     RESET(
-            "Forget a channel's position and relay log, after asking. Replicated data stays.",
-            Syntax.ofChannels().andServer(Option.TARGET).and(Option.YES)),
+            "Forget a channel's position and relay log, after asking. Replicated data stays, unless --delete-rows.",
+            Syntax.ofChannels()
+                    .andServer(Option.TARGET)
+                    .and(
+                            Option.YES,
+                            Option.DELETE_ROWS,
+                            Option.SOURCE_COLUMN,
+                            Option.ROUTE,
+                            Option.REPLICATE_REWRITE_DB)),
     CHECK(
             "Say whether the source's tables will replicate, and what to fix. Writes nothing.",
             Syntax.ofRules()

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -130,7 +131,7 @@ final class UserServers extends LabServers {
         boolean inUse;
         try (Connection connection = target.connect()) {
             ChannelRows rows = new ChannelRows(connection, channel);
-            rows.delete();
+            rows.deleteAllBut(Set.of());
             inUse = hadBatonSchema || rows.anyChannelHasSome();
         }
         if (!inUse) {

@@ -113,6 +113,11 @@ public final class ShardStore {
         return "DELETE FROM baton.feed WHERE state = 'GONE' AND " + StoredNames.of(target);
     }
 
+    /** The statement for a table that holds no rows of the channel any more. */
+    public static String deleting(TableName target, String channel) {
+        return "DELETE FROM baton.feed WHERE channel = " + Sql.text(channel) + " AND " + StoredNames.of(target);
+    }
+
     static String deleting(ShardRecord feed) {
         return "DELETE FROM baton.feed WHERE " + rowOf(feed);
     }

@@ -189,8 +189,12 @@ public final class RowOwnership {
         SourceValue origin = planning.sourceValueOf(source, table);
         return origin == null
                 ? null
-                : "CONVERT(" + Sql.name(table.columns().get(origin.column()).name())
-                        + " USING utf8mb4) COLLATE utf8mb4_bin = " + Sql.text(origin.origin());
+                : condition(table.columns().get(origin.column()).name(), origin.origin());
+    }
+
+    /** As SQL, that the source column holds exactly this origin, whatever its type and collation. */
+    public static String condition(String column, String origin) {
+        return "CONVERT(" + Sql.name(column) + " USING utf8mb4) COLLATE utf8mb4_bin = " + Sql.text(origin);
     }
 
     private boolean hasRows(TableName target, String condition) throws SQLException {
