@@ -1,6 +1,7 @@
 package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.binlog.QueryEvent;
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementPlan.Skip;
@@ -102,6 +103,16 @@ public final class DdlAdapter {
     }
 
     private boolean adapt(StatementDraft draft, Predicate<TableName> lacks) {
+        try {
+            return adaptByForm(draft, lacks);
+        } catch (IllegalArgumentException e) {
+            throw new StopException(
+                    "A statement on " + draft.changed + " cannot be fitted to the rules: " + e.getMessage() + ".",
+                    StatementAdvice.BY_HAND);
+        }
+    }
+
+    private boolean adaptByForm(StatementDraft draft, Predicate<TableName> lacks) {
         return switch (draft.statement.form()) {
             case CREATE_TABLE, ALTER_TABLE, ALTER_AND_RENAME -> table(draft);
             case VIEW, CREATE_TRIGGER -> program(draft, lacks);

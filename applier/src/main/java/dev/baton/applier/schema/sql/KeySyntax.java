@@ -48,7 +48,7 @@ public record KeySyntax(
     /**
      * Leaves the cursor at the first word that it does not know.
      *
-     * @throws IllegalArgumentException if the list of parts is not understood
+     * @throws IllegalArgumentException if the list of parts or the reference is not understood
      */
     public static KeySyntax parse(Cursor in) {
         String constraint = in.accept("CONSTRAINT") && !in.current().in(KINDS) ? in.lowerCaseName() : "";
@@ -64,7 +64,10 @@ public record KeySyntax(
         String name = in.at("(") || in.at("USING") ? "" : in.lowerCaseName();
         options(in);
         List<Part> parts = parts(in);
-        Reference reference = kind == Kind.FOREIGN && in.at("REFERENCES") ? Reference.parse(in) : null;
+        if (kind == Kind.FOREIGN && !in.at("REFERENCES")) {
+            throw in.unknown();
+        }
+        Reference reference = kind == Kind.FOREIGN ? Reference.parse(in) : null;
         options(in);
         return new KeySyntax(kind, constraint, name, parts, reference, in.accept("GENERATED"));
     }

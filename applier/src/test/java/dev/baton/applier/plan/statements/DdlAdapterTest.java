@@ -39,7 +39,7 @@ class DdlAdapterTest {
             "_c_gho",
             "(id INT)");
 
-    private static Scene scene() {
+    static Scene scene() {
         Scene scene = new Scene("ignore-table=shop.hidden").sqlMode(STRICT);
         scene.narrowings = new Narrowings(
                 new RowRules(
