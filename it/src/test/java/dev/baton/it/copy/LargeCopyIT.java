@@ -8,6 +8,7 @@ import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -50,6 +51,28 @@ class LargeCopyIT {
 
         assertThat(rowsRead() - before).isLessThan(8L * rows);
         channel.assertEqual();
+    }
+
+    @Test
+    void verifyAndCheckReadAKeyOfMixedDirectionsInLinearTime() {
+        int rows = 400_000;
+        String table = "CREATE DATABASE app; CREATE TABLE app.t (a INT, b INT, v %s, PRIMARY KEY (a, b DESC));";
+        String fill = "INSERT INTO app.t SELECT 1, 100 * n + m, 1 FROM %1$s, (SELECT n m FROM %2$s) hundred"
+                .formatted(Channel.numbers(rows / 100), Channel.numbers(100));
+        source.runUnlogged(table.formatted("INT"));
+        target.runUnlogged(table.formatted("SMALLINT"));
+        channel.catchUp("--start=latest").assertSuccess();
+        source.runUnlogged(fill);
+        target.runUnlogged(fill);
+
+        for (List<String> command : List.of(List.of("verify"), List.of("check", "--scan"))) {
+            List<String> all = new ArrayList<>(command);
+            all.addAll(List.of(
+                    "--source=" + source.url(), "--target=" + target.url(), "--replica-type-conversions=ALL_LOSSY"));
+            long before = rowsRead();
+            Baton.run(all.toArray(String[]::new)).assertSuccess();
+            assertThat(rowsRead() - before).as("%s", command).isBetween((long) rows, 4L * rows);
+        }
     }
 
     private long rowsRead() {
