@@ -76,11 +76,15 @@ final class SchemaRecord {
 
     /** Whether the catalog shows the table otherwise than the record has it. */
     boolean differs(TableName table, String read) {
-        String recorded = schema.text(table);
-        return recorded == null
-                || !(recorded.equals(read)
-                        || MemberReader.asShown(recorded).equals(read)
-                        || recorded.equals(hidden.toStore(table, read)));
+        String text = schema.text(table);
+        if (text == null) {
+            return true;
+        }
+        // Only the log tells which indexes are implicit, so the record must not give way to the catalog for that.
+        String recorded = TableState.withoutImplicitMarks(text);
+        return !(recorded.equals(read)
+                || MemberReader.asShown(recorded).equals(read)
+                || recorded.equals(hidden.toStore(table, read)));
     }
 
     /** The first thing that keeps the recorded definition from serving for the map, as a clause; or null. */

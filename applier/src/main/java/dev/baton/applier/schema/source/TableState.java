@@ -21,6 +21,11 @@ public sealed interface TableState permits SourceTable, TableState.Unknown {
         return text != null && text.startsWith("(");
     }
 
+    /** The text as the catalog would give it, which does not tell that a foreign key made an index. */
+    static String withoutImplicitMarks(String text) {
+        return TableText.withoutImplicitMarks(text);
+    }
+
     /** One text for each value, to store. For a definition it is the part of a CREATE TABLE after the name. */
     default String toText() {
         return TableText.format(this);

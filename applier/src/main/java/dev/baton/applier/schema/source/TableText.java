@@ -10,6 +10,7 @@ import dev.baton.applier.schema.sql.SqlText;
 import dev.baton.filters.TableName;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -19,6 +20,8 @@ import java.util.stream.Collectors;
 final class TableText {
     private static final String UNKNOWN = "unknown: ";
     private static final String NEEDED = "unknown and needed: ";
+    /** Matches quoted text too, so that no mark is found in there. */
+    private static final Pattern IMPLICIT_MARK = Pattern.compile("(`[^`]*+`|'[^']*+')| GENERATED");
 
     private TableText() {}
 
@@ -39,6 +42,10 @@ final class TableText {
         table.keys().forEach(key -> items.add(key(key)));
         table.foreignKeys().forEach(key -> items.add(foreignKey(key)));
         return items + " COLLATE " + table.collation().name() + (table.keepsForeignKeys() ? "" : " ENGINE other");
+    }
+
+    static String withoutImplicitMarks(String text) {
+        return IMPLICIT_MARK.matcher(text).replaceAll("$1");
     }
 
     private static String column(Column column, Collation usual) {

@@ -1,5 +1,6 @@
 package dev.baton.applier.schema.sql;
 
+import java.util.HashSet;
 import java.util.Set;
 
 /** The options of a table or a database that bear on columns and keys. Each is in lower case, and empty if not given. */
@@ -17,7 +18,8 @@ public final class TableOptions {
     private String collation = "";
     private String engine = "";
     private boolean converts;
-    private boolean setsDefault;
+    private final Set<String> namedByConvert = new HashSet<>();
+    private final Set<String> namedAsDefault = new HashSet<>();
 
     /**
      * Reads to the end. An ALTER TABLE may have options in several of its clauses, and after the last.
@@ -32,10 +34,10 @@ public final class TableOptions {
                 converts = true;
             } else if (in.acceptCharset()) {
                 charset = once(charset, name(in));
-                setsDefault |= !converting;
+                (converting ? namedByConvert : namedAsDefault).add(charset);
             } else if (in.accept("COLLATE")) {
                 collation = once(collation, name(in));
-                setsDefault |= !converting;
+                (converting ? namedByConvert : namedAsDefault).add(collation);
             } else if (in.accept("ENGINE")) {
                 engine = name(in);
             } else if (in.accept("DATA", "DIRECTORY") || in.accept("INDEX", "DIRECTORY") || in.accept("READ", "ONLY")) {
@@ -50,8 +52,8 @@ public final class TableOptions {
                 throw in.unknown();
             }
         }
-        if (converts && setsDefault) {
-            throw new IllegalArgumentException("it both converts the table and sets its default character set");
+        if (converts && !namedAsDefault.isEmpty() && !namedAsDefault.equals(namedByConvert)) {
+            throw new IllegalArgumentException("it both converts the table and sets another default collation");
         }
         return this;
     }

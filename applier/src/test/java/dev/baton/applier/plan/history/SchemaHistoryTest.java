@@ -162,6 +162,25 @@ class SchemaHistoryTest {
         assertThat(names(map("a INT, b INT"))).containsExactly("b", "a");
     }
 
+    @Test
+    void anImplicitIndexStillGivesWayAfterALookAtTheCatalog() throws SQLException {
+        run(CREATE_DATABASE);
+        run("CREATE TABLE t (a INT, e ENUM(' GENERATED'), FOREIGN KEY (a) REFERENCES p (id))");
+        Map<TableName, String> shown = new HashMap<>(stored);
+        assertThat(shown.get(T)).contains("KEY `a`(`a`) GENERATED");
+        shown.put(T, shown.get(T).replace(") GENERATED", ")"));
+        CatalogReading reading = new CatalogReading(SchemaRows.parse("", shown), position(), position());
+        catalog = new SourceCatalog() {
+            @Override
+            public CatalogReading latest() {
+                return reading;
+            }
+        };
+        history = start();
+        run("ALTER TABLE t ADD UNIQUE u (a)");
+        assertThat(stored.get(T)).contains("UNIQUE `u`").doesNotContain("KEY `a`");
+    }
+
     /** {@code -Dbaton.tables=10000} makes it 100,000 statements. */
     @Test
     void growsWithTheTablesAndNotWithTheStatements() throws SQLException {

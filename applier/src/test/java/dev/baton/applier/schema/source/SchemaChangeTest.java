@@ -42,6 +42,25 @@ class SchemaChangeTest {
         assertThat(TableState.fromText(text(U))).isEqualTo(schema.table(U));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CHARSET binary, CONVERT TO CHARSET binary",
+                "CONVERT TO CHARSET gbk COLLATE gbk_bin, DEFAULT CHARSET gbk COLLATE gbk_bin"
+            })
+    void anImplicitIndexStillGivesWayAfterAConversionThatRepeatsTheDefault(String clauses) {
+        run("ALTER TABLE u DROP e");
+        run("ALTER TABLE u " + clauses);
+        run("ALTER TABLE u ADD UNIQUE g (x)");
+        assertThat(text(U)).startsWith("(`x` int,UNIQUE `g`(`x`),CONSTRAINT").doesNotContain("latin1");
+    }
+
+    @Test
+    void aConversionWithAnotherDefaultIsNotGuessed() {
+        run("ALTER TABLE t DEFAULT COLLATE gbk_bin, CONVERT TO CHARSET gbk");
+        assertThat(schema.table(T)).isInstanceOf(TableState.Unknown.class);
+    }
+
     @Test
     void reportsTheNetEffectOfRenames() {
         assertThat(run("RENAME TABLE t TO tmp, u TO t, tmp TO u").renamedTables())
