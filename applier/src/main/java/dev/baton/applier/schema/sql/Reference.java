@@ -1,5 +1,6 @@
 package dev.baton.applier.schema.sql;
 
+import dev.baton.applier.error.StopException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,7 +33,13 @@ public record Reference(Name parent, List<String> columns, String onDelete, Stri
     private static String action(Cursor in) {
         if (in.accept("RESTRICT") || in.accept("NO", "ACTION")) {
             return "";
+        } else if (in.accept("CASCADE")) {
+            return "CASCADE";
+        } else if (in.accept("SET", "NULL") || in.accept("SET", "DEFAULT")) {
+            return "SET " + in.previous().key();
         }
-        return (in.accept("SET") ? "SET " : "") + in.take().key();
+        throw new StopException(
+                "A foreign key has no known action at byte " + in.current().start() + " of a statement.",
+                SqlText.BY_HAND);
     }
 }
