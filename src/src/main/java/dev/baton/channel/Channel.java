@@ -112,6 +112,18 @@ public final class Channel {
         machine.moveTo(ChannelState.ENDING);
     }
 
+    /** For a channel that has ended and is not to run on. Its time would otherwise pass for a growing lag. */
+    public void leaveHeartbeatTable() throws SQLException {
+        ApplyPlan apply = plan.apply();
+        if (apply != null && apply.heartbeatTable() != null) {
+            try (Connection target = apply.target().connect(apply.target().readTimeout())) {
+                target.setAutoCommit(false);
+                HeartbeatTable.forget(target, plan.name());
+                target.commit();
+            }
+        }
+    }
+
     /** Completes when it has given up its files and connections: exceptionally, if the whole channel has failed. */
     public CompletableFuture<Void> ended() {
         return ended.copy();

@@ -27,6 +27,10 @@ public record ChannelPlan(
         return fetch == null ? Set.of(Stage.SQL) : apply == null ? Set.of(Stage.IO) : EnumSet.allOf(Stage.class);
     }
 
+    public ChannelPlan inGroup(StartGroup other) {
+        return new ChannelPlan(name, relayDir, files, fetch, apply, untilCaughtUp, other, check);
+    }
+
     /** Whether the run has an end of its own, so that nobody is expected to resume it. */
     boolean isFinite() {
         return untilCaughtUp

@@ -22,10 +22,24 @@ public final class StartGroup {
     private final Deadline deadline;
 
     public StartGroup(Set<String> channels, Clock clock) {
-        copyQuota = new CopyQuota(channels.size());
+        this(channels, new CopyQuota(channels.size()), clock);
+    }
+
+    private StartGroup(Set<String> channels, CopyQuota copyQuota, Clock clock) {
+        this.copyQuota = copyQuota;
         missing.addAll(channels);
         complete = new CountDownLatch(channels.size());
         deadline = new Deadline(clock, TIMEOUT);
+    }
+
+    /**
+     * A group that starts later in the same process, and so shares the heap and the connections with this one.
+     *
+     * @param total how many channels the process has from now on
+     */
+    public StartGroup next(Set<String> channels, int total, Clock clock) {
+        copyQuota.setChannels(total);
+        return new StartGroup(channels, copyQuota, clock);
     }
 
     /** Also for a channel that has failed to start. */

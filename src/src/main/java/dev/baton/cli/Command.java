@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** The commands, and the options and operands that each takes. */
 enum Command {
-    RUN("Fetch from each source and apply to the target.", Syntax.ofRun()),
+    RUN("Fetch from each source and apply to the target.", Syntax.ofRun().and(Option.CHANNEL)),
     FETCH("Fetch from each source into the relay log, and apply nothing.", Syntax.ofStage(Scope.FETCH)),
     APPLY(
             "Apply the relay log, or binlog files, to the target.",
@@ -32,6 +32,9 @@ enum Command {
                             .map(DynamicOption::option)
                             .toArray(Option[]::new))
                     .and(Option.CLEAR, Option.WAIT)),
+    RELOAD(
+            "Make baton run read its configuration again, and start, end or restart the channels that differ.",
+            Syntax.of(Option.CONFIG, Option.RELAY_DIR, Option.WAIT)),
     SKIP(
             "Discard one transaction, and keep a copy of it.",
             Syntax.ofChannels()
@@ -70,6 +73,7 @@ enum Command {
             Syntax.ofRules()
                     .andServer(Option.SOURCE)
                     .andServer(Option.TARGET)
+                    .and(Option.CHANNEL)
                     .and(Option.SCAN, Option.SOURCE_TYPE, Option.TARGET_TYPE, Option.ALLOW_LOSS, Option.START)
                     .and(Option.SERVER_ID, Option.WRITER, Option.PRESERVE_GTIDS, Option.REPLICA_NET_TIMEOUT)
                     .tolerating(Syntax.ofRun())),
@@ -78,7 +82,7 @@ enum Command {
             Syntax.ofRules()
                     .andServer(Option.SOURCE)
                     .andServer(Option.TARGET)
-                    .and(Option.RELAY_DIR, Option.RESUME_FILE)
+                    .and(Option.RELAY_DIR, Option.CHANNEL, Option.RESUME_FILE)
                     .and(Option.WAIT, Option.REPAIR_SQL, Option.ALLOW_LOSS, Option.REPLICA_NET_TIMEOUT)
                     .tolerating(Syntax.ofRun())),
     EXPLAIN(

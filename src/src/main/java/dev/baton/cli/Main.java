@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.admin.ChannelFolder;
 import dev.baton.admin.ControlCommands;
+import dev.baton.admin.ReloadCommand;
 import dev.baton.admin.RepairCommand;
 import dev.baton.admin.ResetCommand;
 import dev.baton.admin.SkipCommand;
@@ -12,7 +13,6 @@ import dev.baton.admin.WaitCommand;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.Clock;
 import dev.baton.channel.StageOutcomes;
-import dev.baton.channel.Supervisor;
 import dev.baton.channel.control.Stage;
 import dev.baton.cli.command.CheckCommand;
 import dev.baton.cli.command.CutoverCommand;
@@ -58,7 +58,7 @@ public final class Main {
         PrintWriter err = new PrintWriter(System.err, true, UTF_8);
         int status = ExitStatus.STOPPED;
         try {
-            status = run(out, err, supervisor -> stopOnSignal(supervisor, exitStatus), System.getenv(), args);
+            status = run(out, err, command -> handleSignals(command, exitStatus), System.getenv(), args);
         } finally {
             exitStatus.complete(status);
         }
@@ -67,18 +67,18 @@ public final class Main {
 
     /** Runs a command in this process, and returns its exit status. An interrupt stops it as SIGTERM would. */
     public static int run(PrintWriter out, PrintWriter err, String... args) {
-        return run(out, err, supervisor -> {}, System.getenv(), args);
+        return run(out, err, command -> {}, System.getenv(), args);
     }
 
     /** Likewise, but without the passwords of the environment, which are meant for other servers. */
     private static int runIsolated(PrintWriter out, PrintWriter err, String... args) {
-        return run(out, err, supervisor -> {}, Map.of(), args);
+        return run(out, err, command -> {}, Map.of(), args);
     }
 
     private static int run(
             PrintWriter out,
             PrintWriter err,
-            Consumer<Supervisor> onStart,
+            Consumer<RunCommand> onStart,
             Map<String, String> environment,
             String[] args) {
         try {
@@ -108,7 +108,7 @@ public final class Main {
             Map<String, String> environment,
             PrintWriter out,
             PrintWriter err,
-            Consumer<Supervisor> onStart)
+            Consumer<RunCommand> onStart)
             throws IOException, SQLException {
         Settings settings = new Settings(arguments.settings(), environment);
         List<String> operands = arguments.operands();
@@ -132,6 +132,7 @@ public final class Main {
             case PAUSE -> new ControlCommands(settings, out, clock).pause();
             case RESUME -> new ControlCommands(settings, out, clock).resume();
             case SET -> new ControlCommands(settings, out, clock).set();
+            case RELOAD -> new ReloadCommand(settings, out, err, clock).run();
             case SKIP -> new SkipCommand(settings, ChannelFolder.one(settings, clock), out).run(operands);
             case REPAIR -> new RepairCommand(settings, ChannelFolder.one(settings, clock), out, err).run(operands);
             case WAIT -> new WaitCommand(settings, out, err, clock).run();
@@ -163,17 +164,20 @@ public final class Main {
             String value = argument.substring(argument.indexOf('=') + 1);
             masked = masked.replace(argument, Urls.mask(argument)).replace(value, Urls.mask(value));
         }
-        return masked.replaceAll("(mysql:/+[^:/\\s\\[]+:)\\S*@", "$1***@");
+        return Urls.maskWithin(masked);
     }
 
     /** The JVM would exit with 143 after SIGTERM. Only a halt from within the hook changes that. */
-    private static void stopOnSignal(Supervisor supervisor, CompletableFuture<Integer> exitStatus) {
+    private static void handleSignals(RunCommand command, CompletableFuture<Integer> exitStatus) {
+        if (command.reloads()) {
+            Sighup.handle(command::requestReload);
+        }
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (exitStatus.isDone()) {
                 // An ordinary exit, whose other hooks may finish.
                 return;
             }
-            supervisor.end();
+            command.end();
             Runtime.getRuntime()
                     .halt(exitStatus
                             .completeOnTimeout(ExitStatus.DONE, STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 public enum Option {
     CONFIG(Scope.COMMAND, "FILE", "Read options from a my.cnf-style file."),
     RELAY_DIR(Scope.PROCESS, "DIR", "The folder that holds each channel's relay log and status."),
-    CHANNEL(Scope.COMMAND, "NAME", "Only this channel. Repeatable where a command serves several."),
+    CHANNEL(
+            Scope.COMMAND,
+            "NAME",
+            "Only this channel. Repeatable where a command serves several. Run, check and verify take * and ?."),
     JSON(Scope.COMMAND, Option.FLAG, "Print the report as JSON."),
     VALUE(Scope.COMMAND, "VALUE", "A value of the source's type to try: as MySQL prints it, NULL, or X'00FF'."),
     BINLOG_ROW_METADATA(Scope.COMMAND, "LEVEL", "For a table of unknown definition: MINIMAL, or NONE before 8.0."),
@@ -192,6 +195,11 @@ public enum Option {
     public boolean isLogin() {
         // No pattern, since every start asks this of every option.
         return name().endsWith("_PASSWORD_FILE") || name().contains("_SSL_") || name().endsWith("_PUBLIC_KEY_PATH");
+    }
+
+    /** Whether its values add up. Of any other option, the last counts. */
+    public boolean isRepeatable() {
+        return description.contains("Repeatable");
     }
 
     public boolean isFlag() {

@@ -56,4 +56,9 @@ public final class Urls {
         }
         return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     }
+
+    /** Hides the password of each URL in a message. */
+    public static String maskWithin(String message) {
+        return message.replaceAll("(mysql:/+[^:/\\s\\[]+:)\\S*@", "$1***@");
+    }
 }

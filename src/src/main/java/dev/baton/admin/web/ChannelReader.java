@@ -17,6 +17,7 @@ final class ChannelReader {
     private final Channel channel;
     private final Duration maxLag;
     private final Clock clock;
+    private final CountDownLatch closed = new CountDownLatch(1);
     private volatile ChannelView view;
     private volatile long readNanos;
 
@@ -28,7 +29,11 @@ final class ChannelReader {
         readNanos = clock.nanos();
     }
 
-    void readUntil(CountDownLatch closed) {
+    void close() {
+        closed.countDown();
+    }
+
+    void readUntilClosed() {
         try {
             do {
                 view = read();

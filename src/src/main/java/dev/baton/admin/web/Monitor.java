@@ -8,9 +8,9 @@ import dev.baton.channel.Channel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.CountDownLatch;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,7 +21,6 @@ public final class Monitor implements AutoCloseable {
     private static final int UNAVAILABLE = 503;
 
     private final Map<String, ChannelReader> readers = new ConcurrentSkipListMap<>();
-    private final CountDownLatch closed = new CountDownLatch(1);
     private final Duration maxLag;
     private final Clock clock;
     private final HttpServer server;
@@ -45,11 +44,16 @@ public final class Monitor implements AutoCloseable {
         LOG.info("The live page, /metrics and /health are at http://{}/", server.start());
     }
 
-    /** For any thread. */
+    /** For any thread. It replaces a channel of the same name. */
     public void add(Channel channel) {
         ChannelReader reader = new ChannelReader(channel, maxLag, clock);
-        readers.put(channel.plan().name(), reader);
-        Threads.startDaemon(channel.plan().name() + "-http", () -> reader.readUntil(closed));
+        Optional.ofNullable(readers.put(channel.plan().name(), reader)).ifPresent(ChannelReader::close);
+        Threads.startDaemon(channel.plan().name() + "-http", reader::readUntilClosed);
+    }
+
+    /** For any thread. */
+    public void remove(String channel) {
+        Optional.ofNullable(readers.remove(channel)).ifPresent(ChannelReader::close);
     }
 
     private List<ChannelView> views() {
@@ -83,7 +87,7 @@ public final class Monitor implements AutoCloseable {
 
     @Override
     public void close() {
-        closed.countDown();
+        readers.values().forEach(ChannelReader::close);
         server.close();
     }
 }

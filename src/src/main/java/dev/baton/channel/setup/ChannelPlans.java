@@ -11,9 +11,11 @@ import dev.baton.config.Option;
 import dev.baton.config.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Turns the options of run, fetch and apply into a plan for each channel. */
 public final class ChannelPlans {
@@ -29,22 +31,36 @@ public final class ChannelPlans {
 
     /** @param applies false if another process does */
     public List<ChannelPlan> ofSources(boolean applies) {
-        Map<String, ServerAddress> sources = options.servers().sources();
+        Channels.refuseUnmatched(options.servers().channels(), settings);
+        List<ChannelPlan> plans = withoutAskingServers(applies);
+        if (applies) {
+            requireRulesMatch(
+                    plans.stream().map(ChannelPlan::name).collect(Collectors.toCollection(LinkedHashSet::new)));
+        }
+        return plans;
+    }
+
+    /** The plans of the channels that {@code --channel} matches, which may be none. */
+    public List<ChannelPlan> withoutAskingServers(boolean applies) {
+        Set<String> all = options.servers().channels();
+        Map<String, ServerAddress> sources = options.servers().sources(Channels.matching(all, settings));
+        Path relayDir = Channels.relayDir(settings);
         StartGroup group = new StartGroup(sources.keySet(), clock);
         List<ChannelPlan> plans = new ArrayList<>();
         sources.forEach((channel, source) -> {
             ApplyPlan apply = applies ? options.applyPlan(channel) : null;
             if (apply != null && apply.options().semantics() == Semantics.SAFE) {
-                Channels.refuseStrayOptions(settings, sources.keySet());
+                Channels.refuseStrayOptions(settings, all);
             }
-            Path relayDir = Channels.relayDir(settings);
             FetchPlan fetch = options.fetchPlan(channel, source, apply);
             plans.add(new ChannelPlan(channel, relayDir, List.of(), fetch, apply, untilCaughtUp(), group, () -> {}));
         });
-        if (applies) {
-            options.rules().ofSources(sources).require(sources.keySet());
-        }
         return plans;
+    }
+
+    /** Asks the servers whether these channels' column and row rules match anything. */
+    public void requireRulesMatch(Set<String> channels) {
+        options.rules().ofSources(options.servers().sources(channels)).require(channels);
     }
 
     /** For a relay log that another process fetches. */

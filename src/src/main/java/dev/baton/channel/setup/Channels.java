@@ -5,6 +5,7 @@ import dev.baton.config.Setting;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
 import dev.baton.config.Values;
+import dev.baton.filters.Wildcard;
 import dev.baton.io.relay.RelayLog;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -30,6 +31,28 @@ public final class Channels {
         return new LinkedHashSet<>(settings.all(Option.CHANNEL, Values::channel));
     }
 
+    /** The channels that match a {@code --channel} of run, or all of them if it has none. */
+    static Set<String> matching(Set<String> channels, Settings settings) {
+        List<Wildcard> patterns = settings.all(Option.CHANNEL, Channels::pattern);
+        Set<String> matching = new LinkedHashSet<>(channels);
+        matching.removeIf(name -> !patterns.isEmpty() && patterns.stream().noneMatch(one -> one.matches(name)));
+        return matching;
+    }
+
+    static void refuseUnmatched(Set<String> channels, Settings settings) {
+        for (String text : settings.all(Option.CHANNEL, text -> text)) {
+            if (channels.stream().noneMatch(pattern(text)::matches)) {
+                throw new UsageException("--channel: '" + text + "' matches no channel. The channels are: "
+                        + String.join(", ", channels) + ".");
+            }
+        }
+    }
+
+    /** As in a shell, since the _ of LIKE is common in names. */
+    private static Wildcard pattern(String text) {
+        return new Wildcard(Wildcard.literal(text).replace('*', '%').replace('?', '_'), true);
+    }
+
     /** For a call that is about one channel, and has no relay folder to find it in. */
     public static String chosenOrDefault(Settings settings) {
         Set<String> chosen = chosen(settings);
@@ -52,18 +75,20 @@ public final class Channels {
     public static Set<String> mentioned(Settings settings) {
         Set<String> channels = new LinkedHashSet<>();
         for (Setting setting : settings.inOrder()) {
-            int colon = setting.option().filter() == null ? -1 : setting.value().indexOf(':');
-            if (!setting.channel().isEmpty()) {
-                channels.add(setting.channel());
-            } else if (colon >= 0) {
-                channels.add(
-                        colon == 0
-                                ? DEFAULT
-                                : setting.value().substring(0, colon).toLowerCase(Locale.ROOT));
-            }
+            channels.add(channelOf(setting));
         }
+        channels.remove(Settings.ANY_CHANNEL);
         channels.addAll(StageOptions.rowRules(settings, Settings.ANY_CHANNEL).mentionedChannels());
         return channels;
+    }
+
+    /** The channel of its section or of a filter's prefix, or else {@link Settings#ANY_CHANNEL}. */
+    public static String channelOf(Setting setting) {
+        int colon = setting.option().filter() == null ? -1 : setting.value().indexOf(':');
+        if (!setting.channel().isEmpty() || colon < 0) {
+            return setting.channel();
+        }
+        return colon == 0 ? DEFAULT : setting.value().substring(0, colon).toLowerCase(Locale.ROOT);
     }
 
     /** MySQL drops the rules of a channel that does not exist, so a misspelt name replicates what was to stay out. */

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +30,31 @@ public final class RuleSetups {
         this.plans = plans;
     }
 
+    /** A shared rule need match in only one channel, so the other channels' sources are asked if these lack its table. */
     public RuleChecks ofSources(Map<String, ServerAddress> sources) {
-        refuseStrayPrefixes(sources.keySet());
+        Set<String> all = plans.servers().channels();
+        RuleChecks own = ask(sources);
+        boolean settled = sources.keySet().containsAll(all)
+                || sources.keySet().stream().allMatch(name -> own.findings(name).isEmpty());
+        return settled ? own : ask(plans.servers().sources(all));
+    }
+
+    private RuleChecks ask(Map<String, ServerAddress> sources) {
+        refuseStrayPrefixes(sources.keySet(), plans.servers().channels());
         List<RuleChecks.Channel> channels = new ArrayList<>();
         sources.forEach((name, source) -> channels.add(channel(name, source, null, null)));
         return new RuleChecks(channels);
     }
 
     public void requireForFiles(String name, List<Path> files) {
-        refuseStrayPrefixes(List.of(name));
+        refuseStrayPrefixes(List.of(name), Channels.chosen(settings));
         require(name, List.of(channel(name, null, null, () -> new LogFiles(files))));
     }
 
     /** Also judges the filters by what the source logs. A shared rule may match in another of the folder's channels. */
     public void requireForRelayLog(String name, Path relayDir) {
         List<String> known = RelayLog.channelsIn(relayDir);
-        refuseStrayPrefixes(known);
+        refuseStrayPrefixes(known, Channels.chosen(settings));
         new ChannelGuard(plans.servers().requireTarget(name), plans.applierOptions(name))
                 .checkFetched(relayDir.resolve(name));
         List<RelayLog> opened = new ArrayList<>();
@@ -82,9 +92,9 @@ public final class RuleSetups {
     }
 
     /** A channel that this call does not run is real if it has a source, a section or a folder, or is chosen. */
-    private void refuseStrayPrefixes(Collection<String> running) {
+    private void refuseStrayPrefixes(Collection<String> running, Collection<String> others) {
         List<String> known = new ArrayList<>(running);
-        known.addAll(Channels.chosen(settings));
+        known.addAll(others);
         settings.inOrder().forEach(setting -> {
             known.add(setting.channel());
             if (setting.option() == Option.SOURCE && setting.value().matches("(?s)[\\w-]+=.*")) {

@@ -23,8 +23,26 @@ public final class Servers {
         logins = new Logins(settings);
     }
 
-    /** Each channel's source. The command line may replace one that the file gives. */
+    /** The source of each channel that {@code --channel} matches. The command line may replace one that the file gives. */
     public Map<String, ServerAddress> sources() {
+        Channels.refuseUnmatched(channels(), settings);
+        return sources(Channels.matching(channels(), settings));
+    }
+
+    /** Reads only these channels' password files, since the others' may be on another machine. */
+    Map<String, ServerAddress> sources(Set<String> channels) {
+        Map<String, ServerAddress> sources = urls();
+        sources.keySet().retainAll(channels);
+        sources.replaceAll((channel, url) -> logins.complete(Option.SOURCE, channel, url));
+        return sources;
+    }
+
+    /** Those that have a source. */
+    public Set<String> channels() {
+        return urls().keySet();
+    }
+
+    private Map<String, ServerAddress> urls() {
         Map<String, ServerAddress> sources = new LinkedHashMap<>();
         Set<String> seen = new LinkedHashSet<>();
         for (Setting setting : settings.inOrder()) {
@@ -41,7 +59,6 @@ public final class Servers {
             throw Settings.missing(Option.SOURCE);
         }
         refuseStrayLogins(sources.keySet());
-        sources.replaceAll((channel, url) -> logins.complete(Option.SOURCE, channel, url));
         return sources;
     }
 

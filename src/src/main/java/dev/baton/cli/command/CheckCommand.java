@@ -45,7 +45,7 @@ public final class CheckCommand {
         for (Map.Entry<String, ServerAddress> source : sources.entrySet()) {
             ApplyPlan plan = plans.applyPlan(source.getKey());
             if (plan.options().semantics() == Semantics.SAFE) {
-                Channels.refuseStrayOptions(settings, sources.keySet());
+                Channels.refuseStrayOptions(settings, plans.servers().channels());
             }
             reports.add(Checker.check(
                     plans.fetchPlan(source.getKey(), source.getValue()).setupWith(plan),

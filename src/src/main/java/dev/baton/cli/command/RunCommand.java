@@ -11,6 +11,8 @@ import dev.baton.channel.StageOutcomes;
 import dev.baton.channel.Supervisor;
 import dev.baton.channel.control.DynamicOptionValues;
 import dev.baton.channel.control.Stage;
+import dev.baton.channel.reload.ReloadRequests;
+import dev.baton.channel.reload.Reloader;
 import dev.baton.channel.setup.ChannelPlans;
 import dev.baton.channel.setup.Channels;
 import dev.baton.config.Option;
@@ -24,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +40,8 @@ public final class RunCommand {
     private final Settings settings;
     private final ChannelPlans plans;
     private final Supervisor supervisor = new Supervisor();
+    private final AtomicBoolean reloadRequested = new AtomicBoolean();
     private final Clock clock;
-    private @Nullable Monitor monitor;
     private final StageOutcomes outcomes;
     private final boolean untilCaughtUp;
 
@@ -53,12 +56,30 @@ public final class RunCommand {
         untilCaughtUp = settings.isOn(Option.UNTIL_CAUGHT_UP) || !files.isEmpty();
     }
 
-    public int run(Consumer<Supervisor> onStart) {
+    /** Only a run that has no end of its own does. */
+    public boolean reloads() {
+        return stages.contains(Stage.IO) && stages.contains(Stage.SQL) && !untilCaughtUp;
+    }
 
-        onStart.accept(supervisor);
-        try (Monitor started = startMonitor()) {
-            monitor = started;
-            if (stages.contains(Stage.IO)) {
+    /** For any thread. */
+    public void requestReload() {
+        reloadRequested.set(true);
+    }
+
+    /** For any thread. */
+    public void end() {
+        supervisor.end();
+    }
+
+    public int run(Consumer<RunCommand> onStart) {
+        onStart.accept(this);
+        try (Monitor monitor = startMonitor()) {
+            if (monitor != null) {
+                supervisor.observe(monitor::add, monitor::remove);
+            }
+            if (reloads()) {
+                runAndReload();
+            } else if (stages.contains(Stage.IO)) {
                 runAll(plans.ofSources(stages.contains(Stage.SQL)));
             } else if (!files.isEmpty()) {
                 runAll(List.of(plans.ofFiles(logFiles(files, settings))));
@@ -95,12 +116,24 @@ public final class RunCommand {
         supervisor.run(() -> {});
     }
 
-    private void start(ChannelPlan plan) {
-        Channel channel = Channel.start(plan, outcomes, clock);
-        supervisor.add(channel);
-        if (monitor != null) {
-            monitor.add(channel);
+    private void runAndReload() {
+        List<ChannelPlan> first = plans.ofSources(true);
+        Reloader reloader = new Reloader(settings, first, supervisor, outcomes, clock);
+        first.forEach(this::start);
+        boolean standby = first.stream()
+                .anyMatch(plan -> plan.apply() != null && plan.apply().standby());
+        try (ReloadRequests requests = new ReloadRequests(Channels.relayDir(settings), standby)) {
+            supervisor.run(() -> {
+                if (reloadRequested.getAndSet(false)) {
+                    reloader.reload();
+                }
+                requests.answer(reloader::reload);
+            });
         }
+    }
+
+    private void start(ChannelPlan plan) {
+        supervisor.add(Channel.start(plan, outcomes, clock));
     }
 
     static List<Path> logFiles(List<String> names, Settings settings) {

@@ -19,11 +19,16 @@ public final class CopyQuota {
     private static final int HEAP_MEGABYTES = (int) ((Runtime.getRuntime().maxMemory() / 2) >> 20);
 
     private final Semaphore megabytes = new Semaphore(HEAP_MEGABYTES);
-    private final int channels;
+    private int channels;
     private int copyConnections;
 
     public CopyQuota(int channels) {
         this.channels = channels;
+    }
+
+    /** For when channels have been added or removed. */
+    public synchronized void setChannels(int count) {
+        channels = count;
     }
 
     /** Waits until the target has room for one more copy, which it always has for one. False if the channel is to end. */
