@@ -80,6 +80,7 @@ class UnloggedIT extends OnSharedServers {
         check(ONLY_D, "--replicate-do-db=later").assertStopped("'later'");
         check("--replicate-wild-do-table=d%.%").assertStopped("present or future");
         check("--replicate-rewrite-db=e->d", ONLY_D).assertStopped("'e'");
+        narrow.runUnlogged("GRANT SELECT ON my_db.* TO repl");
         check("--replicate-wild-do-table=d.%", "--replicate-wild-do-table=my_db.%")
                 .assertSuccess();
         check("--replicate-rewrite-db=d->e", "--replicate-do-db=e").assertSuccess();
