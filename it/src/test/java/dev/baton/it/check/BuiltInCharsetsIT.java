@@ -59,7 +59,8 @@ class BuiltInCharsetsIT {
                 assertThat(Declaration.column("c" + i, types.get(i)))
                         .as(types.get(i))
                         .usingRecursiveComparison()
-                        .ignoringFields("sqlType")
+                        // A declaration keeps its default as typed, apart from the column.
+                        .ignoringFields("sqlType", "defaultValue")
                         .isEqualTo(columns.get(i));
             }
         }
