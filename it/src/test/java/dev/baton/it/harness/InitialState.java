@@ -15,10 +15,14 @@ record InitialState(Set<String> accounts, Set<List<String>> settings) {
         return new InitialState(Set.copyOf(session.column(ACCOUNTS)), Set.copyOf(session.rows(SETTINGS)));
     }
 
-    void restore(Session session, Server server) {
+    static void stopReplicating(Session session, Server server) {
         if (server.isAtLeast("8.0") && !session.rows("SHOW REPLICA STATUS").isEmpty()) {
             session.execute("STOP REPLICA", "RESET REPLICA ALL");
         }
+    }
+
+    void restore(Session session, Server server) {
+        stopReplicating(session, server);
         endOtherConnections(session);
         restoreSettings(session);
         for (Map<String, String> xa : session.records("XA RECOVER CONVERT XID")) {

@@ -179,6 +179,13 @@ public final class Server implements AutoCloseable {
         });
     }
 
+    void stopReplicating() {
+        withShared(session -> {
+            InitialState.stopReplicating(session, this);
+            return null;
+        });
+    }
+
     /** Forgets the binary logs and GTIDs, and keeps the data. */
     public void resetLog() {
         run(resetLogSql());

@@ -47,12 +47,15 @@ public final class Topology {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        for (Server server : List.of(shared.nativeReplica.server(), shared.target, shared.source)) {
+        List<Server> servers = List.of(shared.nativeReplica.server(), shared.target, shared.source);
+        for (Server server : servers) {
             if (!server.answers()) {
                 server.restart();
             }
-            server.reset();
+            // Before any reset, since a replica connects again as soon as its source ends the connection.
+            server.stopReplicating();
         }
+        servers.forEach(Server::reset);
         return shared;
     }
 
