@@ -54,19 +54,21 @@ final class KeyAdapter {
 
     KeyAdapter(
             TableStatement statement,
+            HiddenColumns before,
+            HiddenColumns after,
             TableFilter filter,
             TargetTableItems target,
             BooleanSupplier logsCascades,
             List<String> omissions) {
         this.statement = statement;
+        this.before = before;
+        this.after = after;
         this.filter = filter;
         this.target = target;
         this.logsCascades = logsCascades;
         this.omissions = omissions;
         text = statement.text();
         table = statement.table();
-        before = HiddenColumns.of(filter.narrowings(), table, statement.before());
-        after = HiddenColumns.after(filter.narrowings(), statement);
         indexes = new IndexAdapter(statement, before, after, target);
         oldForeignKeys =
                 statement.before() == null ? List.of() : statement.before().foreignKeys();

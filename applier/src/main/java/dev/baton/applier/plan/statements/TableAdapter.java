@@ -46,7 +46,7 @@ final class TableAdapter {
         table = statement.table();
         before = HiddenColumns.of(filter.narrowings(), table, statement.before());
         after = HiddenColumns.after(filter.narrowings(), statement);
-        keys = new KeyAdapter(statement, filter, target, logsCascades, omissions);
+        keys = new KeyAdapter(statement, before, after, filter, target, logsCascades, omissions);
     }
 
     /** Returns false if nothing is left to run. */
