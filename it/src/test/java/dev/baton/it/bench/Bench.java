@@ -61,7 +61,7 @@ public final class Bench implements Callable<Integer> {
     public Integer call() throws IOException {
         Map<String, Workload> workloads = Workload.all(settings.scale);
         List<String> known = new ArrayList<>(workloads.keySet());
-        known.addAll(List.of("fetch", "decode", "latency", "copy", "copy-mysqldump", "multi-source"));
+        known.addAll(List.of("fetch", "decode", "latency", "copy", "copy-mysqldump", "multi-source", "fleet"));
         List<String> chosen = names.equals(List.of("all")) ? known : names;
         if (!known.containsAll(chosen) || settings.runs < 1 || settings.scale <= 0) {
             progress("name workloads from " + known + ", and keep --runs and --scale above 0");
@@ -112,6 +112,9 @@ public final class Bench implements Callable<Integer> {
         }
         if (chosen.contains("multi-source")) {
             multiSource();
+        }
+        if (chosen.contains("fleet")) {
+            Fleet.run(settings);
         }
         if (chosen.contains("copy")) {
             copy(writeOnly, "mydumper and myloader", copy -> copy::withMydumper);
