@@ -7,8 +7,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import javax.sql.DataSource;
 
 /** Runs small queries, such as those that read a server's dictionary. */
@@ -17,6 +19,12 @@ public final class Queries {
     @FunctionalInterface
     public interface RowHandler {
         void accept(ResultSet row) throws SQLException;
+    }
+
+    /** Makes a value of one row. */
+    @FunctionalInterface
+    public interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
     }
 
     private Queries() {}
@@ -65,8 +73,35 @@ public final class Queries {
 
     /** The first column of each row. */
     public static List<String> strings(Connection connection, String sql, String... arguments) throws SQLException {
-        List<String> values = new ArrayList<>();
-        forEachRow(connection, sql, List.of(arguments), row -> values.add(row.getString(1)));
+        return list(connection, sql, row -> row.getString(1), arguments);
+    }
+
+    /** The first column of the first row, which must exist. */
+    public static String string(Connection connection, String sql, String... arguments) throws SQLException {
+        return strings(connection, sql, arguments).get(0);
+    }
+
+    /** On a connection from the pool. */
+    public static String string(DataSource pool, String sql, String... arguments) throws SQLException {
+        return strings(pool, sql, arguments).get(0);
+    }
+
+    /** A value for each row. */
+    public static <T> List<T> list(Connection connection, String sql, RowMapper<T> mapper, String... arguments)
+            throws SQLException {
+        List<T> values = new ArrayList<>();
+        forEachRow(connection, sql, List.of(arguments), row -> values.add(mapper.map(row)));
         return values;
+    }
+
+    /** Each row by its columns' labels, in their order, with empty text for NULL. */
+    public static List<Map<String, String>> records(Connection connection, String sql) throws SQLException {
+        return list(connection, sql, row -> {
+            Map<String, String> values = new LinkedHashMap<>();
+            for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+                values.put(row.getMetaData().getColumnLabel(i), Objects.toString(row.getString(i), ""));
+            }
+            return values;
+        });
     }
 }

@@ -7,6 +7,7 @@ import dev.baton.applier.mysql.target.Deadlocks;
 import dev.baton.applier.mysql.target.SkippedErrors;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.statements.ServerObjects;
 import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.write.checkpoint.BatonSchema;
@@ -92,6 +93,11 @@ public record ChannelTarget(
                     "Grant it to baton's account, or use --writer=sql.");
         }
         return false;
+    }
+
+    /** With a catalog of its own, which is empty. */
+    public TablePlanning newPlanning() {
+        return new TablePlanning(options, target, charsets);
     }
 
     @Override

@@ -10,11 +10,7 @@ import dev.baton.io.source.SourceQueries;
 import dev.baton.io.source.Start;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link ChannelGuard} refuses, as findings before a start. */
@@ -31,7 +27,7 @@ record LoggingChecks(
                 || server.lacks("REPLICATION CLIENT", "SUPER")) {
             return null;
         }
-        SourceQueries<SQLException> source = sql -> records(connection, sql);
+        SourceQueries<SQLException> source = sql -> Queries.records(connection, sql);
         SourceLogging logging = SourceLogging.read(source, server.get("version"));
         List<String> feeders =
                 logging.logs(Target.SCHEMA) ? List.of() : new RingCheck(setup.options(), "", false).feeders(source);
@@ -45,18 +41,6 @@ record LoggingChecks(
         } catch (StopException gap) {
             return new LoggingChecks(setup, logging, feeders, gap);
         }
-    }
-
-    private static List<Map<String, String>> records(Connection connection, String sql) throws SQLException {
-        List<Map<String, String>> records = new ArrayList<>();
-        Queries.forEachRow(connection, sql, List.of(), row -> {
-            Map<String, String> values = new LinkedHashMap<>();
-            for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-                values.put(row.getMetaData().getColumnLabel(i), Objects.toString(row.getString(i), ""));
-            }
-            records.add(values);
-        });
-        return records;
     }
 
     List<Finding> findings(Target target, boolean isNew) throws SQLException {
