@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 /** A recorded log, served by an idle source, and single timed runs of fetching or applying it. */
 final class Backlog implements AutoCloseable {
     private static final Duration FETCH_TIMEOUT = Duration.ofMinutes(15);
-    private static final String STATEMENT_SUMS = "performance_schema.events_statements_summary_global_by_event_name";
+    private static final String STATEMENT_SUMS = "performance_schema.events_statements_summary_by_digest";
     private static final int POLLS_PER_ERROR_CHECK = 100;
     private static final int DATA_PER_COLD_POOL = 6;
     private static final long SMALLEST_POOL_BYTES = 8 << 20;
@@ -98,9 +98,10 @@ final class Backlog implements AutoCloseable {
 
     private static void showStatements(Server target) {
         try (Session session = target.session()) {
-            session.column(
-                            "SELECT CONCAT(EVENT_NAME, ': ', COUNT_STAR, ' in ', ROUND(SUM_TIMER_WAIT / 1e9), ' ms') FROM "
-                                    + STATEMENT_SUMS + " WHERE SUM_TIMER_WAIT > 5e9 ORDER BY SUM_TIMER_WAIT DESC")
+            session.column("SELECT CONCAT(SUM(COUNT_STAR), ' in ', ROUND(SUM(SUM_TIMER_WAIT) / 1e9), ' ms: ', kind) FROM"
+                            + " (SELECT *, LEFT(REGEXP_REPLACE(DIGEST_TEXT, '[0-9]', ''), 100) AS kind FROM "
+                            + STATEMENT_SUMS + ") AS digests GROUP BY kind HAVING SUM(SUM_TIMER_WAIT) > 5e9"
+                            + " ORDER BY SUM(SUM_TIMER_WAIT) DESC")
                     .forEach(Bench::progress);
         }
     }
