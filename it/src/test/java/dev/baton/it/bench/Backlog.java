@@ -98,10 +98,11 @@ final class Backlog implements AutoCloseable {
 
     private static void showStatements(Server target) {
         try (Session session = target.session()) {
-            session.column("SELECT CONCAT(SUM(COUNT_STAR), ' in ', ROUND(SUM(SUM_TIMER_WAIT) / 1e9), ' ms: ', kind) FROM"
-                            + " (SELECT *, LEFT(REGEXP_REPLACE(DIGEST_TEXT, '[0-9]', ''), 100) AS kind FROM "
-                            + STATEMENT_SUMS + ") AS digests GROUP BY kind HAVING SUM(SUM_TIMER_WAIT) > 5e9"
-                            + " ORDER BY SUM(SUM_TIMER_WAIT) DESC")
+            session.column(
+                            "SELECT CONCAT(SUM(COUNT_STAR), ' in ', ROUND(SUM(SUM_TIMER_WAIT) / 1e9), ' ms: ', kind) FROM"
+                                    + " (SELECT *, LEFT(REGEXP_REPLACE(DIGEST_TEXT, '[0-9]', ''), 100) AS kind FROM "
+                                    + STATEMENT_SUMS + ") AS digests GROUP BY kind HAVING SUM(SUM_TIMER_WAIT) > 5e9"
+                                    + " ORDER BY SUM(SUM_TIMER_WAIT) DESC")
                     .forEach(Bench::progress);
         }
     }
