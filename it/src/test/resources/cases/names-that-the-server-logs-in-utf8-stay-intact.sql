@@ -6,6 +6,10 @@ SET NAMES latin1, sql_mode = 'NO_BACKSLASH_ESCAPES';
 CREATE TABLE t (`é` VARCHAR(9) DEFAULT 'é\\');
 INSERT INTO t () VALUES ();
 CREATE TABLE selected SELECT * FROM t;
+-- A client's statement in the server's layout means what the client's character set says.
+CREATE TABLE `pasted` (
+  `é` varchar(9) DEFAULT 'é\\'
+) ENGINE=MyISAM;
 CREATE TEMPORARY TABLE scratch LIKE t;
 CREATE TABLE alike LIKE scratch;
 CREATE VIEW `vé` (`cé`) AS SELECT 'é';

@@ -28,6 +28,10 @@ class HistoryIT {
             "CREATE DATABASE d; CREATE TABLE d.t (id INT PRIMARY KEY, credit INT, debit INT, state ENUM('closed', 'open'));";
     private static final String MOVE = "ALTER TABLE d.t MODIFY debit INT FIRST;";
     private static final String ROWS = "SELECT id, debit, credit, state FROM d.t ORDER BY id";
+    private static final String GTIDS_OFF =
+            "SET GLOBAL gtid_mode = ON_PERMISSIVE; SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = OFF";
+    private static final String GTIDS_ON =
+            "SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = ON_PERMISSIVE";
 
     private final Topology servers = Topology.fresh();
     private final Server source = servers.source();
@@ -96,8 +100,7 @@ class HistoryIT {
 
     @Test
     void followsALogWithoutGtids() {
-        source.run(
-                "SET GLOBAL gtid_mode = ON_PERMISSIVE; SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = OFF");
+        source.run(GTIDS_OFF);
         try {
             createBoth();
             source.run(insert(1) + "FLUSH BINARY LOGS; ALTER TABLE d.t ADD note INT;" + insert(2));
@@ -105,10 +108,25 @@ class HistoryIT {
             source.run(insert(3) + MOVE + "FLUSH BINARY LOGS;" + insert(4));
             run().assertSuccess();
         } finally {
-            source.run("SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = ON_PERMISSIVE");
+            source.run(GTIDS_ON);
         }
 
         assertSameRows(4);
+    }
+
+    @Test
+    void keepsTheNamesInACreateSelectThatIsNotAtomic() {
+        source.run(GTIDS_OFF + "; SET GLOBAL enforce_gtid_consistency = OFF");
+        try {
+            source.run("""
+                    CREATE DATABASE d; CREATE TABLE d.t (`é` INT); INSERT INTO d.t VALUES (1);
+                    SET NAMES latin1; CREATE TABLE d.copy ENGINE=MyISAM SELECT * FROM d.t""");
+            run("--start=earliest").assertSuccess();
+        } finally {
+            source.run("SET GLOBAL enforce_gtid_consistency = ON; " + GTIDS_ON);
+        }
+
+        assertThat(target.value("SELECT `é` FROM d.copy")).isEqualTo("1");
     }
 
     @Test

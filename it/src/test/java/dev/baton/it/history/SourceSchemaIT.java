@@ -49,7 +49,7 @@ class SourceSchemaIT {
 
     /** The reasons for which the model gives up on DDL that the generator writes. */
     private static final String KNOWN_LIMITS =
-            ".*(converts the members|both converts|another database|another default_collation|know CONVERT|two character sets|is not text in|depends on the ALTER|client or the server).*";
+            ".*(converts the members|both converts|another database|another default_collation|know CONVERT|two character sets|is not text in|depends on the ALTER).*";
 
     private record Step(String sql, CatalogFacts facts, SourceSchema read) {}
 

@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ByteSink;
-import dev.baton.applier.binlog.Event;
-import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.schema.sql.Dialect;
-import dev.baton.applier.schema.sql.SqlText;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,14 +20,6 @@ final class ServerWrittenText {
             + "DEFINER=\\S+ (?:SQL SECURITY \\w+ VIEW .*? AS |(?:PROCEDURE|FUNCTION) [^(]*)");
 
     private ServerWrittenText() {}
-
-    /** Whether it is the CREATE TABLE for a CREATE TABLE … SELECT, or for one LIKE a temporary table. */
-    static boolean isWhole(QueryEvent query, Dialect dialect) {
-        SqlText text = new SqlText(query.sql(), dialect).asServerWrote();
-        return text != null
-                && (query.event().hasFlag(Event.FLAG_THREAD_SPECIFIC)
-                        || text.toString().endsWith(" START TRANSACTION"));
-    }
 
     /** The statement, with the names of a view or routine in the character set of its body. */
     static byte[] withHeadInClientCharset(byte[] sql, Dialect dialect) {

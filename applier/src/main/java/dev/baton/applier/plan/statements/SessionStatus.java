@@ -46,6 +46,7 @@ final class SessionStatus {
     private int cascadeTriggers;
     private long updatedTables;
     private @Nullable String account;
+    private boolean listsDatabases;
 
     SessionStatus(QueryEvent query, int targetVersion) {
         this.seconds = query.event().timestamp();
@@ -95,6 +96,7 @@ final class SessionStatus {
     }
 
     private void readUsedDatabases(ByteReader in) {
+        listsDatabases = true;
         for (int left = in.u8(); left > 0 && left != TOO_MANY_DATABASES; left--) {
             ByteSink name = new ByteSink();
             for (int next = in.u8(); next != 0; next = in.u8()) {
@@ -109,11 +111,22 @@ final class SessionStatus {
         return usedDatabases;
     }
 
-    /** Makes the statement be read as one that the server has written. */
-    void useServersSyntax() {
-        clientCollation = UTF8MB4_GENERAL_CI;
-        connectionCollation = UTF8MB4_GENERAL_CI;
-        sqlMode = dialect(NoTarget.INSTANCE).ofServer().sqlMode();
+    /**
+     * Has the statement read as the server wrote it, if it is the CREATE TABLE that stands for a CREATE TABLE … SELECT, or
+     * for one LIKE a temporary table. That is in UTF-8 and has backslash escapes, but is logged under the client's settings.
+     * A client may send the very same text, which is then logged with its databases.
+     */
+    SessionStatus forServerWrittenTable(QueryEvent query) {
+        SqlText text = new SqlText(query.sql(), dialect(NoTarget.INSTANCE)).asServerWrote();
+        if (text != null
+                && ((!listsDatabases && query.event().format().version() >= LoggedStatement.FIRST_TO_LOG_DATABASES)
+                        || query.event().hasFlag(Event.FLAG_THREAD_SPECIFIC)
+                        || text.toString().endsWith(" START TRANSACTION"))) {
+            clientCollation = UTF8MB4_GENERAL_CI;
+            connectionCollation = UTF8MB4_GENERAL_CI;
+            sqlMode = text.dialect().sqlMode();
+        }
+        return this;
     }
 
     Dialect dialect(TargetObjects target) {

@@ -28,7 +28,9 @@ public final class StatementContext {
 
     /** The statement as a source of this version read it. */
     public static LoggedStatement logged(QueryEvent query, int sourceVersion) {
-        return new SessionStatus(query, sourceVersion).logged(query);
+        return new SessionStatus(query, sourceVersion)
+                .forServerWrittenTable(query)
+                .logged(query);
     }
 
     /** The SET for an INTVAR, RAND or USER_VAR event. */

@@ -40,7 +40,7 @@ public final class StatementObjects {
 
     public StatementObjects(QueryEvent query, TargetObjects target) {
         this.query = query;
-        SessionStatus status = new SessionStatus(query, target.version());
+        SessionStatus status = new SessionStatus(query, target.version()).forServerWrittenTable(query);
         text = new EditedText(query.sql(), status.dialect(target));
         statement = StatementParser.parse(text.cursor(), status.updatedTables());
     }

@@ -83,8 +83,8 @@ public final class StatementPlanner {
             Origin origin) {
 
         SessionStatus status = new SessionStatus(query, target.version());
-        if (safe && ServerWrittenText.isWhole(query, status.dialect(target))) {
-            status.useServersSyntax();
+        if (safe) {
+            status.forServerWrittenTable(query);
         }
         Dialect dialect = status.dialect(target);
         byte[] sql = withFileClause(query, dialect, loadFile);

@@ -65,7 +65,7 @@ final class Members implements ValueConverter {
 
     /** Spells a name as the target's definition does. Returns false if the charset lacks one of its characters. */
     private static boolean spell(byte[] name, Encoding encoding, Encoding charset, ByteSink out) {
-        if (encoding != RawBytes.BINARY) {
+        if (encoding != RawBytes.BINARY && !encoding.equals(CATALOG_CHARSET)) {
             return encoding.transcode(name, 0, name.length, charset, out);
         }
         if (CATALOG_CHARSET.wellFormedEnd(name, 0, name.length, name.length) == name.length) {

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class SchemaDdl {
     private static final Set<String> VERBS = Set.of("CREATE", "ALTER", "DROP", "RENAME");
 
-    private LoggedStatement logged;
-    private SqlText text;
+    private final LoggedStatement logged;
+    private final SqlText text;
     private final SourceSchema schema;
     private final Map<TableName, TableState> tables = new LinkedHashMap<>();
     private final Set<TableName> dropped = new LinkedHashSet<>();
@@ -50,9 +50,10 @@ final class SchemaDdl {
 
     SchemaChange change() {
         try {
-            SqlText other = text.asServerWrote();
+            SqlText other =
+                    text.dialect().version() < LoggedStatement.FIRST_TO_LOG_DATABASES ? text.asServerWrote() : null;
             if (other != null) {
-                followEither(other);
+                markEitherUnknown(other);
             } else if (text.cursor().current().in(VERBS)) {
                 follow(StatementParser.parse(text.cursor(), 0));
             }
@@ -70,14 +71,7 @@ final class SchemaDdl {
                 template);
     }
 
-    /** Only the server writes START TRANSACTION, for the row format's CREATE TABLE ... SELECT. */
-    private void followEither(SqlText server) {
-        if (server.toString().endsWith(" START TRANSACTION")) {
-            logged = logged.withText(server);
-            text = server;
-            follow(StatementParser.parse(text.cursor(), 0));
-            return;
-        }
+    private void markEitherUnknown(SqlText server) {
         for (SqlText reading : List.of(text, server)) {
             Name name = StatementParser.parse(reading.cursor(), 0).names().get(0);
             put(

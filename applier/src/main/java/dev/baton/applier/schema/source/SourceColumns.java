@@ -12,6 +12,7 @@ import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.LoggedStatement;
 import dev.baton.applier.schema.types.BuiltInCharsets;
 import dev.baton.applier.schema.types.DataType;
+import dev.baton.applier.schema.types.Encodings;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -38,7 +39,7 @@ final class SourceColumns {
             throw new IllegalArgumentException(
                     "it both converts the table and gives " + name + " the attribute BINARY");
         }
-        List<String> arguments = collation.equals(Collation.BINARY)
+        List<String> arguments = showsBytes(collation)
                 ? syntax.arguments().stream().map(SourceColumns::withoutHex).toList()
                 : syntax.arguments();
         DataType type = DataType.of(syntax.type(), arguments, collation, syntax.unsigned(), false);
@@ -75,7 +76,7 @@ final class SourceColumns {
                 statement.text().namesIn(syntax.expression()));
     }
 
-    /** A binary member becomes its text. One that is not UTF-8 keeps the form {@code x'ff'}, as in the catalog. */
+    /** A member in hexadecimal becomes its text. One that is not UTF-8 keeps the form {@code x'ff'}, as in the catalog. */
     private static String withoutHex(String argument) {
         byte[] bytes = hexBytes(argument);
         if (bytes == null) {
@@ -91,8 +92,13 @@ final class SourceColumns {
     }
 
     private static boolean isHex(String member, Collation collation) {
-        byte[] bytes = collation.equals(Collation.BINARY) ? hexBytes(member) : null;
+        byte[] bytes = showsBytes(collation) ? hexBytes(member) : null;
         return bytes != null && !isUtf8(bytes);
+    }
+
+    /** In these the catalog shows a member that is not UTF-8 as its bytes. CONVERT TO can leave such a one in utf8mb3. */
+    private static boolean showsBytes(Collation collation) {
+        return collation.equals(Collation.BINARY) || collation.charset().equals("utf8mb3");
     }
 
     private static byte @Nullable [] hexBytes(String text) {
@@ -112,7 +118,7 @@ final class SourceColumns {
         }
         // The server keeps the members' bytes, and reads them in the new character set.
         boolean keepsMeaning = type.collation().charset().equals(collation.charset())
-                || (type.members().stream().allMatch(SourceColumns::isAscii)
+                || (type.members().stream().allMatch(member -> isSurelyAscii(member, type.collation()))
                         && !isWide(collation)
                         && !isWide(type.collation()));
         if (!type.members().isEmpty() && !keepsMeaning) {
@@ -173,6 +179,13 @@ final class SourceColumns {
 
     private static boolean isAscii(String text) {
         return text.chars().allMatch(c -> c < 0x80);
+    }
+
+    /** Where the catalog does not show bytes, it shows a member as empty if they are invalid. */
+    private static boolean isSurelyAscii(String member, Collation collation) {
+        return isAscii(member)
+                && !isHex(member, collation)
+                && (!member.isEmpty() || showsBytes(collation) || Encodings.takesAnyBytes(collation));
     }
 
     private static boolean isWide(Collation collation) {

@@ -18,8 +18,6 @@ public record LoggedStatement(
         boolean explicitTimestamps,
         boolean usesTemporaryTables,
         boolean failed) {
-    public LoggedStatement withText(SqlText other) {
-        return new LoggedStatement(
-                other, database, serverCollation, utf8mb4Collation, explicitTimestamps, usesTemporaryTables, failed);
-    }
+    /** From this version on, the log tells a client's CREATE TABLE from one that the server wrote. */
+    public static final int FIRST_TO_LOG_DATABASES = 50600;
 }

@@ -62,6 +62,28 @@ class SchemaChangeTest {
     }
 
     @Test
+    void aMemberWithInvalidBytesIsKeptAsTheCatalogShowsIt() {
+        run("CREATE TABLE t (e ENUM(x'e9','q') CHARSET utf8mb3)");
+        run("ALTER TABLE t ADD i INT");
+
+        assertThat(text(T)).startsWith("(`e` enum(x'e9','q') COLLATE utf8mb3_general_ci,`i` int)");
+        assertThat(TableState.fromText(text(T))).isEqualTo(schema.table(T));
+        run("ALTER TABLE t CONVERT TO CHARSET latin1");
+        assertThat(text(T)).isEqualTo("unknown: it converts the members of e");
+    }
+
+    @Test
+    void anEmptyMemberIsConvertedOnlyWhereItCannotStandForInvalidBytes() {
+        run("CREATE TABLE t (e ENUM('','q') CHARSET latin1)");
+        run("ALTER TABLE t CONVERT TO CHARSET utf8mb3");
+        run("ALTER TABLE t CONVERT TO CHARSET utf8mb4");
+        assertThat(text(T)).startsWith("(`e` enum('','q'))");
+
+        run("ALTER TABLE t CONVERT TO CHARSET utf8mb3");
+        assertThat(text(T)).isEqualTo("unknown: it converts the members of e");
+    }
+
+    @Test
     void reportsTheNetEffectOfRenames() {
         assertThat(run("RENAME TABLE t TO tmp, u TO t, tmp TO u").renamedTables())
                 .isEqualTo(Map.of(T, U, U, T));
