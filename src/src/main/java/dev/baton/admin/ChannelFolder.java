@@ -6,6 +6,7 @@ import dev.baton.channel.setup.Channels;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
+import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,6 +37,10 @@ public record ChannelFolder(Path relayDir, String name, Clock clock) {
 
     public ChannelStatus status() throws IOException {
         return ChannelStatus.read(relayDir, name, clock);
+    }
+
+    public RelayLog openRelayLog() {
+        return RelayLog.open(relayDir, name, clock);
     }
 
     public ControlFile controlFile() {

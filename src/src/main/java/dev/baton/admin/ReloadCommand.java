@@ -18,7 +18,7 @@ import java.util.Optional;
 public record ReloadCommand(Settings settings, PrintWriter out, PrintWriter err, Clock clock) {
     public int run() throws IOException {
         Path relayDir = Channels.relayDir(settings);
-        Deadline deadline = new Deadline(clock, StageWaiter.limit(settings));
+        Deadline deadline = new Deadline(clock, settings.waitLimit());
         List<Request> requests = ReloadRequests.send(relayDir);
         if (requests.isEmpty()) {
             err.println("No baton run is running on " + relayDir + ". To change --relay-dir, or the options of fetch,"

@@ -88,7 +88,7 @@ public record RepairCommand(Settings settings, ChannelFolder channel, PrintWrite
             throw new UsageException("Channel " + channel + " has not stopped. Name the tables, as DATABASE.TABLE.");
         }
         TransactionContents contents = new TransactionContents(table -> true);
-        try (RelayLog relay = RelayLog.open(channel.relayDir(), channel.name());
+        try (RelayLog relay = channel.openRelayLog();
                 Unapplied unapplied = new Unapplied(relay, sql.position(), null)) {
             if (unapplied.next() != null) {
                 unapplied.copy(contents::add);

@@ -1,13 +1,10 @@
 package dev.baton.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Printable;
-import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.ChannelRows;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.SharedControls;
@@ -23,9 +20,8 @@ import dev.baton.io.Folders;
 import dev.baton.io.relay.LockFile;
 import dev.baton.text.ExitStatus;
 import dev.baton.text.Figures;
-import java.io.BufferedReader;
+import dev.baton.text.Prompt;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,7 +83,7 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
         List<ShardRemoval.Table> merged = removal == null ? List.of() : removal.plan();
         describe(status, target, rows);
         describe(merged);
-        if (!settings.isOn(Option.YES) && !confirmed()) {
+        if (!settings.isOn(Option.YES) && !Prompt.confirms(err, "the channel's name", channel.name())) {
             err.println("Nothing was changed. To reset without being asked, add --yes.");
             return ExitStatus.STOPPED;
         }
@@ -128,13 +124,6 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
         out.flush();
     }
 
-    private boolean confirmed() throws IOException {
-        err.print("Type the channel's name to go on: ");
-        err.flush();
-        String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
-        return answer != null && answer.strip().equalsIgnoreCase(channel.name());
-    }
-
     /** In an order that leaves, if it is cut short, a channel which goes on rightly and keeps its delay. */
     private void forget(@Nullable ChannelRows rows, boolean hasFolder, Set<String> kept)
             throws IOException, SQLException {
@@ -148,7 +137,7 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
                 delete("relay.[0-9]*");
                 delete("{relay.*,relay-draft-*}");
                 if (rows != null) {
-                    SharedControls shared = new SharedControls(new ControlRow(rows.connection(), channel.name()));
+                    SharedControls shared = new SharedControls(rows.connection(), channel.name());
                     Controls forgotten = readable(shared);
                     rows.deleteAllBut(kept);
                     rows.connection().setAutoCommit(true);
@@ -172,7 +161,7 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
     }
 
     private void delete(String glob) throws IOException {
-        for (Path file : Files.isDirectory(channel.path()) ? Folders.list(channel.path(), glob) : List.<Path>of()) {
+        for (Path file : Folders.list(channel.path(), glob)) {
             Files.deleteIfExists(file);
         }
     }

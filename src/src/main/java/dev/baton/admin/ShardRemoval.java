@@ -106,8 +106,7 @@ final class ShardRemoval implements AutoCloseable {
         }
         String own = "(" + String.join(" OR ", conditions) + ")";
         String count = "SELECT COUNT(*) FROM " + Sql.name(table.name()) + " WHERE " + own;
-        tables.add(new Table(
-                table, own, Long.parseLong(Queries.strings(connection, count).get(0))));
+        tables.add(new Table(table, own, Long.parseLong(Queries.string(connection, count))));
     }
 
     private boolean holdsRowsOfAnother(ShardRecord shard) {

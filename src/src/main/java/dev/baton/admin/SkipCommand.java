@@ -60,7 +60,7 @@ public record SkipCommand(Settings settings, ChannelFolder channel, PrintWriter 
         TransactionContents contents = new TransactionContents(table -> true);
         TransactionStart found;
         Path copy;
-        try (RelayLog relay = RelayLog.open(channel.relayDir(), channel.name());
+        try (RelayLog relay = channel.openRelayLog();
                 Unapplied unapplied = new Unapplied(relay, status.sql().position(), null)) {
             found = find(unapplied, named, name, status);
             copy = channel.path().resolve("skipped-" + found.name().replaceAll("[^\\w.-]", "_") + ".binlog");

@@ -8,9 +8,7 @@ import dev.baton.channel.control.Stage;
 import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StageStatus;
-import dev.baton.config.Option;
 import dev.baton.config.Settings;
-import dev.baton.config.Values;
 import dev.baton.text.ExitStatus;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Waits for stages to take on new controls, and says what each is then doing. */
 final class StageWaiter {
-    private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
 
     /** A stop within this time of a resume is an answer to it. */
     private static final Duration AT_ONCE = Duration.ofSeconds(1);
@@ -41,12 +38,8 @@ final class StageWaiter {
         this.out = out;
         this.clock = clock;
 
-        deadline = new Deadline(clock, limit(settings));
+        deadline = new Deadline(clock, settings.waitLimit());
         watched = new Deadline(clock, AT_ONCE);
-    }
-
-    static Duration limit(Settings settings) {
-        return settings.last(Option.WAIT, Values::wholeSeconds).orElse(DEFAULT_WAIT);
     }
 
     /** Returns whether the change holds for every baton. */

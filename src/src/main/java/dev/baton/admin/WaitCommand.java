@@ -33,7 +33,7 @@ public record WaitCommand(Settings settings, PrintWriter out, PrintWriter err, C
         }
         // By a clock that is a little ahead, the source may date an earlier commit so late.
         Instant goal = clock.now().plus(SourceClock.LEAST_DIFFERENCE);
-        Duration limit = StageWaiter.limit(settings);
+        Duration limit = settings.waitLimit();
         Deadline deadline = new Deadline(clock, limit);
 
         while (true) {

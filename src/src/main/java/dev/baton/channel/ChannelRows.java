@@ -30,8 +30,7 @@ public record ChannelRows(Connection connection, String channel) {
         List<String> tables = Queries.strings(connection, TABLES, Target.SCHEMA);
         BatonSchema.refuseNewer(connection, tables);
         for (String table : tables) {
-            long count = Long.parseLong(
-                    Queries.strings(connection, "SELECT COUNT(*)" + from(table)).get(0));
+            long count = Long.parseLong(Queries.string(connection, "SELECT COUNT(*)" + from(table)));
             if (count > 0) {
                 counts.put(table, count);
             }

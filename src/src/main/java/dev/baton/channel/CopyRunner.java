@@ -236,7 +236,7 @@ final class CopyRunner {
         return need != null && need.readsSource();
     }
 
-    boolean isResting() {
+    boolean isPaused() {
         return copier != null && copier.isPaused();
     }
 

@@ -1,7 +1,6 @@
 package dev.baton.channel;
 
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.control.ControlFile;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.SharedControls;
@@ -39,7 +38,7 @@ final class CutoverWatch {
     /** Where there is a target, it decides: a folder may not have heard of a reset yet. */
     void lookAtTarget(Connection target) {
         try {
-            obey(new SharedControls(new ControlRow(target, channel.plan.name())).read());
+            obey(new SharedControls(target, channel.plan.name()).read());
         } catch (SQLException | IOException | StopException e) {
             LOG.debug("The next look may succeed", e);
         }

@@ -5,7 +5,6 @@ import dev.baton.applier.engine.pace.ApplyControls;
 import dev.baton.applier.engine.pace.Until;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.history.SourceCatalog;
-import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.DynamicOptions;
 import dev.baton.channel.control.SharedControls;
@@ -30,7 +29,7 @@ final class FilesJob implements Job {
     FilesJob(Channel channel) {
         this.channel = channel;
         plan = Objects.requireNonNull(channel.plan.apply());
-        target = new TargetLink(plan, SourceCatalog.NONE, shards -> {});
+        target = new TargetLink(plan, SourceCatalog.NONE, shards -> {}, channel.clock);
     }
 
     @Override
@@ -60,7 +59,7 @@ final class FilesJob implements Job {
     @Override
     public void useTarget(Connection connection) {
         try {
-            obey(new SharedControls(new ControlRow(connection, channel.plan.name())).read());
+            obey(new SharedControls(connection, channel.plan.name()).read());
         } catch (SQLException | IOException | StopException e) {
             LoggerFactory.getLogger(FilesJob.class).debug("The last controls still hold", e);
         }

@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -98,13 +97,11 @@ record HeartbeatTable(Connection connection, TableName name) {
     }
 
     private static List<Row> rowsOf(Connection connection, String channel) throws SQLException {
-        List<Row> rows = new ArrayList<>();
-        Queries.forEachRow(
+        return Queries.list(
                 connection,
                 "SELECT table_schema, table_name, server_id" + OWN + "?",
-                List.of(channel),
-                row -> rows.add(new Row(new TableName(row.getString(1), row.getString(2)), row.getLong(3))));
-        return rows;
+                row -> new Row(new TableName(row.getString(1), row.getString(2)), row.getLong(3)),
+                channel);
     }
 
     private static void renewIfPresent(Connection connection, Row row) throws SQLException {

@@ -1,6 +1,5 @@
 package dev.baton.channel;
 
-import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
@@ -10,6 +9,7 @@ import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StatusField;
+import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.sql.Connection;
@@ -106,17 +106,12 @@ final class HeartbeatWriter {
     /** A target that has been replaced by an older one lacks what the status says of it. */
     private static boolean hasApplied(ChannelStatus status, Connection connection) throws SQLException {
         Checkpoint checkpoint = new ControlRow(connection, status.channel()).checkpoint();
-        Position believed = status.sql().position();
-        return checkpoint != null
-                && (believed.gtids().isEmpty()
-                        ? believed.file().isEmpty() || checkpoint.position().reaches(believed.file(), believed.offset())
-                        : checkpoint.position().gtids().containsAll(believed.gtids()));
+        return checkpoint != null && new SourcePosition(status.sql().position()).isReachedBy(checkpoint.position());
     }
 
     private void commit(ChannelStatus status, Connection connection) throws SQLException {
         // The target's clock is read first, so that the time this takes makes the result older and never newer.
-        String now = Queries.strings(connection, "SELECT DATE_FORMAT(UTC_TIMESTAMP(6), '%Y-%m-%dT%H:%i:%s.%f')")
-                .get(0);
+        String now = Queries.string(connection, "SELECT DATE_FORMAT(UTC_TIMESTAMP(6), '%Y-%m-%dT%H:%i:%s.%f')");
         Instant complete = status.lag().completeUpTo();
         LocalDateTime utc = complete == null
                 ? null

@@ -28,7 +28,7 @@ final class RelayJob implements Job {
     private static final Duration START_POLL = Duration.ofMillis(200);
 
     /** How long a look ahead for DDL waits for the IO stage of another process to fetch more. */
-    private static final Duration FETCH_PATIENCE = Duration.ofSeconds(2);
+    private static final Duration FETCH_WAIT = Duration.ofSeconds(2);
 
     private final Channel channel;
     private final ChannelPlan plan;
@@ -46,7 +46,7 @@ final class RelayJob implements Job {
 
     @Override
     public void run() throws IOException, InterruptedException {
-        try (RelayLog relay = RelayLog.open(Objects.requireNonNull(plan.relayDir()), plan.name());
+        try (RelayLog relay = RelayLog.open(Objects.requireNonNull(plan.relayDir()), plan.name(), channel.clock);
                 IoRunner io = plan.fetch() == null ? null : add(new IoRunner(channel, plan.fetch(), relay));
                 LiveCatalog live = io == null ? null : liveCatalog(relay, io);
                 SqlRunner sql = plan.apply() == null
@@ -57,8 +57,7 @@ final class RelayJob implements Job {
                                 relay,
                                 live != null
                                         ? live
-                                        : new RelayCatalog(
-                                                relay, FETCH_PATIENCE, channel::isLeaving, channel.clock)))) {
+                                        : new RelayCatalog(relay, FETCH_WAIT, channel::isLeaving, channel.clock)))) {
             start(relay, io, live, sql);
             while (io == null && !plan.untilCaughtUp() && !channel.isLeaving() && !relay.isStarted()) {
                 relay.awaitStarted(START_POLL);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out from what arrives, look by look, how far the relay log is behind the source. */
 final class SourceWatch {
-    /** Many heartbeats, so that a short hitch is no lag. */
+    /** Many heartbeats, so that a short delay is no lag. */
     private static final long SILENCE_MILLIS = 5000;
 
     private Duration difference;

@@ -74,7 +74,8 @@ final class SqlRunner extends StageRunner {
         target = new TargetLink(
                 plan,
                 catalog,
-                shards -> shards.configure(!channel.plan.isFinite(), channel.plan.group()::awaitRegistrations));
+                shards -> shards.configure(!channel.plan.isFinite(), channel.plan.group()::awaitRegistrations),
+                channel.clock);
         copying = new CopyRunner(name, relay, source, target.control, channel.clock);
         copying.limit(plan.dynamicOptions().copyLimits());
         fetchedGuard = source == null ? new ChannelGuard(plan.target(), plan.options()) : null;
@@ -274,7 +275,7 @@ final class SqlRunner extends StageRunner {
         ChannelState working = copying.isActive() ? ChannelState.COPYING : ChannelState.RUNNING;
         if (!connected || target.counts.progress() == null) {
             enter(ChannelState.STARTING, "Starting");
-        } else if (copying.isResting()) {
+        } else if (copying.isPaused()) {
             enter(ChannelState.PAUSED, "Paused");
         } else if (copying.isActive()
                 && (activity.kind() == Activity.Kind.APPLYING || activity.kind() == Activity.Kind.IDLE)) {

@@ -14,7 +14,6 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.Progress;
-import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.applier.write.checkpoint.Reconnected;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.DynamicOptions;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A channel's appliers, one after another. Its controls and counts outlast each of them. */
 final class TargetLink implements AutoCloseable {
-    final ApplierControl control = new ApplierControl(Clock.SYSTEM);
+    final ApplierControl control;
     final AppliedCounts counts = new AppliedCounts();
 
     private final ApplyPlan plan;
@@ -39,7 +38,8 @@ final class TargetLink implements AutoCloseable {
     private ApplierOptions.InDoubt inDoubt;
     private final SourceCatalog catalog;
 
-    TargetLink(ApplyPlan plan, SourceCatalog catalog, Consumer<Shards> onConnect) {
+    TargetLink(ApplyPlan plan, SourceCatalog catalog, Consumer<Shards> onConnect, Clock clock) {
+        control = new ApplierControl(clock);
         this.catalog = catalog;
         this.onConnect = onConnect;
         this.plan = plan;
@@ -108,8 +108,7 @@ final class TargetLink implements AutoCloseable {
     /** What commands have left on the target. Stops if the channel has been cut over. */
     Controls sharedControls() {
         try (Connection connection = applier().channelTarget().target().pool().getConnection()) {
-            Controls shared =
-                    new SharedControls(new ControlRow(connection, plan.options().channel())).read();
+            Controls shared = new SharedControls(connection, plan.options().channel()).read();
             CutoverWatch.refuseAfterCutover(shared);
             return shared;
         } catch (SQLException e) {

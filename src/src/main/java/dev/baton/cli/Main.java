@@ -119,15 +119,14 @@ public final class Main {
                 .orElse(LogFormat.TEXT);
         LogProvider.start(logFormat);
         if (command == Command.APPLY && settings.isOn(Option.DRY_RUN)) {
-            return DryRunCommand.run(operands, settings, out);
+            return new DryRunCommand(settings, out, clock).run(operands);
         } else if (command == Command.APPLY && settings.isOn(Option.JSON)) {
             throw new UsageException("baton apply takes --json only with --dry-run.");
         }
+        StageOutcomes outcomes = new StageOutcomes(out, err, arguments.toRepeat(), logFormat, clock);
         return switch (command) {
-            case RUN, FETCH, APPLY -> {
-                StageOutcomes outcomes = new StageOutcomes(out, err, arguments.toRepeat(), logFormat, clock);
-                yield new RunCommand(stagesOf(command), operands, settings, outcomes, clock).run(onStart);
-            }
+            case RUN, FETCH, APPLY ->
+                new RunCommand(stagesOf(command), operands, settings, outcomes, clock).run(onStart);
             case STATUS -> new StatusCommand(settings, out, clock).run();
             case PAUSE -> new ControlCommands(settings, out, clock).pause();
             case RESUME -> new ControlCommands(settings, out, clock).resume();
@@ -136,15 +135,12 @@ public final class Main {
             case SKIP -> new SkipCommand(settings, ChannelFolder.one(settings, clock), out).run(operands);
             case REPAIR -> new RepairCommand(settings, ChannelFolder.one(settings, clock), out, err).run(operands);
             case WAIT -> new WaitCommand(settings, out, err, clock).run();
-            case CUTOVER -> {
-                StageOutcomes outcomes = new StageOutcomes(out, err, arguments.toRepeat(), logFormat, clock);
-                yield new CutoverCommand(settings, outcomes, out, err, clock).run();
-            }
+            case CUTOVER -> new CutoverCommand(settings, outcomes, out, err, clock).run();
             case RESET -> ResetCommand.of(settings, out, err, clock).run();
             case CHECK -> CheckCommand.run(settings, out);
-            case VERIFY -> VerifyCommand.run(settings, out, err);
-            case EXPLAIN -> ExplainCommand.run(operands, settings, out);
-            case INSPECT -> InspectCommand.run(operands, settings, out, err);
+            case VERIFY -> new VerifyCommand(settings, out, err, clock).run();
+            case EXPLAIN -> new ExplainCommand(settings, out).run(operands);
+            case INSPECT -> new InspectCommand(settings, out, err, clock).run(operands);
             case LAB -> new LabCommand(Main::runIsolated, settings, out, err, clock).run(operands);
             case DEMO -> new DemoCommand(Main::runIsolated, out, err).run();
             case COMPLETION -> Completion.print(operands, out);

@@ -1,5 +1,6 @@
 package dev.baton.config;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
     /** Finds only the settings that are for all channels. */
     public static final String ANY_CHANNEL = "";
+
+    private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
 
     private final List<Setting> commandLine;
     private final Map<String, String> environment;
@@ -46,6 +49,11 @@ public final class Settings {
 
     public boolean isOn(Option option) {
         return last(option, Values::flag).orElse(false);
+    }
+
+    /** The value of {@code --wait}. */
+    public Duration waitLimit() {
+        return last(Option.WAIT, Values::wholeSeconds).orElse(DEFAULT_WAIT);
     }
 
     public boolean isOnCommandLine(Option option) {

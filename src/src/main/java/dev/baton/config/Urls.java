@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.mysql.ServerAddress;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -37,6 +38,17 @@ public final class Urls {
                 port,
                 decode(url.group("user")),
                 url.group("password") == null ? "" : decode(url.group("password")));
+    }
+
+    /** The URL that {@link #parse} reads, with the password if there is one. */
+    public static String format(ServerAddress server) {
+        String password = server.password().isEmpty() ? "" : ":" + encode(server.password());
+        String host = server.host().contains(":") ? "[" + server.host() + "]" : server.host();
+        return "mysql://" + encode(server.user()) + password + "@" + host + ":" + server.port();
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
     /** Hides what could be a password in one argument, also if it is no valid URL. */

@@ -1,6 +1,7 @@
 package dev.baton.config;
 
 import dev.baton.applier.mysql.Sql;
+import dev.baton.filters.TableName;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -143,6 +144,11 @@ public final class Values {
             throw refuse(text, "DATABASE.TABLE.COLUMN, in which % and _ are wildcards");
         }
         return text;
+    }
+
+    public static TableName tableName(String text) {
+        List<String> parts = names(text, "DATABASE", "TABLE");
+        return new TableName(parts.get(0), parts.get(1));
     }
 
     /** The parts of a dotted name. One that holds a dot stands in backticks. */

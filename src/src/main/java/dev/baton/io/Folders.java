@@ -32,8 +32,11 @@ public final class Folders {
         }
     }
 
-    /** The entries of a folder that match a glob, in order of name. */
+    /** The entries of a folder that match a glob, in order of name. None if there is no such folder. */
     public static List<Path> list(Path folder, String glob) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
         var matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
         try (Stream<Path> paths = Files.list(folder)) {
             return paths.filter(path -> matcher.matches(path.getFileName()))

@@ -1,12 +1,10 @@
 package dev.baton.lab;
 
 import dev.baton.admin.ChannelFolder;
-import dev.baton.applier.binlog.Position;
-import dev.baton.applier.error.ErrorNumber;
-import dev.baton.applier.mysql.Queries;
-import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.support.Threads;
 import dev.baton.applier.write.Progress;
+import dev.baton.applier.write.checkpoint.Checkpoint;
+import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.status.ChannelState;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.io.relay.RelayLog;
@@ -28,10 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class BatonLabReplica implements LabReplica {
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(20);
-    private static final List<Integer> NO_SUCH_DATABASE_OR_TABLE =
-            List.of(ErrorNumber.UNKNOWN_DATABASE, ErrorNumber.NO_SUCH_TABLE);
-    private static final String CHECKPOINT =
-            "SELECT gtids, source_file, source_offset FROM " + Target.SCHEMA + ".checkpoint WHERE channel = ?";
 
     private final ChannelFolder folder;
     private final Connection target;
@@ -43,7 +37,7 @@ final class BatonLabReplica implements LabReplica {
     BatonLabReplica(Scenario.Baton contender, LabServers servers, Lab lab) throws SQLException {
         folder = new ChannelFolder(servers.scratch.resolve("relay"), servers.channel, lab.clock());
         target = servers.target.connect();
-        relay = RelayLog.open(folder.relayDir(), folder.name());
+        relay = folder.openRelayLog();
         List<String> command = new ArrayList<>(List.of("run", "--start=latest", "--relay-dir=" + folder.relayDir()));
         command.addAll(servers.runOptions());
         command.addAll(contender.options());
@@ -55,19 +49,8 @@ final class BatonLabReplica implements LabReplica {
 
     @Override
     public @Nullable Progress progress() throws SQLException {
-        List<Position> applied = new ArrayList<>();
-        try {
-            Queries.forEachRow(
-                    target,
-                    CHECKPOINT,
-                    List.of(folder.name()),
-                    row -> applied.add(NativeLabReplica.position(row, "gtids", "source_file", "source_offset")));
-        } catch (SQLException e) {
-            if (!NO_SUCH_DATABASE_OR_TABLE.contains(e.getErrorCode())) {
-                throw e;
-            }
-        }
-        return applied.isEmpty() ? null : new Progress(relay.received(), applied.get(0));
+        Checkpoint checkpoint = new ControlRow(target, folder.name()).checkpoint();
+        return checkpoint == null ? null : new Progress(relay.received(), checkpoint.position());
     }
 
     @Override

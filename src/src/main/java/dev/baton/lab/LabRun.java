@@ -7,13 +7,12 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.io.source.LogEnd;
 import dev.baton.text.Figures;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -50,10 +49,8 @@ final class LabRun {
         this.contender = contender;
         this.source = source;
 
-        positionQuery = LogEnd.query(FormatDescription.parseVersion(
-                Queries.strings(source, "SELECT VERSION()").get(0)));
-        sourceUuid =
-                UUID.fromString(Queries.strings(source, "SELECT @@server_uuid").get(0));
+        positionQuery = LogEnd.query(FormatDescription.parseVersion(Queries.string(source, "SELECT VERSION()")));
+        sourceUuid = UUID.fromString(Queries.string(source, "SELECT @@server_uuid"));
     }
 
     static LabResult run(Lab lab, Scenario.Contender contender, LabServers servers)
@@ -74,7 +71,7 @@ final class LabRun {
 
     private static String version(ServerAddress server) throws SQLException {
         try (Connection connection = server.connect()) {
-            return Queries.strings(connection, "SELECT VERSION()").get(0).replaceFirst("-.*", "");
+            return Queries.string(connection, "SELECT VERSION()").replaceFirst("-.*", "");
         }
     }
 
@@ -199,13 +196,11 @@ final class LabRun {
     }
 
     private Position sourcePosition() throws SQLException {
-        try (Statement statement = source.createStatement();
-                ResultSet status = statement.executeQuery(positionQuery)) {
-            if (!status.next()) {
-                throw new StopException("The source has no binary log.", "Start it with --log-bin.");
-            }
-            return NativeLabReplica.position(status, "Executed_Gtid_Set", "File", "Position");
+        Position end = LogEnd.read(new RawQuery(source).run(positionQuery).get(0), true);
+        if (end == null) {
+            throw new StopException("The source has no binary log.", "Start it with --log-bin.");
         }
+        return end;
     }
 
     private static String describe(Sample sample) {

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 
 /** When each transaction of a load is due. */
 public final class LoadSchedule {
-    /** A stretch in which the rate goes evenly from one value to another. */
+    /** A span in which the rate goes evenly from one value to another. */
     private record Phase(double start, double before, double seconds, double fromRate, double toRate) {
         double transactions() {
             return seconds * (fromRate + toRate) / 2;

@@ -56,7 +56,7 @@ final class NativeLabReplica implements LabReplica {
         return status;
     }
 
-    static Position position(ResultSet row, String gtids, String file, String offset) throws SQLException {
+    private static Position position(ResultSet row, String gtids, String file, String offset) throws SQLException {
         return new Position(GtidSet.parse(row.getString(gtids)), row.getString(file), row.getLong(offset));
     }
 

@@ -29,12 +29,12 @@ public final class RecordedLoad implements Load {
     private static final String EVENT_MARK = "# at ";
 
     /** Where a transaction starts in its file, and when it is due. */
-    private record Cue(long offset, double seconds) {}
+    private record DueTransaction(long offset, double seconds) {}
 
     private final List<Path> files;
     private final List<Path> setup;
     private final double speed;
-    private final Map<String, List<Cue>> cues = new HashMap<>();
+    private final Map<String, List<DueTransaction>> byFile = new HashMap<>();
     private long transactions;
     private double seconds;
 
@@ -65,7 +65,8 @@ public final class RecordedLoad implements Load {
         }
         // A clock that was set back must not reorder anything.
         seconds = Math.max(seconds, due);
-        cues.computeIfAbsent(first.file(), file -> new ArrayList<>()).add(new Cue(first.offset(), seconds));
+        byFile.computeIfAbsent(first.file(), file -> new ArrayList<>())
+                .add(new DueTransaction(first.offset(), seconds));
     }
 
     @Override
@@ -142,10 +143,10 @@ public final class RecordedLoad implements Load {
         private void pace(OutputStream out, Stopwatch clock) throws IOException, InterruptedException {
             for (int i = 0; i < files.size(); i++) {
                 try (InputStream in = new BufferedInputStream(Files.newInputStream(scripts.get(i)))) {
-                    for (Cue cue : cues.getOrDefault(files.get(i).toString(), List.of())) {
-                        copyThrough(in, out, "\n" + EVENT_MARK + cue.offset() + "\n");
+                    for (DueTransaction next : byFile.getOrDefault(files.get(i).toString(), List.of())) {
+                        copyThrough(in, out, "\n" + EVENT_MARK + next.offset() + "\n");
                         out.flush();
-                        late = Math.max(late, clock.await(cue.seconds()));
+                        late = Math.max(late, clock.await(next.seconds()));
                     }
                     in.transferTo(out);
                 }

@@ -18,13 +18,13 @@ final class ThrowawayServers extends LabServers {
     private static final List<String> COMMON =
             List.of("--performance-schema=0", "--max-allowed-packet=1G", "--local-infile=1", "--skip-replica-start");
 
-    private final Sandbox sourceBox;
-    private final Sandbox targetBox;
+    private final Sandbox sourceServer;
+    private final Sandbox targetServer;
 
     private ThrowawayServers(Sandbox source, Sandbox target, Path scratch) {
         super(address(source), address(target), scratch, "default");
-        sourceBox = source;
-        targetBox = target;
+        sourceServer = source;
+        targetServer = target;
     }
 
     static ThrowawayServers start(boolean durable, List<String> targetOptions) throws IOException {
@@ -53,7 +53,7 @@ final class ThrowawayServers extends LabServers {
 
     @Override
     List<String> runOptions() {
-        return List.of("--source=" + sourceBox.url(), "--target=" + targetBox.url());
+        return List.of("--source=" + sourceServer.url(), "--target=" + targetServer.url());
     }
 
     @Override
@@ -66,15 +66,15 @@ final class ThrowawayServers extends LabServers {
     }
 
     Installation installation() {
-        return sourceBox.installation();
+        return sourceServer.installation();
     }
 
     SqlClient sourceClient() throws IOException {
-        return new SqlClient(sourceBox, scratch);
+        return new SqlClient(sourceServer, scratch);
     }
 
     void runEverywhere(Path script) throws IOException, InterruptedException {
-        for (Sandbox server : List.of(sourceBox, targetBox)) {
+        for (Sandbox server : List.of(sourceServer, targetServer)) {
             try (SqlClient client = new SqlClient(server, scratch)) {
                 client.run(
                         input -> Files.copy(script, input),
@@ -86,8 +86,8 @@ final class ThrowawayServers extends LabServers {
 
     @Override
     public void close() {
-        try (sourceBox) {
-            targetBox.close();
+        try (sourceServer) {
+            targetServer.close();
         }
     }
 }

@@ -104,11 +104,11 @@ final class UserServers extends LabServers {
     @Override
     public void close() throws IOException {
         if (createdOnSource) {
-            tidy("schema " + sourceSchema, source, () -> drop(source, sourceSchema));
+            cleanUp("schema " + sourceSchema, source, () -> drop(source, sourceSchema));
         }
         if (createdOnTarget) {
-            tidy("schema " + targetSchema, target, () -> drop(target, targetSchema));
-            tidy("the rows of channel " + channel + " in schema " + Target.SCHEMA, target, this::forgetChannel);
+            cleanUp("schema " + targetSchema, target, () -> drop(target, targetSchema));
+            cleanUp("the rows of channel " + channel + " in schema " + Target.SCHEMA, target, this::forgetChannel);
         }
         Folders.delete(scratch);
     }
@@ -117,8 +117,8 @@ final class UserServers extends LabServers {
         void run() throws SQLException;
     }
 
-    /** One server's failure must neither keep the other from being tidied nor cost the results. */
-    private static void tidy(String what, ServerAddress server, Cleanup cleanup) {
+    /** One server's failure must neither keep the other from being cleaned up nor cost the results. */
+    private static void cleanUp(String what, ServerAddress server, Cleanup cleanup) {
         try {
             cleanup.run();
         } catch (SQLException e) {

@@ -13,6 +13,7 @@ import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.support.Clock;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.source.FetchOptions;
 import dev.baton.io.source.SourceGuard;
@@ -45,7 +46,7 @@ abstract class FetchContract {
     @BeforeEach
     void prepare() {
         source = freshSource();
-        relay = RelayLog.open(relayDir, "default");
+        relay = RelayLog.open(relayDir, "default", Clock.SYSTEM);
         Logs.createTable(source);
     }
 
@@ -122,7 +123,7 @@ abstract class FetchContract {
     void startsWhereItIsTold() throws IOException {
         Position start = source.position();
         int before = Logs.eventsOf(source).size();
-        RelayLog latest = RelayLog.open(relayDir, "latest");
+        RelayLog latest = RelayLog.open(relayDir, "latest", Clock.SYSTEM);
         catchUp(source, latest, Start.parse("latest"));
         Logs.commit(source, 3);
         catchUp(source, latest, EARLIEST);
@@ -134,7 +135,7 @@ abstract class FetchContract {
             assertThat(log.received().gtids())
                     .isEqualTo(GtidSet.parse(source.position().gtids()));
         }
-        RelayLog wrong = RelayLog.open(relayDir, "wrong");
+        RelayLog wrong = RelayLog.open(relayDir, "wrong", Clock.SYSTEM);
         assertStops(() -> catchUp(source, wrong, Start.parse(all.get(before + 1))), "No transaction starts at");
         assertStops(() -> catchUp(source, wrong, Start.parse(start.file() + ":999999")), "ends at offset");
         assertStops(() -> catchUp(source, wrong, null), "--start");
@@ -213,7 +214,8 @@ abstract class FetchContract {
         FetchOptions options = new FetchOptions(77, 1 << 20, 0, false, SourceGuard.ANY_CHANNEL);
         Fetching first = Fetching.start(address(source), relay, options, EARLIEST);
         first.awaitAllOf(source);
-        try (Fetching unused = Fetching.start(address(source), RelayLog.open(relayDir, "twin"), options, EARLIEST)) {
+        try (Fetching unused =
+                Fetching.start(address(source), RelayLog.open(relayDir, "twin", Clock.SYSTEM), options, EARLIEST)) {
             assertStops(first::awaitEnd, "error 1236", "its own --server-id");
         }
     }

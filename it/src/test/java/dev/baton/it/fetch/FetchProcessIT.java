@@ -2,6 +2,7 @@ package dev.baton.it.fetch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.applier.support.Clock;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
@@ -35,7 +36,7 @@ class FetchProcessIT {
         source = servers.source();
         target = servers.target();
         relayDir = servers.newFolder();
-        relay = RelayLog.open(relayDir, "default");
+        relay = RelayLog.open(relayDir, "default", Clock.SYSTEM);
         Logs.createTable(source);
     }
 

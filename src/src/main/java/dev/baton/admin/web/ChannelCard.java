@@ -239,7 +239,7 @@ record ChannelCard(ChannelView view) {
     private List<Point> lags(ChannelStatus status, ToLongFunction<ChannelStatus.Lag> millis) {
         return points(status, i -> {
             ChannelStatus.Lag lag = view.history().get(i).lag();
-            return lag.doubt() == null ? millis.applyAsLong(lag) / 1e3 : Double.NaN;
+            return Objects.requireNonNullElse(lag.statedSeconds(millis.applyAsLong(lag)), Double.NaN);
         });
     }
 
@@ -262,6 +262,7 @@ record ChannelCard(ChannelView view) {
     }
 
     private static String time(ChannelStatus.Lag lag, long millis) {
-        return lag.doubt() == null ? Figures.time(millis / 1e3) : UNKNOWN;
+        Double seconds = lag.statedSeconds(millis);
+        return seconds == null ? UNKNOWN : Figures.time(seconds);
     }
 }

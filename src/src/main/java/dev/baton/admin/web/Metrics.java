@@ -52,9 +52,9 @@ final class Metrics {
             return;
         }
         ChannelStatus.Lag lag = status.lag();
-        addStage(channel.and("stage", "io"), status.io(), seconds(lag, lag.fetchMillis()));
-        addStage(channel.and("stage", "sql"), status.sql(), seconds(lag, lag.applyMillis()));
-        gauge("lag.seconds", "How far the target is behind the source", channel, seconds(lag, lag.totalMillis()));
+        addStage(channel.and("stage", "io"), status.io(), lag.statedSeconds(lag.fetchMillis()));
+        addStage(channel.and("stage", "sql"), status.sql(), lag.statedSeconds(lag.applyMillis()));
+        gauge("lag.seconds", "How far the target is behind the source", channel, lag.statedSeconds(lag.totalMillis()));
         gauge("source.delay.seconds", "The lag that is intended", channel, field(status, StatusField.DELAY));
         gauge("relay.log.bytes", "The size of the relay files", channel, field(status, StatusField.RELAY_LOG_SPACE));
         Backlog backlog = status.backlog();
@@ -95,10 +95,6 @@ final class Metrics {
             Tags tags = stage.and("errno", String.valueOf(status.error().number()));
             gauge("stage.error", "1 while the stage has an error", tags, 1);
         }
-    }
-
-    private static @Nullable Double seconds(ChannelStatus.Lag lag, long millis) {
-        return lag.doubt() == null ? millis / 1e3 : null;
     }
 
     private void flag(String name, String help, Tags tags, boolean on) {

@@ -9,7 +9,7 @@ import java.util.Map;
  * Lines over time, drawn as SVG. In a page it takes whatever width there is, and its text keeps its size.
  *
  * @param from the left edge, in seconds; negative for a plot whose right edge is the present
- * @param shadedUntil the end of a stretch from the left edge that is marked as the load; {@code from} for none
+ * @param shadedUntil the end of a span from the left edge that is marked as the load; {@code from} for none
  */
 public record Plot(String title, Unit unit, double from, double to, double shadedUntil, List<Line> lines) {
     /** Told apart by the colour-blind too, on white and on black. */

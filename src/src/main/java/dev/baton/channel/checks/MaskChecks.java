@@ -24,7 +24,6 @@ import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the rules on columns that the source's tables, or the target's in their place, cannot honour. */
 final class MaskChecks {
@@ -77,7 +76,7 @@ final class MaskChecks {
         TableMap map = new TableScan(table).tableMap();
         ColumnSelection hidden = new ColumnSelection(map, narrowings, null);
         TableMasks.requireNoRevealingDefault(name, table, hidden);
-        TableDefinition own = onTarget(name);
+        TableDefinition own = planning.findTarget(name);
         if (own != null && own.hasChecks()) {
             warnOfChecks(name, own);
         }
@@ -116,16 +115,12 @@ final class MaskChecks {
     /** Whether the target has the foreign key, or will get it. */
     private boolean isReplicated(ForeignKey key) throws SQLException {
         TableFilter filter = planning.filter();
-        TableDefinition child = onTarget(key.child());
+        TableDefinition child = planning.findTarget(key.child());
         return filter.decide(key.child()).applies()
                 && filter.decide(key.parent()).applies()
                 && (child == null
                         || child.foreignKeys().stream()
                                 .anyMatch(own -> own.parent().equals(filter.destinationOf(key.parent()))
                                         && own.childColumns().equals(key.childColumns())));
-    }
-
-    private @Nullable TableDefinition onTarget(TableName table) throws SQLException {
-        return planning.catalog().find(planning.filter().destinationOf(table));
     }
 }

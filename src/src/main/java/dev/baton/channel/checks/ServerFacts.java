@@ -55,7 +55,7 @@ record ServerFacts(
 
     static ServerFacts read(String role, Connection connection) throws SQLException {
         Map<String, String> variables = Queries.globalVariables(connection, VARIABLES);
-        String user = Queries.strings(connection, "SELECT CURRENT_USER()").get(0);
+        String user = Queries.string(connection, "SELECT CURRENT_USER()");
         int at = user.lastIndexOf('@');
         String account = Sql.name(user.substring(0, Math.max(0, at))) + "@" + Sql.name(user.substring(at + 1));
         try {

@@ -4,12 +4,17 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.checkpoint.ControlRow;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A channel's controls on the target, through which they reach every baton that runs it. */
 public record SharedControls(ControlRow row) {
+    public SharedControls(Connection target, String channel) {
+        this(new ControlRow(target, channel));
+    }
+
     public Controls read() throws SQLException, IOException {
         return decode(row.read());
     }

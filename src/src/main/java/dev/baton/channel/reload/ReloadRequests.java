@@ -67,7 +67,7 @@ public final class ReloadRequests implements AutoCloseable {
     /** Asks every process that runs on the relay folder. */
     public static List<Request> send(Path relayDir) throws IOException {
         List<Request> requests = new ArrayList<>();
-        for (Path process : Files.isDirectory(relayDir) ? Folders.list(relayDir, PREFIX + "*") : List.<Path>of()) {
+        for (Path process : Folders.list(relayDir, PREFIX + "*")) {
             if (LockFile.isHeld(process, LOCK)) {
                 Path file = process.resolve(UUID.randomUUID() + REQUEST);
                 AtomicFile.writeUnsynced(file, out -> {});

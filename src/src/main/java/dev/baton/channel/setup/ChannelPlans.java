@@ -66,7 +66,7 @@ public final class ChannelPlans {
     /** For a relay log that another process fetches. */
     public ChannelPlan ofRelayLog(String channel) {
         Path relayDir = Channels.relayDir(settings);
-        Runnable check = () -> options.rules().requireForRelayLog(channel, relayDir);
+        Runnable check = () -> options.rules().requireForRelayLog(channel, relayDir, clock);
         return new ChannelPlan(
                 channel, relayDir, List.of(), null, options.applyPlan(channel), untilCaughtUp(), alone(), check);
     }

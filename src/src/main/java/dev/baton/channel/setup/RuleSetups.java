@@ -3,6 +3,7 @@ package dev.baton.channel.setup;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.support.Clock;
 import dev.baton.channel.checks.ChannelGuard;
 import dev.baton.channel.checks.RuleChecks;
 import dev.baton.config.Option;
@@ -52,7 +53,7 @@ public final class RuleSetups {
     }
 
     /** Also judges the filters by what the source logs. A shared rule may match in another of the folder's channels. */
-    public void requireForRelayLog(String name, Path relayDir) {
+    public void requireForRelayLog(String name, Path relayDir, Clock clock) {
         List<String> known = RelayLog.channelsIn(relayDir);
         refuseStrayPrefixes(known, Channels.chosen(settings));
         new ChannelGuard(plans.servers().requireTarget(name), plans.applierOptions(name))
@@ -64,7 +65,7 @@ public final class RuleSetups {
                     known.stream()
                             .filter(other -> other.equals(name) || settings.lastSetting(Option.TARGET, other) != null)
                             .map(other -> channel(other, null, relayDir.resolve(other), () -> {
-                                RelayLog relay = RelayLog.open(relayDir, other);
+                                RelayLog relay = RelayLog.open(relayDir, other, clock);
                                 opened.add(relay);
                                 return relay.readerUntilNow();
                             }))

@@ -25,7 +25,6 @@ import dev.baton.config.Values;
 import dev.baton.copy.source.CopyOptions;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.FilterRules.Kind;
-import dev.baton.filters.TableName;
 import dev.baton.io.source.FetchOptions;
 import dev.baton.io.source.SourceGuard;
 import dev.baton.io.source.Start;
@@ -99,7 +98,8 @@ public final class StageOptions {
                 purge,
                 DynamicOptions.of(settings, channel),
                 standsBy(channel),
-                heartbeatTable(channel));
+                settings.last(Option.HEARTBEAT_TABLE, channel, Values::tableName)
+                        .orElse(null));
     }
 
     public ApplierOptions applierOptions(String channel) {
@@ -124,12 +124,6 @@ public final class StageOptions {
                         text -> Values.count(text, ConnectionBudget.NEEDED, MOST_TARGET_CONNECTIONS))
                 .ifPresent(options::maxTargetConnections);
         return options.build();
-    }
-
-    private @Nullable TableName heartbeatTable(String channel) {
-        return settings.last(Option.HEARTBEAT_TABLE, channel, text -> Values.names(text, "DATABASE", "TABLE"))
-                .map(names -> new TableName(names.get(0), names.get(1)))
-                .orElse(null);
     }
 
     private boolean standsBy(String channel) {

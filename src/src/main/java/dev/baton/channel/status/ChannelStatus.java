@@ -5,16 +5,15 @@ import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.TableCounts;
 import dev.baton.channel.control.Stage;
 import dev.baton.copy.source.CopyStatus;
+import dev.baton.io.Folders;
 import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +62,11 @@ public record ChannelStatus(
             return doubt == null ? millis : null;
         }
 
+        /** The same in seconds. */
+        public @Nullable Double statedSeconds(long millis) {
+            return stated(millis) == null ? null : millis / 1e3;
+        }
+
         public long beyondDelayMillis() {
             return Math.max(0, totalMillis() - delayMillis);
         }
@@ -75,18 +79,15 @@ public record ChannelStatus(
     /** The channels that have a status, sorted. One that failed at its start has no relay log yet. */
     public static List<String> channelsIn(Path relayDir) throws IOException {
         Set<String> channels = new TreeSet<>(RelayLog.channelsIn(relayDir));
-        if (Files.isDirectory(relayDir)) {
-            try (Stream<Path> folders = Files.list(relayDir)) {
-                folders.filter(Stage.IO::hasRunIn)
-                        .forEach(folder -> channels.add(String.valueOf(folder.getFileName())));
-            }
-        }
+        Folders.list(relayDir, "*").stream()
+                .filter(Stage.IO::hasRunIn)
+                .forEach(folder -> channels.add(String.valueOf(folder.getFileName())));
         return List.copyOf(channels);
     }
 
     /** Reads only the relay folder. */
     public static ChannelStatus read(Path relayDir, String channel, Clock clock) throws IOException {
-        try (RelayLog relay = RelayLog.open(relayDir, channel)) {
+        try (RelayLog relay = RelayLog.open(relayDir, channel, clock)) {
             return new StatusReader(channel, relay, clock).status();
         }
     }

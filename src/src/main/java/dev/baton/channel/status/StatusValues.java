@@ -38,7 +38,6 @@ import org.jspecify.annotations.Nullable;
  * read counts as unknown. For one thread at a time.
  */
 public final class StatusValues {
-    private static final Position NOWHERE = new Position(GtidSet.EMPTY, "", 0);
 
     /** The {@code Copy_State} of a channel whose tables lack rows that are not in its log. */
     private static final String COPYING = "Copying";
@@ -108,7 +107,7 @@ public final class StatusValues {
                                 GtidSet.parse(gtids),
                                 text(io ? StatusField.READ_FILE : StatusField.EXECUTED_FILE),
                                 number(io ? StatusField.READ_OFFSET : StatusField.EXECUTED_OFFSET)))
-                .orElse(NOWHERE);
+                .orElse(Position.UNKNOWN);
     }
 
     /** An empty message means that there is no error. */

@@ -8,12 +8,8 @@ import dev.baton.text.ExitStatus;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 
 /** Replicates a small shop between two throwaway servers, through a filter and a type conversion. */
 public record DemoCommand(Lab.Commands commands, PrintWriter out, PrintWriter err) {
@@ -90,17 +86,8 @@ public record DemoCommand(Lab.Commands commands, PrintWriter out, PrintWriter er
     }
 
     private static List<String> query(Connection connection, String sql) throws SQLException {
-        List<String> rows = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(sql)) {
-            while (result.next()) {
-                StringJoiner row = new StringJoiner(", ");
-                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-                    row.add(result.getString(column));
-                }
-                rows.add(row.toString());
-            }
-        }
-        return rows;
+        return Queries.records(connection, sql).stream()
+                .map(row -> String.join(", ", row.values()))
+                .toList();
     }
 }

@@ -30,41 +30,40 @@ import java.util.Locale;
 import java.util.StringJoiner;
 
 /** The command {@code apply --dry-run}. It takes no lock and writes no status, so it may run beside a replica. */
-public final class DryRunCommand {
-    private DryRunCommand() {}
+public record DryRunCommand(Settings settings, PrintWriter out, Clock clock) {
 
-    public static int run(List<String> files, Settings settings, PrintWriter out) throws IOException {
+    public int run(List<String> files) throws IOException {
         StageOptions plans = new StageOptions(settings);
-        List<DryRunResult> previews = new ArrayList<>();
+        List<DryRunResult> results = new ArrayList<>();
         if (files.isEmpty()) {
             Path relayDir = Channels.relayDir(settings);
             for (String channel : Channels.among(RelayLog.channelsIn(relayDir), relayDir, settings)) {
-                try (RelayLog relay = RelayLog.open(relayDir, channel)) {
-                    previews.add(preview(
+                try (RelayLog relay = RelayLog.open(relayDir, channel, clock)) {
+                    results.add(dryRun(
                             plans.applyPlan(channel),
                             new ControlFile(relay.folder()).read(),
                             relay.readerUntilNow(),
-                            new RelayCatalog(relay, Clock.SYSTEM)));
+                            new RelayCatalog(relay, clock)));
                 }
             }
         } else {
             List<Path> paths = RunCommand.logFiles(files, settings);
-            previews.add(preview(
+            results.add(dryRun(
                     plans.applyPlan(Channels.chosenOrDefault(settings)),
                     Controls.NONE,
                     new LogFiles(paths),
                     SourceCatalog.NONE));
         }
         if (settings.isOn(Option.JSON)) {
-            JsonReport.print(out, previews);
+            JsonReport.print(out, results);
         } else {
-            previews.forEach(preview -> print(preview, out));
+            results.forEach(this::print);
             out.println("This was a dry run: nothing has changed.");
         }
-        return previews.stream().anyMatch(DryRunResult::wouldStop) ? ExitStatus.STOPPED : ExitStatus.DONE;
+        return results.stream().anyMatch(DryRunResult::wouldStop) ? ExitStatus.STOPPED : ExitStatus.DONE;
     }
 
-    private static DryRunResult preview(ApplyPlan plan, Controls controls, EventLog log, SourceCatalog catalog)
+    private DryRunResult dryRun(ApplyPlan plan, Controls controls, EventLog log, SourceCatalog catalog)
             throws IOException {
         return DryRun.of(
                 plan.target(),
@@ -72,18 +71,19 @@ public final class DryRunCommand {
                 controls.applyControls(plan.dynamicOptions()),
                 log,
                 catalog,
-                step -> {});
+                step -> {},
+                clock);
     }
 
-    private static void print(DryRunResult preview, PrintWriter out) {
-        StringJoiner fates = new StringJoiner(", ");
-        preview.transactions().forEach((fate, count) -> fates.add(count + " " + word(fate)));
-        out.println("Channel " + preview.channel()
-                + (preview.checkpoint() == null ? " is new." : " stands at " + Printable.of(preview.checkpoint()) + ".")
-                + "\nTransactions: " + preview.alreadyApplied() + " already on the target, " + fates
-                + (preview.stillPrepared() == 0 ? "" : ", " + preview.stillPrepared() + " XA still prepared") + ".\n");
+    private void print(DryRunResult result) {
+        StringJoiner outcomes = new StringJoiner(", ");
+        result.transactions().forEach((outcome, count) -> outcomes.add(count + " " + word(outcome)));
+        out.println("Channel " + result.channel()
+                + (result.checkpoint() == null ? " is new." : " stands at " + Printable.of(result.checkpoint()) + ".")
+                + "\nTransactions: " + result.alreadyApplied() + " already on the target, " + outcomes
+                + (result.stillPrepared() == 0 ? "" : ", " + result.stillPrepared() + " XA still prepared") + ".\n");
         TextTable table = new TextTable("Would be", "Inserts", "Updates", "Deletes", "Statements", "What");
-        for (ChangeGroup each : preview.changes()) {
+        for (ChangeGroup each : result.changes()) {
             String what = each.subject()
                     + (each.target() == null ? "" : " -> " + each.target())
                     + (each.reason().isEmpty() || each.verdict() == ChangeOutcome.REFUSED
@@ -91,22 +91,22 @@ public final class DryRunCommand {
                             : " (" + each.reason() + ")");
             table.add(word(each.verdict()), each.inserts(), each.updates(), each.deletes(), each.statements(), what);
         }
-        if (!preview.changes().isEmpty()) {
+        if (!result.changes().isEmpty()) {
             table.print(out, "  ");
             out.println();
         }
-        for (ChangeGroup each : preview.changes()) {
+        for (ChangeGroup each : result.changes()) {
             if (each.verdict() == ChangeOutcome.REFUSED) {
                 out.println(Printable.of("Refused: " + each.subject() + ", first at " + each.first() + ".") + "\n  "
                         + Printable.lines(each.reason()) + "\n");
             }
         }
-        if (preview.error() != null) {
-            out.println("It would stop: " + Printable.lines(preview.error()) + "\n");
+        if (result.error() != null) {
+            out.println("It would stop: " + Printable.lines(result.error()) + "\n");
         }
     }
 
-    private static String word(ChangeOutcome fate) {
-        return fate.name().toLowerCase(Locale.ROOT);
+    private static String word(ChangeOutcome outcome) {
+        return outcome.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -11,7 +11,6 @@ import dev.baton.config.Option;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
 import dev.baton.config.Values;
-import dev.baton.filters.TableName;
 import dev.baton.text.ExitStatus;
 import dev.baton.text.JsonReport;
 import dev.baton.tools.explain.FilterExplanation;
@@ -25,24 +24,22 @@ import java.util.List;
 import java.util.Set;
 
 /** The explain command. */
-public final class ExplainCommand {
+public record ExplainCommand(Settings settings, PrintWriter out) {
     private static final String FORMS = """
             Write one of:
               baton explain type SOURCE_TYPE TARGET_TYPE [--value=VALUE]   with quotes around a type of several words
               baton explain filter DB.TABLE... [FILTER OPTION...]
               baton explain filter --statement=SQL [--default-db=DB] [FILTER OPTION...]""";
 
-    private ExplainCommand() {}
-
-    public static int run(List<String> operands, Settings settings, PrintWriter out) throws IOException {
+    public int run(List<String> operands) throws IOException {
         String subject = operands.isEmpty() ? "" : operands.get(0);
         String channel = Channels.chosenOrDefault(settings);
         try {
             if (subject.equals("type") && operands.size() == 3) {
-                type(operands.get(1), operands.get(2), settings, channel, out);
+                type(operands.get(1), operands.get(2), channel);
             } else if (subject.equals("filter")
                     && (operands.size() > 1 || settings.isOnCommandLine(Option.STATEMENT))) {
-                filter(operands.subList(1, operands.size()), settings, channel, out);
+                filter(operands.subList(1, operands.size()), channel);
             } else {
                 throw new UsageException(FORMS);
             }
@@ -52,14 +49,11 @@ public final class ExplainCommand {
         return ExitStatus.DONE;
     }
 
-    private static void type(String from, String to, Settings settings, String channel, PrintWriter out)
-            throws IOException {
-        boolean chosen = settings.last(Option.REPLICA_TYPE_CONVERSIONS, channel, text -> text)
-                .isPresent();
+    private void type(String from, String to, String channel) throws IOException {
+        boolean chosen = settings.lastSetting(Option.REPLICA_TYPE_CONVERSIONS, channel) != null;
         Set<TypeConversion> flags =
                 chosen ? new StageOptions(settings).applierOptions(channel).conversions() : null;
-        RowMetadata metadata = settings.last(
-                        Option.BINLOG_ROW_METADATA, channel, text -> Values.choice(text, RowMetadata.values()))
+        RowMetadata metadata = settings.choice(Option.BINLOG_ROW_METADATA, channel, RowMetadata.values())
                 .orElse(RowMetadata.FULL);
         List<String> values = settings.all(Option.VALUE, channel, text -> text);
         if (values.size() > 1) {
@@ -78,8 +72,7 @@ public final class ExplainCommand {
         }
     }
 
-    private static void filter(List<String> tables, Settings settings, String channel, PrintWriter out)
-            throws IOException {
+    private void filter(List<String> tables, String channel) throws IOException {
         ApplierOptions options = new StageOptions(settings).applierOptions(channel);
         boolean ignoreCase = settings.last(
                         Option.LOWER_CASE_TABLE_NAMES, channel, text -> text.equals("2") || Values.flag(text))
@@ -87,9 +80,7 @@ public final class ExplainCommand {
         TableFilter filter = TablePlanning.filterOf(options, ignoreCase);
         List<FilterExplanation> explanations = new ArrayList<>();
         for (String table : tables) {
-            List<String> parts = Values.names(table, "DATABASE", "TABLE");
-            TableName name = new TableName(parts.get(0), parts.get(1));
-            explanations.add(FilterExplanation.ofTable(filter, name));
+            explanations.add(FilterExplanation.ofTable(filter, Values.tableName(table)));
         }
         String database =
                 settings.last(Option.DEFAULT_DB, channel, text -> text).orElse("");

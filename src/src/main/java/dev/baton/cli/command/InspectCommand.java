@@ -25,25 +25,22 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The inspect command. */
-public final class InspectCommand {
+public record InspectCommand(Settings settings, PrintWriter out, PrintWriter err, Clock clock) {
     private static final int USUAL_TOP = 10;
     private static final int MOST_TOP = 999_999;
 
-    private InspectCommand() {}
-
-    public static int run(List<String> operands, Settings settings, PrintWriter out, PrintWriter err)
-            throws IOException {
+    public int run(List<String> operands) throws IOException {
         List<Input> inputs = new ArrayList<>();
         if (settings.isOnCommandLine(Option.RELAY_DIR)
                 || (operands.isEmpty() && settings.isOnCommandLine(Option.CONFIG))) {
-            inputs.addAll(ofFolder(Channels.relayDir(settings), settings));
+            inputs.addAll(ofFolder(Channels.relayDir(settings)));
         }
         for (String operand : operands) {
-            inputs.addAll(of(operand, settings));
+            inputs.addAll(of(operand));
         }
         if (inputs.isEmpty()) {
             err.println("Reading standard input. To paste a BINLOG block, end it with Ctrl-D.");
-            inputs.addAll(of("-", settings));
+            inputs.addAll(of("-"));
         }
         boolean rows = settings.last(Option.ROWS, Values::flag).orElse(true);
         Detail detail = rows ? Detail.ROWS : Detail.EVENTS;
@@ -60,14 +57,14 @@ public final class InspectCommand {
         return fault == null ? ExitStatus.DONE : ExitStatus.STOPPED;
     }
 
-    private static List<Input> of(String operand, Settings settings) {
+    private List<Input> of(String operand) {
         if (operand.equals("-")) {
 
             return List.of(Input.ofStream(System.in, "standard input"));
         }
         Path path = Path.of(operand);
         if (Files.isDirectory(path)) {
-            return ofFolder(path, settings);
+            return ofFolder(path);
         } else if (!Files.exists(path)) {
             throw new UsageException("There is no file '" + Printable.of(OutcomeText.shortened(operand))
                     + "'. Give a log, a relay folder, or - to paste a BINLOG block on standard input.");
@@ -76,16 +73,16 @@ public final class InspectCommand {
     }
 
     /** A relay folder, or that of one channel in it. */
-    private static List<Input> ofFolder(Path folder, Settings settings) {
+    private List<Input> ofFolder(Path folder) {
         List<String> known = RelayLog.channelsIn(folder);
         Path whole = folder.toAbsolutePath().normalize();
         Path parent = whole.getParent();
         String name = String.valueOf(whole.getFileName());
         if (known.isEmpty() && parent != null && RelayLog.channelsIn(parent).contains(name)) {
-            return List.of(Input.ofRelayLog(parent, name, Clock.SYSTEM));
+            return List.of(Input.ofRelayLog(parent, name, clock));
         }
         return Channels.among(known, folder, settings).stream()
-                .map(channel -> Input.ofRelayLog(folder, channel, Clock.SYSTEM))
+                .map(channel -> Input.ofRelayLog(folder, channel, clock))
                 .toList();
     }
 }

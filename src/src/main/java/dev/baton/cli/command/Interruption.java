@@ -26,7 +26,7 @@ final class Interruption implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
-    boolean hasCome() {
+    boolean hasOccurred() {
         return hook.isAlive();
     }
 

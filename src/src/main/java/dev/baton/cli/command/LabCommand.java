@@ -1,7 +1,5 @@
 package dev.baton.cli.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.support.Clock;
@@ -11,6 +9,7 @@ import dev.baton.channel.setup.Servers;
 import dev.baton.config.Option;
 import dev.baton.config.Setting;
 import dev.baton.config.Settings;
+import dev.baton.config.Urls;
 import dev.baton.config.UsageException;
 import dev.baton.config.Values;
 import dev.baton.io.Folders;
@@ -28,7 +27,6 @@ import dev.baton.text.TextTable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The lab command: checks all that it can, runs the experiment, and writes its report. */
 public record LabCommand(Lab.Commands commands, Settings settings, PrintWriter out, PrintWriter err, Clock clock) {
-    private static final Duration TIDY_TIMEOUT = Duration.ofMinutes(1);
+    private static final Duration CLEANUP_TIMEOUT = Duration.ofMinutes(1);
 
     public int run(List<String> operands) throws IOException {
         if (operands.size() != 1) {
@@ -68,7 +66,7 @@ public record LabCommand(Lab.Commands commands, Settings settings, PrintWriter o
         }
         err.println(scenario.load().description());
         // After Ctrl-C the process lives until the trial has removed its schemas.
-        try (Interruption interruption = new Interruption(TIDY_TIMEOUT)) {
+        try (Interruption interruption = new Interruption(CLEANUP_TIMEOUT)) {
 
             try {
                 return experiment(new Lab(scenario, named, commands, this::log, clock), folder, interruption);
@@ -89,7 +87,7 @@ public record LabCommand(Lab.Commands commands, Settings settings, PrintWriter o
             report = lab.run();
         } catch (IOException | UncheckedIOException | StopException | SandboxException e) {
             // The same signal kills the throwaway servers, which can be noticed first.
-            if (interruption.hasCome()) {
+            if (interruption.hasOccurred()) {
                 throw new InterruptedException();
             }
             throw e;
@@ -177,23 +175,14 @@ public record LabCommand(Lab.Commands commands, Settings settings, PrintWriter o
             throw new UsageException("baton lab takes one --source, without a name.");
         }
         ServerAddress target = servers.requireTarget(Channels.DEFAULT);
-        List<String> options = new ArrayList<>(List.of(Option.TARGET + "=" + url(target)));
+        // They are for a command within this process, so no other user sees the passwords.
+        List<String> options = new ArrayList<>(List.of(Option.TARGET + "=" + Urls.format(target)));
         for (Setting setting : Setting.sharedFirst(given)) {
             // A password file may be a pipe, which cannot be read again.
             if (setting.option().isLogin() && !setting.option().name().endsWith("PASSWORD_FILE")) {
                 options.add(setting.option() + "=" + setting.value());
             }
         }
-        return new NamedServers(source, target, url(source), options);
-    }
-
-    /** For a command within this process, so no other user sees the password. */
-    private static String url(ServerAddress server) {
-        String host = server.host().contains(":") ? "[" + server.host() + "]" : server.host();
-        return "mysql://" + encode(server.user()) + ":" + encode(server.password()) + "@" + host + ":" + server.port();
-    }
-
-    private static String encode(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+        return new NamedServers(source, target, Urls.format(source), options);
     }
 }

@@ -2,6 +2,7 @@ package dev.baton.cli.command;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.support.Clock;
 import dev.baton.channel.ApplyPlan;
 import dev.baton.channel.setup.StageOptions;
 import dev.baton.config.Option;
@@ -29,15 +30,11 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The verify command. */
-public final class VerifyCommand {
-    private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
-
-    private VerifyCommand() {}
-
-    public static int run(Settings settings, PrintWriter out, PrintWriter err) throws SQLException, IOException {
+public record VerifyCommand(Settings settings, PrintWriter out, PrintWriter err, Clock clock) {
+    public int run() throws SQLException, IOException {
         boolean repairing = settings.isOn(Option.REPAIR_SQL);
         try (Repairs repairs = repairing ? new Repairs(out) : null) {
-            VerifyReport report = compare(settings, repairs);
+            VerifyReport report = compare(repairs);
             if (repairs != null) {
                 repairs.finish();
             }
@@ -53,17 +50,15 @@ public final class VerifyCommand {
         }
     }
 
-    private static VerifyReport compare(Settings settings, @Nullable Repairs repairs)
-            throws SQLException, IOException, InterruptedException {
-        Duration wait = settings.last(Option.WAIT, Values::wholeSeconds).orElse(DEFAULT_WAIT);
+    private VerifyReport compare(@Nullable Repairs repairs) throws SQLException, IOException, InterruptedException {
+        Duration wait = settings.waitLimit();
         StageOptions plans = new StageOptions(settings);
         Map<ServerAddress, List<Verifier.Input>> byTarget = new LinkedHashMap<>();
         StringJoiner comparison = new StringJoiner("\n");
         plans.servers().sources().forEach((channel, source) -> {
             ApplyPlan plan = plans.applyPlan(channel);
             byTarget.computeIfAbsent(plan.target(), unused -> new ArrayList<>())
-                    .add(new Verifier.Input(
-                            source, plan.options(), repairs == null ? relayDirOf(channel, settings) : null));
+                    .add(new Verifier.Input(source, plan.options(), repairs == null ? relayDirOf(channel) : null));
             comparison.add(source + " " + plan.target() + " " + CopyNeeds.rulesOf(plan.options()));
         });
         if (repairs != null && byTarget.size() > 1) {
@@ -74,7 +69,7 @@ public final class VerifyCommand {
         List<VerifyReport.Table> tables = new ArrayList<>();
         boolean equal = true;
         for (Map.Entry<ServerAddress, List<Verifier.Input>> target : byTarget.entrySet()) {
-            VerifyReport report = Verifier.verify(target.getKey(), target.getValue(), wait, repairs, progress);
+            VerifyReport report = Verifier.verify(target.getKey(), target.getValue(), wait, repairs, progress, clock);
             tables.addAll(report.tables());
             equal &= report.equal();
         }
@@ -88,7 +83,7 @@ public final class VerifyCommand {
     }
 
     /** Null unless it holds the channel. Statements that repair are right only for a channel that has caught up. */
-    private static @Nullable Path relayDirOf(String channel, Settings settings) {
+    private @Nullable Path relayDirOf(String channel) {
         return settings.last(Option.RELAY_DIR, Values::path)
                 .filter(dir -> Files.isDirectory(dir.resolve(channel)))
                 .orElse(null);

@@ -38,9 +38,10 @@ public final class ChunkRepair implements Closeable {
     private long pendingBytes;
     private RepairLog.Counts counts = RepairLog.Counts.NONE;
 
-    /** @param hasStoredColumns whether it has generated values that only an insert checks */
-    public ChunkRepair(ComparedColumns columns, boolean hasStoredColumns, long estimatedRows) throws IOException {
-        this.columns = columns;
+    public ChunkRepair(ComparedColumns.Input input, long estimatedRows) throws IOException {
+        columns = new ComparedColumns(List.of(input));
+        // Only an insert checks their values.
+        boolean hasStoredColumns = !input.stored().isEmpty();
         table = columns.table();
         cells = new Cells(table.layout());
         // A row that changes a unique value is deleted and inserted, since two rows may have to swap theirs. Where the
@@ -63,9 +64,10 @@ public final class ChunkRepair implements Closeable {
     }
 
     /** Whether ranges of the source's key can be repaired one by one. A wrong row elsewhere may hold a unique value. */
-    public static boolean mayCut(ComparedColumns columns, TableDefinition source) {
+    public static boolean mayCut(ComparedColumns.Input input) {
+        ComparedColumns columns = new ComparedColumns(List.of(input));
         return columns.table().definition().uniqueKeys().size() == 1
-                && columns.rangeKey().size() == Chunker.keyOf(source).size();
+                && columns.rangeKey().size() == Chunker.keyOf(input.source()).size();
     }
 
     /** Takes the source's rows, converted. */

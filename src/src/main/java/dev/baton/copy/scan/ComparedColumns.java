@@ -20,8 +20,21 @@ public final class ComparedColumns {
      * @param stored the generated columns of the target that must have the source's values
      */
     public record Input(TableDefinition source, TablePlan plan, ColumnSet stored) {
-        public static Input of(TableDefinition source, TablePlan plan, List<String> allowedLoss, boolean ignoreCase) {
-            return new Input(source, plan, StoredColumns.of(plan, source, new ColumnPatterns(allowedLoss, ignoreCase)));
+        /** The target must compute the source's values for the columns that both store, unless {@code --allow-loss} covers them. */
+        public static Input of(TableDefinition source, TablePlan plan, ColumnPatterns allowedLoss) {
+            TableDefinition target = plan.target().definition();
+            List<String> places = plan.placesOfSource();
+            return new Input(source, plan, ColumnSet.matching(target.columns().size(), index -> {
+                ColumnDefinition column = target.columns().get(index);
+                int from = isStored(column) ? places.indexOf(column.name()) : -1;
+                return from >= 0
+                        && isStored(source.columns().get(from))
+                        && !allowedLoss.covers(target.name(), column.name());
+            }));
+        }
+
+        private static boolean isStored(ColumnDefinition column) {
+            return column.filling() == ColumnDefinition.Filling.STORED;
         }
 
         boolean ignores(RowKind kind) {

@@ -34,8 +34,7 @@ public record GeneratedColumnSettings(String zone, Map<String, String> variables
     public static GeneratedColumnSettings defaultOf(Connection connection) throws SQLException {
         Map<String, String> variables = new HashMap<>();
         for (String name : VARIABLES.keySet()) {
-            String value =
-                    Queries.strings(connection, "SELECT @@global." + name).get(0);
+            String value = Queries.string(connection, "SELECT @@global." + name);
             variables.put(name, value.matches("\\d+") ? value : Sql.text(value));
         }
         Map<String, String> zones = Queries.globalVariables(connection, "time_zone", "system_time_zone");
@@ -44,8 +43,7 @@ public record GeneratedColumnSettings(String zone, Map<String, String> variables
                 ? "@@system_time_zone = " + Sql.text(zones.getOrDefault("system_time_zone", ""))
                 : "CONVERT_TZ(NOW(), '+00:00', " + zone + ") IS NOT NULL";
         String minutes = "SELECT TIMESTAMPDIFF(MINUTE, NOW(), CONVERT_TZ(NOW(), @@time_zone, @@global.time_zone))";
-        String offset =
-                offset(Integer.parseInt(Queries.strings(connection, minutes).get(0)));
+        String offset = offset(Integer.parseInt(Queries.string(connection, minutes)));
         return new GeneratedColumnSettings("IF(%s, %s, %s)".formatted(usable, zone, offset), Map.copyOf(variables));
     }
 

@@ -11,6 +11,7 @@ import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.driver.RawQuery;
+import dev.baton.applier.mysql.target.Grants;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
@@ -22,7 +23,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ public final class LiveSource implements AutoCloseable {
     private final ServerAddress address;
     private final ScannedServer server;
     private final GeneratedColumnSettings defaultSettings;
-    private final Map<String, String> settings = new HashMap<>();
+    private final Map<String, String> settings;
 
     public LiveSource(ServerAddress address) {
         this.address = address;
@@ -49,8 +49,8 @@ public final class LiveSource implements AutoCloseable {
             throw failure("Connecting to " + address, e);
         }
         try (Connection connection = server.pool().getConnection()) {
-            settings.putAll(Queries.globalVariables(
-                    connection, "gtid_mode", "binlog_format", "lower_case_table_names", "innodb_native_foreign_keys"));
+            settings = Queries.globalVariables(
+                    connection, "gtid_mode", "binlog_format", "lower_case_table_names", "innodb_native_foreign_keys");
             defaultSettings = GeneratedColumnSettings.defaultOf(connection);
         } catch (SQLException e) {
             server.close();
@@ -143,12 +143,15 @@ public final class LiveSource implements AutoCloseable {
     }
 
     public long threadsRunning() {
-        return ask("Reading Threads_running", connection -> {
-            ResultSet row = new RawQuery(connection)
-                    .run("SHOW GLOBAL STATUS LIKE 'Threads_running'")
-                    .get(0);
-            return row.next() ? row.getLong(2) : 0;
-        });
+        String sql = "SHOW GLOBAL STATUS LIKE 'Threads_running'";
+        return ask(
+                "Reading Threads_running",
+                connection ->
+                        Queries.list(connection, sql, row -> row.getLong(2)).get(0));
+    }
+
+    public Grants grants() {
+        return ask("Reading the account's grants", Grants::new);
     }
 
     /** Whether the table is still defined like this. */
@@ -175,9 +178,7 @@ public final class LiveSource implements AutoCloseable {
     public int compare(Collation collation, byte[] left, byte[] right) {
         String sql = "SELECT STRCMP(_%1$s %2$s COLLATE %4$s, _%1$s %3$s)"
                 .formatted(collation.charset(), Sql.bytes(left), Sql.bytes(right), Sql.name(collation.name()));
-        return ask(
-                "Comparing two keys",
-                connection -> Integer.parseInt(Queries.strings(connection, sql).get(0)));
+        return ask("Comparing two keys", connection -> Integer.parseInt(Queries.string(connection, sql)));
     }
 
     /** Whether a row has the ENUM's or SET's member of that index, spelt as the definition has it. */

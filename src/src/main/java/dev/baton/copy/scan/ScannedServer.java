@@ -13,7 +13,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -110,10 +109,7 @@ public final class ScannedServer implements AutoCloseable {
     }
 
     public static List<TableName> tables(Connection connection) throws SQLException {
-        List<TableName> tables = new ArrayList<>();
-        Queries.forEachRow(
-                connection, TABLES, List.of(), row -> tables.add(new TableName(row.getString(1), row.getString(2))));
-        return tables;
+        return Queries.list(connection, TABLES, row -> new TableName(row.getString(1), row.getString(2)));
     }
 
     /** Null if there is no such base table. It is kept until {@link #forgetDefinitions}. */

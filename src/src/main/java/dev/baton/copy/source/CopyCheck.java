@@ -112,7 +112,7 @@ public final class CopyCheck {
     private static List<String> hiddenObjects(
             LiveSource source, CopyScope scope, SourceObjects objects, FilterRules rules) {
         refuseHiddenTables(source, scope, rules);
-        Grants grants = source.ask("Reading the account's grants", Grants::new);
+        Grants grants = source.grants();
         List<TableName> unwatched = objects.newTables().stream()
                 .filter(table -> !grants.has("TRIGGER", table))
                 .toList();

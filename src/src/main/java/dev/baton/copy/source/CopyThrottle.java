@@ -13,15 +13,15 @@ final class CopyThrottle {
     private static final Duration CHUNK_TIME = Duration.ofSeconds(1);
 
     /** Rows may be this far ahead of the cap, so that not each one sleeps. */
-    private static final Duration LEEWAY = Duration.ofMillis(20);
+    private static final Duration BURST = Duration.ofMillis(20);
 
     private static final Duration BETWEEN_READINGS = Duration.ofMillis(250);
 
     private final Supplier<CopyLimits> limits;
     private final Clock clock;
     private final Consumer<Duration> sleep;
-    private CopyLimits paidUnder = CopyLimits.NONE;
-    private long paidUntil;
+    private CopyLimits lastLimits = CopyLimits.NONE;
+    private long nextRowDue;
     private long nextReading;
     private long threadsRunning;
     private volatile String whyWaiting = "";
@@ -43,21 +43,22 @@ final class CopyThrottle {
     void awaitRow(int bytes) {
         CopyLimits now = limits.get();
         if (now.capsRate()) {
-            long due = pay(now, bytes);
+            long due = reserve(now, bytes);
             for (long left = due - clock.nanos();
-                    left > LEEWAY.toNanos() && now.equals(limits.get());
+                    left > BURST.toNanos() && now.equals(limits.get());
                     left = due - clock.nanos()) {
                 sleep.accept(Duration.ofNanos(Math.min(left, CopyControl.POLL.toNanos())));
             }
         }
     }
 
-    /** Neither idle time nor what was owed under another cap is carried over. */
-    private synchronized long pay(CopyLimits now, int bytes) {
-        long earliest = clock.nanos() - LEEWAY.toNanos();
-        paidUntil = (now.equals(paidUnder) && paidUntil - earliest > 0 ? paidUntil : earliest) + now.nanosFor(bytes);
-        paidUnder = now;
-        return paidUntil;
+    /** Neither idle time nor a wait from another cap is carried over. */
+    private synchronized long reserve(CopyLimits now, int bytes) {
+        long earliest = clock.nanos() - BURST.toNanos();
+        nextRowDue =
+                (now.equals(lastLimits) && nextRowDue - earliest > 0 ? nextRowDue : earliest) + now.nanosFor(bytes);
+        lastLimits = now;
+        return nextRowDue;
     }
 
     /** Waits while the source is too busy, unless the wait is cancelled. */

@@ -162,7 +162,7 @@ final class SnapshotLoop implements Closeable {
             List<TableDefinition> tables = work.stream()
                     .map(table -> remaining.require(table.copy.name()))
                     .toList();
-            if (new TableRepairs(context.target(), source, context.repairLog()).dropMisshapen(copy, tables)) {
+            if (new TableRepairs(context.target(), source, context.repairLog()).dropIncompatible(copy, tables)) {
                 objects = null;
                 return;
             }

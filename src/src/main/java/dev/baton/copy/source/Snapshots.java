@@ -6,6 +6,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.Grants;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.support.Deadline;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;
@@ -73,7 +74,7 @@ final class Snapshots {
             busy |= snapshot == null;
             return snapshot;
         }
-        Grants grants = source.ask("Reading the account's grants", Grants::new);
+        Grants grants = source.grants();
         if (!names.stream().allMatch(table -> grants.has("LOCK TABLES", new TableName(table.database(), "")))) {
             return holdsLocks ? null : withoutLocks(names);
         }
@@ -100,9 +101,9 @@ final class Snapshots {
     /** Looks for a pause for so long, and takes no lock. Returns null if there was none. */
     private @Nullable Snapshot inPause(int readerCount, Set<TableName> tables, Duration wait) throws SQLException {
         return open(readerCount, tables, readers -> {
-            long deadline = control.clock.nanos() + wait.toNanos();
+            Deadline deadline = new Deadline(control.clock, wait);
             SourcePosition position = startInPause(readers);
-            while (position == null && control.clock.nanos() < deadline) {
+            while (position == null && deadline.nanosLeft() > 0) {
                 control.sleep(BETWEEN_TRIES);
                 position = startInPause(readers);
             }

@@ -50,13 +50,9 @@ final class TableReader {
     /** Keeps DDL from the table until a range has been read. */
     void hold(TableDefinition table) {
         long seconds = TIMEOUTS_WHILE_HELD * source.address().netTimeout().toSeconds();
-        try {
-            new RawQuery(connection)
-                    .run(ScannedServer.settingTimeouts(seconds) + "; ROLLBACK TO start; SELECT 1 FROM "
-                            + Sql.name(table.name()) + " LIMIT 1");
-        } catch (SQLException e) {
-            throw failure(table, e);
-        }
+        String sql = ScannedServer.settingTimeouts(seconds) + "; ROLLBACK TO start; SELECT 1 FROM "
+                + Sql.name(table.name()) + " LIMIT 1";
+        ask(table, snapshot -> new RawQuery(snapshot).run(sql));
         if (!source.stillHas(table)) {
             throw new TableChanged();
         }
@@ -64,34 +60,25 @@ final class TableReader {
 
     /** The next range of a table that is held. */
     KeyRange cut(TableDefinition table, List<String> from, long rows, @Nullable Predicate<Row> kept) {
-        try {
-            Chunker chunker = new Chunker(table);
-            return kept == null ? chunker.next(connection, from, rows) : chunker.next(connection, from, rows, kept);
-        } catch (SQLException e) {
-            throw failure(table, e);
-        }
+        Chunker chunker = new Chunker(table);
+        return ask(
+                table,
+                snapshot ->
+                        kept == null ? chunker.next(snapshot, from, rows) : chunker.next(snapshot, from, rows, kept));
     }
 
     long largestRow(TableDefinition table, KeyRange range) {
-        try {
-            return new TableScan(table).largestRow(connection, range);
-        } catch (SQLException e) {
-            throw failure(table, e);
-        }
+        return ask(table, snapshot -> new TableScan(table).largestRow(snapshot, range));
     }
 
     /** The rows of a table that is held. */
     ChunkWriter.Rows rows(TableDefinition table, KeyRange range) {
-        return sink -> {
-            try {
-                new TableScan(table).read(connection, range, sink::accept);
-            } catch (SQLException e) {
-                throw failure(table, e);
-            }
+        return sink -> ask(table, snapshot -> {
+            new TableScan(table).read(snapshot, range, sink::accept);
             SourcePosition end = source.logEnd();
             release();
             return end;
-        };
+        });
     }
 
     void release() {
@@ -104,8 +91,13 @@ final class TableReader {
         }
     }
 
-    private RuntimeException failure(TableDefinition table, SQLException e) {
-        boolean again = CHANGED.contains(e.getErrorCode()) || (!TargetErrors.isTransient(e) && failing.lookIn(table));
-        return again ? new TableChanged() : LiveSource.failure("Reading " + table.name(), e);
+    private <T> T ask(TableDefinition table, LiveSource.Question<T> question) {
+        try {
+            return question.ask(connection);
+        } catch (SQLException e) {
+            boolean again =
+                    CHANGED.contains(e.getErrorCode()) || (!TargetErrors.isTransient(e) && failing.lookIn(table));
+            throw again ? new TableChanged() : LiveSource.failure("Reading " + table.name(), e);
+        }
     }
 }

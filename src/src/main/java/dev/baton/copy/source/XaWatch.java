@@ -3,10 +3,10 @@ package dev.baton.copy.source;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Queries;
+import dev.baton.applier.support.Deadline;
 import dev.baton.copy.scan.LiveSource;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.slf4j.LoggerFactory;
@@ -34,9 +34,9 @@ final class XaWatch {
             LoggerFactory.getLogger(XaWatch.class)
                     .info("The copy waits for the source's prepared XA transactions to end.");
         }
-        long deadline = control.clock.nanos() + LONGEST_WAIT.toNanos();
+        Deadline deadline = new Deadline(control.clock, LONGEST_WAIT);
         while (!earlier.isEmpty()) {
-            if (control.clock.nanos() > deadline) {
+            if (deadline.nanosLeft() < 0) {
                 throw new StopException(
                         "The source has XA transactions that stay prepared, so no copy would have their changes: "
                                 + earlier + ".",
@@ -49,17 +49,15 @@ final class XaWatch {
 
     private Set<String> prepared() {
         return source.ask("Listing prepared XA transactions", connection -> {
-            Set<String> ids = new TreeSet<>();
             try {
-                Queries.forEachRow(
-                        connection, "XA RECOVER CONVERT XID", List.of(), row -> ids.add(row.getString("data")));
+                return new TreeSet<>(Queries.list(connection, "XA RECOVER CONVERT XID", row -> row.getString("data")));
             } catch (SQLException e) {
                 // The applier then stops at the commit of one that it lacks.
                 if (!REFUSED.contains(e.getErrorCode())) {
                     throw e;
                 }
+                return new TreeSet<>();
             }
-            return ids;
         });
     }
 }

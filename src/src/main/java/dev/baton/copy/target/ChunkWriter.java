@@ -3,7 +3,6 @@ package dev.baton.copy.target;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
-import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
@@ -11,6 +10,7 @@ import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.RowConverter;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rows.TablePlan;
+import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.schema.ColumnDefinition;
@@ -23,6 +23,7 @@ import dev.baton.copy.repair.ChunkRepair;
 import dev.baton.copy.repair.RepairLog;
 import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.ComparedColumns;
+import dev.baton.copy.scan.InsertBatcher;
 import dev.baton.copy.scan.KeyRange;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.ScannedServer;
@@ -42,7 +43,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection that writes chunks, each in a commit of its own. It reports a failure as a {@link StopException}. */
 public final class ChunkWriter implements AutoCloseable {
-    private static final int BATCH_BYTES = 256 << 10;
 
     /** The rows of a chunk. */
     @FunctionalInterface
@@ -55,15 +55,14 @@ public final class ChunkWriter implements AutoCloseable {
     private final WriterConnection writer;
     private final CopyCommitter committer;
     private final CopyCompatibility plans;
+    private final TablePlanning planning;
     private final LiveSource source;
     private final Clock clock;
     private final Predicate<TableName> shared;
-    private final List<Row> images = new ArrayList<>();
     private @Nullable StoredValues storedValues;
     private final RepairLog repairLog;
     private @Nullable ScannedServer targetScans;
     private long expectedRows;
-    private long bytes;
     private long rows;
 
     /** @param number from 1, and another for each that is open */
@@ -83,6 +82,7 @@ public final class ChunkWriter implements AutoCloseable {
         }
         committer = new CopyCommitter(channel.options().channel(), copy.owned, writer, number);
         plans = new CopyCompatibility(own, source.server());
+        planning = plans.planning;
     }
 
     /**
@@ -97,7 +97,7 @@ public final class ChunkWriter implements AutoCloseable {
             TableCopy.Gap gap,
             SourcePosition snapshot,
             Rows chunk) {
-        TableName name = plans.planning.filter().destinationOf(table.name());
+        TableName name = planning.filter().destinationOf(table.name());
         try {
             commit(table, name, definition, leftOut, gap, snapshot, chunk);
         } catch (StopException e) {
@@ -123,8 +123,8 @@ public final class ChunkWriter implements AutoCloseable {
         try {
             String addBack = leftOut.isEmpty() ? "" : dropColumns(table, name, leftOut);
             TablePlan plan = plans.plan(definition);
-            RowConverter converter = new RowConverter(plan);
-            ColumnSet stored = input(plan, definition).stored();
+            ComparedColumns.Input input = ComparedColumns.Input.of(definition, plan, planning.allowedLoss());
+            ColumnSet stored = input.stored();
             storedValues = stored.isEmpty()
                     ? null
                     : new StoredValues(
@@ -138,9 +138,9 @@ public final class ChunkWriter implements AutoCloseable {
             List<RepairLog.Counts> counts = new ArrayList<>();
             CopyCommitter.Work copy = () -> {
                 if (table.state() != TableCopy.State.REPAIRING) {
-                    end.add(read(chunk, converter, run -> write(run, name)));
+                    end.add(read(chunk, plan, run -> write(run, name)));
                 } else {
-                    end.add(repair(chunk, input(plan, definition), gap.range(), counts::add));
+                    end.add(repair(chunk, input, gap.range(), counts::add));
                 }
                 if (storedValues != null) {
                     storedValues.finish();
@@ -156,13 +156,14 @@ public final class ChunkWriter implements AutoCloseable {
                             rows,
                             end.get(0).beyond(snapshot)),
                     snapshot);
+            CopyCommitter.Work restoreAndRecord = () -> {
+                committer.store.put(table);
+                record.run();
+            };
             if (!addBack.isEmpty()) {
                 committer.commit(copy);
-                committer.commitAfter(() -> committer.alter(name, addBack), () -> {
-                    committer.store.put(table);
-                    record.run();
-                });
-                plans.planning.catalog().clear();
+                committer.commitAfter(() -> committer.alter(name, addBack), restoreAndRecord);
+                planning.catalog().clear();
             } else if (plan.target().definition().transactional()) {
                 committer.commit(() -> {
                     copy.run();
@@ -173,23 +174,12 @@ public final class ChunkWriter implements AutoCloseable {
             } else {
                 committer.commit(
                         () -> committer.store.put(TableCopy.of(table.name(), TableCopy.State.SPOILT, table.indexes())));
-                committer.commitAfter(copy, () -> {
-                    committer.store.put(table);
-                    record.run();
-                });
+                committer.commitAfter(copy, restoreAndRecord);
             }
             counts.forEach(changed -> repairLog.count(name, changed));
         } catch (SQLException e) {
             throw failure(name, e);
         }
-    }
-
-    private ComparedColumns.Input input(TablePlan plan, TableDefinition definition) {
-        return ComparedColumns.Input.of(
-                definition,
-                plan,
-                own.options().allowedLoss(),
-                own.target().facts().ignoresCase());
     }
 
     /** Says about how many rows the next chunk has, if it is a whole table. */
@@ -202,7 +192,7 @@ public final class ChunkWriter implements AutoCloseable {
      * computes nothing. Returns the clauses for that, which are on record in case of a kill.
      */
     private String dropColumns(TableCopy table, TableName name, List<String> columns) throws SQLException {
-        TableDefinition there = plans.planning.catalog().require(name);
+        TableDefinition there = planning.catalog().require(name);
         StringJoiner drop = new StringJoiner(", ");
         StringJoiner add = new StringJoiner(", ");
         for (String column : columns) {
@@ -237,7 +227,7 @@ public final class ChunkWriter implements AutoCloseable {
             committer.commit(
                     () -> committer.store.put(TableCopy.of(table.name(), TableCopy.State.SPOILT, add.toString())));
             committer.commitAfter(() -> committer.alter(name, drop.toString()), () -> {});
-            plans.planning.catalog().clear();
+            planning.catalog().clear();
         }
         return add.toString();
     }
@@ -246,10 +236,9 @@ public final class ChunkWriter implements AutoCloseable {
             Rows chunk, ComparedColumns.Input input, KeyRange range, Consumer<RepairLog.Counts> counts)
             throws SQLException {
         TableName name = input.plan().target().name();
-        try (ChunkRepair repair = new ChunkRepair(
-                        new ComparedColumns(List.of(input)), !input.stored().isEmpty(), expectedRows);
+        try (ChunkRepair repair = new ChunkRepair(input, expectedRows);
                 Connection scan = targetScans().connect()) {
-            SourcePosition end = read(chunk, new RowConverter(input.plan()), repair::add);
+            SourcePosition end = read(chunk, input.plan(), repair::add);
             counts.accept(repair.finish(scan, range, repairLog, clock.now().getEpochSecond(), run -> write(run, name)));
             return end;
         } catch (IOException e) {
@@ -263,33 +252,13 @@ public final class ChunkWriter implements AutoCloseable {
     }
 
     /** Hands the chunk's rows to the sink as inserts for the target. */
-    private SourcePosition read(Rows chunk, RowConverter converter, Consumer<RowRun> sink) {
-        rows = 0;
-        SourcePosition end = chunk.readInto(row -> {
-            rows++;
-            images.add(Row.NONE);
-            images.add(row);
-            bytes += row.length() + Write.OVERHEAD / 8;
-            if (bytes >= BATCH_BYTES) {
-                convert(converter, sink);
-            }
-        });
-        convert(converter, sink);
+    private SourcePosition read(Rows chunk, TablePlan plan, Consumer<RowRun> sink) {
+        InsertBatcher inserts =
+                new InsertBatcher(new RowConverter(plan), () -> clock.now().getEpochSecond(), sink);
+        SourcePosition end = chunk.readInto(inserts::add);
+        inserts.flush();
+        rows = inserts.rows();
         return end;
-    }
-
-    private void convert(RowConverter converter, Consumer<RowRun> sink) {
-        try {
-            // Tables are copied in any order, and the source has checked these rows.
-            int flags = RowsEvent.FLAG_NO_FOREIGN_KEY_CHECKS;
-            long now = clock.now().getEpochSecond();
-            converter
-                    .convert(RowKind.INSERT, images, flags, now, RowRun.TARGETS_ZONE)
-                    .forEach(sink);
-        } finally {
-            images.clear();
-            bytes = 0;
-        }
     }
 
     private void write(RowRun run, TableName name) {
@@ -319,7 +288,7 @@ public final class ChunkWriter implements AutoCloseable {
 
     /** For a table whose chunks are all finished. */
     public void addIndexes(TableCopy table) {
-        TableName name = plans.planning.filter().destinationOf(table.name());
+        TableName name = planning.filter().destinationOf(table.name());
         try {
             committer.addIndexes(table, name);
         } catch (SQLException e) {
@@ -332,10 +301,10 @@ public final class ChunkWriter implements AutoCloseable {
      * target keeps their bounds, so no rule may hide those.
      */
     public boolean mayCut(TableCopy copy, TableDefinition table) {
-        Narrowings rules = plans.planning.filter().narrowings();
+        Narrowings rules = planning.filter().narrowings();
         return isTransactional(table.name())
                 && (copy.state() != TableCopy.State.REPAIRING
-                        || ChunkRepair.mayCut(new ComparedColumns(List.of(input(planOf(table), table))), table))
+                        || ChunkRepair.mayCut(ComparedColumns.Input.of(table, planOf(table), planning.allowedLoss())))
                 && Chunker.isStoredByKey(table)
                 // InnoDB checks these ids only against those of earlier commits.
                 && table.indexOf("FTS_DOC_ID") < 0
@@ -348,12 +317,7 @@ public final class ChunkWriter implements AutoCloseable {
 
     /** The test for the rows that {@code --keep-rows} lets through, or null if all pass. */
     public @Nullable Predicate<Row> keptRows(TableDefinition table) {
-        if (plans.planning
-                .filter()
-                .narrowings()
-                .rowsOf(table.name())
-                .conditions()
-                .isEmpty()) {
+        if (planning.filter().narrowings().rowsOf(table.name()).conditions().isEmpty()) {
             return null;
         }
         RowConverter converter = new RowConverter(planOf(table));
@@ -372,9 +336,8 @@ public final class ChunkWriter implements AutoCloseable {
 
     private boolean isTransactional(TableName table) {
         try {
-            return plans.planning
-                    .catalog()
-                    .require(plans.planning.filter().destinationOf(table))
+            return planning.catalog()
+                    .require(planning.filter().destinationOf(table))
                     .transactional();
         } catch (SQLException e) {
             throw TargetErrors.stop("Looking up " + table, e);
@@ -383,8 +346,6 @@ public final class ChunkWriter implements AutoCloseable {
 
     /** Undoes a chunk whose rows could not be read to the end. */
     public void rollBack() {
-        images.clear();
-        bytes = 0;
         writer.tryRollback();
     }
 

@@ -23,7 +23,7 @@ public final class CopyCompatibility {
     public CopyCompatibility(ChannelTarget target, ScannedServer source) {
         this.target = target;
         this.source = source;
-        planning = new TablePlanning(target.options(), target.target(), target.charsets());
+        planning = target.newPlanning();
         shards = new Shards(target, planning);
     }
 

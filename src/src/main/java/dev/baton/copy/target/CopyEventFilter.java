@@ -62,7 +62,7 @@ public final class CopyEventFilter implements EventFilter {
     public CopyEventFilter(CopyRecord copy, LiveSource source) {
         this.copy = copy;
         this.source = source;
-        catalog = copy.newPlanning().catalog();
+        catalog = copy.channelTarget.newPlanning().catalog();
         foreignKeys = new ForeignKeyGraph(catalog, copy.scope(), copy.tables().values());
         statements = new CopyStatementFilter(copy, catalog, foreignKeys, this::recopy);
         rowsLack = copy.tables().values().stream()

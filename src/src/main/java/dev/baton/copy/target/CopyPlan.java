@@ -74,7 +74,7 @@ public final class CopyPlan {
     }
 
     public void add(List<SchemaObject> found, Map<TableName, Table> tables, Refusals refusals) throws SQLException {
-        TablePlanning planning = new TablePlanning(target.options(), target.target(), target.charsets());
+        TablePlanning planning = target.newPlanning();
         List<TableDefinition> definitions =
                 tables.values().stream().map(Table::definition).toList();
         refusals.collect(null, () -> new RowOwnership(target).refuseForeignRows(tables.keySet()));

@@ -6,7 +6,6 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.connection.WriterConnection;
@@ -177,7 +176,7 @@ public final class CopyRecord {
 
     /** A table that the source no longer lists must have left the target too, by DDL in the log. */
     public void requireGone(TableName name) throws SQLException {
-        if (!scope.isShard(name) && newPlanning().catalog().find(scope.target(name)) != null) {
+        if (!scope.isShard(name) && channelTarget.newPlanning().catalog().find(scope.target(name)) != null) {
             throw new StopException(
                     "The source no longer shows " + name
                             + ", which is yet to be copied, and its log has not dropped it.",
@@ -244,9 +243,5 @@ public final class CopyRecord {
     /** From here on the channel is like any other. */
     public void finish() throws SQLException {
         committer.commit(store::finish);
-    }
-
-    TablePlanning newPlanning() {
-        return new TablePlanning(channelTarget.options(), channelTarget.target(), channelTarget.charsets());
     }
 }

@@ -31,7 +31,7 @@ public final class RowOwnership {
 
     public RowOwnership(ChannelTarget channelTarget) {
         this.channelTarget = channelTarget;
-        planning = new TablePlanning(channelTarget.options(), channelTarget.target(), channelTarget.charsets());
+        planning = channelTarget.newPlanning();
     }
 
     /** Stops if a table that is to be copied has rows on the target, other than those of other shards. */

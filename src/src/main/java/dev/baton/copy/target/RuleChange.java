@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.options.ApplierOptions;
-import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
@@ -120,8 +119,7 @@ public final class RuleChange {
     /** The source's other tables that descend from the added ones, with the target's keys by which they do. */
     private Map<TableName, List<ForeignKey>> keysBelow(
             CopyScope scope, Collection<TableName> wanted, List<TableName> added) throws SQLException {
-        Catalog catalog =
-                new TablePlanning(channelTarget.options(), channelTarget.target(), channelTarget.charsets()).catalog();
+        Catalog catalog = channelTarget.newPlanning().catalog();
         Set<TableName> parents = added.stream().map(scope::target).collect(Collectors.toCollection(HashSet::new));
         Map<TableName, List<ForeignKey>> below = new LinkedHashMap<>();
         for (boolean grew = !added.isEmpty(); grew; ) {

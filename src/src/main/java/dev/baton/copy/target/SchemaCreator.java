@@ -61,10 +61,10 @@ public final class SchemaCreator {
         this.onOmission = onOmission;
         channelTarget = copy.channelTarget;
         writer = copy.writer;
-        planner = new StatementPlanner(copy.newPlanning().filter(), Semantics.SAFE, channelTarget.objects());
+        planner = new StatementPlanner(channelTarget.newPlanning().filter(), Semantics.SAFE, channelTarget.objects());
         existing = new ExistingObjects(channelTarget.objects(), copy.scope());
         collations = new DatabaseCollations(writer);
-        shards = new Shards(channelTarget, copy.newPlanning()).arrivals();
+        shards = new Shards(channelTarget, channelTarget.newPlanning()).arrivals();
     }
 
     /** Puts the objects on record, as they are at the checkpoint, and then creates them. */
@@ -115,13 +115,7 @@ public final class SchemaCreator {
         for (SchemaObject object : objects) {
             if (!isRestoreStep(object)
                     && !existing.has(object)
-                    && planner.plan(
-                                    object.asLogged(clock.now()),
-                                    source.version(),
-                                    Set.of(),
-                                    null,
-                                    StatementPlanner.Origin.ADAPTED)
-                            instanceof StatementPlan.Run plan) {
+                    && planOf(object.asLogged(clock.now())) instanceof StatementPlan.Run plan) {
                 SchemaObject needed = collations.neededBy(plan);
                 if (needed != null
                         && collations.changes(needed)
@@ -134,6 +128,10 @@ public final class SchemaCreator {
             copy.committer.commit(() -> copy.store.setObjects(all));
         }
         return all;
+    }
+
+    private StatementPlan planOf(QueryEvent query) {
+        return planner.plan(query, source.version(), Set.of(), null, StatementPlanner.Origin.ADAPTED);
     }
 
     private static boolean isRestoreStep(SchemaObject object) {
@@ -189,8 +187,7 @@ public final class SchemaCreator {
             if (object.type() != SchemaObject.Type.DATABASE) {
                 LOG.info(KEPT, object);
             }
-        } else if (planner.plan(query, source.version(), Set.of(), null, StatementPlanner.Origin.ADAPTED)
-                instanceof StatementPlan.Run plan) {
+        } else if (planOf(query) instanceof StatementPlan.Run plan) {
             if (object.type() == SchemaObject.Type.TABLE) {
                 shards.forgetPast(copy.scope().target(object.name()));
             }

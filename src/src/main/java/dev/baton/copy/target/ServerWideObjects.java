@@ -64,25 +64,15 @@ final class ServerWideObjects {
         for (List<String> system : rows(source, SYSTEMS.formatted(ids))) {
             addSystem(system);
         }
-        if (all
-                && grants.hasAny("CREATE TABLESPACE")
-                && source.ask("Reading the account's grants", Grants::new).hasAny("PROCESS")) {
+        if (all && grants.hasAny("CREATE TABLESPACE") && source.grants().hasAny("PROCESS")) {
             rows(source, TABLESPACES).forEach(row -> addTablespace(row.get(0), " FILE_BLOCK_SIZE = " + row.get(1)));
         }
     }
 
     private static List<List<String>> rows(LiveSource source, String sql) {
-        List<List<String>> rows = new ArrayList<>();
-        return source.ask("Listing what there is to copy", connection -> {
-            Queries.forEachRow(connection, sql, List.of(), row -> {
-                List<String> fields = new ArrayList<>();
-                for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-                    fields.add(Objects.toString(row.getString(i), ""));
-                }
-                rows.add(fields);
-            });
-            return rows;
-        });
+        return source.ask("Listing what there is to copy", connection -> Queries.records(connection, sql)).stream()
+                .map(row -> List.copyOf(row.values()))
+                .toList();
     }
 
     private void addSystem(List<String> row) throws SQLException {

@@ -3,13 +3,11 @@ package dev.baton.copy.target;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.Cells;
-import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rows.RowConverter;
-import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rows.TablePlan;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.TableFilter;
@@ -23,6 +21,7 @@ import dev.baton.copy.repair.RepairLog;
 import dev.baton.copy.repair.RepairRequest;
 import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.ComparedColumns;
+import dev.baton.copy.scan.InsertBatcher;
 import dev.baton.copy.scan.KeyRange;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.ScannedServer;
@@ -58,7 +57,7 @@ public final class TableRepairs {
         this.target = target;
         this.source = source;
         this.log = log;
-        planning = new TablePlanning(target.options(), target.target(), target.charsets());
+        planning = target.newPlanning();
         ownership = new RowOwnership(target);
     }
 
@@ -133,24 +132,16 @@ public final class TableRepairs {
             throws SQLException, IOException {
         TableScan scan = new TableScan(table);
         TablePlan plan = planning.plan(scan.tableMap(), source.version(), there);
-        ComparedColumns.Input input = ComparedColumns.Input.of(
-                table,
-                plan,
-                target.options().allowedLoss(),
-                target.target().facts().ignoresCase());
-        ComparedColumns columns = new ComparedColumns(List.of(input));
+        ComparedColumns.Input input = ComparedColumns.Input.of(table, plan, planning.allowedLoss());
         RowConverter converter = new RowConverter(plan);
-        boolean cuts = ChunkRepair.mayCut(columns, table) && !columns.rangeKey().isEmpty();
+        boolean cuts = ChunkRepair.mayCut(input) && !Chunker.keyOf(table).isEmpty();
         KeyRange range = KeyRange.ALL;
         do {
             range = cuts ? new Chunker(table).next(onSource, range.to(), DRY_RUN_CHUNK_ROWS) : range;
-            try (ChunkRepair repair = new ChunkRepair(columns, !input.stored().isEmpty(), cuts ? 0 : UNKNOWN_ROWS)) {
-                scan.read(
-                        onSource,
-                        range,
-                        row -> converter
-                                .convert(RowKind.INSERT, List.of(Row.NONE, row), 0, 0, RowRun.TARGETS_ZONE)
-                                .forEach(repair::add));
+            try (ChunkRepair repair = new ChunkRepair(input, cuts ? 0 : UNKNOWN_ROWS)) {
+                InsertBatcher inserts = new InsertBatcher(converter, () -> 0, repair::add);
+                scan.read(onSource, range, inserts::add);
+                inserts.flush();
                 log.count(there, repair.finish(onTarget, range, log, 0, run -> {}));
             }
         } while (!range.to().isEmpty());
@@ -183,7 +174,7 @@ public final class TableRepairs {
         }
         Set<TableName> related = new HashSet<>();
         for (TableName table : request.withRelatives() ? found : Set.<TableName>of()) {
-            TableDefinition definition = planning.catalog().find(filter.destinationOf(table));
+            TableDefinition definition = planning.findTarget(table);
             for (ForeignKey key : definition == null ? List.<ForeignKey>of() : definition.foreignKeys()) {
                 related.addAll(List.of(key.parent(), key.child()));
             }
@@ -200,11 +191,11 @@ public final class TableRepairs {
      *
      * @param tables as the source has them at the checkpoint
      */
-    public boolean dropMisshapen(CopyRecord copy, List<TableDefinition> tables) throws SQLException {
+    public boolean dropIncompatible(CopyRecord copy, List<TableDefinition> tables) throws SQLException {
         boolean dropped = false;
         for (TableDefinition table : tables) {
             TableCopy record = copy.tables().get(table.name());
-            TableDefinition there = planning.catalog().find(planning.filter().destinationOf(table.name()));
+            TableDefinition there = planning.findTarget(table.name());
             if (record != null
                     && record.state() == TableCopy.State.REPAIRING
                     && !ownership.isShared(table.name())

@@ -31,8 +31,7 @@ final class TargetSyntax implements AutoCloseable {
 
     TargetSyntax(Target target) throws SQLException {
         this.target = target;
-        String disabled = Queries.strings(target.pool(), "SELECT UPPER(@@disabled_storage_engines)")
-                .get(0);
+        String disabled = Queries.string(target.pool(), "SELECT UPPER(@@disabled_storage_engines)");
         disabledEngines = Set.copyOf(List.of(disabled.strip().split("\\s*,\\s*", -1)));
         // Names need some database. The parser refuses any in information_schema before it has read the rest.
         List<String> databases = Queries.strings(

@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.OwnerOnly;
+import dev.baton.io.Folders;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
@@ -194,11 +195,9 @@ record RelayFolder(Path path) {
 
     /** Deletes what crashes left half written. A recent one may belong to a process that is purging. */
     void deleteStaleTemporaryFiles(Instant now) throws IOException {
-        try (DirectoryStream<Path> found = Files.newDirectoryStream(path, TEMPORARY_PREFIX + "*")) {
-            for (Path temporary : found) {
-                if (now.toEpochMilli() - temporary.toFile().lastModified() > TEMPORARY_LIFE.toMillis()) {
-                    Files.deleteIfExists(temporary);
-                }
+        for (Path temporary : Folders.list(path, TEMPORARY_PREFIX + "*")) {
+            if (now.toEpochMilli() - temporary.toFile().lastModified() > TEMPORARY_LIFE.toMillis()) {
+                Files.deleteIfExists(temporary);
             }
         }
     }

@@ -8,6 +8,7 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.SourceIdentity;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.Clock;
+import dev.baton.io.Folders;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +19,6 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,13 +49,10 @@ public final class RelayLog implements Closeable {
 
     /** The channels that have a relay log in the folder, sorted. */
     public static List<String> channelsIn(Path relayDir) {
-        if (!Files.isDirectory(relayDir)) {
-            return List.of();
-        }
-        try (Stream<Path> entries = Files.list(relayDir)) {
-            return entries.filter(entry -> Files.exists(entry.resolve(RelayFolder.INFO)))
+        try {
+            return Folders.list(relayDir, "*").stream()
+                    .filter(entry -> Files.exists(entry.resolve(RelayFolder.INFO)))
                     .map(entry -> String.valueOf(entry.getFileName()))
-                    .sorted()
                     .toList();
         } catch (IOException e) {
             throw new RelayFolder(relayDir).failure(e);
@@ -64,15 +61,12 @@ public final class RelayLog implements Closeable {
 
     /** Stops if a newer baton has written any channel's folder. */
     public static void refuseNewer(Path relayDir) {
-        channelsIn(relayDir).forEach(channel -> open(relayDir, channel).close());
+        channelsIn(relayDir)
+                .forEach(channel ->
+                        RelayInfo.refuseNewer(relayDir.resolve(channel).resolve(RelayFolder.INFO)));
     }
 
-    /** Creates nothing, and refuses a folder of a newer format. */
-    public static RelayLog open(Path relayDir, String channel) {
-        return open(relayDir, channel, Clock.SYSTEM);
-    }
-
-    /** @param clock also times the stage that fetches into it */
+    /** Creates nothing, and refuses a folder of a newer format. The clock also times the stage that fetches into it. */
     public static RelayLog open(Path relayDir, String channel, Clock clock) {
         if (channel.isEmpty() || channel.contains("/") || channel.equals(".") || channel.equals("..")) {
             throw new IllegalArgumentException("'" + channel + "' cannot be the name of a channel's folder");

@@ -3,7 +3,7 @@ package dev.baton.io.source;
 import dev.baton.applier.support.Clock;
 import java.time.Duration;
 
-/** The pauses between attempts to connect. They double while nothing is fetched. */
+/** The pauses between tries to connect. They double while nothing is fetched. */
 public final class BackOff {
     private static final long FIRST_MILLIS = 100;
     public static final long LONGEST_MILLIS = 5_000;
@@ -16,7 +16,7 @@ public final class BackOff {
         this.clock = clock;
     }
 
-    /** @param progressed whether the attempt fetched something before it failed */
+    /** @param progressed whether the try fetched something before it failed */
     Duration afterFailure(boolean progressed) {
         if (progressed || millis == 0) {
             failingSinceNanos = clock.nanos();

@@ -130,7 +130,7 @@ public final class Fetcher {
                 if (fetchLoop().copy(current)) {
                     return;
                 }
-                hangUp();
+                endSession();
                 markDisconnected(null);
             } catch (IOException | StopException e) {
                 String error = disconnect(e, true);
@@ -143,12 +143,12 @@ public final class Fetcher {
         return writer().isStarted() ? writer().received() : null;
     }
 
-    /** Returns the failure's description, unless it is one that another attempt cannot cure. */
+    /** Returns the failure's description, unless it is one that another try cannot cure. */
     private String disconnect(Exception failure, boolean warns) {
-        hangUp();
+        endSession();
         String error;
         try {
-            error = describePassing(failure);
+            error = describeTransient(failure);
         } catch (StopException e) {
             String damage = fetchLoop().damage();
             throw damage == null ? e : e.at("the attempt to repair the relay log: " + damage);
@@ -160,9 +160,9 @@ public final class Fetcher {
         return error;
     }
 
-    private void hangUp() {
+    private void endSession() {
         fetchLoop().stopWatching();
-        sourceConnector.hangUp();
+        sourceConnector.close();
         try {
             writer().appender().abandon();
         } catch (StopException e) {
@@ -170,7 +170,7 @@ public final class Fetcher {
         }
     }
 
-    private String describePassing(Exception failure) {
+    private String describeTransient(Exception failure) {
         if (failure instanceof StopException stop) {
             if (!writer().disk().caused(stop)) {
                 throw stop;
@@ -184,7 +184,7 @@ public final class Fetcher {
                 throw behind.asStop();
             }
         }
-        return sourceConnector.describePassing((IOException) failure);
+        return sourceConnector.describeTransient((IOException) failure);
     }
 
     private void pause(Exception failure, String error, boolean progressed) throws InterruptedException {
@@ -233,7 +233,7 @@ public final class Fetcher {
         if (fetchLoop != null) {
             fetchLoop.stopWatching();
         }
-        sourceConnector.hangUp();
+        sourceConnector.close();
         markDisconnected(error);
         RelayWriter open = writer;
         writer = null;

@@ -6,7 +6,6 @@ import dev.baton.applier.mysql.Queries;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +40,12 @@ public final class LogEnd {
 
     /** Whether the file holds no transaction before this place. A checkpoint then stands before its header. */
     private static boolean isEmpty(Connection source, Position end) throws SQLException {
-        boolean[] empty = {false};
-        Queries.forEachRow(
-                source,
-                "SHOW BINLOG EVENTS IN ? LIMIT 2",
-                List.of(end.file()),
-                row -> empty[0] |= FILE_HEADER.contains(row.getString("Event_type"))
-                        && row.getLong("End_log_pos") == end.offset());
-        return empty[0];
+        return Queries.list(
+                        source,
+                        "SHOW BINLOG EVENTS IN ? LIMIT 2",
+                        row -> FILE_HEADER.contains(row.getString("Event_type"))
+                                && row.getLong("End_log_pos") == end.offset(),
+                        end.file())
+                .contains(true);
     }
 }

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.support.OwnerOnly;
+import dev.baton.applier.support.AtomicFile;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -34,8 +33,8 @@ public final class LoggingFile {
             if (logging.unlogged().isEmpty()) {
                 Files.deleteIfExists(folder.resolve(NAME));
             } else {
-                Path draft = Files.writeString(OwnerOnly.file(folder.resolve(NAME + ".new")), text(logging));
-                Files.move(draft, folder.resolve(NAME), StandardCopyOption.ATOMIC_MOVE);
+                AtomicFile.writeUnsynced(
+                        folder.resolve(NAME), out -> out.write(text(logging).getBytes(UTF_8)));
             }
             return true;
         } catch (IOException e) {

@@ -74,7 +74,7 @@ final class LoggingWatch implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            sourceConnector.hangUp();
+            sourceConnector.close();
         }
     }
 
@@ -94,7 +94,7 @@ final class LoggingWatch implements AutoCloseable {
             }
             LOG.debug("Asking {} what it logs failed", sourceConnector.address(), e);
         }
-        sourceConnector.hangUp();
+        sourceConnector.close();
         return null;
     }
 

@@ -29,10 +29,9 @@ public final class PastLog {
      * @param file empty for the oldest
      */
     public static void read(ServerAddress address, String file, Reader reader) throws IOException {
-        SourceConnector sourceConnector = new SourceConnector(address);
-        long replicaId = ThreadLocalRandom.current().nextLong(1L << 31, 1L << 32);
-        try {
-            Source source = sourceConnector.connect(replicaId);
+        long replicaId = anyReplicaId();
+        try (SourceConnector connector = new SourceConnector(address)) {
+            Source source = connector.connect(replicaId);
             Position end = source.end();
             EventStream stream = EventStream.from(source, replicaId, file, EventReader.MAGIC_LENGTH);
             long[] total = {0};
@@ -46,8 +45,6 @@ public final class PastLog {
                         && event.type() != EventType.HEARTBEAT
                         && !(event.file().equals(end.file()) && event.endPosition() >= end.offset());
             }
-        } finally {
-            sourceConnector.hangUp();
         }
     }
 
@@ -60,10 +57,9 @@ public final class PastLog {
     /** Reads from a position until the search or the log ends. A very large event comes with only its start. */
     public static void readFrom(ServerAddress address, Position from, boolean byGtids, Search search)
             throws IOException {
-        SourceConnector sourceConnector = new SourceConnector(address);
-        long replicaId = ThreadLocalRandom.current().nextLong(1L << 31, 1L << 32);
-        try {
-            Source source = sourceConnector.connect(replicaId);
+        long replicaId = anyReplicaId();
+        try (SourceConnector connector = new SourceConnector(address)) {
+            Source source = connector.connect(replicaId);
             Position end = source.end();
             UpTo events = new UpTo(
                     byGtids
@@ -74,9 +70,11 @@ public final class PastLog {
             while (!search.read(log) && !events.ended) {
                 events.waits = true;
             }
-        } finally {
-            sourceConnector.hangUp();
         }
+    }
+
+    private static long anyReplicaId() {
+        return ThreadLocalRandom.current().nextLong(1L << 31, 1L << 32);
     }
 
     /** Has no event when it would have to wait, unless it is told to, and none behind the end. */

@@ -13,8 +13,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Keeps one connection to a source at a time, and tells the failures that pass from those that do not. */
-final class SourceConnector {
+/** Keeps one connection to a source at a time, and tells transient failures from permanent ones. */
+final class SourceConnector implements AutoCloseable {
     private final ServerAddress address;
     private @Nullable Socket socket;
     private boolean disabled;
@@ -33,7 +33,7 @@ final class SourceConnector {
     }
 
     private synchronized Socket newSocket() throws SocketException {
-        hangUp();
+        close();
         if (disabled) {
             throw new SocketException("baton is stopping");
         }
@@ -41,7 +41,9 @@ final class SourceConnector {
         return socket;
     }
 
-    synchronized void hangUp() {
+    /** Ends the present connection. Another may follow. */
+    @Override
+    public synchronized void close() {
         try {
             if (socket != null) {
                 socket.close();
@@ -54,7 +56,7 @@ final class SourceConnector {
     /** Ends the connection and refuses new ones. For any thread. */
     synchronized void disable() {
         disabled = true;
-        hangUp();
+        close();
     }
 
     /** Whether the source has no room for the connection just now. */
@@ -62,8 +64,8 @@ final class SourceConnector {
         return failure instanceof ServerException answer && ConnectionErrors.isBusy(answer.getErrorCode());
     }
 
-    /** Describes a failure that is worth another attempt, and throws any other. */
-    String describePassing(IOException failure) {
+    /** Describes a failure that is worth another try, and throws any other. */
+    String describeTransient(IOException failure) {
         address.tlsFailures().throwIfPermanent(failure, failure instanceof ServerException e ? e.getErrorCode() : 0);
         if (!(failure instanceof ServerException answer)) {
             String why = failure.getMessage() == null ? "the source closed the connection" : failure.getMessage();

@@ -35,7 +35,7 @@ final class Packages {
         List<Path> libraries = new ArrayList<>();
         List<Path> loaders = new ArrayList<>();
         for (Path parent : List.of(root.resolve("usr/lib"), root.resolve("lib"))) {
-            for (Path folder : Files.isDirectory(parent) ? Folders.list(parent, "*-linux-gnu") : List.<Path>of()) {
+            for (Path folder : Folders.list(parent, "*-linux-gnu")) {
                 libraries.add(folder);
                 loaders.addAll(Folders.list(folder, "ld-linux*.so.*"));
             }

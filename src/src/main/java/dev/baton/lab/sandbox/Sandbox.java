@@ -1,7 +1,5 @@
 package dev.baton.lab.sandbox;
 
-import dev.baton.applier.support.Clock;
-import dev.baton.applier.support.Deadline;
 import dev.baton.io.Folders;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -34,7 +32,7 @@ public final class Sandbox implements AutoCloseable {
 
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Duration POLL = Duration.ofMillis(20);
-    private static final int PORT_ATTEMPTS = 3;
+    private static final int PORT_TRIES = 3;
 
     private final Installation installation;
     private final List<String> options;
@@ -179,12 +177,12 @@ public final class Sandbox implements AutoCloseable {
 
     /** Another process can take the port between our look at it and mysqld's bind. */
     private void launchOnFreePort() throws IOException {
-        for (int attempt = 1; ; attempt++) {
+        for (int tries = 1; ; tries++) {
             port = freePort();
             if (launch()) {
                 return;
             }
-            if (attempt == PORT_ATTEMPTS || !Programs.read(log()).contains("Bind on TCP/IP port")) {
+            if (tries == PORT_TRIES || !Programs.read(log()).contains("Bind on TCP/IP port")) {
                 throw startFailure();
             }
         }
@@ -193,9 +191,10 @@ public final class Sandbox implements AutoCloseable {
     /** Readiness is read from the log: an answer on the port could come from some other server. */
     private boolean launch() throws IOException {
         Process started = spawn();
-        Deadline deadline = new Deadline(Clock.SYSTEM, TIMEOUT);
-        while (!Programs.read(log()).contains("ready for connections")) {
-            if (Programs.await(started, POLL) || deadline.nanosLeft() < 0) {
+        for (long pollsLeft = TIMEOUT.dividedBy(POLL);
+                !Programs.read(log()).contains("ready for connections");
+                pollsLeft--) {
+            if (Programs.await(started, POLL) || pollsLeft == 0) {
                 kill();
                 return false;
             }

@@ -42,7 +42,7 @@ final class LabSection {
         try {
             return parser.apply(Objects.requireNonNullElse(line.value(), ""));
         } catch (IllegalArgumentException e) {
-            throw new UsageException(line.place() + ": " + line.name() + ": " + e.getMessage());
+            throw ConfigFile.refuse(line, line.name() + ": " + e.getMessage());
         }
     }
 
@@ -65,7 +65,7 @@ final class LabSection {
     void refuseRest(String owner) {
         for (List<Line> unused : lines.values()) {
             Line line = unused.get(0);
-            throw new UsageException(line.place() + ": " + owner + " has no use for " + line.name() + ".");
+            throw ConfigFile.refuse(line, owner + " has no use for " + line.name() + ".");
         }
     }
 

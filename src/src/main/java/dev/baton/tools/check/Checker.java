@@ -5,7 +5,6 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.TablePlanning;
-import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.ColumnRule;
 import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.Condition;
@@ -84,7 +83,7 @@ public final class Checker {
         this.preflight = preflight;
         this.source = source.server();
         charsets = target.charsets();
-        planning = new TablePlanning(setup.options(), target.target(), charsets);
+        planning = target.newPlanning();
         ignoreCase = target.target().facts().ignoresCase();
         copiesMissing = preflight.willCopy()
                 || (!preflight.isNew() && CopyNeeds.of(target).readsSource());
@@ -156,7 +155,6 @@ public final class Checker {
                         || planning.filter().narrowings().narrows(actual.name()));
         TableCheck table = new TableCheck(setup.options(), planning, metadata, from, to);
         table.pairColumns(source.version(), there == null);
-        ColumnPatterns allowedLoss = new ColumnPatterns(setup.options().allowedLoss(), ignoreCase);
         List<ColumnCheck> columns = new ArrayList<>();
         for (int column = 0; column < from.columns().size(); column++) {
             int place = table.placeOf(column);
@@ -167,7 +165,8 @@ public final class Checker {
                     new ColumnCheck.Columns(
                             actual.columns().get(column), from.columns().get(column), to, place),
                     place >= 0
-                            && allowedLoss.covers(name, to.columns().get(place).name())));
+                            && planning.allowedLoss()
+                                    .covers(name, to.columns().get(place).name())));
         }
         List<Finding> findings = new ArrayList<>(table.findings());
         ColumnSelection selection;

@@ -61,7 +61,7 @@ final class ColumnCheck {
         Replica permitted = today.permitting(replica);
         return today.fit() == TypePair.Fit.INCOMPATIBLE
                 ? List.of()
-                : List.of(today.trial(permitted, charsets), today.trial(permitted.asMysql(), charsets));
+                : List.of(today.simulation(permitted, charsets), today.simulation(permitted.asMysql(), charsets));
     }
 
     void scanned(CheckReport.Scan result) {

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a table's rows through the trials of its columns. It reads only the key and those columns, a range at a time. */
+/** Sends a table's rows through the simulations of its columns. It reads only the key and those columns, a range at a time. */
 final class RowScan {
     private static final int KEYS_SHOWN = 10;
     private static final long ROWS_PER_RANGE = 100_000;

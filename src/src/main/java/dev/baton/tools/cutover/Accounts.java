@@ -49,9 +49,6 @@ final class Accounts {
     }
 
     static void plan(List<CutoverChannel> channels, CutoverPlan plan) throws SQLException {
-        if (channels.isEmpty()) {
-            return;
-        }
         Accounts accounts = channels.get(0)
                 .askTarget(target -> {
                     Map<String, Account> all = read(target);
@@ -164,15 +161,12 @@ final class Accounts {
                         name,
                         new Account(
                                 account.getValue(),
-                                Queries.strings(connection, "SHOW CREATE USER " + name)
-                                        .get(0),
+                                Queries.string(connection, "SHOW CREATE USER " + name),
                                 Queries.strings(connection, "SHOW GRANTS FOR " + name)));
             }
             return accounts;
         } catch (SQLException e) {
-            if (!CutoverChannel.isDenied(e)) {
-                throw e;
-            }
+            CutoverChannel.throwUnlessDenied(e);
             return null;
         }
     }

@@ -29,9 +29,6 @@ final class Counters {
     private Counters() {}
 
     static void plan(List<CutoverChannel> channels, CutoverPlan plan) throws SQLException {
-        if (channels.isEmpty()) {
-            return;
-        }
         Map<TableName, BigInteger> highest = new HashMap<>();
         for (CutoverChannel channel : channels) {
             List<TableName> tables = channel.tables();

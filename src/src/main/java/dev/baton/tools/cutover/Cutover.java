@@ -51,7 +51,7 @@ public final class Cutover implements AutoCloseable {
         describe(plans);
         plans.forEach(plan -> plan.writes.forEach(text -> print("Before the cutover: " + text)));
         plans.forEach(plan -> plan.obstacles.forEach(text -> print("In the way: " + text)));
-        printWaysBack();
+        printWaysBack(plans);
         out.println("Nothing was changed.");
         return plans.stream().allMatch(plan -> plan.obstacles.isEmpty());
     }
@@ -93,21 +93,17 @@ public final class Cutover implements AutoCloseable {
         execute(plans, plan -> plan.events);
         plans.forEach(plan -> plan.notes.forEach(note -> print("Note: " + note)));
         ends.forEach((channel, end) -> print("Channel " + channel + " has ended at " + end + "."));
-        printWaysBack();
+        printWaysBack(plans);
         out.println("The cutover took " + Figures.time((clock.nanos() - started) / 1e9)
                 + ". The application can write to the target.");
     }
 
-    private List<List<CutoverChannel>> byTarget() {
-        return List.copyOf(channels.stream()
-                .collect(Collectors.groupingBy(
-                        channel -> channel.target.facts().uuid(), LinkedHashMap::new, Collectors.toList()))
-                .values());
-    }
-
     private List<CutoverPlan> plans() throws SQLException, IOException {
         List<CutoverPlan> plans = new ArrayList<>();
-        for (List<CutoverChannel> group : byTarget()) {
+        Map<String, List<CutoverChannel>> byTarget = channels.stream()
+                .collect(Collectors.groupingBy(
+                        channel -> channel.target.facts().uuid(), LinkedHashMap::new, Collectors.toList()));
+        for (List<CutoverChannel> group : byTarget.values()) {
             plans.add(CutoverPlan.of(group));
         }
         return plans;
@@ -150,11 +146,10 @@ public final class Cutover implements AutoCloseable {
     }
 
     private void execute(List<CutoverPlan> plans, Function<CutoverPlan, List<CutoverPlan.Change>> part) {
-        List<List<CutoverChannel>> groups = byTarget();
-        for (int i = 0; i < plans.size(); i++) {
-            for (CutoverPlan.Change change : part.apply(plans.get(i))) {
+        for (CutoverPlan plan : plans) {
+            for (CutoverPlan.Change change : part.apply(plan)) {
                 try {
-                    groups.get(i).get(0).executeOnTarget(change.sql());
+                    plan.channels.get(0).executeOnTarget(change.sql());
                 } catch (SQLException e) {
                     // The server may quote the statement, and so a password's hash.
                     String reason = TargetErrors.reason(e).replaceFirst("(?s) near '.*", "");
@@ -181,14 +176,14 @@ public final class Cutover implements AutoCloseable {
         }
     }
 
-    private void printWaysBack() throws SQLException, IOException {
-        for (List<CutoverChannel> group : byTarget()) {
-            for (CutoverChannel channel : group) {
+    private void printWaysBack(List<CutoverPlan> plans) throws SQLException, IOException {
+        for (CutoverPlan plan : plans) {
+            for (CutoverChannel channel : plan.channels) {
                 CutoverRecord cutover = channel.cutover();
                 String start = cutover != null
                         ? cutover.wayBackStart()
                         : WayBack.start(channel).isEmpty() ? "" : "AS_THE_CUTOVER_SAYS";
-                out.println(Printable.lines(WayBack.describe(channel, group, start)));
+                out.println(Printable.lines(WayBack.describe(channel, plan.channels, start)));
             }
         }
     }

@@ -45,6 +45,9 @@ final class CutoverChannel implements AutoCloseable {
             + " /*!80017 print_identified_with_as_hex = ON, */"
             + " sql_mode = '', sql_quote_show_create = ON, lock_wait_timeout = ";
 
+    private static final Set<Integer> DENIED =
+            Set.of(ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED);
+
     final ChannelPlan plan;
     final ApplyPlan apply;
     final LiveSource source;
@@ -77,9 +80,7 @@ final class CutoverChannel implements AutoCloseable {
     }
 
     void executeOnTarget(String sql) throws SQLException {
-        try (Connection connection = target.pool().getConnection()) {
-            new RawQuery(prepared(connection)).run(sql);
-        }
+        askTarget(connection -> new RawQuery(connection).run(sql));
     }
 
     private Connection prepared(Connection connection) throws SQLException {
@@ -87,9 +88,11 @@ final class CutoverChannel implements AutoCloseable {
         return connection;
     }
 
-    static boolean isDenied(SQLException e) {
-        return Set.of(ErrorNumber.DATABASE_ACCESS_DENIED, ErrorNumber.TABLE_ACCESS_DENIED, ErrorNumber.PRIVILEGE_NEEDED)
-                .contains(e.getErrorCode());
+    /** Lets only the lack of a privilege pass. */
+    static void throwUnlessDenied(SQLException e) throws SQLException {
+        if (!DENIED.contains(e.getErrorCode())) {
+            throw e;
+        }
     }
 
     boolean replicates(TableName table) {
@@ -111,16 +114,19 @@ final class CutoverChannel implements AutoCloseable {
 
     /** What the target and the relay folder hold, together. It writes to neither. */
     Controls controls() throws SQLException, IOException {
-        try (Connection connection = target.pool().getConnection()) {
-            return new ControlFile(folder()).read().merge(new SharedControls(row(connection)).read());
-        }
+        return new ControlFile(folder()).read().merge(controlsOnTarget(plan.name()));
     }
 
     /** Null unless the target has one on record. */
     @Nullable
     CutoverRecord cutover() throws SQLException, IOException {
+        return controlsOnTarget(plan.name()).cutover();
+    }
+
+    /** Those of any channel to this target. */
+    Controls controlsOnTarget(String channel) throws SQLException, IOException {
         try (Connection connection = target.pool().getConnection()) {
-            return new SharedControls(row(connection)).read().cutover();
+            return new SharedControls(connection, channel).read();
         }
     }
 

@@ -1,19 +1,15 @@
 package dev.baton.tools.cutover;
 
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.CheckpointStore;
-import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.DynamicOptions;
-import dev.baton.channel.control.SharedControls;
 import dev.baton.copy.scan.HiddenTables;
 import dev.baton.copy.scan.SourcePosition;
 import dev.baton.copy.target.CopyNeeds;
 import dev.baton.filters.TableName;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -45,12 +41,22 @@ final class CutoverPlan {
     final List<Change> accounts = new ArrayList<>();
     final List<Change> events = new ArrayList<>();
 
+    final List<CutoverChannel> channels;
+
+    /** Those that have not ended. Once one has, its counters and accounts are the application's. */
+    private final List<CutoverChannel> open = new ArrayList<>();
+
+    private CutoverPlan(List<CutoverChannel> channels) {
+        this.channels = channels;
+    }
+
     /** Only what keeps the channels from being cut over. */
     static CutoverPlan ofChecks(List<CutoverChannel> channels) throws SQLException, IOException {
-        CutoverPlan plan = new CutoverPlan();
+        CutoverPlan plan = new CutoverPlan(channels);
         for (CutoverChannel channel : channels) {
             SourceWrites.check(channel, plan);
             if (channel.cutover() == null) {
+                plan.open.add(channel);
                 plan.checkProgress(channel);
                 plan.checkControls(channel);
             }
@@ -61,17 +67,12 @@ final class CutoverPlan {
     /** @param channels all to one target */
     static CutoverPlan of(List<CutoverChannel> channels) throws SQLException, IOException {
         CutoverPlan plan = ofChecks(channels);
-        // Once a channel has ended, its counters and accounts are the application's.
-        List<CutoverChannel> open = new ArrayList<>();
-        for (CutoverChannel channel : channels) {
-            if (channel.cutover() == null) {
-                open.add(channel);
-            }
+        if (!plan.open.isEmpty()) {
+            Counters.plan(plan.open, plan);
+            Accounts.plan(plan.open, plan);
         }
-        Counters.plan(open, plan);
-        Accounts.plan(open, plan);
         Events.plan(channels, plan);
-        plan.noteOtherChannels(channels);
+        plan.noteOtherChannels();
         return plan;
     }
 
@@ -123,16 +124,13 @@ final class CutoverPlan {
         }
     }
 
-    private void noteOtherChannels(List<CutoverChannel> channels) throws SQLException, IOException {
-        Target target = channels.get(0).target;
-        Set<String> others = new TreeSet<>(CheckpointStore.peekAll(target).keySet());
+    private void noteOtherChannels() throws SQLException, IOException {
+        CutoverChannel any = channels.get(0);
+        Set<String> others = new TreeSet<>(CheckpointStore.peekAll(any.target).keySet());
         channels.forEach(channel -> others.remove(channel.plan.name()));
-        try (Connection connection = target.pool().getConnection()) {
-            for (String other : others) {
-                if (new SharedControls(new ControlRow(connection, other)).read().cutover() == null) {
-                    notes.add(
-                            "Channel " + other + " is not part of this cutover, and may go on writing to the target.");
-                }
+        for (String other : others) {
+            if (any.controlsOnTarget(other).cutover() == null) {
+                notes.add("Channel " + other + " is not part of this cutover, and may go on writing to the target.");
             }
         }
     }

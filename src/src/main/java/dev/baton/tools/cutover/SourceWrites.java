@@ -5,8 +5,6 @@ import dev.baton.applier.mysql.target.Grants;
 import dev.baton.text.Figures;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 
 /** Finds the ways in which a source can still commit. */
@@ -51,9 +49,7 @@ final class SourceWrites {
         try {
             return finds(connection, "performance_schema.threads WHERE NAME = 'thread/sql/event_worker'");
         } catch (SQLException e) {
-            if (!CutoverChannel.isDenied(e)) {
-                throw e;
-            }
+            CutoverChannel.throwUnlessDenied(e);
             return mayHaveEvents(connection);
         }
     }
@@ -70,13 +66,8 @@ final class SourceWrites {
 
     private static boolean isReplica(Connection connection, int version) throws SQLException {
         String word = version >= FIRST_WITH_REPLICA_STATUS ? "Replica" : "Slave";
-        List<String> states = new ArrayList<>();
-        Queries.forEachRow(
-                connection,
-                "SHOW " + word + " STATUS",
-                List.of(),
-                row -> states.add(row.getString(word + "_SQL_Running")));
-        return states.contains("Yes");
+        return Queries.list(connection, "SHOW " + word + " STATUS", row -> row.getString(word + "_SQL_Running"))
+                .contains("Yes");
     }
 
     private static void checkXa(Connection connection, String source, CutoverPlan plan) throws SQLException {
@@ -87,11 +78,11 @@ final class SourceWrites {
                         + ". Commit or roll back what XA RECOVER lists there.");
             }
         } catch (SQLException e) {
-            if (!CutoverChannel.isDenied(e) && e.getErrorCode() != XA_RECOVER_DENIED) {
-                throw e;
+            if (e.getErrorCode() != XA_RECOVER_DENIED) {
+                CutoverChannel.throwUnlessDenied(e);
             }
             plan.obstacles.add(
-                    source + " does not show its prepared XA transactions. Grant its account" + " XA_RECOVER_ADMIN.");
+                    source + " does not show its prepared XA transactions. Grant its account XA_RECOVER_ADMIN.");
         }
     }
 }

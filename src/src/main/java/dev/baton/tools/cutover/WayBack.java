@@ -1,6 +1,5 @@
 package dev.baton.tools.cutover;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.Position;
@@ -9,12 +8,12 @@ import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.tls.Tls;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.config.Urls;
 import dev.baton.copy.scan.ScannedServer;
 import dev.baton.filters.Filter;
 import dev.baton.filters.Shell;
 import dev.baton.filters.TableName;
 import dev.baton.io.source.LogEnd;
-import java.net.URLEncoder;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,9 +39,7 @@ final class WayBack {
                 Position end = LogEnd.read(new RawQuery(connection).run(query).get(0), gtids);
                 return end == null ? "" : gtids ? "gtids:" + end.gtids() : end.file() + ":" + end.offset();
             } catch (SQLException e) {
-                if (!CutoverChannel.isDenied(e)) {
-                    throw e;
-                }
+                CutoverChannel.throwUnlessDenied(e);
                 return gtids ? "gtids:" + channel.target.executedGtids() : "";
             }
         });
@@ -98,9 +95,7 @@ final class WayBack {
     }
 
     private static void addServer(List<String> words, String option, String prefix, ServerAddress server) {
-        String user = URLEncoder.encode(server.user(), UTF_8).replace("+", "%20");
-        String host = server.host().matches("[^\\[].*:.*|:.*") ? "[" + server.host() + "]" : server.host();
-        words.add(option + "=" + prefix + "mysql://" + user + "@" + host + ":" + server.port());
+        words.add(option + "=" + prefix + Urls.format(server.withPassword("")));
         Tls tls = server.tls();
         UnaryOperator<String> swapped = name -> name.replaceFirst("^--(source|target)", option);
         if (tls.chosenMode() != null) {

@@ -4,7 +4,7 @@ import dev.baton.filters.TableName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes that share a subject, a fate and a reason.
+ * Changes that share a subject, an outcome and a reason.
  *
  * @param subject a source's table, or the start of a statement
  * @param target the table on the target, if that has another name

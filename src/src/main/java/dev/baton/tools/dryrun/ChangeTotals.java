@@ -12,14 +12,14 @@ import java.util.Map;
 final class ChangeTotals {
     private static final int MAX_STATEMENTS_NAMED = 10_000;
 
-    private record Key(ChangeOutcome fate, String subject, String reason) {}
+    private record Key(ChangeOutcome outcome, String subject, String reason) {}
 
     private final Map<Key, ChangeGroup> changes = new LinkedHashMap<>();
 
-    void addRows(ChangeOutcome fate, MappedTable table, String reason, RowKind kind, long count, Event event) {
+    void addRows(ChangeOutcome outcome, MappedTable table, String reason, RowKind kind, long count, Event event) {
         boolean moves = table.verdict().applies() && !table.target().equals(table.source());
         add(new ChangeGroup(
-                fate,
+                outcome,
                 table.source().toString(),
                 moves ? table.target() : null,
                 reason,
@@ -31,8 +31,8 @@ final class ChangeTotals {
     }
 
     /** For a statement, or any other event that is no row change. */
-    void addStatement(ChangeOutcome fate, String subject, String reason, Event event) {
-        add(new ChangeGroup(fate, subject, null, reason, 0, 0, 0, 1, event.location()));
+    void addStatement(ChangeOutcome outcome, String subject, String reason, Event event) {
+        add(new ChangeGroup(outcome, subject, null, reason, 0, 0, 0, 1, event.location()));
     }
 
     void addAll(ChangeTotals other) {
@@ -44,14 +44,14 @@ final class ChangeTotals {
         if (more.statements() > 0 && changes.size() >= MAX_STATEMENTS_NAMED && !changes.containsKey(key)) {
             key = new Key(more.verdict(), "(further statements)", "");
             changes.putIfAbsent(
-                    key, new ChangeGroup(key.fate, key.subject, null, more.reason(), 0, 0, 0, 0, more.first()));
+                    key, new ChangeGroup(key.outcome, key.subject, null, more.reason(), 0, 0, 0, 0, more.first()));
         }
         changes.merge(key, more, ChangeGroup::plus);
     }
 
-    ChangeOutcome fate() {
+    ChangeOutcome outcome() {
         return changes.keySet().stream()
-                .map(Key::fate)
+                .map(Key::outcome)
                 .max(Comparator.naturalOrder())
                 .orElse(ChangeOutcome.FILTERED);
     }

@@ -22,9 +22,13 @@ import dev.baton.applier.plan.Sink;
 import dev.baton.applier.plan.history.SchemaHistory;
 import dev.baton.applier.plan.history.SourceCatalog;
 import dev.baton.applier.plan.options.ApplierOptions;
+import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.schema.types.ServerCharsets;
+import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.TempFolder;
 import dev.baton.applier.write.AcceptedPosition;
 import dev.baton.applier.write.AppliedCounts;
+import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.InDoubtAnswer;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.checkpoint.CheckpointStore;
@@ -57,7 +61,8 @@ public final class DryRun implements LogReader.Listener {
             ApplyControls controls,
             EventLog log,
             SourceCatalog catalog,
-            Sink observer)
+            Sink observer,
+            Clock clock)
             throws IOException {
         try (Target target = new Target(address, null);
                 TempFolder folder = new TempFolder()) {
@@ -70,7 +75,13 @@ public final class DryRun implements LogReader.Listener {
                         "Let baton run finish the copy, or look at the tables with baton check.");
             }
             Checkpoint checkpoint = stored != null ? stored : Checkpoint.atStartOf(log);
-            DryRunSink sink = new DryRunSink(options, target, folder, observer);
+            TablePlanning planning = new TablePlanning(options, target, new ServerCharsets(target.pool()));
+            DryRunSink sink = new DryRunSink(
+                    options,
+                    target,
+                    new DryRunSchema(
+                            options, target, planning, folder, ChannelTarget.writesRowImages(options, target), clock),
+                    observer);
             StoredHistory history = new StoredHistory();
             history.useCatalog(catalog);
             String error =

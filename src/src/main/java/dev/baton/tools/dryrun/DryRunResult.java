@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checkpoint where the target stands, or null for a new channel
  * @param alreadyApplied how many of the log's transactions that covers
- * @param transactions how many of the others have each fate
+ * @param transactions how many of the others have each outcome
  * @param stillPrepared XA transactions that the log does not end. Their changes are not counted
  * @param error why the log cannot be read or applied to its end, if there is such a cause besides refused changes
  */

@@ -8,11 +8,9 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rows.TablePlan;
 import dev.baton.applier.plan.rows.TablePlanning;
-import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.OwnerOnly;
 import dev.baton.applier.support.TempFolder;
-import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.rows.sql.Triggers;
 import dev.baton.filters.TableName;
 import java.io.IOException;
@@ -38,18 +36,14 @@ final class DryRunSchema extends LiveTargetSchema {
     private final Map<MappedTable, String> refusals = new WeakHashMap<>();
     private final Map<String, Path> prepared = new HashMap<>();
 
-    DryRunSchema(ApplierOptions options, Target target, TempFolder folder) throws SQLException {
-        this(
-                options,
-                target,
-                folder,
-                new TablePlanning(options, target, new ServerCharsets(target.pool())),
-                ChannelTarget.writesRowImages(options, target));
-    }
-
-    private DryRunSchema(
-            ApplierOptions options, Target target, TempFolder folder, TablePlanning planning, boolean writesRowImages) {
-        super(options, target, planning, planning, writesRowImages, Clock.SYSTEM);
+    DryRunSchema(
+            ApplierOptions options,
+            Target target,
+            TablePlanning planning,
+            TempFolder folder,
+            boolean writesRowImages,
+            Clock clock) {
+        super(options, target, planning, planning, writesRowImages, clock);
         this.folder = folder;
         this.writesRowImages = writesRowImages;
     }

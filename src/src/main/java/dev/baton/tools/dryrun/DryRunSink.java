@@ -18,7 +18,6 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.statements.StatementPlan;
-import dev.baton.applier.support.TempFolder;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.EnumMap;
@@ -43,11 +42,11 @@ final class DryRunSink implements Sink {
     private boolean prepares;
     private long alreadyApplied;
 
-    DryRunSink(ApplierOptions options, Target target, TempFolder folder, Sink observer) throws SQLException {
+    DryRunSink(ApplierOptions options, Target target, DryRunSchema schema, Sink observer) {
         this.observer = observer;
         this.options = options;
         this.target = target;
-        schema = new DryRunSchema(options, target, folder);
+        this.schema = schema;
         shards = new MergeDryRun(options, schema.filter(), target);
         Stream.of(ChangeOutcome.values()).forEach(outcome -> transactions.put(outcome, 0L));
     }
@@ -101,8 +100,8 @@ final class DryRunSink implements Sink {
         }
         if (treatment == Step.Treatment.RECORD) {
             countAlreadyApplied();
-        } else if (!prepares || open.fate() == ChangeOutcome.REFUSED) {
-            transactions.merge(open.fate(), 1L, Long::sum);
+        } else if (!prepares || open.outcome() == ChangeOutcome.REFUSED) {
+            transactions.merge(open.outcome(), 1L, Long::sum);
             total.addAll(open);
         }
     }

@@ -61,13 +61,13 @@ public record TypeExplanation(
             Map<String, ValueOutcome> outcomes = new LinkedHashMap<>();
             boolean permitted = false;
             for (Semantics semantics : List.of(Semantics.NATIVE, Semantics.SAFE)) {
-                ColumnSimulation trial =
-                        pair.trial(new Replica(semantics, flags, metadata, false), BuiltInCharsets.INSTANCE);
-                permitted = !trial.isRefused();
+                ColumnSimulation simulation =
+                        pair.simulation(new Replica(semantics, flags, metadata, false), BuiltInCharsets.INSTANCE);
+                permitted = !simulation.isRefused();
                 if (typed != null) {
                     outcomes.put(
                             semantics.name().toLowerCase(Locale.ROOT),
-                            trial.outcome(value, value == null ? target.valueForNull() : null));
+                            simulation.outcome(value, value == null ? target.valueForNull() : null));
                 }
             }
             modes.add(new Mode(TypeConversion.text(flags), permitted, outcomes));

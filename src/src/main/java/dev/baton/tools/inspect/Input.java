@@ -54,7 +54,7 @@ public interface Input {
     /** What the channel's relay log holds now. A fetch may be adding to it. */
     static Input ofRelayLog(Path relayDir, String channel, Clock clock) {
         return reader -> {
-            try (RelayLog relay = RelayLog.open(relayDir, channel)) {
+            try (RelayLog relay = RelayLog.open(relayDir, channel, clock)) {
                 EventLog log = relay.readerUntilNow();
                 try (EventLog.Cursor cursor = log.open(log.start())) {
                     reader.readRelayLog(cursor, log.start(), new RelayCatalog(relay, clock));

@@ -42,7 +42,7 @@ public record TypePair(ColumnDefinition source, ColumnDefinition target) {
         };
     }
 
-    public ColumnSimulation trial(Replica replica, Charsets charsets) {
+    public ColumnSimulation simulation(Replica replica, Charsets charsets) {
         return new ColumnSimulation(source, target, replica, charsets);
     }
 
@@ -56,6 +56,6 @@ public record TypePair(ColumnDefinition source, ColumnDefinition target) {
     /** For this baton and a native replica with the same flags, once both permit the pair. */
     public List<Hazard> hazards(Replica baton, Charsets charsets) {
         Replica permitted = permitting(baton);
-        return Hazards.of(source, target, trial(permitted.asMysql(), charsets), trial(permitted, charsets));
+        return Hazards.of(source, target, simulation(permitted.asMysql(), charsets), simulation(permitted, charsets));
     }
 }

@@ -82,19 +82,19 @@ final class ChunkComparison {
         return sourceRows;
     }
 
-    boolean hasMoreSuspects() {
+    boolean hasMoreDifferences() {
         return !differing.isEmpty();
     }
 
     /** Adds the keys that differ in as many buckets as memory allows. */
-    void addSuspects(DifferingKeys suspects) throws SQLException {
+    void addDifferingKeys(DifferingKeys keys) throws SQLException {
         BitSet chosen = new BitSet();
         differing.stream().limit(bucketsAtOnce).forEach(chosen::set);
         differing.andNot(chosen);
         Map<Long, String> locators = new HashMap<>();
         Map<Long, KeyVersion> source = gather(Side.SOURCE, chosen, locators);
         Map<Long, KeyVersion> target = gather(Side.TARGET, chosen, locators);
-        locators.forEach((key, locator) -> suspects.add(
+        locators.forEach((key, locator) -> keys.add(
                 key,
                 locator,
                 source.getOrDefault(key, KeyVersion.ABSENT),

@@ -27,7 +27,7 @@ final class DifferingKeys {
     /** A key's rows on the source and on the target, when they were last read. */
     record Difference(long key, String locator, KeyVersion source, KeyVersion target) {}
 
-    private static final class Suspect {
+    private static final class OpenKey {
         final String locator;
         final Set<KeyVersion> seenOnSource = new HashSet<>(2);
         KeyVersion source;
@@ -35,7 +35,7 @@ final class DifferingKeys {
         int quietRounds;
         boolean changed;
 
-        Suspect(String locator, KeyVersion source, KeyVersion target) {
+        OpenKey(String locator, KeyVersion source, KeyVersion target) {
             this.locator = locator;
             this.source = source;
             this.target = target;
@@ -45,11 +45,11 @@ final class DifferingKeys {
 
     private final TablePair pair;
     private final boolean keepsDeleted;
-    private final Map<Long, Suspect> open = new HashMap<>();
+    private final Map<Long, OpenKey> open = new HashMap<>();
 
     DifferingKeys(TablePair pair) {
         this.pair = pair;
-        keepsDeleted = pair.ignores(RowKind.DELETE);
+        keepsDeleted = pair.columns().ignores(RowKind.DELETE);
     }
 
     TablePair pair() {
@@ -61,27 +61,26 @@ final class DifferingKeys {
     }
 
     void add(long key, String locator, KeyVersion source, KeyVersion target) {
-        Suspect suspect = new Suspect(locator, source, target);
-        if (!isCleared(suspect)) {
-            open.put(key, suspect);
+        OpenKey state = new OpenKey(locator, source, target);
+        if (!isCleared(state)) {
+            open.put(key, state);
         }
     }
 
-    private boolean isCleared(Suspect suspect) {
-        return suspect.seenOnSource.contains(suspect.target)
-                || (keepsDeleted && suspect.target.rows() > suspect.source.rows());
+    private boolean isCleared(OpenKey state) {
+        return state.seenOnSource.contains(state.target) || (keepsDeleted && state.target.rows() > state.source.rows());
     }
 
     /** Reads the target, and then the source, which is therefore never the older of the two. */
     void sample() throws SQLException {
         Map<Long, KeyVersion> target = versions(Side.TARGET);
         Map<Long, KeyVersion> source = versions(Side.SOURCE);
-        open.forEach((key, suspect) -> {
+        open.forEach((key, state) -> {
             KeyVersion now = source.getOrDefault(key, KeyVersion.ABSENT);
-            suspect.changed |= !now.equals(suspect.source);
-            suspect.source = now;
-            suspect.seenOnSource.add(now);
-            suspect.target = target.getOrDefault(key, KeyVersion.ABSENT);
+            state.changed |= !now.equals(state.source);
+            state.source = now;
+            state.seenOnSource.add(now);
+            state.target = target.getOrDefault(key, KeyVersion.ABSENT);
         });
         open.values().removeIf(this::isCleared);
     }
@@ -89,7 +88,7 @@ final class DifferingKeys {
     private Map<Long, KeyVersion> versions(Side side) throws SQLException {
         Map<Long, KeyVersion> versions = new HashMap<>();
         RowHasher hasher = pair.newHasher();
-        read(pair, side, open.values().stream().map(suspect -> suspect.locator), row -> {
+        read(pair, side, open.values().stream().map(state -> state.locator), row -> {
             if (open.containsKey(hasher.load(row).key())) {
                 versions.merge(hasher.key(), new KeyVersion(1, hasher.row()), KeyVersion::plus);
             }
@@ -125,11 +124,11 @@ final class DifferingKeys {
      */
     List<Difference> decide(Map<Long, KeyVersion> expected, Set<Long> unknown) {
         List<Difference> confirmed = new ArrayList<>();
-        open.forEach((key, suspect) -> {
-            KeyVersion right = expected.getOrDefault(key, suspect.source);
-            boolean cleared = right.equals(suspect.target) || (keepsDeleted && suspect.target.rows() > right.rows());
+        open.forEach((key, state) -> {
+            KeyVersion right = expected.getOrDefault(key, state.source);
+            boolean cleared = right.equals(state.target) || (keepsDeleted && state.target.rows() > right.rows());
             if (!unknown.contains(key) && !cleared) {
-                confirmed.add(new Difference(key, suspect.locator, right, suspect.target));
+                confirmed.add(new Difference(key, state.locator, right, state.target));
             }
         });
         open.keySet().retainAll(unknown);
@@ -139,11 +138,11 @@ final class DifferingKeys {
     /** To be called after a sample that was taken with the target caught up. Returns the keys that are now confirmed. */
     List<Difference> endRound() {
         List<Difference> confirmed = new ArrayList<>();
-        open.forEach((key, suspect) -> {
-            suspect.quietRounds = suspect.changed ? 0 : suspect.quietRounds + 1;
-            suspect.changed = false;
-            if (suspect.quietRounds >= ROUNDS_TO_CONFIRM) {
-                confirmed.add(new Difference(key, suspect.locator, suspect.source, suspect.target));
+        open.forEach((key, state) -> {
+            state.quietRounds = state.changed ? 0 : state.quietRounds + 1;
+            state.changed = false;
+            if (state.quietRounds >= ROUNDS_TO_CONFIRM) {
+                confirmed.add(new Difference(key, state.locator, state.source, state.target));
             }
         });
         confirmed.forEach(difference -> open.remove(difference.key));

@@ -49,7 +49,7 @@ final class Findings {
         TableFindings table = of(pair.table().name());
         Map<Long, Difference> wanted = new HashMap<>();
         for (Difference difference : differences) {
-            table.count(kindOf(difference), Math.max(1, surplus(difference)));
+            table.count(kindOf(difference), rowsOf(difference));
             if (repairs != null || table.listed() + wanted.size() < LISTED_PER_TABLE) {
                 wanted.put(difference.key(), difference);
             }
@@ -79,17 +79,20 @@ final class Findings {
     }
 
     /** A table without a key can hold a row several times. */
-    private static long surplus(Difference difference) {
-        return Math.abs(difference.target().rows() - difference.source().rows());
+    private static long rowsOf(Difference difference) {
+        return Math.max(
+                1, Math.abs(difference.target().rows() - difference.source().rows()));
     }
 
     private void repair(@Nullable RepairSql sql, Difference difference, Row row) {
         if (repairs != null && sql != null) {
-            switch (kindOf(difference)) {
-                case EXTRA -> repairs.first(sql.delete(row), surplus(difference));
-                case CHANGED -> repairs.later(sql.update(row), 1);
-                case MISSING -> repairs.last(sql.insert(row), surplus(difference));
-            }
+            Kind kind = kindOf(difference);
+            String statement = switch (kind) {
+                case EXTRA -> sql.delete(row);
+                case CHANGED -> sql.update(row);
+                case MISSING -> sql.insert(row);
+            };
+            repairs.add(kind, statement, rowsOf(difference));
         }
     }
 
@@ -97,10 +100,10 @@ final class Findings {
         Map<String, CellValue> key = new LinkedHashMap<>();
         List<String> changed = new ArrayList<>();
         Cells other = onTarget == null ? row : new Cells(pair.table().layout()).load(onTarget);
-        for (int rank = 0; rank < pair.compared().size(); rank++) {
-            int index = pair.compared().get(rank);
+        for (int rank = 0; rank < pair.columns().compared().size(); rank++) {
+            int index = pair.columns().compared().get(rank);
             ColumnDefinition column = pair.table().definition().columns().get(index);
-            if (pair.key().contains(index)) {
+            if (pair.columns().key().contains(index)) {
                 CellValue value = new CellText(column).read(row, index);
                 boolean fits = value.text().length() <= LISTED_VALUE_LENGTH;
                 key.put(

@@ -13,9 +13,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Reads suspect rows again and again while the target catches up, until each is cleared or confirmed. */
+/** Reads differing rows again and again while the target catches up, until each is cleared or confirmed. */
 final class Recheck {
-    private static final int SUSPECTS_HELD = 100_000;
+    private static final int KEYS_HELD = 100_000;
 
     /** With fewer rounds, a slow one alone could use up the time limit. */
     private static final int ROUNDS_TO_GIVE_UP = 10;
@@ -32,10 +32,10 @@ final class Recheck {
         this.noProgressLimit = noProgressLimit;
     }
 
-    /** Suspects of many chunks and tables gather here, so that a lag is waited out once for all of them. */
+    /** The differing keys of many chunks and tables gather here, so that a lag is waited out once for all of them. */
     void add(TablePair pair, ChunkComparison chunk) throws SQLException, IOException, InterruptedException {
-        chunk.addSuspects(tables.computeIfAbsent(pair, DifferingKeys::new));
-        if (size() >= SUSPECTS_HELD) {
+        chunk.addDifferingKeys(tables.computeIfAbsent(pair, DifferingKeys::new));
+        if (size() >= KEYS_HELD) {
             settle();
         }
     }
@@ -66,8 +66,8 @@ final class Recheck {
         if (size() > 0) {
             giveUpOn(behind);
         }
-        for (DifferingKeys suspects : List.copyOf(tables.values())) {
-            failTableOnError(suspects, () -> findings.add(suspects.pair(), suspects.endRound()));
+        for (DifferingKeys keys : List.copyOf(tables.values())) {
+            failTableOnError(keys, () -> findings.add(keys.pair(), keys.endRound()));
         }
     }
 
@@ -102,17 +102,17 @@ final class Recheck {
     }
 
     private void giveUp(Predicate<TablePair> chosen, String why) {
-        for (DifferingKeys suspects : List.copyOf(tables.values())) {
-            if (chosen.test(suspects.pair()) && suspects.size() > 0) {
-                findings.of(suspects.pair().table().name()).leaveUndecided(why);
-                tables.remove(suspects.pair());
+        for (DifferingKeys keys : List.copyOf(tables.values())) {
+            if (chosen.test(keys.pair()) && keys.size() > 0) {
+                findings.of(keys.pair().table().name()).leaveUndecided(why);
+                tables.remove(keys.pair());
             }
         }
     }
 
     private void sample() throws IOException {
-        for (DifferingKeys suspects : List.copyOf(tables.values())) {
-            failTableOnError(suspects, suspects::sample);
+        for (DifferingKeys keys : List.copyOf(tables.values())) {
+            failTableOnError(keys, keys::sample);
         }
     }
 
@@ -120,12 +120,12 @@ final class Recheck {
         void run() throws SQLException, IOException;
     }
 
-    private void failTableOnError(DifferingKeys suspects, Work work) throws IOException {
+    private void failTableOnError(DifferingKeys keys, Work work) throws IOException {
         try {
             work.run();
         } catch (SQLException | StopException e) {
-            findings.of(suspects.pair().table().name()).fail(e);
-            tables.remove(suspects.pair());
+            findings.of(keys.pair().table().name()).fail(e);
+            tables.remove(keys.pair());
         }
     }
 

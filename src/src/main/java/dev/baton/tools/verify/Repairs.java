@@ -27,19 +27,12 @@ public final class Repairs implements Closeable {
         this.out = out;
     }
 
-    void first(String statement, long times) {
-        write(out, statement, times);
-    }
-
-    void later(String statement, long times) {
-        write(updates, statement, times);
-    }
-
-    void last(String statement, long times) {
-        write(inserts, statement, times);
-    }
-
-    private void write(Writer to, String statement, long times) {
+    void add(VerifyReport.Kind kind, String statement, long times) {
+        Writer to = switch (kind) {
+            case EXTRA -> out;
+            case CHANGED -> updates;
+            case MISSING -> inserts;
+        };
         if (!begun) {
             out.println(RepairSql.PREAMBLE + "\nSTART TRANSACTION;");
             begun = true;

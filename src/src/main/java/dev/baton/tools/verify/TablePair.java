@@ -1,9 +1,7 @@
 package dev.baton.tools.verify;
 
 import dev.baton.applier.binlog.Cells;
-import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
-import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.plan.rows.TargetTable;
 import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.ComparedColumns;
@@ -38,7 +36,7 @@ final class TablePair {
         this.target = target;
         columns = new ComparedColumns(
                 sources.stream().map(ComparedSourceTable::input).toList());
-        targetScan = new TableScan(table().definition(), compared()::contains);
+        targetScan = new TableScan(table().definition(), columns.compared()::contains);
     }
 
     TargetTable table() {
@@ -55,25 +53,12 @@ final class TablePair {
         return sources.stream().map(ComparedSourceTable::channel).collect(Collectors.toSet());
     }
 
-    boolean ignores(RowKind kind) {
-        return columns.ignores(kind);
-    }
-
-    boolean isComparable() {
-        return columns.isComparable();
-    }
-
-    ColumnSet compared() {
-        return columns.compared();
-    }
-
-    /** Without a key, it is all compared columns. */
-    ColumnSet key() {
-        return columns.key();
+    ComparedColumns columns() {
+        return columns;
     }
 
     RowHasher newHasher() {
-        return new RowHasher(table().layout(), compared(), key());
+        return new RowHasher(table().layout(), columns.compared(), columns.key());
     }
 
     KeyRange nextRange(List<String> from, int rows) throws SQLException {
@@ -86,8 +71,9 @@ final class TablePair {
         return String.join(",", KeyRange.literals(table().definition(), columns.rangeKey(), row));
     }
 
+    /** The rows with these locators. Without a key to cut by, it is all rows. */
     KeyPrefix among(Collection<String> locators) {
-        return KeyPrefix.among(locators, columns.rangeKey().size());
+        return key -> KeyRange.among(key.subList(0, columns.rangeKey().size()), locators);
     }
 
     /** The rows come in the target's layout. */

@@ -64,7 +64,7 @@ final class UnappliedChanges implements Sink {
         }
         Position end = channel.end();
         UnappliedChanges changes = new UnappliedChanges(all);
-        try (RelayLog relay = RelayLog.open(relayDir, channel.name())) {
+        try (RelayLog relay = RelayLog.open(relayDir, channel.name(), clock)) {
             Deadline deadline = new Deadline(clock, FETCH_WAIT);
             while (!channel.covers(relay.received(), end)) {
                 if (!deadline.pause()) {
@@ -130,13 +130,14 @@ final class UnappliedChanges implements Sink {
     private static void note(Table table, Row image, boolean isBefore) {
         TablePair pair = table.keys.pair();
         ColumnSet columns = image.columns();
-        boolean hasKey = pair.table().definition().lookupKey(pair.key()) != null;
-        if (!columns.containsAll(pair.key())) {
+        boolean hasKey = pair.table().definition().lookupKey(pair.columns().key()) != null;
+        if (!columns.containsAll(pair.columns().key())) {
             // An update that names no key column leaves the key alone.
             boolean keepsKey = !isBefore
                     && hasKey
-                    && IntStream.range(0, pair.key().size())
-                            .noneMatch(rank -> columns.contains(pair.key().get(rank)));
+                    && IntStream.range(0, pair.columns().key().size())
+                            .noneMatch(rank ->
+                                    columns.contains(pair.columns().key().get(rank)));
             table.allUnknown |= !columns.isEmpty() && !keepsKey;
             return;
         }
@@ -144,7 +145,7 @@ final class UnappliedChanges implements Sink {
         if (!table.keys.contains(key) || table.before.containsKey(key) || table.unknown.contains(key)) {
             return;
         }
-        if (!hasKey || (isBefore && !columns.containsAll(pair.compared()))) {
+        if (!hasKey || (isBefore && !columns.containsAll(pair.columns().compared()))) {
             table.unknown.add(key);
         } else {
             table.before.put(

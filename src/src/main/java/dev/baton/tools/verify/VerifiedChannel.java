@@ -15,7 +15,6 @@ import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.Sink;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.TablePlanning;
-import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.write.checkpoint.Checkpoint;
@@ -84,7 +83,8 @@ final class VerifiedChannel {
                 ApplyControls.NONE,
                 relay.readerUntilNow(),
                 new RelayCatalog(relay, clock),
-                sink);
+                sink,
+                clock);
         return result.error() == null;
     }
 
@@ -107,9 +107,9 @@ final class VerifiedChannel {
                 tables.stream().map(planning.filter().rules()::fold).collect(Collectors.toSet());
         String recorded = nameOnTarget();
         try (Connection connection = target.pool().getConnection()) {
-            for (ShardRecord feed : ShardStore.of(connection, recorded)) {
-                TableName table = feed.shard().table();
-                if (feed.state() != ShardRecord.State.GONE && seen.add(table) && isDenied(table)) {
+            for (ShardRecord shard : ShardStore.of(connection, recorded)) {
+                TableName table = shard.shard().table();
+                if (shard.state() != ShardRecord.State.GONE && seen.add(table) && isDenied(table)) {
                     tables.add(table);
                 }
             }
@@ -141,10 +141,6 @@ final class VerifiedChannel {
         }
     }
 
-    ColumnPatterns allowedLoss() {
-        return new ColumnPatterns(options.allowedLoss(), target.facts().ignoresCase());
-    }
-
     void forgetDefinitions() {
         source.server().forgetDefinitions();
         planning.catalog().clear();
@@ -156,7 +152,7 @@ final class VerifiedChannel {
                 .run(LogEnd.query(source.server().version()) + "; SELECT @@gtid_mode = 'ON'");
 
         boolean hasGtids = results.get(1).next() && results.get(1).getBoolean(1);
-        return Objects.requireNonNullElse(LogEnd.read(results.get(0), hasGtids), new Position(GtidSet.EMPTY, "", 0));
+        return Objects.requireNonNullElse(LogEnd.read(results.get(0), hasGtids), Position.UNKNOWN);
     }
 
     /**

@@ -57,7 +57,8 @@ public final class Verifier {
     private final Findings findings;
     private final Recheck recheck;
     private final VerifyProgress progress;
-    private long settledNanos = Clock.SYSTEM.nanos();
+    private final Clock clock;
+    private long settledNanos;
     private final ExecutorService targetReader = Executors.newSingleThreadExecutor();
 
     private Verifier(
@@ -65,12 +66,15 @@ public final class Verifier {
             ComparedServer target,
             Duration noProgressLimit,
             @Nullable Repairs repairs,
-            VerifyProgress progress) {
+            VerifyProgress progress,
+            Clock clock) {
         this.channels = channels;
         this.target = target;
         this.progress = progress;
+        this.clock = clock;
+        settledNanos = clock.nanos();
         findings = new Findings(repairs);
-        recheck = new Recheck(findings, noProgressLimit, Clock.SYSTEM);
+        recheck = new Recheck(findings, noProgressLimit, clock);
     }
 
     /** @param noProgressLimit how long to wait for a channel that is behind and does not move */
@@ -79,29 +83,27 @@ public final class Verifier {
             List<Input> inputs,
             Duration noProgressLimit,
             @Nullable Repairs repairs,
-            VerifyProgress progress)
+            VerifyProgress progress,
+            Clock clock)
             throws SQLException, IOException, InterruptedException {
         List<VerifiedChannel> channels = new ArrayList<>();
         try (ComparedServer target = new ComparedServer(address);
                 Target facts = new Target(address, null)) {
             for (Input input : inputs) {
+                ComparedServer source = new ComparedServer(input.source);
                 channels.add(new VerifiedChannel(
                         input.options,
                         input.relayDir,
-                        new ComparedServer(input.source),
+                        source,
                         facts,
                         target.server().charsets()));
-                if (channels.get(channels.size() - 1)
-                        .source()
-                        .server()
-                        .uuid()
-                        .equals(facts.facts().uuid())) {
+                if (source.server().uuid().equals(facts.facts().uuid())) {
                     throw new StopException(
                             "The source " + input.source + " and the target are the same server.",
                             "Check --source and --target.");
                 }
             }
-            return new Verifier(channels, target, noProgressLimit, repairs, progress).run();
+            return new Verifier(channels, target, noProgressLimit, repairs, progress, clock).run();
         } finally {
             for (VerifiedChannel channel : channels) {
                 channel.source().close();
@@ -219,16 +221,16 @@ public final class Verifier {
             if (source == null) {
                 throw new StopException("The source's " + origin.table + " cannot be read.", "Grant SELECT on it.");
             }
-            ComparedSourceTable feed = new ComparedSourceTable(origin.channel, source, table);
-            SourceValue value = feed.plan().sourceValue();
+            ComparedSourceTable compared = new ComparedSourceTable(origin.channel, source, table);
+            SourceValue value = compared.input().plan().sourceValue();
             byOrigin.computeIfAbsent(value == null ? "" : value.origin(), unused -> new ArrayList<>())
-                    .add(feed);
+                    .add(compared);
         }
         if (byOrigin.containsKey("")) {
             requireEverySource(table, origins);
         }
         return byOrigin.values().stream()
-                .map(feeds -> new TablePair(feeds, target))
+                .map(sources -> new TablePair(sources, target))
                 .toList();
     }
 
@@ -256,7 +258,7 @@ public final class Verifier {
     }
 
     private void compare(TablePair pair, TableFindings found) throws SQLException, IOException, InterruptedException {
-        if (!pair.isComparable()) {
+        if (!pair.columns().isComparable()) {
             found.end(VerifyReport.Outcome.SKIPPED, "--ignore-events leaves nothing that must be equal.");
             return;
         }
@@ -266,7 +268,7 @@ public final class Verifier {
             KeyRange range = pair.nextRange(place.next().from(), CHUNK_ROWS);
             ChunkComparison chunk = new ChunkComparison(pair, range, targetReader);
             found.addRows(chunk.sourceRows());
-            while (chunk.hasMoreSuspects() && !found.hasEnded()) {
+            while (chunk.hasMoreDifferences() && !found.hasEnded()) {
                 recheck.add(pair, chunk);
                 if (found.differences() >= MAX_DIFFERENCES) {
                     found.end(VerifyReport.Outcome.DIFFERENT, "There may be more: the comparison ended at this many.");
@@ -280,11 +282,11 @@ public final class Verifier {
     }
 
     private void saveProgress() throws SQLException, IOException, InterruptedException {
-        long now = Clock.SYSTEM.nanos();
+        long now = clock.nanos();
         if (progress.isKept() && (recheck.size() == 0 || now - settledNanos > BETWEEN_SAVES.toNanos())) {
             recheck.settle();
             progress.confirm();
-            settledNanos = Clock.SYSTEM.nanos();
+            settledNanos = clock.nanos();
         }
     }
 }

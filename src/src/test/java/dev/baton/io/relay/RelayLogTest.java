@@ -11,6 +11,7 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
+import dev.baton.applier.support.Clock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ class RelayLogTest {
 
     @BeforeEach
     void open() {
-        log = RelayLog.open(dir, "a");
+        log = RelayLog.open(dir, "a", Clock.SYSTEM);
     }
 
     @ParameterizedTest
@@ -120,7 +121,7 @@ class RelayLogTest {
         Random random = new Random(gtids ? 1 : 2);
         MadeUpSource source = new MadeUpSource(gtids, true);
         List<Position> ends = new ArrayList<>(List.of(source.position()));
-        RelayLog applier = RelayLog.open(dir, "a");
+        RelayLog applier = RelayLog.open(dir, "a", Clock.SYSTEM);
         int applied = 0;
         try (RelayWriter writer = source.begin(log, 1500)) {
             for (int step = 0; step < 200; step++) {
@@ -158,7 +159,7 @@ class RelayLogTest {
         AtomicBoolean finished = new AtomicBoolean();
         List<Long> seen = new ArrayList<>();
         RelayWriter writer = source.begin(log, 700_000);
-        try (RelayLog reading = sameObject ? log : RelayLog.open(dir, "a");
+        try (RelayLog reading = sameObject ? log : RelayLog.open(dir, "a", Clock.SYSTEM);
                 EventLog.Cursor cursor = reading.reader(finished::get).open(start)) {
             CompletableFuture<Void> writing = CompletableFuture.runAsync(() -> {
                 Random random = new Random(3);
@@ -210,7 +211,7 @@ class RelayLogTest {
         }
         Path elsewhere = Files.createDirectory(dir.resolve("elsewhere"));
         Path folder = Files.move(log.folder(), elsewhere.resolve("a"));
-        RelayLog moved = RelayLog.open(elsewhere, "a");
+        RelayLog moved = RelayLog.open(elsewhere, "a", Clock.SYSTEM);
         for (String index : List.of("./relay.000001\n", "./relay.000001\n./relay.000002\n./relay.000003\n")) {
             Files.writeString(folder.resolve("relay.index"), index);
             RelayWriter.open(moved, 1).close();
@@ -262,7 +263,7 @@ class RelayLogTest {
         assertThat(log.isStarted()).isFalse();
         assertThat(log.folder()).doesNotExist();
         try (RelayWriter unused = new MadeUpSource(true, true).begin(log, 1)) {
-            assertThatThrownBy(() -> RelayWriter.open(RelayLog.open(dir, "a"), 1))
+            assertThatThrownBy(() -> RelayWriter.open(RelayLog.open(dir, "a", Clock.SYSTEM), 1))
                     .hasMessageContaining("already fetching");
         }
         Path info = log.folder().resolve(RelayFolder.INFO);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.support.Clock;
 import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -37,7 +38,7 @@ class LoginTest {
         listener = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
         fetcher = new Fetcher(
                 new ServerAddress("127.0.0.1", listener.getLocalPort(), "user", "hunter2"),
-                RelayLog.open(dir, "a"),
+                RelayLog.open(dir, "a", Clock.SYSTEM),
                 new FetchOptions(0, 1 << 20, 0, false, SourceGuard.ANY_CHANNEL));
     }
 

@@ -34,6 +34,7 @@ public final class TablePlanning implements MappedTable.Planning {
     private final ServerCharsets charsets;
 
     private final ColumnPairs pairs;
+    private final ColumnPatterns allowedLoss;
     private final String channel;
 
     public TablePlanning(ApplierOptions options, Target target, ServerCharsets charsets) {
@@ -44,13 +45,9 @@ public final class TablePlanning implements MappedTable.Planning {
         filter.narrowings().readInherited(target, channel);
         catalog = new Catalog(target.pool(), charsets::collation, ignoreCase);
         pairs = new ColumnPairs(options.pairedColumns(), ignoreCase);
+        allowedLoss = new ColumnPatterns(options.allowedLoss(), ignoreCase);
         planner = new ColumnMappingPlanner(
-                options.semantics(),
-                options.conversions(),
-                charsets,
-                filter.narrowings(),
-                pairs,
-                new ColumnPatterns(options.allowedLoss(), ignoreCase));
+                options.semantics(), options.conversions(), charsets, filter.narrowings(), pairs, allowedLoss);
     }
 
     /** The filter alone needs no target. */
@@ -72,6 +69,16 @@ public final class TablePlanning implements MappedTable.Planning {
 
     public Catalog catalog() {
         return catalog;
+    }
+
+    /** The target's columns that {@code --allow-loss} covers. */
+    public ColumnPatterns allowedLoss() {
+        return allowedLoss;
+    }
+
+    /** The table that takes this source table's rows, or null if the target lacks it. */
+    public @Nullable TableDefinition findTarget(TableName source) throws SQLException {
+        return catalog.find(filter.destinationOf(source));
     }
 
     @Override
