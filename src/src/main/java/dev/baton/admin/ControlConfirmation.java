@@ -72,7 +72,7 @@ record ControlConfirmation(Settings settings, ChannelFolder channel, Controls ch
     }
 
     private Verdict store(ServerAddress target) throws IOException {
-        try (Connection connection = target.connect(target.readTimeout())) {
+        try (Connection connection = target.connectWithTimeout()) {
             ControlRow row = new ControlRow(connection, channel.name());
             Checkpoint checkpoint = row.checkpoint();
             if (checkpoint == null) {

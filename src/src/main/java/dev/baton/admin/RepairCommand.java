@@ -26,9 +26,14 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The repair command: asks the channel's SQL stage to repair tables, and follows its progress. */
 public record RepairCommand(Settings settings, ChannelFolder channel, PrintWriter out, PrintWriter err) {
+    /** A database whose name has a dot stands in backticks. */
+    private static final Pattern TABLE = Pattern.compile("(?s)(`(?:[^`]|``)++`|[^.]+)\\.(.+)");
+
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(5);
 
@@ -75,11 +80,11 @@ public record RepairCommand(Settings settings, ChannelFolder channel, PrintWrite
     }
 
     private static TableName parse(String operand) {
-        String[] parts = operand.strip().split("\\.", 2);
-        if (parts.length < 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
+        Matcher parts = TABLE.matcher(operand.strip());
+        if (!parts.matches()) {
             throw new UsageException("'" + Printable.of(operand) + "' names no table. Write DATABASE.TABLE.");
         }
-        return new TableName(Sql.unquoteName(parts[0]), Sql.unquoteName(parts[1]));
+        return new TableName(Sql.unquoteName(parts.group(1)), Sql.unquoteName(parts.group(2)));
     }
 
     private RepairRequest ofStop(StageStatus sql) throws IOException {

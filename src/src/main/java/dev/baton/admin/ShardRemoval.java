@@ -132,12 +132,11 @@ final class ShardRemoval implements AutoCloseable {
             progress.show(() -> "has deleted " + Figures.counted(deleted.get(), "row"));
             for (Table table : tables) {
                 Chunker chunker = new Chunker(table.definition);
-                List<String> from = List.of();
+                KeyRange range = KeyRange.ALL;
                 do {
-                    KeyRange range = chunker.next(connection, from, CHUNK_ROWS);
+                    range = chunker.next(connection, range.to(), CHUNK_ROWS);
                     delete(connection, table, range, deleted);
-                    from = range.to();
-                } while (!from.isEmpty());
+                } while (!range.to().isEmpty());
             }
             for (Table table : tables) {
                 new RawQuery(connection).run(ShardStore.deleting(table.definition.name(), channel));

@@ -3,6 +3,7 @@ package dev.baton.admin;
 import dev.baton.applier.support.Printable;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StageStatus;
+import dev.baton.text.Figures;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,8 +17,6 @@ import java.util.Objects;
 
 /** Prints statuses as {@code status --watch} does: a line for each channel, with its rates since the last one. */
 final class StatusLines {
-    private static final double MILLIS_PER_SECOND = 1000;
-
     private final Map<String, ChannelStatus> previous = new HashMap<>();
 
     void print(List<ChannelStatus> statuses, boolean withHeading, Instant now, PrintWriter out) {
@@ -42,16 +41,13 @@ final class StatusLines {
                     Objects.toString(status.lag().statedMillis(), "NULL"),
                     Objects.toString(status.lag().stated(status.lag().fetchMillis()), "NULL"),
                     Objects.toString(status.backlog().transactions(), "NULL"),
-                    rate(status.sql().transactions() - last.sql().transactions(), millis),
-                    rate(status.sql().rows() - last.sql().rows(), millis),
+                    Math.round(Figures.perSecond(
+                            status.sql().transactions() - last.sql().transactions(), millis)),
+                    Math.round(
+                            Figures.perSecond(status.sql().rows() - last.sql().rows(), millis)),
                     Printable.of(state(status)));
             out.println(line.stripTrailing());
         }
-    }
-
-    /** A new process starts its counts again. */
-    private static long rate(long count, long millis) {
-        return count <= 0 || millis <= 0 ? 0 : Math.round(count * MILLIS_PER_SECOND / millis);
     }
 
     private static String state(ChannelStatus status) {

@@ -116,7 +116,7 @@ public final class Channel {
     public void leaveHeartbeatTable() throws SQLException {
         ApplyPlan apply = plan.apply();
         if (apply != null && apply.heartbeatTable() != null) {
-            try (Connection target = apply.target().connect(apply.target().readTimeout())) {
+            try (Connection target = apply.target().connectWithTimeout()) {
                 target.setAutoCommit(false);
                 HeartbeatTable.forget(target, plan.name());
                 target.commit();

@@ -69,8 +69,8 @@ public record ChannelRows(Connection connection, String channel) {
     /** Whether the schema is in use at all. */
     public boolean anyChannelHasSome() throws SQLException {
         for (String table : Queries.strings(connection, TABLES, Target.SCHEMA)) {
-            String any = "SELECT 1 FROM " + Sql.name(new TableName(Target.SCHEMA, table)) + " LIMIT 1";
-            if (!Queries.strings(connection, any).isEmpty()) {
+            if (Queries.exists(
+                    connection, "SELECT 1 FROM " + Sql.name(new TableName(Target.SCHEMA, table)) + " LIMIT 1")) {
                 return true;
             }
         }

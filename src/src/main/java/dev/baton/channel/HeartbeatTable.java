@@ -43,7 +43,7 @@ record HeartbeatTable(Connection connection, TableName name) {
     void prepare() throws SQLException {
         if (key().isEmpty()) {
             String known = "SELECT 1 FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ?";
-            if (Queries.strings(connection, known, name.database()).isEmpty()) {
+            if (!Queries.exists(connection, known, name.database())) {
                 Queries.execute(connection, "CREATE DATABASE IF NOT EXISTS " + Sql.name(name.database()));
             }
             Queries.execute(connection, "CREATE TABLE IF NOT EXISTS " + Sql.name(name) + LAYOUT);

@@ -45,16 +45,15 @@ final class HeartbeatWriter {
 
     /** @throws StopException if the table cannot be used */
     synchronized void start() {
-        try (Connection connection = target.connect(target.readTimeout())) {
+        try (Connection connection = target.connectWithTimeout()) {
             new HeartbeatTable(connection, table).prepare();
             next = new Deadline(channel.clock, Duration.ZERO);
         } catch (SQLException e) {
-            throw new StopException(
-                            e.getErrorCode(),
-                            "The heartbeat table " + table + " cannot be used: " + TargetErrors.reason(e) + ".",
-                            "It needs the columns ts and server_id, and the target's account needs CREATE, INSERT and DELETE on it."
-                                    + " For --heartbeat-table=baton.heartbeat it has those already.")
-                    .causedBy(e);
+            throw TargetErrors.stop(
+                    "The heartbeat table " + table + " cannot be used",
+                    e,
+                    "It needs the columns ts and server_id, and the target's account needs CREATE, INSERT and DELETE on it."
+                            + " For --heartbeat-table=baton.heartbeat it has those already.");
         }
     }
 
@@ -68,7 +67,7 @@ final class HeartbeatWriter {
 
     /** For a run that has come to its own end, perhaps between two writes. */
     synchronized void writeLast() {
-        try (Connection connection = target.connect(target.readTimeout())) {
+        try (Connection connection = target.connectWithTimeout()) {
             write(connection);
         } catch (SQLException e) {
             warn(TargetErrors.reason(e));

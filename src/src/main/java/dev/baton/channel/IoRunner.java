@@ -62,7 +62,7 @@ final class IoRunner extends StageRunner {
     /** The target's checkpoint beats the relay log, and either beats {@code --start}. */
     void start(Optional<SqlStage.Resume> checkpoint, boolean copies) {
         Start start = checkpoint
-                .map(resume -> Start.after(resume.source(), resume.position()))
+                .<Start>map(resume -> new Start.After(resume.source(), resume.position()))
                 .orElse(copies ? new Start.Copy() : plan.start());
         if ((start == null || start instanceof Start.Copy) && !copies && !relay.isStarted()) {
             throw new UsageException("Channel " + channel.plan.name() + """

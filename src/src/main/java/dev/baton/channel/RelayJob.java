@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * the run has an end of its own.
  */
 final class RelayJob implements Job {
-    private static final Duration START_POLL = Duration.ofMillis(200);
+    private static final Duration START_POLL = Duration.ofMillis(100);
 
     /** How long a look ahead for DDL waits for the IO stage of another process to fetch more. */
     private static final Duration FETCH_WAIT = Duration.ofSeconds(2);
@@ -60,7 +60,8 @@ final class RelayJob implements Job {
                                         : new RelayCatalog(relay, FETCH_WAIT, channel::isLeaving, channel.clock)))) {
             start(relay, io, live, sql);
             while (io == null && !plan.untilCaughtUp() && !channel.isLeaving() && !relay.isStarted()) {
-                relay.awaitStarted(START_POLL);
+                // The folder may not exist yet, so there is nothing to watch.
+                relay.awaitChange(START_POLL);
             }
             if (channel.isLeaving()) {
                 return;

@@ -164,19 +164,18 @@ final class SqlRunner extends StageRunner {
     void registerShards(ServerAddress source, boolean isNew, boolean current) throws InterruptedException {
         for (int tries = 1; !isEnding(); tries++) {
             Shards shards = target.shards();
-            try (Connection connection = source.connect(source.readTimeout())) {
+            try (Connection connection = source.connectWithTimeout()) {
                 if (shards != null) {
                     shards.listSourceTables(connection, current);
                 }
                 return;
             } catch (SQLException e) {
                 if (!TargetErrors.isTransient(e) || tries > source.netTimeout().toSeconds()) {
-                    throw new StopException(
-                                    e.getErrorCode(),
-                                    "Putting the source's tables on record failed: " + TargetErrors.reason(e) + ".",
-                                    "Without that, one shard's DDL could remove another's rows. Check both servers and"
-                                            + " their accounts, and run the same command.")
-                            .causedBy(e);
+                    throw TargetErrors.stop(
+                            "Putting the source's tables on record failed",
+                            e,
+                            "Without that, one shard's DDL could remove another's rows. Check both servers and"
+                                    + " their accounts, and run the same command.");
                 } else if (!isNew) {
                     LOG.info("Channel {} goes by the source's tables on record: {}", name, TargetErrors.reason(e));
                     return;

@@ -137,7 +137,7 @@ public final class Main {
             case WAIT -> new WaitCommand(settings, out, err, clock).run();
             case CUTOVER -> new CutoverCommand(settings, outcomes, out, err, clock).run();
             case RESET -> ResetCommand.of(settings, out, err, clock).run();
-            case CHECK -> CheckCommand.run(settings, out);
+            case CHECK -> new CheckCommand(settings, out).run();
             case VERIFY -> new VerifyCommand(settings, out, err, clock).run();
             case EXPLAIN -> new ExplainCommand(settings, out).run(operands);
             case INSPECT -> new InspectCommand(settings, out, err, clock).run(operands);

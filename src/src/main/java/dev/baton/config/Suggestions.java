@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Finds the name that was probably meant. */
@@ -13,7 +14,7 @@ public final class Suggestions {
 
     private Suggestions() {}
 
-    /** One that a few slips of the keys explain, or else the shortest that holds what was typed. */
+    /** One that a few typos explain, or else the shortest that holds what was typed. */
     public static Optional<String> nearest(String typed, Collection<String> names) {
         String plain = typed.toLowerCase(Locale.ROOT).replace('_', '-');
         return misspelt(plain, names)
@@ -22,16 +23,22 @@ public final class Suggestions {
                         .min(Comparator.comparingInt(String::length)));
     }
 
-    /** Allows one slip for every four letters, up to three. */
+    /** Allows one typo for every four letters, up to three. */
     static Optional<String> misspelt(String typed, Collection<String> names) {
-        if (typed.length() > LONGEST_NAME) {
-            return Optional.empty();
-        }
-        DamerauLevenshteinDistance slips = new DamerauLevenshteinDistance();
-        int allowed = Math.min(3, Math.max(1, typed.length() / 4));
-        return names.stream()
-                .min(Comparator.comparingInt(name -> slips.apply(typed, name)))
-                .filter(name -> slips.apply(typed, name) <= allowed);
+        return typed.length() > LONGEST_NAME
+                ? Optional.empty()
+                : closest(typed, names, Math.min(3, Math.max(1, typed.length() / 4)));
+    }
+
+    /** For a table or a column. It leaves case aside, and allows one typo for every three letters. */
+    public static Optional<String> nearestIdentifier(String typed, Collection<String> names) {
+        return closest(typed.toLowerCase(Locale.ROOT), names, Math.max(1, typed.length() / 3));
+    }
+
+    private static Optional<String> closest(String typed, Collection<String> names, int mostTypos) {
+        DamerauLevenshteinDistance distance = new DamerauLevenshteinDistance(mostTypos);
+        ToIntFunction<String> typos = name -> distance.apply(typed, name.toLowerCase(Locale.ROOT));
+        return names.stream().filter(name -> typos.applyAsInt(name) >= 0).min(Comparator.comparingInt(typos));
     }
 
     /** A sentence to append, or nothing. */

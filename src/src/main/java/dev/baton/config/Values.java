@@ -44,7 +44,7 @@ public final class Values {
     }
 
     public static int count(String text, int most) {
-        return (int) number(text, most, "a whole number");
+        return count(text, 1, most);
     }
 
     public static int count(String text, int least, int most) {
@@ -52,15 +52,11 @@ public final class Values {
     }
 
     public static long serverId(String text) {
-        return number(text, MAX_SERVER_ID, "a whole number");
+        return number(text, 1, MAX_SERVER_ID, "a whole number");
     }
 
     public static Duration wholeSeconds(String text) {
-        return Duration.ofSeconds(number(text, Duration.ofDays(1).toSeconds(), "a number of seconds"));
-    }
-
-    private static long number(String text, long most, String what) {
-        return number(text, 1, most, what);
+        return Duration.ofSeconds(number(text, 1, Duration.ofDays(1).toSeconds(), "a number of seconds"));
     }
 
     private static long number(String text, long least, long most, String what) {

@@ -34,13 +34,13 @@ final class BatonLabReplica implements LabReplica {
     private final StringWriter complaints = new StringWriter();
     private final Thread thread;
 
-    BatonLabReplica(Scenario.Baton contender, LabServers servers, Lab lab) throws SQLException {
+    BatonLabReplica(Scenario.Baton variant, LabServers servers, Lab lab) throws SQLException {
         folder = new ChannelFolder(servers.scratch.resolve("relay"), servers.channel, lab.clock());
         target = servers.target.connect();
         relay = folder.openRelayLog();
         List<String> command = new ArrayList<>(List.of("run", "--start=latest", "--relay-dir=" + folder.relayDir()));
         command.addAll(servers.runOptions());
-        command.addAll(contender.options());
+        command.addAll(variant.options());
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         thread = Threads.startDaemon(
                 "lab-replica",

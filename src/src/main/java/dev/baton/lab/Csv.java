@@ -23,7 +23,7 @@ final class Csv {
         CSVPrinter csv = new CSVPrinter(out, CSVFormat.RFC4180);
         csv.printRecord(List.of(HEADER.split(",")));
         for (LabResult result : results) {
-            String name = text(result.contender().name());
+            String name = text(result.variant().name());
             for (Sample sample : result.samples()) {
                 List<Sample.Mark> marks = List.of(sample.written(), sample.received(), sample.applied());
                 List<Object> cells =

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a scenario: one trial for each contender, one after another, so that they do not slow each other down.
+ * Runs a scenario: one trial for each variant, one after another, so that they do not slow each other down.
  *
  * @param named null for throwaway servers
  */
@@ -27,25 +27,25 @@ public record Lab(
 
     public LabReport run() throws IOException, InterruptedException {
         List<LabResult> results = new ArrayList<>();
-        for (Scenario.Contender contender : scenario.contenders()) {
+        for (Scenario.Variant variant : scenario.variants()) {
             progress.accept("Trial %d of %d: %s"
-                    .formatted(results.size() + 1, scenario.contenders().size(), contender.name()));
+                    .formatted(results.size() + 1, scenario.variants().size(), variant.name()));
             try {
-                results.add(trial(contender));
+                results.add(trial(variant));
             } catch (StopException | SandboxException e) {
                 if (results.isEmpty() || Thread.currentThread().isInterrupted()) {
                     throw e;
                 }
                 // The trials before it may have taken long, and are worth their report.
-                results.add(new LabResult(contender, "", List.of(), 0, 0, String.valueOf(e.getMessage())));
+                results.add(new LabResult(variant, "", List.of(), 0, 0, String.valueOf(e.getMessage())));
             }
         }
         return new LabReport(scenario, results, named == null, clock.now());
     }
 
-    private LabResult trial(Scenario.Contender contender) throws IOException, InterruptedException {
-        try (LabServers servers = servers(contender)) {
-            return LabRun.run(this, contender, servers);
+    private LabResult trial(Scenario.Variant variant) throws IOException, InterruptedException {
+        try (LabServers servers = servers(variant)) {
+            return LabRun.run(this, variant, servers);
         } catch (SQLException e) {
             throw new StopException(
                     "A server has failed the lab: " + TargetErrors.reason(e) + ".",
@@ -53,11 +53,11 @@ public record Lab(
         }
     }
 
-    private LabServers servers(Scenario.Contender contender) throws IOException {
+    private LabServers servers(Scenario.Variant variant) throws IOException {
         if (named != null) {
             return UserServers.open(named);
         }
         return ThrowawayServers.start(
-                scenario.durable(), contender instanceof Scenario.Native own ? own.serverOptions() : List.of());
+                scenario.durable(), variant instanceof Scenario.Native own ? own.serverOptions() : List.of());
     }
 }

@@ -53,7 +53,7 @@ public record LabReport(Scenario scenario, List<LabResult> results, boolean onTh
     /** The results, for programs. */
     public record Summary(String title, String load, String report, List<Outcome> results) {}
 
-    /** One contender's part of the summary. */
+    /** One variant's part of the summary. */
     public record Outcome(
             String setting,
             long peakLagMs,
@@ -76,7 +76,7 @@ public record LabReport(Scenario scenario, List<LabResult> results, boolean onTh
     private Outcome outcome(LabResult result) {
         OptionalDouble catchUp = result.catchUpSeconds();
         return new Outcome(
-                result.contender().name(),
+                result.variant().name(),
                 Math.round(result.peakLagSeconds() * 1000),
                 result.peakBacklog(),
                 catchUp.isPresent() ? Math.round(catchUp.getAsDouble() * 1000) : null,
@@ -89,11 +89,11 @@ public record LabReport(Scenario scenario, List<LabResult> results, boolean onTh
 
     private static List<String> cells(LabResult result) {
         if (result.samples().isEmpty()) {
-            return List.of(result.contender().name(), "-", "-", "-", "-", "-");
+            return List.of(result.variant().name(), "-", "-", "-", "-", "-");
         }
         OptionalDouble catchUp = result.catchUpSeconds();
         return List.of(
-                result.contender().name(),
+                result.variant().name(),
                 seconds(result.peakLagSeconds()),
                 Figures.count(result.peakBacklog()),
                 catchUp.isPresent() ? seconds(catchUp.getAsDouble()) : "never",
@@ -116,7 +116,7 @@ public record LabReport(Scenario scenario, List<LabResult> results, boolean onTh
     private List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         for (LabResult result : results) {
-            String name = result.contender().name();
+            String name = result.variant().name();
             if (!result.loadKeptItsRate(scenario.load())) {
                 warnings.add(("%s: the load could not reach its rate. It fell up to %s behind its schedule, so these"
                                 + " figures are for a gentler load. Lower the rate, or use a quieter machine.")
@@ -138,7 +138,7 @@ public record LabReport(Scenario scenario, List<LabResult> results, boolean onTh
             List<String> cells = cells(result);
             rows.add(Map.of(
                     "line", Plot.Line.numbered(rows.size(), cells.get(0), List.of()),
-                    "options", result.contender().options(),
+                    "options", result.variant().options(),
                     "cells",
                             IntStream.range(1, cells.size())
                                     .mapToObj(i -> Map.of("heading", HEADINGS.get(i), "value", cells.get(i)))

@@ -5,7 +5,7 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one contender did under the load.
+ * What one variant did under the load.
  *
  * @param servers their versions, in words
  * @param loadSeconds when the load's last transaction was committed, or the trial was given up
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param failure why it never caught up, or null if it did
  */
 public record LabResult(
-        Scenario.Contender contender,
+        Scenario.Variant variant,
         String servers,
         List<Sample> samples,
         double loadSeconds,

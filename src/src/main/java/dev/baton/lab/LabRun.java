@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the load against one contender, and samples it until it has caught up. */
+/** Runs the load against one variant, and samples it until it has caught up. */
 final class LabRun {
     private static final double START_TIMEOUT_SECONDS = 120;
     private static final double START_POLL_SECONDS = 0.05;
@@ -35,7 +35,7 @@ final class LabRun {
     private record Written(double seconds, double lateSeconds) {}
 
     private final Lab lab;
-    private final Scenario.Contender contender;
+    private final Scenario.Variant variant;
     private final Connection source;
 
     private final Timeline timeline = new Timeline();
@@ -44,24 +44,24 @@ final class LabRun {
     private long before;
     private @Nullable Written written;
 
-    private LabRun(Lab lab, Scenario.Contender contender, Connection source) throws SQLException {
+    private LabRun(Lab lab, Scenario.Variant variant, Connection source) throws SQLException {
         this.lab = lab;
-        this.contender = contender;
+        this.variant = variant;
         this.source = source;
 
         positionQuery = LogEnd.query(FormatDescription.parseVersion(Queries.string(source, "SELECT VERSION()")));
         sourceUuid = UUID.fromString(Queries.string(source, "SELECT @@server_uuid"));
     }
 
-    static LabResult run(Lab lab, Scenario.Contender contender, LabServers servers)
+    static LabResult run(Lab lab, Scenario.Variant variant, LabServers servers)
             throws SQLException, IOException, InterruptedException {
         try (Load.Writer writer = lab.scenario().load().prepare(servers);
                 Connection source = servers.source.connect()) {
-            LabRun trial = new LabRun(lab, contender, source);
+            LabRun trial = new LabRun(lab, variant, source);
             String versions = "MySQL " + version(servers.source) + " to MySQL " + version(servers.target);
-            try (LabReplica replica = contender instanceof Scenario.Native own
+            try (LabReplica replica = variant instanceof Scenario.Native own
                     ? new NativeLabReplica(own, servers, trial.sourcePosition())
-                    : new BatonLabReplica((Scenario.Baton) contender, servers, lab)) {
+                    : new BatonLabReplica((Scenario.Baton) variant, servers, lab)) {
                 trial.awaitStart(replica);
                 trial.warmUp(writer, replica);
                 return trial.result(versions, trial.measure(writer, replica));
@@ -77,11 +77,9 @@ final class LabRun {
 
     private LabResult result(String servers, @Nullable String failure) {
         List<Sample> samples = timeline.samples();
-        Written load = written != null
-                ? written
-                : new Written(
-                        samples.isEmpty() ? 0 : samples.get(samples.size() - 1).seconds(), 0);
-        return new LabResult(contender, servers, samples, load.seconds(), load.lateSeconds(), failure);
+        double end = samples.isEmpty() ? 0 : samples.get(samples.size() - 1).seconds();
+        Written load = written != null ? written : new Written(end, 0);
+        return new LabResult(variant, servers, samples, load.seconds(), load.lateSeconds(), failure);
     }
 
     private void awaitStart(LabReplica replica) throws SQLException, IOException, InterruptedException {

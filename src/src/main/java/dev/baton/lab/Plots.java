@@ -46,7 +46,7 @@ record Plots(List<LabResult> results) {
                         "1 4",
                         points(result, sample -> sample.received().transactions())),
                 applied);
-        return plot(result.contender().name(), Plot.Unit.COUNT, List.of(result), lines);
+        return plot(result.variant().name(), Plot.Unit.COUNT, List.of(result), lines);
     }
 
     private Plot plot(String title, Plot.Unit unit, List<LabResult> shown, List<Line> lines) {
@@ -59,7 +59,7 @@ record Plots(List<LabResult> results) {
     private List<Line> each(Function<LabResult, List<Point>> points) {
         List<Line> lines = new ArrayList<>();
         for (LabResult result : results) {
-            lines.add(Line.numbered(lines.size(), result.contender().name(), points.apply(result)));
+            lines.add(Line.numbered(lines.size(), result.variant().name(), points.apply(result)));
         }
         return lines;
     }

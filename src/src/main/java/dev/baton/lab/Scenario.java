@@ -6,25 +6,25 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * An experiment: one load, which each contender gets in turn.
+ * An experiment: one load, which each variant gets in turn.
  *
  * @param text the file that describes it
  * @param durable whether a throwaway target syncs each commit to disk
- * @param catchUpLimit how long after the load a contender may take
+ * @param catchUpLimit how long after the load a variant may take
  */
 public record Scenario(
         String title,
         String text,
         Load load,
-        List<Contender> contenders,
+        List<Variant> variants,
         boolean durable,
         Duration sampleInterval,
         Duration catchUpLimit) {
     /** The shipped scenarios. */
     public static final List<String> EXAMPLES = List.of("cap", "burst", "ramp", "huge", "delay", "stalls");
 
-    /** A replica whose lag is measured. */
-    public sealed interface Contender {
+    /** A replica with some settings, whose lag is measured. */
+    public sealed interface Variant {
         String name();
 
         /** What sets it apart from the defaults. */
@@ -32,10 +32,10 @@ public record Scenario(
     }
 
     /** baton, with options of its {@code run} command. */
-    public record Baton(String name, List<String> options) implements Contender {}
+    public record Baton(String name, List<String> options) implements Variant {}
 
     /** MySQL's own replica, with options of mysqld. */
-    public record Native(String name, List<String> serverOptions, long delaySeconds) implements Contender {
+    public record Native(String name, List<String> serverOptions, long delaySeconds) implements Variant {
         @Override
         public List<String> options() {
             List<String> options = new ArrayList<>(serverOptions);

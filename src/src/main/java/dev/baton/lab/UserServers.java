@@ -4,6 +4,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.SqlWork;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.channel.ChannelRows;
@@ -113,12 +114,8 @@ final class UserServers extends LabServers {
         Folders.delete(scratch);
     }
 
-    private interface Cleanup {
-        void run() throws SQLException;
-    }
-
     /** One server's failure must neither keep the other from being cleaned up nor cost the results. */
-    private static void cleanUp(String what, ServerAddress server, Cleanup cleanup) {
+    private static void cleanUp(String what, ServerAddress server, SqlWork cleanup) {
         try {
             cleanup.run();
         } catch (SQLException e) {

@@ -17,6 +17,11 @@ public final class Figures {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
+    /** How fast a count has risen. One that has fallen was started again by a new process. */
+    public static double perSecond(long rise, long millis) {
+        return rise <= 0 || millis <= 0 ? 0 : rise * 1e3 / millis;
+    }
+
     /** With its fraction, if it has one. */
     public static String number(double number) {
         return new DecimalFormat("#,##0.######", DecimalFormatSymbols.getInstance(Locale.ROOT)).format(number);

@@ -2,10 +2,10 @@ package dev.baton.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.copy.scan.RowMetadata;
 import dev.baton.text.ExitStatus;
 import dev.baton.tools.explain.TypeExplanation;
 import dev.baton.tools.types.Declaration;
-import dev.baton.tools.types.RowMetadata;
 import dev.baton.tools.types.ValueOutcome;
 import java.util.List;
 import org.junit.jupiter.api.Test;

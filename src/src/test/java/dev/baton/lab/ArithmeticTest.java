@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** Schedules and measurements, on a made-up clock. */
 class ArithmeticTest {
-    private static final Scenario.Contender CAPPED = new Scenario.Baton("=1+1", List.of());
+    private static final Scenario.Variant CAPPED = new Scenario.Baton("=1+1", List.of());
 
     @Test
     void aRampSendsAQuarterOfItsTransactionsInItsFirstHalf() {

@@ -48,6 +48,11 @@ public record Event(byte[] bytes, FormatDescription format, String file, long of
         return ByteReader.littleEndian(bytes, END_POSITION_OFFSET, 4);
     }
 
+    /** By its header. It is more than {@link #bytes} has if only the start of a large event was read. */
+    public long statedLength() {
+        return ByteReader.littleEndian(bytes, LENGTH_OFFSET, 4);
+    }
+
     public boolean hasFlag(int flag) {
         return (bytes[FLAGS_OFFSET] & flag) != 0;
     }

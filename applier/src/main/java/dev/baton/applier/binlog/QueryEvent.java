@@ -104,4 +104,9 @@ public record QueryEvent(
         }
         return new QueryEvent(event, threadId, errorNumber, status, database, sql, load);
     }
+
+    /** Whether it is a Query event other than BEGIN, COMMIT and the like. */
+    public static boolean isStatement(Event event) {
+        return event.type() == EventType.QUERY && Control.of(event) == Control.NONE;
+    }
 }

@@ -22,13 +22,8 @@ import org.jspecify.annotations.Nullable;
  * neither: the source never finished it, or sends it again.
  */
 public final class TransactionReader implements Closeable {
-    /** Takes the events that belong to no transaction, such as rotate and format description events. */
-    public interface OtherEvents {
-        void accept(Event event) throws IOException;
-    }
-
     private final EventSource events;
-    private final OtherEvents others;
+    private final EventConsumer others;
     private final TransactionTracker tracker;
     private @Nullable Event first;
     private long startOffset;
@@ -40,11 +35,18 @@ public final class TransactionReader implements Closeable {
     /** A GTID event that came inside a transaction, kept back so that the reader still describes the unfinished one. */
     private @Nullable Event nextFirst;
 
-    /** @param start where the events begin; {@link #position} adds to it */
-    public TransactionReader(EventSource events, Position start, OtherEvents others) {
+    /**
+     * @param start where the events begin; {@link #position} adds to it
+     * @param others takes the events that belong to no transaction, such as rotate and format description events
+     */
+    public TransactionReader(EventSource events, Position start, EventConsumer others) {
+        this(events, new Boundary(start, true), others);
+    }
+
+    public TransactionReader(EventSource events, Boundary start, EventConsumer others) {
         this.events = events;
         this.others = others;
-        tracker = new TransactionTracker(new Boundary(start, true));
+        tracker = new TransactionTracker(start);
     }
 
     public TransactionReader(EventSource events, Position start) {
@@ -174,6 +176,11 @@ public final class TransactionReader implements Closeable {
     /** The position after the last whole transaction. It copies the GTID set, so it is not for every event. */
     public Position position() {
         return tracker.position();
+    }
+
+    /** The same, with whether its GTIDs alone tell the place. */
+    public Boundary boundary() {
+        return tracker.boundary();
     }
 
     /** The position before a transaction of which no more than the first event has been read. */

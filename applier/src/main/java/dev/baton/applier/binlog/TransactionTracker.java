@@ -4,8 +4,8 @@ import dev.baton.applier.error.StopException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows where transactions start and end in a stream of events, and which position has been reached. It is for code
- * that is handed events as they arrive from the source. To read a log, use {@link TransactionReader}.
+ * Knows where transactions start and end in a stream of events, and which position has been reached. It is for the
+ * writer of a relay log, which is handed events as they arrive. To read a log, use {@link TransactionReader}.
  */
 public final class TransactionTracker {
     /** An event's part in its transaction. */

@@ -86,6 +86,11 @@ public final class Queries {
         return strings(pool, sql, arguments).get(0);
     }
 
+    /** Whether the query has any row. */
+    public static boolean exists(Connection connection, String sql, String... arguments) throws SQLException {
+        return !strings(connection, sql, arguments).isEmpty();
+    }
+
     /** A value for each row. */
     public static <T> List<T> list(Connection connection, String sql, RowMapper<T> mapper, String... arguments)
             throws SQLException {

@@ -95,6 +95,11 @@ public record ServerAddress(String host, int port, String user, String password,
         return connect(new Properties());
     }
 
+    /** A connection for short queries, which ends when the server goes silent. */
+    public Connection connectWithTimeout() throws SQLException {
+        return connect(readTimeout());
+    }
+
     /** @param extra driver properties beside the usual ones */
     public Connection connect(Properties extra) throws SQLException {
         Properties properties = driverProperties();

@@ -28,6 +28,12 @@ public final class Sql {
                 : name;
     }
 
+    /** Quotes a user@host as the server shows it. Only the user may hold an at sign. */
+    public static String account(String shown) {
+        int at = shown.lastIndexOf('@');
+        return name(shown.substring(0, Math.max(0, at))) + "@" + name(shown.substring(at + 1));
+    }
+
     /** Reads a {@link #STRING} as MySQL does, which leaves the backslash before a wildcard for LIKE. */
     public static String unquoteString(String string) {
         StringBuilder value = new StringBuilder();

@@ -103,6 +103,10 @@ public record ColumnDefinition(
         STORED
     }
 
+    public boolean isVirtual() {
+        return filling == Filling.VIRTUAL;
+    }
+
     public boolean isGenerated() {
         return filling == Filling.VIRTUAL || filling == Filling.STORED;
     }

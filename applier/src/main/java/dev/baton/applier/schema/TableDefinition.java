@@ -81,6 +81,11 @@ public record TableDefinition(
         return -1;
     }
 
+    /** The key by which a replica finds a row from a full image, or null if it must scan. */
+    public @Nullable UniqueKey lookupKey() {
+        return lookupKey(ColumnSet.matching(columns.size(), column -> true));
+    }
+
     /** The key by which a replica finds a row from a before image of these columns, or null if it must scan. */
     public @Nullable UniqueKey lookupKey(ColumnSet image) {
         for (UniqueKey key : uniqueKeys) {

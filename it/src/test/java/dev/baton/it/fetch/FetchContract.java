@@ -145,7 +145,7 @@ abstract class FetchContract {
     @Test
     void startsAfreshForACheckpointOnlyIfTheSourceHasWhatFollows() throws IOException {
         catchUp(source, relay, EARLIEST);
-        Start restored = Start.after(relay.source(), relay.received());
+        Start restored = new Start.After(relay.source(), relay.received());
         int before = Logs.eventsOf(source).size();
         Logs.commit(source, 20);
         catchUp(source, relay, null);
@@ -200,7 +200,7 @@ abstract class FetchContract {
     @Test
     void refusesAnotherServerAndItsOwnServerId() {
         catchUp(source, relay, EARLIEST);
-        Start foreign = Start.after(
+        Start foreign = new Start.After(
                 new SourceIdentity("00000000-0000-0000-0000-000000000001", 1),
                 new dev.baton.applier.binlog.Position(
                         GtidSet.parse("00000000-0000-0000-0000-000000000001:1"), "binlog.000001", 4));

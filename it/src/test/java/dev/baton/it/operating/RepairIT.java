@@ -179,6 +179,7 @@ class RepairIT extends OnAReplica {
 
         assertThat(command("repair").err()).contains("has not stopped");
         command("repair", "app.t", "app.nothing").assertStopped("replicates no table app.nothing");
+        command("repair", "`a.b`.t").assertStopped("replicates no table a.b.t");
         command("repair", "app.t_1").assertStopped("no --source-column tells them apart");
         insert(1, 1);
         awaitCaughtUp();

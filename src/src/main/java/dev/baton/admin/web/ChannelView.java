@@ -7,6 +7,7 @@ import dev.baton.channel.status.ChannelStatus;
 import dev.baton.channel.status.StageStatus;
 import dev.baton.channel.status.StageStatus.LastError;
 import dev.baton.filters.TableName;
+import dev.baton.text.Figures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -82,7 +83,7 @@ record ChannelView(
         }
         Moment now = history.get(moment);
         Moment then = history.get(Math.max(0, moment - RATE_MOMENTS));
-        return perSecond(count.applyAsLong(now) - count.applyAsLong(then), now.millis() - then.millis());
+        return Figures.perSecond(count.applyAsLong(now) - count.applyAsLong(then), now.millis() - then.millis());
     }
 
     /** By their present rate, and among equals by their totals. */
@@ -92,8 +93,8 @@ record ChannelView(
         Map<TableName, Long> earlier = new HashMap<>();
         then.tables().forEach(count -> earlier.put(count.table(), total(count)));
         return now.tables().stream()
-                .map(count ->
-                        new BusyTable(count, perSecond(total(count) - earlier.getOrDefault(count.table(), 0L), millis)))
+                .map(count -> new BusyTable(
+                        count, Figures.perSecond(total(count) - earlier.getOrDefault(count.table(), 0L), millis)))
                 .sorted(Comparator.comparingDouble(BusyTable::rowsPerSecond)
                         .thenComparingLong(table -> total(table.count()))
                         .reversed())
@@ -102,10 +103,5 @@ record ChannelView(
 
     private static long total(TableCounts.Count count) {
         return count.applied() + count.filtered();
-    }
-
-    /** A new process starts its counts again. */
-    private static double perSecond(long rise, long millis) {
-        return rise <= 0 || millis <= 0 ? 0 : rise * 1e3 / millis;
     }
 }

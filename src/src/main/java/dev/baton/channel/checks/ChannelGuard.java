@@ -42,7 +42,7 @@ public final class ChannelGuard implements SourceGuard {
             known.announce(logging, source);
             return;
         }
-        try (Connection connection = target.connect(target.readTimeout())) {
+        try (Connection connection = target.connectWithTimeout()) {
             RingCheck now = checksFor(connection);
             now.requireUsable(logging);
             now.announce(logging, source);
@@ -70,7 +70,7 @@ public final class ChannelGuard implements SourceGuard {
         }
         RingCheck known = checks;
         if (known == null) {
-            try (Connection connection = target.connect(target.readTimeout())) {
+            try (Connection connection = target.connectWithTimeout()) {
                 known = checksFor(connection);
                 checks = known;
             } catch (SQLException e) {

@@ -40,6 +40,10 @@ public record Finding(Level level, Topic topic, int error, String message, Strin
         this(level, topic, StopException.UNNUMBERED, message, fix);
     }
 
+    public static Finding warning(Topic topic, String message, String fix) {
+        return new Finding(Level.WARNING, topic, message, fix);
+    }
+
     public static Finding of(Level level, Topic topic, StopException stop) {
         return new Finding(level, topic, stop.errorNumber(), stop.summary(), stop.remedy());
     }

@@ -2,11 +2,15 @@ package dev.baton.channel.checks;
 
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventLog;
+import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
+import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Payload;
+import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.plan.options.ApplierOptions;
@@ -17,6 +21,7 @@ import dev.baton.applier.schema.source.SchemaChange;
 import dev.baton.applier.schema.source.SourceSchema;
 import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.source.TableState;
+import dev.baton.config.Suggestions;
 import dev.baton.copy.scan.ScannedServer;
 import dev.baton.filters.TableName;
 import dev.baton.io.source.PastLog;
@@ -40,6 +45,8 @@ final class KnownTables {
     private static final String COLUMNS =
             "SELECT TABLE_NAME, COLUMN_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ?";
 
+    private static final long MOST_PAST_BYTES = 1L << 30;
+
     private final ApplierOptions options;
     private final List<NamedRule> rules;
     private final boolean ignoreCase;
@@ -52,6 +59,8 @@ final class KnownTables {
 
     /** What the log's own DDL has defined so far. */
     private final SourceSchema defined;
+
+    private long bytesRead;
 
     KnownTables(ApplierOptions options, boolean ignoreCase) {
         defined = new SourceSchema(false, ignoreCase);
@@ -119,21 +128,31 @@ final class KnownTables {
 
     /** Reads until each of the rules has matched. */
     void readLog(EventLog log, List<NamedRule> wanted) throws IOException {
-        List<NamedRule> open = new ArrayList<>(wanted);
-        try (EventLog.Cursor cursor = log.open(log.start())) {
-            for (Event event = cursor.poll(); event != null && !open.isEmpty(); event = cursor.poll()) {
-                see(event, open);
-            }
+        try (TransactionReader transactions = TransactionReader.of(log)) {
+            read(transactions, new ArrayList<>(wanted), Long.MAX_VALUE);
         }
     }
 
-    /** For a start in the past, when the source may have had other tables and columns. */
+    /** For a start in the past, when the source may have had other tables and columns. The oldest file is "". */
     void readPast(ServerAddress source, String file, List<NamedRule> wanted) throws IOException {
         List<NamedRule> open = new ArrayList<>(wanted);
-        PastLog.read(source, file, event -> {
-            see(event, open);
-            return !open.isEmpty();
-        });
+        Position start = new Position(GtidSet.EMPTY, file, EventReader.MAGIC_LENGTH);
+        PastLog.readFrom(source, start, false, log -> read(log, open, MOST_PAST_BYTES));
+    }
+
+    /** Returns whether it has read enough. It passes over very large events, of which the source's log gives a part. */
+    private boolean read(TransactionReader log, List<NamedRule> open, long mostBytes) throws IOException {
+        while (!open.isEmpty() && bytesRead < mostBytes) {
+            Event event = log.poll();
+            if (event == null) {
+                return false;
+            }
+            bytesRead += event.statedLength();
+            if (event.statedLength() == event.bytes().length) {
+                see(event, open);
+            }
+        }
+        return true;
     }
 
     private void see(Event event, List<NamedRule> open) throws IOException {
@@ -148,7 +167,7 @@ final class KnownTables {
                             .filter(Objects::nonNull)
                             .toList(),
                     open);
-        } else if (event.type() == EventType.QUERY && QueryEvent.Control.of(event) == QueryEvent.Control.NONE) {
+        } else if (QueryEvent.isStatement(event)) {
             SchemaChange change = SchemaChange.of(
                     StatementContext.logged(
                             QueryEvent.parse(event), event.format().version()),
@@ -197,12 +216,12 @@ final class KnownTables {
         return matching(rule).anyMatch(table -> rule.findsItsColumn(table, columnsOf(table)));
     }
 
-    /** Where the source's columns are not known, only a column with nearly that name shows a slip. */
+    /** Where the source's columns are not known, only a column with nearly that name shows a typo. */
     boolean mayMatch(NamedRule rule) {
         return surelyMatches(rule)
                 || matching(rule)
                         .anyMatch(table -> !exact.contains(table)
-                                && Spelling.nearest(rule.column(), columnsOf(table))
+                                && Suggestions.nearestIdentifier(rule.column(), columnsOf(table))
                                         .isEmpty());
     }
 }

@@ -20,7 +20,8 @@ final class LogCoverage {
 
     private static final Set<String> WITHOUT_DATA = Set.of("information_schema", "performance_schema", "sys");
 
-    private final TableFilter filter;
+    final TableFilter filter;
+
     private final Set<String> named = new LinkedHashSet<>();
 
     /** @param ignoreCase whether the target does */
@@ -43,10 +44,6 @@ final class LogCoverage {
 
     private static String databaseOf(String table) {
         return table.substring(0, table.indexOf('.'));
-    }
-
-    TableFilter filter() {
-        return filter;
     }
 
     /** The source's databases that the rules name and pass. An open set has one with {@link #ANY} in it. */

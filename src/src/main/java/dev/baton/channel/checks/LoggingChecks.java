@@ -57,8 +57,7 @@ record LoggingChecks(
             return List.of(Finding.of(Level.PROBLEM, Topic.SETTING, gap));
         }
         return logging.hasBinlogFilter()
-                ? List.of(new Finding(
-                        Level.WARNING,
+                ? List.of(Finding.warning(
                         Topic.SETTING,
                         "The source has binlog-do-db or binlog-ignore-db. It logs DDL, such as TRUNCATE, by the session's"
                                 + " default database, and takes a list with commas for one name.",

@@ -17,8 +17,8 @@ import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.ServerCharsets;
 import dev.baton.applier.write.checkpoint.MaskKeyRecord;
+import dev.baton.copy.scan.RowMetadata;
 import dev.baton.copy.scan.ScannedServer;
-import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
@@ -73,7 +73,7 @@ final class MaskChecks {
         if (table == null) {
             return;
         }
-        TableMap map = new TableScan(table).tableMap();
+        TableMap map = RowMetadata.FULL.logged(table);
         ColumnSelection hidden = new ColumnSelection(map, narrowings, null);
         TableMasks.requireNoRevealingDefault(name, table, hidden);
         TableDefinition own = planning.findTarget(name);
@@ -101,8 +101,7 @@ final class MaskChecks {
             if (narrowings.ruleFor(name, column.name()) instanceof ColumnRule.Masked) {
                 for (String check : Queries.strings(
                         target.pool(), CHECKS, own.name().database(), own.name().table(), Sql.name(column.name()))) {
-                    findings.add(new Finding(
-                            Finding.Level.WARNING,
+                    findings.add(Finding.warning(
                             Finding.Topic.TABLE,
                             "The constraint " + check + " of the target's " + own.name() + " tests column "
                                     + column.name() + ", whose masked values may fail it.",

@@ -34,7 +34,7 @@ public final class Preflight {
     public Preflight(ChannelSetup setup, boolean hasRelayLog) {
         this.setup = setup;
         isNew = !hasRelayLog;
-        try (Connection connection = setup.source().connect(setup.source().readTimeout())) {
+        try (Connection connection = setup.source().connectWithTimeout()) {
             readSource(connection);
         } catch (SQLException e) {
             unreachable("source", setup.source(), e);
@@ -60,8 +60,7 @@ public final class Preflight {
     public static void require(ChannelSetup setup, boolean hasRelayLog) {
         Preflight preflight = new Preflight(setup, hasRelayLog);
         if (preflight.copiesNothing) {
-            preflight.findings.add(new Finding(
-                    Level.WARNING,
+            preflight.findings.add(Finding.warning(
                     Topic.TABLE,
                     "The first copy has no table to copy: the filters pass none that the source's account sees.",
                     "Check the filters, and grant that account SELECT on the tables."));

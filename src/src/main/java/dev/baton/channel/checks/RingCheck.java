@@ -88,7 +88,7 @@ final class RingCheck {
                         + " FROM baton.checkpoint c LEFT JOIN baton.feed f USING (channel)")
                 .stream()
                 .filter(row -> row.getOrDefault("db", "").isEmpty()
-                        || coverage.filter()
+                        || coverage.filter
                                 .decideDatabase(row.getOrDefault("db", ""))
                                 .applies())
                 .map(row -> row.getOrDefault("id", ""))
@@ -104,14 +104,13 @@ final class RingCheck {
         String used = written.stream()
                 .map(database -> "IS_USED_LOCK(" + lock(to, database) + ")")
                 .collect(Collectors.joining(", "));
-        return !Queries.strings(target, "SELECT 1 FROM DUAL WHERE COALESCE(" + used + ") IS NOT NULL")
-                .isEmpty();
+        return Queries.exists(target, "SELECT 1 FROM DUAL WHERE COALESCE(" + used + ") IS NOT NULL");
     }
 
     private Stream<String> destinationsOf(String database) {
         return Stream.concat(
-                Stream.of(coverage.filter().rules().rewrite(database)),
-                coverage.filter().rules().routing().routedDatabasesOf(database).stream());
+                Stream.of(coverage.filter.rules().rewrite(database)),
+                coverage.filter.rules().routing().routedDatabasesOf(database).stream());
     }
 
     private boolean isOpen() {

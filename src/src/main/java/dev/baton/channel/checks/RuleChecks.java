@@ -67,7 +67,7 @@ public final class RuleChecks {
         }
         KnownTables tables = new KnownTables(channel.options(), true);
         boolean reached;
-        try (Connection target = channel.target().connect(channel.target().readTimeout())) {
+        try (Connection target = channel.target().connectWithTimeout()) {
             MatchedRules earlier = new MatchedRules(target, channel.options().channel());
             open.stream().filter(rule -> earlier.contains(rule.key())).forEach(matched::add);
             open.removeAll(matched);
@@ -114,7 +114,7 @@ public final class RuleChecks {
             }
             return Visibility.PART;
         }
-        try (Connection source = address.connect(address.readTimeout())) {
+        try (Connection source = address.connectWithTimeout()) {
             tables.readSource(source);
             return ServerFacts.read("source", source).lacks("SELECT") ? Visibility.PART : Visibility.WHOLE;
         } catch (SQLException | StopException e) {

@@ -55,9 +55,7 @@ record ServerFacts(
 
     static ServerFacts read(String role, Connection connection) throws SQLException {
         Map<String, String> variables = Queries.globalVariables(connection, VARIABLES);
-        String user = Queries.string(connection, "SELECT CURRENT_USER()");
-        int at = user.lastIndexOf('@');
-        String account = Sql.name(user.substring(0, Math.max(0, at))) + "@" + Sql.name(user.substring(at + 1));
+        String account = Sql.account(Queries.string(connection, "SELECT CURRENT_USER()"));
         try {
             return new ServerFacts(role, variables, account, new Grants(connection));
         } catch (SQLException e) {

@@ -177,6 +177,6 @@ final class TargetChecks {
     }
 
     private void warn(String message, String fix) {
-        findings.add(new Finding(Level.WARNING, Topic.SETTING, message, fix));
+        findings.add(Finding.warning(Topic.SETTING, message, fix));
     }
 }

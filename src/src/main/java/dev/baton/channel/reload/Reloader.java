@@ -165,9 +165,8 @@ public final class Reloader {
         int status = ExitStatus.DONE;
         for (Map.Entry<String, String> verb : verbs.entrySet()) {
             Channel channel = supervisor.channels().get(verb.getKey());
-            boolean waits = channel != null;
-            while (channel != null && waits) {
-                waits = isUndecided(channel) && deadline.pause();
+            if (channel != null) {
+                awaitStart(channel, deadline);
             }
             RuntimeException failure = channel == null ? null : channel.failure();
             String outcome = verb.getValue() + ".";
@@ -186,8 +185,11 @@ public final class Reloader {
         return new ReloadResult(status, Urls.maskWithin(String.join("\n", lines)));
     }
 
-    private static boolean isUndecided(Channel channel) {
-        ChannelState state = channel.state();
-        return state == ChannelState.STARTING || state == ChannelState.ENDING;
+    /** One that is ending has failed, and is about to say why. */
+    private static void awaitStart(Channel channel, Deadline deadline) {
+        ChannelState state;
+        do {
+            state = channel.state();
+        } while ((state == ChannelState.STARTING || state == ChannelState.ENDING) && deadline.pause());
     }
 }

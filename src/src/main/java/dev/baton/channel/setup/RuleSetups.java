@@ -22,15 +22,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the check of column and row rules what each command knows of its sources. */
-public final class RuleSetups {
-    private final Settings settings;
-    private final StageOptions plans;
-
-    RuleSetups(Settings settings, StageOptions plans) {
-        this.settings = settings;
-        this.plans = plans;
-    }
-
+public record RuleSetups(Settings settings, StageOptions plans) {
     /** A shared rule need match in only one channel, so the other channels' sources are asked if these lack its table. */
     public RuleChecks ofSources(Map<String, ServerAddress> sources) {
         Set<String> all = plans.servers().channels();

@@ -27,8 +27,6 @@ final class StatusReader {
     /** A backlog that was measured longer ago has gone on ageing since. */
     private static final long FRESH_MILLIS = 1000;
 
-    private static final double MILLIS_PER_SECOND = 1000;
-
     private final String channel;
     private final RelayLog relay;
     private final StatusValues ioValues;
@@ -197,7 +195,7 @@ final class StatusReader {
     }
 
     private static long wholeSeconds(long millis) {
-        return (long) Math.ceil(millis / MILLIS_PER_SECOND);
+        return (long) Math.ceil(millis / 1e3);
     }
 
     private static String joined(Collection<?> items) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.Bookmark;
 import dev.baton.applier.binlog.Event;
+import dev.baton.applier.binlog.EventConsumer;
 import dev.baton.applier.binlog.EventLog;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.GtidSet;
@@ -19,12 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the transactions of a relay log that the target lacks. */
 public final class Unapplied implements Closeable {
-    /** Takes the events of a transaction. */
-    @FunctionalInterface
-    public interface Sink {
-        void accept(Event event) throws IOException;
-    }
-
     private final Position applied;
     private final TransactionReader transactions;
     private @Nullable Event format;
@@ -59,7 +54,7 @@ public final class Unapplied implements Closeable {
     }
 
     /** Hands over a log of the present transaction alone, but for its magic. It needs a start without a bookmark. */
-    public void copy(Sink sink) throws IOException {
+    public void copy(EventConsumer sink) throws IOException {
         sink.accept(requireNonNull(format));
         while (transactions.isOpen()) {
             sink.accept(requireNonNull(transactions.nextEvent(), "a relay log holds whole transactions"));

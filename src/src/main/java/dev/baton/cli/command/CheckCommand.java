@@ -28,16 +28,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The check command. */
-public final class CheckCommand {
+public record CheckCommand(Settings settings, PrintWriter out) {
     private static final Pattern CHANGE = Pattern.compile("(?s)((?:`[^`]*+`|[^=`])++)=(.+)");
 
-    private CheckCommand() {}
-
-    public static int run(Settings settings, PrintWriter out) throws IOException, SQLException {
+    public int run() throws IOException, SQLException {
         Checker.Request request = new Checker.Request(
-                planned(Option.SOURCE_TYPE, settings),
-                planned(Option.TARGET_TYPE, settings),
-                settings.isOn(Option.SCAN));
+                planned(Option.SOURCE_TYPE), planned(Option.TARGET_TYPE), settings.isOn(Option.SCAN));
         StageOptions plans = new StageOptions(settings);
         Map<String, ServerAddress> sources = plans.servers().sources();
         RuleChecks rules = plans.rules().ofSources(sources);
@@ -77,7 +73,7 @@ public final class CheckCommand {
         }
     }
 
-    private static PlannedTypes planned(Option option, Settings settings) {
+    private PlannedTypes planned(Option option) {
         return new PlannedTypes(settings.all(option, CheckCommand::change));
     }
 

@@ -17,7 +17,7 @@ final class Interruption implements AutoCloseable {
             worker.interrupt();
             try {
                 if (!closed.await(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
-                    LoggerFactory.getLogger(Interruption.class).warn("Ending without having tidied up");
+                    LoggerFactory.getLogger(Interruption.class).warn("Ending without having cleaned up");
                 }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();

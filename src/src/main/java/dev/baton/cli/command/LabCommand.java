@@ -112,21 +112,21 @@ public record LabCommand(Lab.Commands commands, Settings settings, PrintWriter o
     }
 
     /** What a scenario comes to. */
-    public record Plan(String title, String load, long transactions, List<Scenario.Contender> settings) {}
+    public record Plan(String title, String load, long transactions, List<Scenario.Variant> settings) {}
 
     private void printPlan(Scenario scenario) throws IOException {
         Load load = scenario.load();
         if (settings.isOn(Option.JSON)) {
             JsonReport.print(
-                    out, new Plan(scenario.title(), load.description(), load.transactions(), scenario.contenders()));
+                    out, new Plan(scenario.title(), load.description(), load.transactions(), scenario.variants()));
             return;
         }
         out.println(scenario.title());
         out.println(load.description() + " That is " + Figures.count(load.transactions()) + " in all.\n");
         TextTable table = new TextTable("Setting", "Replica", "Options");
-        for (Scenario.Contender contender : scenario.contenders()) {
-            String replica = contender instanceof Scenario.Native ? "native" : "baton";
-            table.add(contender.name(), replica, String.join(" ", contender.options()));
+        for (Scenario.Variant variant : scenario.variants()) {
+            String replica = variant instanceof Scenario.Native ? "native" : "baton";
+            table.add(variant.name(), replica, String.join(" ", variant.options()));
         }
         table.print(out, "");
     }

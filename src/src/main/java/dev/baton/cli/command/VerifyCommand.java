@@ -66,10 +66,11 @@ public record VerifyCommand(Settings settings, PrintWriter out, PrintWriter err,
         }
         VerifyProgress progress = new VerifyProgress(
                 settings.last(Option.RESUME_FILE, Values::path).orElse(null), comparison.toString());
+        Verifier.Options options = new Verifier.Options(wait, repairs, progress, clock);
         List<VerifyReport.Table> tables = new ArrayList<>();
         boolean equal = true;
         for (Map.Entry<ServerAddress, List<Verifier.Input>> target : byTarget.entrySet()) {
-            VerifyReport report = Verifier.verify(target.getKey(), target.getValue(), wait, repairs, progress, clock);
+            VerifyReport report = Verifier.verify(target.getKey(), target.getValue(), options);
             tables.addAll(report.tables());
             equal &= report.equal();
         }

@@ -100,7 +100,7 @@ public final class RepairLog implements Closeable {
 
     /** Whether saved rows have this column. A virtual one follows from the others. */
     public static boolean keeps(TableDefinition table, int column) {
-        return table.columns().get(column).filling() != ColumnDefinition.Filling.VIRTUAL;
+        return !table.columns().get(column).isVirtual();
     }
 
     /** Keeps a row of the target that is about to be changed in this way. */

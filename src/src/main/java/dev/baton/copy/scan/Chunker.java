@@ -1,7 +1,6 @@
 package dev.baton.copy.scan;
 
 import dev.baton.applier.binlog.Cells;
-import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.driver.RawQuery;
@@ -39,7 +38,7 @@ public final class Chunker {
 
     /** The leading columns of the table's key by which it can be cut. With none, it is one chunk. */
     public static List<ColumnDefinition> keyOf(TableDefinition table) {
-        UniqueKey key = table.lookupKey(ColumnSet.matching(table.columns().size(), column -> true));
+        UniqueKey key = table.lookupKey();
         return key == null
                 ? List.of()
                 : key.columns().stream()
@@ -58,8 +57,7 @@ public final class Chunker {
                                         && key.prefixes().isEmpty()
                                         && key.columns().stream()
                                                 .map(table.columns()::get)
-                                                .noneMatch(column -> column.nullable()
-                                                        || column.filling() == ColumnDefinition.Filling.VIRTUAL)));
+                                                .noneMatch(column -> column.nullable() || column.isVirtual())));
     }
 
     /** Whether a comparison with a literal follows the order of an index on the column, and can use it. */
@@ -121,7 +119,7 @@ public final class Chunker {
                     .map(part -> KeyRange.descends(part) ? KeyRange.DESC : "")
                     .toList();
         }
-        UniqueKey index = table.lookupKey(table.layout().all());
+        UniqueKey index = table.lookupKey();
         String start =
                 index == null || index.isPrimary() ? "  PRIMARY KEY " : "  UNIQUE KEY " + Sql.name(index.name()) + " ";
         String line = table.fingerprint()

@@ -68,9 +68,7 @@ public final class LiveSource implements AutoCloseable {
                         ? "Check the source's host and port, and that it is running."
                         : "Remove the cause on the source, or filter the object out.";
         };
-        return new StopException(
-                        e.getErrorCode(), action + " failed on the source: " + TargetErrors.reason(e) + ".", remedy)
-                .causedBy(e);
+        return TargetErrors.stop(action + " failed on the source", e, remedy);
     }
 
     /** @param action as the subject of a sentence */

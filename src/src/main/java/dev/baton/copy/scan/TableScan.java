@@ -1,21 +1,16 @@
 package dev.baton.copy.scan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowLayout;
-import dev.baton.applier.binlog.SourceColumn;
-import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.binlog.value.JsonTextReader;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.driver.RawRows;
-import dev.baton.applier.plan.types.Geometries;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.TextCells;
@@ -23,27 +18,15 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Reads one table's rows as the images that its server would log. Immutable. */
 public final class TableScan {
-    /** The collation in which a definition has the members of an ENUM or SET. */
-    private static final int CATALOG_COLLATION = 33;
-
-    /** That of members beyond U+FFFF. */
-    private static final int WIDE_COLLATION = 45;
-
     private static final String ALIAS = "scanned";
-
-    /** Takes rows one by one, and may keep them. */
-    @FunctionalInterface
-    public interface RowSink {
-        void accept(Row row) throws SQLException;
-    }
 
     private final TableDefinition table;
     private final RowLayout layout;
@@ -68,44 +51,10 @@ public final class TableScan {
         return layout;
     }
 
-    /** The table map under which scanned rows go to the same target columns as logged ones. */
-    public TableMap tableMap() {
-        return new TableMap(
-                table.name(),
-                table.hasGeneratedKey(),
-                table.columns().stream().map(column -> logged(column, true)).toList());
-    }
-
-    /** What a table map tells of such a column. Names and members are only in one with full metadata. */
-    public static SourceColumn logged(ColumnDefinition column, boolean fullMetadata) {
-        ColumnType type = column.wire().type();
-        boolean lists = fullMetadata && type.hasMembers();
-        boolean numeric = type.isInteger() || type == ColumnType.DECIMAL || type.isReal();
-        Integer collation = type.isString() ? Integer.valueOf(column.collation().id()) : null;
-        return new SourceColumn(
-                column.wire(),
-                column.nullable(),
-                numeric ? column.unsigned() : null,
-                lists
-                        ? Integer.valueOf(
-                                column.exactMembers().equals(column.members()) ? CATALOG_COLLATION : WIDE_COLLATION)
-                        : collation,
-                fullMetadata ? column.name() : null,
-                lists
-                        ? column.exactMembers().stream()
-                                .map(member -> member.getBytes(UTF_8))
-                                .toList()
-                        : null,
-                type == ColumnType.GEOMETRY ? Geometries.kindOf(column) : null,
-                type == ColumnType.VECTOR ? column.precision() : 0,
-                column.isGenerated() ? column.uses() : List.of());
-    }
-
     /** The bytes of the longest row's large values in the range. It asks only if a column can hold more than 64 kB. */
     public long largestRow(Connection connection, KeyRange range) throws SQLException {
         String sum = table.columns().stream()
-                .filter(column ->
-                        column.wire().prefixLength() > 2 && column.filling() != ColumnDefinition.Filling.VIRTUAL)
+                .filter(column -> column.wire().prefixLength() > 2 && !column.isVirtual())
                 .map(column -> "IFNULL(LENGTH(" + Sql.name(column.name()) + "),0)")
                 .collect(Collectors.joining("+"));
         if (sum.isEmpty()) {
@@ -118,8 +67,8 @@ public final class TableScan {
         return row.next() ? row.getLong(1) : 0;
     }
 
-    /** See {@link #read(Connection, String, RowSink)}. */
-    public void read(Connection connection, KeyRange range, RowSink sink) throws SQLException {
+    /** See {@link #read(Connection, String, Consumer)}. */
+    public void read(Connection connection, KeyRange range, Consumer<Row> sink) throws SQLException {
         // An index that covers the table would give its own order, on which a later AUTO_INCREMENT column depends.
         String hint = range.equals(KeyRange.ALL) ? " USE INDEX ()" : "";
         select(connection, hint + " WHERE " + range.condition(Chunker.keyOf(table)), sink);
@@ -130,11 +79,11 @@ public final class TableScan {
      *
      * @param connection from {@link ScannedServer#connect}
      */
-    public void read(Connection connection, String condition, RowSink sink) throws SQLException {
+    public void read(Connection connection, String condition, Consumer<Row> sink) throws SQLException {
         select(connection, " WHERE " + condition, sink);
     }
 
-    private void select(Connection connection, String clauses, RowSink sink) throws SQLException {
+    private void select(Connection connection, String clauses, Consumer<Row> sink) throws SQLException {
         boolean hasJsonTable = connection.getMetaData().getDatabaseMajorVersion() >= 8;
         // 5.7 has to take JSON values apart in an inner query.
         boolean nests = !hasJsonTable
@@ -166,7 +115,7 @@ public final class TableScan {
         }
     }
 
-    private void stream(Connection connection, ResultSet result, RowSink sink) throws SQLException {
+    private void stream(Connection connection, ResultSet result, Consumer<Row> sink) throws SQLException {
         boolean ended = false;
         try {
             ByteSink image = new ByteSink();

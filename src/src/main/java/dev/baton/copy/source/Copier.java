@@ -6,6 +6,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.Deadline;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.ProgressLog;
 import dev.baton.copy.target.Refusals;
@@ -56,16 +57,16 @@ public final class Copier {
      * @param retryTime how long transient errors of either server may keep it from any progress
      */
     public boolean run(CopyContext context, Duration retryTime) throws IOException, InterruptedException {
-        long deadline = 0;
+        Deadline deadline = new Deadline(control.clock, retryTime);
         long rowsAtFailure = -1;
         String logged = "";
         finished = false;
         try {
             for (StopException failure = tryOnce(context); failure != null; failure = tryOnce(context)) {
                 long rows = meter.status().rows();
-                deadline = rows > rowsAtFailure ? control.clock.nanos() + retryTime.toNanos() : deadline;
+                deadline = rows > rowsAtFailure ? new Deadline(control.clock, retryTime) : deadline;
                 rowsAtFailure = Math.max(rows, rowsAtFailure);
-                if (!Refusals.isTransient(failure) || control.clock.nanos() > deadline) {
+                if (!Refusals.isTransient(failure) || deadline.nanosLeft() < 0) {
                     throw failure;
                 }
                 if (!failure.summary().equals(logged)) {

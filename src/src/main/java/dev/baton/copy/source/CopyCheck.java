@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -42,8 +41,8 @@ public final class CopyCheck {
         }
     }
 
-    /** All of it, for {@code check}. Returns which tables would be copied. */
-    public static Predicate<TableName> collect(
+    /** All of it, for {@code check}. */
+    public static void collect(
             LiveSource source,
             ChannelTarget target,
             boolean isNew,
@@ -58,23 +57,18 @@ public final class CopyCheck {
                             || !ruleChange(source, target, target.options().inDoubt())
                                     .copiesNothing())) {
                 RemainingWork work = new RemainingWork(source, new SourceObjects(source, scope), List.of(), progress);
-                List<SchemaObject> objects = new SchemaReader(source, progress, onOmission)
-                        .read(work.objects().newObjects());
+                List<SchemaObject> objects =
+                        new SchemaReader(source, progress, onOmission).read(work.objects.newObjects);
                 plan(source, target, scope, work, objects, refusals, progress)
                         .omissions()
                         .forEach(onOmission);
             }
         });
-        return scope::isNew;
     }
 
     static RuleChange ruleChange(LiveSource source, ChannelTarget target, ApplierOptions.InDoubt answer)
             throws SQLException {
-        return new RuleChange(
-                target,
-                source,
-                answer,
-                scope -> new SourceObjects(source, scope).tables().keySet());
+        return new RuleChange(target, source, answer, scope -> new SourceObjects(source, scope).tables.keySet());
     }
 
     static CopyPlan plan(
@@ -90,7 +84,7 @@ public final class CopyCheck {
         refusals.collect(
                 null,
                 () -> hiddenObjects(
-                                source, scope, work.objects(), target.options().filters())
+                                source, scope, work.objects, target.options().filters())
                         .forEach(plan::omit));
         plan.add(objects, work.newTables(), refusals);
         return plan;
@@ -107,8 +101,10 @@ public final class CopyCheck {
         }
     }
 
-    /** What the source's account cannot see, which the server lists as if there were none, and why.
-     * It stops where rows would differ for that. */
+    /**
+     * What the source's account cannot see, which the server lists as if there were none, and why. It stops where rows
+     * would differ for that.
+     */
     private static List<String> hiddenObjects(
             LiveSource source, CopyScope scope, SourceObjects objects, FilterRules rules) {
         refuseHiddenTables(source, scope, rules);
@@ -129,7 +125,7 @@ public final class CopyCheck {
                 "triggers in %s: the source's account cannot see them without TRIGGER",
                 unwatched.stream().map(TableName::database));
         List<String> added =
-                objects.databases().stream().filter(scope::isNewDatabase).toList();
+                objects.databases.stream().filter(scope::isNewDatabase).toList();
         note(
                 hidden,
                 "events in %s: the source's account cannot see them without EVENT",

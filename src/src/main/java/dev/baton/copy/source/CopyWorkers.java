@@ -148,7 +148,6 @@ final class CopyWorkers {
             count.increment();
             sink.accept(row);
         });
-        writer.expectRows(cuts ? 0 : table.size.rows());
         int megabytes = CopyQuota.megabytesFor(
                 table.spooled != null
                         ? table.spooled.largestRow()
@@ -163,8 +162,14 @@ final class CopyWorkers {
             if (waited && table.spooled == null) {
                 reader.hold(table.definition);
             }
-            writer.write(
-                    table.copy, table.definition, failing.of(table.definition), range, snapshot.position(), counted);
+            writer.write(new ChunkWriter.PendingChunk(
+                    table.copy,
+                    table.definition,
+                    failing.of(table.definition),
+                    range,
+                    snapshot.position(),
+                    counted,
+                    cuts ? 0 : table.size.rows()));
         } finally {
             quota.free(megabytes);
         }

@@ -18,8 +18,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Mends what SHOW CREATE prints inexactly. Texts here have one character for each byte. */
-final class ExactText {
+/**
+ * Mends what SHOW CREATE prints inexactly. Texts here have one character for each byte.
+ *
+ * @param raw with binary results
+ */
+record ExactText(RawQuery raw) {
     /** A column's line, up to its default. */
     private static final Pattern DEFAULT = Pattern.compile(
             "\n  (`(?:[^`]++|``)++`) (float|(?:var)?(?:char|binary))\\b[^'\n]*? DEFAULT (" + Sql.STRING + ")");
@@ -32,13 +36,6 @@ final class ExactText {
     private static final Pattern PLAIN = Pattern.compile("[ ->A-Z_a-z]*");
 
     private static final Pattern NOT_ASCII = Pattern.compile("[^\\x00-\\x7F]+");
-
-    private final RawQuery raw;
-
-    /** @param raw with binary results */
-    ExactText(RawQuery raw) {
-        this.raw = raw;
-    }
 
     /** The server prints six digits of a FLOAT, and a string as utf8mb3, which does not tell every byte. */
     byte[] withDefaults(TableName table, byte[] sql) throws SQLException {

@@ -31,7 +31,7 @@ final class FailingColumns {
     boolean lookIn(TableDefinition table) {
         // The server adds a virtual column without computing it only behind all other virtual ones.
         List<String> failing = table.columns().stream()
-                .filter(column -> column.filling() == ColumnDefinition.Filling.VIRTUAL)
+                .filter(column -> column.isVirtual())
                 .dropWhile(column -> !fails(table.name(), column.name()))
                 .map(ColumnDefinition::name)
                 .toList();

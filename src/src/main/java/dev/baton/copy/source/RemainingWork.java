@@ -24,7 +24,8 @@ final class RemainingWork {
     /** From this size on, indexes are added after the rows. Below it, a table that DDL keeps changing is read at once. */
     private static final long LARGE_BYTES = 4 << 20;
 
-    private final SourceObjects objects;
+    final SourceObjects objects;
+
     private final Map<TableName, TableDefinition> definitions;
 
     RemainingWork(LiveSource source, SourceObjects objects, List<TableCopy> incomplete, ProgressLog progress) {
@@ -32,20 +33,16 @@ final class RemainingWork {
         definitions = new TreeMap<>(source.nameOrder());
         List<TableName> names = Stream.concat(
                         objects.newTables().stream(), incomplete.stream().map(TableCopy::name))
-                .filter(objects.tables()::containsKey)
+                .filter(objects.tables::containsKey)
                 .toList();
         for (TableName name : progress.over("reading the source's tables", names)) {
             Optional.ofNullable(source.definition(name)).ifPresent(table -> definitions.put(table.name(), table));
         }
     }
 
-    SourceObjects objects() {
-        return objects;
-    }
-
     /** Whether the source has such a table, with rows of its own. */
     boolean hasRows(TableName table) {
-        return objects.tables().containsKey(table) && sizeOf(table).hasRows();
+        return objects.tables.containsKey(table) && sizeOf(table).hasRows();
     }
 
     TableDefinition require(TableName table) {
@@ -59,7 +56,7 @@ final class RemainingWork {
     }
 
     SourceObjects.Table sizeOf(TableName table) {
-        return requireNonNull(objects.tables().get(table));
+        return requireNonNull(objects.tables.get(table));
     }
 
     boolean isLarge(TableName table) {

@@ -98,7 +98,7 @@ final class SnapshotLoop implements Closeable {
             // This also shows whether DDL came between the snapshot and the reading of its tables.
             followTo(source.logEnd());
         }
-        copier.meter.reset(copy.tables().values(), objects().tables());
+        copier.meter.reset(copy.tables().values(), objects().tables);
         GtidSet lacking = copy.lackingGtids();
         if (!lacking.isEmpty()) {
             copier.omit(
@@ -139,7 +139,7 @@ final class SnapshotLoop implements Closeable {
 
     private void round() throws SQLException, IOException, InterruptedException {
         RemainingWork remaining = new RemainingWork(source, objects(), copy.incomplete(), progress);
-        List<SchemaObject> newObjects = schema.read(remaining.objects().newObjects());
+        List<SchemaObject> newObjects = schema.read(remaining.objects.newObjects);
         try (SpooledTables spooled = new SpooledTables(source.nameOrder());
                 Snapshot snapshot = snapshot(remaining, spooled)) {
             if (snapshot == null || snapshot.position().isBehind(copy.checkpoint())) {
@@ -167,7 +167,7 @@ final class SnapshotLoop implements Closeable {
                 return;
             }
             requireCompatible(tables);
-            copier.meter.reset(copy.tables().values(), remaining.objects().tables());
+            copier.meter.reset(copy.tables().values(), remaining.objects.tables);
             progress.show(() -> "has copied " + copier.status());
             new CopyWorkers(source, failing, snapshot, work, copier, context.quota()).run(copy, context.repairLog());
         }
@@ -258,7 +258,7 @@ final class SnapshotLoop implements Closeable {
             if (redefined.contains(name)) {
                 continue;
             }
-            if (!remaining.objects().tables().containsKey(name)) {
+            if (!remaining.objects.tables.containsKey(name)) {
                 copy.requireGone(name);
             }
             if (!remaining.hasRows(name)) {

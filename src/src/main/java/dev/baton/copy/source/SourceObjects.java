@@ -36,7 +36,7 @@ final class SourceObjects {
      *
      * @param hasRows false if its engine only shows those of other tables
      */
-    record Table(TableName name, boolean hasRows, long rows, long bytes) {}
+    record Table(boolean hasRows, long rows, long bytes) {}
 
     /** @param table what the filters judge it by: itself, or for a trigger its table */
     record Entry(SchemaObject.Type type, TableName name, TableName table) {
@@ -46,10 +46,13 @@ final class SourceObjects {
         }
     }
 
+    final List<String> databases = new ArrayList<>();
+    final Map<TableName, Table> tables;
+
+    /** Those that have yet to be created, in an order in which they can be. */
+    final List<Entry> newObjects = new ArrayList<>();
+
     private final CopyScope scope;
-    private final Map<TableName, Table> tables;
-    private final List<Entry> newObjects = new ArrayList<>();
-    private final List<String> databases = new ArrayList<>();
 
     SourceObjects(LiveSource source, CopyScope scope) {
         this.scope = scope;
@@ -89,7 +92,7 @@ final class SourceObjects {
         boolean base = row.getString(2).equals("BASE TABLE");
         if (base && scope.wants(name)) {
             String engine = String.valueOf(row.getString(3)).toUpperCase(Locale.ROOT);
-            tables.put(name, new Table(name, !ENGINES_WITHOUT_ROWS.contains(engine), row.getLong(4), row.getLong(5)));
+            tables.put(name, new Table(!ENGINES_WITHOUT_ROWS.contains(engine), row.getLong(4), row.getLong(5)));
         }
         add(base ? SchemaObject.Type.TABLE : SchemaObject.Type.VIEW, name, name);
     }
@@ -104,19 +107,6 @@ final class SourceObjects {
         if (scope.isNewDatabase(name.database())) {
             newObjects.add(new Entry(type, name, name));
         }
-    }
-
-    List<String> databases() {
-        return databases;
-    }
-
-    Map<TableName, Table> tables() {
-        return tables;
-    }
-
-    /** Those that have yet to be created, in an order in which they can be. */
-    List<Entry> newObjects() {
-        return newObjects;
     }
 
     List<TableName> newTables() {

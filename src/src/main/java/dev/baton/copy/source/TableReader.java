@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads ranges of tables on one connection of a snapshot. It holds DDL up only while it reads one. */
-final class TableReader {
+record TableReader(LiveSource source, FailingColumns failing, Connection connection) {
     /** A table that is gone, has been rebuilt since the snapshot, or is locked for DDL. */
     private static final Set<Integer> CHANGED = Set.of(
             ErrorNumber.NO_SUCH_TABLE,
@@ -36,16 +36,6 @@ final class TableReader {
 
     /** While a table is held, the source drops a connection that has been silent for so many timeouts. */
     private static final int TIMEOUTS_WHILE_HELD = 4;
-
-    private final LiveSource source;
-    private final FailingColumns failing;
-    private final Connection connection;
-
-    TableReader(LiveSource source, FailingColumns failing, Connection connection) {
-        this.failing = failing;
-        this.source = source;
-        this.connection = connection;
-    }
 
     /** Keeps DDL from the table until a range has been read. */
     void hold(TableDefinition table) {
@@ -74,7 +64,7 @@ final class TableReader {
     /** The rows of a table that is held. */
     ChunkWriter.Rows rows(TableDefinition table, KeyRange range) {
         return sink -> ask(table, snapshot -> {
-            new TableScan(table).read(snapshot, range, sink::accept);
+            new TableScan(table).read(snapshot, range, sink);
             SourcePosition end = source.logEnd();
             release();
             return end;

@@ -12,16 +12,10 @@ import java.util.TreeSet;
 import org.slf4j.LoggerFactory;
 
 /** Looks at the source's prepared XA transactions, if the account may. */
-final class XaWatch {
+record XaWatch(LiveSource source) {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
     private static final Set<Integer> REFUSED = Set.of(ErrorNumber.PRIVILEGE_NEEDED, 1401);
-
-    private final LiveSource source;
-
-    XaWatch(LiveSource source) {
-        this.source = source;
-    }
 
     boolean anyPrepared() {
         return !prepared().isEmpty();

@@ -5,7 +5,7 @@ import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.SqlWork;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.RowConverter;
 import dev.baton.applier.plan.rows.RowRun;
@@ -24,11 +24,10 @@ import dev.baton.copy.repair.RepairLog;
 import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.ComparedColumns;
 import dev.baton.copy.scan.InsertBatcher;
-import dev.baton.copy.scan.KeyRange;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.RowMetadata;
 import dev.baton.copy.scan.ScannedServer;
 import dev.baton.copy.scan.SourcePosition;
-import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -36,7 +35,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +49,21 @@ public final class ChunkWriter implements AutoCloseable {
         SourcePosition readInto(Consumer<Row> sink);
     }
 
+    /**
+     * A range of a source's table that is to be written.
+     *
+     * @param leftOut the source's virtual columns that the definition and the rows lack
+     * @param expectedRows about how many it has if it is a whole table, and else 0
+     */
+    public record PendingChunk(
+            TableCopy table,
+            TableDefinition definition,
+            List<String> leftOut,
+            TableCopy.Gap gap,
+            SourcePosition snapshot,
+            Rows rows,
+            long expectedRows) {}
+
     private final ChannelTarget own;
     private final WriterConnection writer;
     private final CopyCommitter committer;
@@ -62,7 +75,6 @@ public final class ChunkWriter implements AutoCloseable {
     private @Nullable StoredValues storedValues;
     private final RepairLog repairLog;
     private @Nullable ScannedServer targetScans;
-    private long expectedRows;
     private long rows;
 
     /** @param number from 1, and another for each that is open */
@@ -85,26 +97,17 @@ public final class ChunkWriter implements AutoCloseable {
         planning = plans.planning;
     }
 
-    /**
-     * Commits the rows of a range, with the record that it is finished.
-     *
-     * @param leftOut the source's virtual columns that the definition and the rows lack
-     */
-    public void write(
-            TableCopy table,
-            TableDefinition definition,
-            List<String> leftOut,
-            TableCopy.Gap gap,
-            SourcePosition snapshot,
-            Rows chunk) {
-        TableName name = planning.filter().destinationOf(table.name());
+    /** Commits the rows, with the record that their range is finished. */
+    public void write(PendingChunk chunk) {
+        TableName table = chunk.table.name();
+        TableName name = planning.filter().destinationOf(table);
         try {
-            commit(table, name, definition, leftOut, gap, snapshot, chunk);
+            commit(chunk, name);
         } catch (StopException e) {
             // Its locks may be what another shard's change waits for.
             rollBack();
             try {
-                throw plans.shards.explain(table.name(), name, e);
+                throw plans.shards.explain(table, name, e);
             } catch (SQLException unexplained) {
                 e.addSuppressed(unexplained);
                 throw e;
@@ -112,16 +115,11 @@ public final class ChunkWriter implements AutoCloseable {
         }
     }
 
-    private void commit(
-            TableCopy table,
-            TableName name,
-            TableDefinition definition,
-            List<String> leftOut,
-            TableCopy.Gap gap,
-            SourcePosition snapshot,
-            Rows chunk) {
+    private void commit(PendingChunk chunk, TableName name) {
+        TableCopy table = chunk.table;
+        TableDefinition definition = chunk.definition;
         try {
-            String addBack = leftOut.isEmpty() ? "" : dropColumns(table, name, leftOut);
+            String addBack = chunk.leftOut.isEmpty() ? "" : dropColumns(table.name(), name, chunk.leftOut);
             TablePlan plan = plans.plan(definition);
             ComparedColumns.Input input = ComparedColumns.Input.of(definition, plan, planning.allowedLoss());
             ColumnSet stored = input.stored();
@@ -136,27 +134,27 @@ public final class ChunkWriter implements AutoCloseable {
                             own.writesRowImages());
             List<SourcePosition> end = new ArrayList<>();
             List<RepairLog.Counts> counts = new ArrayList<>();
-            CopyCommitter.Work copy = () -> {
+            SqlWork copy = () -> {
                 if (table.state() != TableCopy.State.REPAIRING) {
-                    end.add(read(chunk, plan, run -> write(run, name)));
+                    end.add(read(chunk.rows, plan, run -> write(run, name)));
                 } else {
-                    end.add(repair(chunk, input, gap.range(), counts::add));
+                    end.add(repair(chunk, input, counts::add));
                 }
                 if (storedValues != null) {
                     storedValues.finish();
                 }
                 writer.flush();
             };
-            CopyCommitter.Work record = () -> committer.store.addChunk(
+            SqlWork record = () -> committer.store.addChunk(
                     table.name(),
                     new TableCopy.Chunk(
-                            gap.number(),
-                            gap.range(),
+                            chunk.gap.number(),
+                            chunk.gap.range(),
                             TableCopy.digestOf(definition),
                             rows,
-                            end.get(0).beyond(snapshot)),
-                    snapshot);
-            CopyCommitter.Work restoreAndRecord = () -> {
+                            end.get(0).beyond(chunk.snapshot)),
+                    chunk.snapshot);
+            SqlWork restoreAndRecord = () -> {
                 committer.store.put(table);
                 record.run();
             };
@@ -182,64 +180,26 @@ public final class ChunkWriter implements AutoCloseable {
         }
     }
 
-    /** Says about how many rows the next chunk has, if it is a whole table. */
-    public void expectRows(long estimate) {
-        expectedRows = estimate;
-    }
-
-    /**
-     * The target would compute the columns for each row that it gets, and fail like the source. Adding them afterwards
-     * computes nothing. Returns the clauses for that, which are on record in case of a kill.
-     */
-    private String dropColumns(TableCopy table, TableName name, List<String> columns) throws SQLException {
-        TableDefinition there = planning.catalog().require(name);
-        StringJoiner drop = new StringJoiner(", ");
-        StringJoiner add = new StringJoiner(", ");
-        for (String column : columns) {
-            int place = there.indexOf(column);
-            if (place < 0) {
-                continue;
-            } else if (there.columns().get(place).filling() != ColumnDefinition.Filling.VIRTUAL
-                    || shared.test(table.name())
-                    || there.fingerprint()
-                            .lines()
-                            .anyMatch(line -> line.matches("  [A-Z].*") && line.contains(Sql.name(column)))) {
-                throw new StopException(
-                        "The source cannot compute a virtual column of " + table.name()
-                                + " for every row, and the copy cannot do without column " + column
-                                + ": the target stores it, has it in a key, or shares the table.",
-                        "Mend those rows on the source, or leave the column out with --ignore-column.");
-            }
-            String text = there.fingerprint();
-            int start =
-                    text.indexOf("\n  " + Sql.name(there.columns().get(place).name()) + " ") + 1;
-            String line = text.substring(
-                            start, text.indexOf('\n', start + Sql.name(column).length() + 2))
-                    .replaceFirst(",$", "");
-            drop.add("DROP COLUMN " + Sql.name(column));
-            add.add("ADD COLUMN " + line
-                    + (place == 0
-                            ? " FIRST"
-                            : " AFTER "
-                                    + Sql.name(there.columns().get(place - 1).name())));
-        }
-        if (add.length() > 0) {
-            committer.commit(
-                    () -> committer.store.put(TableCopy.of(table.name(), TableCopy.State.SPOILT, add.toString())));
-            committer.commitAfter(() -> committer.alter(name, drop.toString()), () -> {});
+    /** Returns the clauses that add them again, which are on record in case of a kill. */
+    private String dropColumns(TableName table, TableName name, List<String> columns) throws SQLException {
+        LeftOutColumns leftOut =
+                LeftOutColumns.of(table, columns, planning.catalog().require(name), shared.test(table));
+        if (!leftOut.drop().isEmpty()) {
+            committer.commit(() -> committer.store.put(TableCopy.of(table, TableCopy.State.SPOILT, leftOut.add())));
+            committer.commitAfter(() -> committer.alter(name, leftOut.drop()), () -> {});
             planning.catalog().clear();
         }
-        return add.toString();
+        return leftOut.add();
     }
 
-    private SourcePosition repair(
-            Rows chunk, ComparedColumns.Input input, KeyRange range, Consumer<RepairLog.Counts> counts)
+    private SourcePosition repair(PendingChunk chunk, ComparedColumns.Input input, Consumer<RepairLog.Counts> counts)
             throws SQLException {
         TableName name = input.plan().target().name();
-        try (ChunkRepair repair = new ChunkRepair(input, expectedRows);
+        try (ChunkRepair repair = new ChunkRepair(input, chunk.expectedRows);
                 Connection scan = targetScans().connect()) {
-            SourcePosition end = read(chunk, input.plan(), repair::add);
-            counts.accept(repair.finish(scan, range, repairLog, clock.now().getEpochSecond(), run -> write(run, name)));
+            SourcePosition end = read(chunk.rows, input.plan(), repair::add);
+            long now = clock.now().getEpochSecond();
+            counts.accept(repair.finish(scan, chunk.gap.range(), repairLog, now, run -> write(run, name)));
             return end;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -277,13 +237,11 @@ public final class ChunkWriter implements AutoCloseable {
         if (e.getErrorCode() != ErrorNumber.DUPLICATE_KEY) {
             return TargetErrors.stop("Copying rows into " + table, e);
         }
-        return new StopException(
-                        e.getErrorCode(),
-                        "A copied row has the key of another in the target's " + table + ", and baton overwrites"
-                                + " none: " + TargetErrors.reason(e) + ".",
-                        "Remove the other row, or widen the key. Rows of several sources need keys that differ,"
-                                + " such as by --source-column.")
-                .causedBy(e);
+        return TargetErrors.stop(
+                "A copied row has the key of another in the target's " + table + ", and baton overwrites none",
+                e,
+                "Remove the other row, or widen the key. Rows of several sources need keys that differ,"
+                        + " such as by --source-column.");
     }
 
     /** For a table whose chunks are all finished. */
@@ -309,7 +267,7 @@ public final class ChunkWriter implements AutoCloseable {
                 // InnoDB checks these ids only against those of earlier commits.
                 && table.indexOf("FTS_DOC_ID") < 0
                 && !rules.rowsOf(table.name()).ignored().contains(RowKind.INSERT)
-                && !new ColumnSelection(new TableScan(table).tableMap(), rules, null)
+                && !new ColumnSelection(RowMetadata.FULL.logged(table), rules, null)
                         .hidesAnyOf(Chunker.keyOf(table).stream()
                                 .map(ColumnDefinition::name)
                                 .toList());

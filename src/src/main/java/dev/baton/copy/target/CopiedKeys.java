@@ -27,8 +27,10 @@ final class CopiedKeys {
         int compare(Collation collation, byte[] left, byte[] right) throws SQLException;
     }
 
+    /** The source's columns that the chunks are cut by. */
+    final List<Integer> columns;
+
     private final List<ColumnDefinition> key;
-    private final List<Integer> columns;
     private final Collator collator;
     private final boolean startsCopied;
     private final BitSet descending = new BitSet();
@@ -65,11 +67,6 @@ final class CopiedKeys {
         ByteSink cell = new ByteSink();
         TextCells.write(column, quote > 0 ? HexFormat.of().parseHex(inner) : inner.getBytes(US_ASCII), cell);
         return Arrays.copyOfRange(cell.array(), column.wire().prefixLength(), cell.size());
-    }
-
-    /** The source's columns that the chunks are cut by. */
-    List<Integer> columns() {
-        return columns;
     }
 
     /** @param values of those columns, as in a row image but without their lengths */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.SqlWork;
 import dev.baton.applier.plan.OriginMarker;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.batch.Write;
@@ -19,11 +20,6 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Commits for a copy on one connection: behind the origin marker, and only while this process owns the channel. */
 final class CopyCommitter {
-    @FunctionalInterface
-    interface Work {
-        void run() throws SQLException;
-    }
-
     /** A column or an index of that name exists. */
     private static final Set<Integer> ADDED_ALREADY = Set.of(1060, 1061);
 
@@ -56,19 +52,19 @@ final class CopyCommitter {
         this(target.options().channel(), owned, target.writerConnections().main(), 0);
     }
 
-    void commit(Work work) throws SQLException {
+    void commit(SqlWork work) throws SQLException {
         commit(0, work);
     }
 
     /** Does what cannot be rolled back, and then commits the record of it. */
-    void commitAfter(Work nonAtomic, Work record) throws SQLException {
+    void commitAfter(SqlWork nonAtomic, SqlWork record) throws SQLException {
         commit(writer.threadId(), () -> {});
         nonAtomic.run();
         writer.flush();
         commit(record);
     }
 
-    private void commit(long thread, Work work) throws SQLException {
+    private void commit(long thread, SqlWork work) throws SQLException {
         // The marker is logged only if its row changes.
         long changing = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
         writer.begin(null);
@@ -80,7 +76,7 @@ final class CopyCommitter {
 
     /** Adds the indexes that a table was created without. The server builds them faster from sorted keys. */
     void addIndexes(TableCopy table, TableName target) throws SQLException {
-        Work add = () -> {
+        SqlWork add = () -> {
             for (String clauses : table.indexes().split(TableCopy.NEXT_ALTER, -1)) {
                 alter(target, clauses);
             }
@@ -104,7 +100,7 @@ final class CopyCommitter {
     }
 
     /** The source may have tables that {@code innodb_strict_mode} refuses, such as for the size of their rows. */
-    void withoutStrictMode(Work work) throws SQLException {
+    void withoutStrictMode(SqlWork work) throws SQLException {
         try {
             writer.session().execute("SET innodb_strict_mode = OFF");
         } catch (SQLException e) {

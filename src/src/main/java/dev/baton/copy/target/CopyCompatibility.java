@@ -7,8 +7,8 @@ import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.rows.sql.Triggers;
+import dev.baton.copy.scan.RowMetadata;
 import dev.baton.copy.scan.ScannedServer;
-import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -52,6 +52,6 @@ public final class CopyCompatibility {
 
     TablePlan plan(TableDefinition table) throws SQLException {
         TableName name = planning.filter().destinationOf(table.name());
-        return shards.plan(new TableScan(table).tableMap(), source.version(), name);
+        return shards.plan(RowMetadata.FULL.logged(table), source.version(), name);
     }
 }

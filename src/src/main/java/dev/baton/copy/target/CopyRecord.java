@@ -6,6 +6,7 @@ import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.SqlWork;
 import dev.baton.applier.write.ChannelTarget;
 import dev.baton.applier.write.checkpoint.Checkpoint;
 import dev.baton.applier.write.connection.WriterConnection;
@@ -216,12 +217,12 @@ public final class CopyRecord {
         return requireNonNull(tables.get(name));
     }
 
-    private void empty(TableName source, CopyCommitter.Work record) throws SQLException {
+    private void empty(TableName source, SqlWork record) throws SQLException {
         runNonAtomic(() -> new RowOwnership(channelTarget).removeRowsOf(writer, source), record);
     }
 
     /** Under the channel's lock, so that a process which takes over waits for it. */
-    void runNonAtomic(CopyCommitter.Work work, CopyCommitter.Work record) throws SQLException {
+    void runNonAtomic(SqlWork work, SqlWork record) throws SQLException {
 
         channelTarget.store().lock(writer, () -> false);
         try {

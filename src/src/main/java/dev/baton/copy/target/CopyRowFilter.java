@@ -76,7 +76,7 @@ final class CopyRowFilter {
             return false;
         }
         boolean starts = copied.contains(first);
-        boolean moves = kind == RowKind.UPDATE && changes(copied.columns(), before, after);
+        boolean moves = kind == RowKind.UPDATE && changes(copied.columns, before, after);
         boolean ends = moves ? copied.contains(requireNonNull(key(after, before))) : starts;
         if (starts && ends) {
             keep(kind, kind == RowKind.INSERT ? changed : old, kind == RowKind.DELETE ? old : changed);
@@ -102,7 +102,7 @@ final class CopyRowFilter {
 
     private @Nullable List<byte[]> key(Cells image, Cells fallback) {
         List<byte[]> key = new ArrayList<>();
-        for (int column : copied.columns()) {
+        for (int column : copied.columns) {
             Cells cells = image.has(column) ? image : fallback;
             if (!cells.has(column) || cells.isNull(column)) {
                 return null;

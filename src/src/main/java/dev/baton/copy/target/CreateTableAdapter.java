@@ -21,25 +21,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Makes the CREATE TABLE of a copy: as the {@link DdlAdapter} has it, without the indexes that are better added later. */
-final class CreateTableAdapter {
+record CreateTableAdapter(CopyScope scope, DdlAdapter adapter, LiveSource source, Consumer<String> onOmission) {
     /**
      * A table that is ready to be created.
      *
      * @param indexes see {@link TableCopy#indexes}
      */
     record Fitted(SchemaObject object, String indexes) {}
-
-    private final CopyScope scope;
-    private final DdlAdapter adapter;
-    private final LiveSource source;
-    private final Consumer<String> onOmission;
-
-    CreateTableAdapter(CopyScope scope, DdlAdapter adapter, LiveSource source, Consumer<String> onOmission) {
-        this.scope = scope;
-        this.adapter = adapter;
-        this.source = source;
-        this.onOmission = onOmission;
-    }
 
     /** @param large whether it pays to add its indexes after its rows */
     Fitted fit(SchemaObject table, TableDefinition definition, boolean large) {

@@ -13,14 +13,8 @@ import org.jspecify.annotations.Nullable;
  * A routine, trigger or event keeps the collation that its database had when it was created, and no clause sets that. So
  * the target's database gets that collation for the moment.
  */
-final class DatabaseCollations {
+record DatabaseCollations(WriterConnection writer) {
     private static final String LOCK = "'baton database collations'";
-
-    private final WriterConnection writer;
-
-    DatabaseCollations(WriterConnection writer) {
-        this.writer = writer;
-    }
 
     /** Keeps another channel's copy from taking a temporary collation for the database's own. */
     void lock() throws SQLException {

@@ -117,16 +117,12 @@ public final class DdlLookahead implements Closeable {
     /** The only DDL that is compressed is a CREATE TABLE ... SELECT, which comes right behind its BEGIN. */
     private static @Nullable Event statementIn(Event event) throws IOException {
         if (event.type() != EventType.TRANSACTION_PAYLOAD) {
-            return isStatement(event) ? event : null;
+            return QueryEvent.isStatement(event) ? event : null;
         }
         try (EventReader events = Payload.open(event)) {
             Event second = events.next() == null ? null : events.next();
-            return second != null && isStatement(second) ? second : null;
+            return second != null && QueryEvent.isStatement(second) ? second : null;
         }
-    }
-
-    private static boolean isStatement(Event event) {
-        return event.type() == EventType.QUERY && QueryEvent.Control.of(event) == QueryEvent.Control.NONE;
     }
 
     private void note(Event query, List<Ddl> found) {

@@ -3,6 +3,7 @@ package dev.baton.copy.target;
 import dev.baton.applier.binlog.ReopenException;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.CopiedShards;
+import dev.baton.applier.mysql.SqlWork;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
@@ -17,15 +18,10 @@ public final class Refusals {
     /** @param table the source's, if it is about one */
     public record Refusal(@Nullable TableName table, StopException stop) {}
 
-    /** A check that fails with a {@link StopException}. */
-    @FunctionalInterface
-    public interface Check {
-        void run() throws SQLException;
-    }
-
     private final List<Refusal> all = new ArrayList<>();
 
-    public void collect(@Nullable TableName table, Check check) throws SQLException {
+    /** @param check fails with a {@link StopException} */
+    public void collect(@Nullable TableName table, SqlWork check) throws SQLException {
         try {
             check.run();
         } catch (StopException e) {

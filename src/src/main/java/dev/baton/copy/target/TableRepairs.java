@@ -24,6 +24,7 @@ import dev.baton.copy.scan.ComparedColumns;
 import dev.baton.copy.scan.InsertBatcher;
 import dev.baton.copy.scan.KeyRange;
 import dev.baton.copy.scan.LiveSource;
+import dev.baton.copy.scan.RowMetadata;
 import dev.baton.copy.scan.ScannedServer;
 import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
@@ -131,7 +132,7 @@ public final class TableRepairs {
     private void compare(TableDefinition table, TableName there, Connection onSource, Connection onTarget)
             throws SQLException, IOException {
         TableScan scan = new TableScan(table);
-        TablePlan plan = planning.plan(scan.tableMap(), source.version(), there);
+        TablePlan plan = planning.plan(RowMetadata.FULL.logged(table), source.version(), there);
         ComparedColumns.Input input = ComparedColumns.Input.of(table, plan, planning.allowedLoss());
         RowConverter converter = new RowConverter(plan);
         boolean cuts = ChunkRepair.mayCut(input) && !Chunker.keyOf(table).isEmpty();
@@ -216,7 +217,7 @@ public final class TableRepairs {
     }
 
     private boolean fits(TableDefinition table, TableDefinition there) throws SQLException {
-        TableMap map = new TableScan(table).tableMap();
+        TableMap map = RowMetadata.FULL.logged(table);
         List<StopException> leftOver = new ArrayList<>();
         try {
             planning.pair(map, source.version(), there, leftOver::add);

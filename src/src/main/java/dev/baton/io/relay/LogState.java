@@ -4,6 +4,8 @@ import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Gtid;
+import dev.baton.applier.binlog.GtidEvent;
+import dev.baton.applier.binlog.RotateEvent;
 import dev.baton.applier.binlog.TransactionTracker;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +46,34 @@ final class LogState {
         return part;
     }
 
-    TransactionTracker tracker() {
-        return tracker;
+    /** The source goes on in another file. */
+    void enterFile(RotateEvent place, Event description) {
+        tracker.moveTo(place.file(), place.offset());
+        accept(description);
+    }
+
+    /** The source has nothing to send up to this offset. Returns whether that is news. */
+    boolean skipTo(long offset) {
+        boolean moves = !tracker.inTransaction() && offset > tracker.offset();
+        if (moves) {
+            tracker.moveTo(tracker.file(), offset);
+        }
+        return moves;
+    }
+
+    /** Forgets an open transaction. */
+    void abandon() {
+        tracker.abandon();
+    }
+
+    boolean inTransaction() {
+        return tracker.inTransaction();
+    }
+
+    /** The event that started the open or the last transaction, if the source writes such events. */
+    @Nullable
+    GtidEvent gtidEvent() {
+        return tracker.gtidEvent();
     }
 
     /** The format description event that is in force. */

@@ -11,8 +11,9 @@ import java.io.RandomAccessFile;
 final class NewestFile implements Closeable {
     private static final int BUFFER_SIZE = 256 << 10;
 
-    private final long number;
-    private final LogState state;
+    final long number;
+    final LogState state;
+
     private final RandomAccessFile file;
     private final byte[] buffer = new byte[BUFFER_SIZE];
     private int buffered;
@@ -39,14 +40,6 @@ final class NewestFile implements Closeable {
         folder.writeDurably(RelayFolder.name(number), preamble);
         folder.writeIndex();
         return new NewestFile(folder, number, preamble.length, state);
-    }
-
-    long number() {
-        return number;
-    }
-
-    LogState state() {
-        return state;
     }
 
     /** With the open transaction. */
@@ -101,7 +94,7 @@ final class NewestFile implements Closeable {
         if (sealed) {
             return; // The next file may exist already. If not, the next start cuts the seal.
         }
-        state.tracker().abandon();
+        state.abandon();
         if (whole >= written) {
             buffered = (int) (whole - written);
             flush();

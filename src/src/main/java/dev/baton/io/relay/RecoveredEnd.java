@@ -60,7 +60,7 @@ record RecoveredEnd(
                     rotate = null;
                 }
                 state.accept(event);
-                whole = state.tracker().inTransaction() ? whole : reader.offset();
+                whole = state.inTransaction() ? whole : reader.offset();
             }
             damaged = false;
         } catch (EOFException e) {
@@ -68,7 +68,7 @@ record RecoveredEnd(
         } catch (StopException e) {
             damaged = whole < published;
         }
-        state.tracker().abandon();
+        state.abandon();
         String damage = folder.file(number) + " is damaged at offset " + reader.offset();
         return new RecoveredEnd(number, whole, state, damaged ? damage : null);
     }

@@ -40,19 +40,14 @@ public final class RelayAppender {
         disk.run(() -> {
             file().writeRotate(place, format.serverId(), Event.FLAG_ARTIFICIAL);
             file().write(format.bytes(), format.bytes().length);
-            state().tracker().moveTo(place.file(), place.offset());
-            state().accept(format);
+            state().enterFile(place, format);
             markWhole();
         });
     }
 
     /** Records that the source has nothing to send up to this offset of its present file. */
     public void skipTo(long offset) {
-        TransactionTracker tracker = state().tracker();
-        if (!tracker.inTransaction() && offset > tracker.offset()) {
-            tracker.moveTo(tracker.file(), offset);
-            unpublished = true;
-        }
+        unpublished |= state().skipTo(offset);
     }
 
     /** Records that the source has sent all that it has. */
@@ -77,7 +72,7 @@ public final class RelayAppender {
     public boolean endEvent(Event event) {
         TransactionTracker.Part part = state().accept(event);
         if (part.starts() || part.ends()) {
-            log.arrivals().note(part.ends(), state().tracker().gtidEvent());
+            log.arrivals().note(part.ends(), state().gtidEvent());
         }
         if (!inTransaction()) {
             markWhole();
@@ -94,7 +89,7 @@ public final class RelayAppender {
     }
 
     public boolean inTransaction() {
-        return state().tracker().inTransaction();
+        return state().inTransaction();
     }
 
     private void markWhole() {
@@ -129,14 +124,14 @@ public final class RelayAppender {
 
     /** Whether there is an older file, which a purge could delete. */
     public boolean hasOlderFile() {
-        return Files.exists(folder.file(file().number() - 1));
+        return Files.exists(folder.file(file().number - 1));
     }
 
     /** Files start only where a transaction ends, which is where a checkpoint stands: so each can be purged in time. */
     void rotate() throws IOException {
         writeHead();
         file().seal();
-        switchTo(NewestFile.create(folder, file().number() + 1, state()));
+        switchTo(NewestFile.create(folder, file().number + 1, state()));
     }
 
     /** Cuts all that lies beyond this end, and appends there. */
@@ -163,7 +158,7 @@ public final class RelayAppender {
     void switchTo(NewestFile next) throws IOException {
         closeFile();
         file = next;
-        highestNumber = next.number();
+        highestNumber = next.number;
         writeHead();
     }
 
@@ -189,7 +184,7 @@ public final class RelayAppender {
     }
 
     LogState state() {
-        return file().state();
+        return file().state;
     }
 
     private NewestFile file() {

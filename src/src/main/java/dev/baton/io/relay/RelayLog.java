@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  * the {@link PublishedEnd}. Every method is thread-safe, and reports a disk failure as a {@link StopException}.
  */
 public final class RelayLog implements Closeable {
-    private static final Duration START_POLL = Duration.ofMillis(100);
-
     private final RelayFolder files;
     private final RelaySignal changes = new RelaySignal();
     private final Clock clock;
@@ -88,19 +86,6 @@ public final class RelayLog implements Closeable {
         return files.use(() -> files.info() != null && !files.numbers().isEmpty());
     }
 
-    /** Returns once the log is started, {@link #wake} is called, or the time is up. */
-    public void awaitStarted(Duration timeout) throws InterruptedException {
-        int seen = changes.count();
-        // The folder may not exist yet, so there is nothing to watch.
-        for (Duration left = timeout;
-                !isStarted() && left.compareTo(Duration.ZERO) > 0;
-                left = left.minus(START_POLL)) {
-            if (changes.await(seen, left.compareTo(START_POLL) < 0 ? left : START_POLL)) {
-                return;
-            }
-        }
-    }
-
     /** Returns when this process purges or calls {@link #wake}, or the time is up. */
     public void awaitChange(Duration timeout) throws InterruptedException {
         changes.await(changes.count(), timeout);
@@ -137,13 +122,8 @@ public final class RelayLog implements Closeable {
 
     /** Reads from the bookmark up to what is published now. */
     public EventLog.Cursor openAt(Bookmark place) throws IOException {
-        PublishedEnd now = head();
         return new RelayCursor(
-                new RelayReader(this, () -> now, () -> true),
-                this,
-                RelayFolder.number(Path.of(place.file())),
-                place.offset(),
-                place.format());
+                untilNow(), this, RelayFolder.number(Path.of(place.file())), place.offset(), place.format());
     }
 
     /** The bytes of the files, from an event that a cursor has returned on. */
@@ -160,6 +140,10 @@ public final class RelayLog implements Closeable {
 
     /** Its cursors end at what is published now. */
     public EventLog readerUntilNow() {
+        return untilNow();
+    }
+
+    private RelayReader untilNow() {
         PublishedEnd now = head();
         return new RelayReader(this, () -> now, () -> true);
     }

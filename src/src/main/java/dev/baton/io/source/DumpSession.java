@@ -17,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 final class DumpSession {
     private static final int EVENTS_BETWEEN_CHECKS = 1024;
 
+    /** What the source held when this session began, if that was asked for. */
+    final @Nullable Position sourceEnd;
+
     private final RelayAppender relay;
     private final boolean byGtids;
-    private final @Nullable Position sourceEnd;
     private final EventStream stream;
     private final EventStream.Opening opening;
     private final AddedChecksums checksums;
@@ -41,7 +43,7 @@ final class DumpSession {
                 : EventStream.from(source, replicaId, position.file(), position.offset());
         opening = stream.opening();
         nextFile = opening.place();
-        source.connection().packets().beforeWaiting(this.relay::publish);
+        source.connection().packets.beforeWaiting(this.relay::publish);
     }
 
     /**
@@ -106,12 +108,6 @@ final class DumpSession {
             session.relay.enterFile(opening.place(), AddedChecksums.announcedIn(opening.format()));
         }
         return session;
-    }
-
-    /** What the source held when this session began, if that was asked for. */
-    @Nullable
-    Position sourceEnd() {
-        return sourceEnd;
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
+import dev.baton.applier.binlog.EventSource;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.GtidSet;
@@ -13,7 +14,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -56,15 +56,14 @@ final class EventStream {
         StringBuilder settings = new StringBuilder("SET @slave_uuid = '%1$s', @replica_uuid = '%1$s'"
                 .formatted(new UUID(UUID_PREFIX, Long.MIN_VALUE | replicaId)));
         long period = Math.min(
-                LONGEST_HEARTBEAT_PERIOD.toNanos(),
-                source.connection().timeout().toNanos() / HEARTBEATS_PER_TIMEOUT);
+                LONGEST_HEARTBEAT_PERIOD.toNanos(), source.connection().timeout.toNanos() / HEARTBEATS_PER_TIMEOUT);
         for (String side : new String[] {"master", "source"}) {
             settings.append(", @" + side + "_binlog_checksum = 'CRC32'");
             settings.append(", @" + side + "_heartbeat_period = " + period);
         }
         source.connection().execute(settings.toString());
         format = new FormatDescription(source.version(), 0, false, 0, true);
-        packets = source.connection().packets();
+        packets = source.connection().packets;
         // No host, user, password, port, rank or source id.
         packets.send(new ByteSink()
                 .u8(COM_REGISTER_REPLICA)
@@ -98,7 +97,11 @@ final class EventStream {
         RotateEvent place = RotateEvent.parse(expect(EventType.ROTATE));
         Event description = expect(EventType.FORMAT_DESCRIPTION);
         if (farOffset != 0) {
-            if (passOver(description, farOffset, event -> {}) != farOffset) {
+            FileStart skipped = new FileStart(description, farOffset);
+            while (skipped.poll() != null) {
+                // The relay log has these.
+            }
+            if (skipped.reached != farOffset) {
                 throw Continuity.lost("No event of the source's " + place.file() + " ends at " + farOffset + ".");
             }
             return new Opening(new RotateEvent(place.file(), farOffset), description, null);
@@ -112,19 +115,36 @@ final class EventStream {
         return new Opening(place, description, listsGtids ? GtidSet.decode(event.body()) : null);
     }
 
-    /** Reads what follows a file's format description, up to the offset or the file's end, and returns how far that was. */
-    long passOver(Event description, long offset, Consumer<Event> watcher) throws IOException {
-        long reached = description.endPosition();
-        while (reached < offset) {
-            Event event = next();
-            copy(event, (bytes, length) -> {});
-            if (event.type() == EventType.HEARTBEAT || event.hasFlag(Event.FLAG_ARTIFICIAL)) {
-                break;
-            }
-            watcher.accept(event);
-            reached += ByteReader.littleEndian(event.bytes(), Event.LENGTH_OFFSET, 4);
+    /** What follows a file's format description, up to an offset or the file's end. A large event has only its start. */
+    final class FileStart implements EventSource {
+        private long limit;
+        long reached;
+
+        FileStart(Event description, long offset) {
+            limit = offset;
+            reached = description.endPosition();
         }
-        return reached;
+
+        @Override
+        public @Nullable Event poll() throws IOException {
+            if (reached >= limit) {
+                return null;
+            }
+            Event event = nextStart();
+            if (event.type() == EventType.HEARTBEAT || event.hasFlag(Event.FLAG_ARTIFICIAL)) {
+                limit = reached;
+                return null;
+            }
+            reached += event.statedLength();
+            return event;
+        }
+    }
+
+    /** The next event, or only the start of a large one, whose rest is passed over. */
+    Event nextStart() throws IOException {
+        Event event = next();
+        copy(event, (bytes, length) -> {});
+        return event;
     }
 
     private Event expect(int type) throws IOException {

@@ -87,7 +87,7 @@ final class FetchLoop {
         Source source = sourceConnector.connect(replicaId);
         clockDifference = Duration.ofMillis(
                 relay.clock().now().toEpochMilli() - source.time().toEpochMilli());
-        LoggingWatch fresh = new LoggingWatch(sourceConnector.address(), source, replicaId, options.guard(), relay);
+        LoggingWatch fresh = new LoggingWatch(sourceConnector.address, source, replicaId, options.guard(), relay);
         if (pending instanceof Start.Earliest) {
             fresh.latest().requireWholeLog(source.connection());
         }
@@ -97,10 +97,10 @@ final class FetchLoop {
         watch = fresh;
         fresh.start();
         heard = relay.clock().now();
-        goal = goal == null ? session.sourceEnd() : goal;
+        goal = goal == null ? session.sourceEnd : goal;
         LOG.info(
                 "Fetching from {} at {}",
-                sourceConnector.address(),
+                sourceConnector.address,
                 writer.received().position());
         return session;
     }
@@ -178,7 +178,7 @@ final class FetchLoop {
         logging.requireComplete(writer.received().position());
         Position wanted = writer.wanted();
         if (wanted != null) {
-            pending = Start.after(writer.source(), wanted);
+            pending = new Start.After(writer.source(), wanted);
             refetching = true;
         }
         return wanted != null

@@ -180,7 +180,7 @@ public final class Fetcher {
         if (failure instanceof Continuity.Behind behind) {
             behindSinceNanos = behindSinceNanos == null ? relay.clock().nanos() : behindSinceNanos;
             if (relay.clock().nanos() - behindSinceNanos
-                    > sourceConnector.address().netTimeout().toNanos()) {
+                    > sourceConnector.address.netTimeout().toNanos()) {
                 throw behind.asStop();
             }
         }

@@ -92,7 +92,7 @@ final class LoggingWatch implements AutoCloseable {
             if (source != null && e instanceof StopException stop) {
                 refusal = stop;
             }
-            LOG.debug("Asking {} what it logs failed", sourceConnector.address(), e);
+            LOG.debug("Asking {} what it logs failed", sourceConnector.address, e);
         }
         sourceConnector.close();
         return null;
@@ -101,7 +101,7 @@ final class LoggingWatch implements AutoCloseable {
     /** Whether it has had no answer for so long that only a new connection of the stream can bring one. */
     boolean isOutdated() {
         return clock.nanos() - askedNanos
-                > sourceConnector.address().netTimeout().plus(INTERVAL).toNanos();
+                > sourceConnector.address.netTimeout().plus(INTERVAL).toNanos();
     }
 
     /** For the fetching thread. */

@@ -21,8 +21,10 @@ final class SourceConnection implements SourceQueries<IOException> {
     private static final int PARTS_BEFORE_NAME = 4;
     private static final int LONGEST_END_PACKET = 8;
 
-    private final Packets packets;
-    private final Duration timeout;
+    /** How long a read waits. */
+    final Duration timeout;
+
+    final Packets packets;
 
     SourceConnection(Socket socket, ServerAddress address) throws IOException {
         socket.setTcpNoDelay(true);
@@ -32,15 +34,6 @@ final class SourceConnection implements SourceQueries<IOException> {
         socket.setSoTimeout(connectMillis);
         packets = new Packets(socket, Login.perform(socket, address));
         socket.setSoTimeout((int) timeout.toMillis());
-    }
-
-    /** How long a read waits. */
-    Duration timeout() {
-        return timeout;
-    }
-
-    Packets packets() {
-        return packets;
     }
 
     void execute(String statement) throws IOException {

@@ -15,16 +15,13 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps one connection to a source at a time, and tells transient failures from permanent ones. */
 final class SourceConnector implements AutoCloseable {
-    private final ServerAddress address;
+    final ServerAddress address;
+
     private @Nullable Socket socket;
     private boolean disabled;
 
     SourceConnector(ServerAddress address) {
         this.address = address;
-    }
-
-    ServerAddress address() {
-        return address;
     }
 
     /** Ends the previous connection. */

@@ -26,10 +26,6 @@ public sealed interface Start {
     /** What follows a target's checkpoint. This also replaces a relay log that does not hold the checkpoint. */
     record After(SourceIdentity source, Position checkpoint) implements Start {}
 
-    static Start after(SourceIdentity source, Position checkpoint) {
-        return new After(source, checkpoint);
-    }
-
     /** @throws IllegalArgumentException unless the text is copy, earliest, latest, gtids:SET or FILE:POS */
     static Start parse(String text) {
         if (text.equals("copy")) {

@@ -4,7 +4,7 @@ import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.error.StopException;
 import java.io.IOException;
 
@@ -61,21 +61,22 @@ final class StartFinder {
         EventStream.Opening opening = stream.opening();
         String name = opening.place().file();
         GtidSet before = opening.previousGtids() == null ? GtidSet.EMPTY : opening.previousGtids();
-        TransactionTracker tracker =
-                new TransactionTracker(new Boundary(new Position(before.union(source.purged()), name, 0), true));
-        long reached = offset == EventReader.MAGIC_LENGTH
-                ? offset
-                : stream.passOver(opening.format(), offset, tracker::accept);
+        EventStream.FileStart events = stream.new FileStart(opening.format(), offset);
+        TransactionReader log = new TransactionReader(events, new Position(before.union(source.purged()), name, 0));
+        while (log.nextTransaction()) {
+            // Reading adds up the GTIDs.
+        }
+        long reached = offset == EventReader.MAGIC_LENGTH ? offset : events.reached;
         if (reached < offset) {
             throw new StopException(
                     name + " ends at offset " + reached + ", before " + offset + ".",
                     "Give --start a position from SHOW BINARY LOG STATUS or SHOW BINLOG EVENTS.");
         }
-        if (reached != offset || tracker.inTransaction()) {
+        if (reached != offset || log.isOpen()) {
             throw new StopException(
                     "No transaction starts at " + name + ":" + offset + ".",
                     "Give --start the position of a transaction's first event, which SHOW BINLOG EVENTS lists.");
         }
-        return new Boundary(new Position(tracker.position().gtids(), name, offset), true);
+        return new Boundary(new Position(log.position().gtids(), name, offset), true);
     }
 }

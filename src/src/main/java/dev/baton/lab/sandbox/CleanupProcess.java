@@ -24,7 +24,7 @@ final class CleanupProcess {
 
     CleanupProcess(Path folder) throws IOException {
         process = Programs.withoutPasswords(
-                        List.of("/bin/sh", "-c", SCRIPT, "baton-sandbox-janitor", folder.toString()))
+                        List.of("/bin/sh", "-c", SCRIPT, "baton-sandbox-cleanup", folder.toString()))
                 .redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.DISCARD)
                 .start();

@@ -20,7 +20,7 @@ import dev.baton.config.Values;
 import dev.baton.lab.Load;
 import dev.baton.lab.RecordedLoad;
 import dev.baton.lab.Scenario;
-import dev.baton.lab.Scenario.Contender;
+import dev.baton.lab.Scenario.Variant;
 import dev.baton.lab.sandbox.Sandbox;
 import dev.baton.text.Figures;
 import java.io.IOException;
@@ -39,7 +39,7 @@ import java.util.stream.Stream;
 
 /** Reads a lag experiment from a my.cnf-style file: {@code [lab]}, and a section for each replica to compare. */
 public record ScenarioFile(Path file, String text, boolean onNamedServers) {
-    private static final int MAX_CONTENDERS = 16;
+    private static final int MAX_VARIANTS = 16;
     private static final int MAX_NAME = 60;
     private static final Duration DEFAULT_SAMPLE_INTERVAL = Duration.ofMillis(100);
     private static final Duration DEFAULT_CATCH_UP_LIMIT = Duration.ofMinutes(10);
@@ -49,7 +49,7 @@ public record ScenarioFile(Path file, String text, boolean onNamedServers) {
     private static final List<String> KEYS = Stream.concat(
                     LoadKeys.NAMES.stream(), Stream.of("title", "durable", "sample-every", "catch-up-limit"))
             .toList();
-    private static final Pattern CONTENDER = Pattern.compile("(?i)(setting|native)(?:\\s*\\.\\s*(.+))?");
+    private static final Pattern VARIANT = Pattern.compile("(?i)(setting|native)(?:\\s*\\.\\s*(.+))?");
     /** The lab decides these itself. */
     private static final Pattern RESERVED = Pattern.compile("--(source|target|start|until-.*|standby)");
     /** The others could make baton write outside the trial's schema. */
@@ -94,7 +94,7 @@ public record ScenarioFile(Path file, String text, boolean onNamedServers) {
                 current = line.section().equals("lab") ? lab : sections.computeIfAbsent(line, key -> new ArrayList<>());
             }
         }
-        List<Contender> contenders = contenders(sections);
+        List<Variant> variants = variants(sections);
         LabSection keys = new LabSection(file + ", [lab]", KEYS, lab);
         String title = keys.last("title", Printable::of).orElse(String.valueOf(file.getFileName()));
         boolean durable = keys.last("durable", Values::flag).orElse(true);
@@ -103,30 +103,28 @@ public record ScenarioFile(Path file, String text, boolean onNamedServers) {
         Load load = LoadKeys.read(keys, file);
         if (onNamedServers && load instanceof RecordedLoad) {
             throw keys.refuse("a recorded log writes to its own schemas, so it runs only on throwaway servers.");
-        } else if ((load.seconds() * 1000 + limit.toMillis()) / interval.toMillis() * contenders.size() > MAX_SAMPLES) {
+        } else if ((load.seconds() * 1000 + limit.toMillis()) / interval.toMillis() * variants.size() > MAX_SAMPLES) {
             throw keys.refuse("this could take over " + Figures.count(MAX_SAMPLES)
                     + " samples. Raise sample-every, or lower duration or catch-up-limit.");
         }
-        return new Scenario(title, text, load, contenders, durable, interval, limit);
+        return new Scenario(title, text, load, variants, durable, interval, limit);
     }
 
-    private List<Contender> contenders(Map<Line, List<Line>> sections) {
-        Map<String, Contender> contenders = new LinkedHashMap<>();
+    private List<Variant> variants(Map<Line, List<Line>> sections) {
+        Map<String, Variant> variants = new LinkedHashMap<>();
         sections.forEach((header, lines) -> {
-            Contender contender = contender(header, lines);
-            if (contenders.put(contender.name().toLowerCase(Locale.ROOT), contender) != null) {
+            Variant variant = variant(header, lines);
+            if (variants.put(variant.name().toLowerCase(Locale.ROOT), variant) != null) {
                 throw refuse(header, "an earlier section has this name. Give each its own.");
-            } else if (contenders.size() > MAX_CONTENDERS) {
-                throw refuse(header, "a plot has room for " + MAX_CONTENDERS + " settings. Split the scenario.");
+            } else if (variants.size() > MAX_VARIANTS) {
+                throw refuse(header, "a plot has room for " + MAX_VARIANTS + " settings. Split the scenario.");
             }
         });
-        return contenders.isEmpty()
-                ? List.of(new Scenario.Baton("baton", List.of()))
-                : List.copyOf(contenders.values());
+        return variants.isEmpty() ? List.of(new Scenario.Baton("baton", List.of())) : List.copyOf(variants.values());
     }
 
-    private Contender contender(Line header, List<Line> lines) {
-        Matcher heading = CONTENDER.matcher(header.heading());
+    private Variant variant(Line header, List<Line> lines) {
+        Matcher heading = VARIANT.matcher(header.heading());
         if (!heading.matches()) {
             throw refuse(header, "a scenario's sections are [lab], [setting.NAME] and [native.NAME].");
         }
@@ -143,7 +141,7 @@ public record ScenarioFile(Path file, String text, boolean onNamedServers) {
         return isNative ? nativeReplica(Printable.of(name), lines) : baton(Printable.of(name), lines);
     }
 
-    private Contender baton(String name, List<Line> lines) {
+    private Variant baton(String name, List<Line> lines) {
         List<Setting> settings = new ArrayList<>();
         for (Line line : lines) {
             if (Option.named(line.name()) == null && KEYS.contains(LabSection.nameOf(line))) {
@@ -179,7 +177,7 @@ public record ScenarioFile(Path file, String text, boolean onNamedServers) {
         return setting;
     }
 
-    private static Contender nativeReplica(String name, List<Line> lines) {
+    private static Variant nativeReplica(String name, List<Line> lines) {
         List<String> options = new ArrayList<>();
         long delay = 0;
         for (Line line : lines) {

@@ -24,8 +24,8 @@ import dev.baton.channel.checks.Preflight;
 import dev.baton.channel.checks.RuleChecks;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.ProgressLog;
+import dev.baton.copy.scan.RowMetadata;
 import dev.baton.copy.scan.ScannedServer;
-import dev.baton.copy.scan.TableScan;
 import dev.baton.copy.source.CopyCheck;
 import dev.baton.copy.target.CopyNeeds;
 import dev.baton.copy.target.Refusals;
@@ -33,7 +33,6 @@ import dev.baton.filters.Routing;
 import dev.baton.filters.TableName;
 import dev.baton.io.source.Start;
 import dev.baton.tools.types.Declaration;
-import dev.baton.tools.types.RowMetadata;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -123,8 +122,7 @@ public final class Checker {
         }
         List<Finding> findings = new ArrayList<>(preflight.findings());
         findings.addAll(refusalsOf(null));
-        omissions.forEach(omission -> findings.add(new Finding(
-                Level.WARNING,
+        omissions.forEach(omission -> findings.add(Finding.warning(
                 Topic.TABLE,
                 "The copy leaves out " + omission + ".",
                 "If the target needs it, change the rules or the grants, or create it there by hand.")));
@@ -168,11 +166,11 @@ public final class Checker {
                             && planning.allowedLoss()
                                     .covers(name, to.columns().get(place).name())));
         }
-        List<Finding> findings = new ArrayList<>(table.findings());
+        List<Finding> findings = new ArrayList<>(table.findings);
         ColumnSelection selection;
         try {
             selection = new ColumnSelection(
-                    new TableScan(from).tableMap(), planning.filter().narrowings(), to);
+                    RowMetadata.FULL.logged(from), planning.filter().narrowings(), to);
         } catch (StopException e) {
             return without(actual.name(), Finding.of(Level.PROBLEM, Topic.TABLE, e));
         }

@@ -1,7 +1,6 @@
 package dev.baton.tools.check;
 
 import dev.baton.applier.binlog.Cells;
-import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.plan.rules.ColumnSelection;
@@ -43,7 +42,7 @@ final class RowScan {
         this.table = table;
         this.columns = columns;
         this.selection = selection;
-        UniqueKey unique = table.lookupKey(ColumnSet.matching(columns.size(), column -> true));
+        UniqueKey unique = table.lookupKey();
         key = unique == null ? List.of() : unique.columns();
         for (int column = 0; column < columns.size(); column++) {
             for (ColumnSimulation simulation : columns.get(column).simulations()) {
@@ -64,12 +63,11 @@ final class RowScan {
         Cells cells = new Cells(scan.layout());
         Chunker chunker = new Chunker(table);
         try (Connection connection = source.connect()) {
-            List<String> from = List.of();
+            KeyRange range = KeyRange.ALL;
             do {
-                KeyRange range = chunker.next(connection, from, ROWS_PER_RANGE);
+                range = chunker.next(connection, range.to(), ROWS_PER_RANGE);
                 scan.read(connection, range, row -> accept(row, cells));
-                from = range.to();
-            } while (!from.isEmpty());
+            } while (!range.to().isEmpty());
         }
         for (int i = 0; i < counters.size(); i += 2) {
             Counter baton = counters.get(i);

@@ -57,8 +57,7 @@ final class StructureCheck {
         if (fedColumns.isEmpty() || target.lookupKey(fedColumns) != null) {
             return;
         }
-        UniqueKey sourceKey =
-                source.lookupKey(ColumnSet.matching(source.columns().size(), column -> true));
+        UniqueKey sourceKey = source.lookupKey();
         warn(
                 Topic.KEY,
                 "The target's table has no primary key, or NOT NULL unique key, that the source's rows hold. Updates and"
@@ -141,6 +140,6 @@ final class StructureCheck {
     }
 
     private void warn(Topic topic, String message, String fix) {
-        findings.add(new Finding(Level.WARNING, topic, message, fix));
+        findings.add(Finding.warning(topic, message, fix));
     }
 }

@@ -13,7 +13,7 @@ import dev.baton.applier.schema.TableDefinition;
 import dev.baton.channel.checks.Finding;
 import dev.baton.channel.checks.Finding.Level;
 import dev.baton.channel.checks.Finding.Topic;
-import dev.baton.tools.types.RowMetadata;
+import dev.baton.copy.scan.RowMetadata;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -24,6 +24,8 @@ import java.util.Set;
 final class TableCheck {
     private static final int NOWHERE = -1;
 
+    final List<Finding> findings = new ArrayList<>();
+
     private final ApplierOptions options;
     private final TablePlanning planning;
     private final RowMetadata metadata;
@@ -32,7 +34,6 @@ final class TableCheck {
     private final int[] places;
     private final Set<Integer> fed = new HashSet<>();
     private boolean hasSourceColumn;
-    private final List<Finding> findings = new ArrayList<>();
 
     TableCheck(
             ApplierOptions options,
@@ -56,10 +57,6 @@ final class TableCheck {
     /** The target's columns that get values, from the source or as its {@code --source-column}. */
     ColumnSet fed() {
         return ColumnSet.of(fed);
-    }
-
-    List<Finding> findings() {
-        return findings;
     }
 
     /** @param created whether the target's table is only what the first copy would make of the source's */
@@ -133,16 +130,14 @@ final class TableCheck {
                             + String.join(", ", misplaced) + ", and so does baton.",
                     sameOrder + ", or have them paired by name with --semantics=safe."));
         } else if (!misplacedNatively.isEmpty() && !hasSourceColumn) {
-            findings.add(new Finding(
-                    Level.WARNING,
+            findings.add(Finding.warning(
                     Topic.COLUMN_ORDER,
                     "The column order differs. Where the types pass, a native replica silently writes "
                             + String.join(", ", misplacedNatively) + "; baton pairs them rightly.",
                     sameOrder + " before a native replica gets this table."));
         }
         if (!dropped.isEmpty()) {
-            findings.add(new Finding(
-                    Level.WARNING,
+            findings.add(Finding.warning(
                     Topic.TABLE,
                     "The target has no place for " + String.join(", ", dropped) + ". The values are silently dropped.",
                     "Add what you want to keep on the target."));
@@ -154,8 +149,7 @@ final class TableCheck {
         if (namesake != NOWHERE || source.indexOf(nameAt(place)) != NOWHERE) {
             misplaced.add(name + " into " + nameAt(place));
         } else {
-            findings.add(new Finding(
-                    Level.WARNING,
+            findings.add(Finding.warning(
                     Topic.COLUMN_ORDER,
                     "Column " + name + " goes into " + nameAt(place) + ", by its position.",
                     "If that is not the same column, give the target's table the source's columns."));
@@ -165,8 +159,7 @@ final class TableCheck {
     private void checkUnfed() {
         for (int place = 0; place < target.columns().size(); place++) {
             if (!fed.contains(place) && target.columns().get(place).filling() == ColumnDefinition.Filling.NOTHING) {
-                findings.add(new Finding(
-                        Level.WARNING,
+                findings.add(Finding.warning(
                         Topic.TABLE,
                         "Only the target has " + nameAt(place) + ", NOT NULL with no default, so new rows get 0 or ''.",
                         "Give it a default."));

@@ -23,11 +23,6 @@ final class Events {
         boolean isDisabledAsOnAReplica() {
             return status.endsWith("SIDE_DISABLED");
         }
-
-        String quotedDefiner() {
-            int at = definer.lastIndexOf('@');
-            return Sql.name(definer.substring(0, at)) + "@" + Sql.name(definer.substring(at + 1));
-        }
     }
 
     private Events() {}
@@ -72,7 +67,7 @@ final class Events {
             // Without the clause, baton's account would become the definer.
             plan.events.add(new CutoverPlan.Change(
                     verb + " event " + name,
-                    "ALTER DEFINER = " + target.quotedDefiner() + " EVENT " + Sql.name(name) + " " + verb));
+                    "ALTER DEFINER = " + Sql.account(target.definer) + " EVENT " + Sql.name(name) + " " + verb));
         }
     }
 

@@ -47,7 +47,8 @@ final class SourceWrites {
             return true;
         }
         try {
-            return finds(connection, "performance_schema.threads WHERE NAME = 'thread/sql/event_worker'");
+            return Queries.exists(
+                    connection, "SELECT 1 FROM performance_schema.threads WHERE NAME = 'thread/sql/event_worker'");
         } catch (SQLException e) {
             CutoverChannel.throwUnlessDenied(e);
             return mayHaveEvents(connection);
@@ -55,13 +56,8 @@ final class SourceWrites {
     }
 
     private static boolean mayHaveEvents(Connection connection) throws SQLException {
-        return finds(connection, "information_schema.EVENTS WHERE STATUS = 'ENABLED'")
+        return Queries.exists(connection, "SELECT 1 FROM information_schema.EVENTS WHERE STATUS = 'ENABLED' LIMIT 1")
                 || !new Grants(connection).hasAny("EVENT");
-    }
-
-    private static boolean finds(Connection connection, String rows) throws SQLException {
-        return !Queries.strings(connection, "SELECT 1 FROM " + rows + " LIMIT 1")
-                .isEmpty();
     }
 
     private static boolean isReplica(Connection connection, int version) throws SQLException {

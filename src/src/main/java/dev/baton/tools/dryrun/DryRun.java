@@ -101,17 +101,16 @@ public final class DryRun implements LogReader.Listener {
             EventLog log,
             StoredHistory stored)
             throws SQLException {
-        SchemaHistory history =
-                stored.at(checkpoint.position(), options, target, sink.schema().filter());
+        SchemaHistory history = stored.at(checkpoint.position(), options, target, sink.schema.filter());
         Planner.Start start = new Planner.Start(
                 log.source().uuid(), target.facts().uuid(), checkpoint.sessions(), history, EventFilter.OPEN);
         AcceptedPosition position = new AcceptedPosition(checkpoint, null, log.source(), new AppliedCounts());
         TargetGtids gtids = new TargetGtids(target, options.preserveGtids(), log.source());
         try (EventLog.Cursor cursor = log.open(checkpoint.position());
-                Planner planner = new Planner(options, sink.schema(), folder, start, sink)) {
+                Planner planner = new Planner(options, sink.schema, folder, start, sink)) {
             LogReader reader = new LogReader(cursor, checkpoint.position(), position, gtids, planner, sink, this);
             history.readWith(new SchemaHistory.Reader(
-                    reader::position, new InDoubtAnswer(options.inDoubt())::ask, sink.schema()::tableFor));
+                    reader::position, new InDoubtAnswer(options.inDoubt())::ask, sink.schema::tableFor));
             boolean more = true;
             while (more && !reader.hasLeft()) {
                 more = reader.advance();

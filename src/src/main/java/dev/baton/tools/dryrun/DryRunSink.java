@@ -8,7 +8,6 @@ import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.binlog.TableMap;
-import dev.baton.applier.engine.LiveTargetSchema;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.MergeDryRun;
 import dev.baton.applier.mysql.target.Target;
@@ -30,10 +29,11 @@ import org.jspecify.annotations.Nullable;
 final class DryRunSink implements Sink {
     private static final String WHOLE = "(whole transactions)";
 
+    final DryRunSchema schema;
+
     private final ApplierOptions options;
     private final Target target;
     private final Sink observer;
-    private final DryRunSchema schema;
     private final MergeDryRun shards;
     private final ChangeTotals total = new ChangeTotals();
     private final Map<ChangeOutcome, Long> transactions = new EnumMap<>(ChangeOutcome.class);
@@ -49,10 +49,6 @@ final class DryRunSink implements Sink {
         this.schema = schema;
         shards = new MergeDryRun(options, schema.filter(), target);
         Stream.of(ChangeOutcome.values()).forEach(outcome -> transactions.put(outcome, 0L));
-    }
-
-    LiveTargetSchema schema() {
-        return schema;
     }
 
     @Override

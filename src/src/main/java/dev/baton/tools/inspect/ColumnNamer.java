@@ -38,7 +38,7 @@ final class ColumnNamer {
         try {
             if (event.type() == EventType.TABLE_MAP) {
                 return history.complete(event);
-            } else if (event.type() == EventType.QUERY && QueryEvent.Control.of(event) == QueryEvent.Control.NONE) {
+            } else if (QueryEvent.isStatement(event)) {
                 history.apply(history.changeOf(QueryEvent.parse(event), originalVersion));
             }
         } catch (StopException | SQLException e) {

@@ -140,7 +140,7 @@ public final class Inspection implements Input.Reader {
             TableView view = requireNonNull(views.get(
                     content.position(TableMap.CONTENT_OFFSET), unused -> new TableView(TableMap.parse(named))));
             mapped.put(id, view);
-            list(event, stored, view.map().name(), () -> EventInfo.tableMap(id, view.map()));
+            list(event, stored, view.map.name(), () -> EventInfo.tableMap(id, view.map));
         } else {
             list(event, stored, null, () -> EventInfo.of(event));
         }
@@ -151,8 +151,8 @@ public final class Inspection implements Input.Reader {
         if (view == null) {
             showUnmapped(rows, stored);
         } else {
-            List<Row> images = rows.images(view.layout());
-            TableName table = view.map().name();
+            List<Row> images = rows.images(view.layout);
+            TableName table = view.map.name();
             totals.addRows(table, rows, images.size() / 2);
             list(rows.event(), stored, table, () -> table + ", " + Figures.counted(images.size() / 2, "row"));
             for (int i = 0; detail == Detail.ROWS && i < images.size(); i += 2) {

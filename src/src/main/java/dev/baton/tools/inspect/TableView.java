@@ -15,8 +15,9 @@ import java.util.Objects;
 
 /** A mapped table, prepared for showing its rows. */
 final class TableView {
-    private final TableMap map;
-    private final RowLayout layout;
+    final TableMap map;
+    final RowLayout layout;
+
     private final Cells cells;
     private final List<CellText> texts;
     private final List<String> labels = new ArrayList<>();
@@ -29,14 +30,6 @@ final class TableView {
         for (SourceColumn column : map.columns()) {
             labels.add(Objects.requireNonNullElse(column.name(), "@" + (labels.size() + 1)));
         }
-    }
-
-    TableMap map() {
-        return map;
-    }
-
-    RowLayout layout() {
-        return layout;
     }
 
     /** The columns that the image has, by name where that is logged and else by number. */

@@ -13,6 +13,7 @@ import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.text.CellText;
 import dev.baton.applier.schema.text.CellValue;
 import dev.baton.applier.schema.types.Charsets;
+import dev.baton.copy.scan.RowMetadata;
 import dev.baton.tools.types.ValueOutcome.Effect;
 import java.util.Arrays;
 import java.util.Set;

@@ -4,6 +4,7 @@ import dev.baton.applier.plan.types.Compatibility;
 import dev.baton.applier.plan.types.TypeConversion;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.types.Charsets;
+import dev.baton.copy.scan.RowMetadata;
 import dev.baton.tools.types.ColumnSimulation.Replica;
 import java.util.HashSet;
 import java.util.List;

@@ -65,15 +65,15 @@ final class CatchUp {
         }
         if (!told && waited > WORTH_TELLING.toNanos()) {
             told = true;
-            behind.forEach((channel, applied) -> LOG.info(
-                    "Waiting for channel {} to get from {} to {}", channel.name(), applied, ends.get(channel)));
+            behind.forEach((channel, applied) ->
+                    LOG.info("Waiting for channel {} to get from {} to {}", channel.name, applied, ends.get(channel)));
         }
         clock.sleep(Math.min(LONGEST_PAUSE.toNanos(), waited / PAUSE_SHARE));
         return true;
     }
 
     static String standsStill(VerifiedChannel channel) {
-        return "channel " + channel.name() + " is behind and does not move, so the rest may be lag."
+        return "channel " + channel.name + " is behind and does not move, so the rest may be lag."
                 + " Let it catch up, raise --wait, or give its --relay-dir.";
     }
 }

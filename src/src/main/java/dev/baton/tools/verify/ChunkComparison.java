@@ -22,11 +22,12 @@ final class ChunkComparison {
 
     private record Sums(long[] hashes, long rows) {}
 
+    final long sourceRows;
+
     private final TablePair pair;
     private final KeyPrefix scope;
     private final int buckets;
     private final BitSet differing = new BitSet();
-    private final long sourceRows;
     private final int bucketsAtOnce;
 
     /** Reads the range on both sides at once. */
@@ -76,10 +77,6 @@ final class ChunkComparison {
 
     private int bucketOf(RowHasher row) {
         return (int) row.key() & (buckets - 1);
-    }
-
-    long sourceRows() {
-        return sourceRows;
     }
 
     boolean hasMoreDifferences() {

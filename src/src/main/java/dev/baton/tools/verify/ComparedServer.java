@@ -1,6 +1,5 @@
 package dev.baton.tools.verify;
 
-import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.copy.scan.ScannedServer;
@@ -10,23 +9,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A server that is being compared, and the connection that scans it. For one thread at a time. */
 final class ComparedServer implements AutoCloseable {
-    private final ScannedServer server;
+    final ScannedServer server;
+
     private @Nullable Connection connection;
 
     ComparedServer(ServerAddress address) {
         try {
             server = new ScannedServer(address);
         } catch (SQLException e) {
-            throw new StopException(
-                            e.getErrorCode(),
-                            "Cannot read " + address + ": " + TargetErrors.reason(e) + ".",
-                            "Check that it runs, and the URL's host, port, user and password.")
-                    .causedBy(e);
+            throw TargetErrors.stop(
+                    "Cannot read " + address, e, "Check that it runs, and the URL's host, port, user and password.");
         }
-    }
-
-    ScannedServer server() {
-        return server;
     }
 
     /** A scan that fails closes its connection, so this may be a new one. */

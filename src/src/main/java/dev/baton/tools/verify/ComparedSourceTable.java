@@ -3,11 +3,11 @@ package dev.baton.tools.verify;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.plan.rows.RowConverter;
 import dev.baton.applier.plan.rows.TablePlan;
-import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.Chunker;
 import dev.baton.copy.scan.ComparedColumns;
 import dev.baton.copy.scan.InsertBatcher;
+import dev.baton.copy.scan.RowMetadata;
 import dev.baton.copy.scan.ScannedServer;
 import dev.baton.copy.scan.TableScan;
 import dev.baton.filters.TableName;
@@ -26,12 +26,14 @@ final class ComparedSourceTable {
     ComparedSourceTable(VerifiedChannel channel, TableDefinition source, TableName target) throws SQLException {
         this.channel = channel;
 
-        ScannedServer server = channel.source().server();
-        TablePlan plan = channel.planning().plan(new TableScan(source).tableMap(), server.version(), target);
+        ScannedServer server = channel.source.server;
+        TablePlan plan = channel.planning.plan(RowMetadata.FULL.logged(source), server.version(), target);
         List<String> places = plan.placesOfSource();
-        scan = new TableScan(source, column -> !isVirtual(source, column) || needsValuesFor(plan, places.get(column)));
+        scan = new TableScan(
+                source,
+                column -> !source.columns().get(column).isVirtual() || needsValuesFor(plan, places.get(column)));
         converter = new RowConverter(plan);
-        input = ComparedColumns.Input.of(source, plan, channel.planning().allowedLoss());
+        input = ComparedColumns.Input.of(source, plan, channel.planning.allowedLoss());
     }
 
     /** A virtual column may fail to be computed, so it is read only if a rule, a key or a stored column needs it. */
@@ -40,13 +42,9 @@ final class ComparedSourceTable {
         int column = target.indexOf(place);
         return plan.selection() != null
                 || (column >= 0
-                        && (!isVirtual(target, column)
+                        && (!target.columns().get(column).isVirtual()
                                 || target.uniqueKeys().stream()
                                         .anyMatch(key -> key.columns().contains(column))));
-    }
-
-    private static boolean isVirtual(TableDefinition table, int column) {
-        return table.columns().get(column).filling() == ColumnDefinition.Filling.VIRTUAL;
     }
 
     VerifiedChannel channel() {
@@ -60,7 +58,7 @@ final class ComparedSourceTable {
     void read(KeyPrefix scope, Consumer<Row> sink) throws SQLException {
         InsertBatcher inserts = new InsertBatcher(
                 converter, () -> 0, run -> run.changes().forEach(change -> sink.accept(change.after())));
-        scan.read(channel.source().connection(), scope.condition(Chunker.keyOf(scan.table())), inserts::add);
+        scan.read(channel.source.connection(), scope.condition(Chunker.keyOf(scan.table())), inserts::add);
         inserts.flush();
     }
 }

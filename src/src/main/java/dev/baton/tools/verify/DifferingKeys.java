@@ -43,17 +43,14 @@ final class DifferingKeys {
         }
     }
 
-    private final TablePair pair;
+    final TablePair pair;
+
     private final boolean keepsDeleted;
     private final Map<Long, OpenKey> open = new HashMap<>();
 
     DifferingKeys(TablePair pair) {
         this.pair = pair;
-        keepsDeleted = pair.columns().ignores(RowKind.DELETE);
-    }
-
-    TablePair pair() {
-        return pair;
+        keepsDeleted = pair.columns.ignores(RowKind.DELETE);
     }
 
     int size() {

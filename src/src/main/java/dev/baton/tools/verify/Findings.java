@@ -100,22 +100,26 @@ final class Findings {
         Map<String, CellValue> key = new LinkedHashMap<>();
         List<String> changed = new ArrayList<>();
         Cells other = onTarget == null ? row : new Cells(pair.table().layout()).load(onTarget);
-        for (int rank = 0; rank < pair.columns().compared().size(); rank++) {
-            int index = pair.columns().compared().get(rank);
+        for (int rank = 0; rank < pair.columns.compared().size(); rank++) {
+            int index = pair.columns.compared().get(rank);
             ColumnDefinition column = pair.table().definition().columns().get(index);
-            if (pair.columns().key().contains(index)) {
+            if (pair.columns.key().contains(index)) {
                 CellValue value = new CellText(column).read(row, index);
-                boolean fits = value.text().length() <= LISTED_VALUE_LENGTH;
-                key.put(
-                        column.name(),
-                        fits
-                                ? value
-                                : new CellValue(value.kind(), value.text().substring(0, LISTED_VALUE_LENGTH) + "..."));
+                key.put(column.name(), shortened(value));
             } else if (!row.sameValue(index, other)) {
                 changed.add(column.name());
             }
         }
         return new VerifyReport.Row(kind, key, changed);
+    }
+
+    /** Between two characters, since half of one is no text. */
+    static CellValue shortened(CellValue value) {
+        String text = value.text();
+        return text.codePointCount(0, text.length()) <= LISTED_VALUE_LENGTH
+                ? value
+                : new CellValue(
+                        value.kind(), text.substring(0, text.offsetByCodePoints(0, LISTED_VALUE_LENGTH)) + "...");
     }
 
     VerifyReport report() {

@@ -67,7 +67,7 @@ final class Recheck {
             giveUpOn(behind);
         }
         for (DifferingKeys keys : List.copyOf(tables.values())) {
-            failTableOnError(keys, () -> findings.add(keys.pair(), keys.endRound()));
+            failTableOnError(keys, () -> findings.add(keys.pair, keys.endRound()));
         }
     }
 
@@ -90,10 +90,10 @@ final class Recheck {
     private void giveUpOn(Set<VerifiedChannel> behind) throws SQLException, IOException, InterruptedException {
         standing.addAll(behind);
         for (VerifiedChannel channel : behind) {
-            Path relayDir = channel.relayDir();
+            Path relayDir = channel.relayDir;
             if (relayDir != null) {
                 List<DifferingKeys> own = tables.values().stream()
-                        .filter(keys -> keys.pair().channels().equals(Set.of(channel)))
+                        .filter(keys -> keys.pair.channels().equals(Set.of(channel)))
                         .toList();
                 UnappliedChanges.decide(channel, relayDir, own, findings, clock);
             }
@@ -103,9 +103,9 @@ final class Recheck {
 
     private void giveUp(Predicate<TablePair> chosen, String why) {
         for (DifferingKeys keys : List.copyOf(tables.values())) {
-            if (chosen.test(keys.pair()) && keys.size() > 0) {
-                findings.of(keys.pair().table().name()).leaveUndecided(why);
-                tables.remove(keys.pair());
+            if (chosen.test(keys.pair) && keys.size() > 0) {
+                findings.of(keys.pair.table().name()).leaveUndecided(why);
+                tables.remove(keys.pair);
             }
         }
     }
@@ -124,8 +124,8 @@ final class Recheck {
         try {
             work.run();
         } catch (SQLException | StopException e) {
-            findings.of(keys.pair().table().name()).fail(e);
-            tables.remove(keys.pair());
+            findings.of(keys.pair.table().name()).fail(e);
+            tables.remove(keys.pair);
         }
     }
 

@@ -26,9 +26,10 @@ final class TablePair {
         TARGET
     }
 
+    final ComparedColumns columns;
+
     private final List<ComparedSourceTable> sources;
     private final ComparedServer target;
-    private final ComparedColumns columns;
     private final TableScan targetScan;
 
     TablePair(List<ComparedSourceTable> sources, ComparedServer target) {
@@ -51,10 +52,6 @@ final class TablePair {
 
     Set<VerifiedChannel> channels() {
         return sources.stream().map(ComparedSourceTable::channel).collect(Collectors.toSet());
-    }
-
-    ComparedColumns columns() {
-        return columns;
     }
 
     RowHasher newHasher() {
@@ -80,9 +77,7 @@ final class TablePair {
     void read(Side side, KeyPrefix scope, Consumer<Row> sink) throws SQLException {
         if (side == Side.TARGET) {
             targetScan.read(
-                    target.connection(),
-                    columns.ownRows() + " AND " + scope.condition(columns.rangeKey()),
-                    sink::accept);
+                    target.connection(), columns.ownRows() + " AND " + scope.condition(columns.rangeKey()), sink);
             return;
         }
         for (ComparedSourceTable source : sources) {

@@ -44,14 +44,14 @@ final class UnappliedChanges implements Sink {
 
         Table(DifferingKeys keys) {
             this.keys = keys;
-            hasher = keys.pair().newHasher();
+            hasher = keys.pair.newHasher();
         }
     }
 
     private final Map<TableName, List<Table>> tables = new HashMap<>();
 
     private UnappliedChanges(List<DifferingKeys> all) {
-        all.forEach(keys -> tables.computeIfAbsent(keys.pair().table().name(), unused -> new ArrayList<>())
+        all.forEach(keys -> tables.computeIfAbsent(keys.pair.table().name(), unused -> new ArrayList<>())
                 .add(new Table(keys)));
     }
 
@@ -64,7 +64,7 @@ final class UnappliedChanges implements Sink {
         }
         Position end = channel.end();
         UnappliedChanges changes = new UnappliedChanges(all);
-        try (RelayLog relay = RelayLog.open(relayDir, channel.name(), clock)) {
+        try (RelayLog relay = RelayLog.open(relayDir, channel.name, clock)) {
             Deadline deadline = new Deadline(clock, FETCH_WAIT);
             while (!channel.covers(relay.received(), end)) {
                 if (!deadline.pause()) {
@@ -78,7 +78,7 @@ final class UnappliedChanges implements Sink {
         for (Table table :
                 changes.tables.values().stream().flatMap(List::stream).toList()) {
             if (!table.allUnknown) {
-                findings.add(table.keys.pair(), table.keys.decide(table.before, table.unknown));
+                findings.add(table.keys.pair, table.keys.decide(table.before, table.unknown));
             }
         }
     }
@@ -123,21 +123,22 @@ final class UnappliedChanges implements Sink {
     }
 
     private static boolean isChild(Table table) {
-        TableDefinition definition = table.keys.pair().table().definition();
+        TableDefinition definition = table.keys.pair.table().definition();
         return definition.foreignKeys().stream().anyMatch(key -> key.child().equals(definition.name()));
     }
 
     private static void note(Table table, Row image, boolean isBefore) {
-        TablePair pair = table.keys.pair();
+        TablePair pair = table.keys.pair;
         ColumnSet columns = image.columns();
-        boolean hasKey = pair.table().definition().lookupKey(pair.columns().key()) != null;
-        if (!columns.containsAll(pair.columns().key())) {
+        ColumnSet keyColumns = pair.columns.key();
+        boolean hasKey = pair.table().definition().lookupKey(keyColumns) != null;
+        if (!columns.containsAll(keyColumns)) {
             // An update that names no key column leaves the key alone.
             boolean keepsKey = !isBefore
                     && hasKey
-                    && IntStream.range(0, pair.columns().key().size())
-                            .noneMatch(rank ->
-                                    columns.contains(pair.columns().key().get(rank)));
+                    && IntStream.range(0, keyColumns.size())
+                            .map(keyColumns::get)
+                            .noneMatch(columns::contains);
             table.allUnknown |= !columns.isEmpty() && !keepsKey;
             return;
         }
@@ -145,7 +146,7 @@ final class UnappliedChanges implements Sink {
         if (!table.keys.contains(key) || table.before.containsKey(key) || table.unknown.contains(key)) {
             return;
         }
-        if (!hasKey || (isBefore && !columns.containsAll(pair.columns().compared()))) {
+        if (!hasKey || (isBefore && !columns.containsAll(pair.columns.compared()))) {
             table.unknown.add(key);
         } else {
             table.before.put(

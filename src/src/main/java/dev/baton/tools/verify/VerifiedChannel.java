@@ -48,12 +48,15 @@ final class VerifiedChannel {
     /** A checkpoint, whose channel may have another name than verify was given. */
     private record Stored(String channel, Position position) {}
 
-    private final String name;
-    private final ComparedServer source;
-    private final TablePlanning planning;
+    /** Null unless the channel's relay log is at hand. */
+    final @Nullable Path relayDir;
+
+    final String name;
+    final ComparedServer source;
+    final TablePlanning planning;
+
     private final ApplierOptions options;
     private final Target target;
-    private final @Nullable Path relayDir;
 
     VerifiedChannel(
             ApplierOptions options,
@@ -69,12 +72,6 @@ final class VerifiedChannel {
         planning = new TablePlanning(options, target, charsets);
     }
 
-    /** Null unless the channel's relay log is at hand. */
-    @Nullable
-    Path relayDir() {
-        return relayDir;
-    }
-
     /** Gives the sink the steps of all that the relay log holds beyond the checkpoint. Returns whether that worked. */
     boolean plan(RelayLog relay, Sink sink, Clock clock) throws IOException {
         DryRunResult result = DryRun.of(
@@ -88,21 +85,9 @@ final class VerifiedChannel {
         return result.error() == null;
     }
 
-    String name() {
-        return name;
-    }
-
-    ComparedServer source() {
-        return source;
-    }
-
-    TablePlanning planning() {
-        return planning;
-    }
-
     /** The source's tables, and those that the channel feeds though this account may not see them. */
     List<TableName> tables() throws SQLException {
-        List<TableName> tables = new ArrayList<>(source.server().tables());
+        List<TableName> tables = new ArrayList<>(source.server.tables());
         Set<TableName> seen =
                 tables.stream().map(planning.filter().rules()::fold).collect(Collectors.toSet());
         String recorded = nameOnTarget();
@@ -131,7 +116,7 @@ final class VerifiedChannel {
 
     /** Where the filters may pass tables that the account cannot see, in the databases that it sees, a rule names or the target has. */
     List<TableName> hiddenTables(Set<String> onTarget) throws SQLException {
-        try (Connection connection = source.server().pool().getConnection()) {
+        try (Connection connection = source.server.pool().getConnection()) {
             return HiddenTables.of(
                     connection,
                     options.filters(),
@@ -142,14 +127,14 @@ final class VerifiedChannel {
     }
 
     void forgetDefinitions() {
-        source.server().forgetDefinitions();
+        source.server.forgetDefinitions();
         planning.catalog().clear();
     }
 
     /** The end of the source's log, which covers all that has been read from its tables so far. */
     Position end() throws SQLException {
         List<? extends ResultSet> results = new RawQuery(source.connection())
-                .run(LogEnd.query(source.server().version()) + "; SELECT @@gtid_mode = 'ON'");
+                .run(LogEnd.query(source.server.version()) + "; SELECT @@gtid_mode = 'ON'");
 
         boolean hasGtids = results.get(1).next() && results.get(1).getBoolean(1);
         return Objects.requireNonNullElse(LogEnd.read(results.get(0), hasGtids), Position.UNKNOWN);
@@ -186,7 +171,7 @@ final class VerifiedChannel {
 
     /** The source's UUID decides before the channel's name. A file and offset count only in that source's own log. */
     private @Nullable Stored checkpoint() throws SQLException {
-        String uuid = source.server().uuid();
+        String uuid = source.server.uuid();
         Map<String, Checkpoint> all = CheckpointStore.peekAll(target);
         String channel = all.keySet().stream()
                 .filter(each -> requireNonNull(all.get(each)).source().uuid().equals(uuid))

@@ -50,6 +50,14 @@ public final class Verifier {
             ApplierOptions options,
             @Nullable Path relayDir) {}
 
+    /**
+     * What the comparisons of one command share.
+     *
+     * @param noProgressLimit how long to wait for a channel that is behind and does not move
+     */
+    public record Options(
+            Duration noProgressLimit, @Nullable Repairs repairs, VerifyProgress progress, Clock clock) {}
+
     private record Origin(VerifiedChannel channel, TableName table) {}
 
     private final List<VerifiedChannel> channels;
@@ -61,52 +69,35 @@ public final class Verifier {
     private long settledNanos;
     private final ExecutorService targetReader = Executors.newSingleThreadExecutor();
 
-    private Verifier(
-            List<VerifiedChannel> channels,
-            ComparedServer target,
-            Duration noProgressLimit,
-            @Nullable Repairs repairs,
-            VerifyProgress progress,
-            Clock clock) {
+    private Verifier(List<VerifiedChannel> channels, ComparedServer target, Options options) {
         this.channels = channels;
         this.target = target;
-        this.progress = progress;
-        this.clock = clock;
+        progress = options.progress;
+        clock = options.clock;
         settledNanos = clock.nanos();
-        findings = new Findings(repairs);
-        recheck = new Recheck(findings, noProgressLimit, clock);
+        findings = new Findings(options.repairs);
+        recheck = new Recheck(findings, options.noProgressLimit, clock);
     }
 
-    /** @param noProgressLimit how long to wait for a channel that is behind and does not move */
-    public static VerifyReport verify(
-            ServerAddress address,
-            List<Input> inputs,
-            Duration noProgressLimit,
-            @Nullable Repairs repairs,
-            VerifyProgress progress,
-            Clock clock)
+    public static VerifyReport verify(ServerAddress address, List<Input> inputs, Options options)
             throws SQLException, IOException, InterruptedException {
         List<VerifiedChannel> channels = new ArrayList<>();
         try (ComparedServer target = new ComparedServer(address);
                 Target facts = new Target(address, null)) {
             for (Input input : inputs) {
                 ComparedServer source = new ComparedServer(input.source);
-                channels.add(new VerifiedChannel(
-                        input.options,
-                        input.relayDir,
-                        source,
-                        facts,
-                        target.server().charsets()));
-                if (source.server().uuid().equals(facts.facts().uuid())) {
+                channels.add(
+                        new VerifiedChannel(input.options, input.relayDir, source, facts, target.server.charsets()));
+                if (source.server.uuid().equals(facts.facts().uuid())) {
                     throw new StopException(
                             "The source " + input.source + " and the target are the same server.",
                             "Check --source and --target.");
                 }
             }
-            return new Verifier(channels, target, noProgressLimit, repairs, progress, clock).run();
+            return new Verifier(channels, target, options).run();
         } finally {
             for (VerifiedChannel channel : channels) {
-                channel.source().close();
+                channel.source.close();
             }
         }
     }
@@ -118,7 +109,7 @@ public final class Verifier {
             }
             Map<TableName, List<Origin>> tables = listTables();
             Set<String> unexplained =
-                    target.server().tables().stream().map(TableName::database).collect(Collectors.toSet());
+                    target.server.tables().stream().map(TableName::database).collect(Collectors.toSet());
             tables.keySet().forEach(table -> unexplained.remove(table.database()));
             leaveOutUnfinished(tables);
             compare(tables);
@@ -137,7 +128,7 @@ public final class Verifier {
     private void failHidden(Set<String> unexplained) throws SQLException {
         for (VerifiedChannel channel : channels) {
             for (TableName table : channel.hiddenTables(unexplained)) {
-                findings.of(channel.planning().filter().destinationOf(table))
+                findings.of(channel.planning.filter().destinationOf(table))
                         .fail(new StopException(HiddenTables.describe(List.of(table)), HiddenTables.REMEDY));
             }
         }
@@ -151,7 +142,7 @@ public final class Verifier {
                 if (requireNonNull(tables.get(table)).stream()
                         .anyMatch(origin -> origin.channel.equals(channel) && unfinished.test(origin.table))) {
                     findings.of(table)
-                            .leaveUndecided("Channel " + channel.name()
+                            .leaveUndecided("Channel " + channel.name
                                     + " has not finished its copy. Let baton run finish it, and verify again.");
                     tables.remove(table);
                 }
@@ -186,7 +177,7 @@ public final class Verifier {
     private Map<TableName, List<Origin>> listTables() throws SQLException {
         Map<TableName, List<Origin>> tables = new LinkedHashMap<>();
         for (VerifiedChannel channel : channels) {
-            TableFilter filter = channel.planning().filter();
+            TableFilter filter = channel.planning.filter();
             for (TableName table : channel.tables()) {
                 // Each server has its own rows in these, whatever is replicated.
                 if (filter.decide(table).applies() && !table.database().equals("mysql")) {
@@ -217,7 +208,7 @@ public final class Verifier {
     private List<TablePair> pair(TableName table, List<Origin> origins) throws SQLException {
         Map<String, List<ComparedSourceTable>> byOrigin = new LinkedHashMap<>();
         for (Origin origin : origins) {
-            TableDefinition source = origin.channel.source().server().definition(origin.table);
+            TableDefinition source = origin.channel.source.server.definition(origin.table);
             if (source == null) {
                 throw new StopException("The source's " + origin.table + " cannot be read.", "Grant SELECT on it.");
             }
@@ -239,11 +230,11 @@ public final class Verifier {
         Set<Shard> given = new HashSet<>();
         for (Origin origin : origins) {
             given.add(new Shard(
-                    origin.channel.name(),
-                    origin.channel.planning().filter().rules().fold(origin.table)));
+                    origin.channel.name,
+                    origin.channel.planning.filter().rules().fold(origin.table)));
         }
         List<Shard> shards;
-        try (Connection connection = target.server().pool().getConnection()) {
+        try (Connection connection = target.server.pool().getConnection()) {
             shards = ShardStore.of(connection, table).stream()
                     .map(ShardRecord::shard)
                     .toList();
@@ -258,7 +249,7 @@ public final class Verifier {
     }
 
     private void compare(TablePair pair, TableFindings found) throws SQLException, IOException, InterruptedException {
-        if (!pair.columns().isComparable()) {
+        if (!pair.columns.isComparable()) {
             found.end(VerifyReport.Outcome.SKIPPED, "--ignore-events leaves nothing that must be equal.");
             return;
         }
@@ -267,7 +258,7 @@ public final class Verifier {
         while (place.next() != null && !found.hasEnded()) {
             KeyRange range = pair.nextRange(place.next().from(), CHUNK_ROWS);
             ChunkComparison chunk = new ChunkComparison(pair, range, targetReader);
-            found.addRows(chunk.sourceRows());
+            found.addRows(chunk.sourceRows);
             while (chunk.hasMoreDifferences() && !found.hasEnded()) {
                 recheck.add(pair, chunk);
                 if (found.differences() >= MAX_DIFFERENCES) {
@@ -275,7 +266,7 @@ public final class Verifier {
                 }
             }
             KeyRange next = range.to().isEmpty() ? null : new KeyRange(range.to(), List.of());
-            place = new VerifyProgress.Place(next, place.rows() + chunk.sourceRows());
+            place = new VerifyProgress.Place(next, place.rows() + chunk.sourceRows);
             progress.reach(pair, found, place);
             saveProgress();
         }

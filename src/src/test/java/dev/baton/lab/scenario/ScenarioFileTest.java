@@ -24,11 +24,11 @@ class ScenarioFileTest {
     @Test
     void everyExampleIsValid() throws IOException {
         for (String name : Scenario.EXAMPLES) {
-            assertThat(ScenarioFile.read(name, false).contenders()).as(name).hasSizeGreaterThan(1);
+            assertThat(ScenarioFile.read(name, false).variants()).as(name).hasSizeGreaterThan(1);
         }
         Scenario cap = ScenarioFile.read("cap", false);
         assertThat(cap.load().transactions()).isEqualTo(30_000);
-        assertThat(cap.contenders().get(0).options()).containsExactly("--max-transactions-per-second=500");
+        assertThat(cap.variants().get(0).options()).containsExactly("--max-transactions-per-second=500");
     }
 
     @Test
@@ -38,7 +38,7 @@ class ScenarioFileTest {
                         + "[Setting.No Batches]\r|skip-batching\r|[native]\r|replica_parallel_workers=2\r|source-delay=1m",
                 false);
         assertThat(scenario.load().transactions()).isEqualTo(1200);
-        assertThat(scenario.contenders())
+        assertThat(scenario.variants())
                 .containsExactly(
                         new Scenario.Baton("No Batches", List.of("--batching=OFF")),
                         new Scenario.Native("native", List.of("--replica-parallel-workers=2"), 60));
@@ -76,7 +76,7 @@ class ScenarioFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"[native]", "[setting.a]|replicate-do-db = shop", "[setting.a]|preserve-gtids"})
     void keepsWhatReachesBeyondItsSchemaFromNamedServers(String lines) throws IOException {
-        assertThat(read(STEADY + lines, false).contenders()).hasSize(1);
+        assertThat(read(STEADY + lines, false).variants()).hasSize(1);
         assertThatThrownBy(() -> read(STEADY + lines, true)).hasMessageContaining("throwaway servers");
     }
 

@@ -1,12 +1,12 @@
 package dev.baton.applier.binlog.files;
 
 import dev.baton.applier.binlog.Boundary;
-import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
+import dev.baton.applier.binlog.EventSource;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
-import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.error.StopException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,7 +15,19 @@ import java.util.OptionalLong;
 
 /** Proves that files follow one another with nothing missing. That takes reading all but the last. */
 final class FileChain {
-    private FileChain() {}
+    private EventSource events = () -> null;
+    private TransactionReader transactions;
+    private boolean endsWithRotate;
+
+    private FileChain(Boundary start) {
+        transactions = readerFrom(start);
+    }
+
+    /** It goes on from file to file. */
+    private TransactionReader readerFrom(Boundary start) {
+        return new TransactionReader(
+                () -> events.poll(), start, other -> endsWithRotate = other.type() == EventType.ROTATE);
+    }
 
     /** A file that a reader may start at. */
     record Entry(int index, Boundary start) {}
@@ -26,22 +38,22 @@ final class FileChain {
         }
         LogFile first = files.get(0);
         List<Entry> entries = new ArrayList<>(List.of(new Entry(0, new Boundary(first.start(), first.anonymous()))));
-        TransactionTracker tracker = new TransactionTracker(entries.get(0).start());
+        FileChain chain = new FileChain(entries.get(0).start());
         for (int i = 1; i < files.size(); i++) {
             LogFile next = files.get(i);
-            boolean closed = readThrough(files.get(i - 1), tracker);
-            Boundary end = tracker.boundary();
+            Boundary end = chain.readThrough(files.get(i - 1));
             checkGtids(files.get(i - 1), end.position().gtids(), next);
             if (end.byOffset() || next.anonymous()) {
-                checkNames(files.get(i - 1), closed, next);
+                checkNames(files.get(i - 1), chain.endsWithRotate, next);
             }
             Position start = next.isRelay() && next.origin() == null ? end.position() : next.start();
             // MySQL splits a transaction over two relay files when it reconnects. No reader may start in the second.
-            if (!tracker.inTransaction()) {
+            if (!chain.transactions.isOpen()) {
                 entries.add(new Entry(i, new Boundary(start, end.byOffset())));
             }
             if (!next.isRelay()) {
-                tracker.moveTo(start.file(), start.offset());
+                Position place = new Position(end.position().gtids(), start.file(), start.offset());
+                chain.transactions = chain.readerFrom(new Boundary(place, end.byOffset()));
             }
         }
         return entries;
@@ -57,22 +69,22 @@ final class FileChain {
         }
     }
 
-    /** Returns whether the file ends with a rotate event. */
-    private static boolean readThrough(LogFile file, TransactionTracker tracker) {
-        boolean closed = false;
+    /** Returns where its last whole transaction ends. */
+    private Boundary readThrough(LogFile file) {
+        endsWithRotate = false;
         try (EventReader reader =
                 EventReader.fromStart(LogFile.open(file.path()), file.path().toString())) {
-            for (Event event = reader.next(); event != null; event = reader.next()) {
-                tracker.accept(event);
-                closed = event.type() == EventType.ROTATE;
+            events = reader::next;
+            while (transactions.poll() != null) {
+                endsWithRotate = false;
             }
         } catch (IOException e) {
             throw LogFile.unreadable(file.path(), e);
         }
-        if (!file.isRelay() && tracker.inTransaction()) {
+        if (!file.isRelay() && transactions.isOpen()) {
             throw incomplete(file);
         }
-        return closed;
+        return transactions.boundary();
     }
 
     private static void checkGtids(LogFile file, GtidSet soFar, LogFile next) {

@@ -1,13 +1,12 @@
 package dev.baton.applier.binlog.files;
 
-import dev.baton.applier.binlog.Boundary;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventReader;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.RotateEvent;
-import dev.baton.applier.binlog.TransactionTracker;
+import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.error.StopException;
 import java.io.EOFException;
 import java.io.FileInputStream;
@@ -15,6 +14,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -53,22 +54,27 @@ record LogFile(
     }
 
     private static LogFile read(Path path, Event format, EventReader reader) throws IOException {
-        TransactionTracker tracker = new TransactionTracker(new Boundary(Position.UNKNOWN, true));
+        List<Event> leading = new ArrayList<>(List.of(format));
+        TransactionReader transactions =
+                new TransactionReader(() -> nextUnlessTorn(reader), Position.UNKNOWN, leading::add);
+        boolean hasTransaction = transactions.nextTransaction();
+        if (hasTransaction) {
+            leading.add(transactions.first());
+        }
         GtidSet gtids = GtidSet.EMPTY;
         RotateEvent origin = null;
         long serverId = 0;
-        for (Event event = format; event != null; event = nextUnlessTorn(reader)) {
+        for (Event event : leading) {
             boolean fromSource = !event.hasFlag(Event.FLAG_RELAY_LOG) && event.type() != EventType.STOP;
             serverId = serverId == 0 && fromSource ? event.serverId() : serverId;
-            if (tracker.accept(event).starts()) {
-                return new LogFile(path, format, gtids, origin, serverId, tracker.gtid() == null);
-            } else if (event.type() == EventType.PREVIOUS_GTIDS) {
+            if (event.type() == EventType.PREVIOUS_GTIDS) {
                 gtids = gtids.union(GtidSet.of(event));
             } else if (event.type() == EventType.ROTATE && fromSource && origin == null && isRelay(format)) {
                 origin = RotateEvent.parse(event);
             }
         }
-        return new LogFile(path, format, gtids, origin, serverId, gtids.isEmpty());
+        return new LogFile(
+                path, format, gtids, origin, serverId, hasTransaction ? transactions.gtid() == null : gtids.isEmpty());
     }
 
     /** A torn event is reported when its turn comes. */

@@ -48,8 +48,12 @@ public final class TargetErrors {
     /** @param action what failed, as the subject of a sentence */
     public static StopException stop(String action, SQLException failure) {
         SQLException e = ConnectionErrors.unwrap(failure);
-        return new StopException(e.getErrorCode(), action + " failed on the target: " + reason(e) + ".", remedy(e))
-                .causedBy(e);
+        return stop(action + " failed on the target", e, remedy(e));
+    }
+
+    /** For any server. Its reason follows what has happened, behind a colon. */
+    public static StopException stop(String what, SQLException e, String remedy) {
+        return new StopException(e.getErrorCode(), what + ": " + reason(e) + ".", remedy).causedBy(e);
     }
 
     public static String reason(SQLException failure) {
