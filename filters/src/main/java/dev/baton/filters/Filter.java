@@ -90,19 +90,14 @@ public final class Filter {
         return routing;
     }
 
-    public TableName fold(TableName table) {
-        return new TableName(fold(table.database()), fold(table.table()));
-    }
+public TableName fold(TableName table) {
+return ignoreCase ? table.lower() : table;
+}
 
     /** A name as the target stores it. */
-    public String fold(String name) {
-        if (!ignoreCase) {
-            return name;
-        }
-        // MySQL maps each character alone, whereas String.toLowerCase looks at its neighbours.
-        int[] lower = name.codePoints().map(Character::toLowerCase).toArray();
-        return new String(lower, 0, lower.length);
-    }
+public String fold(String name) {
+return ignoreCase ? Names.lower(name) : name;
+}
 
     public String rewrite(String database) {
         String folded = fold(database);

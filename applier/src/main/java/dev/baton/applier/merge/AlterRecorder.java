@@ -1,5 +1,6 @@
 package dev.baton.applier.merge;
 
+import dev.baton.filters.Names;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
@@ -252,7 +253,7 @@ final class AlterRecorder {
         List<String> places = alignment == null ? added : alignment.places();
         StringJoiner sets = new StringJoiner(", ");
         for (ColumnDefinition column : requireNonNull(table.definition()).columns()) {
-            if (places.contains(column.name().toLowerCase(Locale.ROOT))) {
+            if (places.contains(Names.lower(column.name()))) {
                 sets.add(Sql.name(column.name()) + " = DEFAULT");
             } else if (column.updatesToNow()) {
                 sets.add(Sql.name(column.name()) + " = " + Sql.name(column.name()));

@@ -1,5 +1,6 @@
 package dev.baton.applier.merge;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.plan.statements.Clause;
@@ -45,7 +46,7 @@ final class ColumnNames {
     }
 
     static List<String> lower(List<String> names) {
-        return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        return names.stream().map(Names::lower).toList();
     }
 
     /** Empty unless the source logs them. */

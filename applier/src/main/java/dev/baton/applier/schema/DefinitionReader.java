@@ -146,11 +146,10 @@ final class DefinitionReader {
         return drafts.computeIfAbsent(name(database, row.getString("TABLE_NAME")), unused -> new Draft());
     }
 
-    private TableName name(String database, String table) {
-        return ignoreCase
-                ? new TableName(database.toLowerCase(Locale.ROOT), table.toLowerCase(Locale.ROOT))
-                : new TableName(database, table);
-    }
+private TableName name(String database, String table) {
+TableName name = new TableName(database, table);
+return ignoreCase ? name.lower() : name;
+}
 
     private void addForeignKey(ResultSet row) throws SQLException {
         foreignKeysByChild

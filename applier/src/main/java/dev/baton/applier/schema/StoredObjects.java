@@ -1,5 +1,6 @@
 package dev.baton.applier.schema;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.mysql.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -43,7 +44,7 @@ public record StoredObjects(
                 row -> objects.tables.add(fold.apply(row.getString(1))),
                 row -> add(objects.views, fold.apply(row.getString(1)), row.getString(2)),
                 row -> add(objects.triggers, fold.apply(row.getString(1)), row.getString(2)),
-                row -> add(objects.routines, lower(row.getString(1)), row.getString(2)));
+                row -> add(objects.routines, Names.lower(row.getString(1)), row.getString(2)));
         return objects;
     }
 
@@ -53,10 +54,7 @@ public record StoredObjects(
 
     /** A function and a procedure can share a name. */
     public List<String> routine(String name) {
-        return routines.getOrDefault(lower(name), List.of());
+        return routines.getOrDefault(Names.lower(name), List.of());
     }
 
-    public static String lower(String name) {
-        return name.toLowerCase(Locale.ROOT);
-    }
 }

@@ -1,5 +1,6 @@
 package dev.baton.channel.catalog;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.mysql.Queries;
@@ -63,7 +64,7 @@ final class CatalogConnection implements AutoCloseable {
     }
 
     StoredObjects objectsOf(String database) throws SQLException {
-        return StoredObjects.read(connection, database, StoredObjects::lower);
+        return StoredObjects.read(connection, database, Names::lower);
     }
 
     boolean hasNativeForeignKeys() throws SQLException {

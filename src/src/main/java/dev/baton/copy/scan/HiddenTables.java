@@ -1,5 +1,6 @@
 package dev.baton.copy.scan;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.target.Grants;
 import dev.baton.filters.FilterRules;
@@ -63,7 +64,7 @@ public final class HiddenTables {
         databases.removeAll(ScannedServer.SYSTEM_DATABASES);
         boolean ignoreCase =
                 !Queries.strings(connection, "SELECT @@lower_case_table_names").contains("0");
-        UnaryOperator<String> fold = name -> ignoreCase ? name.toLowerCase(Locale.ROOT) : name;
+        UnaryOperator<String> fold = name -> ignoreCase ? Names.lower(name) : name;
         return databases.stream()
                 .flatMap(database -> tables.stream()
                         .map(table -> new TableName(fold.apply(database), fold.apply(table)))

@@ -1,5 +1,6 @@
 package dev.baton.copy.target;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.statements.StatementObjects;
@@ -45,7 +46,7 @@ final class CopyStatementFilter {
         this.foreignKeys = foreignKeys;
         this.recopy = recopy;
         copy.incomplete()
-                .forEach(table -> incompleteNames.add(lower(table.name().table())));
+                .forEach(table -> incompleteNames.add(Names.lower(table.name().table())));
     }
 
     @Nullable
@@ -98,7 +99,7 @@ final class CopyStatementFilter {
             for (ForeignKey cascade : foreignKeys.cascadesFrom(target)) {
                 missed.addAll(foreignKeys.missedBy(cascade));
             }
-            if (!tables.containsKey(table) && !programNames().contains(lower(table.table()))) {
+            if (!tables.containsKey(table) && !programNames().contains(Names.lower(table.table()))) {
                 settled.add(table);
             }
         }
@@ -129,13 +130,10 @@ final class CopyStatementFilter {
                     .flatMap(database -> objects.objectsOf(database).stream())
                     .filter(object ->
                             object.type() == TargetObject.Type.VIEW || object.type() == TargetObject.Type.FUNCTION)
-                    .map(object -> lower(object.name()))
+                    .map(object -> Names.lower(object.name()))
                     .collect(Collectors.toSet());
         }
         return programNames;
     }
 
-    private static String lower(String name) {
-        return name.toLowerCase(Locale.ROOT);
-    }
 }

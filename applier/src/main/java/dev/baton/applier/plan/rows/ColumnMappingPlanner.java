@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.rows;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.RowLayout;
 import dev.baton.applier.binlog.SourceColumn;
@@ -97,7 +98,7 @@ final class ColumnMappingPlanner {
     }
 
     private static String lowerName(TableDefinition table, int column) {
-        return table.columns().get(column).name().toLowerCase(Locale.ROOT);
+        return Names.lower(table.columns().get(column).name());
     }
 
     private ColumnMapping mapping(

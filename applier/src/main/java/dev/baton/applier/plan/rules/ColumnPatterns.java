@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.rules;
 
+import dev.baton.filters.Names;
 import dev.baton.filters.Shell;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
@@ -24,7 +25,7 @@ public final class ColumnPatterns {
             do {
                 tables.add(new Wildcard(dot < 0 ? pattern : pattern.substring(0, dot), ignoreCase));
                 columns.add(new Wildcard(pattern.substring(dot + 1), true));
-                columnTexts.add(pattern.substring(dot + 1).toLowerCase(Locale.ROOT));
+                columnTexts.add(Names.lower(pattern.substring(dot + 1)));
                 dot = pattern.lastIndexOf('.', dot - 1);
             } while (dot > pattern.indexOf('.'));
         }

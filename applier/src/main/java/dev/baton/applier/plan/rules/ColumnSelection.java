@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.rules;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.schema.ColumnDefinition;
@@ -56,7 +57,7 @@ public final class ColumnSelection {
     private void set(int column, ColumnRule rule) {
         rules.set(column, rule);
         if (rule.hides()) {
-            names.add(nameOf(column).toLowerCase(Locale.ROOT));
+            names.add(Names.lower(nameOf(column)));
         }
     }
 
@@ -69,7 +70,7 @@ public final class ColumnSelection {
     }
 
     public boolean hidesAnyOf(Collection<String> columns) {
-        return columns.stream().anyMatch(column -> names.contains(column.toLowerCase(Locale.ROOT)));
+        return columns.stream().anyMatch(column -> names.contains(Names.lower(column)));
     }
 
     /** Whether the source has such a column, and the target gets its values. */

@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.rules;
 
+import dev.baton.filters.Names;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -9,7 +10,7 @@ public sealed interface Condition {
     /** The columns that it tests, in lower case. */
     default Stream<String> columns() {
         if (this instanceof Comparison comparison) {
-            return Stream.of(comparison.column().toLowerCase(Locale.ROOT));
+            return Stream.of(Names.lower(comparison.column()));
         }
         return this instanceof Not not
                 ? not.operand().columns()

@@ -70,12 +70,9 @@ public final class InheritedRules {
         return news;
     }
 
-    private TableName key(TableName table) {
-        return ignoreCase
-                ? new TableName(
-                        table.database().toLowerCase(Locale.ROOT), table.table().toLowerCase(Locale.ROOT))
-                : table;
-    }
+private TableName key(TableName table) {
+return ignoreCase ? table.lower() : table;
+}
 
     /** The statements that store what one table inherits. */
     public static List<String> sql(String channel, TableName table, Set<TableName> others) {

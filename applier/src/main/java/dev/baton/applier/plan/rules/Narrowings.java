@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.rules;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Target;
@@ -155,7 +156,7 @@ public final class Narrowings {
             return IGNORED;
         }
         Set<String> listed = listedColumns(names);
-        if (!listed.isEmpty() && !listed.contains(column.toLowerCase(Locale.ROOT))) {
+        if (!listed.isEmpty() && !listed.contains(Names.lower(column))) {
             return NOT_LISTED;
         }
         ColumnRules.Mask found = null;
@@ -194,7 +195,7 @@ public final class Narrowings {
 
     /** Whether a {@code --keep-columns} asks for the column by name. */
     public boolean lists(TableName source, String column) {
-        return listedColumns(namesOf(source)).contains(column.toLowerCase(Locale.ROOT));
+        return listedColumns(namesOf(source)).contains(Names.lower(column));
     }
 
     public boolean hasColumnRules(TableName source) {
@@ -246,7 +247,7 @@ public final class Narrowings {
         return keeps.stream()
                 .filter(keep -> names.stream().map(TableName::toString).anyMatch(keep.tables::matches))
                 .flatMap(keep -> keep.columns.stream())
-                .map(column -> column.toLowerCase(Locale.ROOT))
+                .map(Names::lower)
                 .collect(Collectors.toSet());
     }
 }

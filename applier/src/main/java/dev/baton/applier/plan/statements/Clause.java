@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.statements;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.Element;
@@ -72,7 +73,7 @@ public record Clause(
         SqlText text = element.text();
         String head = element.verb() + (element.isColumn() ? " COLUMN " : " ");
         String column = element.columnName();
-        String newName = element.newColumnName().toLowerCase(Locale.ROOT);
+        String newName = element.newColumnName();
         Set<String> subjects = new HashSet<>(element.isColumn() ? List.of(column, newName) : keyNames(element));
         subjects.remove("");
         return new Clause(
@@ -119,7 +120,7 @@ public record Clause(
     public boolean restricts() {
         return action == Action.RESTRICT
                 || (spec != null
-                        && RESTRICTING.stream().anyMatch(word -> words.contains(word.toLowerCase(Locale.ROOT))));
+                        && RESTRICTING.stream().anyMatch(word -> words.contains(Names.lower(word))));
     }
 
     /** Whether it affects the order of the columns. */

@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.statements;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
@@ -187,7 +188,7 @@ public final class DdlAdapter {
         }
         HiddenColumns hidden = HiddenColumns.of(filter.narrowings(), table, source.definition(table));
         boolean reveals = in.names().stream()
-                .anyMatch(column -> hidden.isHidden(column.object().toLowerCase(Locale.ROOT)));
+                .anyMatch(column -> hidden.isHidden(Names.lower(column.object())));
         if (reveals
                 || (in.at("USING", "DATA") && !filter.narrowings().rowsOf(table).isEmpty())) {
             draft.omissions.add("a histogram of " + table + ": it is of values that the rules hide");

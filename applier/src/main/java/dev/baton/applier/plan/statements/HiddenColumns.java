@@ -47,7 +47,7 @@ final class HiddenColumns {
                 .filter(element -> element.renamesColumn() || element.verb().equals("DROP"))
                 .forEach(element -> references.remove(element.columnName()));
         for (Element element : statement.elements()) {
-            String name = element.newColumnName().toLowerCase(Locale.ROOT);
+            String name = element.newColumnName();
             if (element.definesColumn()) {
                 references.put(name, statement.text().namesIn(element.column().expression()));
             } else if (element.renamesColumn() && statement.before() != null) {

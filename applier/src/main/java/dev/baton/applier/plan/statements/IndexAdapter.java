@@ -103,7 +103,7 @@ final class IndexAdapter {
 
     /** For a column that is declared UNIQUE, which leaves no room for a name. */
     void adaptInline(Element element) {
-        String column = element.newColumnName().toLowerCase(Locale.ROOT);
+        String column = element.newColumnName();
         String name = takeName(Kind.UNIQUE, List.of(column), column);
         int word = element.find("UNIQUE", 1);
         if (word > 0 && needsName(name, column) && !after.isLeftOut(column)) {

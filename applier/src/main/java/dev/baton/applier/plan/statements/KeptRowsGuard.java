@@ -54,7 +54,7 @@ final class KeptRowsGuard {
     private @Nullable String objection(BooleanSupplier isEmpty) {
         for (Element element : statement.elements()) {
             String name = element.columnName();
-            String newName = element.newColumnName().toLowerCase(Locale.ROOT);
+            String newName = element.newColumnName();
             boolean adds = element.verb().equals("ADD");
             if (adds && element.isColumn() && element.column().autoIncrement()) {
                 return "numbers its rows, of which --keep-rows or --ignore-events gives the target others";

@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.statements;
 
+import dev.baton.filters.Names;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.RowKind;
@@ -73,7 +74,7 @@ final class KeyAdapter {
         oldForeignKeys =
                 statement.before() == null ? List.of() : statement.before().foreignKeys();
 
-        String prefix = (table.table() + FOREIGN_KEY_MARK).toLowerCase(Locale.ROOT);
+        String prefix = Names.lower(table.table() + FOREIGN_KEY_MARK);
         for (SourceTable.ForeignKey key : oldForeignKeys) {
             skippedForeignKey |= wasLeftOut(key);
             if (key.name().matches(Pattern.quote(prefix) + "[1-9]\\d{0,8}")) {
@@ -117,7 +118,7 @@ final class KeyAdapter {
         }
         Reference reference = element.column().reference();
         if (reference != null) {
-            String column = element.newColumnName().toLowerCase(Locale.ROOT);
+            String column = element.newColumnName();
             String name = table.table() + FOREIGN_KEY_MARK + ++foreignKeyNumber;
             if (!keepsForeignKey(name, List.of(column), reference)) {
                 text.cutAttribute(element, "REFERENCES");

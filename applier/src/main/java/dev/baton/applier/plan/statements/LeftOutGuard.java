@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.statements;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.TableFilter;
@@ -68,7 +69,7 @@ public final class LeftOutGuard {
         usedDatabases.clear();
         follow(text, query.database(), statement.form() == Form.DML ? statement.names() : List.of());
         for (String database : status.usedDatabases()) {
-            if (!usedDatabases.contains(StoredObjects.lower(database))
+            if (!usedDatabases.contains(Names.lower(database))
                     && !database.equals(TableFilter.ACCOUNT_SCHEMA)
                     && filter.decideDatabase(database).applies()) {
                 throw refusal("may have written database " + database);
@@ -80,7 +81,7 @@ public final class LeftOutGuard {
         for (Name name : written) {
             TableName table = name.in(database);
             StoredObjects objects = objectsOf(table.database());
-            String key = StoredObjects.lower(table.table());
+            String key = Names.lower(table.table());
             if (objects.tables().contains(key) && filter.decide(table).applies()) {
                 throw refusal("has written " + table);
             }
@@ -90,8 +91,8 @@ public final class LeftOutGuard {
         for (Name name : DatabaseRewriter.tablesIn(text)) {
             if (name.database() != null || !KEYWORDS.contains(name.object().toUpperCase(Locale.ROOT))) {
                 TableName table = name.in(database);
-                usedDatabases.add(StoredObjects.lower(table.database()));
-                List<String> view = objectsOf(table.database()).views().get(StoredObjects.lower(table.table()));
+                usedDatabases.add(Names.lower(table.database()));
+                List<String> view = objectsOf(table.database()).views().get(Names.lower(table.table()));
                 followBodies(table, view, body -> List.of());
             }
         }

@@ -44,7 +44,7 @@ final class MaskGuard {
         HiddenColumns before = HiddenColumns.of(rules, table, statement.before());
         HiddenColumns after = HiddenColumns.after(rules, statement);
         for (Element element : statement.elements()) {
-            String name = element.newColumnName().toLowerCase(Locale.ROOT);
+            String name = element.newColumnName();
             if (!element.definesColumn() || after.isLeftOut(name)) {
                 continue;
             }

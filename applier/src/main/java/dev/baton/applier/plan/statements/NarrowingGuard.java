@@ -109,7 +109,7 @@ final class NarrowingGuard {
         }
         for (Element element : Element.of(draft.text, draft.statement.names().get(0))) {
             if (element.renamesColumn()) {
-                requireSameRule(table, element.columnName(), element.newColumnName());
+                requireSameRule(table, element.columnName(), element.speltNewName());
             }
         }
         if (!narrowings.rowsOf(table).isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.statements;
 
+import dev.baton.filters.Names;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
@@ -69,7 +70,7 @@ final class ProgramAdapter {
                             filter.narrowings().hasColumnRules(table) ? source.definition(table) : null));
             Cursor in = text.cursorAfter(name);
             in.accept("AS");
-            for (String label : List.of(name.object().toLowerCase(Locale.ROOT), text.lowerCaseNameOf(in.current()))) {
+            for (String label : List.of(Names.lower(name.object()), text.lowerCaseNameOf(in.current()))) {
                 labels.computeIfAbsent(label, unused -> new HashSet<>()).add(table);
             }
         }
@@ -103,7 +104,7 @@ final class ProgramAdapter {
         return DatabaseRewriter.tablesIn(text).stream()
                 .filter(name -> name.start() >= bodyStart() && !others.contains(name.start()))
                 .filter(name -> name.database() != null
-                        || !commonTables.contains(name.object().toLowerCase(Locale.ROOT)))
+                        || !commonTables.contains(Names.lower(name.object())))
                 .toList();
     }
 
@@ -116,7 +117,7 @@ final class ProgramAdapter {
     String whyLeftOut(Predicate<TableName> lacks) {
         if (isView) {
             for (TableName table : hidden.keySet()) {
-                if (!SERVER_DATABASES.contains(table.database().toLowerCase(Locale.ROOT)) && lacks.test(table)) {
+                if (!SERVER_DATABASES.contains(Names.lower(table.database())) && lacks.test(table)) {
                     return "it reads " + table + ", which the target lacks";
                 }
             }

@@ -1,5 +1,6 @@
 package dev.baton.applier.plan.statements;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Name;
@@ -85,7 +86,7 @@ public final class StatementObjects {
         for (Cursor in = text.cursor(); !in.atEnd(); ) {
             Token token = in.take();
             if (token.isName()) {
-                words.add(in.nameOf(token).toLowerCase(Locale.ROOT));
+                words.add(Names.lower(in.nameOf(token)));
             }
         }
         return words;

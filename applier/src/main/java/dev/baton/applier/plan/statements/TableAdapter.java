@@ -83,7 +83,7 @@ final class TableAdapter {
 
     private boolean keepsColumn(Element element) {
         String name = element.columnName();
-        String newName = element.newColumnName().toLowerCase(Locale.ROOT);
+        String newName = element.newColumnName();
         if (!element.definesColumn()) {
             if (before.isLeftOut(name)) {
                 return !element.verb().equals("ALTER") && target.has(name);
@@ -137,7 +137,7 @@ final class TableAdapter {
         statement.elements().stream()
                 .filter(element -> element.isColumn() && !element.verb().equals("ADD"))
                 .forEach(element -> newNames.put(
-                        element.columnName(), element.newColumnName().toLowerCase(Locale.ROOT)));
+                        element.columnName(), element.newColumnName()));
         List<String> order = statement.columnsBefore().stream()
                 .map(column -> newNames.getOrDefault(column.lowerCaseName(), column.lowerCaseName()))
                 .filter(name -> !name.isEmpty())
@@ -147,7 +147,7 @@ final class TableAdapter {
             if (place == null && !(element.isColumn() && element.verb().equals("ADD"))) {
                 continue;
             }
-            String name = element.newColumnName().toLowerCase(Locale.ROOT);
+            String name = element.newColumnName();
             order.remove(name);
             int index = place == null ? order.size() : order.indexOf(place) + 1;
             order.add(index, name);

@@ -1,5 +1,6 @@
 package dev.baton.applier.schema.source;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.schema.sql.Element;
 import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
@@ -43,7 +44,7 @@ public record ColumnEdits(Set<String> columns, boolean onlyAppend) {
             onlyAppend &= element.isColumn() || element.find("CONVERT", 0) < 0;
         }
         return new ColumnEdits(
-                columns.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toUnmodifiableSet()),
+                columns.stream().map(Names::lower).collect(Collectors.toUnmodifiableSet()),
                 onlyAppend);
     }
 

@@ -1,5 +1,6 @@
 package dev.baton.applier.schema.source;
 
+import dev.baton.filters.Names;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.applier.binlog.ColumnType;
@@ -49,7 +50,7 @@ final class KeyDdl {
 
     /** The start of the names that the server gives to a table's foreign keys. */
     static String generatedPrefix(TableName table) {
-        return table.table().toLowerCase(Locale.ROOT) + "_ibfk_";
+        return Names.lower(table.table()) + "_ibfk_";
     }
 
     /** For a text that lists the indexes that the table has, so that none is to be added or dropped. */
@@ -311,7 +312,7 @@ final class KeyDdl {
 
     static List<String> renamed(List<String> columns, Map<String, String> newNames) {
         return columns.stream()
-                .map(column -> newNames.getOrDefault(column, column).toLowerCase(Locale.ROOT))
+                .map(column -> Names.lower(newNames.getOrDefault(column, column)))
                 .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.baton.applier.schema.source;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.types.BuiltInCharsets;
 import dev.baton.filters.TableName;
@@ -146,10 +147,10 @@ public final class SourceSchema {
     }
 
     public TableName fold(TableName name) {
-        return foldsNames ? new TableName(fold(name.database()), fold(name.table())) : name;
+        return foldsNames ? name.lower() : name;
     }
 
     String fold(String name) {
-        return foldsNames ? name.toLowerCase(Locale.ROOT) : name;
+        return foldsNames ? Names.lower(name) : name;
     }
 }

@@ -1,5 +1,6 @@
 package dev.baton.applier.schema.source;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.mysql.Sql;
@@ -63,7 +64,7 @@ public record SourceTable(
         }
 
         public String lowerCaseName() {
-            return name.toLowerCase(Locale.ROOT);
+            return Names.lower(name);
         }
 
         Column withName(String newName) {

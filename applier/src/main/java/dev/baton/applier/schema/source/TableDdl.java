@@ -1,5 +1,6 @@
 package dev.baton.applier.schema.source;
 
+import dev.baton.filters.Names;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.applier.schema.Collation;
@@ -90,7 +91,7 @@ final class TableDdl {
         Map<String, String> names = new LinkedHashMap<>();
         for (Element element : Element.of(text, table)) {
             if (element.renamesColumn()) {
-                names.put(element.columnName(), element.newColumnName());
+                names.put(element.columnName(), element.speltNewName());
             }
         }
         return Collections.unmodifiableMap(names);
@@ -146,7 +147,7 @@ final class TableDdl {
 
     private void readColumn(String verb, Cursor in) {
         String spelt = in.nameOf(in.take());
-        String column = spelt.toLowerCase(Locale.ROOT);
+        String column = Names.lower(spelt);
         switch (verb) {
             case "ADD" -> define("", spelt, in);
             case "MODIFY" -> define(column, spelt, in);
@@ -174,7 +175,7 @@ final class TableDdl {
     private void define(String oldName, String column, Cursor in) {
         ColumnSyntax syntax = new ColumnSyntax(text, in);
         definitions.add(new Definition(oldName, column, syntax));
-        String lowerCase = column.toLowerCase(Locale.ROOT);
+        String lowerCase = Names.lower(column);
         if (syntax.primary()) {
             keys.add(KeySyntax.inline(Kind.PRIMARY, lowerCase, null));
         }
@@ -196,7 +197,7 @@ final class TableDdl {
         for (Definition definition : definitions) {
             place(definition, collation, columns);
             if (definition.oldName().isEmpty()) {
-                String added = definition.name().toLowerCase(Locale.ROOT);
+                String added = Names.lower(definition.name());
                 String rival = newNames.get(added);
                 if (rival == null || SourceTable.indexOf(columns, added) < SourceTable.indexOf(columns, rival)) {
                     newNames.put(added, added);

@@ -1,5 +1,6 @@
 package dev.baton.applier.schema.sql;
 
+import dev.baton.filters.Names;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import java.util.ArrayList;
@@ -149,8 +150,7 @@ public final class Cursor {
     public String lowerCaseName() {
         Token token = take();
         String name = text.nameOf(token);
-        return (token.type() == Token.Type.STRING && SqlText.isString(name) ? Sql.unquoteString(name) : name)
-                .toLowerCase(Locale.ROOT);
+        return Names.lower(token.type() == Token.Type.STRING && SqlText.isString(name) ? Sql.unquoteString(name) : name);
     }
 
     /** Skips one token, or a whole bracket. */

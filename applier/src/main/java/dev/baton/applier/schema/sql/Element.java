@@ -1,5 +1,6 @@
 package dev.baton.applier.schema.sql;
 
+import dev.baton.filters.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -147,13 +148,17 @@ public record Element(SqlText text, int start, String verb, boolean isColumn, Li
         return isColumn ? text.lowerCaseNameOf(at(0)) : "";
     }
 
-    /** That column's name afterwards, as it is spelt. Empty if it is dropped. */
-    public String newColumnName() {
-        return !isColumn || verb.equals("DROP") ? "" : text.nameOf(at(verb.equals("RENAME") ? 2 : definitionStart()));
-    }
+/** That column's name afterwards, in lower case. Empty if it is dropped. */
+public String newColumnName() {
+return Names.lower(speltNewName());
+}
+
+public String speltNewName() {
+return !isColumn || verb.equals("DROP") ? "" : text.nameOf(at(verb.equals("RENAME") ? 2 : definitionStart()));
+}
 
     public boolean renamesColumn() {
-        return !newColumnName().isEmpty() && !newColumnName().equalsIgnoreCase(columnName());
+        return !newColumnName().isEmpty() && !newColumnName().equals(columnName());
     }
 
     /** Whether it is ALGORITHM or LOCK, which say only how the other clauses are run. */

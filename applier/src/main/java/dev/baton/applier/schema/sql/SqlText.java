@@ -1,5 +1,6 @@
 package dev.baton.applier.schema.sql;
 
+import dev.baton.filters.Names;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -143,7 +144,7 @@ public class SqlText {
     }
 
     public String lowerCaseNameOf(Token token) {
-        return nameOf(token).toLowerCase(Locale.ROOT);
+        return Names.lower(nameOf(token));
     }
 
     /** The tokens as they are spelt, with one space for whatever stands between two. */

@@ -61,6 +61,15 @@ class SchemaChangeTest {
         assertThat(schema.table(T)).isInstanceOf(TableState.Unknown.class);
     }
 
+@Test
+void namesAreFoldedAsMysqlFoldsThem() {
+schema = new SourceSchema(true, true);
+run("CREATE DATABASE d");
+run("CREATE TABLE ΟΔΟΣ (İl INT, g INT AS (İl), KEY (İl))");
+
+assertThat(text(new TableName("d", "οδοσ"))).startsWith("(`İl` int,`g` int AS (`il`) VIRTUAL,KEY `il`(`il`))");
+}
+
     @Test
     void aMemberWithInvalidBytesIsKeptAsTheCatalogShowsIt() {
         run("CREATE TABLE t (e ENUM(x'e9','q') CHARSET utf8mb3)");
