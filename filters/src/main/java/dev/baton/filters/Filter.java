@@ -90,14 +90,14 @@ public final class Filter {
         return routing;
     }
 
-public TableName fold(TableName table) {
-return ignoreCase ? table.lower() : table;
-}
+    public TableName fold(TableName table) {
+        return ignoreCase ? table.lower() : table;
+    }
 
     /** A name as the target stores it. */
-public String fold(String name) {
-return ignoreCase ? Names.lower(name) : name;
-}
+    public String fold(String name) {
+        return ignoreCase ? Names.lower(name) : name;
+    }
 
     public String rewrite(String database) {
         String folded = fold(database);

@@ -1,6 +1,7 @@
 package dev.baton.filters;
 
 import java.util.Locale;
+
 /** The case of the names of databases, tables, columns and keys. */
 public final class Names {
     private Names() {}

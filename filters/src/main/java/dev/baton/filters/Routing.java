@@ -50,6 +50,16 @@ public final class Routing {
         return firstRoute(work == null ? source : work.original());
     }
 
+    public boolean isRouted(TableName source) {
+        return routeOf(source) != null;
+    }
+
+    /** Whether its route can lead any number of tables to the same place. */
+    public boolean merges(TableName source) {
+        Route route = routeOf(source);
+        return route != null && route.merges();
+    }
+
     private @Nullable Route firstRoute(TableName source) {
         for (Route route : routes) {
             if (route.matches(source)) {
@@ -107,14 +117,12 @@ public final class Routing {
     /** Whether the target's table must have that column. */
     public boolean needsSourceColumn(TableName source) {
         ColumnRule rule = ruleFor(source);
-        return rule != null && (rule.tables != null || routeOf(source) != null);
+        return rule != null && (rule.tables != null || isRouted(source));
     }
 
     /** Whether the rules mean the table to share its place on the target, or give it another. */
     public boolean isShard(TableName source) {
-        return routeOf(source) != null
-                || addsSourceColumn(source)
-                || filter.mergesInto(filter.rewrite(source.database()));
+        return isRouted(source) || addsSourceColumn(source) || filter.mergesInto(filter.rewrite(source.database()));
     }
 
     /** Whether a table that baton creates gets that column. Where there are routes, they say what is a shard. */

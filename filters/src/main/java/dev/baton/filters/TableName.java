@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 /** A table, or any other object that lives in a database. */
 public record TableName(String database, String table) {
     public TableName lower() {
-return new TableName(Names.lower(database), Names.lower(table));
-}
+        return new TableName(Names.lower(database), Names.lower(table));
+    }
 
-// Spelt out, since linking a record's own methods slows every start.
+    // Spelt out, since linking a record's own methods slows every start.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof TableName name && table.equals(name.table) && database.equals(name.database);

@@ -83,6 +83,11 @@ public record QueryEvent(
         }
     }
 
+    /** Another statement of the same session, which loads no file. */
+    public QueryEvent withSql(byte[] other) {
+        return new QueryEvent(event, threadId, errorNumber, status, database, other, null);
+    }
+
     /** Reads a QUERY or an EXECUTE_LOAD_QUERY event. */
     public static QueryEvent parse(Event event) {
         ByteReader body = event.body();

@@ -1,6 +1,5 @@
 package dev.baton.applier.merge;
 
-import dev.baton.filters.Names;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
@@ -14,12 +13,12 @@ import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.Committer;
 import dev.baton.applier.write.NonAtomicWriter;
 import dev.baton.applier.write.batch.Write;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;

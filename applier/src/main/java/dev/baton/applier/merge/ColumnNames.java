@@ -1,15 +1,14 @@
 package dev.baton.applier.merge;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.binlog.SourceColumn;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.plan.statements.Clause;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.support.Printable;
+import dev.baton.filters.Names;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

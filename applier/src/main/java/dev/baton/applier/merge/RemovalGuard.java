@@ -1,6 +1,5 @@
 package dev.baton.applier.merge;
 
-import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.statements.StatementPlan;
@@ -198,8 +197,7 @@ final class RemovalGuard {
 
     private void requireDeletesReplicated(SharedTable table) {
         TableName source = table.feed().shard().table();
-        if (registry.filter.narrowings().rowsOf(source).ignored().contains(RowKind.DELETE)
-                && table.definition() != null) {
+        if (registry.filter.narrowings().ignoresDeletes(source) && table.definition() != null) {
             nonAtomicWriter
                     .answer()
                     .requireApplied(new StopException(

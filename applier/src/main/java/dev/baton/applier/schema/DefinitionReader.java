@@ -16,7 +16,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -146,10 +145,10 @@ final class DefinitionReader {
         return drafts.computeIfAbsent(name(database, row.getString("TABLE_NAME")), unused -> new Draft());
     }
 
-private TableName name(String database, String table) {
-TableName name = new TableName(database, table);
-return ignoreCase ? name.lower() : name;
-}
+    private TableName name(String database, String table) {
+        TableName name = new TableName(database, table);
+        return ignoreCase ? name.lower() : name;
+    }
 
     private void addForeignKey(ResultSet row) throws SQLException {
         foreignKeysByChild

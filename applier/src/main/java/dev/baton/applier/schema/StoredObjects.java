@@ -1,14 +1,13 @@
 package dev.baton.applier.schema;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.mysql.Queries;
+import dev.baton.filters.Names;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -56,5 +55,4 @@ public record StoredObjects(
     public List<String> routine(String name) {
         return routines.getOrDefault(Names.lower(name), List.of());
     }
-
 }

@@ -1,6 +1,5 @@
 package dev.baton.channel.catalog;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.binlog.GtidSet;
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.mysql.Queries;
@@ -9,6 +8,7 @@ import dev.baton.applier.plan.history.CatalogReading;
 import dev.baton.applier.schema.StoredObjects;
 import dev.baton.applier.schema.source.SourceSchema;
 import dev.baton.applier.schema.source.SourceSchemaReader;
+import dev.baton.filters.Names;
 import dev.baton.io.relay.RelayLog;
 import dev.baton.io.source.LogEnd;
 import java.sql.Connection;

@@ -1,15 +1,14 @@
 package dev.baton.copy.scan;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.target.Grants;
 import dev.baton.filters.FilterRules;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;

@@ -200,7 +200,7 @@ final class SnapshotLoop implements Closeable {
 
     private Set<TableName> redefinedBy(List<StatementObjects> ddl) {
         return ddl.stream()
-                .filter(statement -> statement.effect() != StatementObjects.Effect.TENDS)
+                .filter(statement -> statement.effect() != StatementObjects.Effect.KEEPS_ROWS)
                 .flatMap(statement -> statement.names().stream())
                 .collect(Collectors.toCollection(() -> new TreeSet<>(source.nameOrder())));
     }

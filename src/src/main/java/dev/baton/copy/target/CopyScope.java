@@ -147,7 +147,7 @@ public final class CopyScope {
     Predicate<TableName> newIn(StatementObjects statement) {
         return switch (statement.effect()) {
             case ON_MEMBERS, ON_DATABASE, DROPS_DATABASE -> name -> isNewDatabase(name.database());
-            case WRITES, CREATES_TABLE, REDEFINES, DROPS, TENDS, OTHER -> this::isNew;
+            case WRITES, CREATES_TABLE, REDEFINES, DROPS, KEEPS_ROWS, OTHER -> this::isNew;
         };
     }
 

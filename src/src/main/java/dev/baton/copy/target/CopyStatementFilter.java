@@ -1,6 +1,5 @@
 package dev.baton.copy.target;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.statements.StatementObjects;
@@ -9,13 +8,13 @@ import dev.baton.applier.plan.statements.TargetObjects;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -135,5 +134,4 @@ final class CopyStatementFilter {
         }
         return programNames;
     }
-
 }

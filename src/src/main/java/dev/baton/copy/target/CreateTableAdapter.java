@@ -10,7 +10,6 @@ import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.sql.Element;
 import dev.baton.applier.schema.sql.Name;
-import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
 import java.time.Instant;
@@ -37,7 +36,7 @@ record CreateTableAdapter(CopyScope scope, DdlAdapter adapter, LiveSource source
                 .forEach(column -> requireExactMembers(table.name(), column));
         EditedText text = requireNonNull(
                 adapter.adapt(table.asLogged(Instant.EPOCH), source.version(), other -> false, onOmission));
-        Name name = StatementParser.parse(text.cursor(), 0).names().get(0);
+        Name name = text.parse().name();
         List<Element> elements = Element.of(text, name);
         List<Element> later = large && !scope.isShard(table.name()) && canAddLater(definition, elements)
                 ? elements.stream().filter(element -> element.at(0).is("KEY")).toList()

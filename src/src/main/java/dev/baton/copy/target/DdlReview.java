@@ -83,7 +83,7 @@ public final class DdlReview {
                         .filter(table ->
                                 copy.tables().comparator().compare(new TableName(table.database(), ""), names.get(0))
                                         == 0);
-            case WRITES, TENDS, ON_MEMBERS, ON_DATABASE, OTHER -> Stream.empty();
+            case WRITES, KEEPS_ROWS, ON_MEMBERS, ON_DATABASE, OTHER -> Stream.empty();
         };
         return tables.filter(table -> copy.scope().wants(table) && !copy.scope().isNew(table))
                 .collect(Collectors.toSet());

@@ -1,6 +1,5 @@
 package dev.baton.applier.plan.rows;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.RowLayout;
 import dev.baton.applier.binlog.SourceColumn;
@@ -19,8 +18,8 @@ import dev.baton.applier.plan.types.TypeConversion;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.Charsets;
+import dev.baton.filters.Names;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

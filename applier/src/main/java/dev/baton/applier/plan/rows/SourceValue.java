@@ -10,6 +10,7 @@ import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.types.ColumnPlan;
 import dev.baton.applier.plan.types.ConversionRules;
+import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.Charsets;
@@ -23,7 +24,6 @@ import dev.baton.filters.TableName;
  * @param origin what every row of this shard holds there
  */
 public record SourceValue(int column, String origin) {
-    private static final int UTF8MB4_BIN = 46;
 
     /** For a source whose table has a column of that name itself. */
     public static StopException clash(TableName source, String column) {
@@ -58,7 +58,7 @@ public record SourceValue(int column, String origin) {
         byte[] text = origin.getBytes(UTF_8);
         // A length that no utf8mb4 column has, so that the two never count as equal.
         WireType wire = new WireType(ColumnType.VARCHAR, 4 * Routing.LONGEST_ORIGIN + 1);
-        SourceColumn from = new SourceColumn(wire, false, null, UTF8MB4_BIN, null, null, null, 0);
+        SourceColumn from = new SourceColumn(wire, false, null, Collation.UTF8MB4_BIN, null, null, null, 0);
         return ConversionRules.exact(charsets).plan(from, to) instanceof ColumnPlan.Accepted accepted
                 && requireNonNull(accepted.converter()).convert(text, 0, text.length, out);
     }

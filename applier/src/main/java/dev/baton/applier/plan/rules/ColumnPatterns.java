@@ -6,7 +6,6 @@ import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

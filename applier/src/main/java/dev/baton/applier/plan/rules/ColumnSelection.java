@@ -1,16 +1,15 @@
 package dev.baton.applier.plan.rules;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.filters.Names;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,6 @@ package dev.baton.applier.plan.rules;
 
 import dev.baton.filters.Names;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** A condition on a row's columns, as it was typed. */

@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -70,9 +69,9 @@ public final class InheritedRules {
         return news;
     }
 
-private TableName key(TableName table) {
-return ignoreCase ? table.lower() : table;
-}
+    private TableName key(TableName table) {
+        return ignoreCase ? table.lower() : table;
+    }
 
     /** The statements that store what one table inherits. */
     public static List<String> sql(String channel, TableName table, Set<TableName> others) {

@@ -1,10 +1,11 @@
 package dev.baton.applier.plan.rules;
 
-import dev.baton.filters.Names;
+import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.schema.source.SchemaChange;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import dev.baton.filters.Wildcard;
 import dev.baton.filters.WorkTable;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -147,6 +147,10 @@ public final class Narrowings {
 
     public RowRules.OfTable rowsOf(TableName source) {
         return rows.of(namesOf(source), ignoreCase);
+    }
+
+    public boolean ignoresDeletes(TableName source) {
+        return rowsOf(source).ignored().contains(RowKind.DELETE);
     }
 
     /** What happens to a column. To leave it out comes before a mask. Two different masks stop the channel. */

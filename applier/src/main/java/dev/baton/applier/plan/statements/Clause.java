@@ -1,15 +1,13 @@
 package dev.baton.applier.plan.statements;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.Element;
 import dev.baton.applier.schema.sql.SqlText;
-import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.applier.schema.sql.Token;
+import dev.baton.filters.Names;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +60,7 @@ public record Clause(
 
     /** Leaves out ALGORITHM and LOCK, which may not suit a table that holds every shard's rows. */
     public static List<Clause> allOf(byte[] statement, Dialect dialect) {
-        SqlText text = new SqlText(statement, dialect);
-        return Element.of(text, StatementParser.parse(text.cursor(), 0).names().get(0)).stream()
+        return Element.of(new SqlText(statement, dialect)).stream()
                 .filter(element -> !element.isMethod())
                 .map(Clause::of)
                 .toList();
@@ -94,7 +91,7 @@ public record Clause(
     private static Action actionOf(Element element) {
         if (!element.isColumn()) {
             boolean restricts = !element.addedConstraint().isEmpty()
-                    || (element.verb().equals("DROP") && element.at(0).is("PRIMARY"))
+                    || (element.drops() && element.at(0).is("PRIMARY"))
                     || (element.verb().equals("ALTER") && element.last().is("ENFORCED") && element.find("NOT", 0) < 0);
             return element.at(0).is("CONVERT") ? Action.RECODE : restricts ? Action.RESTRICT : Action.OTHER;
         }
@@ -119,8 +116,7 @@ public record Clause(
     /** Whether it can refuse rows that the table takes so far. */
     public boolean restricts() {
         return action == Action.RESTRICT
-                || (spec != null
-                        && RESTRICTING.stream().anyMatch(word -> words.contains(Names.lower(word))));
+                || (spec != null && RESTRICTING.stream().anyMatch(word -> words.contains(Names.lower(word))));
     }
 
     /** Whether it affects the order of the columns. */

@@ -9,7 +9,6 @@ import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.Element;
 import dev.baton.applier.schema.sql.SqlText;
-import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.applier.schema.sql.Token;
 import java.util.Collections;
 import java.util.HashMap;
@@ -54,8 +53,7 @@ public record ColumnSpec(
             charset = in.accept("CHARSET", "=") ? in.current().key() : charset;
         }
         Map<String, ColumnSpec> columns = new HashMap<>();
-        for (Element element :
-                Element.of(text, StatementParser.parse(text.cursor(), 0).names().get(0))) {
+        for (Element element : Element.of(text)) {
             if (element.isColumn()) {
                 columns.put(element.columnName(), of(element).inTable(charset));
             }

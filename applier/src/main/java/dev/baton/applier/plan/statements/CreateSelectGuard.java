@@ -16,29 +16,14 @@ import java.util.TreeSet;
  * Stops at a CREATE TABLE ... SELECT that may copy hidden values. The row format does not say where its rows come from,
  * so the names of its columns have to tell.
  */
-final class CreateSelectGuard {
-    private final TableFilter filter;
-    private final Narrowings rules;
-    private final TargetObjects target;
-    private final SourceTables source;
-
-    CreateSelectGuard(TableFilter filter, TargetObjects target, SourceTables source) {
-        this.filter = filter;
-        this.target = target;
-        this.source = source;
-        rules = filter.narrowings();
-    }
-
+record CreateSelectGuard(TableFilter filter, TargetObjects target, SourceTables source) {
     void check(StatementDraft draft) {
         TableName table = draft.sources.get(0);
-        List<String> columns = Element.of(draft.text, draft.statement.names().get(0)).stream()
-                .filter(Element::isColumn)
-                .map(Element::columnName)
-                .toList();
+        List<String> columns = Element.columnNames(draft.elements());
         Set<String> databases =
                 Set.copyOf(List.of(table.database(), filter.rules().fold(draft.sourceDatabase)));
         for (TableName other : candidates(databases)) {
-            if (!other.equals(table) && rules.narrows(other)) {
+            if (!other.equals(table) && filter.narrowings().narrows(other)) {
                 compare(table, columns, other, databases.contains(other.database()));
             }
         }
@@ -60,6 +45,7 @@ final class CreateSelectGuard {
 
     /** @param near whether the other table is in the new one's database, or in the session's */
     private void compare(TableName table, List<String> columns, TableName other, boolean near) {
+        Narrowings rules = filter.narrowings();
         SourceTable definition = source.definition(other);
         boolean hasAll = definition != null && columns.stream().allMatch(column -> definition.indexOf(column) >= 0);
         HiddenColumns hidden = HiddenColumns.of(rules, other, definition);

@@ -14,25 +14,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Plans CREATE, ALTER and DROP DATABASE. */
-final class DatabasePlanner {
-    private final Filter rules;
-    private final StatementFilter judge;
-    private final TargetObjects target;
-    private final boolean safe;
-
-    DatabasePlanner(Filter rules, StatementFilter judge, TargetObjects target, boolean safe) {
-        this.rules = rules;
-        this.judge = judge;
-        this.target = target;
-        this.safe = safe;
-    }
-
+record DatabasePlanner(Filter rules, StatementFilter filter, TargetObjects target, boolean safe) {
     @Nullable
     Skip plan(StatementDraft draft) {
         List<Name> names = draft.statement.names();
         String source = names.isEmpty() ? draft.sourceDatabase : names.get(0).object();
         String database = safe || names.isEmpty() ? rules.rewrite(source) : rules.fold(source);
-        Skip skip = judge.database(source, database);
+        Skip skip = filter.database(source, database);
         if (skip != null) {
             return skip;
         }

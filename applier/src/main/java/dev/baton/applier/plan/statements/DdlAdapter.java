@@ -1,6 +1,5 @@
 package dev.baton.applier.plan.statements;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
@@ -9,9 +8,9 @@ import dev.baton.applier.plan.statements.StatementPlan.Skip;
 import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.ParsedStatement.Form;
 import dev.baton.applier.schema.sql.ParsedStatement.Trait;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import dev.baton.filters.WorkTable;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -47,8 +46,7 @@ public final class DdlAdapter {
     public @Nullable EditedText adapt(
             QueryEvent create, int version, Predicate<TableName> lacks, Consumer<String> onOmission) {
         SessionStatus status = new SessionStatus(create, target.version());
-        StatementDraft draft =
-                new StatementDraft(create.sql(), status.dialect(target), status, create, version, create.database());
+        StatementDraft draft = new StatementDraft(status.text(target), status, version, create.database());
         boolean kept = !hasRules() || adapt(draft, lacks);
         draft.omissions.forEach(onOmission);
         return kept ? draft.text : null;
@@ -127,23 +125,16 @@ public final class DdlAdapter {
     }
 
     private boolean table(StatementDraft draft) {
-        TableName table = draft.statement.names().get(0).in(draft.sourceDatabase);
+        TableName table = draft.subject();
         boolean creates = draft.statement.form() == Form.CREATE_TABLE;
         if (draft.text.cursor().at("TRUNCATE") || (creates && isGhostSentry(draft, table))) {
             return true;
         }
-        int version = draft.sourceVersion;
-        IgnoredClauses.cut(draft.text, draft.statement.names().get(0), version);
+        IgnoredClauses.cut(draft);
         draft.applyEdits();
         TargetTableItems items =
                 new TargetTableItems(creates ? null : target.definitionOf(filter.destinationOf(table)));
-        boolean kept = new TableAdapter(
-                        TableStatement.of(draft, source),
-                        filter,
-                        items,
-                        () -> source.logsCascades(version),
-                        draft.omissions)
-                .adapt();
+        boolean kept = new TableAdapter(new TableStatement(draft, source, filter.narrowings()), filter, items).adapt();
         if (kept) {
             draft.applyEdits();
         }
@@ -156,7 +147,7 @@ public final class DdlAdapter {
 
     private boolean program(StatementDraft draft, Predicate<TableName> lacks) {
         ProgramAdapter program = new ProgramAdapter(draft, filter, source);
-        TableName name = draft.statement.names().get(0).in(draft.sourceDatabase);
+        TableName name = draft.subject();
         boolean isView = draft.statement.form() == Form.VIEW;
         program.requireSameRulesForCopy();
         String why = program.whyLeftOut(lacks);
@@ -182,13 +173,12 @@ public final class DdlAdapter {
     private boolean histogram(StatementDraft draft) {
         Cursor in = draft.text.cursor();
         in.skipTo(Set.of("HISTOGRAM"));
-        TableName table = draft.statement.names().get(0).in(draft.sourceDatabase);
+        TableName table = draft.subject();
         if (!in.accept("HISTOGRAM", "ON") || !filter.narrowings().narrows(table)) {
             return true;
         }
         HiddenColumns hidden = HiddenColumns.of(filter.narrowings(), table, source.definition(table));
-        boolean reveals = in.names().stream()
-                .anyMatch(column -> hidden.isHidden(Names.lower(column.object())));
+        boolean reveals = in.names().stream().anyMatch(column -> hidden.isHidden(Names.lower(column.object())));
         if (reveals
                 || (in.at("USING", "DATA") && !filter.narrowings().rowsOf(table).isEmpty())) {
             draft.omissions.add("a histogram of " + table + ": it is of values that the rules hide");

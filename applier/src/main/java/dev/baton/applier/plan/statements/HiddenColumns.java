@@ -8,7 +8,6 @@ import dev.baton.filters.TableName;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -40,25 +39,22 @@ final class HiddenColumns {
         return new HiddenColumns(rules, table, references, definition != null);
     }
 
-    /** As they are once the statement has run. */
-    static HiddenColumns after(Narrowings rules, TableStatement statement) {
-        Map<String, List<String>> references = of(rules, statement.table(), statement.before()).references;
-        statement.elements().stream()
-                .filter(element -> element.renamesColumn() || element.verb().equals("DROP"))
-                .forEach(element -> references.remove(element.columnName()));
-        for (Element element : statement.elements()) {
-            String name = element.newColumnName();
+    /** As they are once a statement with these elements has run. */
+    HiddenColumns after(List<Element> elements, boolean creates) {
+        Map<String, List<String>> next = new HashMap<>(references);
+        elements.stream()
+                .filter(element -> element.renamesColumn() || element.drops())
+                .forEach(element -> next.remove(element.columnName()));
+        for (Element element : elements) {
             if (element.definesColumn()) {
-                references.put(name, statement.text().namesIn(element.column().expression()));
-            } else if (element.renamesColumn() && statement.before() != null) {
-                int old = statement.before().indexOf(element.columnName());
-                references.put(
-                        name,
-                        old < 0 ? List.of() : statement.columnsBefore().get(old).references());
+                next.put(
+                        element.newColumnName(),
+                        element.text().namesIn(element.column().expression()));
+            } else if (element.renamesColumn() && listsAll) {
+                next.put(element.newColumnName(), references.getOrDefault(element.columnName(), List.of()));
             }
         }
-        return new HiddenColumns(
-                rules, statement.table(), references, statement.creates() || statement.before() != null);
+        return new HiddenColumns(rules, table, next, creates || listsAll);
     }
 
     /** @param name in lower case, as for all methods */

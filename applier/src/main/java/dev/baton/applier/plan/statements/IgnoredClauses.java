@@ -1,33 +1,31 @@
 package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.schema.sql.Element;
-import dev.baton.applier.schema.sql.Name;
+import dev.baton.applier.schema.sql.Reference;
 import java.util.List;
 
 /** Cuts from CREATE and ALTER TABLE the clauses that the source read and ignored, but that the target would act on. */
 final class IgnoredClauses {
     private static final int FIRST_WITH_CHECK = 80016;
-    private static final int FIRST_WITH_INLINE_REFERENCES = 90000;
 
     private IgnoredClauses() {}
 
-    /** @param table the name that the statement creates or alters */
-    static void cut(EditedText text, Name table, int originalVersion) {
-        if (originalVersion >= FIRST_WITH_INLINE_REFERENCES) {
+    static void cut(StatementDraft draft) {
+        if (draft.sourceVersion >= Reference.FIRST_INLINE) {
             return;
         }
-        boolean checks = originalVersion < FIRST_WITH_CHECK;
-        List<Element> elements = Element.of(text, table);
+        boolean checks = draft.sourceVersion < FIRST_WITH_CHECK;
+        List<Element> elements = draft.elements();
         for (Element element : elements) {
             if (element.definesColumn()) {
-                text.cutAttribute(element, "REFERENCES");
+                draft.text.cutAttribute(element, "REFERENCES");
                 if (checks) {
-                    text.cutAttribute(element, "CHECK");
+                    draft.text.cutAttribute(element, "CHECK");
                 }
             }
         }
-        text.cutElements(
-                table,
+        draft.text.cutElements(
+                draft.statement.name(),
                 elements.stream()
                         .filter(element -> checks && element.addedConstraint().equals("CHECK"))
                         .toList());

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -38,17 +37,17 @@ final class IndexAdapter {
 
     private final List<String> additions = new ArrayList<>();
 
-    IndexAdapter(TableStatement statement, HiddenColumns before, HiddenColumns after, TargetTableItems target) {
-        this.before = before;
-        this.after = after;
+    IndexAdapter(TableStatement statement, TargetTableItems target) {
+        before = statement.hiddenBefore;
+        after = statement.hiddenAfter;
         this.target = target;
-        text = statement.text();
-        if (statement.before() != null) {
-            statement.before().keys().forEach(index -> oldIndexes.put(index.name(), index));
+        text = statement.text;
+        if (statement.before != null) {
+            statement.before.keys().forEach(index -> oldIndexes.put(index.name(), index));
         }
-        indexesAfter = statement.after() == null ? List.of() : statement.after().keys();
+        indexesAfter = statement.after == null ? List.of() : statement.after.keys();
         Set<String> given = new HashSet<>();
-        for (Element element : statement.elements()) {
+        for (Element element : statement.elements) {
             KeySyntax key = element.addedKey();
             if (key != null) {
                 given.add(givenName(key));

@@ -8,7 +8,6 @@ import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.sql.Element;
 import dev.baton.filters.WorkTable;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
@@ -24,16 +23,16 @@ final class KeptRowsGuard {
         conditions.stream().flatMap(Condition::columns).forEach(this::addTested);
     }
 
-    /** @param isEmpty whether the target's table has no rows */
-    static void check(TableStatement statement, RowRules.OfTable rules, BooleanSupplier isEmpty) {
+    /** @param hasRows whether the target's table has any */
+    static void check(TableStatement statement, RowRules.OfTable rules, BooleanSupplier hasRows) {
         // The copy of an online schema change is altered first, and its rows then pass through the rules.
-        if (WorkTable.isOne(statement.table()) && isEmpty.getAsBoolean()) {
+        if (WorkTable.isOne(statement.table) && !hasRows.getAsBoolean()) {
             return;
         }
-        String why = new KeptRowsGuard(statement, rules.conditions()).objection(isEmpty);
+        String why = new KeptRowsGuard(statement, rules.conditions()).objection(hasRows);
         if (why != null) {
             throw new StopException(
-                    "An ALTER of " + statement.table() + " " + why + ".",
+                    "An ALTER of " + statement.table + " " + why + ".",
                     "Make the change on the target by hand, mend the rule if it needs to, and go on with"
                             + " --in-doubt=applied. baton verify then finds the rows that differ, and can repair them.");
         }
@@ -41,28 +40,23 @@ final class KeptRowsGuard {
 
     /** With the columns that it is generated from. */
     private void addTested(String name) {
-        SourceTable.Column column = column(statement.before(), name);
+        SourceTable.Column column = statement.columnBefore(name);
         if (tested.add(name) && column != null) {
             column.references().forEach(this::addTested);
         }
     }
 
-    private static SourceTable.@Nullable Column column(@Nullable SourceTable table, String name) {
-        return table == null || table.indexOf(name) < 0 ? null : table.columns().get(table.indexOf(name));
-    }
-
-    private @Nullable String objection(BooleanSupplier isEmpty) {
-        for (Element element : statement.elements()) {
+    private @Nullable String objection(BooleanSupplier hasRows) {
+        for (Element element : statement.elements) {
             String name = element.columnName();
             String newName = element.newColumnName();
-            boolean adds = element.verb().equals("ADD");
-            if (adds && element.isColumn() && element.column().autoIncrement()) {
+            if (element.adds() && element.isColumn() && element.column().autoIncrement()) {
                 return "numbers its rows, of which --keep-rows or --ignore-events gives the target others";
-            } else if (tested.contains(name) && (element.verb().equals("DROP") || element.renamesColumn())) {
+            } else if (tested.contains(name) && (element.drops() || element.renamesColumn())) {
                 return objection(element.renamesColumn() ? "renames" : "drops", name);
-            } else if (tested.contains(newName) && (adds || element.renamesColumn())) {
+            } else if (tested.contains(newName) && (element.adds() || element.renamesColumn())) {
                 // A rule may wait for its column. Until then, any row would have stopped the channel.
-                if (!isEmpty.getAsBoolean()) {
+                if (hasRows.getAsBoolean()) {
                     return objection("brings", newName);
                 }
             } else if (tested.contains(name)
@@ -71,7 +65,7 @@ final class KeptRowsGuard {
                 return objection("redefines", name);
             }
         }
-        boolean converts = statement.elements().stream()
+        boolean converts = statement.elements.stream()
                 .anyMatch(element -> element.verb().isEmpty() && element.find("CONVERT", 0) >= 0);
         return tested.stream()
                 .filter(name -> converts && !keepsValues(name))
@@ -86,14 +80,14 @@ final class KeptRowsGuard {
 
     /** Whether each value stays as it is, and compares as it did. */
     private boolean keepsValues(String name) {
-        SourceTable.Column old = column(statement.before(), name);
-        SourceTable.Column now = column(statement.after(), name);
+        SourceTable.Column old = statement.columnBefore(name);
+        SourceTable.Column now = statement.columnAfter(name);
         if (old == null || now == null) {
             return false;
         }
         boolean numbers = now.filling() == ColumnDefinition.Filling.AUTO_INCREMENT && old.filling() != now.filling();
         ColumnSpec from = ColumnSpec.of(old);
         ColumnSpec to = ColumnSpec.of(now);
-        return !numbers && (to.widens(from) || (statement.text().dialect().strict() && to.neverAlters(from)));
+        return !numbers && (to.widens(from) || (statement.text.dialect().strict() && to.neverAlters(from)));
     }
 }

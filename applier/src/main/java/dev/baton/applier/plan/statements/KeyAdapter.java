@@ -1,6 +1,5 @@
 package dev.baton.applier.plan.statements;
 
-import dev.baton.filters.Names;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.RowKind;
@@ -17,10 +16,7 @@ import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * statement does not name, so those that follow one that is left out get the source's names.
  */
 final class KeyAdapter {
-    static final String USES_COLUMN = "it uses a column that the rules leave out";
     private static final Set<String> KEY_KINDS = Set.of("INDEX", "KEY", "FOREIGN", "CHECK", "CONSTRAINT");
     private static final String FOREIGN_KEY_MARK = "_ibfk_";
     private static final String CHECK_MARK = "_chk_";
@@ -38,11 +33,7 @@ final class KeyAdapter {
     private final EditedText text;
     private final TableName table;
     private final TableFilter filter;
-    private final HiddenColumns before;
-    private final HiddenColumns after;
     private final TargetTableItems target;
-    private final BooleanSupplier logsCascades;
-    private final List<String> omissions;
     private final IndexAdapter indexes;
     private final List<SourceTable.ForeignKey> oldForeignKeys;
     private final List<String> additions = new ArrayList<>();
@@ -53,35 +44,16 @@ final class KeyAdapter {
     private boolean skippedForeignKey;
     private boolean skippedCheck;
 
-    KeyAdapter(
-            TableStatement statement,
-            HiddenColumns before,
-            HiddenColumns after,
-            TableFilter filter,
-            TargetTableItems target,
-            BooleanSupplier logsCascades,
-            List<String> omissions) {
+    KeyAdapter(TableStatement statement, TableFilter filter, TargetTableItems target) {
         this.statement = statement;
-        this.before = before;
-        this.after = after;
         this.filter = filter;
         this.target = target;
-        this.logsCascades = logsCascades;
-        this.omissions = omissions;
-        text = statement.text();
-        table = statement.table();
-        indexes = new IndexAdapter(statement, before, after, target);
-        oldForeignKeys =
-                statement.before() == null ? List.of() : statement.before().foreignKeys();
-
-        String prefix = Names.lower(table.table() + FOREIGN_KEY_MARK);
-        for (SourceTable.ForeignKey key : oldForeignKeys) {
-            skippedForeignKey |= wasLeftOut(key);
-            if (key.name().matches(Pattern.quote(prefix) + "[1-9]\\d{0,8}")) {
-                foreignKeyNumber =
-                        Math.max(foreignKeyNumber, Integer.parseInt(key.name().substring(prefix.length())));
-            }
-        }
+        text = statement.text;
+        table = statement.table;
+        indexes = new IndexAdapter(statement, target);
+        oldForeignKeys = statement.before == null ? List.of() : statement.before.foreignKeys();
+        skippedForeignKey = oldForeignKeys.stream().anyMatch(this::wasLeftOut);
+        foreignKeyNumber = statement.before == null ? 0 : statement.before.lastForeignKeyNumber(table);
     }
 
     /**
@@ -139,13 +111,14 @@ final class KeyAdapter {
     private boolean keepsCheck(Element element, int word, boolean columnStays) {
         boolean named = element.at(word - 2).is("CONSTRAINT");
         String name = named ? text.nameOf(element.at(word - 1)) : table.table() + CHECK_MARK + ++checkNumber;
-        if (!columnStays || text.namesIn(element.bracketAt(word + 1)).stream().anyMatch(after::isHidden)) {
+        if (!columnStays
+                || text.namesIn(element.bracketAt(word + 1)).stream().anyMatch(statement.hiddenAfter::isHidden)) {
             skippedCheck = true;
             return leaveOut(
-                    named || statement.creates() ? "constraint " + name : "a CHECK",
+                    named || statement.creates ? "constraint " + name : "a CHECK",
                     "it uses a column that the rules hide");
         }
-        if (!named && skippedCheck && statement.creates()) {
+        if (!named && skippedCheck && statement.creates) {
             name(element, word, name);
         }
         return true;
@@ -156,7 +129,7 @@ final class KeyAdapter {
         String name = named ? key.constraint() : table.table() + FOREIGN_KEY_MARK + ++foreignKeyNumber;
         boolean kept = keepsForeignKey(
                 name, key.parts().stream().map(KeySyntax.Part::column).toList(), requireNonNull(key.reference()));
-        if (kept && !named && skippedForeignKey && (statement.creates() || statement.before() != null)) {
+        if (kept && !named && skippedForeignKey && (statement.creates || statement.before != null)) {
             name(element, element.find("FOREIGN", 0), name);
         }
         return kept;
@@ -170,18 +143,19 @@ final class KeyAdapter {
     }
 
     private boolean keepsForeignKey(String name, List<String> columns, Reference reference) {
-        String why = whyLeftOut(after, columns, reference.parent().in(table.database()), reference.columns());
+        String why = whyLeftOut(
+                statement.hiddenAfter, columns, reference.parent().in(table.database()), reference.columns());
         if (why == null) {
             return true;
         }
-        boolean deletes = reference.onDelete().equals("CASCADE") && !ignoresDeletes();
+        boolean getsDeletes = !filter.narrowings().ignoresDeletes(table);
+        boolean deletes = reference.onDelete().equals("CASCADE") && getsDeletes;
         boolean updates =
-                (!reference.onUpdate().isEmpty() || (reference.onDelete().startsWith("SET") && !ignoresDeletes()))
-                        && !columns.stream().allMatch(after::isLeftOut);
-        if ((deletes || updates) && !logsCascades.getAsBoolean()) {
-            throw TableAdapter.refusal(
+                (!reference.onUpdate().isEmpty() || (reference.onDelete().startsWith("SET") && getsDeletes))
+                        && !columns.stream().allMatch(statement.hiddenAfter::isLeftOut);
+        if ((deletes || updates) && !statement.sourceLogsCascades()) {
+            throw statement.cannotCreate(
                     "Foreign key " + name,
-                    table,
                     why + ". The source does not log its cascades, so the target would miss them");
         }
         skippedForeignKey = true;
@@ -190,7 +164,7 @@ final class KeyAdapter {
     }
 
     private boolean wasLeftOut(SourceTable.ForeignKey key) {
-        return whyLeftOut(before, key.columns(), key.parent(), key.parentColumns()) != null;
+        return whyLeftOut(statement.hiddenBefore, key.columns(), key.parent(), key.parentColumns()) != null;
     }
 
     private @Nullable String whyLeftOut(
@@ -200,25 +174,21 @@ final class KeyAdapter {
         if (columns.stream().anyMatch(hidden::isLeftOut)
                 || parentColumns.stream()
                         .anyMatch(column -> rules.ruleFor(parent, column).isLeftOut())) {
-            return USES_COLUMN;
+            return TableStatement.USES_COLUMN;
         } else if (!filter.decide(parent).applies()
                 || !parentRules.conditions().isEmpty()
                 || parentRules.ignored().contains(RowKind.INSERT)) {
             return "the filters keep rows from " + parent;
         }
-        return ignoresDeletes() ? "--ignore-events keeps deletes from this table" : null;
-    }
-
-    private boolean ignoresDeletes() {
-        return filter.narrowings().rowsOf(table).ignored().contains(RowKind.DELETE);
+        return rules.ignoresDeletes(table) ? "--ignore-events keeps deletes from this table" : null;
     }
 
     private boolean keepsIndex(Element element, KeySyntax key) {
         String leftOut = indexes.adapt(element, key);
         if (leftOut != null && key.kind() == KeySyntax.Kind.PRIMARY) {
-            throw TableAdapter.refusal("The primary key", table, USES_COLUMN);
+            throw statement.cannotCreate("The primary key", TableStatement.USES_COLUMN);
         }
-        return leftOut == null || leaveOut("index " + leftOut, USES_COLUMN);
+        return leftOut == null || leaveOut("index " + leftOut, TableStatement.USES_COLUMN);
     }
 
     /** For a DROP, ALTER or RENAME of an index or a constraint. */
@@ -238,18 +208,18 @@ final class KeyAdapter {
     /** The items that the target needs beside those in the text, once all elements are seen. */
     List<String> additions() {
         // On a shard's table, another shard may have added an index already.
-        boolean mayDrop = (before.leavesAnyOut() || skippedForeignKey)
+        boolean mayDrop = (statement.hiddenBefore.leavesAnyOut() || skippedForeignKey)
                 && !filter.rules().routing().isShard(table);
         List<String> dropped = mayDrop ? indexes.inTheWay() : List.of();
         return Stream.concat(
                         dropped.stream().map(name -> "DROP KEY " + Sql.name(name)),
                         Stream.concat(additions.stream(), indexes.additions(leftOutForeignKeys, dropped).stream())
-                                .map(key -> statement.creates() ? key : "ADD " + key))
+                                .map(key -> statement.creates ? key : "ADD " + key))
                 .toList();
     }
 
     private boolean leaveOut(String what, String why) {
-        omissions.add(what + " of " + table + ": " + why);
+        statement.noteOmission(what, why);
         return false;
     }
 }

@@ -1,6 +1,5 @@
 package dev.baton.applier.plan.statements;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.TableFilter;
@@ -11,6 +10,7 @@ import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.ParsedStatement.Form;
 import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.applier.schema.sql.Token;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,8 +59,8 @@ public final class LeftOutGuard {
     /** For each statement that is left out. */
     public void check(QueryEvent query) {
         SessionStatus status = new SessionStatus(query, target.version());
-        EditedText text = new EditedText(query.sql(), status.dialect(target));
-        ParsedStatement statement = StatementParser.parse(text.cursor(), status.updatedTables());
+        EditedText text = status.text(target);
+        ParsedStatement statement = text.parse(status.updatedTables());
         if (statement.form() != Form.DML && statement.form() != Form.CALL) {
             forget();
             return;
@@ -86,9 +86,9 @@ public final class LeftOutGuard {
                 throw refusal("has written " + table);
             }
             followBodies(table, objects.triggers().get(key), LeftOutGuard::writesOf);
-            followBodies(table, objects.views().get(key), DatabaseRewriter::tablesIn);
+            followBodies(table, objects.views().get(key), NameScanner::tablesIn);
         }
-        for (Name name : DatabaseRewriter.tablesIn(text)) {
+        for (Name name : NameScanner.tablesIn(text)) {
             if (name.database() != null || !KEYWORDS.contains(name.object().toUpperCase(Locale.ROOT))) {
                 TableName table = name.in(database);
                 usedDatabases.add(Names.lower(table.database()));
@@ -96,7 +96,7 @@ public final class LeftOutGuard {
                 followBodies(table, view, body -> List.of());
             }
         }
-        for (TableName routine : DatabaseRewriter.callsIn(text, database)) {
+        for (TableName routine : NameScanner.callsIn(text, database)) {
             followBodies(routine, objectsOf(routine.database()).routine(routine.table()), LeftOutGuard::writesOf);
         }
     }
@@ -117,19 +117,18 @@ public final class LeftOutGuard {
             if (in.current().in(WRITES)
                     && !in.following().is("(")
                     && !in.previous().in(BEFORE_OTHER_UPDATE)) {
-                written.addAll(StatementParser.parse(statementAt(body, in.current()), 0)
-                        .names());
+                written.addAll(statementAt(body, in.current()).names());
             }
         }
         return written;
     }
 
-    private static Cursor statementAt(EditedText body, Token first) {
+    private static ParsedStatement statementAt(EditedText body, Token first) {
         List<Token> tokens = new ArrayList<>();
         for (Cursor in = body.cursorAt(first.start()); !in.atEnd() && !in.at(";"); ) {
             tokens.add(in.take());
         }
-        return body.cursor(tokens);
+        return StatementParser.parse(body.cursor(tokens), 0);
     }
 
     private StoredObjects objectsOf(String database) {

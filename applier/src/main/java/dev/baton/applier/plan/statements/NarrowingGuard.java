@@ -1,6 +1,5 @@
 package dev.baton.applier.plan.statements;
 
-import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnRule;
 import dev.baton.applier.plan.rules.Narrowings;
@@ -9,13 +8,13 @@ import dev.baton.applier.plan.statements.StatementPlan.Kind;
 import dev.baton.applier.plan.statements.StatementPlan.Skip;
 import dev.baton.applier.schema.source.TableState;
 import dev.baton.applier.schema.sql.Element;
-import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement.Form;
 import dev.baton.applier.schema.sql.ParsedStatement.Trait;
 import dev.baton.applier.schema.sql.Renames;
 import dev.baton.filters.TableName;
 import dev.baton.filters.WorkTable;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps statements from getting round the rules on columns, rows and kinds of change, which act on row images only. */
@@ -41,7 +40,7 @@ final class NarrowingGuard {
      * @param inTransaction whether a BEGIN came before it, as for the row format's CREATE TABLE ... SELECT
      */
     @Nullable
-    Skip judge(StatementDraft draft, boolean inTransaction) {
+    Skip check(StatementDraft draft, boolean inTransaction) {
         if (narrowings.isEmpty() || draft.kind == Kind.TEMPORARY) {
             return null;
         }
@@ -57,7 +56,7 @@ final class NarrowingGuard {
                         .filter(name -> !draft.statement.is(Trait.VIEW))
                         .forEach(this::refuseLoss);
             case DROP_DATABASE -> {
-                String database = draft.statement.names().get(0).object();
+                String database = draft.statement.name().object();
                 draft.changed.forEach(table -> refuseLoss(new TableName(database, table.table())));
             }
             default -> {}
@@ -66,14 +65,14 @@ final class NarrowingGuard {
     }
 
     private void create(StatementDraft draft, TableName table, boolean inTransaction) {
-        Name like = draft.text.template(draft.statement.names().get(0));
+        TableName template = draft.template();
         if (draft.text.holdsQuery()) {
             refuseWrite(table);
         } else if (inTransaction) {
             createSelect.check(draft);
-        } else if (like != null && draft.repeatable && source.table(table) instanceof TableState.Unknown) {
+        } else if (template != null && draft.repeatable && source.table(table) instanceof TableState.Unknown) {
             // The source logs IF NOT EXISTS also where the table was there, and then it inherits nothing.
-            TableName template = like.in(draft.sourceDatabase);
+
             requireSameRules(template, table, !narrowings.narrows(template) || narrowings.treatsAlike(template, table));
         }
     }
@@ -96,7 +95,7 @@ final class NarrowingGuard {
 
     private @Nullable Skip alter(StatementDraft draft, TableName table) {
         boolean truncates = draft.text.cursor().at("TRUNCATE") || draft.text.has(in -> in.at("TRUNCATE", "PARTITION"));
-        if (truncates && keepsDeleted(table)) {
+        if (truncates && narrowings.ignoresDeletes(table)) {
             return new Skip("--ignore-events leaves out a TRUNCATE of " + table, true);
         } else if (draft.text.has(in -> in.at("DROP", "PARTITION"))) {
             refuseLoss(table);
@@ -107,26 +106,22 @@ final class NarrowingGuard {
             requireSameRules(table, draft.sources.get(1), narrowings.treatsAlike(table, draft.sources.get(1)));
             refuseLoss(table);
         }
-        for (Element element : Element.of(draft.text, draft.statement.names().get(0))) {
+        for (Element element : draft.elements()) {
             if (element.renamesColumn()) {
                 requireSameRule(table, element.columnName(), element.speltNewName());
             }
         }
-        if (!narrowings.rowsOf(table).isEmpty()) {
-            KeptRowsGuard.check(
-                    TableStatement.of(draft, source),
-                    narrowings.rowsOf(table),
-                    () -> target.isEmpty(draft.changed.get(0)));
-        }
-        if (narrowings.hasMasks(table)) {
-            new MaskGuard(narrowings, TableStatement.of(draft, source), () -> !target.isEmpty(draft.changed.get(0)))
-                    .check();
+        if (narrowings.narrows(table)) {
+            TableStatement statement = new TableStatement(draft, source, narrowings);
+            BooleanSupplier hasRows = () -> !target.isEmpty(draft.changed.get(0));
+            if (!narrowings.rowsOf(table).isEmpty()) {
+                KeptRowsGuard.check(statement, narrowings.rowsOf(table), hasRows);
+            }
+            if (narrowings.hasMasks(table)) {
+                new MaskGuard(narrowings, statement, hasRows).check();
+            }
         }
         return null;
-    }
-
-    private boolean keepsDeleted(TableName table) {
-        return narrowings.rowsOf(table).ignored().contains(RowKind.DELETE);
     }
 
     private void refuseWrite(TableName table) {
@@ -139,7 +134,7 @@ final class NarrowingGuard {
 
     private void refuseLoss(TableName table) {
         // A work table holds no rows to keep, since the swap stops for them.
-        if (keepsDeleted(table) && !WorkTable.isOne(table)) {
+        if (narrowings.ignoresDeletes(table) && !WorkTable.isOne(table)) {
             throw new StopException(
                     "A statement would remove rows of " + table + ", whose deletes --ignore-events leaves out.",
                     "Keep on the target what you need. " + StatementAdvice.BY_HAND);

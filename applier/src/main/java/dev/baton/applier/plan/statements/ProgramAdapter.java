@@ -1,6 +1,5 @@
 package dev.baton.applier.plan.statements;
 
-import dev.baton.filters.Names;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
@@ -9,6 +8,7 @@ import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.Token;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -53,7 +52,7 @@ final class ProgramAdapter {
         isView = statement.form() == ParsedStatement.Form.VIEW;
         database = isView
                 ? draft.sourceDatabase
-                : statement.names().get(1).in(draft.sourceDatabase).database();
+                : draft.onSource(statement.names().get(1)).database();
         List<Name> tables = new ArrayList<>(tablesInBody());
         if (!isView) {
             tables.add(statement.names().get(1));
@@ -101,10 +100,9 @@ final class ProgramAdapter {
                 commonTables.add(text.lowerCaseNameOf(token));
             }
         }
-        return DatabaseRewriter.tablesIn(text).stream()
+        return NameScanner.tablesIn(text).stream()
                 .filter(name -> name.start() >= bodyStart() && !others.contains(name.start()))
-                .filter(name -> name.database() != null
-                        || !commonTables.contains(Names.lower(name.object())))
+                .filter(name -> name.database() != null || !commonTables.contains(Names.lower(name.object())))
                 .toList();
     }
 
@@ -123,14 +121,14 @@ final class ProgramAdapter {
             }
         } else if (isOfOnlineChange(statement)
                 && (filter.narrowings().narrows(ownTable())
-                        || filter.rules().routing().routeOf(ownTable()) != null)) {
+                        || filter.rules().routing().isRouted(ownTable()))) {
             return "it fills the work table of pt-online-schema-change, whose rows are in the log";
         }
         return whyHidden();
     }
 
     static boolean isOfOnlineChange(ParsedStatement statement) {
-        return statement.names().get(0).object().startsWith(OSC_TRIGGER);
+        return statement.name().object().startsWith(OSC_TRIGGER);
     }
 
     /** With {@code --new-table-name}, only its triggers tell that a table is pt-online-schema-change's copy. */

@@ -114,7 +114,7 @@ public final class ReachGuard {
     }
 
     private void followCalls(EditedText text, String defaultDatabase, Set<String> seen) {
-        for (TableName name : DatabaseRewriter.callsIn(text, "")) {
+        for (TableName name : NameScanner.callsIn(text, "")) {
             TableName routine = name.database().isEmpty()
                     ? filter.rules().fold(new TableName(defaultDatabase, name.table()))
                     : filter.rules().rewrite(name);
@@ -129,7 +129,7 @@ public final class ReachGuard {
             }
             if (seen.add(owner + " " + writes + " " + body)) {
                 EditedText text = new EditedText(body);
-                for (Name name : DatabaseRewriter.tablesIn(text)) {
+                for (Name name : NameScanner.tablesIn(text)) {
                     TableName table = filter.rules().fold(name.in(owner.database()));
                     for (TableName source : sourcesOf(table)) {
                         reach(source, table, text, writes, seen);

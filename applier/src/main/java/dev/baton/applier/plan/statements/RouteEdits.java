@@ -18,7 +18,7 @@ final class RouteEdits {
     private final StatementDraft draft;
     private final EditedText text;
     private final Filter rules;
-    private final StatementFilter judge;
+    private final StatementFilter filter;
     private final TargetObjects target;
 
     /** The new names of the tables in the statement, by their old ones, for the columns that they qualify. */
@@ -26,11 +26,11 @@ final class RouteEdits {
 
     private final Set<Integer> tableStarts = new HashSet<>();
 
-    RouteEdits(StatementDraft draft, Filter rules, StatementFilter judge, TargetObjects target) {
+    RouteEdits(StatementDraft draft, Filter rules, StatementFilter filter, TargetObjects target) {
         this.draft = draft;
         this.text = draft.text;
         this.rules = rules;
-        this.judge = judge;
+        this.filter = filter;
         this.target = target;
     }
 
@@ -39,7 +39,7 @@ final class RouteEdits {
         switch (draft.statement.form()) {
             case CREATE_TABLE, ALTER_TABLE, ALTER_AND_RENAME -> {
                 names.forEach(this::route);
-                routeParents(names.get(0).in(draft.sourceDatabase));
+                routeParents(draft.subject());
             }
             case RENAME, DROP, MAINTENANCE -> names.forEach(this::route);
             case DML, VIEW -> {
@@ -49,9 +49,7 @@ final class RouteEdits {
             case CREATE_TRIGGER, DROP_TRIGGER -> {
                 names.stream().skip(1).forEach(this::route);
                 TableName trigger = draft.objects.get(0).name();
-                if (!trigger.database()
-                        .equals(rules.rewrite(
-                                names.get(0).in(draft.sourceDatabase).database()))) {
+                if (!trigger.database().equals(rules.rewrite(draft.subject().database()))) {
                     text.replace(names.get(0), Sql.name(trigger));
                 }
             }
@@ -65,19 +63,19 @@ final class RouteEdits {
 
     private void route(Name name) {
         tableStarts.add(name.start());
-        if (judge.isRouted(draft, name)) {
-            replace(name, judge.onTarget(draft, name));
+        if (filter.isRouted(draft, name)) {
+            replace(name, filter.onTarget(draft, name));
         }
     }
 
-    private void replace(Name name, TableName channelTarget) {
-        text.replace(name, Sql.name(channelTarget));
-        renamed.put(name.object(), channelTarget.table());
+    private void replace(Name name, TableName routed) {
+        text.replace(name, Sql.name(routed));
+        renamed.put(name.object(), routed.table());
     }
 
     /** Without a database a parent is in the child's, which may now be another. */
     private void routeParents(TableName child) {
-        int tableEnd = draft.statement.names().get(0).end();
+        int tableEnd = draft.statement.name().end();
         for (Cursor in = text.cursor(); !in.atEnd(); ) {
             Token before = in.previous();
             Token token = in.take();
@@ -85,7 +83,7 @@ final class RouteEdits {
             if ((like || token.is("REFERENCES")) && in.current().isName()) {
                 Name name = in.name();
                 TableName other = name.in(like ? draft.sourceDatabase : child.database());
-                if (rules.routing().routeOf(other) != null || rules.routing().routeOf(child) != null) {
+                if (rules.routing().isRouted(other) || rules.routing().isRouted(child)) {
                     text.replace(name, Sql.name(rules.routing().destinationOf(other)));
                 }
             }
@@ -93,35 +91,33 @@ final class RouteEdits {
     }
 
     private void routeReads() {
-        for (Name name : DatabaseRewriter.tablesIn(text)) {
-            TableName source = name.in(draft.sourceDatabase);
-            TableName channelTarget = rules.routing().destinationOf(source);
+        for (Name name : NameScanner.tablesIn(text)) {
+            TableName source = draft.onSource(name);
+            TableName routed = rules.routing().destinationOf(source);
             // Some words in a table's place are no table, and a pattern can match those too.
             if (tableStarts.add(name.start())
-                    && rules.routing().routeOf(source) != null
-                    && !target.columnsOf(channelTarget).isEmpty()) {
-                replace(name, channelTarget);
+                    && rules.routing().isRouted(source)
+                    && !target.columnsOf(routed).isEmpty()) {
+                replace(name, routed);
             }
         }
-        for (Cursor in = text.cursor(); !in.atEnd() && !renamed.isEmpty(); ) {
-            if (!in.current().isName()) {
-                in.take();
-                continue;
-            }
-            List<Token> parts = in.dottedParts();
-            Name table = parts.size() < 2 ? null : in.name(parts.subList(0, parts.size() - 1));
-            if (table != null && !tableStarts.contains(table.start()) && renamed.containsKey(table.object())) {
-                text.replace(table, Sql.name(renamed.get(table.object())));
-            }
+        if (!renamed.isEmpty()) {
+            NameScanner.scan(text, mention -> routeQualifier(mention.parts()));
+        }
+    }
+
+    private void routeQualifier(List<Token> column) {
+        Name table = column.size() < 2 ? null : Name.of(text, column.subList(0, column.size() - 1));
+        if (table != null && !tableStarts.contains(table.start()) && renamed.containsKey(table.object())) {
+            text.replace(table, Sql.name(renamed.get(table.object())));
         }
     }
 
     /** No source creates the database that a route leads into. It gets the defaults of the shard's own. */
     private void createDatabase(Name name) {
-        String database = judge.onTarget(draft, name).database();
-        if (judge.isRouted(draft, name) && target.collationOf(database) == null) {
-            String own = target.collationOf(
-                    rules.rewrite(name.in(draft.sourceDatabase).database()));
+        String database = filter.onTarget(draft, name).database();
+        if (filter.isRouted(draft, name) && target.collationOf(database) == null) {
+            String own = target.collationOf(rules.rewrite(draft.onSource(name).database()));
             String collation =
                     own != null ? Sql.name(own) : StatementContext.collationName(draft.status.serverCollation());
             draft.earlier.add(

@@ -5,6 +5,7 @@ import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.LoggedStatement;
 import dev.baton.applier.schema.sql.SqlText;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The source session's state that a Query event carries. */
 final class SessionStatus {
-    private static final int UTF8MB4_GENERAL_CI = 45;
     private static final long MODES_REMOVED_IN_8_0 = 0x1003FF00L;
     private static final long NO_DIR_IN_CREATE = 0x80;
     private static final int TOO_MANY_DATABASES = 254;
@@ -30,17 +30,17 @@ final class SessionStatus {
     private final Map<String, String> optional = new LinkedHashMap<>();
 
     private final List<String> usedDatabases = new ArrayList<>();
-    private final long seconds;
+    final QueryEvent query;
     private final int targetVersion;
     private long microseconds;
     private long flags;
     private long sqlMode;
     private int increment = 1;
     private int offset = 1;
-    private int clientCollation = UTF8MB4_GENERAL_CI;
-    private int connectionCollation = UTF8MB4_GENERAL_CI;
-    private int serverCollation = UTF8MB4_GENERAL_CI;
-    private int utf8mb4Collation = UTF8MB4_GENERAL_CI;
+    private int clientCollation = Collation.UTF8MB4_GENERAL_CI;
+    private int connectionCollation = Collation.UTF8MB4_GENERAL_CI;
+    private int serverCollation = Collation.UTF8MB4_GENERAL_CI;
+    private int utf8mb4Collation = Collation.UTF8MB4_GENERAL_CI;
     private int databaseCollation;
     private int timeNames;
     private int cascadeTriggers;
@@ -49,7 +49,7 @@ final class SessionStatus {
     private boolean listsDatabases;
 
     SessionStatus(QueryEvent query, int targetVersion) {
-        this.seconds = query.event().timestamp();
+        this.query = query;
         this.targetVersion = targetVersion;
         ByteReader in = new ByteReader(query.status(), 0, query.status().length);
         while (in.remaining() > 0) {
@@ -116,21 +116,22 @@ final class SessionStatus {
      * for one LIKE a temporary table. That is in UTF-8 and has backslash escapes, but is logged under the client's settings.
      * A client may send the very same text, which is then logged with its databases.
      */
-    SessionStatus forServerWrittenTable(QueryEvent query) {
-        SqlText text = new SqlText(query.sql(), dialect(NoTarget.INSTANCE)).asServerWrote();
+    SessionStatus forServerWrittenTable() {
+        SqlText text = text(NoTarget.INSTANCE).asServerWrote();
         if (text != null
                 && ((!listsDatabases && query.event().format().version() >= LoggedStatement.FIRST_TO_LOG_DATABASES)
                         || query.event().hasFlag(Event.FLAG_THREAD_SPECIFIC)
                         || text.toString().endsWith(" START TRANSACTION"))) {
-            clientCollation = UTF8MB4_GENERAL_CI;
-            connectionCollation = UTF8MB4_GENERAL_CI;
+            clientCollation = Collation.UTF8MB4_GENERAL_CI;
+            connectionCollation = Collation.UTF8MB4_GENERAL_CI;
             sqlMode = text.dialect().sqlMode();
         }
         return this;
     }
 
-    Dialect dialect(TargetObjects target) {
-        return new Dialect(clientCollation, target.charsetOf(clientCollation), sqlMode, targetVersion);
+    EditedText text(TargetObjects target) {
+        return new EditedText(
+                query.sql(), new Dialect(clientCollation, target.charsetOf(clientCollation), sqlMode, targetVersion));
     }
 
     /** One bit for each table of a multi-table UPDATE, in the order named; set if the table is written. */
@@ -149,9 +150,9 @@ final class SessionStatus {
         return optional.get("time_zone");
     }
 
-    LoggedStatement logged(QueryEvent query) {
+    LoggedStatement logged() {
         return new LoggedStatement(
-                new SqlText(query.sql(), dialect(NoTarget.INSTANCE)),
+                text(NoTarget.INSTANCE),
                 query.database(),
                 serverCollation,
                 utf8mb4Collation,
@@ -166,7 +167,8 @@ final class SessionStatus {
 
     Map<String, String> settings() {
         Map<String, String> settings = new LinkedHashMap<>();
-        settings.put("timestamp", String.format(Locale.ROOT, "%d.%06d", seconds, microseconds));
+        settings.put(
+                "timestamp", String.format(Locale.ROOT, "%d.%06d", query.event().timestamp(), microseconds));
         settings.put("sql_auto_is_null", flag(14) ? "1" : "0");
         settings.put("foreign_key_checks", flag(26) ? "0" : "1");
         settings.put("unique_checks", flag(27) ? "0" : "1");

@@ -10,7 +10,6 @@ import dev.baton.applier.schema.sql.Element;
 import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.ParsedStatement.Form;
-import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.filters.TableName;
 import dev.baton.filters.WorkTable;
 import java.util.HashMap;
@@ -48,18 +47,17 @@ public final class ShardSwaps {
      * @return the ALTER to plan in its place, which is adapted already and may be empty; or null
      */
     public @Nullable QueryEvent follow(QueryEvent query, int version) {
-        EditedText text = new EditedText(query.sql(), new SessionStatus(query, target.version()).dialect(target));
-        ParsedStatement statement = StatementParser.parse(text.cursor(), 0);
+        EditedText text = new SessionStatus(query, target.version()).text(target);
+        ParsedStatement statement = text.parse();
         List<TableName> names = statement.names().stream()
                 .map(name -> filter.rules().fold(name.in(query.database())))
                 .toList();
         switch (statement.form()) {
-            case CREATE_TABLE ->
-                create(names.get(0), text.template(statement.names().get(0)), query.database());
-            case ALTER_TABLE -> alter(query, version, text, statement.names().get(0), names.get(0));
+            case CREATE_TABLE -> create(names.get(0), text.template(statement.name()), query.database());
+            case ALTER_TABLE -> alter(query, version, text, statement.name(), names.get(0));
             case CREATE_TRIGGER -> {
                 if (ProgramAdapter.isOfOnlineChange(statement)) {
-                    DatabaseRewriter.tablesIn(text)
+                    NameScanner.tablesIn(text)
                             .forEach(name -> confirm(
                                     filter.rules().fold(name.in(names.get(1).database()))));
                 }
@@ -112,18 +110,10 @@ public final class ShardSwaps {
         if (copy.alter() == null && text.cursor().at("ALTER") && keepsRows(elements)) {
             text.replace(spelt, Sql.name(requireNonNull(originalOf(name))));
             try {
-                EditedText adapted = adapter.adapt(
-                        with(query, query.database(), query.status(), text.edited()),
-                        version,
-                        table -> false,
-                        omission -> {});
-                put(
-                        name,
-                        new ShardCopy(
-                                copy.isToolsOwn(),
-                                query.database(),
-                                query.status(),
-                                adapted == null ? new byte[0] : adapted.edited()));
+                EditedText adapted =
+                        adapter.adapt(query.withSql(text.edited()), version, table -> false, omission -> {});
+                byte[] alter = adapted == null ? new byte[0] : adapted.edited();
+                put(name, new ShardCopy(copy.isToolsOwn(), query.database(), query.status(), alter));
             } catch (StopException refusal) {
                 // The change may never be finished, so only its swap stops. A cause is the target's failure to answer.
                 if (refusal.getCause() != null) {
@@ -136,20 +126,16 @@ public final class ShardSwaps {
     /** Whether an ALTER gives each row the values that it gets when it is inserted into the altered copy. */
     private static boolean keepsRows(List<Element> elements) {
         Set<String> dropped = elements.stream()
-                .filter(element -> element.verb().equals("DROP"))
+                .filter(Element::drops)
                 .map(Element::columnName)
                 .collect(Collectors.toSet());
-        return elements.stream().noneMatch(element -> {
-            ColumnSpec column = element.definesColumn() ? ColumnSpec.of(element) : null;
-            boolean adds = element.verb().equals("ADD");
-            return element.renamesColumn()
-                    || (column != null
-                            && adds
-                            && (column.computesDefault() || column.counts() || dropped.contains(element.columnName())))
-                    || (column != null
-                            && !adds
-                            && Set.of("TIMESTAMP", "DATETIME").contains(column.type()));
-        });
+        return elements.stream().noneMatch(Element::renamesColumn)
+                && elements.stream().filter(Element::definesColumn).noneMatch(element -> {
+                    ColumnSpec column = ColumnSpec.of(element);
+                    return element.adds()
+                            ? column.computesDefault() || column.counts() || dropped.contains(element.columnName())
+                            : Set.of("TIMESTAMP", "DATETIME").contains(column.type());
+                });
     }
 
     private @Nullable QueryEvent swap(QueryEvent query, List<TableName> names) {
@@ -161,11 +147,9 @@ public final class ShardSwaps {
         boolean swaps = names.get(0).equals(names.get(3))
                 && names.get(0).equals(originalOf(names.get(2)))
                 && WorkTable.isOne(names.get(1));
-        return swaps ? with(query, copy.database(), copy.status(), alter) : null;
-    }
-
-    private static QueryEvent with(QueryEvent query, String database, byte[] status, byte[] sql) {
-        return new QueryEvent(query.event(), query.threadId(), 0, status, database, sql, null);
+        return swaps
+                ? new QueryEvent(query.event(), query.threadId(), 0, copy.status(), copy.database(), alter, null)
+                : null;
     }
 
     private @Nullable TableName originalOf(TableName copy) {

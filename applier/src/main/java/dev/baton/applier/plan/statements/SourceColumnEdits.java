@@ -4,7 +4,6 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.rows.SourceValue;
 import dev.baton.applier.schema.sql.Element;
-import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.Token;
 import dev.baton.filters.Filter;
@@ -15,29 +14,14 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Gives a new table the {@code --source-column}, and puts it into each unique key and each key that refers to one. */
-final class SourceColumnEdits {
+record SourceColumnEdits(EditedText text, Filter rules, TargetObjects target, TableName source, String column) {
     private static final String TYPE =
             " VARCHAR(" + Routing.LONGEST_ORIGIN + ") CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT NULL";
     private static final String BY_HAND =
             "Create or alter the table on the target by hand, then go on" + " with --in-doubt=applied.";
 
-    private final EditedText text;
-    private final Filter rules;
-    private final TargetObjects target;
-    private final TableName source;
-    private final String column;
-
-    private SourceColumnEdits(EditedText text, Filter rules, TargetObjects target, TableName source, String column) {
-        this.text = text;
-        this.rules = rules;
-        this.target = target;
-        this.source = source;
-        this.column = column;
-    }
-
     static void edit(StatementDraft draft, Filter rules, TargetObjects target) {
-        Name name = draft.statement.names().get(0);
-        TableName source = name.in(draft.sourceDatabase);
+        TableName source = draft.subject();
         String column = rules.routing().sourceColumnOf(source);
         if (column == null || draft.kind != StatementPlan.Kind.DDL) {
             return;
@@ -49,7 +33,7 @@ final class SourceColumnEdits {
             return; // It is used as it is.
         }
         if (edits.hasColumn(source, existing)) {
-            List<Element> elements = Element.of(draft.text, name);
+            List<Element> elements = draft.elements();
             elements.forEach(element -> edits.extend(element, elements));
             if (creates) {
                 edits.addColumn(elements);
@@ -86,7 +70,7 @@ final class SourceColumnEdits {
     }
 
     private boolean isIndexNamed(Element key, Token name) {
-        return key.verb().equals("ADD")
+        return key.adds()
                 && key.at(0).in(Set.of("KEY", "INDEX"))
                 && key.at(1).isName()
                 && text.nameOf(key.at(1)).equalsIgnoreCase(text.nameOf(name));

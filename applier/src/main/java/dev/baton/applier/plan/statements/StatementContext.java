@@ -23,14 +23,12 @@ public final class StatementContext {
 
     /** The statement's text for people. A byte that is none of the client's characters reads as U+FFFD. */
     public static String text(QueryEvent query) {
-        return new SessionStatus(query, 0).dialect(NoTarget.INSTANCE).decode(query.sql(), 0, query.sql().length);
+        return new SessionStatus(query, 0).text(NoTarget.INSTANCE).toString();
     }
 
     /** The statement as a source of this version read it. */
     public static LoggedStatement logged(QueryEvent query, int sourceVersion) {
-        return new SessionStatus(query, sourceVersion)
-                .forServerWrittenTable(query)
-                .logged(query);
+        return new SessionStatus(query, sourceVersion).forServerWrittenTable().logged();
     }
 
     /** The SET for an INTVAR, RAND or USER_VAR event. */

@@ -2,16 +2,17 @@ package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.plan.statements.StatementPlan.Kind;
-import dev.baton.applier.schema.sql.Dialect;
+import dev.baton.applier.schema.sql.Element;
+import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.ParsedStatement.Trait;
 import dev.baton.applier.schema.sql.SqlText;
-import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One statement on its way to a {@link StatementPlan.Run}. */
 final class StatementDraft {
@@ -52,13 +53,12 @@ final class StatementDraft {
     boolean repeatable;
     boolean hiddenEffect;
 
-    StatementDraft(
-            byte[] sql, Dialect dialect, SessionStatus status, QueryEvent query, int sourceVersion, String database) {
-        this.query = query;
+    StatementDraft(EditedText text, SessionStatus status, int sourceVersion, String database) {
+        this.query = status.query;
         this.sourceVersion = sourceVersion;
-        this.text = new EditedText(sql, dialect);
+        this.text = text;
         this.logged = text;
-        this.statement = StatementParser.parse(text.cursor(), status.updatedTables());
+        this.statement = text.parse(status.updatedTables());
         this.status = status;
         this.settings = status.settings();
         this.sourceDatabase = query.database();
@@ -67,10 +67,32 @@ final class StatementDraft {
         this.hiddenEffect = statement.is(Trait.HIDDEN_EFFECT);
     }
 
+    /** What a name in the statement means on the source. */
+    TableName onSource(Name name) {
+        return name.in(sourceDatabase);
+    }
+
+    /** The source's name for what the statement names first. */
+    TableName subject() {
+        return onSource(statement.name());
+    }
+
+    /** For a statement that creates or alters a table. */
+    List<Element> elements() {
+        return Element.of(text, statement.name());
+    }
+
+    /** The source's table that a CREATE TABLE is LIKE, or null. */
+    @Nullable
+    TableName template() {
+        Name like = text.template(statement.name());
+        return like == null ? null : onSource(like);
+    }
+
     /** Goes on from the text as it is edited so far, so that later edits do not see what is cut. */
     void applyEdits() {
         text = new EditedText(text.edited(), text.dialect());
-        statement = StatementParser.parse(text.cursor(), status.updatedTables());
+        statement = text.parse(status.updatedTables());
     }
 
     StatementPlan.Run toRun() {

@@ -51,18 +51,18 @@ final class StatementFilter {
 
     /** The object that a name in the statement will mean on the target. */
     TableName onTarget(StatementDraft draft, Name name) {
-        return isRouted(draft, name) ? filter.destinationOf(name.in(draft.sourceDatabase)) : unrouted(draft, name);
+        return isRouted(draft, name) ? filter.destinationOf(draft.onSource(name)) : unrouted(draft, name);
     }
 
     /** A view is no shard, so it only follows its whole database. */
     boolean isRouted(StatementDraft draft, Name name) {
-        Route route = rules.routing().routeOf(name.in(draft.sourceDatabase));
+        Route route = rules.routing().routeOf(draft.onSource(name));
         return route != null && (route.keepsTableName() || !draft.statement.is(Trait.VIEW));
     }
 
     /** The name that the filters see, and that an object has on the target unless a route takes it. */
     TableName unrouted(StatementDraft draft, Name name) {
-        TableName source = name.in(draft.sourceDatabase);
+        TableName source = draft.onSource(name);
         return safe || name.database() == null ? rules.rewrite(source) : rules.fold(source);
     }
 
@@ -80,20 +80,16 @@ final class StatementFilter {
                 names.stream().map(name -> unrouted(draft, name)).toList();
         List<Verdict> verdicts = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
-            Verdict refusal = filter.builtIn(names.get(i).in(draft.sourceDatabase), onTarget(draft, names.get(i)));
-            verdicts.add(
-                    refusal != null
-                            ? refusal
-                            : alone(names.get(i).in(draft.sourceDatabase).database(), tables.get(i)));
+            TableName source = draft.onSource(names.get(i));
+            Verdict refusal = filter.builtIn(source, onTarget(draft, names.get(i)));
+            verdicts.add(refusal != null ? refusal : alone(source.database(), tables.get(i)));
         }
         List<Boolean> kept = verdicts.stream().map(Verdict::applies).toList();
         int namesPerItem = form == Form.RENAME ? 2 : 1;
         if (form == Form.RENAME) {
             kept = new ArrayList<>(keptPairs(tables, kept));
-            List<TableName> moved = new Renames(names.stream()
-                            .map(name -> name.in(draft.sourceDatabase))
-                            .toList())
-                    .firstNames();
+            List<TableName> moved =
+                    new Renames(names.stream().map(draft::onSource).toList()).firstNames();
             for (int pair = 0; pair < kept.size(); pair++) {
                 kept.set(pair, kept.get(pair) && !isMissingView.test(moved.get(pair)));
             }
@@ -115,7 +111,7 @@ final class StatementFilter {
             if (kept.get(i / namesPerItem)) {
                 judged.add(tables.get(i));
                 draft.changed.add(onTarget(draft, names.get(i)));
-                draft.sources.add(rules.fold(names.get(i).in(draft.sourceDatabase)));
+                draft.sources.add(rules.fold(draft.onSource(names.get(i))));
             }
         }
         if (form == Form.DROP && draft.statement.is(Trait.TEMPORARY) && draft.repeatable) {
@@ -147,14 +143,14 @@ final class StatementFilter {
     /** For a statement that follows one table, which is in the database of {@code name}. */
     @Nullable
     Skip table(StatementDraft draft, Name name, TableName table) {
-        Skip skip = skipUnless(alone(name.in(draft.sourceDatabase).database(), table));
+        Skip skip = skipUnless(alone(draft.onSource(name).database(), table));
         return skip != null ? skip : asMysql(draft, List.of(table));
     }
 
     /** For a routine or an event, which no table rule names. */
     @Nullable
     Skip member(StatementDraft draft, Name name) {
-        String source = name.in(draft.sourceDatabase).database();
+        String source = draft.onSource(name).database();
         if (safe) {
             return skipUnless(filter.decideDatabase(source));
         }

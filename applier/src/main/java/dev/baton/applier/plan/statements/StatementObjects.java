@@ -1,16 +1,12 @@
 package dev.baton.applier.plan.statements;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.binlog.QueryEvent;
-import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
-import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.applier.schema.sql.Token;
 import dev.baton.filters.TableName;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +22,7 @@ public final class StatementObjects {
         REDEFINES,
         DROPS,
         /** It leaves their rows and columns as they are: ANALYZE, a view's definition, a new trigger. */
-        TENDS,
+        KEEPS_ROWS,
         /** The subjects are routines, events or a trigger to be dropped, which only their database speaks for. */
         ON_MEMBERS,
         /** The subject is a database, with an empty second part. */
@@ -41,21 +37,21 @@ public final class StatementObjects {
 
     public StatementObjects(QueryEvent query, TargetObjects target) {
         this.query = query;
-        SessionStatus status = new SessionStatus(query, target.version()).forServerWrittenTable(query);
-        text = new EditedText(query.sql(), status.dialect(target));
-        statement = StatementParser.parse(text.cursor(), status.updatedTables());
+        SessionStatus status = new SessionStatus(query, target.version()).forServerWrittenTable();
+        text = status.text(target);
+        statement = text.parse(status.updatedTables());
     }
 
     public Effect effect() {
         if (statement.is(ParsedStatement.Trait.TEMPORARY)) {
-            return selects() ? Effect.WRITES : Effect.TENDS;
+            return selects() ? Effect.WRITES : Effect.KEEPS_ROWS;
         }
         return switch (statement.form()) {
             case DML, CALL -> Effect.WRITES;
             case CREATE_TABLE -> Effect.CREATES_TABLE;
             case ALTER_TABLE, ALTER_AND_RENAME, RENAME -> Effect.REDEFINES;
             case DROP -> Effect.DROPS;
-            case MAINTENANCE, VIEW, CREATE_TRIGGER -> Effect.TENDS;
+            case MAINTENANCE, VIEW, CREATE_TRIGGER -> Effect.KEEPS_ROWS;
             case DROP_TRIGGER, PROCEDURE, FUNCTION, LIBRARY, EVENT -> Effect.ON_MEMBERS;
             case CREATE_DATABASE, ALTER_DATABASE -> Effect.ON_DATABASE;
             case DROP_DATABASE -> Effect.DROPS_DATABASE;
@@ -83,12 +79,11 @@ public final class StatementObjects {
     /** Every word of the statement that could name an object, in lower case. */
     public Set<String> words() {
         Set<String> words = new HashSet<>();
-        for (Cursor in = text.cursor(); !in.atEnd(); ) {
-            Token token = in.take();
-            if (token.isName()) {
-                words.add(Names.lower(in.nameOf(token)));
-            }
-        }
+        NameScanner.scan(
+                text,
+                mention -> mention.parts().stream()
+                        .filter(Token::isName)
+                        .forEach(part -> words.add(text.lowerCaseNameOf(part))));
         return words;
     }
 
@@ -100,13 +95,6 @@ public final class StatementObjects {
         EditedText edited = text.original();
         ReplicaEdits.keepItems(
                 edited, statement.names(), 1, names().stream().map(kept::test).toList());
-        return new QueryEvent(
-                query.event(),
-                query.threadId(),
-                query.errorNumber(),
-                query.status(),
-                query.database(),
-                edited.edited(),
-                null);
+        return query.withSql(edited.edited());
     }
 }

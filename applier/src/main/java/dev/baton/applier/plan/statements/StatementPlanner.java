@@ -41,7 +41,7 @@ public final class StatementPlanner {
     private final Filter rules;
     private final boolean safe;
     private final TargetObjects target;
-    private final StatementFilter judge;
+    private final StatementFilter filter;
     private final DatabasePlanner databases;
     private final NarrowingGuard narrowings;
 
@@ -52,16 +52,14 @@ public final class StatementPlanner {
         this(filter, semantics, target, SourceTables.UNKNOWN);
     }
 
-    public StatementPlanner(TableFilter filter, Semantics semantics, TargetObjects target, SourceTables source) {
-
-        this.adapter = new DdlAdapter(filter, target, source);
-
-        this.rules = filter.rules();
-        this.safe = semantics == Semantics.SAFE;
+    public StatementPlanner(TableFilter tables, Semantics semantics, TargetObjects target, SourceTables source) {
         this.target = target;
-        this.narrowings = new NarrowingGuard(filter, target, source);
-        this.judge = new StatementFilter(filter, safe);
-        this.databases = new DatabasePlanner(rules, judge, target, safe);
+        rules = tables.rules();
+        safe = semantics == Semantics.SAFE;
+        filter = new StatementFilter(tables, safe);
+        databases = new DatabasePlanner(rules, filter, target, safe);
+        narrowings = new NarrowingGuard(tables, target, source);
+        adapter = new DdlAdapter(tables, target, source);
     }
 
     /**
@@ -82,27 +80,8 @@ public final class StatementPlanner {
             @Nullable String loadFile,
             Origin origin) {
 
-        SessionStatus status = new SessionStatus(query, target.version());
-        if (safe) {
-            status.forServerWrittenTable(query);
-        }
-        Dialect dialect = status.dialect(target);
-        byte[] sql = withFileClause(query, dialect, loadFile);
-        StatementDraft draft = new StatementDraft(
-                safe
-                        ? OlderSyntax.rewrite(
-                                origin == Origin.ADAPTED
-                                        ? sql
-                                        : ServerWrittenText.withHeadInClientCharset(sql, dialect),
-                                dialect,
-                                originalVersion)
-                        : sql,
-                dialect,
-                status,
-                query,
-                originalVersion,
-                rules.rewrite(query.database()));
-        Skip skip = judge(draft, temporaryTables);
+        StatementDraft draft = draft(query, originalVersion, loadFile, origin);
+        Skip skip = applyFilters(draft, temporaryTables);
         if (skip != null) {
             return skip;
         }
@@ -114,15 +93,28 @@ public final class StatementPlanner {
                             + " on the target equal to the source, then go on with --in-doubt=applied.");
         }
         classify(draft, temporaryTables);
-        Skip narrowed = narrowings.judge(draft, origin == Origin.TRANSACTION);
+        Skip narrowed = narrowings.check(draft, origin == Origin.TRANSACTION);
         if (narrowed == null && safe && origin != Origin.ADAPTED) {
             narrowed = adapter.adapt(draft);
         }
         if (narrowed != null) {
             return narrowed;
         }
-        edit(draft, originalVersion);
+        edit(draft);
         return draft.toRun();
+    }
+
+    private StatementDraft draft(QueryEvent query, int originalVersion, @Nullable String loadFile, Origin origin) {
+        SessionStatus status = new SessionStatus(query, target.version());
+        Dialect dialect =
+                (safe ? status.forServerWrittenTable() : status).text(target).dialect();
+        byte[] sql = withFileClause(query, dialect, loadFile);
+        if (safe) {
+            sql = origin == Origin.ADAPTED ? sql : ServerWrittenText.withHeadInClientCharset(sql, dialect);
+            sql = OlderSyntax.rewrite(sql, dialect, originalVersion);
+        }
+        return new StatementDraft(
+                new EditedText(sql, dialect), status, originalVersion, rules.rewrite(query.database()));
     }
 
     private static byte[] withFileClause(QueryEvent query, Dialect dialect, @Nullable String file) {
@@ -144,50 +136,49 @@ public final class StatementPlanner {
         return out.toByteArray();
     }
 
-    private @Nullable Skip judge(StatementDraft draft, Set<TableName> temporaryTables) {
+    private @Nullable Skip applyFilters(StatementDraft draft, Set<TableName> temporaryTables) {
         List<Name> names = draft.statement.names();
         return switch (draft.statement.form()) {
             case RENAME ->
-                judge.tables(draft, names, name -> safe && temporaryTables.isEmpty() && adapter.isMissingView(name));
+                filter.tables(draft, names, name -> safe && temporaryTables.isEmpty() && adapter.isMissingView(name));
             case DML, CREATE_TABLE, ALTER_TABLE, ALTER_AND_RENAME, DROP, MAINTENANCE, VIEW ->
-                judge.tables(draft, names);
+                filter.tables(draft, names);
             case CALL -> call(draft);
             case CREATE_TRIGGER -> {
-                TableName table = judge.onTarget(draft, names.get(1));
+                TableName table = filter.onTarget(draft, names.get(1));
                 TableName trigger = new TableName(table.database(), names.get(0).object());
                 draft.objects.add(new ObjectName(ObjectName.Type.TRIGGER, trigger));
-                yield judge.tables(draft, names.subList(1, 2));
+                yield filter.tables(draft, names.subList(1, 2));
             }
             case DROP_TRIGGER -> dropTrigger(draft, names.get(0));
             case PROCEDURE -> members(draft, ObjectName.Type.PROCEDURE);
             case FUNCTION -> members(draft, ObjectName.Type.FUNCTION);
             case EVENT -> members(draft, ObjectName.Type.EVENT);
-            case LIBRARY -> judge.member(draft, names.get(0));
+            case LIBRARY -> filter.member(draft, names.get(0));
             case CREATE_DATABASE, ALTER_DATABASE, DROP_DATABASE -> databases.plan(draft);
-            case ACCOUNT, FLUSH_PRIVILEGES -> judge.account(draft);
-            case OTHER -> judge.asMysql(draft, List.of());
+            case ACCOUNT, FLUSH_PRIVILEGES -> filter.account(draft);
+            case OTHER -> filter.asMysql(draft, List.of());
         };
     }
 
     /** The log does not say which tables a function writes, so its database has to speak for them. */
     private @Nullable Skip call(StatementDraft draft) {
         List<Name> names = draft.statement.names();
-        Skip skip = names.isEmpty() ? judge.asMysql(draft, List.of()) : judge.member(draft, names.get(0));
+        Skip skip = names.isEmpty() ? filter.asMysql(draft, List.of()) : filter.member(draft, names.get(0));
         return skip != null && safe ? new Skip("a function call is left out: " + skip.reason(), true) : skip;
     }
 
     private @Nullable Skip dropTrigger(StatementDraft draft, Name name) {
         TableName own = spelt(draft, name);
         List<String> databases = new ArrayList<>(List.of(own.database()));
-        databases.addAll(
-                rules.routing().routedDatabasesOf(name.in(draft.sourceDatabase).database()));
+        databases.addAll(rules.routing().routedDatabasesOf(draft.onSource(name).database()));
         for (String database : databases) {
             TableName trigger = new TableName(database, own.table());
             TableName table = target.tableOfTrigger(trigger);
             if (table != null) {
                 draft.changed.add(table);
                 draft.objects.add(new ObjectName(ObjectName.Type.TRIGGER, trigger));
-                return database.equals(own.database()) ? judge.table(draft, name, table) : judge.member(draft, name);
+                return database.equals(own.database()) ? filter.table(draft, name, table) : filter.member(draft, name);
             }
         }
         return new Skip("the target has no trigger " + own, false);
@@ -195,9 +186,9 @@ public final class StatementPlanner {
 
     private @Nullable Skip members(StatementDraft draft, ObjectName.Type type) {
         List<Name> names = draft.statement.names();
-        Skip skip = judge.member(draft, names.get(0));
+        Skip skip = filter.member(draft, names.get(0));
         for (Name name : names) {
-            if ((judge.member(draft, name) == null) != (skip == null)) {
+            if ((filter.member(draft, name) == null) != (skip == null)) {
                 throw new StopException(
                         "An event moves between a database that is replicated and one that is not.",
                         StatementAdvice.BY_HAND);
@@ -209,7 +200,7 @@ public final class StatementPlanner {
 
     /** Only databases and tables are stored in lower case. */
     private TableName spelt(StatementDraft draft, Name name) {
-        return new TableName(judge.unrouted(draft, name).database(), name.object());
+        return new TableName(filter.unrouted(draft, name).database(), name.object());
     }
 
     private static void classify(StatementDraft draft, Set<TableName> temporaryTables) {
@@ -247,27 +238,25 @@ public final class StatementPlanner {
         }
     }
 
-    private void edit(StatementDraft draft, int originalVersion) {
+    private void edit(StatementDraft draft) {
         EditedText text = draft.text;
         ParsedStatement statement = draft.statement;
         if (safe && rules.hasRewrites()) {
             DatabaseRewriter.rewrite(text, statement.names(), rules);
         }
         if (!rules.routing().routes().isEmpty()) {
-            new RouteEdits(draft, rules, judge, target).edit();
+            new RouteEdits(draft, rules, filter, target).edit();
         }
-        if (safe && originalVersion < FIRST_WITH_EXPLICIT_TIMESTAMP_DEFAULTS) {
+        if (safe && draft.sourceVersion < FIRST_WITH_EXPLICIT_TIMESTAMP_DEFAULTS) {
             draft.settings.putIfAbsent(StatementPlan.TIMESTAMP_DEFAULTS, "0");
         }
         switch (statement.form()) {
             case DML -> keepDefaultDatabase(draft);
-            case CREATE_TABLE -> {
-                ReplicaEdits.cutStartTransaction(text);
-                IgnoredClauses.cut(text, statement.names().get(0), originalVersion);
-                SourceColumnEdits.edit(draft, rules, target);
-            }
-            case ALTER_TABLE, ALTER_AND_RENAME -> {
-                IgnoredClauses.cut(text, statement.names().get(0), originalVersion);
+            case CREATE_TABLE, ALTER_TABLE, ALTER_AND_RENAME -> {
+                if (statement.form() == Form.CREATE_TABLE) {
+                    ReplicaEdits.cutStartTransaction(text);
+                }
+                IgnoredClauses.cut(draft);
                 SourceColumnEdits.edit(draft, rules, target);
             }
             case EVENT -> ReplicaEdits.disableEvent(text, statement.names(), draft.status.account());

@@ -7,74 +7,58 @@ import dev.baton.applier.schema.sql.ColumnSyntax;
 import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Element;
 import dev.baton.applier.schema.sql.Token;
-import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** Takes out of one statement on a table all that concerns only what the rules leave out. */
 final class TableAdapter {
-    static final String REMEDY = "Change the rules, or give the target its own version of the table. For a logged"
-            + " statement, then go on with --in-doubt=applied.";
 
     private final TableStatement statement;
     private final EditedText text;
-    private final TableName table;
     private final HiddenColumns before;
     private final HiddenColumns after;
     private final TargetTableItems target;
     private final KeyAdapter keys;
-    private final List<String> omissions;
     private final List<Element> leftOut = new ArrayList<>();
 
-    /** @param omissions gets each thing that is left out though no rule names it, and why */
-    TableAdapter(
-            TableStatement statement,
-            TableFilter filter,
-            TargetTableItems target,
-            BooleanSupplier logsCascades,
-            List<String> omissions) {
+    TableAdapter(TableStatement statement, TableFilter filter, TargetTableItems target) {
         this.statement = statement;
         this.target = target;
-        this.omissions = omissions;
-        text = statement.text();
-        table = statement.table();
-        before = HiddenColumns.of(filter.narrowings(), table, statement.before());
-        after = HiddenColumns.after(filter.narrowings(), statement);
-        keys = new KeyAdapter(statement, before, after, filter, target, logsCascades, omissions);
+        text = statement.text;
+        before = statement.hiddenBefore;
+        after = statement.hiddenAfter;
+        keys = new KeyAdapter(statement, filter, target);
     }
 
     /** Returns false if nothing is left to run. */
     boolean adapt() {
-        for (Element element : statement.elements()) {
+        for (Element element : statement.elements) {
             boolean kept = !element.isColumn() || keepsColumn(element);
             if (!keys.keeps(element, kept) || !kept) {
                 leftOut.add(element);
             }
         }
-        if (statement.creates()
-                && !leftOut.isEmpty()
-                && statement.elements().stream().filter(Element::isColumn).allMatch(leftOut::contains)) {
-            throw new StopException("The rules leave out every column of " + table + ".", "Filter the table out.");
+        List<Element> staying = statement.elements.stream()
+                .filter(element -> !leftOut.contains(element))
+                .toList();
+        if (statement.creates && !leftOut.isEmpty() && staying.stream().noneMatch(Element::isColumn)) {
+            throw new StopException(
+                    "The rules leave out every column of " + statement.table + ".", "Filter the table out.");
         }
         checkPartitioning();
         replacePlaces();
         boolean cutsOrder = cutOrder();
-        List<Element> staying = statement.elements().stream()
-                .filter(element -> !leftOut.contains(element))
-                .toList();
         // An index statement has room for only one.
         List<String> additions =
                 text.cursor().at("ALTER") || text.cursor().at("CREATE", "TABLE") ? keys.additions() : List.of();
         if (!additions.isEmpty()) {
-            addKeys(additions, !staying.isEmpty() || (!cutsOrder && text.has(in -> in.at("ORDER", "BY"))));
+            addKeys(String.join(", ", additions), staying, !cutsOrder && text.has(in -> in.at("ORDER", "BY")));
         }
-        text.cutElements(statement.spelt(), leftOut);
+        text.cutElements(statement.spelt, leftOut);
         return (leftOut.isEmpty() && !cutsOrder)
                 || !additions.isEmpty()
                 || !staying.stream().allMatch(Element::isMethod)
@@ -93,17 +77,17 @@ final class TableAdapter {
         }
         ColumnSyntax column = element.column();
         boolean out = after.isLeftOut(newName);
-        if (!element.verb().equals("ADD") && out != before.isLeftOut(name) && !(out && target.lacks(name))) {
-            throw refusal(
+        if (!element.adds() && out != before.isLeftOut(name) && !(out && target.lacks(name))) {
+            throw statement.cannotCreate(
                     "Column " + name,
                     "it " + (out ? "would now be" : "was") + " generated from a column that the rules leave out");
         }
         if (!out) {
             requireOwnDefault(newName, column.defaultValue());
         } else if (column.primary()) {
-            throw refusal("The primary key", KeyAdapter.USES_COLUMN);
-        } else if (!column.expression().isEmpty() || !statement.creates()) {
-            omissions.add("column " + newName + " of " + table + ": the rules leave out its values");
+            throw statement.cannotCreate("The primary key", TableStatement.USES_COLUMN);
+        } else if (!column.expression().isEmpty() || !statement.creates) {
+            statement.noteOmission("column " + newName, "the rules leave out its values");
         }
         return !out;
     }
@@ -113,19 +97,20 @@ final class TableAdapter {
         if (!value.isEmpty() && value.get(0).is("(")) {
             for (String other : text.namesIn(value)) {
                 if (after.isLeftOut(other) || (after.isHidden(other) && !after.isHidden(column))) {
-                    throw refusal("Column " + column, "its default is made from " + other + ", which the rules hide");
+                    throw statement.cannotCreate(
+                            "Column " + column, "its default is made from " + other + ", which the rules hide");
                 }
             }
         }
     }
 
     private void checkPartitioning() {
-        for (Cursor in = text.cursorAfter(statement.spelt()); !in.atEnd(); in.take()) {
+        for (Cursor in = text.cursorAfter(statement.spelt); !in.atEnd(); in.take()) {
             if (in.accept("PARTITION", "BY") || in.accept("SUBPARTITION", "BY")) {
                 boolean byValue = in.at("RANGE") || in.at("LIST");
                 in.skipTo(Set.of("("));
                 if (text.namesIn(in.value()).stream().anyMatch(byValue ? after::isHidden : after::isLeftOut)) {
-                    throw refusal("The partitions", "they go by a column that the rules hide");
+                    throw statement.cannotCreate("The partitions", "they go by a column that the rules hide");
                 }
             }
         }
@@ -134,17 +119,16 @@ final class TableAdapter {
     /** A column that is put after one that the target lacks goes after the nearest one that it has. */
     private void replacePlaces() {
         Map<String, String> newNames = new HashMap<>();
-        statement.elements().stream()
-                .filter(element -> element.isColumn() && !element.verb().equals("ADD"))
-                .forEach(element -> newNames.put(
-                        element.columnName(), element.newColumnName()));
+        statement.elements.stream()
+                .filter(element -> element.isColumn() && !element.adds())
+                .forEach(element -> newNames.put(element.columnName(), element.newColumnName()));
         List<String> order = statement.columnsBefore().stream()
                 .map(column -> newNames.getOrDefault(column.lowerCaseName(), column.lowerCaseName()))
                 .filter(name -> !name.isEmpty())
                 .collect(Collectors.toCollection(ArrayList::new));
-        for (Element element : statement.elements()) {
+        for (Element element : statement.elements) {
             String place = element.definesColumn() ? element.column().after() : null;
-            if (place == null && !(element.isColumn() && element.verb().equals("ADD"))) {
+            if (place == null && !(element.isColumn() && element.adds())) {
                 continue;
             }
             String name = element.newColumnName();
@@ -158,7 +142,7 @@ final class TableAdapter {
                                 !after.isLeftOut(column) || (target.has(column) && !newNames.containsKey(column)))
                         .reduce((earlier, later) -> later)
                         .map(column -> "AFTER " + Sql.name(column))
-                        .orElse(statement.before() == null ? "" : "FIRST");
+                        .orElse(statement.before == null ? "" : "FIRST");
                 text.replace(element.at(word), element.at(word + 1), nearest);
             }
         }
@@ -166,37 +150,25 @@ final class TableAdapter {
 
     /** ALTER TABLE ... ORDER BY changes no row and no definition. */
     private boolean cutOrder() {
-        Cursor in = text.cursorAfter(statement.spelt());
+        Cursor in = text.cursorAfter(statement.spelt);
         in.skipTo(Set.of("ORDER"));
         int start = in.current().start();
         boolean namesHidden = false;
-        while (!statement.creates() && !in.atEnd() && !in.at("PARTITION") && !in.at("REMOVE", "PARTITIONING")) {
+        while (!statement.creates && !in.atEnd() && !in.at("PARTITION") && !in.at("REMOVE", "PARTITIONING")) {
             namesHidden |= after.isLeftOut(text.lowerCaseNameOf(in.take()));
         }
         if (namesHidden) {
             text.cut(start, in.previous().end());
-            omissions.add("the ORDER BY of " + table + ": " + KeyAdapter.USES_COLUMN);
+            statement.noteOmission("the ORDER BY", TableStatement.USES_COLUMN);
         }
         return namesHidden;
     }
 
-    private void addKeys(List<String> items, boolean othersStay) {
-        String list = String.join(", ", items);
-        if (statement.creates()) {
-            statement.elements().stream()
-                    .filter(element -> !leftOut.contains(element))
-                    .reduce((earlier, later) -> later)
-                    .ifPresent(last -> text.addAt(last.end(), ", " + list));
-        } else {
-            text.addAt(statement.spelt().end(), othersStay ? list + "," : list);
+    private void addKeys(String list, List<Element> staying, boolean orderStays) {
+        if (!statement.creates) {
+            text.addAt(statement.spelt.end(), orderStays || !staying.isEmpty() ? list + "," : list);
+        } else if (!staying.isEmpty()) {
+            text.addAt(staying.get(staying.size() - 1).end(), ", " + list);
         }
-    }
-
-    private StopException refusal(String subject, String why) {
-        return refusal(subject, table, why);
-    }
-
-    static StopException refusal(String subject, TableName table, String why) {
-        return new StopException(subject + " of " + table + " cannot be created: " + why + ".", REMEDY);
     }
 }

@@ -3,7 +3,6 @@ package dev.baton.applier.plan.statements;
 import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Dialect;
 import dev.baton.applier.schema.sql.Element;
-import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.Token;
 import dev.baton.filters.TableName;
@@ -97,14 +96,12 @@ public final class TableEffects {
 
     /** What its first name means on the source. For a database, that is the second part. */
     public TableName firstName() {
-        return statement.names().get(0).in(draft.sourceDatabase);
+        return draft.subject();
     }
 
     /** The source's names for all that it may read. Some are no tables. */
     public List<TableName> mentions() {
-        return DatabaseRewriter.tablesIn(draft.text).stream()
-                .map(name -> name.in(draft.sourceDatabase))
-                .toList();
+        return NameScanner.tablesIn(draft.text).stream().map(draft::onSource).toList();
     }
 
     /** Whether a CREATE TABLE also fills the table by a query. */
@@ -114,16 +111,12 @@ public final class TableEffects {
 
     /** The columns that a CREATE TABLE lists, in lower case. */
     public List<String> columns() {
-        return Element.of(draft.logged, statement.names().get(0)).stream()
-                .filter(Element::isColumn)
-                .map(Element::columnName)
-                .toList();
+        return Element.columnNames(Element.of(draft.logged));
     }
 
     /** The source's table that a CREATE TABLE is LIKE, or null. */
     public @Nullable TableName template() {
-        Name like = draft.text.template(statement.names().get(0));
-        return like == null ? null : like.in(draft.sourceDatabase);
+        return draft.template();
     }
 
     /** What an ALTER does, with the target's names. */

@@ -3,7 +3,6 @@ package dev.baton.applier.plan.statements;
 import dev.baton.applier.schema.sql.Element;
 import dev.baton.applier.schema.sql.KeySyntax;
 import dev.baton.applier.schema.sql.SqlText;
-import dev.baton.applier.schema.sql.StatementParser;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -23,9 +22,7 @@ final class TargetTableItems {
         if (definition == null) {
             return;
         }
-        SqlText text = new SqlText(definition);
-        for (Element element :
-                Element.of(text, StatementParser.parse(text.cursor(), 0).names().get(0))) {
+        for (Element element : Element.of(new SqlText(definition))) {
             KeySyntax key = element.addedKey();
             if (key == null) {
                 columns.add(element.columnName());

@@ -1,15 +1,11 @@
 package dev.baton.applier.schema.source;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.schema.sql.Element;
-import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.SqlText;
-import dev.baton.applier.schema.sql.StatementParser;
 import java.util.HashSet;
-import java.util.Locale;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,29 +19,25 @@ public record ColumnEdits(Set<String> columns, boolean onlyAppend) {
     /** Null unless the statement alters one table, which keeps its name. */
     public static @Nullable ColumnEdits of(SqlText text) {
         try {
-            ParsedStatement statement = StatementParser.parse(text.cursor(), 0);
-            return statement.form() == ParsedStatement.Form.ALTER_TABLE
-                    ? of(text, statement.names().get(0))
-                    : null;
+            ParsedStatement statement = text.parse();
+            return statement.form() == ParsedStatement.Form.ALTER_TABLE ? of(Element.of(text, statement.name())) : null;
         } catch (RuntimeException unreadable) {
             return null;
         }
     }
 
-    private static ColumnEdits of(SqlText text, Name table) {
-        Set<String> columns = new HashSet<>(TableDdl.renamedColumns(text, table).values());
+    private static ColumnEdits of(List<Element> elements) {
+        Set<String> columns = new HashSet<>();
         boolean onlyAppend = true;
-        for (Element element : Element.of(text, table)) {
+        for (Element element : elements) {
             if (element.isColumn() && !element.verb().equals("ALTER")) {
-                columns.add(text.nameOf(element.at(0)));
-                onlyAppend &=
-                        element.verb().equals("ADD") && element.find("FIRST", 1) < 0 && element.find("AFTER", 1) < 0;
+                columns.add(element.columnName());
+                columns.add(element.drops() ? element.columnName() : element.newColumnName());
+                onlyAppend &= element.adds() && element.find("FIRST", 1) < 0 && element.find("AFTER", 1) < 0;
             }
             onlyAppend &= element.isColumn() || element.find("CONVERT", 0) < 0;
         }
-        return new ColumnEdits(
-                columns.stream().map(Names::lower).collect(Collectors.toUnmodifiableSet()),
-                onlyAppend);
+        return new ColumnEdits(columns, onlyAppend);
     }
 
     public ColumnEdits and(ColumnEdits later) {

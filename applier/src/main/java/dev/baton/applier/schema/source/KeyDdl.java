@@ -1,6 +1,5 @@
 package dev.baton.applier.schema.source;
 
-import dev.baton.filters.Names;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.applier.binlog.ColumnType;
@@ -14,13 +13,13 @@ import dev.baton.applier.schema.sql.KeySyntax.Kind;
 import dev.baton.applier.schema.sql.Reference;
 import dev.baton.applier.schema.sql.SqlText;
 import dev.baton.applier.schema.types.DataType;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -40,9 +39,11 @@ final class KeyDdl {
     private final Set<String> droppedForeignKeys = new HashSet<>();
     private final Set<String> droppedConstraints = new HashSet<>();
     private final Map<String, String> renamed = new HashMap<>();
-    private boolean asListed;
+    /** Whether the text lists the indexes that the table has, so that none is to be added or dropped. */
+    private final boolean asListed;
 
-    KeyDdl(SqlText text, TableName name, SourceSchema schema) {
+    KeyDdl(SqlText text, TableName name, SourceSchema schema, boolean asListed) {
+        this.asListed = asListed;
         this.text = text;
         this.name = name;
         this.schema = schema;
@@ -51,11 +52,6 @@ final class KeyDdl {
     /** The start of the names that the server gives to a table's foreign keys. */
     static String generatedPrefix(TableName table) {
         return Names.lower(table.table()) + "_ibfk_";
-    }
-
-    /** For a text that lists the indexes that the table has, so that none is to be added or dropped. */
-    void takeAsListed() {
-        asListed = true;
     }
 
     void add(KeySyntax key) {
@@ -108,7 +104,7 @@ final class KeyDdl {
             }
         }
         keys = named(asListed ? keys : withoutRedundant(keys));
-        List<String> primaryKey = new SourceTable(table.collation(), true, List.of(), keys, List.of()).primaryKey();
+        List<String> primaryKey = SourceTable.primaryKey(keys);
         return new SourceTable(
                 table.collation(),
                 table.keepsForeignKeys(),
@@ -154,11 +150,8 @@ final class KeyDdl {
                 keys.add(new Index(requireNonNullElse(newName, key.name()), key.kind(), List.copyOf(parts), givesWay));
             }
         }
-        for (Set<String> left : List.of(droppedKeys, renamed.keySet())) {
-            if (!left.isEmpty()) {
-                throw TableDdl.missing("index " + left.iterator().next());
-            }
-        }
+        TableDdl.requireNone("index", droppedKeys);
+        TableDdl.requireNone("index", renamed.keySet());
         return keys;
     }
 
@@ -212,11 +205,11 @@ final class KeyDdl {
     }
 
     private static Column column(SourceTable table, String name) {
-        int index = table.indexOf(name);
-        if (index < 0) {
+        Column column = table.column(name);
+        if (column == null) {
             throw TableDdl.missing("column " + name);
         }
-        return table.columns().get(index);
+        return column;
     }
 
     /** An implicit index gives way to any that starts with its columns; of two equal implicit ones, the later stays. */
@@ -262,10 +255,8 @@ final class KeyDdl {
     private List<ForeignKey> foreignKeys(SourceTable old, List<String> primaryKey, Map<String, String> newNames) {
         List<ForeignKey> keys = new ArrayList<>();
         String prefix = generatedPrefix(name);
-        int number = 0;
+        int number = old.lastForeignKeyNumber(name);
         for (ForeignKey key : old.foreignKeys()) {
-            String suffix = key.name().startsWith(prefix) ? key.name().substring(prefix.length()) : "";
-            number = suffix.matches("[1-9]\\d{0,8}") ? Math.max(number, Integer.parseInt(suffix)) : number;
             if (!droppedForeignKeys.remove(key.name()) && !droppedConstraints.contains(key.name())) {
                 ForeignKey kept = key.with(key.name(), renamed(key.columns(), newNames));
                 keys.add(
@@ -274,10 +265,7 @@ final class KeyDdl {
                                 : kept);
             }
         }
-        if (!droppedForeignKeys.isEmpty()) {
-            throw TableDdl.missing(
-                    "foreign key " + droppedForeignKeys.iterator().next());
-        }
+        TableDdl.requireNone("foreign key", droppedForeignKeys);
         for (KeySyntax key : added) {
             Reference reference = key.reference();
             if (reference == null) {

@@ -12,7 +12,6 @@ import dev.baton.applier.schema.sql.Name;
 import dev.baton.applier.schema.sql.ParsedStatement;
 import dev.baton.applier.schema.sql.Renames;
 import dev.baton.applier.schema.sql.SqlText;
-import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.applier.schema.sql.TableOptions;
 import dev.baton.applier.schema.types.BuiltInCharsets;
 import dev.baton.filters.TableName;
@@ -24,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +55,7 @@ final class SchemaDdl {
             if (other != null) {
                 markEitherUnknown(other);
             } else if (text.cursor().current().in(VERBS)) {
-                follow(StatementParser.parse(text.cursor(), 0));
+                follow(text.parse());
             }
         } catch (RuntimeException e) {
             Unknown unknown = new Unknown("baton cannot tell which tables a statement changed");
@@ -73,7 +73,7 @@ final class SchemaDdl {
 
     private void markEitherUnknown(SqlText server) {
         for (SqlText reading : List.of(text, server)) {
-            Name name = StatementParser.parse(reading.cursor(), 0).names().get(0);
+            Name name = reading.parse().name();
             put(
                     schema.fold(name.in(logged.database())),
                     new Unknown("the log does not say whether the client or the server spelt its CREATE TABLE"));
@@ -90,14 +90,13 @@ final class SchemaDdl {
         // For these forms, only IF NOT EXISTS makes a statement repeatable.
         boolean ifNotExists = statement.is(ParsedStatement.Trait.REPEATABLE);
         switch (statement.form()) {
-            case CREATE_TABLE -> create(statement.names().get(0), names.get(0), ifNotExists);
+            case CREATE_TABLE -> create(statement.name(), names.get(0), ifNotExists);
             case ALTER_TABLE, ALTER_AND_RENAME -> alter(statement, names);
             case RENAME -> rename(names);
             case DROP -> names.forEach(name -> put(name, null));
-            case CREATE_DATABASE -> createDatabase(statement.names().get(0), ifNotExists);
+            case CREATE_DATABASE -> createDatabase(statement.name(), ifNotExists);
             case ALTER_DATABASE -> alterDatabase(statement.names());
-            case DROP_DATABASE ->
-                dropDatabase(schema.fold(statement.names().get(0).object()));
+            case DROP_DATABASE -> dropDatabase(schema.fold(statement.name().object()));
             default -> {
                 return;
             }
@@ -127,13 +126,12 @@ final class SchemaDdl {
         put(
                 name,
                 get(template) instanceof SourceTable table
-                        ? new SourceTable(
-                                table.collation(), table.keepsForeignKeys(), table.columns(), table.keys(), List.of())
+                        ? table.withoutForeignKeys()
                         : new Unknown("it was created LIKE " + template + ", whose definition is not known"));
     }
 
     private void alter(ParsedStatement statement, List<TableName> names) {
-        Name spelt = statement.names().get(0);
+        Name spelt = statement.name();
         TableName name = names.get(0);
         TableState old = requireNonNullElse(get(name), SourceSchema.NEVER_SEEN);
         put(
@@ -143,12 +141,9 @@ final class SchemaDdl {
                         : old);
         renamedColumns = TableDdl.renamedColumns(text, spelt);
         for (TableName child : renamedColumns.isEmpty() ? Set.<TableName>of() : schema.childrenOf(name)) {
-            if (!child.equals(name) && get(child) instanceof SourceTable table) {
-                put(
-                        child,
-                        table.withForeignKeys(key -> key.parent().equals(name)
-                                ? key.withParent(name, KeyDdl.renamed(key.parentColumns(), renamedColumns))
-                                : key));
+            if (!child.equals(name)) {
+                changeReferences(
+                        child, name, key -> key.withParent(name, KeyDdl.renamed(key.parentColumns(), renamedColumns)));
             }
         }
         if (statement.form() == ParsedStatement.Form.ALTER_AND_RENAME
@@ -171,16 +166,14 @@ final class SchemaDdl {
             }
             Set<TableName> children = new LinkedHashSet<>(schema.childrenOf(from));
             children.addAll(tables.keySet());
-            for (TableName child : children) {
-                if (get(child) instanceof SourceTable table
-                        && table.foreignKeys().stream()
-                                .anyMatch(key -> key.parent().equals(from))) {
-                    put(
-                            child,
-                            table.withForeignKeys(
-                                    key -> key.parent().equals(from) ? key.withParent(to, key.parentColumns()) : key));
-                }
-            }
+            children.forEach(child -> changeReferences(child, from, key -> key.withParent(to, key.parentColumns())));
+        }
+    }
+
+    private void changeReferences(TableName child, TableName parent, UnaryOperator<SourceTable.ForeignKey> change) {
+        if (get(child) instanceof SourceTable table
+                && table.foreignKeys().stream().anyMatch(key -> key.parent().equals(parent))) {
+            put(child, table.withForeignKeys(key -> key.parent().equals(parent) ? change.apply(key) : key));
         }
     }
 
@@ -195,11 +188,8 @@ final class SchemaDdl {
         String name = schema.fold(spelt.object());
         if (!ifNotExists || (schema.database(name) == null && schema.listsAllDatabases())) {
             dropDatabase(name);
-            databases.put(
-                    name,
-                    new Database(
-                            collation(text.cursorAfter(spelt), BuiltInCharsets.numbered(logged.serverCollation())),
-                            true));
+            Collation server = BuiltInCharsets.numbered(logged.serverCollation());
+            databases.put(name, new Database(collation(text.cursorAfter(spelt), server), true));
         }
     }
 

@@ -1,14 +1,13 @@
 package dev.baton.applier.schema.source;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.types.BuiltInCharsets;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

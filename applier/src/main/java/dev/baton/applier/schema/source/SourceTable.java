@@ -1,6 +1,5 @@
 package dev.baton.applier.schema.source;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.binlog.ColumnType;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.mysql.Sql;
@@ -8,11 +7,12 @@ import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.sql.KeySyntax;
 import dev.baton.applier.schema.types.DataType;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,6 +133,12 @@ public record SourceTable(
         return indexOf(columns, column);
     }
 
+    /** Null if there is none with this name in any case. */
+    public @Nullable Column column(String name) {
+        int index = indexOf(name);
+        return index < 0 ? null : columns.get(index);
+    }
+
     static int indexOf(List<Column> columns, String name) {
         for (int i = 0; i < columns.size(); i++) {
             if (columns.get(i).name().equalsIgnoreCase(name)) {
@@ -144,11 +150,26 @@ public record SourceTable(
 
     /** Its columns, or none. */
     public List<String> primaryKey() {
+        return primaryKey(keys);
+    }
+
+    static List<String> primaryKey(List<Index> keys) {
         return keys.stream()
                 .filter(key -> key.kind() == KeySyntax.Kind.PRIMARY)
                 .flatMap(key -> key.parts().stream())
                 .map(part -> part.columns().get(0))
                 .toList();
+    }
+
+    /** The highest number in the names that the server has given to its foreign keys, or 0. */
+    public int lastForeignKeyNumber(TableName name) {
+        String prefix = KeyDdl.generatedPrefix(name);
+        return foreignKeys.stream()
+                .map(ForeignKey::name)
+                .filter(key -> key.matches(Pattern.quote(prefix) + "[1-9][0-9]{0,8}"))
+                .mapToInt(key -> Integer.parseInt(key.substring(prefix.length())))
+                .max()
+                .orElse(0);
     }
 
     /** Whether its first column is the key that {@code sql_generate_invisible_primary_key} adds. */
@@ -173,6 +194,10 @@ public record SourceTable(
 
     public SourceTable withColumns(List<Column> others) {
         return new SourceTable(collation, keepsForeignKeys, others, keys, foreignKeys);
+    }
+
+    SourceTable withoutForeignKeys() {
+        return new SourceTable(collation, keepsForeignKeys, columns, keys, List.of());
     }
 
     SourceTable withForeignKeys(UnaryOperator<ForeignKey> change) {

@@ -1,6 +1,5 @@
 package dev.baton.applier.schema.source;
 
-import dev.baton.filters.Names;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.applier.schema.Collation;
@@ -12,10 +11,11 @@ import dev.baton.applier.schema.sql.KeySyntax;
 import dev.baton.applier.schema.sql.KeySyntax.Kind;
 import dev.baton.applier.schema.sql.LoggedStatement;
 import dev.baton.applier.schema.sql.Name;
+import dev.baton.applier.schema.sql.Reference;
 import dev.baton.applier.schema.sql.SqlText;
-import dev.baton.applier.schema.sql.StatementParser;
 import dev.baton.applier.schema.sql.TableOptions;
 import dev.baton.applier.schema.types.DataType;
+import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -37,10 +36,7 @@ import java.util.stream.Collectors;
  * a column of the new table. Keys come last.
  */
 final class TableDdl {
-    private static final int UTF8MB4_GENERAL_CI = 45;
-    private static final int UTF8MB4_0900_AI_CI = 255;
     private static final int FIRST_WITH_0900 = 80000;
-    private static final int FIRST_WITH_INLINE_REFERENCES = 90000;
 
     /** @param oldName in lower case; empty for a new column */
     private record Definition(String oldName, String name, ColumnSyntax syntax) {}
@@ -55,26 +51,30 @@ final class TableDdl {
     private final Map<String, String> renamed = new HashMap<>();
     private final Map<String, Boolean> invisible = new HashMap<>();
     private final KeyDdl keys;
-    private boolean asListed;
+    private final boolean asListed;
 
     TableDdl(LoggedStatement statement, TableName name, SourceSchema schema) {
+        this(statement, name, schema, false);
+    }
+
+    private TableDdl(LoggedStatement statement, TableName name, SourceSchema schema, boolean asListed) {
+        this.asListed = asListed;
         this.statement = statement;
         this.text = statement.text();
         this.name = name;
         this.schema = schema;
-        keys = new KeyDdl(text, name, schema);
+        keys = new KeyDdl(text, name, schema, asListed);
     }
 
     /** Reads a definition that leaves nothing to the session, and lists every index. */
     static TableState ofShowCreate(TableName name, SqlText text, boolean foldsNames) {
-        int utf8mb4 = text.dialect().version() < FIRST_WITH_0900 ? UTF8MB4_GENERAL_CI : UTF8MB4_0900_AI_CI;
+        int utf8mb4 = text.dialect().version() < FIRST_WITH_0900
+                ? Collation.UTF8MB4_GENERAL_CI
+                : Collation.UTF8MB4_0900_AI_CI;
         LoggedStatement statement = new LoggedStatement(text, name.database(), utf8mb4, utf8mb4, true, false, false);
-        return orUnknown(() -> {
-            TableDdl ddl = new TableDdl(statement, name, new SourceSchema(false, foldsNames));
-            ddl.asListed = true;
-            ddl.keys.takeAsListed();
-            return ddl.create(StatementParser.parse(text.cursor(), 0).names().get(0));
-        });
+        SourceSchema empty = new SourceSchema(false, foldsNames);
+        return orUnknown(() ->
+                new TableDdl(statement, name, empty, true).create(text.parse().name()));
     }
 
     /** Whatever the statement holds, following it must not stop a channel that needs no definition. */
@@ -125,7 +125,7 @@ final class TableDdl {
                 && options.collation().isEmpty()
                 && !definitions.isEmpty()
                 && text.dialect().version() >= FIRST_WITH_0900
-                && statement.utf8mb4Collation() != UTF8MB4_0900_AI_CI) {
+                && statement.utf8mb4Collation() != Collation.UTF8MB4_0900_AI_CI) {
             throw new IllegalArgumentException(
                     "it sets utf8mb4 and defines columns under another default_collation_for_utf8mb4");
         }
@@ -182,7 +182,7 @@ final class TableDdl {
         if (syntax.unique()) {
             keys.add(KeySyntax.inline(Kind.UNIQUE, lowerCase, null));
         }
-        if (syntax.reference() != null && text.dialect().version() >= FIRST_WITH_INLINE_REFERENCES) {
+        if (syntax.reference() != null && text.dialect().version() >= Reference.FIRST_INLINE) {
             keys.add(KeySyntax.inline(Kind.FOREIGN, lowerCase, syntax.reference()));
         }
     }
@@ -241,11 +241,8 @@ final class TableDdl {
             columns.add(kept);
             newNames.put(oldName, kept.lowerCaseName());
         }
-        for (Set<String> left : List.of(dropped, changes.keySet(), renamed.keySet(), invisible.keySet())) {
-            if (!left.isEmpty()) {
-                throw missing("column " + left.iterator().next());
-            }
-        }
+        List.of(dropped, changes.keySet(), renamed.keySet(), invisible.keySet())
+                .forEach(left -> requireNone("column", left));
     }
 
     private void place(Definition definition, Collation collation, List<Column> columns) {
@@ -294,6 +291,13 @@ final class TableDdl {
         }
         // Most databases have this one. From 8.0 on each table map has the collations, and so shows if it is wrong.
         return SourceColumns.collation(statement.serverCollation());
+    }
+
+    /** @param unmatched the names that the statement has, and that the table turned out to lack */
+    static void requireNone(String kind, Set<String> unmatched) {
+        if (!unmatched.isEmpty()) {
+            throw missing(kind + " " + unmatched.iterator().next());
+        }
     }
 
     static IllegalArgumentException missing(String what) {

@@ -18,7 +18,6 @@ import java.util.Locale;
 final class TableMapCompletion {
     private static final int UTF8MB3_GENERAL_CI = 33;
     private static final int UTF8MB3_BIN = 83;
-    private static final int UTF8MB4_BIN = 46;
 
     private TableMapCompletion() {}
 
@@ -68,7 +67,7 @@ final class TableMapCompletion {
                 && MemberReader.asShown(all).equals(all)) {
             return SourceColumns.collation(own.name().endsWith("_ci") ? UTF8MB3_GENERAL_CI : UTF8MB3_BIN);
         }
-        return BuiltInCharsets.INSTANCE.encode(own, all) == null ? SourceColumns.collation(UTF8MB4_BIN) : own;
+        return BuiltInCharsets.INSTANCE.encode(own, all) == null ? SourceColumns.collation(Collation.UTF8MB4_BIN) : own;
     }
 
     /** The column behind an expression in an index. Only 8.0 and later have one, and they log all else about it. */

@@ -1,11 +1,10 @@
 package dev.baton.applier.schema.sql;
 
-import dev.baton.filters.Names;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.filters.Names;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -150,7 +149,8 @@ public final class Cursor {
     public String lowerCaseName() {
         Token token = take();
         String name = text.nameOf(token);
-        return Names.lower(token.type() == Token.Type.STRING && SqlText.isString(name) ? Sql.unquoteString(name) : name);
+        return Names.lower(
+                token.type() == Token.Type.STRING && SqlText.isString(name) ? Sql.unquoteString(name) : name);
     }
 
     /** Skips one token, or a whole bracket. */
@@ -203,19 +203,11 @@ public final class Cursor {
 
     /** Takes {@code name} or {@code database.name}. */
     public Name name() {
-        return name(dottedParts());
+        return Name.of(text, dottedParts());
     }
 
-    /** The object that the first one or two parts name. */
     public Name name(List<Token> parts) {
-        Token first = parts.get(0);
-        return parts.size() == 1
-                ? new Name(null, nameOf(first), first.start(), first.end())
-                : new Name(
-                        nameOf(first),
-                        nameOf(parts.get(1)),
-                        first.start(),
-                        parts.get(1).end());
+        return Name.of(text, parts);
     }
 
     public List<Name> names() {

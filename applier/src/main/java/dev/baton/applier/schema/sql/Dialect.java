@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.driver.DriverCollations;
+import dev.baton.applier.schema.Collation;
 import java.nio.charset.Charset;
 
 /**
@@ -14,7 +15,6 @@ import java.nio.charset.Charset;
  * @param version decides which versioned comments count as text
  */
 public record Dialect(int collationId, String charset, long sqlMode, int version) {
-    private static final int UTF8MB4_BIN = 46;
     private static final long REAL_AS_FLOAT = 1;
     private static final long ANSI_QUOTES = 1 << 2;
     private static final long STRICT = 1 << 21 | 1 << 22;
@@ -22,7 +22,7 @@ public record Dialect(int collationId, String charset, long sqlMode, int version
 
     /** That of baton's own connections. */
     public static Dialect own(int version) {
-        return new Dialect(UTF8MB4_BIN, "utf8mb4", 0, version);
+        return new Dialect(Collation.UTF8MB4_BIN, "utf8mb4", 0, version);
     }
 
     /** For what a user has typed. Every versioned comment counts. */
@@ -32,7 +32,7 @@ public record Dialect(int collationId, String charset, long sqlMode, int version
 
     /** That of the statements which the server writes itself in such a session. */
     public Dialect ofServer() {
-        return new Dialect(UTF8MB4_BIN, "utf8mb4", sqlMode & ~NO_BACKSLASH_ESCAPES, version);
+        return new Dialect(Collation.UTF8MB4_BIN, "utf8mb4", sqlMode & ~NO_BACKSLASH_ESCAPES, version);
     }
 
     /** Whether a value that does not fit is an error, and not cut to fit. */

@@ -21,6 +21,10 @@ public record Element(SqlText text, int start, String verb, boolean isColumn, Li
     private static final Set<String> CONSTRAINTS = Set.of("PRIMARY", "UNIQUE", "FOREIGN", "CHECK");
     private static final Token NONE = new Token(Token.Type.END, 0, 0, "");
 
+    public static List<Element> of(SqlText text) {
+        return of(text, text.parse().name());
+    }
+
     /** @param table the name that the statement creates or alters */
     public static List<Element> of(SqlText text, Name table) {
         List<Token> head = new ArrayList<>();
@@ -111,6 +115,22 @@ public record Element(SqlText text, int start, String verb, boolean isColumn, Li
         return at < tokens.size() && tokens.get(at).is("(") ? Math.min(closing(tokens, at) + 1, tokens.size()) : at + 1;
     }
 
+    /** The names of the columns among the elements, in lower case. */
+    public static List<String> columnNames(List<Element> elements) {
+        return elements.stream()
+                .filter(Element::isColumn)
+                .map(Element::columnName)
+                .toList();
+    }
+
+    public boolean adds() {
+        return verb.equals("ADD");
+    }
+
+    public boolean drops() {
+        return verb.equals("DROP");
+    }
+
     /** The token there, or an end. */
     public Token at(int index) {
         return index >= 0 && index < body.size() ? body.get(index) : NONE;
@@ -148,14 +168,14 @@ public record Element(SqlText text, int start, String verb, boolean isColumn, Li
         return isColumn ? text.lowerCaseNameOf(at(0)) : "";
     }
 
-/** That column's name afterwards, in lower case. Empty if it is dropped. */
-public String newColumnName() {
-return Names.lower(speltNewName());
-}
+    /** That column's name afterwards, in lower case. Empty if it is dropped. */
+    public String newColumnName() {
+        return Names.lower(speltNewName());
+    }
 
-public String speltNewName() {
-return !isColumn || verb.equals("DROP") ? "" : text.nameOf(at(verb.equals("RENAME") ? 2 : definitionStart()));
-}
+    public String speltNewName() {
+        return !isColumn || drops() ? "" : text.nameOf(at(verb.equals("RENAME") ? 2 : definitionStart()));
+    }
 
     public boolean renamesColumn() {
         return !newColumnName().isEmpty() && !newColumnName().equals(columnName());
@@ -180,12 +200,12 @@ return !isColumn || verb.equals("DROP") ? "" : text.nameOf(at(verb.equals("RENAM
     }
 
     public boolean definesColumn() {
-        return isColumn && (verb.equals("ADD") || verb.equals("MODIFY") || verb.equals("CHANGE"));
+        return isColumn && (adds() || verb.equals("MODIFY") || verb.equals("CHANGE"));
     }
 
     /** The index or constraint that it adds apart from a column, or null. */
     public @Nullable KeySyntax addedKey() {
-        return verb.equals("ADD") && !isColumn && !changesOnlyStorage() ? KeySyntax.parse(text.cursor(body)) : null;
+        return adds() && !isColumn && !changesOnlyStorage() ? KeySyntax.parse(text.cursor(body)) : null;
     }
 
     /** The bracket that opens there, with all that it holds. */
@@ -196,6 +216,6 @@ return !isColumn || verb.equals("DROP") ? "" : text.nameOf(at(verb.equals("RENAM
     /** PRIMARY, UNIQUE, FOREIGN or CHECK if it adds such a constraint, or else empty. */
     public String addedConstraint() {
         int word = at(0).is("CONSTRAINT") ? (at(1).in(CONSTRAINTS) ? 1 : 2) : 0;
-        return verb.equals("ADD") && !isColumn && at(word).in(CONSTRAINTS) ? at(word).key() : "";
+        return adds() && !isColumn && at(word).in(CONSTRAINTS) ? at(word).key() : "";
     }
 }

@@ -57,6 +57,11 @@ public record ParsedStatement(Form form, List<Name> names, Set<Trait> traits) {
         ON_ROUTINE
     }
 
+    /** The first of the names. */
+    public Name name() {
+        return names.get(0);
+    }
+
     public boolean is(Trait trait) {
         return traits.contains(trait);
     }

@@ -11,6 +11,9 @@ import java.util.List;
  * @param onDelete CASCADE, SET NULL or SET DEFAULT; empty for RESTRICT and NO ACTION, which InnoDB treats alike
  */
 public record Reference(Name parent, List<String> columns, String onDelete, String onUpdate) {
+    /** Before this version, the server ignores the clause in a column's definition. */
+    public static final int FIRST_INLINE = 90000;
+
     /** Reads from the word REFERENCES on. */
     public static Reference parse(Cursor in) {
         in.take();

@@ -1,11 +1,11 @@
 package dev.baton.applier.schema.sql;
 
-import dev.baton.filters.Names;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.filters.Names;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -58,6 +58,16 @@ public class SqlText {
         boolean differs = (!dialect.backslashEscapes() && utf8.contains("\\"))
                 || (!utf8.contains("\uFFFD") && !utf8.equals(toString()));
         return differs && SERVER_LAYOUT.matcher(utf8).lookingAt() ? new SqlText(bytes, dialect.ofServer()) : null;
+    }
+
+    /** The statement's form and names. */
+    public ParsedStatement parse() {
+        return parse(0);
+    }
+
+    /** @param updatedTables the source's mask of the tables that a multi-table UPDATE writes */
+    public ParsedStatement parse(long updatedTables) {
+        return StatementParser.parse(cursor(), updatedTables);
     }
 
     /** Walks only these tokens. */

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one column's values in row images, as far as the table map tells how. It needs no server. */
 public final class CellText {
-    private static final int UTF8MB4 = 255;
 
     private final WireType wire;
     private final @Nullable Boolean unsigned;
@@ -130,7 +129,8 @@ public final class CellText {
                     : hex(bytes, start, end);
         }
         // Before 8.0 no character set is logged. Text in another one is hardly ever valid as UTF-8.
-        String text = BuiltInCharsets.INSTANCE.decode(collationId == null ? UTF8MB4 : collationId, bytes, start, end);
+        String text = BuiltInCharsets.INSTANCE.decode(
+                collationId == null ? Collation.UTF8MB4_0900_AI_CI : collationId, bytes, start, end);
         return text == null ? hex(bytes, start, end) : new CellValue(Kind.TEXT, text);
     }
 

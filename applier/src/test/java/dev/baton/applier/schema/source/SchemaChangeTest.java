@@ -61,14 +61,14 @@ class SchemaChangeTest {
         assertThat(schema.table(T)).isInstanceOf(TableState.Unknown.class);
     }
 
-@Test
-void namesAreFoldedAsMysqlFoldsThem() {
-schema = new SourceSchema(true, true);
-run("CREATE DATABASE d");
-run("CREATE TABLE ΟΔΟΣ (İl INT, g INT AS (İl), KEY (İl))");
+    @Test
+    void namesAreFoldedAsMysqlFoldsThem() {
+        schema = new SourceSchema(true, true);
+        run("CREATE DATABASE d");
+        run("CREATE TABLE ΟΔΟΣ (İl INT, g INT AS (İl), KEY (İl))");
 
-assertThat(text(new TableName("d", "οδοσ"))).startsWith("(`İl` int,`g` int AS (`il`) VIRTUAL,KEY `il`(`il`))");
-}
+        assertThat(text(new TableName("d", "οδοσ"))).startsWith("(`İl` int,`g` int AS (`il`) VIRTUAL,KEY `il`(`il`))");
+    }
 
     @Test
     void aMemberWithInvalidBytesIsKeptAsTheCatalogShowsIt() {
