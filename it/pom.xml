@@ -67,6 +67,41 @@
 
   <profiles>
     <profile>
+      <id>kafka</id>
+      <properties>
+        <it.test>WorkersIT</it.test>
+      </properties>
+      <dependencies>
+        <!-- Only so that it is built first. -->
+        <dependency>
+          <groupId>dev.baton</groupId>
+          <artifactId>baton-it-kafka</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <baton.kafka>${project.basedir}/kafka/target/lib</baton.kafka>
+                <baton.plugin>${project.basedir}/../src/target/baton-connect-${project.version}.zip</baton.plugin>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>old-servers</id>
       <properties>
         <it.test>SeriesIT,DifferentialIT</it.test>

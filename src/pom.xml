@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>baton</artifactId>
-  <description>The program: IO stage, relay log, channels and command line</description>
+  <description>The program: IO stage, relay log, channels, command line and Kafka Connect connector</description>
 
   <dependencies>
     <dependency>
@@ -59,6 +59,16 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
@@ -76,20 +86,49 @@
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <mainClass>dev.baton.cli.Main</mainClass>
-              <addClasspath>true</addClasspath>
-              <classpathPrefix>lib/</classpathPrefix>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-            <manifestEntries>
-              <!-- Without it, Java 24 and later warn when zstd is loaded. -->
-              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-            </manifestEntries>
-          </archive>
-        </configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <excludes>
+                <exclude>dev/baton/connect/**</exclude>
+                <exclude>META-INF/services/org.apache.kafka.*</exclude>
+              </excludes>
+              <archive>
+                <!-- The tar.gz and the zip compress it better as a whole. -->
+                <compress>false</compress>
+                <manifest>
+                  <mainClass>dev.baton.cli.Main</mainClass>
+                  <addClasspath>true</addClasspath>
+                  <classpathPrefix>lib/</classpathPrefix>
+                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                </manifest>
+                <manifestEntries>
+                  <!-- Without it, Java 24 and later warn when zstd is loaded. -->
+                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+          <execution>
+            <id>connect</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>connect</classifier>
+              <includes>
+                <include>dev/baton/connect/**</include>
+                <include>META-INF/services/org.apache.kafka.*</include>
+              </includes>
+              <archive>
+                <manifest>
+                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                </manifest>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -124,6 +163,19 @@
               <overrideGid>0</overrideGid>
               <overrideUserName>root</overrideUserName>
               <overrideGroupName>root</overrideGroupName>
+            </configuration>
+          </execution>
+          <execution>
+            <id>connect</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>src/main/connect.xml</descriptors>
+              <finalName>baton-connect-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
             </configuration>
           </execution>
         </executions>

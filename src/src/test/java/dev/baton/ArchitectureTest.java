@@ -41,7 +41,8 @@ class ArchitectureTest {
                     "admin..",
                     "tools..",
                     "lab..",
-                    "cli..")
+                    "cli..",
+                    "connect..")
             .map(area -> "dev.baton." + area)
             .toList();
 
@@ -101,6 +102,25 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("com.mysql..")
+                .check(MAIN);
+    }
+
+    /** The command line's archive has no Kafka jar, and the connector's has no command line or web server. */
+    @Test
+    void theConnectorAndTheCommandLineStandApart() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.baton.connect..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.kafka..")
+                .check(MAIN);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.baton.connect..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.baton.cli..", "dev.baton.lab..", "dev.baton.tools..", "dev.baton.admin.web..")
                 .check(MAIN);
     }
 

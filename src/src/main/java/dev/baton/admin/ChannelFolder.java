@@ -6,8 +6,10 @@ import dev.baton.channel.setup.Channels;
 import dev.baton.channel.status.ChannelStatus;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
+import dev.baton.io.Folders;
 import dev.baton.io.relay.RelayLog;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -45,6 +47,29 @@ public record ChannelFolder(Path relayDir, String name, Clock clock) {
 
     public ControlFile controlFile() {
         return new ControlFile(path());
+    }
+
+    /** The events first, so that none is left without the files that describe it. */
+    public void deleteRelayLog() throws IOException {
+        delete("relay.[0-9]*");
+        delete("{relay.*,relay-draft-*}");
+    }
+
+    public void deleteControlsAndStatus() throws IOException {
+        delete("{control,control.*,io-stage.*,sql-stage.*}");
+    }
+
+    /** What skip and repair have saved stays, and so do files that are not baton's. */
+    public void deleteIfEmpty() throws IOException {
+        if (Folders.list(path(), "*").isEmpty()) {
+            Files.deleteIfExists(path());
+        }
+    }
+
+    private void delete(String glob) throws IOException {
+        for (Path file : Folders.list(path(), glob)) {
+            Files.deleteIfExists(file);
+        }
     }
 
     @Override

@@ -16,15 +16,12 @@ import dev.baton.channel.status.ChannelStatus;
 import dev.baton.config.Option;
 import dev.baton.config.Settings;
 import dev.baton.config.UsageException;
-import dev.baton.io.Folders;
 import dev.baton.io.relay.LockFile;
 import dev.baton.text.ExitStatus;
 import dev.baton.text.Figures;
 import dev.baton.text.Prompt;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -134,8 +131,7 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
                 if (rows != null) {
                     rows.lock();
                 }
-                delete("relay.[0-9]*");
-                delete("{relay.*,relay-draft-*}");
+                channel.deleteRelayLog();
                 if (rows != null) {
                     SharedControls shared = new SharedControls(rows.connection(), channel.name());
                     Controls forgotten = readable(shared);
@@ -143,12 +139,11 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
                     rows.connection().setAutoCommit(true);
                     shared.keepLifted(forgotten, channel.clock());
                 }
-                delete("{control,control.*,io-stage.*,sql-stage.*}");
+                channel.deleteControlsAndStatus();
             }
         }
-        // Copies of skipped transactions stay, and so do files that are not baton's.
-        if (hasFolder && Folders.list(channel.path(), "*").isEmpty()) {
-            Files.delete(channel.path());
+        if (hasFolder) {
+            channel.deleteIfEmpty();
         }
     }
 
@@ -157,12 +152,6 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
             return shared.read();
         } catch (StopException damaged) {
             return Controls.NONE;
-        }
-    }
-
-    private void delete(String glob) throws IOException {
-        for (Path file : Folders.list(channel.path(), glob)) {
-            Files.deleteIfExists(file);
         }
     }
 }

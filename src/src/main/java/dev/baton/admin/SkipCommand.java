@@ -30,7 +30,7 @@ import java.util.StringJoiner;
 import java.util.function.Predicate;
 
 /** The skip command: finds one transaction in the relay log, keeps a copy of it, and has it discarded. */
-public record SkipCommand(Settings settings, ChannelFolder channel, PrintWriter out) {
+public record SkipCommand(Settings settings, ChannelFolder channel, boolean showsStatements, PrintWriter out) {
 
     public int run(List<String> operands) throws IOException {
         ChannelStatus status = channel.status();
@@ -117,7 +117,11 @@ public record SkipCommand(Settings settings, ChannelFolder channel, PrintWriter 
         out.println("Channel " + channel + " is to discard transaction " + transaction.name()
                 + (transaction.gtid() == null ? "" : " at " + transaction.position()) + ", committed at "
                 + transaction.committed() + ":");
-        contents.statements().forEach(statement -> out.println("  " + Printable.of(statement)));
+        if (showsStatements) {
+            contents.statements().forEach(statement -> out.println("  " + Printable.of(statement)));
+        } else if (!contents.statements().isEmpty()) {
+            out.println("  " + Figures.counted(contents.statements().size(), "statement"));
+        }
         contents.rows().forEach((table, kinds) -> {
             StringJoiner counts = new StringJoiner(", ");
             kinds.forEach((kind, count) ->

@@ -141,6 +141,7 @@ public final class Channel {
         } catch (IOException | InterruptedException | RuntimeException | Error e) {
             failure = report(e);
         }
+        plan.group().registered(plan.name());
         machine.moveTo(ChannelState.ENDED);
         if (failure == null) {
             ended.complete(null);

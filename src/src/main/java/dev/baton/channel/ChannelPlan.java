@@ -31,6 +31,10 @@ public record ChannelPlan(
         return new ChannelPlan(name, relayDir, files, fetch, apply, untilCaughtUp, other, check);
     }
 
+    public ChannelPlan in(Path otherRelayDir, Runnable otherCheck) {
+        return new ChannelPlan(name, otherRelayDir, files, fetch, apply, untilCaughtUp, group, otherCheck);
+    }
+
     /** Whether the run has an end of its own, so that nobody is expected to resume it. */
     boolean isFinite() {
         return untilCaughtUp

@@ -13,26 +13,48 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /** Tells the user how each stage ended. Thread-safe. */
 public final class StageOutcomes {
-    private final PrintWriter out;
-    private final PrintWriter err;
-    private final String commandLine;
-    private final LogFormat format;
+    private final Consumer<String> results;
+    private final Consumer<LogFormat.Entry> stops;
+    private final String afterEnd;
+    private final String whileWaiting;
     private final Clock clock;
     private final AtomicBoolean anyStop = new AtomicBoolean();
 
     /** The command line is the one to go on with after a stop. */
     public StageOutcomes(PrintWriter out, PrintWriter err, String commandLine, LogFormat format, Clock clock) {
-        this.format = format;
+        this(
+                out::println,
+                stop -> {
+                    err.println(format.line(stop));
+                    err.flush();
+                },
+                "Then go on with: " + commandLine,
+                "To change options, end this process and go on with: " + commandLine,
+                clock);
+    }
+
+    /**
+     * @param afterEnd the last line of a stop that has ended its stage
+     * @param whileWaiting that of a stop after which the stage waits to be resumed
+     */
+    public StageOutcomes(
+            Consumer<String> results,
+            Consumer<LogFormat.Entry> stops,
+            String afterEnd,
+            String whileWaiting,
+            Clock clock) {
+        this.results = results;
+        this.stops = stops;
+        this.afterEnd = afterEnd;
+        this.whileWaiting = whileWaiting;
         this.clock = clock;
-        this.out = out;
-        this.err = err;
-        this.commandLine = commandLine;
     }
 
     public boolean anyStop() {
@@ -40,19 +62,19 @@ public final class StageOutcomes {
     }
 
     void fetched(String channel, Position end) {
-        out.println("Channel " + channel + ": fetched up to " + end + ".");
+        results.accept("Channel " + channel + ": fetched up to " + end + ".");
     }
 
     /** @param omissions what was left out though no filter names it */
     void copied(String channel, CopyStatus status, boolean finished, List<String> omissions) {
-        out.println("Channel " + channel
+        results.accept("Channel " + channel
                 + (finished ? ": copied " + status.total() : ": the copy is unfinished, at " + status) + ".");
-        omissions.forEach(omission -> out.println("  Not copied: " + Printable.of(omission) + "."));
+        omissions.forEach(omission -> results.accept("  Not copied: " + Printable.of(omission) + "."));
     }
 
     /** @param reached the stopping point that has ended the run, if one has */
     void applied(String channel, Progress progress, @Nullable Until reached) {
-        out.println("Channel " + channel + ": applied " + progress.transactions() + " transactions with "
+        results.accept("Channel " + channel + ": applied " + progress.transactions() + " transactions with "
                 + progress.rows() + " row changes, up to " + progress.committed() + "."
                 + (reached == null ? "" : " It " + verb(reached, progress) + " " + reached + "."));
     }
@@ -66,15 +88,15 @@ public final class StageOutcomes {
      * @param commands further lines, each with a line break before it
      */
     void stopped(String channel, String subject, StopException stop, String commands) {
-        print(channel, subject, stop, commands + "\n  Then go on with: ");
+        print(channel, subject, stop, commands + "\n  " + afterEnd);
     }
 
     void awaitsResume(String channel, String subject, StopException stop, String commands) {
-        print(channel, subject, stop, commands + "\n  To change options, end this process and go on with: ");
+        print(channel, subject, stop, commands + "\n  " + whileWaiting);
     }
 
     private void print(String channel, String subject, StopException stop, String commands) {
-        log(channel, stop, subject + " stopped: " + stop.getMessage() + commands + commandLine);
+        log(channel, stop, subject + " stopped: " + stop.getMessage() + commands);
     }
 
     /** For a stop that keeps every channel from starting. */
@@ -84,8 +106,7 @@ public final class StageOutcomes {
 
     private void log(@Nullable String channel, StopException stop, String message) {
         anyStop.set(true);
-        err.println(format.line(new LogFormat.Entry(clock.now(), Level.ERROR, channel, stop.errorNumber(), message)));
-        err.flush();
+        stops.accept(new LogFormat.Entry(clock.now(), Level.ERROR, channel, stop.errorNumber(), message));
     }
 
     /** Describes any failure as a stop. Only one that is baton's own fault has its stack trace logged. */

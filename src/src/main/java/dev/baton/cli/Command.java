@@ -17,7 +17,7 @@ enum Command {
                     .operands("[FILE...]", "Binlog or relay files, plain or .gz, to apply in this order.")),
     STATUS(
             "Show each channel's state, positions, lag and last errors.",
-            Syntax.ofChannels().and(Option.JSON, Option.WATCH)),
+            Syntax.ofChannels().andServer(Option.TARGET).and(Option.JSON, Option.WATCH)),
     PAUSE(
             "Hold a channel's stages still, also across restarts.",
             Syntax.ofChannels().andServer(Option.TARGET).and(Option.STAGE, Option.WAIT)),
@@ -51,7 +51,7 @@ enum Command {
                             "Without any, those of the transaction at which the channel has stopped.")),
     WAIT(
             "Wait until the target has some transactions, or has caught up.",
-            Syntax.ofChannels().and(Option.GTIDS, Option.CAUGHT_UP, Option.WAIT)),
+            Syntax.ofChannels().andServer(Option.TARGET).and(Option.GTIDS, Option.CAUGHT_UP, Option.WAIT)),
     CUTOVER(
             "Once the sources are read-only, make the target ready for the application, and end the channels.",
             Syntax.ofRun()

@@ -2,14 +2,10 @@ package dev.baton.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.admin.ChannelFolder;
-import dev.baton.admin.ControlCommands;
 import dev.baton.admin.ReloadCommand;
-import dev.baton.admin.RepairCommand;
 import dev.baton.admin.ResetCommand;
-import dev.baton.admin.SkipCommand;
-import dev.baton.admin.StatusCommand;
-import dev.baton.admin.WaitCommand;
+import dev.baton.admin.remote.ChannelCommand;
+import dev.baton.admin.remote.CommandSender;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.support.Clock;
 import dev.baton.channel.StageOutcomes;
@@ -88,7 +84,7 @@ public final class Main {
             }
             return dispatch(parsed.get(), environment, out, err, onStart);
         } catch (UsageException e) {
-            err.println(withoutPasswords(String.valueOf(e.getMessage()), args));
+            err.println(Urls.maskWithin(String.valueOf(e.getMessage()), List.of(args)));
             return ExitStatus.WRONG_USAGE;
         } catch (StopException | SandboxException e) {
             err.println(e.getMessage());
@@ -127,14 +123,13 @@ public final class Main {
         return switch (command) {
             case RUN, FETCH, APPLY ->
                 new RunCommand(stagesOf(command), operands, settings, outcomes, clock).run(onStart);
-            case STATUS -> new StatusCommand(settings, out, clock).run();
-            case PAUSE -> new ControlCommands(settings, out, clock).pause();
-            case RESUME -> new ControlCommands(settings, out, clock).resume();
-            case SET -> new ControlCommands(settings, out, clock).set();
+            case STATUS, PAUSE, RESUME, SET, SKIP, REPAIR, WAIT -> {
+                ChannelCommand onChannel = ChannelCommand.valueOf(command.name());
+                yield CommandSender.isMeant(settings)
+                        ? new CommandSender(settings, out, err, clock).send(onChannel, operands)
+                        : onChannel.runOnFolder(settings, operands, true, out, err, clock);
+            }
             case RELOAD -> new ReloadCommand(settings, out, err, clock).run();
-            case SKIP -> new SkipCommand(settings, ChannelFolder.one(settings, clock), out).run(operands);
-            case REPAIR -> new RepairCommand(settings, ChannelFolder.one(settings, clock), out, err).run(operands);
-            case WAIT -> new WaitCommand(settings, out, err, clock).run();
             case CUTOVER -> new CutoverCommand(settings, outcomes, out, err, clock).run();
             case RESET -> ResetCommand.of(settings, out, err, clock).run();
             case CHECK -> new CheckCommand(settings, out).run();
@@ -151,16 +146,6 @@ public final class Main {
         return command == Command.RUN
                 ? Set.of(Stage.IO, Stage.SQL)
                 : Set.of(command == Command.FETCH ? Stage.IO : Stage.SQL);
-    }
-
-    /** A misplaced URL can come back in any complaint about the arguments, whole or as an option's value. */
-    private static String withoutPasswords(String message, String[] args) {
-        String masked = message;
-        for (String argument : args) {
-            String value = argument.substring(argument.indexOf('=') + 1);
-            masked = masked.replace(argument, Urls.mask(argument)).replace(value, Urls.mask(value));
-        }
-        return Urls.maskWithin(masked);
     }
 
     /** The JVM would exit with 143 after SIGTERM. Only a halt from within the hook changes that. */

@@ -24,7 +24,7 @@ public final class Suggestions {
     }
 
     /** Allows one typo for every four letters, up to three. */
-    static Optional<String> misspelt(String typed, Collection<String> names) {
+    public static Optional<String> misspelt(String typed, Collection<String> names) {
         return typed.length() > LONGEST_NAME
                 ? Optional.empty()
                 : closest(typed, names, Math.min(3, Math.max(1, typed.length() / 4)));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.applier.mysql.ServerAddress;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.Collection;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -72,5 +73,15 @@ public final class Urls {
     /** Hides the password of each URL in a message. */
     public static String maskWithin(String message) {
         return message.replaceAll("(mysql:/+[^:/\\s\\[]+:)\\S*@", "$1***@");
+    }
+
+    /** Also hides a misplaced or malformed one among the arguments, whole or as what follows an equals sign. */
+    public static String maskWithin(String message, Collection<String> arguments) {
+        String masked = message;
+        for (String argument : arguments) {
+            String value = argument.substring(argument.indexOf('=') + 1);
+            masked = masked.replace(argument, mask(argument)).replace(value, mask(value));
+        }
+        return maskWithin(masked);
     }
 }

@@ -15,6 +15,14 @@ final class AddedTables {
             new Table("control", """
             channel VARCHAR(64) NOT NULL PRIMARY KEY,
             controls MEDIUMTEXT NOT NULL"""),
+            new Table("command", """
+            id CHAR(36) NOT NULL,
+            channel VARCHAR(64) NOT NULL,
+            sent_at DATETIME(3) NOT NULL,
+            request MEDIUMTEXT NOT NULL,
+            worker VARCHAR(64),
+            answer MEDIUMTEXT,
+            PRIMARY KEY (id, channel)"""),
             new Table("source_schema", """
             channel VARCHAR(64) NOT NULL,
             source_database VARCHAR(64) NOT NULL,
