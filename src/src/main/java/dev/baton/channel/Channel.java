@@ -36,7 +36,6 @@ public final class Channel {
     public static final String LOG_KEY = "channel";
 
     private static final Logger LOG = LoggerFactory.getLogger(Channel.class);
-    private static final Duration REFRESH = Duration.ofMillis(250);
 
     final ChannelPlan plan;
     final StageOutcomes outcomes;
@@ -92,7 +91,7 @@ public final class Channel {
         return ChannelStatus.read(Objects.requireNonNull(plan.relayDir()), plan.name(), clock);
     }
 
-    /** How long ago it last brought its status up to date, which it does four times a second unless it hangs. */
+    /** How long ago it last brought its status up to date, which it does each {@link PollInterval} unless it hangs. */
     public Duration statusAge() {
         return ended.isDone() ? Duration.ZERO : Duration.ofNanos(clock.nanos() - refreshedNanos);
     }
@@ -131,7 +130,7 @@ public final class Channel {
 
     private void work() {
         MDC.put(LOG_KEY, plan.name());
-
+        PollInterval.onStart();
         try {
             do {
                 runOnce();
@@ -142,6 +141,7 @@ public final class Channel {
             failure = report(e);
         }
         plan.group().registered(plan.name());
+        PollInterval.onEnd();
         machine.moveTo(ChannelState.ENDED);
         if (failure == null) {
             ended.complete(null);
@@ -179,7 +179,7 @@ public final class Channel {
             try {
                 refresh(seen);
                 refreshedNanos = clock.nanos();
-                machine.awaitChange(seen, REFRESH);
+                machine.awaitChange(seen, PollInterval.get());
             } catch (InterruptedException e) {
                 end();
             }
@@ -252,18 +252,28 @@ public final class Channel {
     }
 
     private ChannelLock.Chore lockWork(ApplyPlan apply) {
-        ChannelLock.Chore controls = plan.relayDir() == null ? target -> {} : new ControlExchange(apply, plan.folder());
+        ControlExchange controls = plan.relayDir() == null ? null : new ControlExchange(apply, plan.folder());
         return new ChannelLock.Chore() {
             @Override
             public void run(Connection target) {
-                controls.run(target);
-                cutoverWatch.lookAtTarget(target);
+                if (controls == null) {
+                    cutoverWatch.lookAtTarget(target);
+                } else {
+                    controls.run(target).ifPresent(cutoverWatch::obey);
+                }
                 Optional.ofNullable(job).ifPresent(current -> current.useTarget(target));
             }
 
             @Override
             public void miss(SQLException cause) {
-                controls.miss(cause);
+                if (controls != null) {
+                    controls.miss(cause);
+                }
+            }
+
+            @Override
+            public Duration interval() {
+                return PollInterval.get();
             }
         };
     }

@@ -1,5 +1,9 @@
 package dev.baton.channel;
 
+import dev.baton.channel.control.Controls;
+
+import java.util.Optional;
+
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.write.checkpoint.ChannelLock;
@@ -20,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * Keeps a folder's controls and the target's equal, whatever the stages are doing, and also for a standby. So each of
  * them can make up for the loss of the others.
  */
-final class ControlExchange implements ChannelLock.Chore {
+final class ControlExchange {
     private static final Logger LOG = LoggerFactory.getLogger(ControlExchange.class);
 
     private final ApplyPlan plan;
@@ -34,15 +38,18 @@ final class ControlExchange implements ChannelLock.Chore {
         file = new ControlFile(folder);
     }
 
-    @Override
-    public synchronized void run(Connection connection) {
+    /** Returns what the target held before, if that could be read. */
+    synchronized Optional<Controls> run(Connection connection) {
         long tried = generation();
+        Controls stored = null;
         try {
             ControlRow row = new ControlRow(connection, plan.options().channel());
             SharedControls shared = new SharedControls(row);
+            stored = shared.read();
+            Controls merged = file.merge(stored);
             // Nothing is left on a server that a failed start has named by mistake.
-            if (file.merge(shared.read()).generation() == 0) {
-                record(0, "");
+            if (merged.generation() == 0 || (merged.saysTheSameAs(stored) && isRecordedAsStored(merged))) {
+                record(merged.generation(), "");
             } else if (row.checkpoint() != null) {
                 record(shared.exchange(file).generation(), "");
             } else {
@@ -55,10 +62,14 @@ final class ControlExchange implements ChannelLock.Chore {
         } catch (IOException e) {
             record(tried, e.toString());
         }
+        return Optional.ofNullable(stored);
     }
 
-    @Override
-    public synchronized void miss(SQLException cause) {
+    private boolean isRecordedAsStored(Controls controls) {
+        return new ControlStoreResult(controls.generation(), "", plan.target()).equals(written);
+    }
+
+    synchronized void miss(SQLException cause) {
         record(generation(), TargetErrors.reason(cause));
     }
 

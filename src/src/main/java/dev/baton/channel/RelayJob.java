@@ -1,5 +1,7 @@
 package dev.baton.channel;
 
+import java.util.concurrent.CompletableFuture;
+
 import dev.baton.applier.engine.SqlStage;
 import dev.baton.applier.error.StopException;
 import dev.baton.channel.catalog.LiveCatalog;
@@ -98,8 +100,9 @@ final class RelayJob implements Job {
         boolean hasFetched = relay.isStarted();
         Optional<SqlStage.Resume> checkpoint = Optional.empty();
         StageRunner starting = sql;
+        CompletableFuture<Boolean> turn = plan.group().awaitTurn(channel::isLeaving);
         try {
-            if (fetch != null && plan.apply() != null) {
+            if (fetch != null && plan.apply() != null && !channel.isLeaving()) {
                 Preflight.require(fetch.setupWith(plan.apply()), hasFetched);
             }
             if (sql != null && !channel.isLeaving()) {
@@ -129,6 +132,7 @@ final class RelayJob implements Job {
             }
             throw e;
         } finally {
+            turn.complete(true);
             plan.group().registered(plan.name());
         }
     }

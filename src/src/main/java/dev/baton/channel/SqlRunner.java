@@ -1,5 +1,7 @@
 package dev.baton.channel;
 
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.EventLog;
@@ -61,6 +63,10 @@ final class SqlRunner extends StageRunner {
     private DynamicOptions logged = DynamicOptions.NONE;
     private @Nullable Until announced;
     private long transactionsSeen;
+
+    /** The applied and the received position at the last look, if no transaction lay between them. */
+    private @Nullable List<Position> withoutBacklog;
+
     private volatile boolean connected;
     private volatile DynamicOptions onErrors = DynamicOptions.NONE;
     /** Whether the stage is about to start anew, for a repair or with other answers to errors. */
@@ -237,7 +243,7 @@ final class SqlRunner extends StageRunner {
                     StatusValues.load(relay.folder(), Stage.IO, channel.clock).clock();
             target.control.describeSource(clock.difference(), clock.isProven() ? clock.completeMicros() : 0);
             Position applied = progress == null ? values.position() : progress.committed();
-            values.setBacklog(Backlog.measure(relay, applied, values.bookmark()));
+            measureBacklog(applied);
             copying.answerDryRun(plan);
         } catch (IOException | StopException unreadable) {
             LOG.debug("The last backlog is kept. If the relay log is damaged, the applier says so", unreadable);
@@ -251,6 +257,16 @@ final class SqlRunner extends StageRunner {
         copying.describe(values);
         if (progress != null && plan.purgesRelayLog() && !copying.isActive()) {
             relay.purgeBefore(progress.committed());
+        }
+    }
+
+    /** Reads the relay log, unless it has found no backlog there already. */
+    private void measureBacklog(Position applied) throws IOException {
+        List<Position> ends = relay.isStarted() ? List.of(applied, relay.received()) : null;
+        if (ends == null || !ends.equals(withoutBacklog)) {
+            Backlog backlog = Backlog.measure(relay, applied, values.bookmark());
+            values.setBacklog(backlog);
+            withoutBacklog = backlog.next() == null ? ends : null;
         }
     }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pools {
     private static final int SIZE = 5;
     private static final Duration CONNECTION_WAIT = Duration.ofSeconds(5);
+    private static final Duration KEPT_WHILE_IDLE = Duration.ofSeconds(30);
 
     private Pools() {}
 
@@ -69,6 +70,7 @@ public final class Pools {
         config.setDataSourceProperties(driver);
         config.setMaximumPoolSize(size);
         config.setMinimumIdle(0);
+        config.setIdleTimeout(KEPT_WHILE_IDLE.toMillis());
         config.setConnectionTimeout(CONNECTION_WAIT.toMillis());
         config.setValidationTimeout(CONNECTION_WAIT.toMillis() / 2);
         config.setConnectionInitSql(String.join(";", SessionSettings.STATEMENTS));

@@ -32,6 +32,7 @@ final class ChannelWriters implements Writers {
     private final ConnectionBudget budget;
     private final ReadAhead readAhead;
     private int extra;
+    private long lastRequired = -1;
     private @Nullable DefinitionHold hold;
 
     ChannelWriters(ChannelTarget target, Clock clock) {
@@ -162,6 +163,11 @@ final class ChannelWriters implements Writers {
     @Override
     public void requireCheckpoint(long epoch, long sequence) throws SQLException {
         store.requireUnchanged(connections.main(), epoch, sequence);
+        if (sequence == lastRequired && extra == 0) {
+            // A quiet channel needs only its main writer.
+            connections.close(SIDE);
+        }
+        lastRequired = sequence;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.baton.it.bench;
 
+import java.util.stream.Stream;
+
 import dev.baton.io.Folders;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.BatonProcess;
@@ -22,8 +24,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Many channels in one process, each of which merges a tenant's database into one target. The quiet tenants share a
- * source, and the busy one has its own.
+ * Many channels in one process, each of which merges a tenant's database into one target. The busy tenant and the
+ * one whose lag is measured have a source each. The others share one, so each of them reads the log of all.
  */
 final class Fleet implements AutoCloseable {
     private static final int CHANNELS = 200;
@@ -41,6 +43,7 @@ final class Fleet implements AutoCloseable {
     private final Sandbox sourceProcess = startSource();
     private final Server source = Server.of(sourceProcess);
     private final Server busySource = Server.of(startSource());
+    private final Server probedSource = Server.of(startSource());
     private final Sandbox targetProcess;
     private final Server target;
     private final Path config = sourceProcess.dataDirectory().resolveSibling("baton.cnf");
@@ -48,7 +51,7 @@ final class Fleet implements AutoCloseable {
 
     Fleet(Settings settings) {
         this.settings = settings;
-        channels = Math.max(2, Workload.scaled(CHANNELS, settings.scale));
+        channels = Math.max(3, Workload.scaled(CHANNELS, settings.scale));
         targetProcess = settings.startEmptyTarget();
         target = Server.of(targetProcess);
         List.of(source, target).forEach(server -> server.run("SET GLOBAL max_connections = " + (200 + 10 * channels)));
@@ -65,7 +68,7 @@ final class Fleet implements AutoCloseable {
     }
 
     private Server sourceOf(int tenant) {
-        return tenant == 1 ? busySource : source;
+        return tenant == 1 ? busySource : tenant == 2 ? probedSource : source;
     }
 
     /** Prints each figure as soon as it is known. */
@@ -134,7 +137,7 @@ final class Fleet implements AutoCloseable {
         show(
                 "Idle connections to target, sources",
                 (status(target, "Threads_connected") - 1) + ", "
-                        + (status(source, "Threads_connected") + status(busySource, "Threads_connected") - 2));
+                        + Stream.of(source, busySource, probedSource).mapToLong(server -> status(server, "Threads_connected") - 1).sum());
         resources(baton);
     }
 
@@ -173,13 +176,12 @@ final class Fleet implements AutoCloseable {
         return probe(() -> probesSent < last);
     }
 
-    /** Commits a row in one quiet tenant after another, and waits for each on the target. */
+    /** Commits single rows in a quiet tenant, and waits for each on the target. */
     private String probe(BooleanSupplier goesOn) {
         List<Double> millis = new ArrayList<>();
         do {
             int id = - ++probesSent;
-            source.run(
-                    "INSERT INTO tenant_%d.orders VALUES (%d, 0, '')".formatted(2 + probesSent % (channels - 1), id));
+            probedSource.run("INSERT INTO tenant_2.orders VALUES (" + id + ", 0, '')");
             long start = System.nanoTime();
             while (count("id = " + id) == 0) {
                 if (Timing.secondsSince(start) > TIMEOUT.toSeconds()) {
@@ -293,6 +295,6 @@ final class Fleet implements AutoCloseable {
 
     @Override
     public void close() {
-        List.of(target, source, busySource).forEach(Server::close);
+        List.of(target, source, busySource, probedSource).forEach(Server::close);
     }
 }

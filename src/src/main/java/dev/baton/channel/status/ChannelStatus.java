@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A channel at one moment, whether or not a process runs it. A running stage renews its part four times a second.
+ * A channel at one moment, whether or not a process runs it. A running stage renews its part at least once a second.
  *
  * @param asOf the moment of the backlog and the lag
  * @param copy null unless one is unfinished

@@ -18,6 +18,9 @@ public final class CopyQuota {
 
     private static final int HEAP_MEGABYTES = (int) ((Runtime.getRuntime().maxMemory() / 2) >> 20);
 
+    /** For its connections' buffers and a batch of ordinary rows. */
+    private static final int MEGABYTES_PER_COPY_THREAD = 4;
+
     private final Semaphore megabytes = new Semaphore(HEAP_MEGABYTES);
     private int channels;
     private int copyConnections;
@@ -31,13 +34,12 @@ public final class CopyQuota {
         channels = count;
     }
 
-    /** Waits until the target has room for one more copy, which it always has for one. False if the channel is to end. */
+    /** Waits until the target and the heap have room for one more copy, as they have for the first. False if the channel is to end. */
     synchronized boolean beginCopy(int threads, int maxConnections, BooleanSupplier cancelled)
             throws InterruptedException {
-        int room = maxConnections
-                - SPARE_CONNECTIONS
-                - channels * CONNECTIONS_PER_CHANNEL
-                - threads * CONNECTIONS_PER_COPY_THREAD;
+        int free = maxConnections - SPARE_CONNECTIONS - channels * CONNECTIONS_PER_CHANNEL;
+        int inHeap = HEAP_MEGABYTES / MEGABYTES_PER_COPY_THREAD * CONNECTIONS_PER_COPY_THREAD;
+        int room = Math.min(free, inHeap) - threads * CONNECTIONS_PER_COPY_THREAD;
         while (copyConnections > Math.max(0, room) && !cancelled.getAsBoolean()) {
             wait(POLL.toMillis());
         }

@@ -38,6 +38,7 @@ public final class Target implements AutoCloseable {
     /**
      * @param ignoresCase whether {@code lower_case_table_names} is not 0
      * @param setsGtids whether baton may choose a transaction's GTID
+     * @param maxConnections the server's limit, or the account's if that is lower
      */
     public record Facts(
             int version,
@@ -73,7 +74,9 @@ public final class Target implements AutoCloseable {
             throw new StopException("The target runs MySQL " + versionText + ".", "baton needs 8.0 or later there.");
         }
         String sql = "SELECT @@server_uuid, @@server_id, @@lower_case_table_names <> 0, @@gtid_mode <> 'OFF',"
-                + " @@log_bin AND @@binlog_format = 'STATEMENT', @@max_connections,"
+                + " @@log_bin AND @@binlog_format = 'STATEMENT',"
+                // The session's value is the account's own limit, if it has one.
+                + " LEAST(@@max_connections, COALESCE(NULLIF(@@session.max_user_connections, 0), @@max_connections)),"
                 + " @@max_binlog_cache_size";
         try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(sql)) {

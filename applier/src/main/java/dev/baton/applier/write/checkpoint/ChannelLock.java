@@ -1,5 +1,9 @@
 package dev.baton.applier.write.checkpoint;
 
+import java.util.List;
+
+import java.util.Collections;
+
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Pools;
 import dev.baton.applier.mysql.Queries;
@@ -29,12 +33,17 @@ public final class ChannelLock implements AutoCloseable {
     /** Lets an owner that has only lost its connection take the lock again first. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
-    /** Other work for the lease's connection, a few times a second. It reports its own failures. */
+    /** Other work for the lease's connection. It reports its own failures, and its queries keep the connection open. */
     public interface Chore {
         void run(Connection connection);
 
         /** For each try that finds no connection. */
         default void miss(SQLException cause) {}
+
+        /** The time between two runs, which must be well below {@link #GRACE}. */
+        default Duration interval() {
+            return POLL;
+        }
     }
 
     private final Chore chore;
@@ -86,7 +95,7 @@ public final class ChannelLock implements AutoCloseable {
         try {
             do {
                 keepOnOneConnection();
-            } while (pause());
+            } while (pause(POLL));
         } catch (InterruptedException | RuntimeException e) {
             turn.completeExceptionally(e);
         }
@@ -102,9 +111,9 @@ public final class ChannelLock implements AutoCloseable {
             if (turn.isDone() || awaitVacancy(connection)) {
                 boolean held = false;
                 do {
-                    held = ask(connection, held ? "TRUE" : "GET_LOCK(" + lock + ", 0)");
+                    held = held || ask(connection, "GET_LOCK(" + lock + ", 0)");
                     runChore(connection);
-                } while (pause());
+                } while (!connection.isClosed() && pause());
             }
         } catch (SQLException e) {
             chore.miss(e);
@@ -152,9 +161,14 @@ public final class ChannelLock implements AutoCloseable {
         return Queries.strings(connection, "SELECT " + condition).contains("1");
     }
 
-    /** Returns false once the lease is closed. */
+    /** The server drops a connection that is silent for the timeout. */
     private boolean pause() throws InterruptedException {
-        return !closed.await(POLL.toMillis(), TimeUnit.MILLISECONDS);
+        return pause(Collections.min(List.of(chore.interval(), target.netTimeout().dividedBy(4))));
+    }
+
+    /** Returns false once the lease is closed. */
+    private boolean pause(Duration time) throws InterruptedException {
+        return !closed.await(time.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** For any thread. The lock is freed a moment later. */
