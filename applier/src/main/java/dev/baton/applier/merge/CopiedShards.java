@@ -27,11 +27,15 @@ public final class CopiedShards {
     /** Stops, before anything is created, if routed shards differ in a way that no change on record explains. */
     public void requireAlike(Collection<TableDefinition> sources) throws SQLException {
         Map<TableName, ShardRecord> models = new HashMap<>();
+        Map<TableName, SharedTable> tables = new HashMap<>();
         for (TableDefinition source : sources) {
             if (registry.routing.routeOf(source.name()) == null) {
                 continue;
             }
-            SharedTable table = peek(source.name());
+            TableName target = registry.filter.destinationOf(source.name());
+            SharedTable first = tables.containsKey(target) ? tables.get(target) : peek(source.name());
+            tables.put(target, first);
+            SharedTable table = first.seenBy(registry.shard(source.name()));
             List<String> columns = ColumnNames.of(source, null);
             ShardRecord model = table.others().stream()
                     .filter(other -> table.definition() != null
@@ -55,12 +59,14 @@ public final class CopiedShards {
     /** Says where in its table's history a shard stands, none of whose rows have been copied yet. */
     public void place(TableDefinition source) throws SQLException {
         Shard own = registry.shard(source.name());
+        TableName target = registry.filter.destinationOf(source.name());
         if (registry.routing.routeOf(source.name()) == null
-                && ShardStore.of(registry.pool, registry.filter.destinationOf(source.name())).stream()
+                && ShardStore.sample(registry.pool, target, own).stream()
                         .allMatch(feed -> feed.shard().equals(own))) {
             return; // This spares most tables the reading of their definition.
         }
-        SharedTable table = read(source.name());
+        TableDefinition definition = registry.presentDefinition(target);
+        SharedTable table = registry.read(own, target, ShardStore.sample(registry.pool, target, own), definition);
         ShardRecord feed = table.feed();
         List<String> columns = ColumnNames.of(source, null);
         if (registry.coordinates(table) && !feed.columns().equals(columns)) {
@@ -92,9 +98,5 @@ public final class CopiedShards {
         try (Connection connection = registry.channelTarget.target().pool().getConnection()) {
             return registry.read(registry.shard(source), target, ShardStore.of(connection, target), definition);
         }
-    }
-
-    private SharedTable read(TableName source) throws SQLException {
-        return registry.read(source, registry.filter.destinationOf(source));
     }
 }

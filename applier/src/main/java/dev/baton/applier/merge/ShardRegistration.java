@@ -45,11 +45,9 @@ final class ShardRegistration {
 
         Map<Shard, ShardRecord> known = new HashMap<>();
         Set<TableName> fed = new HashSet<>();
-        Set<TableName> shared = new HashSet<>();
-        ShardStore.where(registry.pool, "TRUE").forEach(feed -> {
-            if (feed.shard().channel().equals(registry.channel)
-                    && feed.target()
-                            .equals(registry.filter.destinationOf(feed.shard().table()))) {
+        Set<TableName> shared = ShardStore.targetsOfOthers(registry.pool, registry.channel);
+        registry.own("TRUE").forEach(feed -> {
+            if (feed.target().equals(registry.filter.destinationOf(feed.shard().table()))) {
                 known.put(feed.shard(), feed);
             } else {
                 shared.add(feed.target());

@@ -93,9 +93,16 @@ final class ShardRegistry {
 
     /** As it is now. A shard that is not on record counts as {@link ShardRecord.State#SEEN}. */
     SharedTable read(TableName source, TableName target) throws SQLException {
-        TableDefinition known = planned.unchanged(target);
-        TableDefinition definition = known != null ? known : definitionOf(target);
+        TableDefinition definition = presentDefinition(target);
         return read(shard(source), target, ShardStore.of(pool, target), definition);
+    }
+
+    /** Reads it anew only if it has changed. */
+    @Nullable
+    TableDefinition presentDefinition(TableName target) throws SQLException {
+        TableDefinition known = planned.unchanged(target);
+        known = known != null ? known : fresh.unchanged(target);
+        return known != null ? known : definitionOf(target);
     }
 
     SharedTable read(ShardRecord feed) throws SQLException {
@@ -112,18 +119,24 @@ final class ShardRegistry {
                         target,
                         TableHistoryStore.digest(definition),
                         channelTarget.target().facts().version());
-        ShardRecord feed = find(shard, feeds).orElseGet(() -> new ShardRecord(shard, target, ShardRecord.State.SEEN));
-        return new SharedTable(feed, feeds, history, definition).with(feed);
+        return new SharedTable(new ShardRecord(shard, target, ShardRecord.State.SEEN), feeds, history, definition)
+                .seenBy(shard);
     }
 
     static Optional<ShardRecord> find(Shard shard, List<ShardRecord> feeds) {
         return feeds.stream().filter(feed -> feed.shard().equals(shard)).findFirst();
     }
 
-    /** Puts the shard on record, and returns the table's feeds. A table that is the shard's alone can wait. */
+    /**
+     * Puts the shard on record, and returns the table's feeds: only a sample, if it has been compared with the others
+     * already. A table that is the shard's alone can wait.
+     */
     List<ShardRecord> enter(Shard shard, TableName target) throws SQLException {
-        List<ShardRecord> feeds = ShardStore.of(pool, target);
+        List<ShardRecord> feeds = ShardStore.sample(pool, target, shard);
         ShardRecord known = find(shard, feeds).orElse(null);
+        if (feeds.size() >= ShardStore.SAMPLE && (known == null || !known.isActive() || known.columns().isEmpty())) {
+            feeds = ShardStore.of(pool, target);
+        }
         Route route = routing.routeOf(shard.table());
         if (route == null && feeds.size() == (known == null ? 0 : 1)) {
             if (known == null || !known.isActive()) {

@@ -1,5 +1,9 @@
 package dev.baton.applier.merge;
 
+import java.util.HashSet;
+
+import java.util.Set;
+
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.filters.TableName;
@@ -15,6 +19,9 @@ import java.util.StringJoiner;
 /** Reads and writes {@code baton.feed}: who feeds which table of the target. Every connection is to the target. */
 public final class ShardStore {
     static final String ACTIVATE = "state = IF(state = 'FOUNDER', state, 'ACTIVE')";
+
+    /** A {@link #sample} that is smaller than this holds all. */
+    static final int SAMPLE = 3;
 
     private static final int ROWS_PER_STATEMENT = 200;
     private static final String INSERT = "INSERT INTO baton.feed (target_database, target_table, channel,"
@@ -74,10 +81,34 @@ public final class ShardStore {
         return where(runner, StoredNames.of(target));
     }
 
+    /** The tables that other channels feed or have fed. */
+    static Set<TableName> targetsOfOthers(StatementCall runner, String channel) throws SQLException {
+        Set<TableName> targets = new HashSet<>();
+        ResultSet row = runner.run(
+                "SELECT DISTINCT target_database, target_table FROM baton.feed WHERE channel <> " + Sql.text(channel));
+        while (row.next()) {
+            targets.add(StoredNames.name(row, "target"));
+        }
+        return targets;
+    }
+
+    /** The shard, if it is on record, and enough others to show that the table is shared. Thousands may feed it. */
+    static List<ShardRecord> sample(StatementCall runner, TableName target, Shard shard) throws SQLException {
+        List<ShardRecord> some = select(runner, StoredNames.of(target), " LIMIT " + SAMPLE);
+        if (some.size() == SAMPLE && ShardRegistry.find(shard, some).isEmpty()) {
+            some.addAll(where(runner, rowOf(new ShardRecord(shard, target, ShardRecord.State.SEEN))));
+        }
+        return some;
+    }
+
     static List<ShardRecord> where(StatementCall runner, String condition) throws SQLException {
+        return select(runner, condition, "");
+    }
+
+    private static List<ShardRecord> select(StatementCall runner, String condition, String limit) throws SQLException {
         List<ShardRecord> feeds = new ArrayList<>();
         ResultSet row = runner.run("SELECT * FROM baton.feed WHERE " + condition
-                + " ORDER BY target_database, target_table, channel, source_database, source_table");
+                + " ORDER BY target_database, target_table, channel, source_database, source_table" + limit);
         while (row.next()) {
             feeds.add(new ShardRecord(
                     new Shard(StoredNames.text(row, "channel"), StoredNames.name(row, "source")),

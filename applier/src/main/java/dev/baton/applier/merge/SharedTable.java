@@ -37,6 +37,12 @@ record SharedTable(
         return new SharedTable(next, all, history, definition);
     }
 
+    /** The same table from another shard's side. One that is not on record counts as {@link ShardRecord.State#SEEN}. */
+    SharedTable seenBy(Shard shard) {
+        return with(ShardRegistry.find(shard, feeds)
+                .orElseGet(() -> new ShardRecord(shard, name(), ShardRecord.State.SEEN)));
+    }
+
     /** The shards that have yet to make a change which this one has made. */
     List<ShardRecord> awaited() {
         return history.aheadOf(feed).stream()

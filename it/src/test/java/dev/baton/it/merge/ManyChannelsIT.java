@@ -1,5 +1,9 @@
 package dev.baton.it.merge;
 
+import java.util.Map;
+
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Await;
@@ -13,23 +17,31 @@ import org.junit.jupiter.api.Test;
 
 /** Channels side by side in one process. */
 class ManyChannelsIT extends OnShards {
-    private static final int CHANNELS = 32;
-    private static final int DEFAULT_MAX_CONNECTIONS = 151;
+    private static final int CHANNELS = 50;
+
+    /** The manual's rule: four for each channel, eight to spare, and twelve for each copy that is to run at once. */
+    private static final int CONNECTIONS = 4 * CHANNELS + 8 + 2 * 12;
 
     @Test
-    void thirtyTwoCopyAndFollowInASmallHeapAndTheDefaultConnections() {
+    void fiftyCopyAndFollowInASmallHeapAndAreNeverRefusedAConnection() {
         options.remove("--start=earliest");
         options.add(ORIGIN);
         create(CHANNELS, "id INT PRIMARY KEY, code INT UNIQUE, old INT, pad TEXT");
         IntStream.rangeClosed(1, CHANNELS).forEach(shard -> on(shard, "INSERT INTO t VALUES (1, 1, 1, 'copied')"));
         // One server stands for all the sources.
         source.run("SET GLOBAL max_connections = 1000");
-        target.run("SET GLOBAL max_connections = " + DEFAULT_MAX_CONNECTIONS + "; FLUSH STATUS");
+        // The lower limit is the account's, which is the harder one to see.
+        target.runUnlogged("""
+                CREATE USER fleet WITH MAX_USER_CONNECTIONS %d; GRANT ALL ON *.* TO fleet;
+                SET GLOBAL max_connections = %d""".formatted(CONNECTIONS, 2 * CONNECTIONS));
+        options.add("--target=mysql://fleet@" + target.host() + ":" + target.port());
+        String refusals = "SHOW GLOBAL STATUS WHERE Variable_name IN ('Aborted_connects', 'Connection_errors_max_connections')";
+        List<Map<String, String>> refusedBefore = target.records(refusals);
         String channels = IntStream.rangeClosed(1, CHANNELS)
                 .mapToObj(shard -> "c" + shard)
                 .collect(Collectors.joining(" "));
 
-        try (BatonProcess baton = BatonProcess.start("-Xmx512m", command(channels))) {
+        try (BatonProcess baton = BatonProcess.start("-Xmx256m", command(channels))) {
             await(baton, "every copy is done", () -> baton.log().split("has finished its copy", -1).length > CHANNELS);
             for (int shard = 1; shard <= CHANNELS; shard++) {
                 on(shard, """
@@ -41,13 +53,13 @@ class ManyChannelsIT extends OnShards {
                     "every row has come",
                     () -> columns().equals("id,code,pad,origin,n")
                             && target.value("SELECT COUNT(n) FROM shop.t").equals(String.valueOf(100 * CHANNELS)));
-            assertThat(baton.terminate().assertSuccess().err()).doesNotContain("Too many connections");
+            assertThat(Integer.parseInt(target.value(
+                            "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE USER = 'fleet'")))
+                    .isBetween(2 * CHANNELS, CONNECTIONS);
+            baton.terminate().assertSuccess();
         }
         assertMerged(CHANNELS, "id, code, pad, n");
-        assertThat(Integer.parseInt(target.records("SHOW GLOBAL STATUS LIKE 'Max_used_connections'")
-                        .get(0)
-                        .get("Value")))
-                .isLessThan(DEFAULT_MAX_CONNECTIONS);
+        assertThat(target.records(refusals)).isEqualTo(refusedBefore);
     }
 
     private static void await(BatonProcess baton, String what, BooleanSupplier condition) {

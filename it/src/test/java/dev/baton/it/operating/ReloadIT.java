@@ -171,6 +171,66 @@ class ReloadIT {
         }
     }
 
+    @Test
+    void aChangeWaitsForARemovedChannelUntilThatIsReset() throws IOException {
+        configure(channel(1), channel(2), channel(3));
+        try (BatonProcess baton = BatonProcess.start("run", "--config=" + config)) {
+            awaitRows(baton, 9);
+            configure(channel(1), channel(2));
+            assertThat(reload().assertSuccess().out()).contains("Channel c3: ended.");
+
+            for (int shard = 1; shard <= 2; shard++) {
+                source.run("ALTER TABLE shard_%1$d.t MODIFY id VARCHAR(9); INSERT INTO shard_%1$d.t VALUES ('text')"
+                        .formatted(shard));
+            }
+            Await.until(
+                    "the status names the removed channel",
+                    () -> Baton.run("status", "--relay-dir=" + relayDir, "--channel=c2")
+                            .out()
+                            .contains("Waiting for c3:shard_3.t to"));
+            Baton.run("reset", "--config=" + config, "--channel=c3", "--delete-rows", "--yes")
+                    .assertSuccess();
+
+            target.awaitValue("SELECT GROUP_CONCAT(id ORDER BY id) FROM shop.t", "11,12,13,21,22,23,text,text");
+            assertThat(baton.terminate().assertSuccess().err()).doesNotContain("ERROR");
+        }
+    }
+
+    @Test
+    void aStandbyReloadsAndTakesOverWithItsNewChannels() throws IOException {
+        configure(channel(1), channel(2));
+        Path otherDir = servers.newFolder();
+        try (BatonProcess active = BatonProcess.start("run", "--config=" + config)) {
+            awaitRows(active, 6);
+            String epoch = epoch("c1");
+            try (BatonProcess standby =
+                    BatonProcess.start("run", "--config=" + config, "--relay-dir=" + otherDir, "--standby")) {
+                Await.until("it can be reloaded", () -> Baton.run("reload", "--relay-dir=" + otherDir)
+                        .out()
+                        .contains("2 channels are unchanged."));
+                configure(channel(1) + "writer = sql\n", channel(3));
+                assertThat(Baton.run("reload", "--relay-dir=" + otherDir)
+                                .assertSuccess()
+                                .out())
+                        .contains("Channel c1: restarted", "Channel c2: ended.", "Channel c3: started");
+
+                // No other process has the new channel, so the standby runs it. The others are as they were.
+                insert(2, 24);
+                awaitRows(standby, 10);
+                assertThat(epoch("c1")).isEqualTo(epoch);
+                target.awaitValue("SELECT COUNT(*) FROM baton.channel_heartbeat", "3");
+
+                active.terminate().assertSuccess();
+                insert(2, 25);
+                insert(1, 14);
+                awaitRows(standby, 11);
+                assertThat(standby.terminate().assertSuccess().err())
+                        .contains("No other baton runs channel c1")
+                        .doesNotContain("No other baton runs channel c2", "ERROR");
+            }
+        }
+    }
+
     private String channel(int shard) {
         return "[channel.c%1$d]\nsource = %2$s\nreplicate-do-db = shard_%1$d\n".formatted(shard, source.url());
     }

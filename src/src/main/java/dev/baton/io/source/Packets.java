@@ -17,10 +17,13 @@ final class Packets {
     private static final int FULL_PACKET = 0xFFFFFF;
     private static final int BUFFER_SIZE = 256 << 10;
 
+    /** Enough for queries and for a quiet source, of which a process may have hundreds. */
+    private static final int FIRST_BUFFER_SIZE = 8 << 10;
+
     private final InputStream wire;
     private final InputStream in;
     private final OutputStream out;
-    private final byte[] buffer = new byte[BUFFER_SIZE];
+    private byte[] buffer = new byte[FIRST_BUFFER_SIZE];
     private int start;
     private int end;
     private int leftInPacket;
@@ -137,6 +140,9 @@ final class Packets {
         }
         if (wire.available() == 0) {
             beforeWaiting.run();
+        }
+        if (end == FIRST_BUFFER_SIZE && buffer.length < BUFFER_SIZE) {
+            buffer = new byte[BUFFER_SIZE];
         }
         int count = in.read(buffer);
         if (count < 0) {
