@@ -41,6 +41,13 @@ public final class Wildcard {
     }
 
     public boolean matches(String text) {
+        // Most texts differ before the first %, which is quick to see.
+        int[] units = units(text);
+        for (int at = 0; at < pattern.length && pattern[at] != ANY_RUN; at++) {
+            if (at == units.length || (pattern[at] != ANY_ONE && pattern[at] != units[at])) {
+                return false;
+            }
+        }
         return positionsAfter(text).get(pattern.length);
     }
 

@@ -110,8 +110,7 @@ final class KnownTables {
 
     /** @param places for each of the source's tables, its name on this server */
     private void read(Connection server, Map<TableName, TableName> places) throws SQLException {
-        Predicate<TableName> ruled =
-                rules.stream().map(rule -> rule.tableTest(ignoreCase)).reduce(table -> false, Predicate::or);
+        Predicate<TableName> ruled = anyRuleNames();
         Map<TableName, Set<String>> columns = new LinkedHashMap<>();
         places.forEach((table, place) -> tables.put(
                 table, ruled.test(table) ? columns.computeIfAbsent(place, unused -> new LinkedHashSet<>()) : Set.of()));
@@ -179,11 +178,15 @@ final class KnownTables {
 
     /** Adds what a relay folder has of the source's catalog. */
     void readCatalog(SourceSchema catalog) {
-        for (TableName table : catalog.tables()) {
-            if (rules.stream().anyMatch(rule -> rule.tableTest(ignoreCase).test(table))) {
-                add(table, catalog.table(table), new ArrayList<>());
-            }
-        }
+        catalog.tables().stream()
+                .filter(anyRuleNames())
+                .forEach(table -> add(table, catalog.table(table), new ArrayList<>()));
+    }
+
+    private Predicate<TableName> anyRuleNames() {
+        List<Predicate<TableName>> tests =
+                rules.stream().map(rule -> rule.tableTest(ignoreCase)).toList();
+        return table -> tests.stream().anyMatch(test -> test.test(table));
     }
 
     private void add(TableName table, @Nullable TableState state, List<NamedRule> open) {

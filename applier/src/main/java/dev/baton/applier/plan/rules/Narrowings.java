@@ -1,6 +1,12 @@
 package dev.baton.applier.plan.rules;
 
 import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.schema.Catalog;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+
+import com.github.benmanes.caffeine.cache.Cache;
+
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Target;
@@ -40,6 +46,18 @@ public final class Narrowings {
             return rows.isEmpty() && ignored.isEmpty() && listed.isEmpty() && masks.isEmpty();
         }
     }
+
+    /** What the rules say of a table, and the masks that may apply to its columns. */
+    private record Matches(Summary summary, List<Mask> masks) {}
+
+    private static final Matches NO_MATCHES = new Matches(
+            new Summary(new RowRules.OfTable(List.of(), Set.of()), Set.of(), Set.of(), Map.of()), List.of());
+
+    /** Each table is asked about many times, and there may be hundreds of rules to try. */
+    private final Cache<List<TableName>, Matches> matches = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumSize(Catalog.MAX_CACHED_TABLES)
+            .build();
 
     private final InheritedRules inherited;
     private final RowRules rows;
@@ -136,9 +154,22 @@ public final class Narrowings {
     }
 
     private Summary summary(List<TableName> names) {
+        return matchesOf(names).summary;
+    }
+
+    private Matches matchesOf(List<TableName> names) {
+        return isEmpty() ? NO_MATCHES : matches.get(names, this::match);
+    }
+
+    private Matches match(List<TableName> names) {
+        List<Mask> own = masks.stream()
+                .filter(mask -> names.stream().anyMatch(mask.columns::coversAnyOf))
+                .toList();
         Map<String, ColumnRule> masked = new HashMap<>();
-        masks.forEach(mask -> patternsOf(mask.columns, names).forEach(column -> masked.put(column, mask.given.rule())));
-        return new Summary(rows.of(names, ignoreCase), patternsOf(ignored, names), listedColumns(names), masked);
+        own.forEach(mask -> patternsOf(mask.columns, names).forEach(column -> masked.put(column, mask.given.rule())));
+        Summary summary =
+                new Summary(rows.of(names, ignoreCase), patternsOf(ignored, names), listedColumns(names), masked);
+        return summary.isEmpty() ? NO_MATCHES : new Matches(summary, own);
     }
 
     private static Set<String> patternsOf(ColumnPatterns patterns, List<TableName> names) {
@@ -146,7 +177,7 @@ public final class Narrowings {
     }
 
     public RowRules.OfTable rowsOf(TableName source) {
-        return rows.of(namesOf(source), ignoreCase);
+        return summary(namesOf(source)).rows;
     }
 
     public boolean ignoresDeletes(TableName source) {
@@ -156,15 +187,16 @@ public final class Narrowings {
     /** What happens to a column. To leave it out comes before a mask. Two different masks stop the channel. */
     public ColumnRule ruleFor(TableName source, String column) {
         List<TableName> names = namesOf(source);
-        if (names.stream().anyMatch(name -> ignored.covers(name, column))) {
+        Matches rules = matchesOf(names);
+        if (!rules.summary.ignored.isEmpty() && names.stream().anyMatch(name -> ignored.covers(name, column))) {
             return IGNORED;
         }
-        Set<String> listed = listedColumns(names);
+        Set<String> listed = rules.summary.listed;
         if (!listed.isEmpty() && !listed.contains(Names.lower(column))) {
             return NOT_LISTED;
         }
         ColumnRules.Mask found = null;
-        for (Mask mask : masks) {
+        for (Mask mask : rules.masks) {
             if (names.stream().anyMatch(name -> mask.columns.covers(name, column))) {
                 if (found != null && !found.rule().equals(mask.given.rule())) {
                     throw new StopException(
@@ -199,7 +231,7 @@ public final class Narrowings {
 
     /** Whether a {@code --keep-columns} asks for the column by name. */
     public boolean lists(TableName source, String column) {
-        return listedColumns(namesOf(source)).contains(Names.lower(column));
+        return summary(namesOf(source)).listed.contains(Names.lower(column));
     }
 
     public boolean hasColumnRules(TableName source) {
