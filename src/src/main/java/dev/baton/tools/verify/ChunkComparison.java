@@ -20,14 +20,12 @@ final class ChunkComparison {
     private static final int MANY_BUCKETS = 1 << 20;
     private static final int ROWS_HELD = 100_000;
 
-    private record Sums(long[] hashes, long rows) {}
-
     final long sourceRows;
 
     private final TablePair pair;
     private final KeyPrefix scope;
     private final int buckets;
-    private final BitSet differing = new BitSet();
+    private final BitSet differing;
     private final int bucketsAtOnce;
 
     /** Reads the range on both sides at once. */
@@ -35,25 +33,21 @@ final class ChunkComparison {
         this.pair = pair;
         scope = range::condition;
         buckets = range.to().isEmpty() ? MANY_BUCKETS : FEW_BUCKETS;
-        Future<Sums> onTarget = other.submit(() -> sum(Side.TARGET));
-        Sums source;
-        Sums target;
+        Future<BucketSums> onTarget = other.submit(() -> sum(Side.TARGET));
+        BucketSums source;
+        BucketSums target;
         try {
             source = sum(Side.SOURCE);
         } finally {
             // Also after a failure, since the target's connection is needed again.
             target = await(onTarget);
         }
-        for (int bucket = 0; bucket < buckets; bucket++) {
-            if (source.hashes[bucket] != target.hashes[bucket]) {
-                differing.set(bucket);
-            }
-        }
-        sourceRows = source.rows;
-        bucketsAtOnce = (int) Math.max(1, ROWS_HELD / (1 + (source.rows + target.rows) / buckets));
+        differing = source.differingFrom(target);
+        sourceRows = source.rows();
+        bucketsAtOnce = (int) Math.max(1, ROWS_HELD / (1 + (source.rows() + target.rows()) / buckets));
     }
 
-    private static Sums await(Future<Sums> sums) throws SQLException, InterruptedException {
+    private static BucketSums await(Future<BucketSums> sums) throws SQLException, InterruptedException {
         try {
             return sums.get();
         } catch (ExecutionException e) {
@@ -64,15 +58,11 @@ final class ChunkComparison {
         }
     }
 
-    private Sums sum(Side side) throws SQLException {
-        long[] hashes = new long[buckets];
-        long[] rows = {0};
+    private BucketSums sum(Side side) throws SQLException {
+        BucketSums sums = new BucketSums(buckets);
         RowHasher hasher = pair.newHasher();
-        pair.read(side, scope, row -> {
-            hashes[bucketOf(hasher.load(row))] += hasher.row();
-            rows[0]++;
-        });
-        return new Sums(hashes, rows[0]);
+        pair.read(side, scope, row -> sums.add(bucketOf(hasher.load(row)), hasher.row()));
+        return sums;
     }
 
     private int bucketOf(RowHasher row) {
