@@ -164,6 +164,11 @@ public final class Catalog {
         return gone;
     }
 
+    /** Takes over what another has read. Several threads may take from one that is otherwise unused. */
+    public void addAll(Catalog other) {
+        definitions.putAll(other.definitions.asMap());
+    }
+
     public void clear() {
         definitions.invalidateAll();
         misses.clear();

@@ -1,5 +1,7 @@
 package dev.baton.copy.source;
 
+import dev.baton.copy.target.CopyCompatibility;
+
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.copy.repair.RepairLog;
 import dev.baton.copy.scan.LiveSource;
@@ -57,12 +59,12 @@ final class CopyWorkers {
                 .collect(Collectors.toCollection(ArrayDeque::new));
     }
 
-    void run(CopyRecord copy, RepairLog log) throws InterruptedException {
+    void run(CopyRecord copy, CopyCompatibility checked, RepairLog log) throws InterruptedException {
         List<Thread> threads = new ArrayList<>();
         for (Connection reader : snapshot.readers()) {
             int number = threads.size() + 1;
             threads.add(new Thread(
-                    () -> work(copy, log, number, reader),
+                    () -> work(copy, checked, log, number, reader),
                     Thread.currentThread().getName() + "-copy-" + number));
         }
         threads.forEach(Thread::start);
@@ -88,12 +90,12 @@ final class CopyWorkers {
         }
     }
 
-    private void work(CopyRecord copy, RepairLog log, int number, Connection connection) {
+    private void work(CopyRecord copy, CopyCompatibility checked, RepairLog log, int number, Connection connection) {
         TableWork table = next(null);
         if (table == null) {
             return;
         }
-        try (ChunkWriter writer = new ChunkWriter(copy, log, number, source, control.clock)) {
+        try (ChunkWriter writer = new ChunkWriter(copy, checked, log, number, source, control.clock)) {
             TableReader reader = new TableReader(source, failing, connection);
             for (; table != null && !connection.isClosed(); table = next(table)) {
                 try {

@@ -166,15 +166,15 @@ final class SnapshotLoop implements Closeable {
                 objects = null;
                 return;
             }
-            requireCompatible(tables);
+            CopyCompatibility checked = requireCompatible(tables);
             copier.meter.reset(copy.tables().values(), remaining.objects.tables);
             progress.show(() -> "has copied " + copier.status());
-            new CopyWorkers(source, failing, snapshot, work, copier, context.quota()).run(copy, context.repairLog());
+            new CopyWorkers(source, failing, snapshot, work, copier, context.quota()).run(copy, checked, context.repairLog());
         }
         copy.reload();
     }
 
-    private void requireCompatible(List<TableDefinition> tables) throws SQLException {
+    private CopyCompatibility requireCompatible(List<TableDefinition> tables) throws SQLException {
         List<TableDefinition> untouched = tables.stream()
                 .filter(table ->
                         !requireNonNull(copy.tables().get(table.name())).isBegun())
@@ -182,7 +182,9 @@ final class SnapshotLoop implements Closeable {
         if (new CopyCompatibility(context.target(), source.server()).placeShards(untouched)) {
             follower.runDueChanges();
         }
-        new CopyCompatibility(context.target(), source.server()).check(progress.over("comparing definitions", tables));
+        CopyCompatibility checked = new CopyCompatibility(context.target(), source.server());
+        checked.check(progress.over("comparing definitions", tables));
+        return checked;
     }
 
     private List<StatementObjects> followTo(SourcePosition position)

@@ -78,7 +78,7 @@ public final class ChunkWriter implements AutoCloseable {
     private long rows;
 
     /** @param number from 1, and another for each that is open */
-    public ChunkWriter(CopyRecord copy, RepairLog repairLog, int number, LiveSource source, Clock clock)
+    public ChunkWriter(CopyRecord copy, CopyCompatibility checked, RepairLog repairLog, int number, LiveSource source, Clock clock)
             throws SQLException {
         this.repairLog = repairLog;
         this.source = source;
@@ -94,6 +94,8 @@ public final class ChunkWriter implements AutoCloseable {
         }
         committer = new CopyCommitter(channel.options().channel(), copy.owned, writer, number);
         plans = new CopyCompatibility(own, source.server());
+        // Each commit finds out whether its table is still defined like this.
+        plans.planning.catalog().addAll(checked.planning.catalog());
         planning = plans.planning;
     }
 

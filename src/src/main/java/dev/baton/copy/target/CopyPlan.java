@@ -85,12 +85,13 @@ public final class CopyPlan {
         ServerWideObjects serverWide = new ServerWideObjects(target.target(), this::omit);
         serverWide.read(source, scope.isFirst() && planOf(planner, ANY_TABLESPACE) instanceof StatementPlan.Run);
         ExistingObjects existing = new ExistingObjects(target.objects(), scope);
+        Set<TableName> present = target.objects().existing(tables.keySet().stream().map(scope::target).toList());
         try (TargetSyntax syntax = new TargetSyntax(target.target())) {
             for (SchemaObject object :
                     progress.over("checking what the target can hold", adaptPrograms(found, ddl, refusals))) {
                 boolean isTable = object.type() == SchemaObject.Type.TABLE;
                 refusals.collect(isTable ? object.name() : null, () -> {
-                    boolean exists = existing.has(object);
+                    boolean exists = isTable ? present.contains(scope.target(object.name())) : existing.has(object);
                     SchemaObject fitted = isTable
                             ? addTable(object, requireNonNull(tables.get(object.name())), exists, adapter)
                             : otherOrNull(object);

@@ -54,10 +54,11 @@ public final class RowOwnership {
     /** Those whose place on the target has rows, other than those of other shards. */
     List<TableName> occupied(Collection<TableName> sources) throws SQLException {
         List<TableName> occupied = new ArrayList<>();
+        Set<TableName> existing = channelTarget.objects().existing(sources.stream().map(planning.filter()::destinationOf).toList());
         for (TableName source : sources) {
             TableName target = planning.filter().destinationOf(source);
             // In this order, since a shard is on record before it writes.
-            if (hasRows(target, "TRUE") && !holdsOnlyOtherShards(source, target)) {
+            if (existing.contains(target) && hasRows(target, "TRUE") && !holdsOnlyOtherShards(source, target)) {
                 occupied.add(source);
             }
         }
@@ -109,8 +110,8 @@ public final class RowOwnership {
         Map<TableName, TableName> targets = new HashMap<>();
         sources.forEach(
                 source -> targets.put(shardOf(source).table(), planning.filter().destinationOf(source)));
-        for (TableName target : Set.copyOf(targets.values())) {
-            if (channelTarget.objects().exists(target) && !hasRows(target, "TRUE")) {
+        for (TableName target : channelTarget.objects().existing(targets.values())) {
+            if (!hasRows(target, "TRUE")) {
                 writer.session().queue(ShardStore.deletingGone(target));
             }
         }

@@ -1,5 +1,19 @@
 package dev.baton.applier.plan.statements;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.TreeSet;
+
+import java.util.HashSet;
+
+import java.util.HashMap;
+
+import java.util.Map;
+
+import java.util.Set;
+
+import java.util.Collection;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.applier.mysql.Queries;
@@ -143,6 +157,24 @@ public final class ServerObjects implements TargetObjects {
         String sql = "SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
         return !Queries.strings(target.pool(), sql, table.database(), table.table())
                 .isEmpty();
+    }
+
+    /** Those that {@link #exists} finds, at the cost of one query for each database and for each table that is there. */
+    public Set<TableName> existing(Collection<TableName> tables) throws SQLException {
+        String sql = "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ?";
+        Map<String, Set<String>> listed = new HashMap<>();
+        Set<TableName> existing = new HashSet<>();
+        for (TableName table : new HashSet<>(tables)) {
+            if (!listed.containsKey(table.database())) {
+                Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+                names.addAll(Queries.strings(target.pool(), sql, table.database()));
+                listed.put(table.database(), names);
+            }
+            if (requireNonNull(listed.get(table.database())).contains(table.table()) && exists(table)) {
+                existing.add(table);
+            }
+        }
+        return existing;
     }
 
     private static String definition(Statement show, String object) throws SQLException {
