@@ -1,21 +1,18 @@
 package dev.baton.channel;
 
-import dev.baton.channel.control.Controls;
-
-import java.util.Optional;
-
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.TargetErrors;
-import dev.baton.applier.write.checkpoint.ChannelLock;
 import dev.baton.applier.write.checkpoint.ControlRow;
 import dev.baton.channel.control.ControlFile;
 import dev.baton.channel.control.ControlStoreResult;
+import dev.baton.channel.control.Controls;
 import dev.baton.channel.control.SharedControls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

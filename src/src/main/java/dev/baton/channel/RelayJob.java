@@ -1,7 +1,5 @@
 package dev.baton.channel;
 
-import java.util.concurrent.CompletableFuture;
-
 import dev.baton.applier.engine.SqlStage;
 import dev.baton.applier.error.StopException;
 import dev.baton.channel.catalog.LiveCatalog;
@@ -16,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;

@@ -1,7 +1,5 @@
 package dev.baton.channel;
 
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.EventLog;
@@ -31,6 +29,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;

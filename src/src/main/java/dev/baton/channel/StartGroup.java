@@ -1,20 +1,17 @@
 package dev.baton.channel;
 
-import java.util.function.BooleanSupplier;
-
-import java.util.concurrent.CompletableFuture;
-
-import java.util.concurrent.Semaphore;
-
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Deadline;
 import dev.baton.copy.source.CopyQuota;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.slf4j.LoggerFactory;
 
 /** Channels that start together. They share the target's connections, and wait for each other to register their shards. */

@@ -134,7 +134,8 @@ final class ShardRegistry {
     List<ShardRecord> enter(Shard shard, TableName target) throws SQLException {
         List<ShardRecord> feeds = ShardStore.sample(pool, target, shard);
         ShardRecord known = find(shard, feeds).orElse(null);
-        if (feeds.size() >= ShardStore.SAMPLE && (known == null || !known.isActive() || known.columns().isEmpty())) {
+        if (feeds.size() >= ShardStore.SAMPLE
+                && (known == null || !known.isActive() || known.columns().isEmpty())) {
             feeds = ShardStore.of(pool, target);
         }
         Route route = routing.routeOf(shard.table());

@@ -1,9 +1,5 @@
 package dev.baton.applier.merge;
 
-import java.util.HashSet;
-
-import java.util.Set;
-
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.filters.TableName;
@@ -12,8 +8,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** Reads and writes {@code baton.feed}: who feeds which table of the target. Every connection is to the target. */

@@ -1,7 +1,5 @@
 package dev.baton.it.bench;
 
-import java.util.stream.Stream;
-
 import dev.baton.io.Folders;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.BatonProcess;
@@ -22,31 +20,30 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Many channels in one process, each of which merges a tenant's database into one target. The busy tenant and the
- * one whose lag is measured have a source each. The others share one, so each of them reads the log of all.
+ * one whose lag is measured have a source each. The others share sources in groups, and each reads the log of its whole group.
  */
 final class Fleet implements AutoCloseable {
     private static final int CHANNELS = 200;
+    private static final int TENANTS_PER_SOURCE = 20;
     private static final int ROWS = 100;
     private static final int BACKLOG_TRANSACTIONS = 4000;
     private static final int PROBES = 30;
     private static final Duration PROBE_INTERVAL = Duration.ofMillis(100);
-    private static final Duration SETTLING = Duration.ofSeconds(5);
+    private static final Duration SETTLING = Duration.ofSeconds(10);
     private static final Duration IDLE = Duration.ofSeconds(5);
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final String BUSY = "t1";
 
     private final Settings settings;
     private final int channels;
-    private final Sandbox sourceProcess = startSource();
-    private final Server source = Server.of(sourceProcess);
-    private final Server busySource = Server.of(startSource());
-    private final Server probedSource = Server.of(startSource());
+    private final List<Server> sources;
     private final Sandbox targetProcess;
     private final Server target;
-    private final Path config = sourceProcess.dataDirectory().resolveSibling("baton.cnf");
+    private final Path config;
     private int probesSent;
 
     Fleet(Settings settings) {
@@ -54,7 +51,13 @@ final class Fleet implements AutoCloseable {
         channels = Math.max(3, Workload.scaled(CHANNELS, settings.scale));
         targetProcess = settings.startEmptyTarget();
         target = Server.of(targetProcess);
-        List.of(source, target).forEach(server -> server.run("SET GLOBAL max_connections = " + (200 + 10 * channels)));
+        config = targetProcess.dataDirectory().resolveSibling("baton.cnf");
+        sources = Stream.generate(() -> Sandbox.start(Installation.find(), Sandbox.FAST))
+                .limit(sourceNumberOf(channels + 1) + 1)
+                .map(Server::of)
+                .toList();
+        target.run("SET GLOBAL max_connections = " + (200 + 5 * channels));
+        sources.forEach(source -> source.run("SET GLOBAL max_connections = " + 20 * TENANTS_PER_SOURCE));
         for (int tenant = 1; tenant <= channels + 1; tenant++) {
             sourceOf(tenant).run("""
                     CREATE DATABASE tenant_%1$d; USE tenant_%1$d;
@@ -63,12 +66,12 @@ final class Fleet implements AutoCloseable {
         }
     }
 
-    private static Sandbox startSource() {
-        return Sandbox.start(Installation.find(), Sandbox.FAST);
+    private static int sourceNumberOf(int tenant) {
+        return tenant <= 2 ? tenant - 1 : 2 + (tenant - 3) / TENANTS_PER_SOURCE;
     }
 
     private Server sourceOf(int tenant) {
-        return tenant == 1 ? busySource : tenant == 2 ? probedSource : source;
+        return sources.get(sourceNumberOf(tenant));
     }
 
     /** Prints each figure as soon as it is known. */
@@ -113,31 +116,29 @@ final class Fleet implements AutoCloseable {
 
     private void idle(BatonProcess baton) throws IOException {
         LockSupport.parkNanos(SETTLING.toNanos());
-        List<ProcessHandle> processes =
-                List.of(baton.process().toHandle(), targetProcess.process(), sourceProcess.process());
+        List<ProcessHandle> processes = List.of(baton.process().toHandle(), targetProcess.process());
         double[] cpu = processes.stream().mapToDouble(Timing::cpuSeconds).toArray();
         long onTarget = status(target, "Questions");
-        long onSource = status(source, "Questions");
+        long onSources = ofSources("Questions");
         long start = System.nanoTime();
         LockSupport.parkNanos(IDLE.toNanos());
         double seconds = Timing.secondsSince(start);
         show(
-                "Idle CPU of baton, target, source",
+                "Idle CPU of baton, target",
                 IntStream.range(0, cpu.length)
                         .mapToObj(
                                 i -> "%.0f%%".formatted(100 * (Timing.cpuSeconds(processes.get(i)) - cpu[i]) / seconds))
                         .collect(Collectors.joining(", ")));
         show(
-                "Idle statements a second on target, source",
+                "Idle statements a second on target, sources",
                 "%.0f, %.0f"
                         .formatted(
                                 (status(target, "Questions") - onTarget) / seconds,
-                                (status(source, "Questions") - onSource) / seconds));
+                                (ofSources("Questions") - onSources) / seconds));
         // Each server also has the connection that asks.
         show(
                 "Idle connections to target, sources",
-                (status(target, "Threads_connected") - 1) + ", "
-                        + Stream.of(source, busySource, probedSource).mapToLong(server -> status(server, "Threads_connected") - 1).sum());
+                (status(target, "Threads_connected") - 1) + ", " + (ofSources("Threads_connected") - sources.size()));
         resources(baton);
     }
 
@@ -158,7 +159,7 @@ final class Fleet implements AutoCloseable {
 
     private void backlog(BatonProcess baton) {
         command("pause", "--channel=" + BUSY);
-        try (Session session = busySource.session()) {
+        try (Session session = sourceOf(1).session()) {
             for (int i = 1; i <= BACKLOG_TRANSACTIONS; i++) {
                 session.execute("INSERT INTO tenant_1.orders SELECT %d + n, n, SHA2(n, 512) FROM %s"
                         .formatted(i * ROWS, Clients.numbers(ROWS)));
@@ -181,7 +182,7 @@ final class Fleet implements AutoCloseable {
         List<Double> millis = new ArrayList<>();
         do {
             int id = - ++probesSent;
-            probedSource.run("INSERT INTO tenant_2.orders VALUES (" + id + ", 0, '')");
+            sourceOf(2).run("INSERT INTO tenant_2.orders VALUES (" + id + ", 0, '')");
             long start = System.nanoTime();
             while (count("id = " + id) == 0) {
                 if (Timing.secondsSince(start) > TIMEOUT.toSeconds()) {
@@ -275,6 +276,10 @@ final class Fleet implements AutoCloseable {
         return Integer.parseInt(target.value("SELECT COUNT(*) FROM shop.orders WHERE " + condition));
     }
 
+    private long ofSources(String name) {
+        return sources.stream().mapToLong(source -> status(source, name)).sum();
+    }
+
     private static long status(Server server, String name) {
         return Long.parseLong(
                 server.records("SHOW GLOBAL STATUS LIKE '" + name + "'").get(0).get("Value"));
@@ -295,6 +300,7 @@ final class Fleet implements AutoCloseable {
 
     @Override
     public void close() {
-        List.of(target, source, busySource, probedSource).forEach(Server::close);
+        target.close();
+        sources.forEach(Server::close);
     }
 }

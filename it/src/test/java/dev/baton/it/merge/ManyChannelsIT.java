@@ -1,14 +1,12 @@
 package dev.baton.it.merge;
 
-import java.util.Map;
-
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -35,7 +33,8 @@ class ManyChannelsIT extends OnShards {
                 CREATE USER fleet WITH MAX_USER_CONNECTIONS %d; GRANT ALL ON *.* TO fleet;
                 SET GLOBAL max_connections = %d""".formatted(CONNECTIONS, 2 * CONNECTIONS));
         options.add("--target=mysql://fleet@" + target.host() + ":" + target.port());
-        String refusals = "SHOW GLOBAL STATUS WHERE Variable_name IN ('Aborted_connects', 'Connection_errors_max_connections')";
+        String refusals =
+                "SHOW GLOBAL STATUS WHERE Variable_name IN ('Aborted_connects', 'Connection_errors_max_connections')";
         List<Map<String, String>> refusedBefore = target.records(refusals);
         String channels = IntStream.rangeClosed(1, CHANNELS)
                 .mapToObj(shard -> "c" + shard)
@@ -53,8 +52,8 @@ class ManyChannelsIT extends OnShards {
                     "every row has come",
                     () -> columns().equals("id,code,pad,origin,n")
                             && target.value("SELECT COUNT(n) FROM shop.t").equals(String.valueOf(100 * CHANNELS)));
-            assertThat(Integer.parseInt(target.value(
-                            "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE USER = 'fleet'")))
+            assertThat(Integer.parseInt(
+                            target.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE USER = 'fleet'")))
                     .isBetween(2 * CHANNELS, CONNECTIONS);
             baton.terminate().assertSuccess();
         }

@@ -205,9 +205,11 @@ class ReloadIT {
             String epoch = epoch("c1");
             try (BatonProcess standby =
                     BatonProcess.start("run", "--config=" + config, "--relay-dir=" + otherDir, "--standby")) {
-                Await.until("it can be reloaded", () -> Baton.run("reload", "--relay-dir=" + otherDir)
-                        .out()
-                        .contains("2 channels are unchanged."));
+                Await.until(
+                        "it can be reloaded",
+                        () -> Baton.run("reload", "--relay-dir=" + otherDir)
+                                .out()
+                                .contains("2 channels are unchanged."));
                 configure(channel(1) + "writer = sql\n", channel(3));
                 assertThat(Baton.run("reload", "--relay-dir=" + otherDir)
                                 .assertSuccess()

@@ -1,11 +1,10 @@
 package dev.baton.copy.source;
 
-import dev.baton.copy.target.CopyCompatibility;
-
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.copy.repair.RepairLog;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.target.ChunkWriter;
+import dev.baton.copy.target.CopyCompatibility;
 import dev.baton.copy.target.CopyRecord;
 import dev.baton.copy.target.TableCopy;
 import dev.baton.filters.TableName;

@@ -169,7 +169,8 @@ final class SnapshotLoop implements Closeable {
             CopyCompatibility checked = requireCompatible(tables);
             copier.meter.reset(copy.tables().values(), remaining.objects.tables);
             progress.show(() -> "has copied " + copier.status());
-            new CopyWorkers(source, failing, snapshot, work, copier, context.quota()).run(copy, checked, context.repairLog());
+            new CopyWorkers(source, failing, snapshot, work, copier, context.quota())
+                    .run(copy, checked, context.repairLog());
         }
         copy.reload();
     }

@@ -78,7 +78,8 @@ public final class ChunkWriter implements AutoCloseable {
     private long rows;
 
     /** @param number from 1, and another for each that is open */
-    public ChunkWriter(CopyRecord copy, CopyCompatibility checked, RepairLog repairLog, int number, LiveSource source, Clock clock)
+    public ChunkWriter(
+            CopyRecord copy, CopyCompatibility checked, RepairLog repairLog, int number, LiveSource source, Clock clock)
             throws SQLException {
         this.repairLog = repairLog;
         this.source = source;

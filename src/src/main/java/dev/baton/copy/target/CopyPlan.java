@@ -85,7 +85,8 @@ public final class CopyPlan {
         ServerWideObjects serverWide = new ServerWideObjects(target.target(), this::omit);
         serverWide.read(source, scope.isFirst() && planOf(planner, ANY_TABLESPACE) instanceof StatementPlan.Run);
         ExistingObjects existing = new ExistingObjects(target.objects(), scope);
-        Set<TableName> present = target.objects().existing(tables.keySet().stream().map(scope::target).toList());
+        Set<TableName> present = target.objects()
+                .existing(tables.keySet().stream().map(scope::target).toList());
         try (TargetSyntax syntax = new TargetSyntax(target.target())) {
             for (SchemaObject object :
                     progress.over("checking what the target can hold", adaptPrograms(found, ddl, refusals))) {

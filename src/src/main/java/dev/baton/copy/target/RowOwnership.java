@@ -54,7 +54,9 @@ public final class RowOwnership {
     /** Those whose place on the target has rows, other than those of other shards. */
     List<TableName> occupied(Collection<TableName> sources) throws SQLException {
         List<TableName> occupied = new ArrayList<>();
-        Set<TableName> existing = channelTarget.objects().existing(sources.stream().map(planning.filter()::destinationOf).toList());
+        Set<TableName> existing = channelTarget
+                .objects()
+                .existing(sources.stream().map(planning.filter()::destinationOf).toList());
         for (TableName source : sources) {
             TableName target = planning.filter().destinationOf(source);
             // In this order, since a shard is on record before it writes.

@@ -1,15 +1,12 @@
 package dev.baton.applier.plan.rules;
 
-import dev.baton.applier.binlog.RowKind;
-import dev.baton.applier.schema.Catalog;
-
-import com.github.benmanes.caffeine.cache.Caffeine;
-
 import com.github.benmanes.caffeine.cache.Cache;
-
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.source.SchemaChange;
 import dev.baton.filters.Names;
 import dev.baton.filters.TableName;

@@ -1,20 +1,7 @@
 package dev.baton.applier.plan.statements;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.TreeSet;
-
-import java.util.HashSet;
-
-import java.util.HashMap;
-
-import java.util.Map;
-
-import java.util.Set;
-
-import java.util.Collection;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
@@ -28,8 +15,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,5 @@
 package dev.baton.applier.write.checkpoint;
 
-import java.util.List;
-
-import java.util.Collections;
-
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Pools;
 import dev.baton.applier.mysql.Queries;
@@ -15,6 +11,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
@@ -163,7 +161,8 @@ public final class ChannelLock implements AutoCloseable {
 
     /** The server drops a connection that is silent for the timeout. */
     private boolean pause() throws InterruptedException {
-        return pause(Collections.min(List.of(chore.interval(), target.netTimeout().dividedBy(4))));
+        return pause(
+                Collections.min(List.of(chore.interval(), target.netTimeout().dividedBy(4))));
     }
 
     /** Returns false once the lease is closed. */
