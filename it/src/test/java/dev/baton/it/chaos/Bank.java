@@ -32,17 +32,22 @@ final class Bank implements AutoCloseable {
 
     private static final int TURNS_PER_TRANSFER_IN_COPY = 10;
     private static final Duration PACE = Duration.ofMillis(20);
+    /** While a fault waits for transfers. */
+    private static final Duration HURRIED_PACE = Duration.ofMillis(2);
+
     private static final String COUNT = "SELECT SUM(debits) FROM bank.accounts";
 
     /** No money is lost, and the ledger has one line for each transfer that the accounts have counted. */
-    private static final String AUDIT =
-            "SELECT SUM(balance), SUM(debits), (SELECT COUNT(*) FROM bank.ledger) FROM bank.accounts";
+    private static final String AUDIT = "SELECT SUM(balance), SUM(debits), (SELECT COUNT(*) FROM bank.ledger),"
+            + " (SELECT SUM(visits) FROM bank.vaults) FROM bank.accounts";
 
     private final Random random;
     private final Clerk teller;
     private final Clerk auditor;
 
     private volatile boolean auditing;
+    private boolean vaultsDamaged;
+    private Consumer<Session> furtherAudit = session -> {};
     private volatile int arrived;
     private volatile int made;
     private volatile int wanted;
@@ -73,6 +78,20 @@ final class Bank implements AutoCloseable {
         auditing = true;
     }
 
+    /** The reader also runs this, in place of the one given before. */
+    void alsoAudit(Consumer<Session> audit) {
+        auditor.inTurn(() -> furtherAudit = audit);
+    }
+
+    void endFurtherAudit() {
+        alsoAudit(session -> {});
+    }
+
+    /** While they are, the reader does not expect one visit to a vault for each transfer. */
+    void setVaultsDamaged(boolean damaged) {
+        auditor.inTurn(() -> vaultsDamaged = damaged);
+    }
+
     /** How many transfers the reader last saw on the target. Fails if it ever saw a state that the source never had. */
     int arrived() {
         teller.rethrow();
@@ -87,6 +106,10 @@ final class Bank implements AutoCloseable {
 
     static int transfersOn(Server server) {
         return Integer.parseInt(server.value(COUNT));
+    }
+
+    static int transfersOn(Session session) {
+        return Integer.parseInt(session.value(COUNT));
     }
 
     /** So many more are made whatever the backlog. Returns how many there then are. */
@@ -126,9 +149,13 @@ final class Bank implements AutoCloseable {
             List<String> sums = session.rows(AUDIT).get(0);
             assertThat(sums.get(0)).as("the sum of all balances").isEqualTo("0");
             assertThat(sums.get(2)).as("the lines in the ledger").isEqualTo(sums.get(1));
+            if (!vaultsDamaged) {
+                assertThat(sums.get(3)).as("the visits to the vaults").isEqualTo(sums.get(1));
+            }
             int count = Integer.parseInt(sums.get(1));
             assertThat(count).as("the transfers on the target").isGreaterThanOrEqualTo(arrived);
             arrived = count;
+            furtherAudit.accept(session);
         }
     }
 
@@ -159,7 +186,7 @@ final class Bank implements AutoCloseable {
                         random.nextInt(5),
                         memoWanted.getAndSet(0),
                         random.nextInt(VAULTS)));
-        made = Integer.parseInt(session.value(COUNT));
+        made = transfersOn(session);
     }
 
     /** Each is valid whether or not a crash has taken the ones before it, and shows if it runs twice or never. */
@@ -200,7 +227,7 @@ final class Bank implements AutoCloseable {
         private void repeat() {
             while (open) {
                 inTurn(this::tryStep);
-                LockSupport.parkNanos(PACE.toNanos());
+                LockSupport.parkNanos(made < wanted ? HURRIED_PACE.toNanos() : PACE.toNanos());
             }
             inTurn(this::hangUp);
         }
@@ -231,7 +258,7 @@ final class Bank implements AutoCloseable {
             });
         }
 
-        private void inTurn(Runnable action) {
+        void inTurn(Runnable action) {
             turn.lock();
             try {
                 action.run();

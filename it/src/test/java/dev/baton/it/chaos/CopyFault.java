@@ -23,7 +23,7 @@ enum CopyFault implements Fault.Strike {
     TARGET_RESTORED;
 
     /** A chunk's last statement before its commit, and that commit. */
-    private static final Pattern RECORD = Pattern.compile("INSERT INTO baton\\.copy_chunk");
+    static final Pattern RECORD = Pattern.compile("INSERT INTO baton\\.copy_chunk");
 
     private static final Pattern LOCK_ON_SOURCE = Pattern.compile("LOCK TABLES|ROLLBACK TO start; SELECT");
 

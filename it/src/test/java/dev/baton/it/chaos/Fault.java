@@ -1,5 +1,6 @@
 package dev.baton.it.chaos;
 
+import java.util.regex.Pattern;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,12 +43,22 @@ enum Fault {
     SECOND_BATON(2, Rivals::intrude),
     STANDBY_OF_A_HELD_CHANNEL(2, Rivals::takeOverHeld),
     STANDBY_AFTER_KILL(2, Rivals::takeOverFromDead),
-    STANDBY_AFTER_HANG(2, Rivals::takeOverFromUnplugged);
+    STANDBY_AFTER_HANG(2, Rivals::takeOverFromUnplugged),
+    RELOAD(10, Reloads::reload),
+    TENANTS_COME_AND_GO(4, Reloads::addAndRemoveTenants),
+    REPAIR(6, Commands::repair),
+    WAIT(5, Commands::await),
+    SET(6, Commands::set),
+    MANY_WRITERS(5, BacklogFaults::manyWriters),
+    READ_AHEAD(4, BacklogFaults::readAhead, rig -> !rig.preservesGtids),
+    GTID_SERIES(10, BacklogFaults::series, rig -> rig.preservesGtids);
 
     /** Strikes, and removes the cause again. Returns which variant it was. */
     interface Strike {
         String on(Rig rig) throws IOException, InterruptedException;
     }
+
+    private static final Pattern KINDS = Pattern.compile(System.getProperty("baton.kinds", ""));
 
     private final int weight;
     private final Strike strike;
@@ -67,6 +78,13 @@ enum Fault {
         return strike;
     }
 
+    /** Strikes with a quick one, in the middle of another. It needs a channel that commits. */
+    static Fault strikeAnother(Rig rig) throws IOException, InterruptedException {
+        Fault other = rig.pick(KILL_BATON, CUT_TARGET, LOST_ANSWER_TO_COMMIT, RELAY_FOLDER_DELETED);
+        other.strike.on(rig);
+        return other;
+    }
+
     /** Each kind once, in random order. */
     static List<Fault> each(Rig rig) {
         return shuffled(rig, fault -> 1);
@@ -82,7 +100,8 @@ enum Fault {
     private static List<Fault> shuffled(Rig rig, ToIntFunction<Fault> copies) {
         List<Fault> deck = new ArrayList<>();
         for (Fault fault : values()) {
-            deck.addAll(Collections.nCopies(fault.suits.test(rig) ? copies.applyAsInt(fault) : 0, fault));
+            boolean wanted = fault.suits.test(rig) && KINDS.matcher(fault.name()).find();
+            deck.addAll(Collections.nCopies(wanted ? copies.applyAsInt(fault) : 0, fault));
         }
         Collections.shuffle(deck, rig.random);
         return deck;

@@ -1,5 +1,16 @@
 package dev.baton.it.chaos;
 
+import org.assertj.core.util.Throwables;
+
+import java.nio.file.StandardOpenOption;
+
+import java.nio.file.Path;
+
+import java.nio.file.Files;
+
+import dev.baton.it.harness.Server;
+import org.junit.jupiter.api.BeforeAll;
+import dev.baton.it.harness.Topology;
 import dev.baton.it.harness.Seeds;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,8 +34,17 @@ class FaultsIT {
     private static final int COPY_FAULTS = FAULTS == null ? 2 : Math.min(5, FAULTS - 1);
     private static final Map<String, Integer> SURVIVED = new TreeMap<>();
 
+    /** Its buffer pool is so small that a table can outgrow it. */
+    private static Server target;
+
     private final List<String> history = new ArrayList<>();
     private @Nullable CopyFault firstCopyFault;
+    private Path log;
+
+    @BeforeAll
+    static void startTarget() {
+        target = Server.start(Topology.TARGET_SERIES, List.of("--innodb-buffer-pool-size=" + Depot.BUFFER_POOL));
+    }
 
     static LongStream seeds() {
         return Seeds.range("1");
@@ -48,16 +68,31 @@ class FaultsIT {
     }
 
     @Test
-    void deferredTransactionsOfAShardAreKept() throws IOException {
-        run(30, rig -> List.of(Fault.SHARD_DEFERRED));
+    void deferredTransactionsOfAShardAndASeriesOfGtidsAreKept() throws IOException {
+        run(15, rig -> List.of(Fault.SHARD_DEFERRED, Fault.GTID_SERIES));
     }
 
     private void run(long seed, Function<Rig, List<Fault>> faults) throws IOException {
-        try (Rig rig = new Rig(seed)) {
+        if (!target.answers()) {
+            target.restart();
+        }
+        target.reset();
+        log = Files.createDirectories(Path.of("target", "faults")).resolve("seed-" + seed + ".log");
+        Files.deleteIfExists(log);
+        long start = System.nanoTime();
+        try (Rig rig = new Rig(seed, servers -> target)) {
             try {
                 run(rig, faults);
+                if (seed % 3 == 2) {
+                    strike(rig, "CUTOVER", Commands::cutOver);
+                } else {
+                    strike(rig, "SOURCE_LOSES_LOG", SourceFaults::loseLog);
+                }
+                report("Seed " + seed + " survived " + history.size() + " faults in "
+                        + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start) + " s");
             } catch (AssertionError | RuntimeException | IOException | InterruptedException e) {
-                System.out.println(rig.describe());
+                report("Seed " + seed + " failed at fault " + history.size() + ": " + history + "\n"
+                        + Throwables.getStackTrace(e) + rig.describe());
                 throw new AssertionError("Seed " + seed + " failed after " + history, e);
             }
         }
@@ -84,7 +119,6 @@ class FaultsIT {
         }
         rig.bank.dismissTeller();
         rig.assertEqual();
-        strike(rig, "SOURCE_LOSES_LOG", SourceFaults::loseLog);
     }
 
     private void strikeCopy(Rig rig) throws IOException, InterruptedException {
@@ -107,12 +141,18 @@ class FaultsIT {
         String name = variant.isEmpty() ? kind : kind + " (" + variant + ")";
         history.set(history.size() - 1, name);
         SURVIVED.merge(name, 1, Integer::sum);
-        System.out.println(
-                "Survived " + name + " in " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) + " ms");
+        report("Survived " + name + " in " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) + " ms");
+    }
+
+    /** Each seed also has a file of its own, since a long run is spread over several JVMs. */
+    private void report(String text) throws IOException {
+        System.out.println(text);
+        Files.writeString(log, text + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     }
 
     @AfterAll
     static void printCounts() {
+        target.close();
         SURVIVED.forEach((name, count) -> System.out.printf("%5d %s%n", count, name));
     }
 }

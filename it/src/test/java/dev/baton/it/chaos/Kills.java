@@ -96,7 +96,10 @@ final class Kills {
 
     /** As an administrator might. */
     static String connections(Rig rig) {
-        String what = rig.pick("CONNECTION", "QUERY");
+        return connections(rig, rig.pick("CONNECTION", "QUERY"));
+    }
+
+    static String connections(Rig rig, String what) {
         String spared = rig.target.value("SELECT CONNECTION_ID()");
         rig.bank.withoutAuditor(() -> {
             try (Session session = rig.target.session()) {

@@ -1,5 +1,9 @@
 package dev.baton.it.chaos;
 
+import java.nio.file.Files;
+import dev.baton.it.harness.Baton;
+import java.io.UncheckedIOException;
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.io.Folders;
@@ -14,10 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Where one baton runs: its relay folder, its network to each server, and its process. */
 final class Machine implements AutoCloseable {
+    /** That of a built archive, which starts sooner than the classes under test. */
+    private static final @Nullable String LAUNCHER = System.getProperty("baton.launcher");
+
     final Proxy toSource;
     final Proxy toTarget;
     private final Path relayDir;
-    private final List<String> options;
     private final StringBuilder earlierLogs = new StringBuilder();
     private @Nullable BatonProcess process;
     private boolean standby;
@@ -26,11 +32,44 @@ final class Machine implements AutoCloseable {
         toSource = new Proxy(source);
         toTarget = new Proxy(target);
         this.relayDir = relayDir;
-        this.options = options;
+        configure(options, "");
     }
 
     Path folder() {
         return relayDir.resolve("default");
+    }
+
+    Path config() {
+        return relayDir.resolve("baton.cnf");
+    }
+
+    /** Writes its option file, with these options for the default channel, and further sections. */
+    void configure(List<String> options, String sections) {
+        String lines = options.stream().map(option -> option.substring(2) + "\n").collect(Collectors.joining());
+        try {
+            Files.writeString(config(), """
+                    [baton]
+                    target = %s
+                    relay-dir = %s
+                    replica-net-timeout = %d
+                    [channel.default]
+                    source = %s
+                    %s%s""".formatted(
+                            toTarget.url(), relayDir, Rig.NET_TIMEOUT.toSeconds(), toSource.url(), lines, sections));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Runs a command on its relay folder, in the test's JVM. */
+    Baton.Result command(String... words) {
+        List<String> arguments = new ArrayList<>(List.of(words));
+        arguments.add("--relay-dir=" + relayDir);
+        return Baton.run(arguments);
+    }
+
+    String status() {
+        return command("status", "--channel=default").out();
     }
 
     void start() {
@@ -38,14 +77,9 @@ final class Machine implements AutoCloseable {
     }
 
     void start(boolean asStandby) {
-        List<String> command = new ArrayList<>(
-                List.of("run", "--source=" + toSource.url(), "--target=" + toTarget.url(), "--relay-dir=" + relayDir));
-        command.addAll(options);
-        if (asStandby) {
-            command.add("--standby");
-        }
         standby = asStandby;
-        process = BatonProcess.start(command);
+        List<String> run = List.of("run", "--config=" + config(), "--standby=" + (asStandby ? "ON" : "OFF"));
+        process = LAUNCHER == null ? BatonProcess.start(run) : BatonProcess.launch(LAUNCHER, run);
     }
 
     boolean isStandby() {
@@ -56,8 +90,12 @@ final class Machine implements AutoCloseable {
         return process != null;
     }
 
+    BatonProcess process() {
+        return requireNonNull(process);
+    }
+
     long pid() {
-        return requireNonNull(process).process().pid();
+        return process().process().pid();
     }
 
     boolean hasExited() {

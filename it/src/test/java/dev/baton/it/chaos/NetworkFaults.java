@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 /** What a network does to connections. After a hang, what was held up arrives late, when baton has long gone on. */
 final class NetworkFaults {
     static final Pattern COMMIT = Pattern.compile("COMMIT\\z");
+    static final Pattern CHECKPOINT = Pattern.compile("UPDATE baton\\.checkpoint");
     private static final int MOST_BYTES = 6000;
 
     private NetworkFaults() {}

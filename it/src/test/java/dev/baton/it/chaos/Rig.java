@@ -1,5 +1,6 @@
 package dev.baton.it.chaos;
 
+import java.util.function.Function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.applier.mysql.target.TargetErrors;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** One seeded run: a source with a spare, a target, the bank, and the baton between them. */
 final class Rig implements AutoCloseable {
     static final Duration NET_TIMEOUT = Duration.ofSeconds(2);
+    static final String RELAY_FILE_SIZE = "4K";
     static final int SPACE_LIMIT = 64 << 10;
 
     /** A small file system of its own for the relay folders, which may be filled. */
@@ -60,12 +62,16 @@ final class Rig implements AutoCloseable {
     private int logMark;
 
     Rig(long seed) {
+        this(seed, Topology::target);
+    }
+
+    Rig(long seed, Function<Topology, Server> targetOf) {
         random = new Random(new SplittableRandom(seed).nextLong());
         hasGtids = seed % 4 != 0;
         copies = seed % 3 != 0;
         source = hasGtids ? servers.source() : Server.start(Topology.SOURCE_SERIES, Server.GTIDS_OFF);
         spare = servers.nativeReplica().server();
-        target = servers.target();
+        target = targetOf.apply(servers);
         String writer = WRITERS.get((int) (hasGtids ? (seed - 1) % 4 : seed / 4 % 2));
         preservesGtids = writer.equals("--preserve-gtids");
         hasShards = seed % 5 == 0;
@@ -74,9 +80,8 @@ final class Rig implements AutoCloseable {
                 copies ? "--start=copy" : "--start=earliest",
                 "--copy-threads=2",
                 "--copy-chunk-rows=4",
-                "--max-relay-log-size=4K",
-                "--relay-log-space-limit=" + SPACE_LIMIT,
-                "--replica-net-timeout=" + NET_TIMEOUT.toSeconds()));
+                "--max-relay-log-size=" + RELAY_FILE_SIZE,
+                "--relay-log-space-limit=" + SPACE_LIMIT));
 
         bank = new Bank(() -> source, target, seed);
         if (hasShards) {
@@ -100,6 +105,13 @@ final class Rig implements AutoCloseable {
 
     List<String> options() {
         return options;
+    }
+
+    /** Changes an option in the running baton's file, and for those that follow it. */
+    void setOption(String name, Object value) {
+        options.removeIf(option -> option.startsWith(name + "="));
+        options.add(name + "=" + value);
+        baton.configure(options, "");
     }
 
     Machine newMachine() {
@@ -144,11 +156,7 @@ final class Rig implements AutoCloseable {
     }
 
     void awaitCleanStatus() {
-        String relayDir = "--relay-dir=" + baton.folder().getParent();
-        await(
-                "the status is clean",
-                () -> CLEAN_STATUS.stream()
-                        .allMatch(Baton.run("status", relayDir).out()::contains));
+        await("the status is clean", () -> CLEAN_STATUS.stream().allMatch(baton.status()::contains));
     }
 
     void awaitTransfers(int count) {
@@ -160,6 +168,10 @@ final class Rig implements AutoCloseable {
     void assertEqual() {
         transfer(1);
         awaitAll();
+        assertDumpsEqual();
+    }
+
+    void assertDumpsEqual() {
         withoutShards(target.dump()).assertEqualTo(withoutShards(source.dump()), "The target differs from the source");
         if (hasShards) {
             ShardFaults.awaitMerged(this);
@@ -218,8 +230,12 @@ final class Rig implements AutoCloseable {
 
     /** Waits for a stop that names the cause, and then kills baton. */
     void awaitStop(String causeRegex) {
+        awaitStop(causeRegex, baton::kill);
+    }
+
+    void awaitStop(String causeRegex, Runnable then) {
         Await.until("baton stops", () -> newLog().contains("Then go on with"));
-        baton.kill();
+        then.run();
         String log = newLog();
         assertThat(log.substring(log.indexOf(STOP))).containsPattern(causeRegex).doesNotContain("\tat ");
         logMark = baton.log().length();

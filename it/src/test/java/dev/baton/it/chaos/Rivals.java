@@ -20,6 +20,7 @@ final class Rivals {
                 "--source=" + rig.source().url(),
                 "--target=" + rig.target.url(),
                 "--relay-dir=" + rig.newFolder(),
+                "--replica-net-timeout=" + Rig.NET_TIMEOUT.toSeconds(),
                 "--until-caught-up"));
         command.addAll(rig.options());
         Baton.run(command).assertSuccess();
@@ -47,7 +48,7 @@ final class Rivals {
         if (inDdl) {
             NetworkFaults.awaitDdl(rig);
         } else {
-            rig.await("baton writes", first.toTarget.holdAnswerTo(Pattern.compile("UPDATE baton\\.checkpoint")));
+            rig.await("baton writes", first.toTarget.holdAnswerTo(NetworkFaults.CHECKPOINT));
         }
         first.toTarget.unplug();
         first.toSource.unplug();
@@ -61,29 +62,19 @@ final class Rivals {
     static String takeOverHeld(Rig rig) {
         Machine standby = standBy(rig);
         boolean pauses = rig.random.nextBoolean();
-        command(rig.baton(), pauses ? List.of("pause", "--stage=sql") : List.of("set", "--source-delay=1h"))
-                .assertSuccess();
-        String held = pauses ? "Running_State: Paused" : "Running_State: Waiting until SOURCE_DELAY";
         Machine first = rig.baton();
-        rig.await(
-                "the first holds still",
-                () -> command(first, List.of("status")).out().contains(held));
+        first.command(pauses ? "pause" : "set", pauses ? "--stage=sql" : "--source-delay=1h").assertSuccess();
+        String held = pauses ? "Running_State: Paused" : "Running_State: Waiting until SOURCE_DELAY";
+        rig.await("the first holds still", () -> first.status().contains(held));
         int arrived = Bank.transfersOn(rig.target);
+
         first.kill();
         rig.moveTo(standby);
         rig.awaitTransfers(3);
-        rig.await(
-                "the second holds still",
-                () -> command(standby, List.of("status")).out().contains(held));
+        rig.await("the second holds still", () -> standby.status().contains(held));
         assertThat(Bank.transfersOn(rig.target)).isEqualTo(arrived);
-        command(standby, pauses ? List.of("resume") : List.of("set", "--clear")).assertSuccess();
+        standby.command(pauses ? "resume" : "set", pauses ? "--stage=sql" : "--clear").assertSuccess();
         return pauses ? "paused" : "delayed";
-    }
-
-    private static Baton.Result command(Machine machine, List<String> words) {
-        List<String> arguments = new ArrayList<>(words);
-        arguments.add("--relay-dir=" + machine.folder().getParent());
-        return Baton.run(arguments);
     }
 
     static void bringBack(Rig rig, Machine first) {

@@ -27,16 +27,12 @@ final class ShardFaults {
                 UPDATE bank.notes_1 SET n = 12345 WHERE id = %1$d""".formatted(id));
         rig.awaitProgress();
 
-        Fault other =
-                rig.pick(Fault.KILL_BATON, Fault.CUT_TARGET, Fault.LOST_ANSWER_TO_COMMIT, Fault.RELAY_FOLDER_DELETED);
-        other.strike().on(rig);
+        Fault other = Fault.strikeAnother(rig);
         rig.awaitProgress();
         assertThat(rig.target.value(COUNTS))
                 .as("what has arrived of the deferred transactions")
                 .isEqualTo(before);
-        String relayDir = "--relay-dir=" + rig.baton().folder().getParent();
-        rig.await("they count as lag", () -> Baton.run("status", relayDir).out().matches("(?s).*Lag_Ms: \\d{4}.*"));
-
+        rig.await("they count as lag", () -> rig.baton().status().matches("(?s).*Lag_Ms: \\d{4}.*"));
         rig.source().run("ALTER TABLE bank.notes_2" + change);
         awaitMerged(rig);
         return other.name();

@@ -66,7 +66,7 @@ final class SourceFaults {
         return rig.hasGtids ? "by GTID" : "by position";
     }
 
-    private static void fallBehind(Rig rig) {
+    static void fallBehind(Rig rig) {
         rig.baton().toSource.refuse();
         rig.awaitTransfers(5);
     }

@@ -1,5 +1,6 @@
 package dev.baton.it.harness;
 
+import dev.baton.lab.sandbox.Programs;
 import dev.baton.cli.Main;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -59,6 +60,14 @@ public final class BatonProcess implements AutoCloseable {
         return command;
     }
 
+    /** Starts the build that the launcher belongs to, with the same heap. */
+    public static BatonProcess launch(String launcher, List<String> arguments) {
+        List<String> command =
+                new ArrayList<>(List.of("env", "BATON_JAVA_OPTS=-Xmx256m -XX:TieredStopAtLevel=1", launcher));
+        command.addAll(arguments);
+        return startCommand(command);
+    }
+
     /** Starts a whole command line, such as one that begins with the launcher. */
     public static BatonProcess startCommand(List<String> command) {
         try {
@@ -91,6 +100,11 @@ public final class BatonProcess implements AutoCloseable {
     public Baton.Result terminate() {
         process.destroy();
         return await();
+    }
+
+    /** Sends SIGHUP. */
+    public void hangUp() throws IOException {
+        Programs.run(List.of("sh", "-c", "kill -HUP " + process.pid()));
     }
 
     /** Sends SIGKILL and waits. */

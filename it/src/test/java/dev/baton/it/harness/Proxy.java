@@ -1,5 +1,7 @@
 package dev.baton.it.harness;
 
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.baton.lab.sandbox.Sandbox;
@@ -37,7 +39,7 @@ public final class Proxy implements AutoCloseable {
     /** Springs once. */
     private interface Trap {
         /** How many of the bytes pass before it springs, or -1 if it does not. */
-        int springsAfter(Direction direction, byte[] bytes, int count);
+        int springsAfter(Wire wire, Direction direction, byte[] bytes, int count);
     }
 
     private record Armed(Trap trap, Consumer<Wire> effect, CompletableFuture<Wire> sprung) {}
@@ -48,6 +50,7 @@ public final class Proxy implements AutoCloseable {
     private final AtomicInteger ended = new AtomicInteger();
     private volatile Server server;
     private volatile Door door = Door.OPEN;
+    private volatile Duration delay = Duration.ZERO;
 
     public Proxy(Server server) {
         this.server = server;
@@ -84,6 +87,11 @@ public final class Proxy implements AutoCloseable {
         door = Door.OPEN;
     }
 
+    /** As if the server were far away: on each connection, every kilobyte of a request or part of one takes so long. */
+    public void delay(Duration time) {
+        delay = time;
+    }
+
     public void cutAll() {
         wires.forEach(Wire::cut);
     }
@@ -116,7 +124,7 @@ public final class Proxy implements AutoCloseable {
     public CompletableFuture<Wire> afterBytes(Direction counted, long bytes, Consumer<Wire> effect) {
         AtomicLong left = new AtomicLong(bytes);
         return arm(
-                (direction, chunk, count) -> {
+                (wire, direction, chunk, count) -> {
                     long before = direction == counted ? left.getAndAdd(-count) : Long.MAX_VALUE;
                     return before > count ? -1 : (int) Math.max(0, before);
                 },
@@ -125,10 +133,17 @@ public final class Proxy implements AutoCloseable {
 
     /** Passes on the next request that holds a match, and holds up its answer. It needs connections without TLS. */
     public CompletableFuture<Wire> holdAnswerTo(Pattern request) {
+        return holdAnswerTo(request, 1);
+    }
+
+    /** The same, once so many different connections have carried such a request. */
+    public CompletableFuture<Wire> holdAnswerTo(Pattern request, int connections) {
+        Set<Wire> carriers = ConcurrentHashMap.newKeySet();
         return arm(
-                (direction, chunk, count) -> direction == Direction.REQUESTS
-                                && request.matcher(new String(chunk, 0, count, ISO_8859_1))
-                                        .find()
+                (wire, direction, chunk, count) -> direction == Direction.REQUESTS
+                                && request.matcher(new String(chunk, 0, count, ISO_8859_1)).find()
+                                && carriers.add(wire)
+                                && carriers.size() >= connections
                         ? count
                         : -1,
                 Wire::holdAnswers);
@@ -173,6 +188,7 @@ public final class Proxy implements AutoCloseable {
             try {
                 to.setTcpNoDelay(true);
                 for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
+                    LockSupport.parkNanos(direction == Direction.REQUESTS ? delay.toNanos() * (1 + count / 1024) : 0);
                     int passed = springTrap(direction, buffer, count, to);
                     awaitRelease(direction);
                     to.getOutputStream().write(buffer, passed, count - passed);
@@ -188,7 +204,7 @@ public final class Proxy implements AutoCloseable {
                 throws IOException, InterruptedException {
             awaitRelease(direction);
             Armed current = armed.get();
-            int passing = current == null ? -1 : current.trap.springsAfter(direction, bytes, count);
+            int passing = current == null ? -1 : current.trap.springsAfter(this, direction, bytes, count);
             if (current == null || passing < 0 || !armed.compareAndSet(current, null)) {
                 return 0;
             }

@@ -230,7 +230,7 @@ public final class Server implements AutoCloseable {
         host.close();
     }
 
-    boolean answers() {
+    public boolean answers() {
         try {
             return value("SELECT 1").equals("1");
         } catch (SqlFailure failure) {

@@ -96,7 +96,7 @@ class ReloadIT {
     }
 
     @Test
-    void errorsEndNoChannelThatRunsAndSighupReloads() throws IOException, InterruptedException {
+    void errorsEndNoChannelThatRunsAndSighupReloads() throws IOException {
         configure(channel(1));
         try (BatonProcess baton = BatonProcess.start("run", "--config=" + config)) {
             awaitRows(baton, 3);
@@ -117,12 +117,12 @@ class ReloadIT {
                     .doesNotContain(SECRET);
 
             configure(channel(2) + "no-such-option = 1\n");
-            hangUp(baton);
+            baton.hangUp();
             Await.until(
                     "it is logged", () -> baton.log().matches("(?s).*ERROR[^\n]*Nothing was reloaded[^\n]*no-such.*"));
 
             configure(channel(1), channel(2));
-            hangUp(baton);
+            baton.hangUp();
             insert(1, 14);
             awaitRows(baton, 7);
             assertThat(epoch("c1")).isEqualTo(epoch);
@@ -250,13 +250,6 @@ class ReloadIT {
 
     private Baton.Result reload() {
         return Baton.run("reload", "--relay-dir=" + relayDir, "--wait=100");
-    }
-
-    private static void hangUp(BatonProcess baton) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -HUP " + baton.process().pid())
-                        .start()
-                        .waitFor())
-                .isZero();
     }
 
     private void insert(int shard, int id) {

@@ -1,5 +1,6 @@
 package dev.baton.applier.write.batch;
 
+import java.util.stream.IntStream;
 import static dev.baton.applier.write.batch.ModelTable.AMOUNT;
 import static dev.baton.applier.write.batch.ModelTable.ID;
 import static dev.baton.applier.write.batch.ModelTable.NAME;
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.Test;
  */
 class BatchPropertyTest {
     private static final int SEEDS = 10_000;
+    private static final int MOST_BATCHES = 24;
     private static final List<String> NAMES = List.of("a", "A", "b", "c", "d", "e", "E", "é");
     private static final List<TargetTable> TARGETS =
             Stream.of(ModelTable.values()).map(ModelTable::target).toList();
@@ -53,19 +55,15 @@ class BatchPropertyTest {
             boolean differs = !target.dump().equals(source.dump());
             boolean trims = random.nextBoolean();
             List<Write> unfolded = new ArrayList<>();
-            List<Batch> ahead = new ArrayList<>();
-            List<Write> folded = new ArrayList<>();
-            int writers = 2 + seed / 2 % 4;
-            for (int writer = 0; writer < writers; writer++) {
-                List<Write> log = changes(source, tables, random, 80 / writers, seed % 2 == 0);
-                Batch batch = batchOf(log, trims);
-                Batch.Steps steps = batch.steps(ahead);
-                // The worst overlap: a batch's early rows come before all of the batches ahead of it.
-                folded.addAll(0, steps.early());
-                folded.addAll(steps.late());
+            List<Batch> batches = new ArrayList<>();
+            int count = 2 + random.nextInt(random.nextBoolean() ? 4 : MOST_BATCHES);
+            for (int i = 0; i < count; i++) {
+                List<Write> log = changes(source, tables, random, 80 / count, seed % 2 == 0);
+                batches.add(batchOf(log, trims));
                 unfolded.addAll(log);
-                ahead.add(batch);
             }
+            List<Write> folded = overlap(batches, random.nextBoolean() ? count : 2 + random.nextInt(count - 1), random);
+
             if (!differs || outcome(target, folded).isPresent()) {
                 assertThat(outcome(target, folded)).as("seed %d", seed).isEqualTo(outcome(target, unfolded));
             }
@@ -76,6 +74,32 @@ class BatchPropertyTest {
         }
         assertThat(failing).as("seeds that end in an error").isBetween(SEEDS / 10, SEEDS / 2);
         assertThat(rowsAfter).as("rows left after folding").isLessThan(rowsBefore * 95 / 100);
+    }
+
+    /**
+     * An order in which the target may get the batches' steps from so many writers. A batch starts once a writer is free,
+     * writes its early steps at any time from then on, and its late ones when all before it have committed.
+     */
+    private static List<Write> overlap(List<Batch> batches, int writers, Random random) {
+        boolean atOnce = random.nextBoolean();
+        List<Write> order = new ArrayList<>();
+        List<Write> lastOfEach = new ArrayList<>();
+        for (int i = 0; i < batches.size(); i++) {
+            int oldest = Math.max(0, i - writers + 1);
+            Batch.Steps steps = batches.get(i).steps(batches.subList(oldest, i));
+            int place = oldest == 0 ? 0 : indexOfSame(order, lastOfEach.get(oldest - 1)) + 1;
+            for (Write step : steps.early()) {
+                place += atOnce ? 0 : random.nextInt(order.size() - place + 1);
+                order.add(place++, step);
+            }
+            order.addAll(steps.late());
+            lastOfEach.add(order.isEmpty() ? null : order.get(order.size() - 1));
+        }
+        return order;
+    }
+
+    private static int indexOfSame(List<Write> steps, Write wanted) {
+        return IntStream.range(0, steps.size()).filter(i -> steps.get(i) == wanted).findFirst().orElse(-1);
     }
 
     @Test

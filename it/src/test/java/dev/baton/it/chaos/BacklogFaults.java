@@ -1,0 +1,67 @@
+package dev.baton.it.chaos;
+
+import dev.baton.it.harness.Proxy.Wire;
+import dev.baton.it.harness.Background;
+import dev.baton.it.harness.Baton;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Faults on the paths that only a backlog takes. Each fails unless it sees baton take its path. */
+final class BacklogFaults {
+    private static final Pattern READ_AHEAD = Pattern.compile("FROM `depot`\\.`stock` FORCE INDEX");
+    private static final Pattern WAIT_FOR_GTID = Pattern.compile("WAIT_FOR_EXECUTED_GTID_SET");
+    private static final Duration DISTANCE = Duration.ofMillis(16);
+
+    private BacklogFaults() {}
+
+    /** A distant target makes baton take more writers than it starts with: 2, or for a series 3. */
+    static String manyWriters(Rig rig) {
+        Depot depot = new Depot(rig);
+        return rig.preservesGtids
+                ? strike(rig, depot, () -> depot.move(400, 4), DISTANCE, WAIT_FOR_GTID, 4)
+                : strike(rig, depot, () -> depot.move(400, 60), DISTANCE, NetworkFaults.CHECKPOINT, 3);
+    }
+
+    static String readAhead(Rig rig) {
+        Depot depot = new Depot(rig);
+        depot.outgrowBufferPool();
+        return strike(rig, depot, () -> depot.move(200, 40), DISTANCE.dividedBy(4), READ_AHEAD, 2);
+    }
+
+    /** Under --preserve-gtids, several writers send their commits ahead. */
+    static String series(Rig rig) {
+        Depot depot = new Depot(rig);
+        return strike(rig, depot, () -> depot.move(200, 4), DISTANCE.dividedBy(4), WAIT_FOR_GTID, 2);
+    }
+
+    /** Strikes when so many connections have carried the request that marks the path. */
+    private static String strike(Rig rig, Depot depot, Runnable load, Duration delay, Pattern mark, int connections) {
+        Machine baton = rig.baton();
+        // The rig's small relay log holds no backlog.
+        limitRelayLog(rig, "1M", 0);
+        baton.command("pause", "--stage=sql").assertSuccess();
+        rig.bank.withoutTeller(load);
+        CompletableFuture<Baton.Result> resumed = Background.call(() -> baton.command("resume"));
+        baton.toTarget.delay(delay);
+        CompletableFuture<Wire> held = baton.toTarget.holdAnswerTo(mark, connections);
+        rig.await("baton takes the path", () -> held.isDone() || depot.hasArrived());
+        assertThat(held).as("%s on %d connections", mark, connections).isDone();
+        Interruption interruption = Interruption.draw(rig);
+        interruption.strike(rig, held.join());
+        baton.toTarget.delay(Duration.ZERO);
+        depot.finish();
+        baton.toTarget.heal();
+        rig.await("resume returns", resumed);
+        limitRelayLog(rig, Rig.RELAY_FILE_SIZE, Rig.SPACE_LIMIT);
+        return interruption.name();
+    }
+
+    private static void limitRelayLog(Rig rig, String fileSize, int space) {
+        rig.setOption("--max-relay-log-size", fileSize);
+        rig.setOption("--relay-log-space-limit", space);
+        rig.baton().command("reload").assertSuccess();
+        rig.awaitProgress();
+    }
+}
