@@ -1,12 +1,13 @@
 package dev.baton.it.chaos;
 
-import dev.baton.it.harness.Proxy.Wire;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.Proxy.Wire;
 import java.time.Duration;
-import java.util.regex.Pattern;
 import java.util.concurrent.CompletableFuture;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.regex.Pattern;
 
 /** Faults on the paths that only a backlog takes. Each fails unless it sees baton take its path. */
 final class BacklogFaults {
@@ -14,13 +15,16 @@ final class BacklogFaults {
     private static final Pattern WAIT_FOR_GTID = Pattern.compile("WAIT_FOR_EXECUTED_GTID_SET");
     private static final Duration DISTANCE = Duration.ofMillis(16);
 
+    /** baton chooses its path by timing, so one backlog may pass without it. */
+    private static final int BACKLOGS = 3;
+
     private BacklogFaults() {}
 
     /** A distant target makes baton take more writers than it starts with: 2, or for a series 3. */
     static String manyWriters(Rig rig) {
         Depot depot = new Depot(rig);
         return rig.preservesGtids
-                ? strike(rig, depot, () -> depot.move(400, 4), DISTANCE, WAIT_FOR_GTID, 4)
+                ? strike(rig, depot, () -> depot.move(900, 2), DISTANCE.dividedBy(4), WAIT_FOR_GTID, 4)
                 : strike(rig, depot, () -> depot.move(400, 60), DISTANCE, NetworkFaults.CHECKPOINT, 3);
     }
 
@@ -41,12 +45,18 @@ final class BacklogFaults {
         Machine baton = rig.baton();
         // The rig's small relay log holds no backlog.
         limitRelayLog(rig, "1M", 0);
-        baton.command("pause", "--stage=sql").assertSuccess();
-        rig.bank.withoutTeller(load);
-        CompletableFuture<Baton.Result> resumed = Background.call(() -> baton.command("resume"));
         baton.toTarget.delay(delay);
-        CompletableFuture<Wire> held = baton.toTarget.holdAnswerTo(mark, connections);
-        rig.await("baton takes the path", () -> held.isDone() || depot.hasArrived());
+        CompletableFuture<Wire> held = new CompletableFuture<>();
+        CompletableFuture<Baton.Result> resumed = CompletableFuture.completedFuture(null);
+        for (int i = 0; i < BACKLOGS && !held.isDone(); i++) {
+            rig.await("resume returns", resumed);
+            baton.command("pause", "--stage=sql").assertSuccess();
+            rig.bank.withoutTeller(load);
+            CompletableFuture<Wire> trap = baton.toTarget.holdAnswerTo(mark, connections);
+            resumed = Background.call(() -> baton.command("resume"));
+            rig.await("baton takes the path", () -> trap.isDone() || depot.hasArrived());
+            held = trap;
+        }
         assertThat(held).as("%s on %d connections", mark, connections).isDone();
         Interruption interruption = Interruption.draw(rig);
         interruption.strike(rig, held.join());

@@ -8,6 +8,7 @@ import dev.baton.it.harness.SqlFailure;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -46,7 +47,7 @@ final class Bank implements AutoCloseable {
     private final Clerk auditor;
 
     private volatile boolean auditing;
-    private boolean vaultsDamaged;
+    private Set<String> outOfStep = Set.of();
     private Consumer<Session> furtherAudit = session -> {};
     private volatile int arrived;
     private volatile int made;
@@ -87,9 +88,9 @@ final class Bank implements AutoCloseable {
         alsoAudit(session -> {});
     }
 
-    /** While they are, the reader does not expect one visit to a vault for each transfer. */
-    void setVaultsDamaged(boolean damaged) {
-        auditor.inTurn(() -> vaultsDamaged = damaged);
+    /** The reader expects nothing of these tables, which are damaged or under repair. */
+    void setOutOfStep(String... tables) {
+        auditor.inTurn(() -> outOfStep = Set.of(tables));
     }
 
     /** How many transfers the reader last saw on the target. Fails if it ever saw a state that the source never had. */
@@ -147,9 +148,11 @@ final class Bank implements AutoCloseable {
     private void audit(Session session) {
         if (auditing) {
             List<String> sums = session.rows(AUDIT).get(0);
-            assertThat(sums.get(0)).as("the sum of all balances").isEqualTo("0");
-            assertThat(sums.get(2)).as("the lines in the ledger").isEqualTo(sums.get(1));
-            if (!vaultsDamaged) {
+            if (!outOfStep.contains("accounts")) {
+                assertThat(sums.get(0)).as("the sum of all balances").isEqualTo("0");
+                assertThat(sums.get(2)).as("the lines in the ledger").isEqualTo(sums.get(1));
+            }
+            if (!outOfStep.contains("vaults")) {
                 assertThat(sums.get(3)).as("the visits to the vaults").isEqualTo(sums.get(1));
             }
             int count = Integer.parseInt(sums.get(1));

@@ -1,17 +1,18 @@
 package dev.baton.it.chaos;
 
-import dev.baton.it.harness.Proxy.Wire;
-import dev.baton.it.harness.Background;
-import java.io.IOException;
-import dev.baton.it.harness.Baton;
-import dev.baton.it.harness.Session;
-import dev.baton.it.harness.BatonProcess;
-import java.util.List;
-import java.util.regex.Pattern;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.it.harness.Await;
+import dev.baton.it.harness.Background;
+import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.BatonProcess;
+import dev.baton.it.harness.Proxy.Wire;
+import dev.baton.it.harness.Session;
+import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.regex.Pattern;
 
 /** An operator's commands, each with a fault in its middle. */
 final class Commands {
@@ -23,14 +24,18 @@ final class Commands {
     static String repair(Rig rig) {
         Machine baton = rig.baton();
         boolean stops = rig.random.nextBoolean();
-        rig.bank.setVaultsDamaged(true);
+        rig.bank.setOutOfStep("vaults");
         rig.bank.withoutTeller(() -> {
             rig.awaitAll();
             rig.target.runUnlogged("INSERT INTO bank.vaults VALUES (1000, 1);"
-                    + (stops ? "DELETE FROM bank.vaults WHERE id % 4 = 1" : "UPDATE bank.vaults SET visits = -1 WHERE id < 200"));
+                    + (stops
+                            ? "DELETE FROM bank.vaults WHERE id % 4 = 1"
+                            : "UPDATE bank.vaults SET visits = -1 WHERE id < 200"));
         });
         if (stops) {
             rig.awaitStop("error 1032", () -> {});
+            // Without names, it repairs all tables of the transaction.
+            rig.bank.setOutOfStep("vaults", "accounts");
         }
         CompletableFuture<Wire> held = baton.toTarget.holdAnswerTo(CopyFault.RECORD, rig.pick(1, 2));
         CompletableFuture<Baton.Result> command =
@@ -39,10 +44,12 @@ final class Commands {
         interruption.strike(rig, rig.await("a chunk is repaired", held));
         rig.await("the command returns", command).assertSuccess();
         // After a kill, the command leaves the rest to the next baton.
-        rig.await("the repair ends", () -> rig.target.value("SELECT COUNT(*) FROM baton.copy_table").equals("0"));
+        rig.await(
+                "the repair ends",
+                () -> rig.target.value("SELECT COUNT(*) FROM baton.copy_table").equals("0"));
         baton.toTarget.heal();
         rig.awaitProgress();
-        rig.bank.setVaultsDamaged(false);
+        rig.bank.setOutOfStep();
         rig.bank.withoutTeller(() -> {
             rig.awaitAll();
             assertThat(rig.target.value(VAULTS)).isEqualTo(rig.source().value(VAULTS));
@@ -94,7 +101,10 @@ final class Commands {
         SourceFaults.fallBehind(rig);
         rig.bank.withoutTeller(() -> {
             made.set(rig.bank.made());
-            baton.command("set", "--until-gtids=after:" + rig.source().position().gtids()).assertSuccess();
+            baton.command(
+                            "set",
+                            "--until-gtids=after:" + rig.source().position().gtids())
+                    .assertSuccess();
         });
         rig.awaitTransfers(5);
         CompletableFuture<Wire> held = baton.toTarget.holdAnswerTo(NetworkFaults.CHECKPOINT);
@@ -121,9 +131,12 @@ final class Commands {
             }
             baton.toSource.open();
             if (variant.equals("cutover killed")) {
-                CompletableFuture<Wire> held = baton.toTarget.holdAnswerTo(Pattern.compile("(INSERT|UPDATE)[ A-Z]* baton\\.control"));
+                CompletableFuture<Wire> held =
+                        baton.toTarget.holdAnswerTo(Pattern.compile("(INSERT|UPDATE)[ A-Z]* baton\\.control"));
                 try (BatonProcess first = BatonProcess.start(command)) {
-                    Await.until("it ends the channel", () -> held.isDone() || !first.process().isAlive());
+                    Await.until(
+                            "it ends the channel",
+                            () -> held.isDone() || !first.process().isAlive());
                     assertThat(held).as(first::log).isDone();
                 }
                 baton.toTarget.heal();
@@ -134,7 +147,7 @@ final class Commands {
             if (baton.isStarted()) {
                 baton.process().await().assertSuccess();
             }
-            Baton.run("run", "--config=" + baton.config()).assertStopped("cutover");
+            Baton.run("run", "--config=" + baton.config()).assertStopped("has been cut over");
         } finally {
             rig.source().run("SET GLOBAL read_only = OFF");
         }

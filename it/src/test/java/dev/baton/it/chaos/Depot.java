@@ -1,10 +1,11 @@
 package dev.baton.it.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.it.harness.Session;
 import java.util.List;
 import java.util.Random;
-import dev.baton.it.harness.Session;
 import java.util.stream.Collectors;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * A load whose transactions seldom share a row, so that nothing but the order of baton's commits keeps them in order.
@@ -65,7 +66,9 @@ final class Depot {
 
     private void audit(Session session) {
         List<String> sums = session.rows(AUDIT).get(0);
-        assertThat(sums.get(1)).as("the last receipt, with none missing before it").isEqualTo(sums.get(0));
+        assertThat(sums.get(1))
+                .as("the last receipt, with none missing before it")
+                .isEqualTo(sums.get(0));
         assertThat(sums.get(3)).as("the moves of the stock").isEqualTo(sums.get(2));
         int count = Integer.parseInt(sums.get(0));
         assertThat(count).as("the receipts on the target").isGreaterThanOrEqualTo(arrived);

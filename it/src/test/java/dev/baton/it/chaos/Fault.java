@@ -1,12 +1,12 @@
 package dev.baton.it.chaos;
 
-import java.util.regex.Pattern;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The kinds of fault. The dearer one is, the less often it is drawn. */
@@ -100,7 +100,8 @@ enum Fault {
     private static List<Fault> shuffled(Rig rig, ToIntFunction<Fault> copies) {
         List<Fault> deck = new ArrayList<>();
         for (Fault fault : values()) {
-            boolean wanted = fault.suits.test(rig) && KINDS.matcher(fault.name()).find();
+            boolean wanted =
+                    fault.suits.test(rig) && KINDS.matcher(fault.name()).find();
             deck.addAll(Collections.nCopies(wanted ? copies.applyAsInt(fault) : 0, fault));
         }
         Collections.shuffle(deck, rig.random);

@@ -1,18 +1,12 @@
 package dev.baton.it.chaos;
 
-import org.assertj.core.util.Throwables;
-
-import java.nio.file.StandardOpenOption;
-
-import java.nio.file.Path;
-
-import java.nio.file.Files;
-
-import dev.baton.it.harness.Server;
-import org.junit.jupiter.api.BeforeAll;
-import dev.baton.it.harness.Topology;
 import dev.baton.it.harness.Seeds;
+import dev.baton.it.harness.Server;
+import dev.baton.it.harness.Topology;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +14,10 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import org.assertj.core.util.Throwables;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;

@@ -2,6 +2,7 @@ package dev.baton.it.chaos;
 
 import dev.baton.it.harness.Proxy.Wire;
 import java.time.Duration;
+
 /** What breaks off work of which one request has just reached the target, with its answer held up. */
 enum Interruption {
     KILL_BATON,
@@ -13,7 +14,8 @@ enum Interruption {
 
     /** Restarts take long, so they are drawn less often. */
     static Interruption draw(Rig rig) {
-        return rig.pick(KILL_BATON, KILL_BATON, KILL_TARGET, CUT_ONE, CUT_ONE, CUT_ALL, CUT_ALL, HANG_ONE, KILL_QUERIES);
+        return rig.pick(
+                KILL_BATON, KILL_BATON, KILL_TARGET, CUT_ONE, CUT_ONE, CUT_ALL, CUT_ALL, HANG_ONE, KILL_QUERIES);
     }
 
     /** After a hang, the caller heals the network once the work is done. */

@@ -1,19 +1,19 @@
 package dev.baton.it.chaos;
 
-import java.nio.file.Files;
-import dev.baton.it.harness.Baton;
-import java.io.UncheckedIOException;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.io.Folders;
+import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.Proxy;
 import dev.baton.it.harness.Server;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where one baton runs: its relay folder, its network to each server, and its process. */
@@ -45,7 +45,8 @@ final class Machine implements AutoCloseable {
 
     /** Writes its option file, with these options for the default channel, and further sections. */
     void configure(List<String> options, String sections) {
-        String lines = options.stream().map(option -> option.substring(2) + "\n").collect(Collectors.joining());
+        String lines =
+                options.stream().map(option -> option.substring(2) + "\n").collect(Collectors.joining());
         try {
             Files.writeString(config(), """
                     [baton]

@@ -1,13 +1,14 @@
 package dev.baton.it.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Proxy.Wire;
 import java.io.IOException;
-import dev.baton.it.harness.Baton;
-import java.util.List;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The option file changes under a running baton. */
 final class Reloads {
@@ -58,7 +59,9 @@ final class Reloads {
         }
         if (change == Change.NONE || change == Change.AN_ERROR) {
             rig.awaitProgress();
-            assertThat(rig.target.value(EPOCH)).as("the epoch of the unchanged channel").isEqualTo(epoch);
+            assertThat(rig.target.value(EPOCH))
+                    .as("the epoch of the unchanged channel")
+                    .isEqualTo(epoch);
         }
         return change + (bySignal ? ", SIGHUP" : "");
     }
@@ -69,7 +72,9 @@ final class Reloads {
             rig.awaitLog(outcome);
         } else {
             Baton.Result result = rig.baton().command("reload");
-            assertThat(result.toString()).startsWith("exit status " + exitStatus).contains(outcome);
+            assertThat(result.toString())
+                    .startsWith("exit status " + exitStatus)
+                    .contains(outcome);
         }
     }
 

@@ -1,11 +1,9 @@
 package dev.baton.it.chaos;
 
-import java.util.function.Function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.it.harness.Await;
-import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Dump;
 import dev.baton.it.harness.NativeReplica;
 import dev.baton.it.harness.Server;
@@ -26,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One seeded run: a source with a spare, a target, the bank, and the baton between them. */

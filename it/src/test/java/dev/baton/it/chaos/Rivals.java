@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.it.harness.Baton;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** A second baton on the same channel, with a relay folder of its own. */
 final class Rivals {
@@ -63,7 +62,8 @@ final class Rivals {
         Machine standby = standBy(rig);
         boolean pauses = rig.random.nextBoolean();
         Machine first = rig.baton();
-        first.command(pauses ? "pause" : "set", pauses ? "--stage=sql" : "--source-delay=1h").assertSuccess();
+        first.command(pauses ? "pause" : "set", pauses ? "--stage=sql" : "--source-delay=1h")
+                .assertSuccess();
         String held = pauses ? "Running_State: Paused" : "Running_State: Waiting until SOURCE_DELAY";
         rig.await("the first holds still", () -> first.status().contains(held));
         int arrived = Bank.transfersOn(rig.target);
@@ -73,7 +73,8 @@ final class Rivals {
         rig.awaitTransfers(3);
         rig.await("the second holds still", () -> standby.status().contains(held));
         assertThat(Bank.transfersOn(rig.target)).isEqualTo(arrived);
-        standby.command(pauses ? "resume" : "set", pauses ? "--stage=sql" : "--clear").assertSuccess();
+        standby.command(pauses ? "resume" : "set", pauses ? "--stage=sql" : "--clear")
+                .assertSuccess();
         return pauses ? "paused" : "delayed";
     }
 

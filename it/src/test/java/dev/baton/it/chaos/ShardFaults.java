@@ -2,7 +2,6 @@ package dev.baton.it.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.it.harness.Baton;
 import java.io.IOException;
 
 /** Two tables of the source that are merged into one. */

@@ -1,7 +1,7 @@
 package dev.baton.it.harness;
 
-import dev.baton.lab.sandbox.Programs;
 import dev.baton.cli.Main;
+import dev.baton.lab.sandbox.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

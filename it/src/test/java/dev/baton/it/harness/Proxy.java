@@ -1,7 +1,5 @@
 package dev.baton.it.harness;
 
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.baton.lab.sandbox.Sandbox;
@@ -11,6 +9,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -141,7 +141,8 @@ public final class Proxy implements AutoCloseable {
         Set<Wire> carriers = ConcurrentHashMap.newKeySet();
         return arm(
                 (wire, direction, chunk, count) -> direction == Direction.REQUESTS
-                                && request.matcher(new String(chunk, 0, count, ISO_8859_1)).find()
+                                && request.matcher(new String(chunk, 0, count, ISO_8859_1))
+                                        .find()
                                 && carriers.add(wire)
                                 && carriers.size() >= connections
                         ? count

@@ -1,6 +1,5 @@
 package dev.baton.applier.write.batch;
 
-import java.util.stream.IntStream;
 import static dev.baton.applier.write.batch.ModelTable.AMOUNT;
 import static dev.baton.applier.write.batch.ModelTable.ID;
 import static dev.baton.applier.write.batch.ModelTable.NAME;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -99,7 +99,10 @@ class BatchPropertyTest {
     }
 
     private static int indexOfSame(List<Write> steps, Write wanted) {
-        return IntStream.range(0, steps.size()).filter(i -> steps.get(i) == wanted).findFirst().orElse(-1);
+        return IntStream.range(0, steps.size())
+                .filter(i -> steps.get(i) == wanted)
+                .findFirst()
+                .orElse(-1);
     }
 
     @Test
