@@ -23,6 +23,9 @@ public final class BatchLimits implements AutoCloseable {
     /** Channels of one process share its heap. */
     private static final AtomicInteger CHANNELS = new AtomicInteger();
 
+    /** A batch has one value, and ends where another is needed. */
+    final TimestampDefaults timestampDefaults = new TimestampDefaults();
+
     private final long heap;
     private final WriterCount writerCount = new WriterCount();
     private int maxTransactions = Integer.MAX_VALUE;

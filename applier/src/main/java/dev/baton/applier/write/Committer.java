@@ -106,8 +106,11 @@ public final class Committer implements AutoCloseable {
 
     /** Adds a step of the open transaction. */
     public void add(Write step) throws SQLException {
-        transaction.rows +=
-                step instanceof Write.Rows rows ? rows.run().changes().size() : 0;
+        if (step instanceof Write.Rows rows) {
+            transaction.rows += rows.run().changes().size();
+            setTimestampDefaults(
+                    limits.timestampDefaults.forRows(rows.run().table().definition()));
+        }
         if (isDirect()) {
             writeDirect(step);
             return;
@@ -138,16 +141,21 @@ public final class Committer implements AutoCloseable {
         writers.flush(MAIN);
     }
 
-    /** Makes the open transaction run with this {@code explicit_defaults_for_timestamp}, if need be by a retry. */
-    public void useTimestampDefaults(String value) throws SQLException {
-        if (value.equals(writers.timestampDefaults())) {
+    /** Comes before each statement, with the {@code explicit_defaults_for_timestamp} that it was logged with, if any. */
+    public void useTimestampDefaults(@Nullable String logged) throws SQLException {
+        setTimestampDefaults(limits.timestampDefaults.forStatement(logged));
+    }
+
+    /** Makes the open transaction run with this value, if need be by a retry. */
+    private void setTimestampDefaults(@Nullable String value) throws SQLException {
+        if (value == null || value.equals(writers.timestampDefaults())) {
             return;
         }
         settle();
         writers.setTimestampDefaults(value);
         if (transaction.begun) {
-            throw new RetryException("A statement needs explicit_defaults_for_timestamp=" + value
-                    + " from the start of its transaction");
+            throw new RetryException(
+                    "A change needs explicit_defaults_for_timestamp=" + value + " from the start of its transaction");
         }
     }
 
@@ -228,6 +236,7 @@ public final class Committer implements AutoCloseable {
             commitDirect();
             limits.onSubmit();
         }
+        limits.timestampDefaults.endTransaction();
         transaction = new OpenTransaction();
     }
 

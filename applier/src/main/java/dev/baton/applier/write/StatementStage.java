@@ -80,11 +80,7 @@ public final class StatementStage implements Sink {
     private boolean run(Step.Statement statement) throws IOException {
         StatementPlan.Run plan = statement.plan();
         try {
-            // As on a native replica, it also holds for later statements that were logged without it.
-            String timestampDefaults = plan.settings().get(StatementPlan.TIMESTAMP_DEFAULTS);
-            if (timestampDefaults != null) {
-                committer.useTimestampDefaults(timestampDefaults);
-            }
+            committer.useTimestampDefaults(plan.settings().get(StatementPlan.TIMESTAMP_DEFAULTS));
             next.accept(statement);
             for (String omission : plan.tableEffects().omissions()) {
                 LOG.info(
