@@ -1,6 +1,7 @@
 package dev.baton.it.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.applier.mysql.Sql;
@@ -40,6 +41,20 @@ class OddSchemaIT {
         channel.assertEqual();
         assertThat(target.value("SELECT id FROM app.words WHERE MATCH (body) AGAINST ('word42')"))
                 .isEqualTo("42");
+    }
+
+    @Test
+    void aDroppedDefaultThatNoTextShowsIsCopiedUnderTheRules() {
+        source.run("""
+        CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY, bare TEXT, plain TEXT, hidden INT);
+        ALTER TABLE app.t ALTER bare DROP DEFAULT, ALTER hidden DROP DEFAULT""");
+
+        channel.catchUp("--route=app.t->other.u", "--ignore-column=app.t.hidden")
+                .assertSuccess();
+
+        target.run("INSERT INTO other.u (id, bare) VALUES (1, NULL)");
+        assertThatThrownBy(() -> target.run("INSERT INTO other.u (id, plain) VALUES (2, NULL)"))
+                .hasMessageContaining("'bare' doesn't have a default value");
     }
 
     @Test

@@ -127,10 +127,10 @@ class RandomSchemasIT {
         }
     }
 
-    /** A copy names the collation that a character set implies, and the NULL that DROP DEFAULT hides. */
+    /** A copy names the collation that a character set implies. */
     private static String withoutSpelling(String line) {
         return LONE_CHARSET
-                .matcher(line.replace(" DEFAULT NULL", ""))
+                .matcher(line)
                 .replaceAll(charset -> " COLLATE "
                         + BuiltInCharsets.defaultOf(charset.group(1)).name());
     }

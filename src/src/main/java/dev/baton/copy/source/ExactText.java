@@ -37,6 +37,8 @@ record ExactText(RawQuery raw) {
 
     private static final Pattern NOT_ASCII = Pattern.compile("[^\\x00-\\x7F]+");
 
+    private static final String COUNTER = " AUTO_INCREMENT";
+
     /** The server prints six digits of a FLOAT, and a string as utf8mb3, which does not tell every byte. */
     byte[] withDefaults(TableName table, byte[] sql) throws SQLException {
         Matcher column = DEFAULT.matcher(new String(sql, ISO_8859_1));
@@ -86,7 +88,7 @@ record ExactText(RawQuery raw) {
             if (column.members().stream().noneMatch(member -> member.startsWith("x'"))) {
                 continue;
             }
-            int at = text.indexOf("\n  " + new String(Sql.name(column.name()).getBytes(UTF_8), ISO_8859_1) + " ");
+            int at = typeOf(column, text);
             ResultSet members =
                     raw.run(MemberReader.query(table.name(), column, "label")).get(0);
             for (int i = 0; members.next(); i++) {
@@ -100,6 +102,27 @@ record ExactText(RawQuery raw) {
             }
         }
         return text.getBytes(ISO_8859_1);
+    }
+
+    /** The server omits the word NULL, without which AUTO_INCREMENT means NOT NULL. */
+    static byte[] withNullableCounter(TableDefinition table, byte[] sql) {
+        StringBuilder text = new StringBuilder(new String(sql, ISO_8859_1));
+        for (ColumnDefinition column : table.columns()) {
+            if (column.nullable() && column.filling() == ColumnDefinition.Filling.AUTO_INCREMENT) {
+                int at = text.indexOf(COUNTER, typeOf(column, text.toString()));
+                if (at >= 0) {
+                    text.insert(at + COUNTER.length(), " NULL");
+                }
+            }
+        }
+        return text.toString().getBytes(ISO_8859_1);
+    }
+
+    /** Where the column's line goes on behind its name, or the text's end if DDL has taken it meanwhile. */
+    private static int typeOf(ColumnDefinition column, String text) {
+        String start = "\n  " + new String(Sql.name(column.name()).getBytes(UTF_8), ISO_8859_1) + " ";
+        int at = text.indexOf(start);
+        return at < 0 ? text.length() : at + start.length();
     }
 
     private static String nameIn(Matcher column) {

@@ -121,11 +121,10 @@ final class SchemaReader {
         if (sql != null && entry.type() == SchemaObject.Type.TABLE) {
             ExactText text = new ExactText(raw);
             TableDefinition table = source.definition(entry.name());
-            String exact = new String(
-                    text.withDefaults(
-                            entry.name(),
-                            table == null ? sql : text.withBinaryMembers(table, text.withMembers(table, sql))),
-                    ISO_8859_1);
+            if (table != null) {
+                sql = ExactText.withNullableCounter(table, text.withBinaryMembers(table, text.withMembers(table, sql)));
+            }
+            String exact = new String(text.withDefaults(entry.name(), sql), ISO_8859_1);
             // ARCHIVE takes no row below its counter.
             exact = exact.contains("\n) ENGINE=ARCHIVE ") ? Fingerprints.withoutCounter(exact) : exact;
             fields.put("sql", exact.getBytes(ISO_8859_1));

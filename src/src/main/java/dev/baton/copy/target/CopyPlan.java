@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Shards;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.rows.TablePlanning;
+import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.statements.DdlAdapter;
 import dev.baton.applier.plan.statements.EditedText;
 import dev.baton.applier.plan.statements.SourceTables;
@@ -18,6 +20,7 @@ import dev.baton.applier.schema.source.SourceSchema;
 import dev.baton.applier.schema.source.SourceSchemaReader;
 import dev.baton.applier.schema.source.TableState;
 import dev.baton.applier.write.ChannelTarget;
+import dev.baton.copy.scan.DroppedDefaults;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.copy.scan.ProgressLog;
 import dev.baton.filters.TableName;
@@ -34,6 +37,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,11 +106,28 @@ public final class CopyPlan {
                         if (!exists && planOf(planner, fitted) instanceof StatementPlan.Run plan) {
                             syntax.require(fitted, plan);
                         }
+                        if (isTable) {
+                            dropDefaults(
+                                    requireNonNull(tables.get(object.name())),
+                                    planning.filter().narrowings());
+                        }
                     }
                 });
             }
         }
         objects.addAll(0, serverWide.toCreate());
+    }
+
+    private void dropDefaults(Table table, Narrowings rules) {
+        TableName name = table.definition().name();
+        String clauses = DroppedDefaults.of(source, table.definition()).stream()
+                .filter(column -> !rules.ruleFor(name, column).isLeftOut())
+                .map(column -> "ALTER " + Sql.name(column) + " DROP DEFAULT")
+                .collect(Collectors.joining(", "));
+        if (!clauses.isEmpty()) {
+            objects.add(
+                    new SchemaObject(SchemaObject.Type.DROPPED_DEFAULTS, name, new byte[0], clauses.getBytes(UTF_8)));
+        }
     }
 
     private StatementPlan planOf(StatementPlanner planner, SchemaObject object) {

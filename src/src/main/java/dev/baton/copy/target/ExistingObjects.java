@@ -28,7 +28,7 @@ final class ExistingObjects {
                         object.name().table());
         return switch (object.type()) {
             case DATABASE -> target.collationOf(name.database()) != null;
-            case SRS, TABLESPACE, COLLATION -> false;
+            case SRS, TABLESPACE, DROPPED_DEFAULTS, COLLATION -> false;
             case TABLE, VIEW -> target.exists(name);
             case TRIGGER -> target.tableOfTrigger(name) != null;
             case FUNCTION, PROCEDURE, EVENT ->

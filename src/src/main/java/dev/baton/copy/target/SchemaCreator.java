@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.merge.CopiedShards;
 import dev.baton.applier.merge.Shards;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.StatementPlanner;
@@ -38,6 +39,9 @@ public final class SchemaCreator {
 
     /** A database, table, routine, trigger, event or tablespace of that name. Another channel may have been quicker. */
     private static final Set<Integer> THERE_ALREADY = Set.of(1007, 1050, 1304, 1359, 1537, 1813);
+
+    private static final Set<SchemaObject.Type> NEED_OTHERS =
+            Set.of(SchemaObject.Type.DROPPED_DEFAULTS, SchemaObject.Type.VIEW, SchemaObject.Type.TRIGGER);
 
     private final CopyRecord copy;
     private final ChannelTarget channelTarget;
@@ -80,8 +84,8 @@ public final class SchemaCreator {
         List<SchemaObject> pending = copy.store.objects();
         existing = new ExistingObjects(channelTarget.objects(), copy.scope());
         List<SchemaObject> programs = new ArrayList<>(pending);
-        programs.removeIf(object -> object.type().compareTo(SchemaObject.Type.TABLE) <= 0);
-        pending.removeIf(object -> object.type().compareTo(SchemaObject.Type.TABLE) > 0);
+        programs.removeIf(object -> object.type().compareTo(SchemaObject.Type.FUNCTION) < 0);
+        pending.removeIf(object -> object.type().compareTo(SchemaObject.Type.FUNCTION) >= 0);
         createAndRecord(pending, programs);
         if (programs.isEmpty()) {
             return;
@@ -162,9 +166,7 @@ public final class SchemaCreator {
                 try {
                     create(object);
                 } catch (SQLException e) {
-                    boolean refers =
-                            object.type() == SchemaObject.Type.VIEW || object.type() == SchemaObject.Type.TRIGGER;
-                    if (refers && SOMETHING_MISSING.contains(e.getErrorCode())) {
+                    if (NEED_OTHERS.contains(object.type()) && SOMETHING_MISSING.contains(e.getErrorCode())) {
                         failed.put(object, e);
                     } else if (!THERE_ALREADY.contains(e.getErrorCode())) {
                         refusals.add(null, TargetErrors.stop("Creating " + object, e));
@@ -183,6 +185,9 @@ public final class SchemaCreator {
         if (object.type().compareTo(SchemaObject.Type.DATABASE) < 0) {
             // No filter has a say in what a table needs.
             copy.committer.runDdl(new String(object.sql(), UTF_8));
+        } else if (object.type() == SchemaObject.Type.DROPPED_DEFAULTS) {
+            copy.committer.runDdl("ALTER TABLE " + Sql.name(copy.scope().target(object.name())) + " "
+                    + new String(object.sql(), UTF_8));
         } else if (existing.has(object)) {
             if (object.type() != SchemaObject.Type.DATABASE) {
                 LOG.info(KEPT, object);

@@ -23,6 +23,8 @@ public record SchemaObject(Type type, TableName name, byte[] status, byte[] sql)
         TABLESPACE,
         DATABASE,
         TABLE,
+        /** No object, but the clauses of an ALTER TABLE that drop defaults, which no CREATE TABLE can say. */
+        DROPPED_DEFAULTS,
         FUNCTION,
         PROCEDURE,
         VIEW,
@@ -34,6 +36,9 @@ public record SchemaObject(Type type, TableName name, byte[] status, byte[] sql)
         public String describe(TableName name) {
             if (this == COLLATION) {
                 return "the collation of database " + name.database();
+            }
+            if (this == DROPPED_DEFAULTS) {
+                return "the columns without a default of " + name;
             }
             String kind = this == SRS ? "spatial reference system" : name().toLowerCase(Locale.ROOT);
             return kind + " "
