@@ -55,7 +55,7 @@ enum Command {
     CUTOVER(
             "Once the sources are read-only, make the target ready for the application, and end the channels.",
             Syntax.ofRun()
-                    .and(Option.DRY_RUN, Option.YES, Option.WAIT)
+                    .and(Option.DRY_RUN, Option.YES, Option.WAIT, Option.ALLOW_PRIVILEGED_WRITES)
                     .without(Option.HTTP, Option.MAX_LAG, Option.STANDBY)
                     .tolerating(Syntax.ofRun())),
     RESET(

@@ -37,6 +37,8 @@ public enum Option {
     CLEAR(Scope.COMMAND, Option.FLAG, "First forget all that was set. It also replaces a damaged control file."),
     CANCEL(Scope.COMMAND, Option.FLAG, "Take back a skip that has not happened yet."),
     DELETE_ROWS(Scope.COMMAND, Option.FLAG, "Also delete the channel's rows from tables with a --source-column."),
+    ALLOW_PRIVILEGED_WRITES(
+            Scope.COMMAND, Option.FLAG, "Accept a source that has read_only and cannot have super_read_only."),
     YES(Scope.COMMAND, Option.FLAG, "Do not ask first."),
     OUT(Scope.COMMAND, "DIR", "The folder for the report. Default: a new one, named after the scenario and the time."),
     PRINT(Scope.COMMAND, Option.FLAG, "Print the scenario's text, and run nothing."),

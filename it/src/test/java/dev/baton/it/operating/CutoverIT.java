@@ -260,7 +260,7 @@ class CutoverIT extends OnAReplica {
 
         source.run("CREATE EVENT app.e" + EVENT
                 + "DO DELETE FROM t; SET GLOBAL read_only = ON, GLOBAL event_scheduler = ON");
-        cutover("--yes").assertStopped("may run events");
+        cutover("--yes", "--allow-privileged-writes").assertStopped("may run events");
         try (Session session = source.session()) {
             Stream.of("XA START 'x'", "INSERT INTO app.t VALUES (1)", "XA END 'x'", "XA PREPARE 'x'")
                     .forEach(session::execute);
@@ -277,6 +277,18 @@ class CutoverIT extends OnAReplica {
         cutover("--yes").assertStopped("The target is not complete");
         target.runUnlogged("DELETE FROM app.t");
         catchUp().assertSuccess();
+        assertThat(count()).isEqualTo("1");
+    }
+
+    @Test
+    void readOnlyAloneIsNotEnoughUnlessAllowed() {
+        catchUp().assertSuccess();
+        source.run("SET GLOBAL read_only = ON");
+        cutover("--yes").assertStopped("has read_only without super_read_only");
+
+        source.run("INSERT INTO app.t VALUES (1)");
+        assertThat(cutover("--yes", "--allow-privileged-writes").assertSuccess().out())
+                .contains("can still write there");
         assertThat(count()).isEqualTo("1");
     }
 

@@ -20,7 +20,7 @@ public record CutoverCommand(Settings settings, StageOutcomes outcomes, PrintWri
     public int run() throws IOException {
         try (Cutover cutover = new Cutover(settings.waitLimit(), out, clock)) {
             for (ChannelPlan plan : new ChannelPlans(settings, clock).ofSources(true)) {
-                cutover.add(plan);
+                cutover.add(plan, settings.isOn(Option.ALLOW_PRIVILEGED_WRITES));
             }
             if (settings.isOn(Option.DRY_RUN)) {
                 return cutover.dryRun() ? ExitStatus.DONE : ExitStatus.STOPPED;

@@ -41,8 +41,9 @@ public final class Cutover implements AutoCloseable {
         this.clock = clock;
     }
 
-    public void add(ChannelPlan plan) throws SQLException {
-        channels.add(new CutoverChannel(plan, wait));
+    /** @param allowsPrivilegedWrites whether {@code read_only} without {@code super_read_only} will do for its source */
+    public void add(ChannelPlan plan, boolean allowsPrivilegedWrites) throws SQLException {
+        channels.add(new CutoverChannel(plan, wait, allowsPrivilegedWrites));
     }
 
     /** Prints what it would do. Returns whether only the sources' writes, if anything, stand in its way. */

@@ -53,10 +53,12 @@ final class CutoverChannel implements AutoCloseable {
     final LiveSource source;
     final Target target;
     final TableFilter filter;
+    final boolean allowsPrivilegedWrites;
     private final Duration lockWait;
 
-    CutoverChannel(ChannelPlan plan, Duration lockWait) throws SQLException {
+    CutoverChannel(ChannelPlan plan, Duration lockWait, boolean allowsPrivilegedWrites) throws SQLException {
         this.plan = plan;
+        this.allowsPrivilegedWrites = allowsPrivilegedWrites;
         this.lockWait = lockWait;
         apply = requireNonNull(plan.apply());
         source = new LiveSource(requireNonNull(plan.fetch()).source());

@@ -22,8 +22,14 @@ final class SourceWrites {
             if (!"ON".equals(settings.get("read_only"))) {
                 plan.writes.add(source + " takes writes. Run there: SET GLOBAL super_read_only = ON");
             } else if (!"ON".equals(settings.get("super_read_only"))) {
-                plan.notes.add(source + " has read_only without super_read_only. Accounts with SUPER or"
-                        + " CONNECTION_ADMIN can still write there, and the target would not get that.");
+                String gap = source + " has read_only without super_read_only. Accounts with SUPER or"
+                        + " CONNECTION_ADMIN can still write there, and the target would not get that.";
+                if (channel.allowsPrivilegedWrites) {
+                    plan.notes.add(gap);
+                } else {
+                    plan.writes.add(gap + " Run there: SET GLOBAL super_read_only = ON. If the server does not let you,"
+                            + " keep those accounts away and give --allow-privileged-writes.");
+                }
                 if (mayRunEvents(connection, "ON".equals(settings.get("event_scheduler")))) {
                     plan.writes.add(source + " may run events, which read_only does not stop if their definer has"
                             + " SUPER or CONNECTION_ADMIN. Run there: SET GLOBAL super_read_only = ON");
