@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -72,13 +73,18 @@ public record ResetCommand(Settings settings, ChannelFolder channel, PrintWriter
             @Nullable ChannelRows onTarget,
             @Nullable ShardRemoval removal)
             throws IOException, SQLException {
-        Map<String, Long> rows = onTarget == null ? Map.of() : onTarget.count();
+        Map<String, Long> rows = new LinkedHashMap<>(onTarget == null ? Map.of() : onTarget.count());
+        Long inherited = rows.remove(ChannelRows.INHERITED_RULES);
         if (status == null && rows.isEmpty()) {
             throw new UsageException(
                     "Neither " + channel.relayDir() + " nor " + target + " knows channel " + channel + ".");
         }
         List<ShardRemoval.Table> merged = removal == null ? List.of() : removal.plan();
         describe(status, target, rows);
+        if (inherited != null) {
+            out.println("It keeps " + Figures.counted(inherited, "row") + " of baton." + ChannelRows.INHERITED_RULES
+                    + ", so that a table which has inherited rules still follows them in a new copy.");
+        }
         describe(merged);
         if (!settings.isOn(Option.YES) && !Prompt.confirms(err, "the channel's name", channel.name())) {
             err.println("Nothing was changed. To reset without being asked, add --yes.");

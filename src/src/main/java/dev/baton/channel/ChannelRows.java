@@ -17,6 +17,9 @@ import java.util.Set;
 
 /** One channel's rows in the {@code baton} schema: those of every table there that has a column {@code channel}. */
 public record ChannelRows(Connection connection, String channel) {
+    /** Only a log that may be long gone shows these, and without them a new copy would take what the rules leave out. */
+    public static final String INHERITED_RULES = "inherited_rule";
+
     private static final String TABLES = """
             SELECT c.TABLE_NAME FROM information_schema.COLUMNS c JOIN information_schema.TABLES t USING (TABLE_SCHEMA, TABLE_NAME)
             WHERE c.TABLE_SCHEMA = ? AND c.COLUMN_NAME = 'channel' AND t.TABLE_TYPE = 'BASE TABLE' ORDER BY 1""";
@@ -48,11 +51,11 @@ public record ChannelRows(Connection connection, String channel) {
         }
     }
 
-    /** Deletes all or none, but for those in the tables named. */
+    /** Deletes all or none, but for those in the tables named and in {@link #INHERITED_RULES}. */
     public void deleteAllBut(Set<String> kept) throws SQLException {
         connection.setAutoCommit(false);
         for (String table : count().keySet()) {
-            if (kept.contains(table)) {
+            if (kept.contains(table) || table.equals(INHERITED_RULES)) {
                 continue;
             }
             if (table.equals("feed")) {

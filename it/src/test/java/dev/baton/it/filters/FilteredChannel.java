@@ -46,6 +46,10 @@ final class FilteredChannel {
         return Baton.catchUp(command("run", more));
     }
 
+    Baton.Result reset() {
+        return Baton.run("reset", "--relay-dir=" + relayDir, "--target=" + target.url(), "--yes");
+    }
+
     String objects() {
         return target.value("SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = 'd' ORDER BY 1");
     }

@@ -129,6 +129,22 @@ class SecondTableIT {
     }
 
     @Test
+    void aNewCopyFollowsInheritedRules() throws IOException {
+        FilteredChannel channel = new FilteredChannel(RULES);
+        channel.after(TABLE).assertSuccess();
+        channel.after("CREATE TABLE next LIKE c; RENAME TABLE c TO previous, next TO c")
+                .assertSuccess();
+        assertThat(channel.reset().assertSuccess().out()).contains("It keeps 1 row of baton.inherited_rule");
+        channel.target.run("DROP DATABASE d");
+
+        channel.after("DO 0").assertSuccess();
+        assertThat(channel.target.value("SELECT * FROM d.previous ORDER BY id"))
+                .isEqualTo(channel.source.value(
+                        "SELECT id, region, name FROM d.previous WHERE region = 'eu' ORDER BY id"));
+        channel.assertNeverGot("SECRET");
+    }
+
+    @Test
     void aTableThatAQueryFillsStopsUntilItHasARule() throws IOException {
         FilteredChannel channel = new FilteredChannel(RULES[0]);
         channel.after(TABLE + "; UPDATE c SET name = ''").assertSuccess();
