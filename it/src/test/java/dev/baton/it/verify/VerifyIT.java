@@ -152,7 +152,7 @@ class VerifyIT {
         Baton.run("verify", "--source=" + source.url().replace("root", "narrow"), "--target=" + target.url())
                 .assertStopped("app.hidden cannot be read")
                 .assertStopped("The filters pass app.%, which")
-                .assertStopped("3 tables: 1 equal, 2 failed.");
+                .assertStopped("4 tables: 1 equal, 3 failed.");
         Baton.run("verify", "--source=other=" + source.url().replace("root", "narrow"), "--target=" + target.url())
                 .assertStopped("app.hidden cannot be read");
         Baton.run("verify", "--source=" + source.url(), "--target=" + source.url())
@@ -160,18 +160,22 @@ class VerifyIT {
     }
 
     @Test
-    void failsForADatabaseOfTheTargetThatTheSourcesAccountCannotSee() {
+    void failsUnlessTheSourcesAccountWouldSeeEveryDatabaseThatPasses() {
         for (Server server : List.of(source, target)) {
-            server.runUnlogged("""
-                    CREATE DATABASE app; CREATE TABLE app.t (id INT); CREATE DATABASE loaded; CREATE TABLE loaded.t (id INT)""");
+            server.runUnlogged("CREATE DATABASE app; CREATE TABLE app.t (id INT)");
         }
-        source.runUnlogged(
-                "CREATE USER narrow; GRANT REPLICATION CLIENT ON *.* TO narrow; GRANT SELECT ON app.* TO narrow");
+        source.runUnlogged("""
+                CREATE DATABASE missed; CREATE TABLE missed.t (id INT);
+                CREATE USER narrow; GRANT REPLICATION CLIENT ON *.* TO narrow; GRANT SELECT ON app.* TO narrow""");
         String from = "--source=" + source.url().replace("root", "narrow");
+        String to = "--target=" + target.url();
 
-        Baton.run("verify", from, "--target=" + target.url()).assertStopped("The filters pass loaded.%, which");
-        Baton.run("verify", from, "--target=" + target.url(), "--replicate-ignore-db=loaded")
-                .assertSuccess();
+        Baton.run("verify", from, to).assertStopped("The filters pass %.%, which");
+        Baton.run("verify", from, to, "--replicate-wild-do-table=app.%").assertSuccess();
+
+        source.runUnlogged("GRANT SHOW DATABASES ON *.* TO narrow");
+        Baton.run("verify", from, to).assertStopped("The filters pass missed.%, which");
+        Baton.run("verify", from, to, "--replicate-ignore-db=missed").assertSuccess();
     }
 
     @Test

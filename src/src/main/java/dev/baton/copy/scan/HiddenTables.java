@@ -23,23 +23,17 @@ public final class HiddenTables {
                     + " databases that exist.";
 
     /** Stands for any name that no rule or grant has. */
-    public static final String ANY = "%";
+    private static final String ANY = "%";
 
     private HiddenTables() {}
 
-    /**
-     * One table for each such database. Either part of its name may be a pattern.
-     *
-     * @param suspected databases of the target that the source may have too
-     */
-    public static List<TableName> of(
-            Connection connection, FilterRules rules, Set<String> suspected, Predicate<TableName> wanted)
+    /** One table for each such database. Either part of its name may be a pattern. */
+    public static List<TableName> of(Connection connection, FilterRules rules, Predicate<TableName> wanted)
             throws SQLException {
         Grants grants = new Grants(connection);
         Set<String> databases = new TreeSet<>(grants.revokedDatabases());
         Set<String> tables = new LinkedHashSet<>(List.of(ANY));
         Set<String> named = new TreeSet<>(rules.of(FilterRules.Kind.DO_DB));
-        named.addAll(suspected);
         for (String rule : rules.of(FilterRules.Kind.DO_TABLE)) {
             add(rule, named, tables);
         }

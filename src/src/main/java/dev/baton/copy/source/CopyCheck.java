@@ -20,7 +20,6 @@ import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -93,8 +92,7 @@ public final class CopyCheck {
     /** Stops if the copy may miss a table, whose absence nothing would show until its rows change. */
     private static void refuseHiddenTables(LiveSource source, CopyScope scope, FilterRules rules) {
         List<TableName> hidden = source.ask(
-                "Reading the account's grants",
-                connection -> HiddenTables.of(connection, rules, Set.of(), scope::isNew));
+                "Reading the account's grants", connection -> HiddenTables.of(connection, rules, scope::isNew));
         if (!hidden.isEmpty()) {
             throw new StopException(
                     ErrorNumber.TABLE_ACCESS_DENIED, HiddenTables.describe(hidden), HiddenTables.REMEDY);

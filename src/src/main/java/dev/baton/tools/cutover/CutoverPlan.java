@@ -100,7 +100,7 @@ final class CutoverPlan {
         List<TableName> hidden = channel.askSource(
                 "Reading the account's grants",
                 connection ->
-                        HiddenTables.of(connection, channel.apply.options().filters(), Set.of(), channel::replicates));
+                        HiddenTables.of(connection, channel.apply.options().filters(), channel::replicates));
         if (!hidden.isEmpty()) {
             obstacles.add(HiddenTables.describe(hidden) + " " + HiddenTables.REMEDY);
         }

@@ -114,15 +114,13 @@ final class VerifiedChannel {
         }
     }
 
-    /** Where the filters may pass tables that the account cannot see, in the databases that it sees, a rule names or the target has. */
-    List<TableName> hiddenTables(Set<String> onTarget) throws SQLException {
+    /** Where the filters may pass tables that the account cannot see. */
+    List<TableName> hiddenTables() throws SQLException {
         try (Connection connection = source.server.pool().getConnection()) {
             return HiddenTables.of(
                     connection,
                     options.filters(),
-                    onTarget,
-                    table -> !table.database().equals(HiddenTables.ANY)
-                            && planning.filter().decide(table).applies());
+                    table -> planning.filter().decide(table).applies());
         }
     }
 

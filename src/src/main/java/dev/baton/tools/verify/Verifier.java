@@ -32,7 +32,6 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Compares one target with the sources of its channels, table by table and chunk by chunk. It writes to none of them. */
@@ -108,26 +107,22 @@ public final class Verifier {
                 channel.requireMaskKey();
             }
             Map<TableName, List<Origin>> tables = listTables();
-            Set<String> unexplained =
-                    target.server.tables().stream().map(TableName::database).collect(Collectors.toSet());
-            tables.keySet().forEach(table -> unexplained.remove(table.database()));
             leaveOutUnfinished(tables);
             compare(tables);
             tables.keySet().removeIf(table -> findings.of(table).report().outcome() != VerifyReport.Outcome.FAILED);
             if (!tables.isEmpty()) {
                 retry(tables);
             }
-            failHidden(unexplained);
+            failHidden();
             return findings.report();
         } finally {
             targetReader.shutdownNow();
         }
     }
 
-    /** @param unexplained the target's databases to which no visible table of a source leads */
-    private void failHidden(Set<String> unexplained) throws SQLException {
+    private void failHidden() throws SQLException {
         for (VerifiedChannel channel : channels) {
-            for (TableName table : channel.hiddenTables(unexplained)) {
+            for (TableName table : channel.hiddenTables()) {
                 findings.of(channel.planning.filter().destinationOf(table))
                         .fail(new StopException(HiddenTables.describe(List.of(table)), HiddenTables.REMEDY));
             }
