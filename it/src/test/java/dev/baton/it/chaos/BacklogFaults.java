@@ -24,7 +24,7 @@ final class BacklogFaults {
     static String manyWriters(Rig rig) {
         Depot depot = new Depot(rig);
         return rig.preservesGtids
-                ? strike(rig, depot, () -> depot.move(900, 2), DISTANCE.dividedBy(4), WAIT_FOR_GTID, 4)
+                ? strike(rig, depot, () -> depot.move(700, 2), DISTANCE, WAIT_FOR_GTID, 4)
                 : strike(rig, depot, () -> depot.move(400, 60), DISTANCE, NetworkFaults.CHECKPOINT, 3);
     }
 
