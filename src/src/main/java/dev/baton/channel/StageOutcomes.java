@@ -12,7 +12,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -25,7 +26,9 @@ public final class StageOutcomes {
     private final String afterEnd;
     private final String whileWaiting;
     private final Clock clock;
-    private final AtomicBoolean anyStop = new AtomicBoolean();
+
+    /** What has stopped, and has not gone on since. */
+    private final Set<String> stopped = ConcurrentHashMap.newKeySet();
 
     /** The command line is the one to go on with after a stop. */
     public StageOutcomes(PrintWriter out, PrintWriter err, String commandLine, LogFormat format, Clock clock) {
@@ -58,7 +61,12 @@ public final class StageOutcomes {
     }
 
     public boolean anyStop() {
-        return anyStop.get();
+        return !stopped.isEmpty();
+    }
+
+    /** An earlier stop of this subject no longer counts for the exit status. */
+    void goesOn(String subject) {
+        stopped.remove(subject);
     }
 
     void fetched(String channel, Position end) {
@@ -96,16 +104,17 @@ public final class StageOutcomes {
     }
 
     private void print(String channel, String subject, StopException stop, String commands) {
+        stopped.add(subject);
         log(channel, stop, subject + " stopped: " + stop.getMessage() + commands);
     }
 
     /** For a stop that keeps every channel from starting. */
     public void refused(StopException stop) {
+        stopped.add("Every channel");
         log(null, stop, stop.getMessage());
     }
 
     private void log(@Nullable String channel, StopException stop, String message) {
-        anyStop.set(true);
         stops.accept(new LogFormat.Entry(clock.now(), Level.ERROR, channel, stop.errorNumber(), message));
     }
 

@@ -131,6 +131,7 @@ abstract class StageRunner implements Closeable {
     }
 
     private @Nullable StopException stopOf(Work work) throws InterruptedException {
+        channel.outcomes.goesOn(toString());
         try {
             work.run();
         } catch (RuntimeException | Error e) {

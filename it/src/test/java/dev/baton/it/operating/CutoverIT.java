@@ -315,6 +315,21 @@ class CutoverIT extends OnAReplica {
     }
 
     @Test
+    void aBatonThatWentOnAfterAStopEndsWithoutAnError() {
+        catchUp().assertSuccess();
+        target.runUnlogged("INSERT INTO app.t VALUES (1)");
+        insert(1, 1);
+        try (BatonProcess run = BatonProcess.start(servers.runCommand(relayDir))) {
+            awaitSql(ChannelState.STOPPED);
+            target.runUnlogged("DELETE FROM app.t");
+            steer("resume");
+            source.run(READ_ONLY);
+            cutover("--yes").assertSuccess();
+            run.await().assertSuccess();
+        }
+    }
+
+    @Test
     void itAsksFirst() throws IOException {
         catchUp().assertSuccess();
         source.run(READ_ONLY);
