@@ -77,6 +77,15 @@ public final class ByteSink {
         return value < 1 << 24 ? u8(0xFD).littleEndian(value, 3) : u8(0xFE).littleEndian(value, 8);
     }
 
+    /** The client protocol's length-encoded string. */
+    public ByteSink packed(byte[] value) {
+        return packed(value.length).bytes(value);
+    }
+
+    public ByteSink packed(String text) {
+        return packed(text.getBytes(UTF_8));
+    }
+
     public ByteSink zeros(int count) {
         int at = reserve(count);
         Arrays.fill(bytes, at, size, (byte) 0);

@@ -90,6 +90,12 @@ public record Event(byte[] bytes, FormatDescription format, String file, long of
         return crc.getValue();
     }
 
+    /** An event that takes this one's place in the log. */
+    public Event replacedBy(int newType, ByteSink body) {
+        EventHeader header = new EventHeader(timestamp(), newType, serverId(), endPosition(), 0);
+        return new Event(header.build(body.toArray(), format.hasChecksums()), format, file, offset);
+    }
+
     public String location() {
         return "offset " + offset + " of " + file;
     }

@@ -90,6 +90,11 @@ public record FormatDescription(
                 .toArray();
     }
 
+    /** For events that baton has stored without the one that describes them. */
+    public static FormatDescription ofStoredEvents(int version, boolean hasChecksums) {
+        return new FormatDescription(version, 0, false, Byte.MAX_VALUE, hasChecksums);
+    }
+
     /** The format of events inside a compressed transaction. */
     public FormatDescription withoutChecksums() {
         return new FormatDescription(version, fileCreated, serverStarted, typeCount, false);

@@ -78,15 +78,15 @@ final class OptionalMetadata {
             case COLLATIONS -> readEach(hasCollation, collations, () -> (int) in.packed());
             case MEMBER_COLLATIONS -> readEach(hasMembers, collations, () -> (int) in.packed());
             case NAMES -> readEach(type -> true, names, () -> in.text(in.packed()));
-            case SET_MEMBERS -> readEach(ColumnType.SET::equals, members, () -> readMembers(in));
-            case ENUM_MEMBERS -> readEach(ColumnType.ENUM::equals, members, () -> readMembers(in));
+            case SET_MEMBERS -> readEach(ColumnType.SET::equals, members, () -> readList(in));
+            case ENUM_MEMBERS -> readEach(ColumnType.ENUM::equals, members, () -> readList(in));
             case GEOMETRY_KINDS -> readEach(ColumnType.GEOMETRY::equals, geometryKinds, () -> (int) in.packed());
             case VECTOR_DIMENSIONS -> readEach(ColumnType.VECTOR::equals, dimensions, () -> (int) in.packed());
             case GENERATED_FROM ->
                 readEach(
                         type -> true,
                         generatedFrom,
-                        () -> readMembers(in).stream()
+                        () -> readList(in).stream()
                                 .map(name -> new String(name, UTF_8))
                                 .toList());
             default -> {} // The source's keys and visibility play no part in applying rows.
@@ -110,44 +110,30 @@ final class OptionalMetadata {
         for (int i = 0; i < numeric.size(); i++) {
             bits[i / 8] |= (byte) (requireNonNull(numeric.get(i).unsigned()) ? 0x80 >> (i % 8) : 0);
         }
-        out.u8(SIGNEDNESS).packed(bits.length).bytes(bits);
+        out.u8(SIGNEDNESS).packed(bits);
         BiConsumer<SourceColumn, ByteSink> collation = (column, to) -> to.packed(requireNonNull(column.collationId()));
-        BiConsumer<SourceColumn, ByteSink> members = (column, to) -> {
-            to.packed(requireNonNull(column.members()).size());
-            column.members().forEach(member -> to.packed(member.length).bytes(member));
-        };
+        BiConsumer<SourceColumn, ByteSink> members = (column, to) -> writeList(requireNonNull(column.members()), to);
+        BiConsumer<SourceColumn, ByteSink> geometryKind =
+                (column, to) -> to.packed(requireNonNull(column.geometryKind()));
+        BiConsumer<SourceColumn, ByteSink> generatedFrom = (column, to) -> writeList(
+                column.generatedFrom().stream()
+                        .map(name -> name.getBytes(UTF_8))
+                        .toList(),
+                to);
         if (columns.stream().anyMatch(column -> !column.generatedFrom().isEmpty())) {
-            writeEach(
-                    GENERATED_FROM,
-                    columns,
-                    type -> true,
-                    (column, to) -> {
-                        to.packed(column.generatedFrom().size());
-                        column.generatedFrom()
-                                .forEach(name ->
-                                        to.packed(name.getBytes(UTF_8).length).text(name));
-                    },
-                    out);
+            writeEach(GENERATED_FROM, columns, type -> true, generatedFrom, out);
         }
         writeEach(COLLATIONS, columns, OptionalMetadata::hasCollation, collation, out);
         writeEach(MEMBER_COLLATIONS, columns, ColumnType::hasMembers, collation, out);
         writeEach(SET_MEMBERS, columns, ColumnType.SET::equals, members, out);
         writeEach(ENUM_MEMBERS, columns, ColumnType.ENUM::equals, members, out);
-        writeEach(
-                GEOMETRY_KINDS,
-                columns,
-                ColumnType.GEOMETRY::equals,
-                (column, to) -> to.packed(requireNonNull(column.geometryKind())),
-                out);
-        writeEach(
-                NAMES,
-                columns,
-                type -> true,
-                (column, to) -> {
-                    byte[] name = requireNonNull(column.name()).getBytes(UTF_8);
-                    to.packed(name.length).bytes(name);
-                },
-                out);
+        writeEach(GEOMETRY_KINDS, columns, ColumnType.GEOMETRY::equals, geometryKind, out);
+        writeEach(NAMES, columns, type -> true, (column, to) -> to.packed(requireNonNull(column.name())), out);
+    }
+
+    private static void writeList(List<byte[]> items, ByteSink out) {
+        out.packed(items.size());
+        items.forEach(out::packed);
     }
 
     private static void writeEach(
@@ -160,7 +146,7 @@ final class OptionalMetadata {
         columns.stream()
                 .filter(column -> listed.test(column.wire().type()))
                 .forEach(column -> writer.accept(column, values));
-        out.u8(field).packed(values.size()).bytes(values.toArray());
+        out.u8(field).packed(values.toArray());
     }
 
     private <T> void readEach(Predicate<ColumnType> listed, Map<Integer, T> values, Supplier<T> next) {
@@ -192,7 +178,7 @@ final class OptionalMetadata {
         }
     }
 
-    private static List<byte[]> readMembers(ByteReader in) {
+    private static List<byte[]> readList(ByteReader in) {
         List<byte[]> labels = new ArrayList<>();
         for (long count = in.packed(); count > 0; count--) {
             labels.add(in.bytes(in.packed()));

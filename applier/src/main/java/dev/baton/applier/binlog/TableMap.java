@@ -1,9 +1,8 @@
 package dev.baton.applier.binlog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.applier.error.StopException;
 import dev.baton.filters.TableName;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -26,6 +25,11 @@ public record TableMap(TableName name, boolean hasGeneratedKey, List<SourceColum
     /** The 48-bit id in a table map or a rows event. */
     public static long tableId(Event event) {
         return event.body().unsigned(ID_LENGTH);
+    }
+
+    /** The part of the event that is the same in every map of one table. */
+    public static ByteBuffer content(Event event) {
+        return ByteBuffer.wrap(event.bytes(), CONTENT_OFFSET, event.bodyEnd() - CONTENT_OFFSET);
     }
 
     /** Reads the name alone, so that a filtered table's columns need not be readable. */
@@ -83,19 +87,14 @@ public record TableMap(TableName name, boolean hasGeneratedKey, List<SourceColum
     public Event replace(Event logged) {
         ByteSink body = new ByteSink().littleEndian(tableId(logged), ID_LENGTH).bytes(encode());
         OptionalMetadata.write(columns, body);
-        byte[] bytes = new EventHeader(logged.timestamp(), logged.type(), logged.serverId(), logged.endPosition(), 0)
-                .build(body.toArray(), logged.format().hasChecksums());
-        return new Event(bytes, logged.format(), logged.file(), logged.offset());
+        return logged.replacedBy(logged.type(), body);
     }
 
     /** The event's body after the table id, with no more than a server needs to apply rows. */
     public byte[] encode() {
         ByteSink out =
                 new ByteSink().littleEndian(FLAG_EXACT_BIT_LENGTH | (hasGeneratedKey ? FLAG_GENERATED_KEY : 0), 2);
-        for (String part : List.of(name.database(), name.table())) {
-            byte[] text = part.getBytes(UTF_8);
-            out.packed(text.length).bytes(text).u8(0);
-        }
+        out.packed(name.database()).u8(0).packed(name.table()).u8(0);
         ByteSink metadata = new ByteSink();
         ByteSink dimensions = new ByteSink();
         out.packed(columns.size());
@@ -105,10 +104,10 @@ public record TableMap(TableName name, boolean hasGeneratedKey, List<SourceColum
                 dimensions.packed(column.dimensions());
             }
         }
-        out.packed(metadata.size()).bytes(metadata.toArray());
+        out.packed(metadata.toArray());
         ColumnSet.matching(columns.size(), i -> columns.get(i).nullable()).write(out, 0, columns.size());
         if (dimensions.size() > 0) {
-            out.u8(OptionalMetadata.VECTOR_DIMENSIONS).packed(dimensions.size()).bytes(dimensions.toArray());
+            out.u8(OptionalMetadata.VECTOR_DIMENSIONS).packed(dimensions.toArray());
         }
         return out.toArray();
     }

@@ -270,7 +270,7 @@ public final class SqlStage implements AutoCloseable {
                 limits.shrinkAfter(failure);
             }
         } catch (StopException e) {
-            if (!pausedAfterTransient(e.getCause()) && !shards().outwait(e, stop, context.clock())) {
+            if (!pausedAfterTransient(e.getCause()) && !shards().waitForShards(e, stop, context.clock())) {
                 throw ownership.takeoverOrElse(channelTarget(), e);
             }
         } catch (SQLException e) {

@@ -11,7 +11,7 @@ import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.Committer;
-import dev.baton.applier.write.NonAtomicWriter;
+import dev.baton.applier.write.InDoubtAnswer;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.filters.Names;
 import dev.baton.filters.TableName;
@@ -28,21 +28,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes one shard's ALTER TABLE into the history of its table. The shard's new place commits with its checkpoint. */
-final class AlterRecorder {
+record AlterRecorder(ShardRegistry registry, Committer committer, InDoubtAnswer answer, AlterRunner alterRunner) {
     private static final Logger LOG = LoggerFactory.getLogger(AlterRecorder.class);
-
-    private final ShardRegistry registry;
-    private final Committer committer;
-    private final NonAtomicWriter nonAtomicWriter;
-    private final AlterRunner alterRunner;
-
-    AlterRecorder(
-            ShardRegistry registry, Committer committer, NonAtomicWriter nonAtomicWriter, AlterRunner alterRunner) {
-        this.registry = registry;
-        this.committer = committer;
-        this.nonAtomicWriter = nonAtomicWriter;
-        this.alterRunner = alterRunner;
-    }
 
     /** Notes a statement that has run on a table with one feed, for shards that may join it later. */
     void record(SharedTable before, StatementPlan.Run plan) throws SQLException {
@@ -147,14 +134,13 @@ final class AlterRecorder {
         List<String> columns =
                 table.history().isLevelWith(table.feed()) ? table.feed().columns() : levelColumns(table);
         for (ShardRecord feed : table.feeds()) {
-            boolean own = feed.shard().equals(table.feed().shard());
-            if (own) {
-                registry.pool.run(ShardStore.saving(feed));
+            if (feed.shard().equals(table.feed().shard())) {
+                registry.save(feed);
             } else if (feed.columns().isEmpty()
                     && table.history().isLevelWith(feed)
                     && !table.history().cannotPlace(feed)) {
-                registry.pool.run("UPDATE baton.feed SET own_columns = " + StoredNames.sql(columns)
-                        + " WHERE own_columns = '' AND " + ShardStore.rowOf(feed));
+                registry.pool.run(ShardStore.updating(feed, "own_columns = " + StoredNames.sql(columns))
+                        + " AND own_columns = ''");
             }
         }
     }
@@ -169,7 +155,7 @@ final class AlterRecorder {
         TableChange.Origin other = comparison.skipped().get(0).origin();
         String shard = table.feed().shard().toString();
         String text = plan.tableEffects().text();
-        if (nonAtomicWriter.answer().ask(() -> conflict(table.name(), other.shard(), other.text(), shard, text))) {
+        if (answer.ask(() -> conflict(table.name(), other.shard(), other.text(), shard, text))) {
             comparison.skipped().stream()
                     .filter(change -> change.origin().statement() == other.statement())
                     .forEach(change -> passed.set(change.number()));
@@ -198,11 +184,9 @@ final class AlterRecorder {
                 before,
                 plan.tableEffects().dialect(),
                 plan.settings());
-        List<TableChange.Timing> timings = ClauseTiming.of(
+        List<TableChange.Timing> timings = registry.timingsOf(
                 clauses,
-                ColumnSpec.allOf(
-                        requireNonNull(table.definition()).fingerprint(),
-                        registry.channelTarget.target().facts().version()),
+                requireNonNull(table.definition()),
                 TableHistory.clauses(table.history().pending()));
         return IntStream.range(0, clauses.size())
                 .mapToObj(i -> new TableChange(
@@ -229,15 +213,12 @@ final class AlterRecorder {
             }
         }
         if (!unfit.isEmpty()) {
-            nonAtomicWriter
-                    .answer()
-                    .requireApplied(
-                            new StopException(
-                                    "Each shard fills the new column "
-                                            + unfit.get(0).column() + " in its own way, which "
-                                            + table.name() + " cannot follow: "
-                                            + Printable.of(plan.tableEffects().text()) + ".",
-                                    "Go on with --in-doubt=applied, and then repair that column with what baton verify prints."));
+            answer.requireApplied(new StopException(
+                    "Each shard fills the new column "
+                            + unfit.get(0).column() + " in its own way, which "
+                            + table.name() + " cannot follow: "
+                            + Printable.of(plan.tableEffects().text()) + ".",
+                    "Go on with --in-doubt=applied, and then repair that column with what baton verify prints."));
         }
         return columns;
     }

@@ -3,6 +3,7 @@ package dev.baton.applier.merge;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.ByteSink;
+import dev.baton.applier.merge.TableChange.State;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.support.Printable;
@@ -17,16 +18,8 @@ import org.slf4j.LoggerFactory;
  * Runs a table's changes on the target as they fall due, each once. A change is marked as running with a digest of the
  * table before it, so after a crash any channel can tell whether it ended.
  */
-final class AlterRunner {
+record AlterRunner(ShardRegistry registry, NonAtomicWriter nonAtomicWriter) {
     private static final Logger LOG = LoggerFactory.getLogger(AlterRunner.class);
-
-    private final ShardRegistry registry;
-    private final NonAtomicWriter nonAtomicWriter;
-
-    AlterRunner(ShardRegistry registry, NonAtomicWriter nonAtomicWriter) {
-        this.registry = registry;
-        this.nonAtomicWriter = nonAtomicWriter;
-    }
 
     /**
      * The table's lock must be held, and no transaction open.
@@ -42,8 +35,7 @@ final class AlterRunner {
                     table,
                     table.history().changes().stream()
                             .filter(change -> !change.digest().isEmpty())
-                            .map(change ->
-                                    change.in(change.isDone() ? TableChange.State.DONE : TableChange.State.PENDING, ""))
+                            .map(change -> change.in(change.isDone() ? State.DONE : State.PENDING, ""))
                             .toList());
             List<TableChange> due = table.history().due(table.feeds());
             if (due.isEmpty()) {
@@ -56,11 +48,7 @@ final class AlterRunner {
     private void run(SharedTable table, List<TableChange> due) throws SQLException {
         WriterConnection writerConnection = nonAtomicWriter.announceDdl();
         String digest = TableHistoryStore.digest(requireNonNull(table.definition()));
-        save(
-                table,
-                due.stream()
-                        .map(change -> change.in(TableChange.State.RUNNING, digest))
-                        .toList());
+        mark(table, due, State.RUNNING, digest);
         TableChange.Origin origin = due.get(0).origin();
         ByteSink sql = new ByteSink().bytes(origin.dialect().encode("ALTER TABLE " + Sql.name(table.name()) + " "));
         for (int i = 0; i < due.size(); i++) {
@@ -70,11 +58,7 @@ final class AlterRunner {
             writerConnection.runAlone(table.name().database(), origin.settings(), sql.toArray());
         } catch (SQLException e) {
             if (!TargetErrors.isConnectionLoss(e)) {
-                save(
-                        table,
-                        due.stream()
-                                .map(change -> change.in(TableChange.State.PENDING, ""))
-                                .toList());
+                mark(table, due, State.PENDING, "");
             }
             if (TargetErrors.isTransient(e)) {
                 throw e;
@@ -83,11 +67,7 @@ final class AlterRunner {
                 return;
             }
         }
-        save(
-                table,
-                due.stream()
-                        .map(change -> change.in(TableChange.State.DONE, ""))
-                        .toList());
+        mark(table, due, State.DONE, "");
     }
 
     private boolean passesOver(SharedTable table, SQLException e) {
@@ -116,17 +96,20 @@ final class AlterRunner {
         save(
                 table,
                 due.stream()
-                        .map(change -> change.in(TableChange.State.PENDING, ""))
+                        .map(change -> change.in(State.PENDING, ""))
                         .map(change -> change.timing() == TableChange.Timing.FIRST
                                 ? change.timed(TableChange.Timing.LAST)
                                 : change)
                         .toList());
     }
 
+    private void mark(SharedTable table, List<TableChange> changes, State state, String digest) throws SQLException {
+        save(table, changes.stream().map(change -> change.in(state, digest)).toList());
+    }
+
     void save(SharedTable table, List<TableChange> changes) throws SQLException {
         if (!changes.isEmpty()) {
-            StatementCall.on(registry.channelTarget.writerConnections().main())
-                    .run(TableHistoryStore.saving(table.name(), changes));
+            registry.mainWriter().run(TableHistoryStore.saving(table.name(), changes));
         }
     }
 }

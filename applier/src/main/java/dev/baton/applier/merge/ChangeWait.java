@@ -21,7 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Waits, with no transaction open, for the change that a shard's rows need; or has the rows deferred. */
-final class ChangeWait {
+record ChangeWait(ShardRegistry registry, Clock clock) {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeWait.class);
     private static final Duration POLL = Duration.ofMillis(200);
 
@@ -29,14 +29,6 @@ final class ChangeWait {
     private static final Duration FOR_ABSENT = Duration.ofSeconds(3);
 
     private static final Duration FOR_STILL = Duration.ofMinutes(1);
-
-    private final ShardRegistry registry;
-    private final Clock clock;
-
-    ChangeWait(ShardRegistry registry, Clock clock) {
-        this.clock = clock;
-        this.registry = registry;
-    }
 
     /** Returns false if it is no use to try again. */
     boolean await(WaitingForShards blocked, boolean endless, CountDownLatch stop, Consumer<String> onWait)
@@ -105,8 +97,7 @@ final class ChangeWait {
                 continue;
             }
             // A channel that holds rows waits only at the end of its log, and so has no more changes to bring.
-            for (ShardRecord other :
-                    ShardStore.where(registry.pool, "waiting AND NOT holding AND channel = " + Sql.text(channel))) {
+            for (ShardRecord other : registry.where("waiting AND NOT holding AND channel = " + Sql.text(channel))) {
                 TableDefinition definition = registry.definitionOf(other.target());
                 if (leadsBack(
                         registry.read(
@@ -141,6 +132,6 @@ final class ChangeWait {
     }
 
     private void set(ShardRecord feed, String assignments) throws SQLException {
-        registry.pool.run("UPDATE baton.feed SET " + assignments + " WHERE " + ShardStore.rowOf(feed));
+        registry.pool.run(ShardStore.updating(feed, assignments));
     }
 }

@@ -2,6 +2,7 @@ package dev.baton.applier.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.merge.TableChange.Timing;
 import dev.baton.applier.plan.statements.Clause;
 import dev.baton.applier.plan.statements.ColumnSpec;
 import java.util.ArrayList;
@@ -17,21 +18,21 @@ final class ClauseTiming {
      * @param columns the target's, as {@link ColumnSpec#allOf} gives them
      * @param pending the clauses that have yet to run there
      */
-    static List<TableChange.Timing> of(List<Clause> statement, Map<String, ColumnSpec> columns, List<Clause> pending) {
-        List<TableChange.Timing> timings = new ArrayList<>();
+    static List<Timing> of(List<Clause> statement, Map<String, ColumnSpec> columns, List<Clause> pending) {
+        List<Timing> timings = new ArrayList<>();
         for (Clause clause : statement) {
-            TableChange.Timing alone = alone(clause, columns);
+            Timing alone = alone(clause, columns);
             boolean deferred = pending.stream().anyMatch(earlier -> follows(clause, earlier));
             // The target's column is not the one that the clause starts from, so nothing can be said of its values.
             boolean unknown = deferred && clause.action() == Clause.Action.REDEFINE_COLUMN;
-            timings.add(unknown ? TableChange.Timing.LAST_OPAQUE : deferred ? later(alone) : alone);
+            timings.add(unknown ? Timing.LAST_OPAQUE : deferred ? later(alone) : alone);
         }
         for (boolean moved = true; moved; ) {
             moved = false;
             for (int i = 0; i < statement.size(); i++) {
-                for (int j = 0; j < statement.size() && timings.get(i) == TableChange.Timing.FIRST; j++) {
-                    if (timings.get(j) != TableChange.Timing.FIRST && needs(statement.get(i), statement.get(j))) {
-                        timings.set(i, TableChange.Timing.LAST);
+                for (int j = 0; j < statement.size() && timings.get(i) == Timing.FIRST; j++) {
+                    if (timings.get(j) != Timing.FIRST && needs(statement.get(i), statement.get(j))) {
+                        timings.set(i, Timing.LAST);
                         moved = true;
                     }
                 }
@@ -40,31 +41,30 @@ final class ClauseTiming {
         return timings;
     }
 
-    private static TableChange.Timing later(TableChange.Timing timing) {
-        return timing == TableChange.Timing.FIRST ? TableChange.Timing.LAST : timing;
+    private static Timing later(Timing timing) {
+        return timing == Timing.FIRST ? Timing.LAST : timing;
     }
 
-    private static TableChange.Timing alone(Clause clause, Map<String, ColumnSpec> columns) {
+    private static Timing alone(Clause clause, Map<String, ColumnSpec> columns) {
         return switch (clause.action()) {
-            case RECODE -> TableChange.Timing.LAST_OPAQUE;
-            case SET_DEFAULT -> TableChange.Timing.LAST_DEFAULT;
-            case DROP_COLUMN, RESTRICT -> TableChange.Timing.LAST;
-            case ADD_COLUMN, RENAME_COLUMN, OTHER ->
-                clause.restricts() ? TableChange.Timing.LAST : TableChange.Timing.FIRST;
+            case RECODE -> Timing.LAST_OPAQUE;
+            case SET_DEFAULT -> Timing.LAST_DEFAULT;
+            case DROP_COLUMN, RESTRICT -> Timing.LAST;
+            case ADD_COLUMN, RENAME_COLUMN, OTHER -> clause.restricts() ? Timing.LAST : Timing.FIRST;
             case REDEFINE_COLUMN -> redefining(clause, columns);
         };
     }
 
-    private static TableChange.Timing redefining(Clause clause, Map<String, ColumnSpec> columns) {
+    private static Timing redefining(Clause clause, Map<String, ColumnSpec> columns) {
         ColumnSpec old = columns.get(clause.column());
         ColumnSpec spec = requireNonNull(clause.spec())
                 .inTable(requireNonNull(columns.get("")).charset());
         if (old == null || spec.reinterprets(old)) {
-            return TableChange.Timing.LAST_OPAQUE;
+            return Timing.LAST_OPAQUE;
         } else if (!spec.filling().equals(old.filling())) {
-            return TableChange.Timing.LAST_DEFAULT;
+            return Timing.LAST_DEFAULT;
         }
-        return spec.widens(old) && !clause.restricts() ? TableChange.Timing.FIRST : TableChange.Timing.LAST;
+        return spec.widens(old) && !clause.restricts() ? Timing.FIRST : Timing.LAST;
     }
 
     /** Whether a clause must not run before one of an earlier statement. */

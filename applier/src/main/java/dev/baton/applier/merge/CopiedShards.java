@@ -86,9 +86,7 @@ public final class CopiedShards {
     public List<String> restarting(TableName source) {
         ShardRecord feed = new ShardRecord(
                 registry.shard(source), registry.filter.destinationOf(source), ShardRecord.State.ACTIVE);
-        return List.of(
-                DeferredTransactions.deleting(feed),
-                "UPDATE baton.feed SET holding = FALSE WHERE " + ShardStore.rowOf(feed));
+        return List.of(DeferredTransactions.deleting(feed), ShardStore.updating(feed, "holding = FALSE"));
     }
 
     /** Also works where baton has never run, as for {@code check}. */

@@ -140,8 +140,8 @@ final class DeferredStore {
     }
 
     private static Entry entry(ResultSet row, byte[] bytes) throws SQLException, IOException {
-        FormatDescription format = new FormatDescription(
-                row.getInt("source_version"), 0, false, Byte.MAX_VALUE, row.getBoolean("has_checksums"));
+        FormatDescription format =
+                FormatDescription.ofStoredEvents(row.getInt("source_version"), row.getBoolean("has_checksums"));
         EventReader events = new EventReader(new ByteArrayInputStream(bytes), "the rows that were deferred", 0, format);
         Event first = requireNonNull(events.next());
         return new Entry(

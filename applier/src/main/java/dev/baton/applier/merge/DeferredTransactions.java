@@ -13,7 +13,6 @@ import dev.baton.applier.write.Committer;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.filters.TableName;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -74,7 +73,7 @@ final class DeferredTransactions {
         holding.clear();
         places.clear();
         affected.clear();
-        registry.own("holding").forEach(feed -> holding.put(feed.shard().table(), feed));
+        registry.own("holding").forEach(feed -> holding.put(feed.source(), feed));
         places.putAll(holding);
     }
 
@@ -174,8 +173,8 @@ final class DeferredTransactions {
     void release(List<ShardRecord> free, boolean inPart) throws SQLException, IOException {
         committer.beginOwn();
         for (ShardRecord feed : free) {
-            holding.remove(feed.shard().table());
-            committer.add(new Write.Own("UPDATE baton.feed SET holding = FALSE WHERE " + ShardStore.rowOf(feed)));
+            holding.remove(feed.source());
+            committer.add(new Write.Own(ShardStore.updating(feed, "holding = FALSE")));
         }
         ReleasePlan plan = new ReleasePlan(
                 inPart, (write, staying) -> holds(write.source()) || (!inPart && dependsOn(write, staying)));
@@ -192,22 +191,19 @@ final class DeferredTransactions {
     }
 
     private int apply(DeferredStore.Entry entry, Map<List<Object>, RowConverter> converters) throws SQLException {
-        Event map = entry.tableMap();
-        List<Object> key = List.of(
-                entry.passed(),
-                ByteBuffer.wrap(map.bytes(), TableMap.CONTENT_OFFSET, map.bodyEnd() - TableMap.CONTENT_OFFSET));
+
+        List<Object> key = List.of(entry.passed(), TableMap.content(entry.tableMap()));
         RowConverter converter = converters.get(key);
         try {
             if (converter == null) {
                 converter = new RowConverter(plan(entry));
                 converters.put(key, converter);
             }
-            int count = 0;
-            for (RowRun run : converter.convert(RowsEvent.parse(entry.rows()), entry.zone())) {
+            List<RowRun> runs = converter.convert(RowsEvent.parse(entry.rows()), entry.zone());
+            for (RowRun run : runs) {
                 committer.add(new Write.Rows(run));
-                count += run.changes().size();
             }
-            return count;
+            return RowRun.count(runs);
         } catch (StopException e) {
             throw shards.planner.explain(entry.source(), entry.target(), e);
         } catch (SQLException e) {

@@ -8,7 +8,6 @@ import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.support.Printable;
 import dev.baton.applier.write.Committer;
 import dev.baton.applier.write.batch.Write;
-import dev.baton.filters.Route;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -41,14 +40,14 @@ final class DmlGuard {
 
     /** The reason why the statement cannot run, or null. */
     @Nullable
-    StopException refusal(TableEffects tableEffects, Set<TableName> temporary) throws SQLException {
-        boolean indirect = tableEffects.sources().isEmpty();
-        for (int i = 0; i < tableEffects.sources().size(); i++) {
-            TableName source = tableEffects.sources().get(i);
-            TableName target = tableEffects.targets().get(i);
+    StopException refusal(TableEffects effects, Set<TableName> temporary) throws SQLException {
+        boolean indirect = effects.sources().isEmpty();
+        for (int i = 0; i < effects.sources().size(); i++) {
+            TableName source = effects.sources().get(i);
+            TableName target = effects.targets().get(i);
             TableDefinition table = temporary.contains(target) ? null : catalog.find(target);
             indirect |= table == null
-                    ? !temporary.contains(target) && tableEffects.effect() == TableEffects.Effect.DML
+                    ? !temporary.contains(target) && effects.effect() == TableEffects.Effect.DML
                     : table.hasTriggers();
             if (table != null && !entered.containsKey(source)) {
                 entered.put(
@@ -58,7 +57,7 @@ final class DmlGuard {
             if (registry.safe
                     && (table == null
                             ? registry.routing.addsSourceColumn(source)
-                                    && tableEffects.effect() == TableEffects.Effect.CREATE
+                                    && effects.effect() == TableEffects.Effect.CREATE
                             : column != null && table.indexOf(column) >= 0)) {
                 return refuse("changes " + target + ", and would neither fill nor heed its source column " + column);
             }
@@ -69,7 +68,7 @@ final class DmlGuard {
         if (!registry.safe || (shared().isEmpty() && registry.routing.routes().isEmpty())) {
             return null;
         }
-        for (TableName source : tableEffects.mentions()) {
+        for (TableName source : effects.mentions()) {
             TableName target = registry.filter.destinationOf(source);
             if (isShared(source) && !temporary.contains(target) && catalog.find(target) != null) {
                 return refuse("reads " + target + ", and would see the rows of its other shards too");
@@ -82,12 +81,12 @@ final class DmlGuard {
     }
 
     /** Makes the transaction fail if a shard has joined since the last look. Its record commits before its rows. */
-    void watch(TableEffects tableEffects, Committer committer) throws SQLException {
-        for (int i = 0; i < tableEffects.sources().size() && registry.safe; i++) {
-            if (entered.containsKey(tableEffects.sources().get(i))) {
+    void watch(TableEffects effects, Committer committer) throws SQLException {
+        for (int i = 0; i < effects.sources().size() && registry.safe; i++) {
+            if (entered.containsKey(effects.sources().get(i))) {
                 try {
                     committer.add(new Write.Own("DO (SELECT 1 FROM baton.feed WHERE "
-                            + StoredNames.of(tableEffects.targets().get(i)) + ")"));
+                            + StoredNames.of(effects.targets().get(i)) + ")"));
                 } catch (SQLException e) {
                     throw e.getErrorCode() == SEVERAL_ROWS ? new RetryException("Another shard has joined") : e;
                 }
@@ -96,9 +95,9 @@ final class DmlGuard {
     }
 
     private boolean isShared(TableName source) throws SQLException {
-        Route route = registry.routing.routeOf(source);
+
         return registry.safe
-                && ((route != null && route.merges())
+                && (registry.routing.merges(source)
                         || entered.getOrDefault(source, false)
                         || shared().containsKey(registry.shard(source).table()));
     }
@@ -108,7 +107,7 @@ final class DmlGuard {
             Map<TableName, ShardRecord> feeds = new LinkedHashMap<>();
             registry.own("state <> 'GONE' AND (SELECT COUNT(*) FROM baton.feed AS other WHERE other.target_database"
                             + " = feed.target_database AND other.target_table = feed.target_table) > 1")
-                    .forEach(feed -> feeds.put(feed.shard().table(), feed));
+                    .forEach(feed -> feeds.put(feed.source(), feed));
             shared = feeds;
         }
         return shared;

@@ -10,10 +10,7 @@ import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.support.Printable;
 import dev.baton.filters.Filter;
-import dev.baton.filters.Route;
 import dev.baton.filters.TableName;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,35 +39,35 @@ public final class MergeDryRun {
 
     /** Stops where the applier would, unless it found that the shard has no rows. */
     public void check(StatementPlan.Run plan) {
-        TableEffects tableEffects = plan.tableEffects();
+        TableEffects effects = plan.tableEffects();
         if (options.semantics() != Semantics.SAFE
                 || plan.kind() == StatementPlan.Kind.TEMPORARY
-                || !GUARDED.contains(tableEffects.effect())) {
+                || !GUARDED.contains(effects.effect())) {
             return;
         }
         // A dump starts with such drops, which find nothing.
-        boolean perhapsIdle = plan.repeatable() && tableEffects.verb().equals("DROP");
-        if (tableEffects.effect() == TableEffects.Effect.DROP_DATABASE) {
-            String source = rules.fold(tableEffects.firstName().table());
+        boolean perhapsIdle = plan.repeatable() && effects.verb().equals("DROP");
+        if (effects.effect() == TableEffects.Effect.DROP_DATABASE) {
+            String source = rules.fold(effects.firstName().table());
             String database = plan.objects().get(0).name().database();
             boolean shared = plan.changed().stream()
                     .flatMap(table -> feedsOf(table).stream())
                     .anyMatch(feed -> !feed.shard().channel().equals(options.channel())
-                            || !feed.shard().table().database().equals(source));
+                            || !feed.source().database().equals(source));
             refuseIf(shared || (!perhapsIdle && rules.mergesInto(database)), database);
         }
-        for (int i = 0; i < tableEffects.sources().size(); i++) {
-            Shard shard = new Shard(options.channel(), tableEffects.sources().get(i));
-            Route route = rules.routing().routeOf(shard.table());
-            List<ShardRecord> known = feedsOf(tableEffects.targets().get(i));
-            boolean shared = (route != null && route.merges())
+        for (int i = 0; i < effects.sources().size(); i++) {
+            Shard shard = new Shard(options.channel(), effects.sources().get(i));
+
+            List<ShardRecord> known = feedsOf(effects.targets().get(i));
+            boolean shared = rules.routing().merges(shard.table())
                     || known.stream().anyMatch(feed -> !feed.shard().equals(shard));
             boolean hasWritten = ShardRegistry.find(shard, known)
                     .filter(ShardRecord::isActive)
                     .isPresent();
             refuseIf(
                     shared && (hasWritten || !perhapsIdle),
-                    tableEffects.targets().get(i).toString());
+                    effects.targets().get(i).toString());
         }
     }
 
@@ -83,12 +80,11 @@ public final class MergeDryRun {
     }
 
     private List<ShardRecord> feedsOf(TableName table) {
-        return feeds.computeIfAbsent(table, unused -> {
-            try (Connection connection = target.pool().getConnection()) {
-                return ShardStore.of(connection, table);
-            } catch (SQLException e) {
-                throw TargetErrors.stop("Looking up who feeds " + table, e);
-            }
-        });
+        return feeds.computeIfAbsent(
+                table,
+                unused -> TargetErrors.lookUp(
+                        target.pool(),
+                        "Looking up who feeds " + table,
+                        connection -> ShardStore.of(connection, table)));
     }
 }

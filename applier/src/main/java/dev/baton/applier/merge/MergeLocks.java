@@ -21,21 +21,12 @@ import java.util.stream.Stream;
 /**
  * The named locks under which a channel judges a statement and runs it, so that no other comes in between. They are
  * held on the connection that runs it, since the server finishes a statement whose client has gone.
+ *
+ * @param held those that the channel may have, also from a try that failed
  */
-final class MergeLocks {
+record MergeLocks(WriterConnections writerConnections, Set<String> held, BooleanSupplier stopping) {
     private static final Duration POLL = Duration.ofMillis(20);
     private static final int NAMES_PER_QUERY = 200;
-
-    private final WriterConnections writerConnections;
-    private final BooleanSupplier stopping;
-    private final Set<String> held;
-
-    /** @param held those that the channel may have, also from a try that failed */
-    MergeLocks(WriterConnections writerConnections, Set<String> held, BooleanSupplier stopping) {
-        this.held = held;
-        this.writerConnections = writerConnections;
-        this.stopping = stopping;
-    }
 
     static TableName database(String name) {
         return new TableName(name, "");

@@ -11,6 +11,7 @@ import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.TempFolder;
 import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.Committer;
+import dev.baton.applier.write.InDoubtAnswer;
 import dev.baton.applier.write.NonAtomicWriter;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.filters.TableName;
@@ -64,13 +65,14 @@ public final class MergeStage implements Sink, Closeable {
         registry = shards.registry;
         locks = new MergeLocks(registry.channelTarget.writerConnections(), shards.locks, stopping);
         locks.release();
+        InDoubtAnswer answer = nonAtomicWriter.answer();
         alterRunner = new AlterRunner(registry, nonAtomicWriter);
-        alterRecorder = new AlterRecorder(registry, committer, nonAtomicWriter, alterRunner);
-        sharedCreate = new SharedCreate(registry, nonAtomicWriter);
+        alterRecorder = new AlterRecorder(registry, committer, answer, alterRunner);
+        sharedCreate = new SharedCreate(registry, answer);
         removalGuard = new RemovalGuard(registry, committer, nonAtomicWriter, alterRunner, locks);
         programs = new SharedPrograms(registry, committer, nonAtomicWriter, locks);
         deferred = new DeferredTransactions(shards, committer);
-        deferrer = new TransactionDeferrer(shards, deferred, committer, nonAtomicWriter, appliedCounts, folder);
+        deferrer = new TransactionDeferrer(shards, deferred, committer, answer, appliedCounts, folder);
         shards.deferred = deferred;
         committer.beforeWriting(this::saveEntries);
     }
@@ -141,9 +143,9 @@ public final class MergeStage implements Sink, Closeable {
 
     /** Runs DDL, as far as it is this shard's turn and harms no other. */
     private void runDdl(Step.Statement statement) throws SQLException, IOException {
-        TableEffects tableEffects = statement.plan().tableEffects();
-        TableEffects.Effect effect = tableEffects.effect();
-        deferrer.beforeDdl(tableEffects);
+        TableEffects effects = statement.plan().tableEffects();
+        TableEffects.Effect effect = effects.effect();
+        deferrer.beforeDdl(effects);
         if (effect == TableEffects.Effect.OTHER
                 || committer.hasSteps()
                 || (effect == TableEffects.Effect.OBJECT
@@ -152,7 +154,7 @@ public final class MergeStage implements Sink, Closeable {
             next.accept(statement);
             return;
         }
-        if (effect == TableEffects.Effect.CREATE && tableEffects.selects() && !admits(statement, Set.of())) {
+        if (effect == TableEffects.Effect.CREATE && effects.selects() && !admits(statement, Set.of())) {
             return;
         }
         committer.goDirect();
@@ -168,7 +170,7 @@ public final class MergeStage implements Sink, Closeable {
                 }
             }
             case CREATE -> {
-                if (sharedCreate.table(lock(tableEffects).get(0), tableEffects)) {
+                if (sharedCreate.table(lock(effects).get(0), effects)) {
                     next.accept(statement);
                 }
             }
@@ -196,12 +198,11 @@ public final class MergeStage implements Sink, Closeable {
         }
     }
 
-    private List<SharedTable> lock(TableEffects tableEffects) throws SQLException {
-        locks.take(tableEffects.targets().subList(0, tableEffects.sources().size()));
+    private List<SharedTable> lock(TableEffects effects) throws SQLException {
+        locks.take(effects.targets().subList(0, effects.sources().size()));
         List<SharedTable> tables = new ArrayList<>();
-        for (int i = 0; i < tableEffects.sources().size(); i++) {
-            tables.add(registry.read(
-                    tableEffects.sources().get(i), tableEffects.targets().get(i)));
+        for (int i = 0; i < effects.sources().size(); i++) {
+            tables.add(registry.read(effects.sources().get(i), effects.targets().get(i)));
         }
         return tables;
     }
@@ -240,7 +241,7 @@ public final class MergeStage implements Sink, Closeable {
     private void betweenTransactions() throws SQLException, IOException {
         if (!started) {
             started = true;
-            shards.tidy();
+            shards.forgetUnused();
             for (ShardRecord feed : registry.withPendingChanges()) {
                 settle(registry.read(feed));
             }

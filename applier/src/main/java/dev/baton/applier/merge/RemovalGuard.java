@@ -11,7 +11,6 @@ import dev.baton.applier.write.batch.Write;
 import dev.baton.filters.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -21,39 +20,25 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps one shard's TRUNCATE, DROP, RENAME and partition DDL from reaching the rows of the others. */
-final class RemovalGuard {
+record RemovalGuard(
+        ShardRegistry registry,
+        Committer committer,
+        NonAtomicWriter nonAtomicWriter,
+        AlterRunner alterRunner,
+        MergeLocks locks) {
     private static final Logger LOG = LoggerFactory.getLogger(RemovalGuard.class);
-
-    private final ShardRegistry registry;
-    private final Committer committer;
-    private final NonAtomicWriter nonAtomicWriter;
-    private final AlterRunner alterRunner;
-    private final MergeLocks locks;
-
-    RemovalGuard(
-            ShardRegistry registry,
-            Committer committer,
-            NonAtomicWriter nonAtomicWriter,
-            AlterRunner alterRunner,
-            MergeLocks locks) {
-        this.registry = registry;
-        this.committer = committer;
-        this.nonAtomicWriter = nonAtomicWriter;
-        this.alterRunner = alterRunner;
-        this.locks = locks;
-    }
 
     /** @param tables those that the statement names, in its order */
     void tables(List<SharedTable> tables, Write.Replay statement) throws SQLException {
-        TableEffects tableEffects = statement.plan().tableEffects();
-        TableEffects.Effect effect = tableEffects.effect();
+        TableEffects effects = statement.plan().tableEffects();
+        TableEffects.Effect effect = effects.effect();
         boolean empties = effect == TableEffects.Effect.DROP || effect == TableEffects.Effect.TRUNCATE;
         List<SharedTable> spared = new ArrayList<>();
         boolean byHand = false;
         for (SharedTable table : tables) {
             if (isGuarded(table) && !(empties && isAbandoned(table))) {
                 spared.add(table);
-                byHand |= !(empties && hasNoRows(table)) && requireAnswer(table, tableEffects);
+                byHand |= !(empties && hasNoRows(table)) && requireAnswer(table, effects);
             }
         }
         List<SharedTable> own =
@@ -61,7 +46,7 @@ final class RemovalGuard {
         if (spared.isEmpty()) {
             nonAtomicWriter.runDdl(statement, true);
         } else {
-            leaveOut(tableEffects, byHand);
+            leaveOut(effects, byHand);
             if (effect == TableEffects.Effect.DROP && !own.isEmpty()) {
                 nonAtomicWriter.runDdl(
                         statement.with(statement.plan().instead(StatementPlan.Kind.DDL, dropping(own))), true);
@@ -71,8 +56,8 @@ final class RemovalGuard {
         Set<TableName> gone = goneAfter(effect, tables);
         Set<TableName> done = new HashSet<>();
         for (SharedTable table : tables) {
-            if (done.add(table.feed().shard().table())) {
-                note(table, effect, gone.contains(table.feed().shard().table()), spared.contains(table), records);
+            if (done.add(table.feed().source())) {
+                note(table, effect, gone.contains(table.feed().source()), spared.contains(table), records);
             }
         }
         store(records);
@@ -81,7 +66,7 @@ final class RemovalGuard {
     private static Set<TableName> goneAfter(TableEffects.Effect effect, List<SharedTable> tables) {
         Set<TableName> gone = new HashSet<>();
         for (int i = 0; i < tables.size(); i++) {
-            TableName source = tables.get(i).feed().shard().table();
+            TableName source = tables.get(i).feed().source();
             if (effect == TableEffects.Effect.DROP || (effect == TableEffects.Effect.RENAME && i % 2 == 0)) {
                 gone.add(source);
             } else {
@@ -102,8 +87,7 @@ final class RemovalGuard {
                 records.add(TableHistoryStore.deleting(table.name()));
             }
             records.add(ShardStore.saving(
-                    (spared ? ShardStages.level(table) : feed.at(List.of(), new BitSet(), new BitSet()))
-                            .in(ShardRecord.State.ACTIVE)));
+                    (spared ? ShardStages.level(table) : feed.atStart(List.of())).in(ShardRecord.State.ACTIVE)));
         } else if (effect == TableEffects.Effect.TRUNCATE && feed.holding()) {
             records.add(DeferredTransactions.deleting(feed));
         }
@@ -126,9 +110,9 @@ final class RemovalGuard {
     }
 
     void database(Write.Replay statement) throws SQLException {
-        TableEffects tableEffects = statement.plan().tableEffects();
+        TableEffects effects = statement.plan().tableEffects();
         String name = statement.plan().objects().get(0).name().database();
-        String source = registry.filter.rules().fold(tableEffects.firstName().table());
+        String source = registry.filter.rules().fold(effects.firstName().table());
         List<ShardRecord> own = registry.own("source_database = " + Sql.text(source));
         // Those whose rows stay can hold up a change, which then has to run.
         locks.take(Stream.concat(
@@ -138,31 +122,29 @@ final class RemovalGuard {
                                         || !feed.columns().isEmpty())
                                 .map(ShardRecord::target))
                 .toList());
-        List<ShardRecord> foreign = ShardStore.where(
-                registry.pool,
-                "target_database = " + Sql.text(name) + " AND NOT (channel = " + Sql.text(registry.channel)
-                        + " AND source_database = " + Sql.text(source) + ")");
+        List<ShardRecord> foreign = registry.where("target_database = " + Sql.text(name) + " AND NOT (channel = "
+                + Sql.text(registry.channel) + " AND source_database = " + Sql.text(source) + ")");
         boolean stays =
                 registry.safe && (!foreign.isEmpty() || registry.filter.rules().mergesInto(name));
         List<SharedTable> spared = new ArrayList<>();
         List<SharedTable> elsewhere = new ArrayList<>();
         boolean byHand =
-                stays && own.isEmpty() && !statement.plan().repeatable() && requireAnswer(name, foreign, tableEffects);
+                stays && own.isEmpty() && !statement.plan().repeatable() && requireAnswer(name, foreign, effects);
         for (ShardRecord feed : own) {
             if (stays || isRoutedOut(feed, name)) {
                 SharedTable table = registry.read(feed);
                 boolean guarded = isGuarded(table) && !isAbandoned(table);
                 (guarded ? spared : elsewhere).add(table);
                 if (guarded && !hasNoRows(table)) {
-                    byHand |= requireAnswer(table, tableEffects);
+                    byHand |= requireAnswer(table, effects);
                 } else if (stays && !guarded && table.definition() != null) {
-                    byHand |= requireAnswer(name, foreign, tableEffects);
+                    byHand |= requireAnswer(name, foreign, effects);
                 }
             }
         }
         elsewhere.forEach(this::requireDeletesReplicated);
         if (stays) {
-            leaveOut(tableEffects, byHand);
+            leaveOut(effects, byHand);
         } else {
             nonAtomicWriter.runDdl(
                     elsewhere.isEmpty()
@@ -188,7 +170,7 @@ final class RemovalGuard {
 
     /** Only a route takes a table where the statement cannot follow. Under a rewrite, MySQL's result stands. */
     private boolean isRoutedOut(ShardRecord feed, String database) {
-        TableName source = feed.shard().table();
+        TableName source = feed.source();
         return !feed.target().database().equals(database)
                 && registry.isRouted(feed)
                 && registry.filter.decide(source).applies()
@@ -196,8 +178,7 @@ final class RemovalGuard {
     }
 
     private void requireDeletesReplicated(SharedTable table) {
-        TableName source = table.feed().shard().table();
-        if (registry.filter.narrowings().ignoresDeletes(source) && table.definition() != null) {
+        if (registry.filter.narrowings().ignoresDeletes(table.feed().source()) && table.definition() != null) {
             nonAtomicWriter
                     .answer()
                     .requireApplied(new StopException(
@@ -231,13 +212,13 @@ final class RemovalGuard {
                                 table, registry.sourceColumnOf(table) == null ? "TRUE" : registry.ownRows(table)));
     }
 
-    /** On the lane, since this may scan the table, and only there is a long silence borne. */
+    /** This may scan the table. */
     private boolean holdsRows(SharedTable table, String condition) throws SQLException {
-        return StatementCall.on(registry.channelTarget.writerConnections().main())
+        return registry.mainWriter()
                 .finds("SELECT 1 FROM " + Sql.name(table.name()) + " WHERE " + condition + " LIMIT 1");
     }
 
-    private boolean requireAnswer(SharedTable table, TableEffects tableEffects) {
+    private boolean requireAnswer(SharedTable table, TableEffects effects) {
         String others =
                 table.others().isEmpty() ? "any shard that its --route matches" : SharedTable.show(table.others());
         String own = registry.sourceColumnOf(table) == null
@@ -246,38 +227,37 @@ final class RemovalGuard {
                         + table.feed().origin() + "'";
         return requireAnswer(
                 table.name() + " also holds the rows of " + others,
-                tableEffects,
+                effects,
                 "Make the change by hand to the rows of " + table.feed().shard() + own
                         + ", or leave them as they are.");
     }
 
-    private boolean requireAnswer(String database, List<ShardRecord> foreign, TableEffects tableEffects) {
+    private boolean requireAnswer(String database, List<ShardRecord> foreign, TableEffects effects) {
         return requireAnswer(
                 "Database " + database
                         + (foreign.isEmpty()
                                 ? " is one that several source databases are rewritten to"
                                 : " is also fed by " + SharedTable.show(foreign)),
-                tableEffects,
+                effects,
                 "Drop or empty this source's tables there by hand, or leave them as they are.");
     }
 
     /** Stops, or returns true if the operator has dealt with the statement. */
-    private boolean requireAnswer(String sharing, TableEffects tableEffects, String remedy) {
+    private boolean requireAnswer(String sharing, TableEffects effects, String remedy) {
         nonAtomicWriter
                 .answer()
                 .requireApplied(new StopException(
-                        Printable.of(sharing + ", so one shard's statement cannot run on it: " + tableEffects.text())
-                                + ".",
+                        Printable.of(sharing + ", so one shard's statement cannot run on it: " + effects.text()) + ".",
                         Printable.of(remedy) + " Then go on with --in-doubt=applied."));
         return true;
     }
 
-    private void leaveOut(TableEffects tableEffects, boolean byHand) {
+    private void leaveOut(TableEffects effects, boolean byHand) {
         LOG.info(
                 "Channel {} leaves a statement out of what other shards feed too, since {}: {}",
                 registry.channel,
                 byHand ? "--in-doubt=applied says so" : "its own shard has no rows there",
-                Printable.of(tableEffects.text()));
+                Printable.of(effects.text()));
     }
 
     private static String dropping(List<SharedTable> tables) {

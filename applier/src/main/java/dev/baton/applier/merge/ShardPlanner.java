@@ -39,7 +39,7 @@ final class ShardPlanner {
         TableDefinition definition = planning.catalog().require(target);
         Shard shard = registry.shard(map.name());
         List<ShardRecord> feeds = registry.enter(shard, target);
-        if (feeds.size() <= 1 && registry.routing.routeOf(map.name()) == null) {
+        if (feeds.size() <= 1 && !registry.routing.isRouted(map.name())) {
             return planning.plan(map, version, definition, null);
         }
         try {
@@ -137,7 +137,7 @@ final class ShardPlanner {
                     && !allowedLoss.covers(table.name(), column)
                     && !registry.filter
                             .narrowings()
-                            .ruleFor(feed.shard().table(), column)
+                            .ruleFor(feed.source(), column)
                             .isLeftOut()) {
                 return column;
             }
@@ -172,7 +172,7 @@ final class ShardPlanner {
 
     private void save(ShardRecord old, ShardRecord next) throws SQLException {
         if (!next.equals(old)) {
-            registry.pool.run(ShardStore.saving(next));
+            registry.save(next);
         }
     }
 

@@ -39,6 +39,11 @@ public record ShardRecord(
         this(shard, target, state, List.of(), List.of(), new BitSet(), new BitSet(), false);
     }
 
+    /** The shard's table on its source. */
+    TableName source() {
+        return shard.table();
+    }
+
     /** What its rows hold in a {@code --source-column}. */
     public String origin() {
         return Routing.originOf(shard.channel(), shard.table(), target);
@@ -63,6 +68,11 @@ public record ShardRecord(
 
     ShardRecord at(List<String> nextColumns, BitSet nextPassed, BitSet nextWaived) {
         return new ShardRecord(shard, target, state, seen, List.copyOf(nextColumns), nextPassed, nextWaived, holding);
+    }
+
+    /** Before the first change to a table that is new. */
+    ShardRecord atStart(List<String> names) {
+        return at(names, new BitSet(), new BitSet());
     }
 
     ShardRecord withColumns(List<String> names) {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.TableFilter;
+import dev.baton.applier.plan.statements.Clause;
+import dev.baton.applier.plan.statements.ColumnSpec;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.Catalog;
 import dev.baton.applier.schema.TableDefinition;
@@ -57,13 +59,12 @@ final class ShardRegistry {
     }
 
     boolean isRouted(ShardRecord feed) {
-        return routing.routeOf(feed.shard().table()) != null;
+        return routing.isRouted(feed.source());
     }
 
     /** Whether rows of other shards can be in the table, known or not. */
     boolean isShared(SharedTable table) {
-        Route route = routing.routeOf(table.feed().shard().table());
-        return table.feeds().size() > 1 || (route != null && route.merges());
+        return table.feeds().size() > 1 || routing.merges(table.feed().source());
     }
 
     /** Whether its shards' DDL is matched up. A native replica does no such thing, but it has no routes either. */
@@ -71,8 +72,16 @@ final class ShardRegistry {
         return isShared(table) && (safe || isRouted(table.feed()));
     }
 
+    void save(ShardRecord feed) throws SQLException {
+        pool.run(ShardStore.saving(feed));
+    }
+
+    List<ShardRecord> where(String condition) throws SQLException {
+        return ShardStore.where(pool, condition);
+    }
+
     List<ShardRecord> own(String condition) throws SQLException {
-        return ShardStore.where(pool, "channel = " + Sql.text(channel) + " AND " + condition);
+        return where("channel = " + Sql.text(channel) + " AND " + condition);
     }
 
     List<ShardRecord> withPendingChanges() throws SQLException {
@@ -106,7 +115,7 @@ final class ShardRegistry {
     }
 
     SharedTable read(ShardRecord feed) throws SQLException {
-        return read(feed.shard().table(), feed.target());
+        return read(feed.source(), feed.target());
     }
 
     /** @param definition must have been read first: a commit then shows if the history has moved on from it */
@@ -178,7 +187,7 @@ final class ShardRegistry {
     /** Null unless the table has a column for the shard's origin. */
     @Nullable
     String sourceColumnOf(SharedTable table) {
-        String name = routing.sourceColumnOf(table.feed().shard().table());
+        String name = routing.sourceColumnOf(table.feed().source());
         return name != null && table.definition() != null && table.definition().indexOf(name) >= 0 ? name : null;
     }
 
@@ -193,7 +202,21 @@ final class ShardRegistry {
         TableDefinition definition = table.definition();
         return definition == null
                 ? List.of()
-                : ColumnNames.of(
-                        definition, routing.sourceColumnOf(table.feed().shard().table()));
+                : ColumnNames.of(definition, routing.sourceColumnOf(table.feed().source()));
+    }
+
+    /** When each clause of a new statement would run on a table that has yet to get the pending ones. */
+    List<TableChange.Timing> timingsOf(List<Clause> statement, TableDefinition table, List<Clause> pending) {
+        int version = channelTarget.target().facts().version();
+        return ClauseTiming.of(statement, ColumnSpec.allOf(table.fingerprint(), version), pending);
+    }
+
+    boolean hasOtherChannels() throws SQLException {
+        return pool.finds("SELECT 1 FROM baton.checkpoint WHERE channel <> " + Sql.text(channel) + " LIMIT 1");
+    }
+
+    /** The connection that runs DDL. Only there may a statement take any time. */
+    StatementCall mainWriter() {
+        return sql -> channelTarget.writerConnections().main().session().query(sql);
     }
 }

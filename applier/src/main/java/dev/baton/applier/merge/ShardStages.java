@@ -127,7 +127,7 @@ final class ShardStages {
     static String advice(ShardRecord feed) {
         return "If the shards are in the middle of a change, finish it on each, and go on. If it is no shard of that table, narrow the --route (\\_ is a plain underscore), or leave it out with"
                 + " --replicate-ignore-table="
-                + Printable.of(feed.shard().table().toString()) + ".";
+                + Printable.of(feed.source().toString()) + ".";
     }
 
     /** Whether two lists of names have too little in common to be one table at two stages. */

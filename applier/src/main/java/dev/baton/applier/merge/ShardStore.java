@@ -147,6 +147,10 @@ public final class ShardStore {
         return "DELETE FROM baton.feed WHERE channel = " + Sql.text(channel) + " AND " + StoredNames.of(target);
     }
 
+    static String updating(ShardRecord feed, String assignments) {
+        return "UPDATE baton.feed SET " + assignments + " WHERE " + rowOf(feed);
+    }
+
     static String deleting(ShardRecord feed) {
         return "DELETE FROM baton.feed WHERE " + rowOf(feed);
     }
@@ -154,8 +158,8 @@ public final class ShardStore {
     static String rowOf(ShardRecord feed) {
         return StoredNames.of(feed.target()) + " AND channel = "
                 + Sql.text(feed.shard().channel()) + " AND source_database = "
-                + Sql.text(feed.shard().table().database()) + " AND source_table = "
-                + Sql.text(feed.shard().table().table());
+                + Sql.text(feed.source().database()) + " AND source_table = "
+                + Sql.text(feed.source().table());
     }
 
     private static String insertion(List<ShardRecord> feeds, String ifKnown) {
@@ -164,7 +168,7 @@ public final class ShardStore {
             sql.add(StoredNames.values(
                     StoredNames.sql(feed.target()),
                     Sql.text(feed.shard().channel()),
-                    StoredNames.sql(feed.shard().table()),
+                    StoredNames.sql(feed.source()),
                     Sql.text(feed.state().name()),
                     StoredNames.sql(feed.seen()),
                     StoredNames.sql(feed.columns()),

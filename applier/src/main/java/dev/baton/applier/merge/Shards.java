@@ -62,14 +62,14 @@ public final class Shards implements MappedTable.Planning {
 
     /** @param current whether the channel starts now, so that its log begins with the tables as they are */
     public void listSourceTables(Connection source, boolean current) throws SQLException {
-        tidy();
+        forgetUnused();
         new ShardRegistration(registry, source).take(current);
     }
 
     /** Forgets the tables that the options no longer lead to, and of histories that are nobody's after a reset. */
-    void tidy() throws SQLException {
+    void forgetUnused() throws SQLException {
         for (ShardRecord feed : registry.own("state <> 'GONE'")) {
-            TableName source = feed.shard().table();
+            TableName source = feed.source();
             if (!registry.filter.decide(source).applies()
                     || !registry.filter.destinationOf(source).equals(feed.target())) {
                 registry.pool.run(
@@ -114,7 +114,8 @@ public final class Shards implements MappedTable.Planning {
     }
 
     /** Returns true, perhaps after a long wait, if the stop was for other shards and the channel can try again. */
-    public boolean outwait(StopException stop, CountDownLatch cancelled, Clock clock) throws InterruptedException {
+    public boolean waitForShards(StopException stop, CountDownLatch cancelled, Clock clock)
+            throws InterruptedException {
         if (!(stop.getCause() instanceof WaitingForShards blocked)) {
             return false;
         }

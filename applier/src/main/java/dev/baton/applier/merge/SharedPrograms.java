@@ -2,6 +2,7 @@ package dev.baton.applier.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.TableEffects;
@@ -14,41 +15,30 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs each statement about a view, routine, trigger or event once, however many shards bring it. */
-final class SharedPrograms {
+record SharedPrograms(ShardRegistry registry, Committer committer, NonAtomicWriter nonAtomicWriter, MergeLocks locks) {
     private static final Logger LOG = LoggerFactory.getLogger(SharedPrograms.class);
     private static final int KEPT = 50;
 
     private record Entry(int number, String key, String text, List<String> shards) {}
 
-    private final ShardRegistry registry;
-    private final Committer committer;
-    private final NonAtomicWriter nonAtomicWriter;
-    private final MergeLocks locks;
-
-    SharedPrograms(ShardRegistry registry, Committer committer, NonAtomicWriter nonAtomicWriter, MergeLocks locks) {
-        this.registry = registry;
-        this.committer = committer;
-        this.nonAtomicWriter = nonAtomicWriter;
-        this.locks = locks;
-    }
-
     void run(Write.Replay statement) throws SQLException {
         StatementPlan.Run plan = statement.plan();
-        TableEffects tableEffects = plan.tableEffects();
+        TableEffects effects = plan.tableEffects();
         boolean view = plan.objects().isEmpty();
         TableName name = view ? plan.changed().get(0) : plan.objects().get(0).name();
         String kind = Sql.text(view ? "VIEW" : plan.objects().get(0).type().name());
         String rows = StoredNames.of(name) + " AND kind = " + kind;
         String shard = registry.channel + ":"
-                + registry.filter.rules().fold(tableEffects.firstName().database());
-        String key = tableEffects.verb().equals("DROP")
+                + registry.filter.rules().fold(effects.firstName().database());
+        String key = effects.verb().equals("DROP")
                 ? "DROP"
-                : UUID.nameUUIDFromBytes(tableEffects.key().getBytes(UTF_8)).toString();
+                : UUID.nameUUIDFromBytes(effects.key().getBytes(UTF_8)).toString();
 
         locks.take(List.of(name));
         List<Entry> entries = read(rows);
@@ -66,15 +56,10 @@ final class SharedPrograms {
                 .filter(entry -> !entry.key.equals("DROP"))
                 .findFirst()
                 .orElse(null);
-        if (same == null
-                && other != null
-                && (last >= 0 || (tableEffects.verb().equals("CREATE") && !plan.repeatable()))) {
-            same = nonAtomicWriter
-                            .answer()
-                            .ask(() -> AlterRecorder.conflict(
-                                    name, other.shards.get(0), other.text, shard, tableEffects.text()))
-                    ? other
-                    : null;
+        if (same == null && other != null && (last >= 0 || (effects.verb().equals("CREATE") && !plan.repeatable()))) {
+            Supplier<StopException> conflict =
+                    () -> AlterRecorder.conflict(name, other.shards.get(0), other.text, shard, effects.text());
+            same = nonAtomicWriter.answer().ask(conflict) ? other : null;
         }
         if (same != null) {
             LOG.info("{} has the change of {} already", name, shard);
@@ -92,7 +77,7 @@ final class SharedPrograms {
                         kind,
                         Integer.toString(number),
                         Sql.text(key),
-                        Sql.text(tableEffects.text()),
+                        Sql.text(effects.text()),
                         Sql.text(shard))));
         committer.add(
                 new Write.Own("DELETE FROM baton.object_change WHERE " + rows + " AND number < " + (number - KEPT)));
@@ -105,8 +90,7 @@ final class SharedPrograms {
                 && entries.stream()
                         .flatMap(entry -> entry.shards.stream())
                         .noneMatch(shard -> shard.startsWith(registry.channel + ":"))
-                && !registry.pool.finds(
-                        "SELECT 1 FROM baton.checkpoint WHERE channel <> " + Sql.text(registry.channel) + " LIMIT 1");
+                && !registry.hasOtherChannels();
     }
 
     /** The objects of a database go with it. */

@@ -2,7 +2,6 @@ package dev.baton.applier.merge;
 
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.Target;
-import dev.baton.applier.write.connection.WriterConnection;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,10 +14,6 @@ interface StatementCall {
     static StatementCall on(Connection connection) throws SQLException {
         RawQuery raw = new RawQuery(connection);
         return sql -> raw.run(sql).get(0);
-    }
-
-    static StatementCall on(WriterConnection writerConnection) {
-        return sql -> writerConnection.session().query(sql);
     }
 
     /** Holds a connection only for the time of each statement. */

@@ -1,5 +1,6 @@
 package dev.baton.applier.merge;
 
+import dev.baton.applier.merge.TableChange.Timing;
 import dev.baton.applier.plan.rows.Alignment;
 import dev.baton.applier.plan.statements.Clause;
 import java.util.ArrayList;
@@ -69,8 +70,7 @@ record TableHistory(List<TableChange> changes) {
     /** What is to run next, as one statement. */
     List<TableChange> due(List<ShardRecord> feeds) {
         List<TableChange> due = where(change -> !change.isDone()
-                && (change.timing() == TableChange.Timing.FIRST
-                        || awaitedFor(change, feeds).isEmpty()));
+                && (change.timing() == Timing.FIRST || awaitedFor(change, feeds).isEmpty()));
         return due.isEmpty() ? due : statements(due).get(0);
     }
 
@@ -140,18 +140,18 @@ record TableHistory(List<TableChange> changes) {
         Set<String> retyped = new HashSet<>();
         Set<String> required = new HashSet<>();
         for (String column : columns) {
-            Trail trail = new Trail(column);
-            undone.forEach(trail::undo);
-            missed.forEach(trail::redo);
-            if (trail.lost) {
+            TracedColumn traced = new TracedColumn(column);
+            undone.forEach(traced::undo);
+            missed.forEach(traced::redo);
+            if (traced.lost) {
                 return null;
             }
-            places.add(trail.name);
-            if (trail.retyped) {
-                retyped.add(trail.name);
+            places.add(traced.name);
+            if (traced.retyped) {
+                retyped.add(traced.name);
             }
-            if (trail.required) {
-                required.add(trail.name);
+            if (traced.required) {
+                required.add(traced.name);
             }
         }
         return new Alignment(places, retyped, required);
@@ -173,13 +173,13 @@ record TableHistory(List<TableChange> changes) {
     }
 
     /** One column on its way through statements. */
-    private static final class Trail {
+    private static final class TracedColumn {
         String name;
         boolean retyped;
         boolean required;
         boolean lost;
 
-        Trail(String name) {
+        TracedColumn(String name) {
             this.name = name;
         }
 
@@ -189,7 +189,7 @@ record TableHistory(List<TableChange> changes) {
                 Clause clause = change.clause();
                 if (clause.newName().equals(later) || clause.action() == Clause.Action.RECODE) {
                     lost |= clause.action() == Clause.Action.ADD_COLUMN;
-                    cross(change, clause.column());
+                    follow(change, clause.column());
                 }
             }
         }
@@ -200,16 +200,16 @@ record TableHistory(List<TableChange> changes) {
                 Clause clause = change.clause();
                 boolean concerns = clause.column().equals(earlier) && clause.action() != Clause.Action.ADD_COLUMN;
                 if (!earlier.equals(Alignment.DROPPED) && (concerns || clause.action() == Clause.Action.RECODE)) {
-                    cross(change, clause.newName());
+                    follow(change, clause.newName());
                 }
             }
         }
 
-        private void cross(TableChange change, String next) {
+        private void follow(TableChange change, String next) {
             name = change.clause().action() == Clause.Action.RECODE ? name : next;
             retyped |= change.clause().action() == Clause.Action.REDEFINE_COLUMN;
-            required |= change.timing() == TableChange.Timing.LAST_DEFAULT;
-            lost |= change.timing() == TableChange.Timing.LAST_OPAQUE;
+            required |= change.timing() == Timing.LAST_DEFAULT;
+            lost |= change.timing() == Timing.LAST_OPAQUE;
         }
     }
 }

@@ -11,8 +11,8 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.RetryException;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rows.EventNarrower;
+import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.statements.Clause;
-import dev.baton.applier.plan.statements.ColumnSpec;
 import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.support.OwnerOnly;
@@ -20,7 +20,7 @@ import dev.baton.applier.support.Printable;
 import dev.baton.applier.support.TempFolder;
 import dev.baton.applier.write.AppliedCounts;
 import dev.baton.applier.write.Committer;
-import dev.baton.applier.write.NonAtomicWriter;
+import dev.baton.applier.write.InDoubtAnswer;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.filters.TableName;
 import java.io.Closeable;
@@ -42,7 +42,7 @@ final class TransactionDeferrer implements Closeable {
     private final ShardRegistry registry;
     private final DeferredTransactions deferred;
     private final Committer committer;
-    private final NonAtomicWriter nonAtomicWriter;
+    private final InDoubtAnswer answer;
     private final AppliedCounts appliedCounts;
     private final TempFolder folder;
     private @Nullable Event first;
@@ -54,14 +54,14 @@ final class TransactionDeferrer implements Closeable {
             Shards shards,
             DeferredTransactions deferred,
             Committer committer,
-            NonAtomicWriter nonAtomicWriter,
+            InDoubtAnswer answer,
             AppliedCounts appliedCounts,
             TempFolder folder) {
         this.appliedCounts = appliedCounts;
         this.shards = shards;
         this.deferred = deferred;
         this.committer = committer;
-        this.nonAtomicWriter = nonAtomicWriter;
+        this.answer = answer;
         this.folder = folder;
         registry = shards.registry;
     }
@@ -78,23 +78,15 @@ final class TransactionDeferrer implements Closeable {
         return !deferred.isEmpty();
     }
 
-    /** Whether the table's rows cannot even be planned for now. */
-    boolean holds(TableName source) {
-        return deferred.holds(source);
-    }
-
     /** Returns false if the rows are to be applied. */
     boolean takes(Event tableMap, RowsEvent rows, String zone) throws SQLException, IOException {
         TableName source = TableMap.parseName(tableMap);
-        List<Event> left = registry.filter.narrowings().narrows(source)
-                ? new EventNarrower(
-                                TableMap.parse(tableMap),
-                                null,
-                                registry.filter.narrowings(),
-                                registry.channelTarget.charsets())
+        Narrowings rules = registry.filter.narrowings();
+        List<Event> left = rules.narrows(source)
+                ? new EventNarrower(TableMap.parse(tableMap), null, rules, registry.channelTarget.charsets())
                         .narrow(rows)
                 : List.of(rows.event());
-        if (!holds(source)
+        if (!deferred.holds(source)
                 && (shards.inPart
                         || !deferred.affectedBy(writeOf(tableMap, rows.event())).transactional())) {
             return false;
@@ -112,7 +104,7 @@ final class TransactionDeferrer implements Closeable {
                 hold(item);
             }
         }
-        return deferral != null || holds(source);
+        return deferral != null || deferred.holds(source);
     }
 
     /** Notes a SAVEPOINT or ROLLBACK TO that has been added to the transaction. */
@@ -163,16 +155,13 @@ final class TransactionDeferrer implements Closeable {
     }
 
     /** A statement cannot be deferred, so it may neither read nor change what waits. */
-    void beforeDml(TableEffects tableEffects) throws SQLException {
+    void beforeDml(TableEffects effects) throws SQLException {
         if (!isActive()) {
             return;
         }
         ranStatement = true;
-        boolean waits = deferral != null;
-        for (TableName source : tableEffects.sources()) {
-            waits = waits || deferred.mustWait(write(source, false));
-        }
-        for (TableName source : tableEffects.mentions()) {
+        boolean waits = deferral != null || anyMustWait(effects.sources());
+        for (TableName source : effects.mentions()) {
             waits = waits || deferred.isBehind(registry.filter.destinationOf(source));
         }
         if (waits) {
@@ -180,50 +169,46 @@ final class TransactionDeferrer implements Closeable {
         }
     }
 
-    void beforeDdl(TableEffects tableEffects) throws SQLException {
-        if (isActive() && overtakesWrongly(tableEffects)) {
-            refuse("A statement must come after transactions that are deferred: " + Printable.of(tableEffects.text()));
+    void beforeDdl(TableEffects effects) throws SQLException {
+        if (isActive() && overtakesWrongly(effects)) {
+            refuse("A statement must come after transactions that are deferred: " + Printable.of(effects.text()));
         }
     }
 
-    private boolean overtakesWrongly(TableEffects tableEffects) throws SQLException {
-        switch (tableEffects.effect()) {
-            case ALTER -> {
-                return deferred.followers().contains(tableEffects.sources().get(0)) && !keepsRowsReadable(tableEffects);
-            }
+    private boolean overtakesWrongly(TableEffects effects) throws SQLException {
+        return switch (effects.effect()) {
+            case ALTER -> deferred.followers().contains(effects.sources().get(0)) && !keepsRowsReadable(effects);
             case DROP_DATABASE -> {
                 String database =
-                        registry.filter.rules().fold(tableEffects.firstName().table());
-                return deferred.followers().stream()
+                        registry.filter.rules().fold(effects.firstName().table());
+                yield deferred.followers().stream()
                         .anyMatch(source -> source.database().equals(database));
             }
-            case TRUNCATE, DROP, RENAME, PARTITION -> {
-                for (TableName source : tableEffects.sources()) {
-                    if (!holds(source) && deferred.mustWait(write(source, false))) {
-                        return true;
-                    }
-                }
-                return false;
-            }
-            default -> {
-                return false;
+            case TRUNCATE, DROP, RENAME, PARTITION ->
+                anyMustWait(effects.sources().stream()
+                        .filter(source -> !deferred.holds(source))
+                        .toList());
+            default -> false;
+        };
+    }
+
+    private boolean anyMustWait(List<TableName> sources) throws SQLException {
+        for (TableName source : sources) {
+            if (deferred.mustWait(write(source, false))) {
+                return true;
             }
         }
+        return false;
     }
 
     /** Whether rows from before the ALTER give the same result if they are applied after it. */
-    private boolean keepsRowsReadable(TableEffects tableEffects) throws SQLException {
-        TableDefinition table = registry.definitionOf(tableEffects.targets().get(0));
+    private boolean keepsRowsReadable(TableEffects effects) throws SQLException {
+        TableDefinition table = registry.definitionOf(effects.targets().get(0));
         if (table == null) {
             return true;
         }
-        List<Clause> clauses = tableEffects.clauses();
-        List<TableChange.Timing> timings = ClauseTiming.of(
-                clauses,
-                ColumnSpec.allOf(
-                        table.fingerprint(),
-                        registry.channelTarget.target().facts().version()),
-                List.of());
+        List<Clause> clauses = effects.clauses();
+        List<TableChange.Timing> timings = registry.timingsOf(clauses, table, List.of());
         for (int i = 0; i < clauses.size(); i++) {
             Clause clause = clauses.get(i);
             boolean fills = AlterRecorder.adds(clause, spec -> spec.counts() || spec.computesDefault());
@@ -239,7 +224,7 @@ final class TransactionDeferrer implements Closeable {
         if (shards.inPart) {
             return;
         }
-        if (nonAtomicWriter.answer().saysRetry()) {
+        if (answer.saysRetry()) {
             shards.inPart = true;
             throw again();
         }

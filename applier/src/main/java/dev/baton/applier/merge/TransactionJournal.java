@@ -46,7 +46,7 @@ final class TransactionJournal implements Closeable {
                 String text = in.readUTF();
                 List<Event> events = new ArrayList<>();
                 for (int count = in.readInt(); count > 0; count--) {
-                    FormatDescription format = new FormatDescription(in.readInt(), 0, false, Byte.MAX_VALUE, false);
+                    FormatDescription format = FormatDescription.ofStoredEvents(in.readInt(), false);
                     events.add(new Event(in.readNBytes(in.readInt()), format, file.toString(), 0));
                 }
                 reader.accept(new Item(text, events));

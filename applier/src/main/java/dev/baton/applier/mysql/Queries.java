@@ -32,11 +32,19 @@ public final class Queries {
     /** Runs the statements of {@code sql} in one round trip, and gives each one's rows to its handler. */
     public static void forEachRow(Connection connection, String sql, List<String> arguments, RowHandler... handlers)
             throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            for (int i = 0; i < arguments.size(); i++) {
-                statement.setString(i + 1, arguments.get(i));
+        // The driver could take a question mark in a quoted name for a parameter, so only SQL with arguments is
+        // prepared.
+        try (Statement statement =
+                arguments.isEmpty() ? connection.createStatement() : connection.prepareStatement(sql)) {
+            if (statement instanceof PreparedStatement prepared) {
+                for (int i = 0; i < arguments.size(); i++) {
+                    prepared.setString(i + 1, arguments.get(i));
+                }
+                prepared.execute();
+            } else {
+                statement.setEscapeProcessing(false);
+                statement.execute(sql);
             }
-            statement.execute();
             for (RowHandler handler : handlers) {
                 ResultSet rows = statement.getResultSet();
                 while (rows.next()) {
@@ -66,8 +74,14 @@ public final class Queries {
 
     /** On a connection from the pool. */
     public static List<String> strings(DataSource pool, String sql, String... arguments) throws SQLException {
+        return list(pool, sql, row -> row.getString(1), arguments);
+    }
+
+    /** On a connection from the pool. */
+    public static <T> List<T> list(DataSource pool, String sql, RowMapper<T> mapper, String... arguments)
+            throws SQLException {
         try (Connection connection = pool.getConnection()) {
-            return strings(connection, sql, arguments);
+            return list(connection, sql, mapper, arguments);
         }
     }
 

@@ -111,7 +111,7 @@ final class QueryPlanner {
             if (alone && merges) {
                 planWithSwaps(query);
             } else {
-                hand(stepFor(query, alone ? StatementPlanner.Origin.LOG : StatementPlanner.Origin.TRANSACTION));
+                emit(stepFor(query, alone ? StatementPlanner.Origin.LOG : StatementPlanner.Origin.TRANSACTION));
             }
             Path loadFile = loadFile(query);
             if (loadFile != null) {
@@ -128,16 +128,16 @@ final class QueryPlanner {
         QueryEvent alter = swaps.follow(query, version);
         Map<TableName, @Nullable ShardCopy> changes = swaps.takeChanges();
         if (alter == null) {
-            hand(stepFor(query, StatementPlanner.Origin.LOG));
+            emit(stepFor(query, StatementPlanner.Origin.LOG));
         } else if (alter.sql().length > 0) {
-            hand(stepFor(alter, StatementPlanner.Origin.ADAPTED));
+            emit(stepFor(alter, StatementPlanner.Origin.ADAPTED));
         }
         for (Map.Entry<TableName, @Nullable ShardCopy> change : changes.entrySet()) {
             sink.accept(new Step.ShardCopyChange(change.getKey(), change.getValue()));
         }
     }
 
-    private void hand(Step step) throws SQLException, IOException {
+    private void emit(Step step) throws SQLException, IOException {
         if (step instanceof Step.Statement statement) {
             if (statement.plan().kind() == StatementPlan.Kind.DDL) {
                 beforeDdl.accept(statement.plan());

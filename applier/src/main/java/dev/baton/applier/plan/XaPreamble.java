@@ -75,8 +75,7 @@ record XaPreamble(FormatDescription format, @Nullable Original original) {
         ByteReader fields = next(in, 5);
         int version = (int) fields.unsigned(4);
         int flags = fields.u8();
-        FormatDescription format =
-                new FormatDescription(version, 0, false, Byte.MAX_VALUE, (flags & HAS_CHECKSUMS) != 0);
+        FormatDescription format = FormatDescription.ofStoredEvents(version, (flags & HAS_CHECKSUMS) != 0);
         if ((flags & HAS_ORIGINAL) == 0) {
             return new XaPreamble(format, null);
         }
@@ -97,14 +96,13 @@ record XaPreamble(FormatDescription format, @Nullable Original original) {
                 .littleEndian(format.version(), 4)
                 .u8((format.hasChecksums() ? HAS_CHECKSUMS : 0) | (original == null ? 0 : HAS_ORIGINAL));
         if (original != null) {
-            ByteSink rest = text(text(new ByteSink(), original.rules), original.file);
-            text(rest.packed(original.offset), original.start);
+            ByteSink rest = new ByteSink()
+                    .packed(original.rules)
+                    .packed(original.file)
+                    .packed(original.offset)
+                    .packed(original.start);
             out.littleEndian(rest.size(), 2).bytes(rest.toArray());
         }
         return out.toArray();
-    }
-
-    private static ByteSink text(ByteSink out, String text) {
-        return out.packed(text.getBytes(UTF_8).length).text(text);
     }
 }

@@ -12,7 +12,6 @@ import dev.baton.applier.mysql.target.Grants;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -111,15 +110,7 @@ public final class Catalog {
                     SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES
                       WHERE TABLE_TYPE = 'BASE TABLE' AND ENGINE <> 'InnoDB'
                       AND TABLE_SCHEMA NOT IN ('mysql', 'performance_schema') LIMIT 1""";
-            List<TableName> found = new ArrayList<>();
-            try (Connection connection = pool.getConnection()) {
-                Queries.forEachRow(
-                        connection,
-                        sql,
-                        List.of(),
-                        row -> found.add(new TableName(row.getString(1), row.getString(2))));
-            }
-            nonTransactional = found;
+            nonTransactional = Queries.list(pool, sql, row -> new TableName(row.getString(1), row.getString(2)));
         }
         return nonTransactional.isEmpty() ? null : nonTransactional.get(0);
     }
@@ -183,11 +174,7 @@ public final class Catalog {
         if (missed == FEW_MISSES) {
             String sql =
                     "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE' AND TABLE_SCHEMA = ?";
-            unread.put(
-                    database,
-                    Queries.strings(pool, sql, database).stream()
-                            .map(table -> new TableName(database, table))
-                            .toList());
+            unread.put(database, Queries.list(pool, sql, row -> new TableName(database, row.getString(1)), database));
         }
         List<TableName> tables = unread.getOrDefault(database, List.of());
         return missed * BULK_ADVANTAGE >= tables.size() && unread.remove(database) != null ? tables : List.of();

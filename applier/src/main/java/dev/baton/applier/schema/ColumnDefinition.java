@@ -36,39 +36,6 @@ public record ColumnDefinition(
         @Nullable String defaultValue,
         List<String> uses) {
 
-    /** A column whose members are exact as they are. */
-    public ColumnDefinition(
-            String name,
-            String sqlType,
-            WireType wire,
-            boolean unsigned,
-            boolean nullable,
-            Collation collation,
-            int precision,
-            @Nullable Integer scale,
-            List<String> members,
-            @Nullable Long srid,
-            Filling filling,
-            boolean updatesToNow) {
-        this(
-                name,
-                sqlType,
-                wire,
-                unsigned,
-                nullable,
-                collation,
-                precision,
-                scale,
-                members,
-                srid,
-                filling,
-                updatesToNow,
-                members,
-                false,
-                null,
-                List.of());
-    }
-
     /** @param exact null if they cannot be read */
     ColumnDefinition withExactMembers(@Nullable List<String> exact) {
         return new ColumnDefinition(

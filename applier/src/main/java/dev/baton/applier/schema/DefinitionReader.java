@@ -1,6 +1,5 @@
 package dev.baton.applier.schema;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Queries;
@@ -10,7 +9,6 @@ import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,11 +40,6 @@ final class DefinitionReader {
               FROM information_schema.REFERENTIAL_CONSTRAINTS AS own WHERE (%4$s) OR (%5$s)""";
     private static final int FIRST_WITH_DICTIONARY = 8;
     private static final int SCOPES_IN_QUERIES = 7;
-    private static final String FOREIGN_KEY_COLUMNS = """
-            SELECT CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME
-              FROM information_schema.KEY_COLUMN_USAGE
-              WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND REFERENCED_TABLE_NAME IS NOT NULL
-              ORDER BY ORDINAL_POSITION""";
 
     private final Connection connection;
     private final Function<String, Collation> collations;
@@ -56,7 +49,6 @@ final class DefinitionReader {
     private final CascadeReader cascades;
     private final Map<TableName, Set<String>> references = new HashMap<>();
     private final Map<TableName, Draft> drafts = new HashMap<>();
-    private final Map<TableName, Map<String, ForeignKeyDraft>> foreignKeysByChild = new HashMap<>();
 
     DefinitionReader(
             Connection connection, Function<String, Collation> collations, boolean ignoreCase, boolean seesAllTables)
@@ -72,7 +64,10 @@ final class DefinitionReader {
     /** Reads one table, or all of a database. A reader serves one call. */
     Map<TableName, TableDefinition> read(List<TableName> tables) throws SQLException {
         List<String> fingerprints = Fingerprints.of(tables, new RawQuery(connection)::run);
-        readReferencesTo(tables);
+        // An older server is only ever a source.
+        if (hasDictionary) {
+            references.putAll(Dependents.referencesTo(tables, new RawQuery(connection)::run));
+        }
         readDrafts(tables.get(0).database(), tables.size() == 1 ? tables.get(0).table() : null);
         Map<TableName, TableDefinition> definitions = new HashMap<>();
         for (int i = 0; i < tables.size(); i++) {
@@ -83,13 +78,6 @@ final class DefinitionReader {
             }
         }
         return definitions;
-    }
-
-    /** An older server is only ever a source. */
-    private void readReferencesTo(List<TableName> tables) throws SQLException {
-        if (hasDictionary) {
-            references.putAll(Dependents.referencesTo(tables, new RawQuery(connection)::run));
-        }
     }
 
     private void readDrafts(String database, @Nullable String table) throws SQLException {
@@ -104,6 +92,7 @@ final class DefinitionReader {
         for (int i = 0; i < SCOPES_IN_QUERIES; i++) {
             arguments.addAll(table == null ? List.of(database) : List.of(database, table));
         }
+        ForeignKeyReader foreignKeys = new ForeignKeyReader(this::name);
         Queries.forEachRow(
                 connection,
                 sql,
@@ -113,9 +102,13 @@ final class DefinitionReader {
                 row -> draft(database, row).addKeyPart(row),
                 row -> draft(database, row).hasChecks = true,
                 row -> draft(database, row).hasTriggers = true,
-                this::addForeignKey);
-        for (TableName child : foreignKeysByChild.keySet()) {
-            readForeignKeysOf(child);
+                foreignKeys::add);
+        for (ForeignKey key : foreignKeys.read(connection)) {
+            Stream.of(key.child(), key.parent())
+                    .distinct()
+                    .map(drafts::get)
+                    .filter(Objects::nonNull)
+                    .forEach(draft -> draft.foreignKeys.add(key));
         }
     }
 
@@ -125,20 +118,16 @@ final class DefinitionReader {
         if (keys.stream().filter(key -> !key.isPrimary()).count() < 2) {
             return;
         }
-        List<String> order = new ArrayList<>();
-        try (Statement show = connection.createStatement()) {
-            show.setEscapeProcessing(false);
-            ResultSet parts = show.executeQuery("SHOW INDEX FROM " + Sql.name(table));
-            while (parts.next()) {
-                order.add(parts.getString("Key_name"));
-            }
+        try {
+            List<String> order =
+                    Queries.list(connection, "SHOW INDEX FROM " + Sql.name(table), row -> row.getString("Key_name"));
+            keys.sort(Comparator.comparingInt(key -> order.indexOf(key.name())));
         } catch (SQLException e) {
             // Another channel may drop one table while the whole database is being read.
             if (e.getErrorCode() != ErrorNumber.NO_SUCH_TABLE) {
                 throw e;
             }
         }
-        keys.sort(Comparator.comparingInt(key -> order.indexOf(key.name())));
     }
 
     private Draft draft(String database, ResultSet row) throws SQLException {
@@ -148,64 +137,6 @@ final class DefinitionReader {
     private TableName name(String database, String table) {
         TableName name = new TableName(database, table);
         return ignoreCase ? name.lower() : name;
-    }
-
-    private void addForeignKey(ResultSet row) throws SQLException {
-        foreignKeysByChild
-                .computeIfAbsent(name(row.getString(1), row.getString(2)), unused -> new TreeMap<>())
-                .put(
-                        row.getString(3),
-                        new ForeignKeyDraft(cascades(row.getString(4)), cascades(row.getString(5)), row.getBoolean(6)));
-    }
-
-    private static boolean cascades(String rule) {
-        return !rule.equals("RESTRICT") && !rule.equals("NO ACTION");
-    }
-
-    private void readForeignKeysOf(TableName child) throws SQLException {
-        Map<String, ForeignKeyDraft> keys = requireNonNull(foreignKeysByChild.get(child));
-        Queries.forEachRow(connection, FOREIGN_KEY_COLUMNS, List.of(child.database(), child.table()), row -> {
-            ForeignKeyDraft key = keys.get(row.getString(1));
-            if (key != null) {
-                key.childColumns.add(row.getString(2));
-                key.parent = name(row.getString(3), row.getString(4));
-                key.parentColumns.add(row.getString(5));
-            }
-        });
-        for (ForeignKeyDraft draft : keys.values()) {
-            if (draft.parent != null) {
-                ForeignKey key = new ForeignKey(
-                        child,
-                        draft.childColumns,
-                        draft.parent,
-                        draft.parentColumns,
-                        draft.onDelete,
-                        draft.onUpdate,
-                        draft.childIsParent);
-                Stream.of(child, draft.parent)
-                        .distinct()
-                        .map(drafts::get)
-                        .filter(Objects::nonNull)
-                        .forEach(table -> table.foreignKeys.add(key));
-            }
-        }
-    }
-
-    private static final class ForeignKeyDraft {
-        final boolean onDelete;
-        final boolean onUpdate;
-        final boolean childIsParent;
-        final List<String> childColumns = new ArrayList<>();
-        final List<String> parentColumns = new ArrayList<>();
-
-        @Nullable
-        TableName parent;
-
-        ForeignKeyDraft(boolean onDelete, boolean onUpdate, boolean childIsParent) {
-            this.childIsParent = childIsParent;
-            this.onDelete = onDelete;
-            this.onUpdate = onUpdate;
-        }
     }
 
     private static final class KeyDraft {

@@ -28,30 +28,6 @@ public record TableDefinition(
         String fingerprint,
         ForeignKeyVisibility relatives) {
 
-    /** A table that is on no server, and so has no foreign keys but those listed. */
-    public TableDefinition(
-            TableName name,
-            boolean transactional,
-            List<ColumnDefinition> columns,
-            List<UniqueKey> uniqueKeys,
-            List<ForeignKey> foreignKeys,
-            boolean hasChecks,
-            boolean hasTriggers,
-            boolean hasGeneratedKey,
-            String fingerprint) {
-        this(
-                name,
-                transactional,
-                columns,
-                uniqueKeys,
-                foreignKeys,
-                hasChecks,
-                hasTriggers,
-                hasGeneratedKey,
-                fingerprint,
-                ForeignKeyVisibility.ALL_KNOWN);
-    }
-
     /** The same keys and traits, for a table that is only planned. */
     public TableDefinition withColumns(TableName newName, List<ColumnDefinition> newColumns) {
         return new TableDefinition(

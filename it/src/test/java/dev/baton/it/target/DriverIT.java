@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mysql.cj.Messages;
+import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.ServerAddress;
+import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.driver.DriverCollations;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.driver.RawRows;
@@ -58,6 +60,13 @@ class DriverIT {
         byte[] sql = "SELECT HEX(_binary'ÿ{d ?}') and more".getBytes(ISO_8859_1);
 
         assertThat(value(raw.run(sql, sql.length - " and more".length()))).isEqualTo("FF7B64203F7D");
+    }
+
+    @Test
+    void aQuestionMarkInANameIsNoParameter() throws SQLException {
+        String sql = "SELECT " + Sql.name("a\\") + "." + Sql.name("?") + " FROM (SELECT 7 AS `?`) AS `a\\`";
+
+        assertThat(Queries.string(connection, sql)).isEqualTo("7");
     }
 
     @Test

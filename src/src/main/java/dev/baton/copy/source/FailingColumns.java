@@ -4,6 +4,7 @@ import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.ForeignKeyVisibility;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.copy.scan.LiveSource;
 import dev.baton.filters.TableName;
@@ -72,7 +73,8 @@ final class FailingColumns {
                 table.hasChecks(),
                 table.hasTriggers(),
                 table.hasGeneratedKey(),
-                table.fingerprint());
+                table.fingerprint(),
+                ForeignKeyVisibility.ALL_KNOWN);
     }
 
     private static List<String> keyOf(TableDefinition table) {

@@ -8,8 +8,10 @@ import dev.baton.applier.binlog.Position;
 import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
+import dev.baton.applier.schema.ForeignKeyVisibility;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.UniqueKey;
+import dev.baton.applier.schema.types.DataType;
 import dev.baton.copy.scan.KeyRange;
 import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;
@@ -67,20 +69,20 @@ class CopiedKeysTest {
     }
 
     private static TableDefinition table(boolean unsigned) {
-        ColumnDefinition id = new ColumnDefinition(
-                "id",
-                "tinyint",
-                new WireType(ColumnType.TINYINT, 0),
-                unsigned,
-                false,
-                Collation.BINARY,
-                0,
-                null,
-                List.of(),
-                null,
-                ColumnDefinition.Filling.NOTHING,
-                false);
+        ColumnDefinition id = new DataType(
+                        "tinyint", new WireType(ColumnType.TINYINT, 0), Collation.BINARY, 0, null, List.of())
+                .column("id", unsigned, false, null, ColumnDefinition.Filling.NOTHING);
         UniqueKey key = new UniqueKey("PRIMARY", List.of(0), Map.of(), false, true);
-        return new TableDefinition(NAME, true, List.of(id), List.of(key), List.of(), false, false, false, "");
+        return new TableDefinition(
+                NAME,
+                true,
+                List.of(id),
+                List.of(key),
+                List.of(),
+                false,
+                false,
+                false,
+                "",
+                ForeignKeyVisibility.ALL_KNOWN);
     }
 }

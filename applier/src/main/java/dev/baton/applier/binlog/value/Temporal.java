@@ -8,6 +8,9 @@ import dev.baton.applier.binlog.WireType;
  * The date need not exist, and a TIME's hours run to 838.
  */
 public record Temporal(boolean negative, int year, int month, int day, int hour, int minute, int second, int micros) {
+    /** The lowest bits of the {@link #packed} form. */
+    static final int MICROS_BITS = 24;
+
     private static final int FRACTION_DIGITS = 6;
 
     /** As MySQL shows it in such a column. Digits that a native replica hides beyond the column's are shown too. */
@@ -76,7 +79,7 @@ public record Temporal(boolean negative, int year, int month, int day, int hour,
     public long packed() {
         long date = (year * 13L + month) << 5 | day;
         long clock = (long) hour << 12 | minute << 6 | second;
-        long packed = (date << 17 | clock) << 24 | micros;
+        long packed = (date << 17 | clock) << MICROS_BITS | micros;
         return negative ? -packed : packed;
     }
 }

@@ -37,24 +37,14 @@ public final class Temporals {
             }
             case TIME -> {
                 long signed = bigEndian(bytes, offset, 3 + fraction) - timeBias(fraction);
-                int clock = (int) (Math.abs(signed) >> (8 * fraction));
-                int micros = (int) (Math.abs(signed) & ((1 << (8 * fraction)) - 1)) * STEP[fraction];
-                yield new Temporal(signed < 0, 0, 0, 0, clock >> 12, clock >> 6 & 63, clock & 63, micros);
+                long clock = Math.abs(signed) >> (8 * fraction);
+                long micros = (Math.abs(signed) & ((1 << (8 * fraction)) - 1)) * STEP[fraction];
+                yield Temporal.unpack(Long.signum(signed) * (clock << Temporal.MICROS_BITS | micros), false);
             }
             case DATETIME -> {
-                long packed = bigEndian(bytes, offset, 5) - DATETIME_BIAS;
-                int months = (int) (packed >> 22);
-                int rest = (int) packed;
-                int micros = (int) bigEndian(bytes, offset + 5, fraction) * STEP[fraction];
-                yield new Temporal(
-                        false,
-                        months / 13,
-                        months % 13,
-                        rest >> 17 & 31,
-                        rest >> 12 & 31,
-                        rest >> 6 & 63,
-                        rest & 63,
-                        micros);
+                long whole = bigEndian(bytes, offset, 5) - DATETIME_BIAS;
+                long micros = bigEndian(bytes, offset + 5, fraction) * STEP[fraction];
+                yield Temporal.unpack(whole << Temporal.MICROS_BITS | micros, true);
             }
             case TIMESTAMP ->
                 ofEpoch(bigEndian(bytes, offset, 4), (int) bigEndian(bytes, offset + 4, fraction) * STEP[fraction]);
@@ -76,14 +66,11 @@ public final class Temporals {
         int fraction = fractionLength(wire);
         int steps = value.micros() / STEP[fraction];
         int sign = value.negative() ? -1 : 1;
-        long clock = (long) value.hour() << 12 | value.minute() << 6 | value.second();
+        long whole = Math.abs(value.packed()) >> Temporal.MICROS_BITS;
         switch (wire.type()) {
             case DATE -> out.littleEndian(value.year() << 9 | value.month() << 5 | value.day(), 3);
-            case TIME -> out.bigEndian(timeBias(fraction) + sign * (clock << (8 * fraction) | steps), 3 + fraction);
-            case DATETIME -> {
-                long date = (value.year() * 13L + value.month()) << 5 | value.day();
-                out.bigEndian(DATETIME_BIAS + (date << 17 | clock), 5).bigEndian(steps, fraction);
-            }
+            case TIME -> out.bigEndian(timeBias(fraction) + sign * (whole << (8 * fraction) | steps), 3 + fraction);
+            case DATETIME -> out.bigEndian(DATETIME_BIAS + whole, 5).bigEndian(steps, fraction);
             case TIMESTAMP -> out.bigEndian(epochSecond(value), 4).bigEndian(steps, fraction);
             case OLD_TIME -> out.littleEndian(sign * digits(value), 3);
             case OLD_DATETIME -> out.littleEndian(digits(value), 8);

@@ -21,7 +21,7 @@ public record SkippedErrors(String setting) {
 
     static SkippedErrors of(Connection connection, int version) throws SQLException {
         String sql = "SELECT @@" + (version < RENAMED ? "slave" : "replica") + "_skip_errors";
-        return new SkippedErrors(Queries.strings(connection, sql).get(0));
+        return new SkippedErrors(Queries.string(connection, sql));
     }
 
     public boolean losesRows() {

@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -68,7 +69,7 @@ public final class Target implements AutoCloseable {
     }
 
     private static Facts readFacts(Connection connection) throws SQLException {
-        String versionText = Queries.strings(connection, "SELECT @@version").get(0);
+        String versionText = Queries.string(connection, "SELECT @@version");
         int version = FormatDescription.parseVersion(versionText);
         if (version < OLDEST_VERSION) {
             throw new StopException("The target runs MySQL " + versionText + ".", "baton needs 8.0 or later there.");
@@ -100,8 +101,8 @@ public final class Target implements AutoCloseable {
     }
 
     private static boolean permits(Connection connection, String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
+        try {
+            Queries.execute(connection, sql);
             return true;
         } catch (SQLException e) {
             if (e.getErrorCode() == ErrorNumber.PRIVILEGE_NEEDED) {
@@ -129,6 +130,17 @@ public final class Target implements AutoCloseable {
         return budget;
     }
 
+    /** Reads from baton's schema. A table that is missing has no rows, since a command that only reads may come first. */
+    public void forEachOwnRow(String sql, Queries.RowHandler handler, String... arguments) throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            Queries.forEachRow(connection, sql, List.of(arguments), handler);
+        } catch (SQLException e) {
+            if (!TargetErrors.isMissingTable(e)) {
+                throw e;
+            }
+        }
+    }
+
     /** Runs harmless SQL to learn whether the account has the privileges for it. */
     public boolean permits(String sql) throws SQLException {
         try (Connection connection = pool.getConnection()) {
@@ -143,8 +155,7 @@ public final class Target implements AutoCloseable {
     }
 
     public GtidSet executedGtids() throws SQLException {
-        return GtidSet.parse(
-                Queries.strings(pool, "SELECT @@global.gtid_executed").get(0));
+        return GtidSet.parse(Queries.string(pool, "SELECT @@global.gtid_executed"));
     }
 
     /** A connection for writing. It never returns to the pool, since its session is changed beyond repair. */

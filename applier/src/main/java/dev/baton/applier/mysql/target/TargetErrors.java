@@ -4,8 +4,10 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.RetryException;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.ConnectionErrors;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 
 /** Tells transient errors of the target from permanent ones, and words the permanent ones. */
 public final class TargetErrors {
@@ -21,7 +23,22 @@ public final class TargetErrors {
     /** The server quotes the row's values in these. */
     private static final Pattern QUOTED_VALUE = Pattern.compile("(?s)(Duplicate entry|value:) '.*'(?= for )");
 
+    /** Finds something out on a connection. */
+    @FunctionalInterface
+    public interface Lookup<T> {
+        T on(Connection connection) throws SQLException;
+    }
+
     private TargetErrors() {}
+
+    /** For code that cannot pass an {@link SQLException} on. That becomes the cause of a {@link #stop}. */
+    public static <T> T lookUp(DataSource pool, String action, Lookup<T> lookup) {
+        try (Connection connection = pool.getConnection()) {
+            return lookup.on(connection);
+        } catch (SQLException e) {
+            throw stop(action, e);
+        }
+    }
 
     public static boolean isConnectionLoss(SQLException e) {
         return ConnectionErrors.isTemporary(e);

@@ -61,7 +61,7 @@ final class PemFiles {
     }
 
     /** Why the certificate is not valid now, or null if it is. */
-    static @Nullable String lapse(X509Certificate certificate) {
+    static @Nullable String whyNotValid(X509Certificate certificate) {
         try {
             certificate.checkValidity();
             return null;
@@ -112,9 +112,9 @@ final class PemFiles {
             throw unusable(keyFile, "holds no certificate. Give that as " + tls.option(Pem.SSL_CERT));
         }
         List<X509Certificate> chain = certificates(certificateFile);
-        String lapse = lapse(chain.get(0));
-        if (lapse != null) {
-            throw unusable(certificateFile, lapse + ". Renew it, or check this machine's clock");
+        String invalid = whyNotValid(chain.get(0));
+        if (invalid != null) {
+            throw unusable(certificateFile, invalid + ". Renew it, or check this machine's clock");
         }
         PrivateKey key = privateKey(keyFile, chain.get(0));
         try {

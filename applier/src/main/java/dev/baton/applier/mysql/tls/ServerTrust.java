@@ -67,9 +67,9 @@ final class ServerTrust implements X509TrustManager {
             return;
         }
         X509Certificate server = chain[0];
-        String lapse = PemFiles.lapse(server);
-        if (lapse != null) {
-            throw new Refusal(server, lapse, "Renew it on the server, or check this machine's clock.");
+        String invalid = PemFiles.whyNotValid(server);
+        if (invalid != null) {
+            throw new Refusal(server, invalid, "Renew it on the server, or check this machine's clock.");
         }
         try {
             authorities.checkServerTrusted(chain, authType);

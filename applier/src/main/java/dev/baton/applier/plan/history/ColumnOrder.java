@@ -3,6 +3,7 @@ package dev.baton.applier.plan.history;
 import dev.baton.applier.schema.MemberReader;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.source.SourceTable;
+import dev.baton.applier.schema.types.DataType;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -16,20 +17,20 @@ final class ColumnOrder {
     /** Whether a row under the first definition has the same columns and values under the second. */
     static boolean meanTheSame(SourceTable earlier, SourceTable later) {
         return earlier.columns().size() == later.columns().size()
-                && IntStream.range(0, earlier.columns().size()).allMatch(i -> {
-                    SourceTable.Column one = earlier.columns().get(i);
-                    SourceTable.Column other = later.columns().get(i);
-                    return one.name().equalsIgnoreCase(other.name())
-                            && one.unsigned() == other.unsigned()
-                            && (one.type().wire().type().hasMembers()
-                                    || one.type()
-                                            .collation()
-                                            .charset()
-                                            .equals(other.type().collation().charset()))
-                            && one.type().members().size()
-                                    <= other.type().members().size()
-                            && agree(one.type().members(), other.type().members());
-                });
+                && IntStream.range(0, earlier.columns().size())
+                        .allMatch(i -> meanTheSame(
+                                earlier.columns().get(i), later.columns().get(i)));
+    }
+
+    private static boolean meanTheSame(SourceTable.Column earlier, SourceTable.Column later) {
+        DataType one = earlier.type();
+        DataType other = later.type();
+        return earlier.name().equalsIgnoreCase(later.name())
+                && earlier.unsigned() == later.unsigned()
+                && (one.wire().type().hasMembers()
+                        || one.collation().charset().equals(other.collation().charset()))
+                && one.members().size() <= other.members().size()
+                && agree(one.members(), other.members());
     }
 
     /** Whether pairing by position would put no value into a column or member of another name than its own. */

@@ -7,15 +7,9 @@ import dev.baton.filters.TableName;
 import java.util.stream.IntStream;
 
 /** Keeps the members of an ENUM or SET that a rule leaves out from being stored on the target. Only their count is. */
-final class HiddenMembers {
+record HiddenMembers(Narrowings narrowings) {
     /** With a ?, a member fits whatever a table map has. */
     private static final String PLACEHOLDER = "?hidden ";
-
-    private final Narrowings narrowings;
-
-    HiddenMembers(Narrowings narrowings) {
-        this.narrowings = narrowings;
-    }
 
     static boolean isPlaceholder(String member) {
         return member.startsWith(PLACEHOLDER);

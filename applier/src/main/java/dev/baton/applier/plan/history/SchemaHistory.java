@@ -241,7 +241,7 @@ public final class SchemaHistory implements SourceTables {
 
     /** The rows that have changed since the last call, with null for those to delete. */
     public Map<TableName, @Nullable String> takeChanges() {
-        return record.hasChanges() ? record.takeChanges() : Map.of();
+        return record.takeChanges();
     }
 
     /** The next DDL on the table may come before its next row, and would then hide what the catalog shows now. */

@@ -148,16 +148,12 @@ final class SchemaRecord {
                 && (key.table().isEmpty() ? filter.decideDatabase(key.database()) : filter.decide(key)).applies();
     }
 
-    boolean hasChanges() {
-        return !changed.isEmpty();
-    }
-
     /** The rows to write, with null for those to delete. */
     Map<TableName, @Nullable String> takeChanges() {
-        Map<TableName, @Nullable String> rows = new LinkedHashMap<>();
         if (changed.isEmpty()) {
-            return rows;
+            return Map.of();
         }
+        Map<TableName, @Nullable String> rows = new LinkedHashMap<>();
         for (TableName key : changed) {
             String text = isReplicated(key) ? SchemaRows.get(schema, key) : null;
             if (text != null) {

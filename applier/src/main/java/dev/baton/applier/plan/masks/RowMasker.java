@@ -1,5 +1,7 @@
 package dev.baton.applier.plan.masks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnSet;
@@ -12,7 +14,6 @@ import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.types.Charsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -126,8 +127,7 @@ public final class RowMasker {
             int column = columns.get(rank);
             boolean hasValue = cells.has(column)
                     ? copy(cells, column, out)
-                    : Objects.requireNonNull(masks[column])
-                            .writeDefault(Objects.requireNonNull(places.apply(column)), out);
+                    : requireNonNull(masks[column]).writeDefault(requireNonNull(places.apply(column)), out);
             if (!hasValue) {
                 Cells.setNullBit(out, 0, rank);
             }

@@ -15,21 +15,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which source column feeds which target column. */
-final class ColumnPairing {
+record ColumnPairing(Semantics semantics, Narrowings narrowings, ColumnPairs pairs) {
     static final int UNPAIRED = -1;
 
     /** Table maps tell of a generated invisible key from this version on. */
     private static final int GENERATED_KEYS_LOGGED = 80030;
-
-    private final Semantics semantics;
-    private final Narrowings narrowings;
-    private final ColumnPairs pairs;
-
-    ColumnPairing(Semantics semantics, Narrowings narrowings, ColumnPairs pairs) {
-        this.pairs = pairs;
-        this.semantics = semantics;
-        this.narrowings = narrowings;
-    }
 
     /**
      * For each target column the source column's index, or {@link #UNPAIRED}.

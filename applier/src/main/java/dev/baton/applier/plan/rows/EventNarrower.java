@@ -4,7 +4,6 @@ import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Cells;
 import dev.baton.applier.binlog.ColumnSet;
 import dev.baton.applier.binlog.Event;
-import dev.baton.applier.binlog.EventHeader;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.Row;
 import dev.baton.applier.binlog.RowKind;
@@ -58,9 +57,8 @@ public final class EventNarrower {
         masker = RowMasker.of(source, hidden, narrowings.maskKey(), charsets);
         RowRules.OfTable rules = narrowings.rowsOf(name);
         // The target's foreign keys are checked when the rows are applied. Until then it may lack the table.
-        TableDefinition unknown =
-                new TableDefinition(name, true, List.of(), List.of(), List.of(), false, false, false, "");
-        selection = rules.isEmpty() ? null : new RowSelection(source, rules, unknown, charsets);
+
+        selection = rules.isEmpty() ? null : new RowSelection(source, rules, null, charsets);
         boolean testsHidden = hidden.hidesAnyOf(
                 rules.conditions().stream().flatMap(Condition::columns).toList());
         addedFlags = (testsHidden ? FLAG_SELECTED : 0) | (masker == null ? 0 : FLAG_MASKED);
@@ -86,10 +84,10 @@ public final class EventNarrower {
 
     /** An event with no rows that ends the statement of this one. */
     public static Event endOfStatement(RowsEvent rows) {
-        return build(
-                rows,
-                EventType.WRITE_ROWS,
-                start(NO_TABLE, RowsEvent.FLAG_STATEMENT_END).packed(0));
+        return rows.event()
+                .replacedBy(
+                        EventType.WRITE_ROWS,
+                        start(NO_TABLE, RowsEvent.FLAG_STATEMENT_END).packed(0));
     }
 
     private void write(RowsEvent rows, RowSelection.Part part, List<Event> events) {
@@ -128,7 +126,7 @@ public final class EventNarrower {
             cells.load(images.get(i + 1)).writeImage(after, body);
             // An insert of no columns stands for one row, so each needs an event.
             if (i + 2 == images.size() || (kind == RowKind.INSERT && after.isEmpty())) {
-                events.add(build(rows, type, body));
+                events.add(rows.event().replacedBy(type, body));
             }
         }
     }
@@ -149,12 +147,5 @@ public final class EventNarrower {
                 .littleEndian(tableId, TableMap.ID_LENGTH)
                 .littleEndian(flags, 2)
                 .littleEndian(2, 2);
-    }
-
-    private static Event build(RowsEvent rows, int type, ByteSink body) {
-        Event like = rows.event();
-        byte[] bytes = new EventHeader(like.timestamp(), type, like.serverId(), like.endPosition(), 0)
-                .build(body.toArray(), like.format().hasChecksums());
-        return new Event(bytes, like.format(), like.file(), like.offset());
     }
 }

@@ -35,9 +35,9 @@ public final class TableMaps {
         int slot = (int) (id % RECENT_SLOTS);
         MappedTable known = recent[slot];
         if (known == null || !known.isDescribedBy(tableMap)) {
-            ByteBuffer content = ByteBuffer.wrap(
-                    tableMap.bytes(), TableMap.CONTENT_OFFSET, tableMap.bodyEnd() - TableMap.CONTENT_OFFSET);
-            known = requireNonNull(byContent.get(content, unused -> new MappedTable(tableMap, filter)));
+
+            known = requireNonNull(
+                    byContent.get(TableMap.content(tableMap), unused -> new MappedTable(tableMap, filter)));
             recent[slot] = known;
         }
         known.seenIn(tableMap);

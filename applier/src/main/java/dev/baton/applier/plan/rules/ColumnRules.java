@@ -80,11 +80,6 @@ public record ColumnRules(
         }
     }
 
-    /** Rules that only leave out the columns that match these patterns. */
-    public static ColumnRules ignoring(List<String> patterns) {
-        return new ColumnRules(List.copyOf(patterns), List.of(), List.of(), null);
-    }
-
     public boolean isEmpty() {
         return ignored.isEmpty() && keeps.isEmpty() && masks.isEmpty();
     }

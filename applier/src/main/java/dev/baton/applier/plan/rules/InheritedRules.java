@@ -5,7 +5,6 @@ import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.filters.TableName;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,19 +34,13 @@ public final class InheritedRules {
     /** Replaces all by what the target has at the channel's checkpoint. */
     void read(Target target, String channel) {
         Map<TableName, Set<TableName>> stored = new HashMap<>();
-        try (Connection connection = target.pool().getConnection()) {
-            Queries.forEachRow(
-                    connection,
-                    READ,
-                    List.of(channel),
-                    row -> stored.computeIfAbsent(
-                                    new TableName(row.getString(1), row.getString(2)), unused -> new HashSet<>())
-                            .add(new TableName(row.getString(3), row.getString(4))));
+        Queries.RowHandler add = row -> stored.computeIfAbsent(
+                        new TableName(row.getString(1), row.getString(2)), unused -> new HashSet<>())
+                .add(new TableName(row.getString(3), row.getString(4)));
+        try {
+            target.forEachOwnRow(READ, add, channel);
         } catch (SQLException e) {
-            // A command that only reads may come before the table is made.
-            if (!TargetErrors.isMissingTable(e)) {
-                throw TargetErrors.stop("Reading baton.inherited_rule", e);
-            }
+            throw TargetErrors.stop("Reading baton.inherited_rule", e);
         }
         names.putAll(stored);
         names.keySet().retainAll(stored.keySet());

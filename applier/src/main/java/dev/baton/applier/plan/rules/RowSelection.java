@@ -30,15 +30,23 @@ public final class RowSelection {
     private final Set<RowKind> ignored;
     private final @Nullable RowPredicate test;
 
-    public RowSelection(TableMap source, RowRules.OfTable rules, TableDefinition target, ServerCharsets server) {
+    /** @param target null if its foreign keys are not to be checked */
+    public RowSelection(
+            TableMap source, RowRules.OfTable rules, @Nullable TableDefinition target, ServerCharsets server) {
         name = source.name();
         layout = source.layout();
         ignored = rules.ignored();
         test = rules.conditions().isEmpty()
                 ? null
                 : new RowPredicate(source, new Condition.Junction(true, rules.conditions()), server);
+        if (target != null && ignores(RowKind.DELETE)) {
+            requireNoCascade(target);
+        }
+    }
+
+    private void requireNoCascade(TableDefinition target) {
         for (ForeignKey key : target.foreignKeys()) {
-            if (key.child().equals(target.name()) && key.cascadesDelete() && ignores(RowKind.DELETE)) {
+            if (key.child().equals(target.name()) && key.cascadesDelete()) {
                 throw new StopException(
                         "--ignore-events keeps deletes from " + name + ", but on the target a delete in " + key.parent()
                                 + " would cascade to it.",

@@ -2,16 +2,13 @@ package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.StoredObjects;
-import dev.baton.applier.schema.sql.Cursor;
 import dev.baton.applier.schema.sql.Name;
-import dev.baton.applier.schema.sql.Token;
 import dev.baton.applier.support.Clock;
 import dev.baton.filters.FilterRules;
 import dev.baton.filters.TableName;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,26 +51,22 @@ public final class ReachGuard {
 
     /** @param temporary the open temporary tables, which hide others of their names */
     public void check(StatementPlan.Run plan, String sourceDatabase, byte[] sql, Set<TableName> temporary) {
-        TableEffects tableEffects = plan.tableEffects();
+        TableEffects effects = plan.tableEffects();
         if (!hasRules
-                || !(tableEffects.effect() == TableEffects.Effect.DML
-                        || (tableEffects.effect() == TableEffects.Effect.CREATE && tableEffects.selects()))) {
+                || !(effects.effect() == TableEffects.Effect.DML
+                        || (effects.effect() == TableEffects.Effect.CREATE && effects.selects()))) {
             return;
         }
         if (clock.nanos() - readNanos > AGE.toNanos()) {
             forget();
         }
-        EditedText text = new EditedText(sql, tableEffects.dialect());
+        EditedText text = new EditedText(sql, effects.dialect());
         Set<String> seen = new HashSet<>();
-        for (TableName source : tableEffects.mentions()) {
+        for (TableName source : effects.mentions()) {
             TableName target = filter.destinationOf(source);
             if (!temporary.contains(target)) {
-                reach(
-                        filter.rules().fold(source),
-                        target,
-                        text,
-                        tableEffects.targets().contains(target),
-                        seen);
+                boolean written = effects.targets().contains(target);
+                reach(filter.rules().fold(source), target, text, written, seen);
             }
         }
         followCalls(text, filter.rules().rewrite(sourceDatabase), seen);
@@ -99,18 +92,12 @@ public final class ReachGuard {
         if (!filter.narrowings().hasColumnRules(source)) {
             return false;
         }
-        for (Cursor in = text.cursor(); !in.atEnd(); ) {
-            boolean all = (in.at("*") && !in.following().is(")")) || in.at("NATURAL") || in.at("TABLE");
-            Token token = in.take();
-            if (all
-                    || (token.isName()
-                            && filter.narrowings()
-                                    .ruleFor(source, in.nameOf(token))
-                                    .hides())) {
-                return true;
-            }
-        }
-        return false;
+        Narrowings rules = filter.narrowings();
+        return text.has(in -> (in.at("*") && !in.following().is(")"))
+                || in.at("NATURAL")
+                || in.at("TABLE")
+                || (in.current().isName()
+                        && rules.ruleFor(source, in.nameOf(in.current())).hides()));
     }
 
     private void followCalls(EditedText text, String defaultDatabase, Set<String> seen) {
@@ -167,10 +154,9 @@ public final class ReachGuard {
 
     private StoredObjects read(String name) {
         readNanos = databases.isEmpty() ? clock.nanos() : readNanos;
-        try (Connection connection = pool.getConnection()) {
-            return StoredObjects.read(connection, name, filter.rules()::fold);
-        } catch (SQLException e) {
-            throw TargetErrors.stop("Listing database " + name, e);
-        }
+        return TargetErrors.lookUp(
+                pool,
+                "Listing database " + name,
+                connection -> StoredObjects.read(connection, name, filter.rules()::fold));
     }
 }

@@ -34,6 +34,9 @@ public final class ServerObjects implements TargetObjects {
             SELECT ROUTINE_TYPE, ROUTINE_NAME FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = ?;
             SELECT 'EVENT', EVENT_NAME FROM information_schema.EVENTS WHERE EVENT_SCHEMA = ?""";
 
+    private static final String TABLE =
+            "SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+
     private final Target target;
     private final Charsets charsets;
 
@@ -46,8 +49,8 @@ public final class ServerObjects implements TargetObjects {
     public @Nullable TableName tableOfTrigger(TableName trigger) {
         String sql = "SELECT EVENT_OBJECT_TABLE FROM information_schema.TRIGGERS"
                 + " WHERE TRIGGER_SCHEMA = ? AND TRIGGER_NAME = ?";
-        List<String> tables = strings("Looking up trigger " + trigger, sql, trigger.database(), trigger.table());
-        return tables.isEmpty() ? null : new TableName(trigger.database(), tables.get(0));
+        String table = first("Looking up trigger " + trigger, sql, trigger.database(), trigger.table());
+        return table == null ? null : new TableName(trigger.database(), table);
     }
 
     @Override
@@ -55,12 +58,10 @@ public final class ServerObjects implements TargetObjects {
         List<TargetObject> objects = new ArrayList<>();
         Queries.RowHandler add =
                 row -> objects.add(new TargetObject(TargetObject.Type.valueOf(row.getString(1)), row.getString(2)));
-        try (Connection connection = target.pool().getConnection()) {
+        return TargetErrors.lookUp(target.pool(), "Listing database " + database, connection -> {
             Queries.forEachRow(connection, OBJECTS, List.of(database, database, database), add, add, add);
             return objects;
-        } catch (SQLException e) {
-            throw TargetErrors.stop("Listing database " + database, e);
-        }
+        });
     }
 
     @Override
@@ -72,49 +73,38 @@ public final class ServerObjects implements TargetObjects {
 
     @Override
     public @Nullable String definitionOf(TableName table) {
-        if (lacks(table)) {
-            return null;
-        }
-        try (Connection connection = target.pool().getConnection();
-                Statement show = connection.createStatement()) {
-            show.setEscapeProcessing(false);
-            try (ResultSet row = show.executeQuery("SHOW CREATE TABLE " + Sql.name(table))) {
-                return row.next() ? row.getString(2) : null;
-            }
-        } catch (SQLException e) {
-            throw TargetErrors.stop("Looking up " + table, e);
-        }
+        String sql = "SHOW CREATE TABLE " + Sql.name(table);
+        return lacks(table)
+                ? null
+                : TargetErrors.lookUp(
+                        target.pool(),
+                        "Looking up " + table,
+                        connection -> Queries.list(connection, sql, row -> row.getString(2))
+                                .get(0));
     }
 
     @Override
     public boolean lacks(TableName table) {
-        try {
-            return !exists(table);
-        } catch (SQLException e) {
-            throw TargetErrors.stop("Looking up " + table, e);
-        }
+        return first("Looking up " + table, TABLE, table.database(), table.table()) == null;
     }
 
     @Override
     public boolean isEmpty(TableName table) {
-        return lacks(table)
-                || strings("Reading " + table, "SELECT 1 FROM " + Sql.name(table) + " LIMIT 1")
-                        .isEmpty();
+        return lacks(table) || first("Reading " + table, "SELECT 1 FROM " + Sql.name(table) + " LIMIT 1") == null;
     }
 
     @Override
     public @Nullable String collationOf(String database) {
         String sql = "SELECT DEFAULT_COLLATION_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ?";
-        List<String> found = strings("Looking up database " + database, sql, database);
-        return found.isEmpty() ? null : found.get(0);
+        return first("Looking up database " + database, sql, database);
+    }
+
+    private @Nullable String first(String action, String sql, String... arguments) {
+        return strings(action, sql, arguments).stream().findFirst().orElse(null);
     }
 
     private List<String> strings(String action, String sql, String... arguments) {
-        try {
-            return Queries.strings(target.pool(), sql, arguments);
-        } catch (SQLException e) {
-            throw TargetErrors.stop(action, e);
-        }
+        return TargetErrors.lookUp(target.pool(), action, connection -> Queries.strings(connection, sql, arguments));
     }
 
     @Override
@@ -147,8 +137,7 @@ public final class ServerObjects implements TargetObjects {
     }
 
     public boolean exists(TableName table) throws SQLException {
-        String sql = "SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
-        return !Queries.strings(target.pool(), sql, table.database(), table.table())
+        return !Queries.strings(target.pool(), TABLE, table.database(), table.table())
                 .isEmpty();
     }
 

@@ -1,11 +1,8 @@
 package dev.baton.applier.plan.statements;
 
-import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
-import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.filters.TableName;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -29,20 +26,14 @@ public record ShardCopy(boolean isToolsOwn, String database, byte[] status, byte
     /** All that a channel has at its checkpoint, by the copy's name. */
     public static Map<TableName, ShardCopy> read(Target target, String channel) throws SQLException {
         Map<TableName, ShardCopy> copies = new HashMap<>();
-        try (Connection connection = target.pool().getConnection()) {
-            Queries.forEachRow(
-                    connection,
-                    READ,
-                    List.of(channel),
-                    row -> copies.put(
-                            new TableName(row.getString(1), row.getString(2)),
-                            new ShardCopy(row.getBoolean(3), row.getString(4), row.getBytes(5), row.getBytes(6))));
-        } catch (SQLException e) {
-            // A dry run may come before the table is made.
-            if (!TargetErrors.isMissingTable(e)) {
-                throw e;
-            }
-        }
+        target.forEachOwnRow(
+                READ,
+                row -> {
+                    TableName name = new TableName(row.getString(1), row.getString(2));
+                    copies.put(
+                            name, new ShardCopy(row.getBoolean(3), row.getString(4), row.getBytes(5), row.getBytes(6)));
+                },
+                channel);
         return copies;
     }
 

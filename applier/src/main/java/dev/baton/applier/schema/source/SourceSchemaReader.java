@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.Grants;
 import dev.baton.applier.schema.MemberReader;
 import dev.baton.applier.schema.sql.Dialect;
@@ -14,9 +15,9 @@ import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -98,19 +99,16 @@ public final class SourceSchemaReader {
 
     private Map<TableName, TableState> read(List<TableName> names) throws SQLException {
         Map<TableName, TableState> tables = new HashMap<>();
-        try (Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            statement.execute(names.stream()
+        try {
+            String sql = names.stream()
                     .map(name -> "SHOW CREATE TABLE " + Sql.name(name))
-                    .collect(Collectors.joining(";")));
-            for (TableName name : names) {
-                ResultSet row = statement.getResultSet();
+                    .collect(Collectors.joining(";"));
+            Iterator<TableName> each = names.iterator();
+            for (ResultSet row : new RawQuery(connection).run(sql)) {
                 row.next();
-                tables.put(name, TableDdl.ofShowCreate(name, new SqlText(row.getBytes(2), dialect), foldsNames));
-                statement.getMoreResults();
-            }
-            for (TableName name : names) {
-                tables.put(name, withExactMembers(name, requireNonNull(tables.get(name))));
+                TableName name = each.next();
+                TableState shown = TableDdl.ofShowCreate(name, new SqlText(row.getBytes(2), dialect), foldsNames);
+                tables.put(name, withExactMembers(name, shown));
             }
         } catch (SQLException e) {
             if (!UNREADABLE.contains(e.getErrorCode())) {

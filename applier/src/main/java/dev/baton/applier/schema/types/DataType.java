@@ -102,7 +102,8 @@ public record DataType(
     public ColumnDefinition column(
             String name, boolean unsigned, boolean nullable, @Nullable Long srid, ColumnDefinition.Filling filling) {
         return new ColumnDefinition(
-                name, sqlType, wire, unsigned, nullable, collation, precision, scale, members, srid, filling, false);
+                name, sqlType, wire, unsigned, nullable, collation, precision, scale, members, srid, filling, false,
+                members, false, null, List.of());
     }
 
     /** The collation that a column has if it holds text. See {@link #collationOf(String, String, Collation, Collation)}. */

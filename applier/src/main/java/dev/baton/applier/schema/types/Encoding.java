@@ -14,10 +14,14 @@ public interface Encoding {
     boolean write(int codePoint, ByteSink out);
 
     /** The bytes of the shortest character, and of a space. */
-    int unit();
+    default int unit() {
+        return 1;
+    }
 
     /** Whether the bytes up to 0x7F are ASCII, read or written. */
-    boolean extendsAscii();
+    default boolean extendsAscii() {
+        return unit() == 1;
+    }
 
     /** Where the well-formed start of the text ends, if it may have so many characters. */
     default int wellFormedEnd(byte[] text, int start, int end, long maxCharacters) {

@@ -22,16 +22,6 @@ public enum RawBytes implements Encoding {
     }
 
     @Override
-    public int unit() {
-        return 1;
-    }
-
-    @Override
-    public boolean extendsAscii() {
-        return true;
-    }
-
-    @Override
     public int wellFormedEnd(byte[] text, int start, int end, long maxCharacters) {
         return (int) Math.min(end, start + maxCharacters);
     }

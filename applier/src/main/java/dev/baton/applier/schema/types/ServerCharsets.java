@@ -5,18 +5,17 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.schema.Collation;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 
 /** Asks the target about its character sets, when first needed. A failed query is the cause of a {@link StopException}. */
@@ -26,6 +25,10 @@ public final class ServerCharsets implements Charsets {
             FROM information_schema.collations JOIN information_schema.character_sets USING (character_set_name)""";
 
     private static final int PAGES_KEPT = 1024;
+
+    private interface Getter<T> {
+        T get(ResultSet row, int column) throws SQLException;
+    }
 
     private final DataSource target;
 
@@ -85,14 +88,7 @@ public final class ServerCharsets implements Charsets {
 
     /** Whether each of these conditions on constants is true. */
     public List<Boolean> evaluate(List<String> conditions) {
-        return query("SELECT " + String.join(" AS c,", conditions) + " AS c", row -> {
-                    List<Boolean> truths = new ArrayList<>();
-                    for (int column = 1; column <= conditions.size(); column++) {
-                        truths.add(row.getBoolean(column));
-                    }
-                    return truths;
-                })
-                .get(0);
+        return selectRow(conditions, ResultSet::getBoolean);
     }
 
     private List<byte[]> convertPage(String from, String to, IntFunction<byte[]> text) {
@@ -102,21 +98,24 @@ public final class ServerCharsets implements Charsets {
 
     /** A page is known by its first expression. */
     private List<byte[]> page(IntFunction<String> expression) {
-        return pages.get(expression.apply(0), unused -> readPage(expression));
+        return pages.get(
+                expression.apply(0),
+                unused -> selectRow(
+                        IntStream.range(0, PAGE)
+                                .mapToObj(i -> "IFNULL(" + expression.apply(i) + ", X'')")
+                                .toList(),
+                        ResultSet::getBytes));
     }
 
-    private List<byte[]> readPage(IntFunction<String> expression) {
-        StringJoiner select = new StringJoiner(",", "SELECT ", "");
-        for (int i = 0; i < PAGE; i++) {
-            select.add("IFNULL(" + expression.apply(i) + ", X'')");
-        }
-        return query(select.toString(), row -> {
-                    List<byte[]> page = new ArrayList<>();
-                    for (int column = 1; column <= PAGE; column++) {
-                        page.add(row.getBytes(column));
-                    }
-                    return page;
-                })
+    private <T> List<T> selectRow(List<String> expressions, Getter<T> getter) {
+        Queries.RowMapper<List<T>> all = row -> {
+            List<T> values = new ArrayList<>();
+            for (int column = 1; column <= expressions.size(); column++) {
+                values.add(getter.get(row, column));
+            }
+            return values;
+        };
+        return query("SELECT " + String.join(" AS c,", expressions) + " AS c", all)
                 .get(0);
     }
 
@@ -134,15 +133,9 @@ public final class ServerCharsets implements Charsets {
                         "Upgrade the target, or copy the bytes unchecked with --semantics=native."));
     }
 
-    private <T> List<T> query(String sql, RowReader<T> reader) {
-        try (Connection connection = target.getConnection();
-                Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(sql)) {
-            List<T> results = new ArrayList<>();
-            while (rows.next()) {
-                results.add(reader.read(rows));
-            }
-            return results;
+    private <T> List<T> query(String sql, Queries.RowMapper<T> mapper) {
+        try {
+            return Queries.list(target, sql, mapper);
         } catch (SQLException e) {
             throw new StopException(
                             e.getErrorCode(),
@@ -150,9 +143,5 @@ public final class ServerCharsets implements Charsets {
                             "Check that the target is up, then go on.")
                     .causedBy(e);
         }
-    }
-
-    private interface RowReader<T> {
-        T read(ResultSet row) throws SQLException;
     }
 }

@@ -73,11 +73,6 @@ final class TableEncoding implements Encoding {
     }
 
     @Override
-    public int unit() {
-        return 1;
-    }
-
-    @Override
     public boolean extendsAscii() {
         return extendsAscii;
     }

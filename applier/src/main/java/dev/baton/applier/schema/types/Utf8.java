@@ -57,16 +57,6 @@ public record Utf8(int maxBytes) implements Encoding {
         return true;
     }
 
-    @Override
-    public int unit() {
-        return 1;
-    }
-
-    @Override
-    public boolean extendsAscii() {
-        return true;
-    }
-
     private static int lengthOf(int codePoint) {
         if (codePoint < 0x800) {
             return codePoint < 0x80 ? 1 : 2;

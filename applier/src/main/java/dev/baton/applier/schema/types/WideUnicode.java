@@ -54,11 +54,6 @@ enum WideUnicode implements Encoding {
         return this == UTF32 ? 4 : 2;
     }
 
-    @Override
-    public boolean extendsAscii() {
-        return false;
-    }
-
     private boolean hasPairs() {
         return this == UTF16 || this == UTF16LE;
     }

@@ -1,15 +1,14 @@
 package dev.baton.applier.write.checkpoint;
 
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
-import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.MaskKey;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The fingerprint of the key that a channel's hashes were made with. Under another key they would match no new ones. */
@@ -50,16 +49,9 @@ public final class MaskKeyRecord {
 
     /** A channel without a checkpoint has written nothing, so any key will do for it. */
     private static List<String> stored(Target target, String channel) throws SQLException {
-        try {
-            return Queries.strings(
-                    target.pool(),
-                    "SELECT fingerprint FROM baton.mask_key JOIN baton.checkpoint USING (channel) WHERE channel = ?",
-                    channel);
-        } catch (SQLException e) {
-            if (TargetErrors.isMissingTable(e)) {
-                return List.of();
-            }
-            throw e;
-        }
+        List<String> found = new ArrayList<>();
+        String sql = "SELECT fingerprint FROM baton.mask_key JOIN baton.checkpoint USING (channel) WHERE channel = ?";
+        target.forEachOwnRow(sql, row -> found.add(row.getString(1)), channel);
+        return found;
     }
 }

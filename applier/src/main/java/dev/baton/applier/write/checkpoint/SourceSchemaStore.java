@@ -1,13 +1,10 @@
 package dev.baton.applier.write.checkpoint;
 
-import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
-import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.schema.source.SchemaRows;
 import dev.baton.applier.write.batch.Write;
 import dev.baton.filters.TableName;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,19 +33,10 @@ public final class SourceSchemaStore {
 
     private Map<TableName, String> read(Target target, String condition) throws SQLException {
         Map<TableName, String> rows = new HashMap<>();
-        try (Connection connection = target.pool().getConnection()) {
-            Queries.forEachRow(
-                    connection,
-                    "SELECT source_database, source_name, definition FROM baton.source_schema WHERE channel = "
-                            + channel + condition,
-                    List.of(),
-                    row -> rows.put(new TableName(row.getString(1), row.getString(2)), row.getString(3)));
-        } catch (SQLException e) {
-            // A dry run may come before the table is made.
-            if (!TargetErrors.isMissingTable(e)) {
-                throw e;
-            }
-        }
+        target.forEachOwnRow(
+                "SELECT source_database, source_name, definition FROM baton.source_schema WHERE channel = " + channel
+                        + condition,
+                row -> rows.put(new TableName(row.getString(1), row.getString(2)), row.getString(3)));
         return rows;
     }
 

@@ -131,7 +131,7 @@ class SchemaHistoryTest {
     @Test
     void membersThatWereNotStoredAreNeverUsed() throws SQLException {
         options = ApplierOptions.builder("test")
-                .columnRules(ColumnRules.ignoring(List.of("shop.t.e")))
+                .columnRules(new ColumnRules(List.of("shop.t.e"), List.of(), List.of(), null))
                 .build();
         history = start();
         run(CREATE_DATABASE);

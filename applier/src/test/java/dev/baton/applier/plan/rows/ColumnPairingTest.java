@@ -40,21 +40,21 @@ class ColumnPairingTest {
 
     @Test
     void anIgnoredColumnFeedsNothingEvenIfTheTargetHasIt() {
-        options.columnRules(ColumnRules.ignoring(List.of("app.%.deb_t")));
+        options.columnRules(new ColumnRules(List.of("app.%.deb_t"), List.of(), List.of(), null));
         assertThat(insert(SOURCE, "1, 2, 3", "id INT, credit INT")).isEqualTo("1, 3");
         assertThat(insert(SOURCE, "1, 2, 3", "id INT, debit INT, credit INT")).isEqualTo("1, -, 3");
     }
 
     @Test
     void aRuleNeverGuessesItsColumnsPlace() {
-        options.columnRules(ColumnRules.ignoring(List.of("app.t.debit")));
+        options.columnRules(new ColumnRules(List.of("app.t.debit"), List.of(), List.of(), null));
         assertThatThrownBy(() -> insert(SOURCE.withoutNames(), "1, 2, 3", "id INT, credit INT"))
                 .hasMessageContaining("--ignore-column names a column of app.t");
     }
 
     @Test
     void aTableMustKeepAColumn() {
-        options.columnRules(ColumnRules.ignoring(List.of("app.t.%")));
+        options.columnRules(new ColumnRules(List.of("app.t.%"), List.of(), List.of(), null));
         assertThatThrownBy(() -> insert(SOURCE, "1, 2, 3", "id INT")).hasMessageContaining("No column of the source's");
     }
 

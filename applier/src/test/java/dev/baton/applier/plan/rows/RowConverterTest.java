@@ -78,14 +78,14 @@ class RowConverterTest {
 
     @Test
     void anUpdateOfIgnoredColumnsAloneIsLeftOut() {
-        options.columnRules(ColumnRules.ignoring(List.of("app.t.s")));
+        options.columnRules(new ColumnRules(List.of("app.t.s"), List.of(), List.of(), null));
         assertThat(convert(SOURCE.update("1, -, -", "-, -, 'b'"), "id INT PRIMARY KEY, n INT"))
                 .isEmpty();
     }
 
     @Test
     void aRowThatOnlyIgnoredColumnsNameStops() {
-        options.columnRules(ColumnRules.ignoring(List.of("app.t.id")));
+        options.columnRules(new ColumnRules(List.of("app.t.id"), List.of(), List.of(), null));
         assertThatThrownBy(() -> convert(SOURCE.delete("1, -, -"), "n INT, s VARCHAR(9)"))
                 .hasMessageContaining("names a row of app.t");
     }

@@ -23,6 +23,7 @@ import dev.baton.applier.plan.types.TypedValues;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ForeignKey;
+import dev.baton.applier.schema.ForeignKeyVisibility;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.UniqueKey;
 import dev.baton.applier.schema.source.SchemaChange;
@@ -131,7 +132,17 @@ public final class TestTable {
                         key.onUpdate().equals("CASCADE"),
                         false))
                 .toList();
-        return new TableDefinition(name, true, columns(), keys, foreignKeys, false, false, table.hasGeneratedKey(), "");
+        return new TableDefinition(
+                name,
+                true,
+                columns(),
+                keys,
+                foreignKeys,
+                false,
+                false,
+                table.hasGeneratedKey(),
+                "",
+                ForeignKeyVisibility.ALL_KNOWN);
     }
 
     public TableMap map() {

@@ -7,6 +7,7 @@ import dev.baton.applier.binlog.WireType;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.types.Charsets;
+import dev.baton.applier.schema.types.DataType;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HexFormat;
@@ -89,19 +90,8 @@ final class Columns implements Charsets {
             int precision,
             @Nullable Integer scale,
             List<String> members) {
-        return new ColumnDefinition(
-                "c",
-                wire.type().name(),
-                wire,
-                unsigned,
-                true,
-                collation,
-                precision,
-                scale,
-                members,
-                null,
-                ColumnDefinition.Filling.CONSTANT,
-                false);
+        return new DataType(wire.type().name(), wire, collation, precision, scale, members)
+                .column("c", unsigned, true, null, ColumnDefinition.Filling.CONSTANT);
     }
 
     static Result convert(ConversionRules rules, SourceColumn source, ColumnDefinition target, byte[] value) {

@@ -60,21 +60,21 @@ public final class FuzzedColumns {
         };
         boolean declared = (type == ColumnType.FLOAT || type == ColumnType.DOUBLE) && (flags & 2) != 0;
         int digits = Math.max(1, size);
-        return new ColumnDefinition(
-                "c",
-                type == ColumnType.GEOMETRY
-                        ? DataType.GEOMETRY_KINDS.get(size % DataType.GEOMETRY_KINDS.size())
-                        : type.name(),
-                wire,
-                (flags & 1) != 0,
-                true,
-                collation,
-                declared ? digits : type == ColumnType.FLOAT ? 12 : 22,
-                declared ? Integer.valueOf(detail % Math.min(31, digits + 1)) : null,
-                List.of("a", "b", "é").subList(0, 1 + flags % 3),
-                (flags & 4) != 0 ? Long.valueOf(0) : null,
-                ColumnDefinition.Filling.CONSTANT,
-                false);
+        return new DataType(
+                        type == ColumnType.GEOMETRY
+                                ? DataType.GEOMETRY_KINDS.get(size % DataType.GEOMETRY_KINDS.size())
+                                : type.name(),
+                        wire,
+                        collation,
+                        declared ? digits : type == ColumnType.FLOAT ? 12 : 22,
+                        declared ? Integer.valueOf(detail % Math.min(31, digits + 1)) : null,
+                        List.of("a", "b", "é").subList(0, 1 + flags % 3))
+                .column(
+                        "c",
+                        (flags & 1) != 0,
+                        true,
+                        (flags & 4) != 0 ? Long.valueOf(0) : null,
+                        ColumnDefinition.Filling.CONSTANT);
     }
 
     /** The rest as a value without its length prefix, or null if the decoder would refuse it. */

@@ -8,8 +8,10 @@ import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ColumnDefinition.Filling;
 import dev.baton.applier.schema.ForeignKey;
+import dev.baton.applier.schema.ForeignKeyVisibility;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.UniqueKey;
+import dev.baton.applier.schema.types.DataType;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,14 +79,24 @@ enum ModelTable {
         RowLayout layout =
                 new RowLayout(columns.stream().map(ColumnDefinition::wire).toList());
         return new TargetTable(
-                new TableDefinition(tableName(), true, columns, keys, foreignKeys, this == CHECKED, false, false, ""),
+                new TableDefinition(
+                        tableName(),
+                        true,
+                        columns,
+                        keys,
+                        foreignKeys,
+                        this == CHECKED,
+                        false,
+                        false,
+                        "",
+                        ForeignKeyVisibility.ALL_KNOWN),
                 layout,
                 layout.all());
     }
 
     private static ColumnDefinition column(String name, WireType wire, boolean nullable) {
         Collation collation = wire.type().isString() ? TEXT : Collation.BINARY;
-        return new ColumnDefinition(
-                name, "", wire, false, nullable, collation, 0, null, List.of(), null, Filling.CONSTANT, false);
+        return new DataType("", wire, collation, 0, null, List.of())
+                .column(name, false, nullable, null, Filling.CONSTANT);
     }
 }
