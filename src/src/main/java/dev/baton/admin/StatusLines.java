@@ -32,6 +32,8 @@ final class StatusLines {
         for (ChannelStatus status : statuses) {
             ChannelStatus last = Objects.requireNonNullElse(previous.put(status.channel(), status), status);
             long millis = Duration.between(last.asOf(), status.asOf()).toMillis();
+            long transactions = status.sql().transactions() - last.sql().transactions();
+            long rows = status.sql().rows() - last.sql().rows();
             String line = format.formatted(
                     DateTimeFormatter.ISO_LOCAL_TIME.format(
                             now.truncatedTo(ChronoUnit.SECONDS).atOffset(ZoneOffset.UTC)),
@@ -41,10 +43,8 @@ final class StatusLines {
                     Objects.toString(status.lag().statedMillis(), "NULL"),
                     Objects.toString(status.lag().stated(status.lag().fetchMillis()), "NULL"),
                     Objects.toString(status.backlog().transactions(), "NULL"),
-                    Math.round(Figures.perSecond(
-                            status.sql().transactions() - last.sql().transactions(), millis)),
-                    Math.round(
-                            Figures.perSecond(status.sql().rows() - last.sql().rows(), millis)),
+                    Math.round(Figures.perSecond(transactions, millis)),
+                    Math.round(Figures.perSecond(rows, millis)),
                     Printable.of(state(status)));
             out.println(line.stripTrailing());
         }

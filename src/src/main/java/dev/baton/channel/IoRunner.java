@@ -142,7 +142,7 @@ final class IoRunner extends StageRunner {
 
     @Override
     void observe() {
-        FetchedCounts.Snapshot fetched = relay.arrivals().snapshot();
+        FetchedCounts.Snapshot fetched = relay.fetchedCounts().snapshot();
         values.setCounts(fetched.transactions(), 0);
         values.setClock(watch.observe(
                 fetcher == null ? null : fetcher.status(),

@@ -24,25 +24,24 @@ final class SourceWatch {
     }
 
     /** @param connection null while there is none */
-    SourceClock observe(@Nullable FetchStatus connection, FetchedCounts.Snapshot arrivals, long nowMillis) {
+    SourceClock observe(@Nullable FetchStatus connection, FetchedCounts.Snapshot fetched, long nowMillis) {
         Instant heard = connection != null && connection.connected() ? connection.lastHeartbeat() : null;
         if (connection != null && heard != null) {
             Duration measured = connection.clockDifference();
             difference = measured.abs().compareTo(SourceClock.LEAST_DIFFERENCE) < 0 ? Duration.ZERO : measured;
         }
-        long idleMicros = arrivals.idleMillis() == 0
+        long idleMicros = fetched.idleMillis() == 0
                 ? 0
-                : TimeUnit.MILLISECONDS.toMicros(arrivals.idleMillis() - difference.toMillis());
-        long proven = Math.max(arrivals.commitMicros(), idleMicros);
+                : TimeUnit.MILLISECONDS.toMicros(fetched.idleMillis() - difference.toMillis());
+        long proven = Math.max(fetched.commitMicros(), idleMicros);
         completeMicros = proven == 0 ? completeMicros : proven;
-        boolean inTransit = arrivals.commitMicros() != 0 && arrivals.arrivedMillis() == 0;
+        boolean inTransit = fetched.commitMicros() != 0 && fetched.arrivedMillis() == 0;
         long lag = 0;
-        if (inTransit || arrivals.transactions() != transactionsSeen) {
-            long arrived = inTransit ? nowMillis : arrivals.arrivedMillis();
-            lag = Math.max(
-                    0, arrived - difference.toMillis() - TimeUnit.MICROSECONDS.toMillis(arrivals.commitMicros()));
+        if (inTransit || fetched.transactions() != transactionsSeen) {
+            long arrived = inTransit ? nowMillis : fetched.arrivedMillis();
+            lag = Math.max(0, arrived - difference.toMillis() - TimeUnit.MICROSECONDS.toMillis(fetched.commitMicros()));
         }
-        transactionsSeen = arrivals.transactions();
+        transactionsSeen = fetched.transactions();
         return new SourceClock(
                 difference,
                 completeMicros,

@@ -22,18 +22,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the check of column and row rules what each command knows of its sources. */
-public record RuleSetups(Settings settings, StageOptions plans) {
+public record RuleSetups(Settings settings, StageOptions options) {
     /** A shared rule need match in only one channel, so the other channels' sources are asked if these lack its table. */
     public RuleChecks ofSources(Map<String, ServerAddress> sources) {
-        Set<String> all = plans.servers().channels();
+        Set<String> all = options.servers().channels();
         RuleChecks own = ask(sources);
         boolean settled = sources.keySet().containsAll(all)
                 || sources.keySet().stream().allMatch(name -> own.findings(name).isEmpty());
-        return settled ? own : ask(plans.servers().sources(all));
+        return settled ? own : ask(options.servers().sources(all));
     }
 
     private RuleChecks ask(Map<String, ServerAddress> sources) {
-        refuseStrayPrefixes(sources.keySet(), plans.servers().channels());
+        refuseStrayPrefixes(sources.keySet(), options.servers().channels());
         List<RuleChecks.Channel> channels = new ArrayList<>();
         sources.forEach((name, source) -> channels.add(channel(name, source, null, null)));
         return new RuleChecks(channels);
@@ -48,7 +48,7 @@ public record RuleSetups(Settings settings, StageOptions plans) {
     public void requireForRelayLog(String name, Path relayDir, Clock clock) {
         List<String> known = RelayLog.channelsIn(relayDir);
         refuseStrayPrefixes(known, Channels.chosen(settings));
-        new ChannelGuard(plans.servers().requireTarget(name), plans.applierOptions(name))
+        new ChannelGuard(options.servers().requireTarget(name), options.applierOptions(name))
                 .checkFetched(relayDir.resolve(name));
         List<RelayLog> opened = new ArrayList<>();
         try {
@@ -69,15 +69,15 @@ public record RuleSetups(Settings settings, StageOptions plans) {
 
     private void require(String name, List<RuleChecks.Channel> channels) {
         new RuleChecks(channels).require(List.of(name));
-        RuleChecks.remember(plans.servers().requireTarget(name), plans.applierOptions(name));
+        RuleChecks.remember(options.servers().requireTarget(name), options.applierOptions(name));
     }
 
     private RuleChecks.Channel channel(
             String name, @Nullable ServerAddress source, @Nullable Path relayFolder, @Nullable Supplier<EventLog> log) {
         return new RuleChecks.Channel(
-                plans.applierOptions(name),
+                options.applierOptions(name),
                 settings.all(Option.EXPECT_TABLE, name, Values::table),
-                plans.servers().requireTarget(name),
+                options.servers().requireTarget(name),
                 source,
                 settings.last(Option.START, name, Start::parse).orElse(null),
                 log,

@@ -12,7 +12,7 @@ import dev.baton.config.Values;
 import dev.baton.copy.target.CopyNeeds;
 import dev.baton.text.ExitStatus;
 import dev.baton.text.JsonReport;
-import dev.baton.tools.verify.Repairs;
+import dev.baton.tools.verify.RepairScript;
 import dev.baton.tools.verify.Verifier;
 import dev.baton.tools.verify.VerifyProgress;
 import dev.baton.tools.verify.VerifyReport;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public record VerifyCommand(Settings settings, PrintWriter out, PrintWriter err, Clock clock) {
     public int run() throws SQLException, IOException {
         boolean repairing = settings.isOn(Option.REPAIR_SQL);
-        try (Repairs repairs = repairing ? new Repairs(out) : null) {
+        try (RepairScript repairs = repairing ? new RepairScript(out) : null) {
             VerifyReport report = compare(repairs);
             if (repairs != null) {
                 repairs.finish();
@@ -50,7 +50,8 @@ public record VerifyCommand(Settings settings, PrintWriter out, PrintWriter err,
         }
     }
 
-    private VerifyReport compare(@Nullable Repairs repairs) throws SQLException, IOException, InterruptedException {
+    private VerifyReport compare(@Nullable RepairScript repairs)
+            throws SQLException, IOException, InterruptedException {
         Duration wait = settings.waitLimit();
         StageOptions plans = new StageOptions(settings);
         Map<ServerAddress, List<Verifier.Input>> byTarget = new LinkedHashMap<>();

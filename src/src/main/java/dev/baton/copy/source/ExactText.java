@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Mends what SHOW CREATE prints inexactly. Texts here have one character for each byte.
+ * Corrects what SHOW CREATE prints inexactly. Texts here have one character for each byte.
  *
  * @param raw with binary results
  */

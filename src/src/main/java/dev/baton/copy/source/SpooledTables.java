@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Tables that are read as soon as their snapshot is taken, into a file that the system removes however baton ends. */
+/** Tables that are read as soon as their snapshot is taken, into a temporary file. */
 final class SpooledTables implements Closeable {
     /** @param largestRow in bytes */
     record Table(ChunkWriter.Rows rows, long largestRow) {}

@@ -52,7 +52,7 @@ public final class RelayAppender {
 
     /** Records that the source has sent all that it has. */
     public void noteIdle() {
-        log.arrivals().noteIdle();
+        log.fetchedCounts().noteIdle();
     }
 
     /** Appends an event, or a part of a large one. {@link #endEvent} follows once all of it is verified. */
@@ -72,7 +72,7 @@ public final class RelayAppender {
     public boolean endEvent(Event event) {
         TransactionTracker.Part part = state().accept(event);
         if (part.starts() || part.ends()) {
-            log.arrivals().note(part.ends(), state().gtidEvent());
+            log.fetchedCounts().note(part.ends(), state().gtidEvent());
         }
         if (!inTransaction()) {
             markWhole();

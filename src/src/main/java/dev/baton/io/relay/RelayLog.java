@@ -30,7 +30,7 @@ public final class RelayLog implements Closeable {
     private final RelaySignal changes = new RelaySignal();
     private final Clock clock;
     private final RelayPurger purger;
-    private final FetchedCounts arrivals;
+    private final FetchedCounts fetchedCounts;
     private final FetchDemand demand = new FetchDemand();
 
     /** Set while the writer works through this object, which spares readers the disk. */
@@ -42,7 +42,7 @@ public final class RelayLog implements Closeable {
         this.clock = clock;
         files = new RelayFolder(folder);
         purger = new RelayPurger(this);
-        arrivals = new FetchedCounts(clock);
+        fetchedCounts = new FetchedCounts(clock);
     }
 
     /** The channels that have a relay log in the folder, sorted. */
@@ -134,8 +134,8 @@ public final class RelayLog implements Closeable {
                 files.numbers().tailSet(first).stream().mapToLong(files::size).sum() - event.offset());
     }
 
-    public FetchedCounts arrivals() {
-        return arrivals;
+    public FetchedCounts fetchedCounts() {
+        return fetchedCounts;
     }
 
     /** Its cursors end at what is published now. */

@@ -68,10 +68,10 @@ final class CutoverPlan {
     static CutoverPlan of(List<CutoverChannel> channels) throws SQLException, IOException {
         CutoverPlan plan = ofChecks(channels);
         if (!plan.open.isEmpty()) {
-            Counters.plan(plan.open, plan);
-            Accounts.plan(plan.open, plan);
+            AutoIncrementPlan.plan(plan.open, plan);
+            AccountPlan.plan(plan.open, plan);
         }
-        Events.plan(channels, plan);
+        EventPlan.plan(channels, plan);
         plan.noteOtherChannels();
         return plan;
     }

@@ -180,7 +180,7 @@ public final class Inspection implements Input.Reader {
         if (detail == Detail.NOTHING) {
             return;
         }
-        listing.event(new Entry(
+        listing.event(new ListedEvent(
                 stored.file(),
                 stored.offset(),
                 event.bytes().length,

@@ -23,7 +23,7 @@ public final class JsonListing implements Listing {
     }
 
     @Override
-    public void event(Entry entry) throws IOException {
+    public void event(ListedEvent entry) throws IOException {
         endEvent();
         json.writeStartObject();
         inEvent = true;

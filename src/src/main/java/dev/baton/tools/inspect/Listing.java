@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where an inspection prints. It holds nothing back, so memory does not grow with the log. */
 public interface Listing {
-    void event(Entry entry) throws IOException;
+    void event(ListedEvent entry) throws IOException;
 
     /** A row of the last event. An insert has no image before, and a delete has none after. */
     void row(@Nullable Map<String, CellValue> before, @Nullable Map<String, CellValue> after) throws IOException;

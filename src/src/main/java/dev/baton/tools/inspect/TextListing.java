@@ -22,7 +22,7 @@ public final class TextListing implements Listing {
     }
 
     @Override
-    public void event(Entry entry) {
+    public void event(ListedEvent entry) {
         if (!entry.file().equals(file)) {
             line((file.isEmpty() ? "" : "\n") + Printable.of(entry.file()));
             file = entry.file();

@@ -28,9 +28,9 @@ final class Findings {
     private static final int LISTED_VALUE_LENGTH = 200;
 
     private final Map<TableName, TableFindings> tables = new TreeMap<>(Comparator.comparing(TableName::toString));
-    private final @Nullable Repairs repairs;
+    private final @Nullable RepairScript repairs;
 
-    Findings(@Nullable Repairs repairs) {
+    Findings(@Nullable RepairScript repairs) {
         this.repairs = repairs;
     }
 

@@ -24,7 +24,7 @@ final class Recheck {
     private final Clock clock;
     private final Duration noProgressLimit;
     private final Map<TablePair, DifferingKeys> tables = new LinkedHashMap<>();
-    private final Set<VerifiedChannel> standing = new HashSet<>();
+    private final Set<VerifiedChannel> stalled = new HashSet<>();
 
     Recheck(Findings findings, Duration noProgressLimit, Clock clock) {
         this.clock = clock;
@@ -78,17 +78,17 @@ final class Recheck {
         while (!behind.isEmpty() && catchUp.pause()) {
             behind = catchUp.poll();
         }
-        standing.addAll(behind);
+        stalled.addAll(behind);
         return behind;
     }
 
     /** A channel that has stood still once is not waited for again. */
     private CatchUp catchUp(Set<VerifiedChannel> channels) throws SQLException {
-        return new CatchUp(channels, standing.containsAll(channels) ? Duration.ZERO : noProgressLimit, clock);
+        return new CatchUp(channels, stalled.containsAll(channels) ? Duration.ZERO : noProgressLimit, clock);
     }
 
     private void giveUpOn(Set<VerifiedChannel> behind) throws SQLException, IOException, InterruptedException {
-        standing.addAll(behind);
+        stalled.addAll(behind);
         for (VerifiedChannel channel : behind) {
             Path relayDir = channel.relayDir;
             if (relayDir != null) {

@@ -55,7 +55,7 @@ public final class Verifier {
      * @param noProgressLimit how long to wait for a channel that is behind and does not move
      */
     public record Options(
-            Duration noProgressLimit, @Nullable Repairs repairs, VerifyProgress progress, Clock clock) {}
+            Duration noProgressLimit, @Nullable RepairScript repairs, VerifyProgress progress, Clock clock) {}
 
     private record Origin(VerifiedChannel channel, TableName table) {}
 

@@ -15,7 +15,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the states of the events, which replication has left disabled on the target. */
-final class Events {
+final class EventPlan {
     private static final String ENABLED = "ENABLED";
 
     private record Event(String status, String definer) {
@@ -25,7 +25,7 @@ final class Events {
         }
     }
 
-    private Events() {}
+    private EventPlan() {}
 
     static void plan(List<CutoverChannel> channels, CutoverPlan plan) throws SQLException {
         CutoverChannel any = channels.get(0);
@@ -35,7 +35,7 @@ final class Events {
             Filter rules = channel.filter.rules();
             channel.tables().forEach(table -> databases.add(rules.rewrite(table.database())));
             // An event that several shards have runs if it runs on any.
-            channel.askSource("Listing the events", Events::read).forEach((name, event) -> {
+            channel.askSource("Listing the events", EventPlan::read).forEach((name, event) -> {
                 if (channel.replicatesDatabase(name.database())) {
                     wanted.merge(
                             new TableName(rules.rewrite(name.database()), name.table()),
@@ -44,7 +44,7 @@ final class Events {
                 }
             });
         }
-        Map<TableName, Event> present = any.askTarget(Events::read);
+        Map<TableName, Event> present = any.askTarget(EventPlan::read);
         wanted.forEach((name, event) -> planOne(name, event, present.get(name), plan));
         present.forEach((name, event) -> {
             if (event.isDisabledAsOnAReplica() && databases.contains(name.database()) && !wanted.containsKey(name)) {

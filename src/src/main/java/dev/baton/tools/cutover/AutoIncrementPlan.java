@@ -20,13 +20,13 @@ import java.util.TreeMap;
  * Plans the AUTO_INCREMENT counters. Rollbacks, deletes before the copy and row filters leave the target's lower than the
  * source's, so it would give out numbers a second time.
  */
-final class Counters {
+final class AutoIncrementPlan {
     private static final String COUNTERS = """
             SELECT TABLE_NAME, AUTO_INCREMENT FROM information_schema.TABLES
             WHERE TABLE_SCHEMA = ? AND TABLE_TYPE = 'BASE TABLE';
             SELECT TABLE_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? AND EXTRA LIKE '%auto_increment%'""";
 
-    private Counters() {}
+    private AutoIncrementPlan() {}
 
     static void plan(List<CutoverChannel> channels, CutoverPlan plan) throws SQLException {
         Map<TableName, BigInteger> highest = new HashMap<>();

@@ -15,7 +15,7 @@ import java.util.List;
  * Prints repairing statements as one transaction. Deletes come first and inserts last, so that a unique value is free
  * before it is taken. The later ones wait in files, which only the owner can read.
  */
-public final class Repairs implements Closeable {
+public final class RepairScript implements Closeable {
     private final PrintWriter out;
     private final Path updatesFile = Files.createTempFile("baton-updates-", ".sql");
     private final Path insertsFile = Files.createTempFile("baton-inserts-", ".sql");
@@ -23,7 +23,7 @@ public final class Repairs implements Closeable {
     private final Writer inserts = Files.newBufferedWriter(insertsFile);
     private boolean begun;
 
-    public Repairs(PrintWriter out) throws IOException {
+    public RepairScript(PrintWriter out) throws IOException {
         this.out = out;
     }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param offset in the file; for an event inside a compressed transaction, where that starts
  * @param table of a table map or a rows event
  */
-public record Entry(
+public record ListedEvent(
         String file,
         long offset,
         int bytes,

@@ -21,7 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the accounts and grants that the target lacks. It changes no password. */
-final class Accounts {
+final class AccountPlan {
     private static final String ACCOUNTS = """
             SELECT User, Host, plugin FROM mysql.user
             WHERE User NOT IN ('mysql.sys', 'mysql.session', 'mysql.infoschema') ORDER BY 1, 2""";
@@ -39,7 +39,7 @@ final class Accounts {
     private final List<CutoverPlan.Change> creates = new ArrayList<>();
     private final Set<CutoverPlan.Change> grants = new LinkedHashSet<>();
 
-    private Accounts(Connection target, Map<String, Account> onTarget, CutoverPlan plan) throws SQLException {
+    private AccountPlan(Connection target, Map<String, Account> onTarget, CutoverPlan plan) throws SQLException {
         this.plan = plan;
         this.onTarget = onTarget;
         plugins.addAll(Queries.strings(
@@ -49,10 +49,12 @@ final class Accounts {
     }
 
     static void plan(List<CutoverChannel> channels, CutoverPlan plan) throws SQLException {
-        Accounts accounts = channels.get(0)
+        AccountPlan accounts = channels.get(0)
                 .askTarget(target -> {
                     Map<String, Account> all = read(target);
-                    return all == null ? Optional.<Accounts>empty() : Optional.of(new Accounts(target, all, plan));
+                    return all == null
+                            ? Optional.<AccountPlan>empty()
+                            : Optional.of(new AccountPlan(target, all, plan));
                 })
                 .orElse(null);
         for (CutoverChannel channel : channels) {
