@@ -5,13 +5,13 @@ import java.time.Duration;
 
 /** Holds a {@link ChannelState}, and changes it only as the table of transitions allows. For any thread. */
 final class StateMachine {
-    private ChannelState state;
+    private volatile ChannelState state;
 
     StateMachine(ChannelState first) {
         state = first;
     }
 
-    synchronized ChannelState state() {
+    ChannelState state() {
         return state;
     }
 

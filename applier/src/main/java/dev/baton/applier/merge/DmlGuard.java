@@ -85,7 +85,7 @@ final class DmlGuard {
         for (int i = 0; i < effects.sources().size() && registry.safe; i++) {
             if (entered.containsKey(effects.sources().get(i))) {
                 try {
-                    committer.add(new Write.Own("DO (SELECT 1 FROM baton.feed WHERE "
+                    committer.add(new Write.Check("DO (SELECT 1 FROM baton.feed WHERE "
                             + StoredNames.of(effects.targets().get(i)) + ")"));
                 } catch (SQLException e) {
                     throw e.getErrorCode() == SEVERAL_ROWS ? new RetryException("Another shard has joined") : e;

@@ -45,6 +45,10 @@ public final class Catalog {
             .build();
     private final Map<String, Integer> misses = new HashMap<>();
     private final Map<String, List<TableName>> unread = new HashMap<>();
+
+    /** What the last {@link #forget} dropped, as far as the fingerprint alone tells whether it still holds. */
+    private final Map<TableName, TableDefinition> forgotten = new HashMap<>();
+
     private @Nullable Boolean seesAllTables;
     private @Nullable List<TableName> nonTransactional;
 
@@ -124,7 +128,7 @@ public final class Catalog {
 
     /** The definition that has been read of the table, if it is still the table's. Related tables may have changed. */
     public @Nullable TableDefinition unchanged(TableName name) throws SQLException {
-        TableDefinition known = definitions.getIfPresent(name);
+        TableDefinition known = definitions.asMap().getOrDefault(name, forgotten.get(name));
         if (known == null) {
             return null;
         }
@@ -149,6 +153,9 @@ public final class Catalog {
                 gone.add(known.name());
             }
         }
+        forgotten.clear();
+        forgotten.putAll(definitions.getAllPresent(tables));
+        forgotten.values().removeIf(table -> !table.foreignKeys().isEmpty());
         definitions.invalidateAll(gone);
         misses.clear();
         nonTransactional = null;
@@ -164,6 +171,7 @@ public final class Catalog {
         definitions.invalidateAll();
         misses.clear();
         unread.clear();
+        forgotten.clear();
         nonTransactional = null;
         seesAllTables = null;
     }

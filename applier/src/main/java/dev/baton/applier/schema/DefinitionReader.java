@@ -1,6 +1,5 @@
 package dev.baton.applier.schema;
 
-
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
@@ -24,22 +23,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the definitions of one table, or of all in a database, from the target's information_schema. */
 final class DefinitionReader {
-    private static final String TABLE_QUERIES = """
-            SELECT TABLE_NAME, ENGINE FROM information_schema.TABLES
-              WHERE TABLE_TYPE = 'BASE TABLE' AND %1$s;
-            SELECT TABLE_NAME, %2$s FROM information_schema.COLUMNS WHERE %1$s ORDER BY ORDINAL_POSITION;
+    private static final String TABLES =
+            "SELECT TABLE_NAME, ENGINE FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE' AND %1$s";
+    private static final String COLUMNS =
+            "SELECT TABLE_NAME, %5$s FROM information_schema.COLUMNS WHERE %1$s ORDER BY ORDINAL_POSITION";
+    private static final String KEYS = """
             SELECT TABLE_NAME, INDEX_NAME, NON_UNIQUE, SEQ_IN_INDEX, COLUMN_NAME, SUB_PART,
               /*!80000 IS_VISIBLE, */ 'YES' AS IS_VISIBLE
-            FROM information_schema.STATISTICS WHERE %1$s;
-            SELECT TABLE_NAME FROM information_schema.TABLE_CONSTRAINTS WHERE CONSTRAINT_TYPE = 'CHECK' AND %1$s;
-            SELECT EVENT_OBJECT_TABLE AS TABLE_NAME FROM information_schema.TRIGGERS WHERE %3$s;
+            FROM information_schema.STATISTICS WHERE %1$s""";
+    private static final String TRIGGERS =
+            "SELECT EVENT_OBJECT_TABLE AS TABLE_NAME FROM information_schema.TRIGGERS WHERE %2$s";
+    private static final String CHECKS =
+            "SELECT TABLE_NAME FROM information_schema.TABLE_CONSTRAINTS WHERE CONSTRAINT_TYPE = 'CHECK' AND %1$s";
+    private static final String FOREIGN_KEYS = """
             SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, DELETE_RULE, UPDATE_RULE,
                 EXISTS (SELECT 1 FROM information_schema.REFERENTIAL_CONSTRAINTS AS further
                   WHERE further.UNIQUE_CONSTRAINT_SCHEMA = own.CONSTRAINT_SCHEMA
                   AND further.REFERENCED_TABLE_NAME = own.TABLE_NAME)
-              FROM information_schema.REFERENTIAL_CONSTRAINTS AS own WHERE (%4$s) OR (%5$s)""";
+              FROM information_schema.REFERENTIAL_CONSTRAINTS AS own WHERE (%3$s) OR (%4$s)""";
     private static final int FIRST_WITH_DICTIONARY = 8;
-    private static final int SCOPES_IN_QUERIES = 7;
 
     private final Connection connection;
     private final Function<String, Collation> collations;
@@ -68,7 +70,7 @@ final class DefinitionReader {
         if (hasDictionary) {
             references.putAll(Dependents.referencesTo(tables, new RawQuery(connection)::run));
         }
-        readDrafts(tables.get(0).database(), tables.size() == 1 ? tables.get(0).table() : null);
+        readDrafts(tables.get(0).database(), tables.size() == 1 ? tables.get(0).table() : null, fingerprints);
         Map<TableName, TableDefinition> definitions = new HashMap<>();
         for (int i = 0; i < tables.size(); i++) {
             TableName name = name(tables.get(i).database(), tables.get(i).table());
@@ -80,29 +82,35 @@ final class DefinitionReader {
         return definitions;
     }
 
-    private void readDrafts(String database, @Nullable String table) throws SQLException {
+    /** @param table null for all of the database */
+    private void readDrafts(String database, @Nullable String table, List<String> fingerprints) throws SQLException {
+        ForeignKeyReader foreignKeys = new ForeignKeyReader(this::name);
+        Map<String, Queries.RowHandler> queries = new LinkedHashMap<>();
+        queries.put(TABLES, row -> draft(database, row).engine = row.getString("ENGINE"));
+        queries.put(COLUMNS, row -> draft(database, row).addColumn(row));
+        queries.put(KEYS, row -> draft(database, row).addKeyPart(row));
+        queries.put(TRIGGERS, row -> draft(database, row).hasTriggers = true);
+        // These two are slow, and most tables have no constraints.
+        boolean constrained = fingerprints.stream().anyMatch(text -> text.contains("CONSTRAINT"));
+        if (constrained) {
+            queries.put(CHECKS, row -> draft(database, row).hasChecks = true);
+        }
+        if (constrained || !references.isEmpty() || !hasDictionary) {
+            queries.put(FOREIGN_KEYS, foreignKeys::add);
+        }
         String scope = table == null ? "%s = ?" : "%s = ? AND %s = ?";
-        String sql = TABLE_QUERIES.formatted(
-                scope.formatted("TABLE_SCHEMA", "TABLE_NAME"),
-                ColumnReader.FIELDS,
-                scope.formatted("EVENT_OBJECT_SCHEMA", "EVENT_OBJECT_TABLE"),
-                scope.formatted("CONSTRAINT_SCHEMA", "TABLE_NAME"),
-                scope.formatted("UNIQUE_CONSTRAINT_SCHEMA", "REFERENCED_TABLE_NAME"));
+        String sql = String.join(";", queries.keySet())
+                .formatted(
+                        scope.formatted("TABLE_SCHEMA", "TABLE_NAME"),
+                        scope.formatted("EVENT_OBJECT_SCHEMA", "EVENT_OBJECT_TABLE"),
+                        scope.formatted("CONSTRAINT_SCHEMA", "TABLE_NAME"),
+                        scope.formatted("UNIQUE_CONSTRAINT_SCHEMA", "REFERENCED_TABLE_NAME"),
+                        ColumnReader.FIELDS);
         List<String> arguments = new ArrayList<>();
-        for (int i = 0; i < SCOPES_IN_QUERIES; i++) {
+        for (int i = 0; i < queries.size() + (queries.containsKey(FOREIGN_KEYS) ? 1 : 0); i++) {
             arguments.addAll(table == null ? List.of(database) : List.of(database, table));
         }
-        ForeignKeyReader foreignKeys = new ForeignKeyReader(this::name);
-        Queries.forEachRow(
-                connection,
-                sql,
-                arguments,
-                row -> draft(database, row).engine = row.getString("ENGINE"),
-                row -> draft(database, row).addColumn(row),
-                row -> draft(database, row).addKeyPart(row),
-                row -> draft(database, row).hasChecks = true,
-                row -> draft(database, row).hasTriggers = true,
-                foreignKeys::add);
+        Queries.forEachRow(connection, sql, arguments, queries.values().toArray(Queries.RowHandler[]::new));
         for (ForeignKey key : foreignKeys.read(connection)) {
             Stream.of(key.child(), key.parent())
                     .distinct()

@@ -38,6 +38,9 @@ public final class NonAtomicWriter {
     private final boolean preservesGtids;
     private final BooleanSupplier stopping;
     private final InDoubtAnswer answer;
+    /** The number of the last GTID under that UUID which is known to have been used, or 0. */
+    private long lastNumber;
+
     private boolean begun;
     private boolean writing;
     private boolean alreadyWritten;
@@ -85,6 +88,7 @@ public final class NonAtomicWriter {
             replay(writerConnection, statement, wholeTransaction, gtid);
         }
         committer.onGtidUsed(gtid);
+        lastNumber = gtid != null && gtid.uuid().equals(gtidUuid) ? gtid.number() : 0;
     }
 
     private void replay(
@@ -127,7 +131,9 @@ public final class NonAtomicWriter {
         } else if (statement.repeatable()) {
             return new NonAtomicIntent(Evidence.REPEATABLE, "");
         } else if (target.facts().setsGtids()) {
-            long number = target.executedGtids().lastNumberOf(gtidUuid) + 1;
+            long number = (lastNumber > 0 ? lastNumber : target.executedGtids().lastNumberOf(gtidUuid)) + 1;
+            // A statement that fails may use up its GTID.
+            lastNumber = 0;
             return new NonAtomicIntent(Evidence.GTID, new Gtid(gtidUuid, "", number).toString());
         }
         return new NonAtomicIntent(Evidence.DEFINITIONS, objects.digest(statement));

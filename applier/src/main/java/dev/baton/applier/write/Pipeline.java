@@ -165,12 +165,14 @@ final class Pipeline implements AutoCloseable {
 
     /** Starts to write a part of the one transaction that is open on the main writer. */
     void submitPart(Batch part) {
+        // Sorted while the part before it is still being written.
+        List<Write> steps = part.steps(List.of()).late();
         drain();
         start(Writers.MAIN, null, 0, 1, () -> {
             if (part.reliesOnForeignKeys()) {
                 writers.relyOnForeignKeys(Writers.MAIN);
             }
-            writers.write(Writers.MAIN, part.steps(List.of()).late());
+            writers.write(Writers.MAIN, steps);
             writers.flush(Writers.MAIN);
         });
     }

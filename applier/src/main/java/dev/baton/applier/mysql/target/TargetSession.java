@@ -30,6 +30,9 @@ public final class TargetSession {
     private static final int NO_OPEN_SET = -1;
     private static final int SET_ROOM = 100;
 
+    /** STRICT_ALL_TABLES, NO_AUTO_VALUE_ON_ZERO and ALLOW_INVALID_DATES. A string would need a SET of its own. */
+    private static final String OWN_SQL_MODE = Integer.toString(1 << 22 | 1 << 19 | 1 << 25);
+
     /** These decide what a string literal means. */
     private static final Set<String> READ_STRINGS = Set.of("character_set_client", "collation_connection");
 
@@ -141,7 +144,7 @@ public final class TargetSession {
         set("character_set_client", "binary");
         // Not binary: opening a table reads its partitions' bounds under this, and would put rows in the wrong ones.
         set("collation_connection", "utf8mb4_bin");
-        set("sql_mode", "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'");
+        set("sql_mode", OWN_SQL_MODE);
         set("sql_auto_is_null", "0");
         if (hasCascadeTriggers) {
             set("enable_cascade_triggers", "0");
@@ -204,9 +207,12 @@ public final class TargetSession {
 
     /** Sends what is queued. After an error, the statements behind the failing one have not run. */
     public void flush() throws SQLException {
-        if (expectedCounts.isEmpty()) {
-            return;
+        if (!expectedCounts.isEmpty()) {
+            sendQueue();
         }
+    }
+
+    private List<? extends ResultSet> sendQueue() throws SQLException {
         try {
             List<? extends ResultSet> results = send(queue.array(), queue.size());
             for (int i = 0; i < expectedCounts.size(); i++) {
@@ -219,12 +225,25 @@ public final class TargetSession {
                     handler.accept(results.get(i));
                 }
             }
+            return results;
         } finally {
             clearQueue();
         }
     }
 
-    /** Runs one statement now, after those that are queued, and returns the rows it matched. */
+    /** Sends statements in one round trip with the queue, whose counts are therefore checked only after they have run. */
+    private List<? extends ResultSet> sendBehindQueue(byte[] sql) throws SQLException {
+        int queued = expectedCounts.size();
+        if (queued == 0 || queue.size() + sql.length >= Math.min(FLUSH_SIZE, maxStatementLength)) {
+            flush();
+            return send(sql, sql.length);
+        }
+        begin().bytes(sql);
+        List<? extends ResultSet> results = sendQueue();
+        return results.subList(queued, results.size());
+    }
+
+    /** Runs one statement now, once those that are queued have succeeded, and returns the rows it matched. */
     public long execute(byte[] sql) throws SQLException {
         flush();
         return RawQuery.matchedRows(send(sql, sql.length).get(0));
@@ -234,20 +253,18 @@ public final class TargetSession {
         return execute(sql.getBytes(UTF_8));
     }
 
-    /** Runs a query now, after the statements that are queued. */
+    /** Runs a query now, in one round trip with the statements that are queued. */
     public ResultSet query(byte[] sql) throws SQLException {
-        flush();
-        return send(sql, sql.length).get(0);
+        return sendBehindQueue(sql).get(0);
     }
 
     public ResultSet query(String sql) throws SQLException {
         return query(sql.getBytes(UTF_8));
     }
 
-    /** Runs several queries now, after the statements that are queued. */
+    /** Likewise, several queries. */
     public List<? extends ResultSet> queryAll(String sql) throws SQLException {
-        flush();
-        return raw.run(sql);
+        return sendBehindQueue(sql.getBytes(UTF_8));
     }
 
     /** Drops what is queued. */

@@ -2,7 +2,9 @@ package dev.baton.applier.write.batch;
 
 import dev.baton.applier.binlog.RowKind;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** The steps that go to the target together. Rows are scheduled among themselves; no row passes any other step. */
 public final class Batch {
@@ -17,6 +19,7 @@ public final class Batch {
 
     private final Style style;
     private final List<Write> settled = new ArrayList<>();
+    private final Set<Write> checks = new LinkedHashSet<>();
     private Schedule rows;
     private long settledWeight;
     private boolean empty = true;
@@ -40,6 +43,8 @@ public final class Batch {
             rows.add(change.run());
             changes += change.run().changes().size();
             onlyInserts &= change.run().kind() == RowKind.INSERT;
+        } else if (step instanceof Write.Check) {
+            checks.add(step);
         } else {
             settleRows();
             settledWeight += step.weight();
@@ -74,6 +79,7 @@ public final class Batch {
                 && ahead.stream().allMatch(batch -> batch.settled.isEmpty() && !batch.belowHiddenTable);
         Steps steps = new Steps(new ArrayList<>(), new ArrayList<>(settled));
         rows.emit(overlaps ? ahead.stream().map(batch -> batch.rows).toList() : List.of(), steps.early, steps.late);
+        steps.late.addAll(checks);
         return steps;
     }
 }

@@ -66,6 +66,9 @@ public sealed interface Write {
     /** Matters only to a transaction that later rolls back to it, and such a one never shares a batch. */
     record Savepoint(String name) implements Write {}
 
+    /** A query that fails if the steps before it must not commit. A batch runs it once, behind all its other steps. */
+    record Check(String sql) implements Write {}
+
     /** A statement that baton wrote. */
     record Own(String sql) implements Write {
         @Override

@@ -1,5 +1,7 @@
 package dev.baton.applier.write.connection;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.mysql.Sql;
@@ -34,22 +36,32 @@ final class StatementRunner {
         this.session = session;
     }
 
-    /** Runs one of the statement's texts. It must end as it did on the source, with or without an error. */
+    /** Runs or queues one of the statement's texts. It must end as it did on the source, with or without an error. */
     void run(Write.Replay statement, byte[] sql) throws SQLException {
         int expected = statement.query().errorNumber();
         QueryEvent.Load load = statement.query().load();
         if (load != null) {
             setIfPermitted("max_error_count", LoadWarnings.MOST_KEPT);
         }
+        if (expected != 0 || load != null || databaseMissing) {
+            // An error is judged below, so it must be this statement's own.
+            session.flush();
+        } else if (statement.plan().kind() == StatementPlan.Kind.DML && !hasSemicolon(sql)) {
+            // The line break ends a comment.
+            session.begin().bytes(sql).u8('\n');
+            session.end(TargetSession.ANY_COUNT);
+            return;
+        }
         try {
-            session.execute(sql);
+            session.query(sql);
         } catch (SQLException e) {
             if (expected != 0 && e.getErrorCode() == expected) {
                 return;
             }
             throw explained(statement, e);
         } finally {
-            if (statement.plan().kind() == StatementPlan.Kind.DDL) {
+            if (statement.plan().kind() == StatementPlan.Kind.DDL
+                    && !statement.plan().tableEffects().isConfined()) {
                 selected = "";
             }
         }
@@ -61,11 +73,16 @@ final class StatementRunner {
         }
     }
 
+    /** A comment behind one would count as a further statement. */
+    private static boolean hasSemicolon(byte[] sql) {
+        return new String(sql, ISO_8859_1).indexOf(';') >= 0;
+    }
+
     private static boolean isLockError(int number) {
         return number == ErrorNumber.LOCK_WAIT_TIMEOUT || number == ErrorNumber.DEADLOCK;
     }
 
-    /** Gives the session the statement's settings. */
+    /** Queues the statement's settings. */
     void prepare(Write.Replay statement) throws SQLException {
         StatementPlan.Run plan = statement.plan();
         prepare(
@@ -89,6 +106,8 @@ final class StatementRunner {
         String database = logged.isEmpty() ? NO_DATABASE : logged;
         if (!database.equals(selected) || !context.isEmpty()) {
             session.useOwnSyntax();
+        }
+        if (!database.equals(selected)) {
             select(database);
         }
         for (String set : context) {
@@ -104,7 +123,6 @@ final class StatementRunner {
             }
         }
         session.actAs(thread);
-        session.flush();
     }
 
     /** Without the privilege, the target's own value stays. */

@@ -112,6 +112,8 @@ public final class WriterConnection implements AutoCloseable {
             }
         } else if (step instanceof Write.Savepoint savepoint) {
             session().queue("SAVEPOINT " + Sql.name(savepoint.name()));
+        } else if (step instanceof Write.Check check) {
+            session().queue(check.sql());
         } else {
             session().queue(((Write.Own) step).sql());
         }
