@@ -70,6 +70,7 @@
       <id>kafka</id>
       <properties>
         <it.test>WorkersIT</it.test>
+        <baton.kafkaVersion>4.1.1</baton.kafkaVersion>
       </properties>
       <dependencies>
         <!-- Only so that it is built first. -->
@@ -93,7 +94,7 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <systemPropertyVariables>
-                <baton.kafka>${project.basedir}/kafka/target/lib</baton.kafka>
+                <baton.kafka>${project.basedir}/kafka/target/${baton.kafkaVersion}</baton.kafka>
                 <baton.plugin>${project.basedir}/../src/target/baton-connect-${project.version}.zip</baton.plugin>
               </systemPropertyVariables>
             </configuration>

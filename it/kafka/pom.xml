@@ -11,19 +11,19 @@
   <description>Collects the jars of a Kafka broker and a Connect worker, for WorkersIT</description>
 
   <properties>
-    <kafka.version>4.1.1</kafka.version>
+    <baton.kafkaVersion>4.1.1</baton.kafkaVersion>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
-      <version>${kafka.version}</version>
+      <version>${baton.kafkaVersion}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-runtime</artifactId>
-      <version>${kafka.version}</version>
+      <version>${baton.kafkaVersion}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
@@ -44,7 +44,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <outputDirectory>${project.build.directory}/${baton.kafkaVersion}</outputDirectory>
             </configuration>
           </execution>
         </executions>

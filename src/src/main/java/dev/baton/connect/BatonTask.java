@@ -49,8 +49,7 @@ public final class BatonTask extends SourceTask {
         ConnectorOptions options = new ConnectorOptions(config);
         try {
             TaskId id = new TaskId(config.getOrDefault("name", ""), Integer.parseInt(config.getOrDefault(NUMBER, "0")));
-            TaskChannels own =
-                    new TaskChannels(id, options, new TaskMetrics(id, context.pluginMetrics()), this::isPolled, clock);
+            TaskChannels own = new TaskChannels(id, options, new TaskMetrics(id, context), this::isPolled, clock);
             own.start(
                     Values.list(config.getOrDefault(CHANNELS, "")),
                     message -> report(options.withoutPasswords(message)));

@@ -141,9 +141,7 @@ final class TaskChannels {
                 startChannels();
             }
             running = wanted;
-            if (failed) {
-                metrics.restore();
-            }
+            metrics.keepInJmx(failed);
         } while (!ending.await(POLL.toMillis(), TimeUnit.MILLISECONDS) && (!failed || failedTask.isOnThisWorker()));
     }
 

@@ -8,7 +8,7 @@ import javax.management.ObjectName;
 record TaskId(String connector, int number) {
     static final String JMX_DOMAIN = "kafka.connect";
 
-    /** Whether this worker has metrics of that group for the task. */
+    /** Whether this worker has metrics of that group for the task. Further tags may follow the group. */
     boolean hasMetrics(String group) {
         try {
             ObjectName pattern = new ObjectName(JMX_DOMAIN + ":type=" + group + ",task=" + number + ",*");

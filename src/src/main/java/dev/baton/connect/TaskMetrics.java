@@ -10,31 +10,49 @@ import org.apache.kafka.common.metrics.KafkaMetricsContext;
 import org.apache.kafka.common.metrics.MetricValueProvider;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.metrics.PluginMetrics;
+import org.apache.kafka.connect.source.SourceTaskContext;
 import org.jspecify.annotations.Nullable;
 
-/** A task's metrics. Connect drops them when the task fails, so they then come back in JMX, under the same names. */
+/**
+ * A task's metrics. Connect takes a plugin's from Kafka 4.1 on, and drops them when the task fails. Whenever it does not
+ * have them, they go straight to JMX, under the same names.
+ */
 final class TaskMetrics implements AutoCloseable {
+    private static final String GROUP = "plugins";
+
     private record Entry(MetricName name, MetricValueProvider<?> value) {}
 
     private final TaskId id;
-    private final PluginMetrics connects;
+    private final @Nullable PluginMetrics connects;
     private final List<Entry> entries = new ArrayList<>();
     private @Nullable Metrics own;
 
-    TaskMetrics(TaskId id, PluginMetrics connects) {
+    TaskMetrics(TaskId id, SourceTaskContext context) {
         this.id = id;
-        this.connects = connects;
+        PluginMetrics offered;
+        try {
+            offered = context.pluginMetrics();
+        } catch (NoSuchMethodError | NoClassDefFoundError olderKafka) {
+            offered = null;
+        }
+        connects = offered;
     }
 
     void add(String channel, String name, String description, MetricValueProvider<?> value) {
-        MetricName full = connects.metricName(name, description, new LinkedHashMap<>(Map.of("channel", channel)));
-        connects.addMetric(full, value);
-        entries.add(new Entry(full, value));
+        if (connects != null) {
+            connects.addMetric(
+                    connects.metricName(name, description, new LinkedHashMap<>(Map.of("channel", channel))), value);
+        }
+        Map<String, String> tags = new LinkedHashMap<>();
+        tags.put("connector", id.connector());
+        tags.put("task", Integer.toString(id.number()));
+        tags.put("channel", channel);
+        entries.add(new Entry(new MetricName(name, GROUP, description, tags), value));
     }
 
-    /** For a failed task. It does nothing until Connect has dropped them. */
-    void restore() {
-        if (own != null || id.hasMetrics(entries.get(0).name().group())) {
+    /** To be called again and again, since Connect drops them a moment after the failure. */
+    void keepInJmx(boolean taskFailed) {
+        if (own != null || (connects != null && (!taskFailed || id.hasMetrics(GROUP + ",channel=*")))) {
             return;
         }
         Metrics metrics = new Metrics();

@@ -189,7 +189,7 @@ class WorkersIT extends OnTwoWorkers {
             verify.add("--source=" + channel + "=" + source.url());
             verify.add("--replicate-do-db=" + channel + ":" + channel);
         }
-        System.out.println(Baton.run(verify).assertSuccess().out());
+        assertThat(Baton.run(verify).assertSuccess().out()).containsPattern("elm.ledger: [\\d,]{3,} rows, equal");
         target.dump().rowsOnly().assertEqualTo(source.dump().rowsOnly(), "The target's rows differ from the source's");
     }
 
@@ -219,6 +219,26 @@ class WorkersIT extends OnTwoWorkers {
 
     @Test
     @Order(12)
+    void aResetChannelStartsAnewAndNotFromTheRelayLogThatItLeft() {
+        String stopped = TENANTS.stream()
+                .filter(channel -> workers.stream().anyMatch(worker -> hasRelayLog(worker, channel))
+                        && !target.value("SELECT 1 FROM " + channel + ".t WHERE id = 4")
+                                .isEmpty())
+                .findFirst()
+                .orElseThrow();
+        command("reset", "--channel=" + stopped, "--relay-dir=" + kafka.folder.resolve("any"), "--yes")
+                .assertSuccess();
+        target.runUnlogged("DROP DATABASE " + stopped);
+        rest("PUT", CONNECTOR + "/config", config(TENANTS));
+        target.awaitValue("SELECT note FROM " + stopped + ".t WHERE id = 4", "source");
+        awaitRunningOn(workers);
+        command("wait", "--caught-up").assertSuccess();
+        awaitNoLeftRelayLogs();
+        target.dump().rowsOnly().assertEqualTo(source.dump().rowsOnly(), "The target's rows differ from the source's");
+    }
+
+    @Test
+    @Order(13)
     void noPasswordIsShownOrStored() throws IOException {
         Map<String, String> config = config(FIRST);
         config.put("target-password", config.get("target-password").replace(":target}", ":source}"));
