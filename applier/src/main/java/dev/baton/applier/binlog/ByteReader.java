@@ -102,6 +102,11 @@ public final class ByteReader {
         return new String(bytes, start, position - start, UTF_8);
     }
 
+    /** The client protocol's length-encoded string. */
+    public String packedText() {
+        return text(packed());
+    }
+
     public UUID uuid() {
         int start = skip(16);
         return new UUID(bigEndian(bytes, start, 8), bigEndian(bytes, start + 8, 8));

@@ -77,7 +77,7 @@ final class OptionalMetadata {
             case MEMBER_DEFAULT_COLLATION -> readDefaultCollation(in, columnsOf(hasMembers));
             case COLLATIONS -> readEach(hasCollation, collations, () -> (int) in.packed());
             case MEMBER_COLLATIONS -> readEach(hasMembers, collations, () -> (int) in.packed());
-            case NAMES -> readEach(type -> true, names, () -> in.text(in.packed()));
+            case NAMES -> readEach(type -> true, names, in::packedText);
             case SET_MEMBERS -> readEach(ColumnType.SET::equals, members, () -> readList(in));
             case ENUM_MEMBERS -> readEach(ColumnType.ENUM::equals, members, () -> readList(in));
             case GEOMETRY_KINDS -> readEach(ColumnType.GEOMETRY::equals, geometryKinds, () -> (int) in.packed());

@@ -58,9 +58,9 @@ public record TableMap(TableName name, boolean hasGeneratedKey, List<SourceColum
     }
 
     private static TableName readName(ByteReader in) {
-        String database = in.text(in.packed());
+        String database = in.packedText();
         in.skip(1);
-        String table = in.text(in.packed());
+        String table = in.packedText();
         in.skip(1);
         return new TableName(database, table);
     }

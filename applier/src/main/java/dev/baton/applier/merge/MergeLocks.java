@@ -1,8 +1,7 @@
 package dev.baton.applier.merge;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.applier.mysql.Sql;
+import dev.baton.applier.support.Digests;
 import dev.baton.applier.write.WriterConnections;
 import dev.baton.filters.TableName;
 import java.sql.ResultSet;
@@ -12,7 +11,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -33,7 +31,7 @@ record MergeLocks(WriterConnections writerConnections, Set<String> held, Boolean
     }
 
     private static String name(TableName object) {
-        return "'baton.table." + UUID.nameUUIDFromBytes(Sql.name(object).getBytes(UTF_8)) + "'";
+        return "'baton.table." + Digests.of(Sql.name(object)) + "'";
     }
 
     /** All at once and in one order, so that two channels cannot wait for each other. */

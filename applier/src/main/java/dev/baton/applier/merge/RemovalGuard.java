@@ -38,7 +38,10 @@ record RemovalGuard(
         for (SharedTable table : tables) {
             if (isGuarded(table) && !(empties && isAbandoned(table))) {
                 spared.add(table);
-                byHand |= !(empties && hasNoRows(table)) && requireAnswer(table, effects);
+                if (!(empties && hasNoRows(table))) {
+                    requireAnswer(table, effects);
+                    byHand = true;
+                }
             }
         }
         List<SharedTable> own =
@@ -128,17 +131,21 @@ record RemovalGuard(
                 registry.safe && (!foreign.isEmpty() || registry.filter.rules().mergesInto(name));
         List<SharedTable> spared = new ArrayList<>();
         List<SharedTable> elsewhere = new ArrayList<>();
-        boolean byHand =
-                stays && own.isEmpty() && !statement.plan().repeatable() && requireAnswer(name, foreign, effects);
+        boolean byHand = stays && own.isEmpty() && !statement.plan().repeatable();
+        if (byHand) {
+            requireAnswer(name, foreign, effects);
+        }
         for (ShardRecord feed : own) {
             if (stays || isRoutedOut(feed, name)) {
                 SharedTable table = registry.read(feed);
                 boolean guarded = isGuarded(table) && !isAbandoned(table);
                 (guarded ? spared : elsewhere).add(table);
                 if (guarded && !hasNoRows(table)) {
-                    byHand |= requireAnswer(table, effects);
+                    requireAnswer(table, effects);
+                    byHand = true;
                 } else if (stays && !guarded && table.definition() != null) {
-                    byHand |= requireAnswer(name, foreign, effects);
+                    requireAnswer(name, foreign, effects);
+                    byHand = true;
                 }
             }
         }
@@ -179,11 +186,10 @@ record RemovalGuard(
 
     private void requireDeletesReplicated(SharedTable table) {
         if (registry.filter.narrowings().ignoresDeletes(table.feed().source()) && table.definition() != null) {
-            nonAtomicWriter
-                    .answer()
-                    .requireApplied(new StopException(
-                            "A statement would drop " + table.name() + ", whose deletes --ignore-events leaves out.",
-                            "Keep on the target what you need. Then go on with --in-doubt=applied, which drops it."));
+            StopException refusal = new StopException(
+                    "A statement would drop " + table.name() + ", whose deletes --ignore-events leaves out.",
+                    "Keep on the target what you need. Then go on with --in-doubt=applied, which drops it.");
+            nonAtomicWriter.answer().requireApplied(refusal);
         }
     }
 
@@ -218,22 +224,22 @@ record RemovalGuard(
                 .finds("SELECT 1 FROM " + Sql.name(table.name()) + " WHERE " + condition + " LIMIT 1");
     }
 
-    private boolean requireAnswer(SharedTable table, TableEffects effects) {
+    private void requireAnswer(SharedTable table, TableEffects effects) {
         String others =
                 table.others().isEmpty() ? "any shard that its --route matches" : SharedTable.show(table.others());
         String own = registry.sourceColumnOf(table) == null
                 ? ""
                 : ", those with " + registry.sourceColumnOf(table) + " = '"
                         + table.feed().origin() + "'";
-        return requireAnswer(
+        requireAnswer(
                 table.name() + " also holds the rows of " + others,
                 effects,
                 "Make the change by hand to the rows of " + table.feed().shard() + own
                         + ", or leave them as they are.");
     }
 
-    private boolean requireAnswer(String database, List<ShardRecord> foreign, TableEffects effects) {
-        return requireAnswer(
+    private void requireAnswer(String database, List<ShardRecord> foreign, TableEffects effects) {
+        requireAnswer(
                 "Database " + database
                         + (foreign.isEmpty()
                                 ? " is one that several source databases are rewritten to"
@@ -242,14 +248,12 @@ record RemovalGuard(
                 "Drop or empty this source's tables there by hand, or leave them as they are.");
     }
 
-    /** Stops, or returns true if the operator has dealt with the statement. */
-    private boolean requireAnswer(String sharing, TableEffects effects, String remedy) {
-        nonAtomicWriter
-                .answer()
-                .requireApplied(new StopException(
-                        Printable.of(sharing + ", so one shard's statement cannot run on it: " + effects.text()) + ".",
-                        Printable.of(remedy) + " Then go on with --in-doubt=applied."));
-        return true;
+    /** Stops unless the operator has dealt with the statement. */
+    private void requireAnswer(String sharing, TableEffects effects, String remedy) {
+        StopException refusal = new StopException(
+                Printable.of(sharing + ", so one shard's statement cannot run on it: " + effects.text()) + ".",
+                Printable.of(remedy) + " Then go on with --in-doubt=applied.");
+        nonAtomicWriter.answer().requireApplied(refusal);
     }
 
     private void leaveOut(TableEffects effects, boolean byHand) {

@@ -10,7 +10,6 @@ import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.plan.rows.Alignment;
 import dev.baton.applier.plan.rows.TablePlan;
 import dev.baton.applier.plan.rows.TablePlanning;
-import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.statements.Clause;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.support.Printable;
@@ -22,19 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a shard's rows for a table that may be at another stage of its changes, and explains their failures. */
-final class ShardPlanner {
-    private final ShardRegistry registry;
-    private final TablePlanning planning;
-    private final ColumnPatterns allowedLoss;
-
-    ShardPlanner(ShardRegistry registry, TablePlanning planning) {
-        this.registry = registry;
-        this.planning = planning;
-        allowedLoss = new ColumnPatterns(
-                registry.channelTarget.options().allowedLoss(),
-                registry.channelTarget.target().facts().ignoresCase());
-    }
-
+record ShardPlanner(ShardRegistry registry, TablePlanning planning) {
     TablePlan plan(TableMap map, int version, TableName target) throws SQLException {
         TableDefinition definition = planning.catalog().require(target);
         Shard shard = registry.shard(map.name());
@@ -134,7 +121,7 @@ final class ShardPlanner {
             String column = feed.columns().get(i);
             if (alignment.places().get(i).equals(Alignment.DROPPED)
                     && (feed.seen().isEmpty() || feed.seen().contains(column))
-                    && !allowedLoss.covers(table.name(), column)
+                    && !planning.allowedLoss().covers(table.name(), column)
                     && !registry.filter
                             .narrowings()
                             .ruleFor(feed.source(), column)

@@ -1,11 +1,10 @@
 package dev.baton.applier.merge;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.statements.StatementPlan;
 import dev.baton.applier.plan.statements.TableEffects;
+import dev.baton.applier.support.Digests;
 import dev.baton.applier.write.Committer;
 import dev.baton.applier.write.NonAtomicWriter;
 import dev.baton.applier.write.batch.Write;
@@ -14,7 +13,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -36,9 +34,7 @@ record SharedPrograms(ShardRegistry registry, Committer committer, NonAtomicWrit
         String rows = StoredNames.of(name) + " AND kind = " + kind;
         String shard = registry.channel + ":"
                 + registry.filter.rules().fold(effects.firstName().database());
-        String key = effects.verb().equals("DROP")
-                ? "DROP"
-                : UUID.nameUUIDFromBytes(effects.key().getBytes(UTF_8)).toString();
+        String key = effects.verb().equals("DROP") ? "DROP" : Digests.of(effects.key());
 
         locks.take(List.of(name));
         List<Entry> entries = read(rows);

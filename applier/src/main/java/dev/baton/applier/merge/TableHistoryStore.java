@@ -1,11 +1,10 @@
 package dev.baton.applier.merge;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.statements.Clause;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.sql.Dialect;
+import dev.baton.applier.support.Digests;
 import dev.baton.filters.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.UUID;
 
 /** Reads and writes {@code baton.table_change}. */
 final class TableHistoryStore {
@@ -56,7 +54,7 @@ final class TableHistoryStore {
     }
 
     static String digest(TableDefinition table) {
-        return UUID.nameUUIDFromBytes(table.fingerprint().getBytes(UTF_8)).toString();
+        return Digests.of(table.fingerprint());
     }
 
     static String saving(TableName table, List<TableChange> changes) {

@@ -1,7 +1,5 @@
 package dev.baton.applier.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.applier.binlog.ByteReader;
 import dev.baton.applier.binlog.ByteSink;
 import dev.baton.applier.binlog.Event;
@@ -9,13 +7,13 @@ import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
+import dev.baton.applier.support.Digests;
 import dev.baton.filters.FilterRules;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,11 +34,11 @@ record XaPreamble(FormatDescription format, @Nullable Original original) {
      */
     record Original(String rules, String file, long offset, String start) {
         static Original of(Event start, ApplierOptions options) {
-            return new Original(rulesOf(options), start.file(), start.offset(), digest(start.bytes()));
+            return new Original(rulesOf(options), start.file(), start.offset(), Digests.of(start.bytes()));
         }
 
         boolean startsWith(Event event) {
-            return start.equals(digest(event.bytes()));
+            return start.equals(Digests.of(event.bytes()));
         }
 
         boolean wasNarrowedBy(ApplierOptions options) {
@@ -49,26 +47,21 @@ record XaPreamble(FormatDescription format, @Nullable Original original) {
     }
 
     private static String rulesOf(ApplierOptions options) {
+        ColumnRules columns = options.columnRules();
+        List<String> onColumns = new ArrayList<>(columns.ignored());
+        columns.keeps().forEach(keep -> onColumns.add(keep.text()));
+        columns.masks().forEach(mask -> onColumns.add(mask.text()));
         List<Object> rules = List.of(
                 Arrays.stream(FilterRules.Kind.values())
                         .filter(kind -> !options.filters().of(kind).isEmpty())
                         .map(kind -> kind.option() + options.filters().of(kind))
                         .toList(),
-                Stream.of(
-                                options.columnRules().ignored().stream(),
-                                options.columnRules().keeps().stream().map(ColumnRules.Keep::text),
-                                options.columnRules().masks().stream().map(ColumnRules.Mask::text))
-                        .flatMap(texts -> texts)
-                        .toList(),
+                onColumns,
                 options.rowRules().keeps().stream().map(RowRules.Keep::text).toList(),
                 options.rowRules().ignores().stream().map(RowRules.Ignore::text).toList(),
                 options.replicateAccounts(),
                 options.semantics());
-        return digest(rules.toString().getBytes(UTF_8));
-    }
-
-    private static String digest(byte[] bytes) {
-        return UUID.nameUUIDFromBytes(bytes).toString();
+        return Digests.of(rules.toString());
     }
 
     static XaPreamble read(InputStream in) throws IOException {
@@ -80,10 +73,8 @@ record XaPreamble(FormatDescription format, @Nullable Original original) {
             return new XaPreamble(format, null);
         }
         ByteReader rest = next(in, next(in, 2).u16());
-        return new XaPreamble(
-                format,
-                new Original(
-                        rest.text(rest.packed()), rest.text(rest.packed()), rest.packed(), rest.text(rest.packed())));
+        Original original = new Original(rest.packedText(), rest.packedText(), rest.packed(), rest.packedText());
+        return new XaPreamble(format, original);
     }
 
     private static ByteReader next(InputStream in, int length) throws IOException {

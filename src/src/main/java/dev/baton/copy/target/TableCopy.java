@@ -1,15 +1,13 @@
 package dev.baton.copy.target;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.applier.binlog.Position;
 import dev.baton.applier.schema.TableDefinition;
+import dev.baton.applier.support.Digests;
 import dev.baton.copy.scan.KeyRange;
 import dev.baton.copy.scan.SourcePosition;
 import dev.baton.filters.TableName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 
 /**
  * How far the copy of one source table is. What it has put on the target stands at the channel's checkpoint.
@@ -53,7 +51,7 @@ public record TableCopy(TableName name, State state, String indexes, List<Chunk>
     }
 
     public static String digestOf(TableDefinition source) {
-        return UUID.nameUUIDFromBytes(source.fingerprint().getBytes(UTF_8)).toString();
+        return Digests.of(source.fingerprint());
     }
 
     public List<Gap> gaps() {

@@ -2,6 +2,7 @@ package dev.baton.tools.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.applier.support.Digests;
 import dev.baton.applier.support.OwnerOnly;
 import dev.baton.config.UsageException;
 import dev.baton.copy.scan.KeyRange;
@@ -13,7 +14,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The file of {@code --resume-file}: how far each table was found equal. A later line replaces an earlier one. */
@@ -34,7 +34,7 @@ public final class VerifyProgress {
      */
     public VerifyProgress(@Nullable Path file, String comparison) throws IOException {
         this.file = file;
-        String header = "baton verify " + UUID.nameUUIDFromBytes(comparison.getBytes(StandardCharsets.UTF_8)) + "\n";
+        String header = "baton verify " + Digests.of(comparison) + "\n";
         if (file == null) {
             return;
         } else if (Files.notExists(file) || Files.size(file) == 0) {
@@ -67,8 +67,7 @@ public final class VerifyProgress {
 
     /** A range means nothing under another definition. */
     private static String nameOf(TablePair pair) {
-        return UUID.nameUUIDFromBytes(pair.identity().getBytes(StandardCharsets.UTF_8))
-                .toString();
+        return Digests.of(pair.identity());
     }
 
     void reach(TablePair pair, TableFindings found, Place place) {

@@ -39,7 +39,7 @@ public final class JsonText {
             if (code >= OPERATIONS.size()) {
                 throw JsonForm.malformed();
             }
-            String change = OPERATIONS.get(code) + " " + in.text(in.packed());
+            String change = OPERATIONS.get(code) + " " + in.packedText();
             boolean hasValue = code != JsonForm.REMOVE;
             changes.add(hasValue ? change + " = " + document(bytes, in.skip(in.packed()), in.position()) : change);
         }

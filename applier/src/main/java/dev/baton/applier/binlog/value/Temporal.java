@@ -32,6 +32,10 @@ public record Temporal(boolean negative, int year, int month, int day, int hour,
         return text.toString();
     }
 
+    public Temporal withMicros(int other) {
+        return new Temporal(negative, year, month, day, hour, minute, second, other);
+    }
+
     private static String padded(int number, int digits) {
         String text = Integer.toString(number);
         return "0".repeat(Math.max(0, digits - text.length())) + text;

@@ -20,14 +20,16 @@ record HiddenMembers(Narrowings narrowings) {
             return text;
         }
         return table.withColumns(table.columns().stream()
-                        .map(column -> hides(name, column)
-                                ? column.withMembers(IntStream.rangeClosed(
-                                                1, column.type().members().size())
-                                        .mapToObj(number -> PLACEHOLDER + number)
-                                        .toList())
-                                : column)
+                        .map(column -> toStore(name, column))
                         .toList())
                 .toText();
+    }
+
+    private SourceTable.Column toStore(TableName name, SourceTable.Column column) {
+        IntStream numbers = IntStream.rangeClosed(1, column.type().members().size());
+        return hides(name, column)
+                ? column.withMembers(numbers.mapToObj(n -> PLACEHOLDER + n).toList())
+                : column;
     }
 
     /** Whether it was stored under other rules, without members that these need. */

@@ -25,6 +25,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -323,8 +324,7 @@ public final class SchemaHistory implements SourceTables {
             return recorded;
         }
         boolean fits = read.mismatch(map) == null;
-        // A later ALTER, logged or not, explains a definition that these rows do not fit. Only a move needs a look at
-        // it.
+        // A later ALTER, logged or not, explains a definition that these rows do not fit, unless it moves columns.
         boolean explained = recorded != null && !fits && ColumnOrder.keepsOrder(recorded, read, column -> true);
         PendingDdl ddl = explained ? null : lookup.pendingBefore(reading, at);
         if (ddl == null) {
@@ -375,12 +375,9 @@ public final class SchemaHistory implements SourceTables {
             }
         }
         TableDefinition there = reader().target.tableFor(map.name());
-        if (there != null
-                && !ColumnOrder.hasSameOrder(
-                        later.columns().stream()
-                                .filter(column -> !edits.covers(column))
-                                .toList(),
-                        there)) {
+        List<SourceTable.Column> untouched =
+                later.columns().stream().filter(column -> !edits.covers(column)).toList();
+        if (there != null && !ColumnOrder.hasSameOrder(untouched, there)) {
             throw needsNames(map.name(), "DDL changed it before baton could read its definition");
         }
         return null;

@@ -1,6 +1,5 @@
 package dev.baton.applier.plan.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.TableMap;
@@ -12,6 +11,7 @@ import dev.baton.applier.schema.source.SchemaRows;
 import dev.baton.applier.schema.source.SourceSchema;
 import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.source.TableState;
+import dev.baton.applier.support.Digests;
 import dev.baton.filters.TableName;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ final class SchemaRecord {
     SchemaRecord(TableFilter filter, String rules, Map<TableName, String> rows) {
         this.filter = filter;
         hidden = new HiddenMembers(filter.narrowings());
-        filters = " filters=" + UUID.nameUUIDFromBytes(rules.getBytes(UTF_8));
+        filters = " filters=" + Digests.of(rules);
         header = rows.get(SchemaRows.HEADER);
         hasRead = header != null && header.contains(filters + READ);
         schema = header == null

@@ -69,13 +69,10 @@ public final class ColumnMask {
                 .map(member -> BuiltInCharsets.INSTANCE.decode(collation.id(), member, 0, member.length))
                 .map(member -> requireNonNullElse(member, "?"))
                 .toList();
-        return new DataType(TypeNames.of(logged, collation), wire, collation, logged.dimensions(), null, members)
-                .column(
-                        requireNonNull(logged.name()),
-                        Boolean.TRUE.equals(logged.unsigned()),
-                        true,
-                        null,
-                        ColumnDefinition.Filling.CONSTANT);
+        DataType type =
+                new DataType(TypeNames.of(logged, collation), wire, collation, logged.dimensions(), null, members);
+        boolean unsigned = Boolean.TRUE.equals(logged.unsigned());
+        return type.column(requireNonNull(logged.name()), unsigned, true, null, ColumnDefinition.Filling.CONSTANT);
     }
 
     /** Whether a column whose type changes like this keeps the hash of each value. */

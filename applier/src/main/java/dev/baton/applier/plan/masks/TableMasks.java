@@ -105,8 +105,10 @@ public final class TableMasks {
      */
     public static void requireForeignKey(ForeignKey key, TableName child, TableName parent, Narrowings narrowings) {
         for (int i = 0; i < key.childColumns().size(); i++) {
-            ColumnRule from = narrowings.ruleFor(child, key.childColumns().get(i));
-            ColumnRule to = narrowings.ruleFor(parent, key.parentColumns().get(i));
+            String childColumn = key.childColumns().get(i);
+            String parentColumn = key.parentColumns().get(i);
+            ColumnRule from = narrowings.ruleFor(child, childColumn);
+            ColumnRule to = narrowings.ruleFor(parent, parentColumn);
             // Without its parent's values, a child would miss the cascades that the source does not log.
             boolean holds = from instanceof ColumnRule.Null
                     ? !key.cascadesDelete()
@@ -114,10 +116,8 @@ public final class TableMasks {
             if (!holds && !from.isLeftOut() && !to.isLeftOut()) {
                 throw new StopException(
                         "--mask-column would break the foreign key from " + child + "."
-                                + key.childColumns().get(i)
-                                + ", which " + describe(from) + ", to " + parent + "."
-                                + key.parentColumns().get(i)
-                                + ", which " + describe(to) + ".",
+                                + childColumn + ", which " + describe(from) + ", to " + parent + "."
+                                + parentColumn + ", which " + describe(to) + ".",
                         "Mask both columns with a hash" + OR_DROP);
             }
         }

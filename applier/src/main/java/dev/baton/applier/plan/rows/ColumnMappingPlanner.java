@@ -8,13 +8,13 @@ import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.masks.RowMasker;
 import dev.baton.applier.plan.masks.TableMasks;
+import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.ColumnPairs;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.Narrowings;
 import dev.baton.applier.plan.types.ColumnPlan;
 import dev.baton.applier.plan.types.ConversionRules;
 import dev.baton.applier.plan.types.Semantics;
-import dev.baton.applier.plan.types.TypeConversion;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.Charsets;
@@ -34,20 +34,14 @@ final class ColumnMappingPlanner {
     private final ColumnPairing pairing;
     private final ColumnPatterns allowedLoss;
 
-    ColumnMappingPlanner(
-            Semantics semantics,
-            Set<TypeConversion> conversions,
-            Charsets charsets,
-            Narrowings narrowings,
-            ColumnPairs pairs,
-            ColumnPatterns allowedLoss) {
-        this.semantics = semantics;
-        this.rules = new ConversionRules(semantics, conversions, charsets);
-        this.exactRules = ConversionRules.exact(charsets);
+    ColumnMappingPlanner(ApplierOptions options, Charsets charsets, Narrowings narrowings, boolean ignoreCase) {
         this.charsets = charsets;
         this.narrowings = narrowings;
-        this.pairing = new ColumnPairing(semantics, narrowings, pairs);
-        this.allowedLoss = allowedLoss;
+        semantics = options.semantics();
+        rules = new ConversionRules(semantics, options.conversions(), charsets);
+        exactRules = ConversionRules.exact(charsets);
+        pairing = new ColumnPairing(semantics, narrowings, new ColumnPairs(options.pairedColumns(), ignoreCase));
+        allowedLoss = new ColumnPatterns(options.allowedLoss(), ignoreCase);
     }
 
     TablePlan plan(
@@ -77,23 +71,25 @@ final class ColumnMappingPlanner {
         }
         Set<String> required = alignment == null ? Set.of() : alignment.required();
         RowLayout layout = target.layout();
+        ColumnSet fed = mappings.size() == layout.size() ? layout.all() : ColumnSet.of(mappings.keySet());
+        ColumnSet needed = ColumnSet.matching(
+                layout.size(), column -> fed.contains(column) && required.contains(lowerName(target, column)));
         return new TablePlan(
                 source.layout(),
-                new TargetTable(
-                        target,
-                        layout,
-                        mappings.size() == layout.size() ? layout.all() : ColumnSet.of(mappings.keySet())),
+                new TargetTable(target, layout, fed),
                 Map.copyOf(mappings),
                 null,
                 masker,
                 origin,
-                ColumnSet.matching(
-                        layout.size(),
-                        column -> mappings.containsKey(column) && required.contains(lowerName(target, column))));
+                needed);
     }
 
     ColumnPairing pairing() {
         return pairing;
+    }
+
+    ColumnPatterns allowedLoss() {
+        return allowedLoss;
     }
 
     private static String lowerName(TableDefinition table, int column) {

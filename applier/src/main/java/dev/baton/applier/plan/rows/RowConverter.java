@@ -48,12 +48,10 @@ public final class RowConverter {
         // The very same set lets an image pass untouched, with no comparison.
         whole = new Projection(
                 fed.equals(plan.sourceLayout().all()) ? plan.sourceLayout().all() : fed);
-        onlyOrigin = plan.sourceValue() == null
+        SourceValue origin = plan.sourceValue();
+        onlyOrigin = origin == null
                 ? Row.NONE
-                : convert(
-                        Row.NONE,
-                        new Projection(ColumnSet.of(List.of(plan.sourceValue().column()))),
-                        false);
+                : convert(Row.NONE, new Projection(ColumnSet.of(List.of(origin.column()))), false);
     }
 
     public boolean isMasked(int targetColumn) {

@@ -33,8 +33,6 @@ public final class TablePlanning implements MappedTable.Planning {
     private final ColumnMappingPlanner planner;
     private final ServerCharsets charsets;
 
-    private final ColumnPairs pairs;
-    private final ColumnPatterns allowedLoss;
     private final String channel;
 
     public TablePlanning(ApplierOptions options, Target target, ServerCharsets charsets) {
@@ -44,10 +42,8 @@ public final class TablePlanning implements MappedTable.Planning {
         filter = filterOf(options, ignoreCase);
         filter.narrowings().readInherited(target, channel);
         catalog = new Catalog(target.pool(), charsets::collation, ignoreCase);
-        pairs = new ColumnPairs(options.pairedColumns(), ignoreCase);
-        allowedLoss = new ColumnPatterns(options.allowedLoss(), ignoreCase);
-        planner = new ColumnMappingPlanner(
-                options.semantics(), options.conversions(), charsets, filter.narrowings(), pairs, allowedLoss);
+
+        planner = new ColumnMappingPlanner(options, charsets, filter.narrowings(), ignoreCase);
     }
 
     /** The filter alone needs no target. */
@@ -73,7 +69,7 @@ public final class TablePlanning implements MappedTable.Planning {
 
     /** The target's columns that {@code --allow-loss} covers. */
     public ColumnPatterns allowedLoss() {
-        return allowedLoss;
+        return planner.allowedLoss();
     }
 
     /** The table that takes this source table's rows, or null if the target lacks it. */
@@ -125,19 +121,21 @@ public final class TablePlanning implements MappedTable.Planning {
         TablePlan plan =
                 planner.plan(source, sourceVersion, definition, sourceValueOf(source.name(), definition), alignment);
         if (filter.narrowings().hasColumnRules(source.name())) {
-            for (ForeignKey key : definition.foreignKeys()) {
-                TableName child =
-                        key.child().equals(definition.name()) ? source.name() : sourceOf(key.child(), source.name());
-                TableName parent =
-                        key.parent().equals(definition.name()) ? source.name() : sourceOf(key.parent(), source.name());
-                // The rules go by the source's names, which a key over renamed columns does not tell.
-                if (child != null && parent != null && !pairs.coversAnyOf(child) && !pairs.coversAnyOf(parent)) {
-                    TableMasks.requireForeignKey(key, child, parent, filter.narrowings());
-                }
-            }
+            definition.foreignKeys().forEach(key -> requireMasksKeep(key, source.name(), definition.name()));
         }
         RowRules.OfTable rules = filter.narrowings().rowsOf(source.name());
         return rules.isEmpty() ? plan : plan.selecting(new RowSelection(source, rules, definition, charsets));
+    }
+
+    /** @param source feeds {@code target}, which is on one side of the key */
+    private void requireMasksKeep(ForeignKey key, TableName source, TableName target) {
+        TableName child = key.child().equals(target) ? source : sourceOf(key.child(), source);
+        TableName parent = key.parent().equals(target) ? source : sourceOf(key.parent(), source);
+        ColumnPairs pairs = planner.pairing().pairs();
+        // The rules go by the source's names, which a key over renamed columns does not tell.
+        if (child != null && parent != null && !pairs.coversAnyOf(child) && !pairs.coversAnyOf(parent)) {
+            TableMasks.requireForeignKey(key, child, parent, filter.narrowings());
+        }
     }
 
     /** The source's table that feeds one of the target's, if it has that name, or that name in the neighbour's database. */

@@ -1,6 +1,5 @@
 package dev.baton.applier.plan.statements;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.mysql.Queries;
@@ -9,6 +8,7 @@ import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.schema.Fingerprints;
 import dev.baton.applier.schema.types.Charsets;
+import dev.baton.applier.support.Digests;
 import dev.baton.filters.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up the target's objects for statements. */
@@ -133,7 +132,7 @@ public final class ServerObjects implements TargetObjects {
                 definitions.append(definition(show, object)).append('\n');
             }
         }
-        return UUID.nameUUIDFromBytes(definitions.toString().getBytes(UTF_8)).toString();
+        return Digests.of(definitions.toString());
     }
 
     public boolean exists(TableName table) throws SQLException {

@@ -21,7 +21,7 @@ record Fractions(WireType from, WireType to) implements ValueConverter {
         Temporal value = Temporals.read(from, source, start);
         int step = STEP[to.size()];
         int micros = (value.micros() + step / 2) / step * step;
-        Temporals.write(to, micros < SECOND ? withMicros(value, micros) : nextSecond(value, step), out);
+        Temporals.write(to, micros < SECOND ? value.withMicros(micros) : nextSecond(value, step), out);
         return micros == value.micros();
     }
 
@@ -30,7 +30,7 @@ record Fractions(WireType from, WireType to) implements ValueConverter {
         if (to.type() == ColumnType.TIME) {
             int seconds = value.hour() * 3600 + value.minute() * 60 + value.second() + 1;
             return seconds > LAST_TIME_SECONDS
-                    ? withMicros(value, SECOND - step)
+                    ? value.withMicros(SECOND - step)
                     : new Temporal(value.negative(), 0, 0, 0, seconds / 3600, seconds / 60 % 60, seconds % 60, 0);
         }
         if (value.month() > 0 && YearMonth.of(value.year(), value.month()).isValidDay(value.day())) {
@@ -39,18 +39,6 @@ record Fractions(WireType from, WireType to) implements ValueConverter {
                 return Temporals.of(time.plusSeconds(1), 0);
             }
         }
-        return withMicros(value, SECOND - step);
-    }
-
-    private static Temporal withMicros(Temporal value, int micros) {
-        return new Temporal(
-                value.negative(),
-                value.year(),
-                value.month(),
-                value.day(),
-                value.hour(),
-                value.minute(),
-                value.second(),
-                micros);
+        return value.withMicros(SECOND - step);
     }
 }

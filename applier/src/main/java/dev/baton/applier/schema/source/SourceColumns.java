@@ -133,18 +133,13 @@ final class SourceColumns {
         boolean binary = collation.equals(Collation.BINARY);
         String name = wire.type().name().toLowerCase(Locale.ROOT);
         List<String> length = List.of(Long.toString(Math.min(characters(type), Integer.MAX_VALUE)));
+        List<String> size = wire.size() == 0 ? List.of() : List.of(Integer.toString(wire.size()));
         return switch (wire.type()) {
             case CHAR, VARCHAR ->
                 DataType.of(binary ? name.replace("char", "binary") : name, length, collation, unsigned, false);
             case BLOB -> DataType.of(binary ? "blob" : "text", length, collation, unsigned, false);
             case ENUM, SET -> members(wire, type.members(), collation);
-            case BIT, TIME, DATETIME, TIMESTAMP ->
-                DataType.of(
-                        name,
-                        wire.size() == 0 ? List.of() : List.of(Integer.toString(wire.size())),
-                        collation,
-                        unsigned,
-                        false);
+            case BIT, TIME, DATETIME, TIMESTAMP -> DataType.of(name, size, collation, unsigned, false);
             default -> type;
         };
     }

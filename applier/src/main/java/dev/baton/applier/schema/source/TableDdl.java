@@ -190,8 +190,7 @@ final class TableDdl {
     private SourceTable build(SourceTable old) {
         Collation collation = collation(old::collation);
         List<Column> columns = new ArrayList<>();
-        // The name by which the old table's keys find a column. So they pass to a new one that takes a dropped one's
-        // name.
+        // Old keys find their columns by name, and so pass to a new column that takes a dropped one's name.
         Map<String, String> newNames = new HashMap<>();
         keepOldColumns(old, collation, columns, newNames);
         for (Definition definition : definitions) {

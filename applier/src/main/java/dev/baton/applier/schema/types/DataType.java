@@ -82,13 +82,8 @@ public record DataType(
             case "json" -> plain(name, new WireType(ColumnType.JSON, 4));
             case "vector" -> {
                 int dimensions = argument(arguments, 0, 2048, 1, 16_383, "the dimensions");
-                yield new DataType(
-                        "vector(" + dimensions + ")",
-                        new WireType(ColumnType.VECTOR, 4),
-                        Collation.BINARY,
-                        dimensions,
-                        null,
-                        List.of());
+                WireType wire = new WireType(ColumnType.VECTOR, 4);
+                yield new DataType("vector(" + dimensions + ")", wire, Collation.BINARY, dimensions, null, List.of());
             }
             default -> {
                 if (!GEOMETRY_KINDS.contains(name.toUpperCase(Locale.ROOT))) {
@@ -149,13 +144,9 @@ public record DataType(
         }
         boolean single = name.equals("float");
         int width = argument(arguments, 0, single ? 12 : 22, 1, 255, "M");
-        return new DataType(
-                typed,
-                new WireType(named(name), single ? Float.BYTES : Double.BYTES),
-                Collation.BINARY,
-                width,
-                arguments.isEmpty() ? null : argument(arguments, 1, 0, 0, Math.min(width, 30), "D"),
-                List.of());
+        Integer scale = arguments.isEmpty() ? null : argument(arguments, 1, 0, 0, Math.min(width, 30), "D");
+        WireType wire = new WireType(named(name), single ? Float.BYTES : Double.BYTES);
+        return new DataType(typed, wire, Collation.BINARY, width, scale, List.of());
     }
 
     private static DataType string(String typed, ColumnType type, List<String> arguments, Collation collation) {

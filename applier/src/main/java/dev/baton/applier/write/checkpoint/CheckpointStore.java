@@ -1,6 +1,5 @@
 package dev.baton.applier.write.checkpoint;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.GtidSet;
@@ -14,6 +13,7 @@ import dev.baton.applier.mysql.target.TargetErrors;
 import dev.baton.applier.mysql.target.TargetSession;
 import dev.baton.applier.plan.SourceSessions;
 import dev.baton.applier.support.Clock;
+import dev.baton.applier.support.Digests;
 import dev.baton.applier.write.connection.WriterConnection;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -21,7 +21,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,7 +48,7 @@ public final class CheckpointStore {
 
     /** In quotes. A channel's name may be too long for a lock's. */
     static String lockName(String prefix, String channel) {
-        return "'" + prefix + UUID.nameUUIDFromBytes(channel.getBytes(UTF_8)) + "'";
+        return "'" + prefix + Digests.of(channel) + "'";
     }
 
     /** The checkpoint as last committed, or null if the channel is new. */

@@ -1,16 +1,14 @@
 package dev.baton.applier.write.checkpoint;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.applier.mysql.Queries;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.mysql.target.Target;
+import dev.baton.applier.support.Digests;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collection;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
@@ -60,6 +58,6 @@ public final class MatchedRules {
     }
 
     private static String digest(String rule) {
-        return UUID.nameUUIDFromBytes(rule.getBytes(UTF_8)).toString();
+        return Digests.of(rule);
     }
 }

@@ -5,8 +5,6 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.ErrorNumber;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.options.ApplierOptions;
-import dev.baton.applier.plan.rules.ColumnPairs;
-import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.schema.types.BuiltInCharsets;
@@ -28,13 +26,7 @@ public final class TestPlanning implements MappedTable.Planning {
 
     public TestPlanning(ApplierOptions options, TestTable... tables) {
         filter = TablePlanning.filterOf(options, false);
-        planner = new ColumnMappingPlanner(
-                options.semantics(),
-                options.conversions(),
-                BuiltInCharsets.INSTANCE,
-                filter.narrowings(),
-                new ColumnPairs(options.pairedColumns(), false),
-                new ColumnPatterns(options.allowedLoss(), false));
+        planner = new ColumnMappingPlanner(options, BuiltInCharsets.INSTANCE, filter.narrowings(), false);
         Stream.of(tables).forEach(table -> target.put(table.name(), table.definition()));
     }
 
