@@ -70,9 +70,10 @@ final class Rig implements AutoCloseable {
         copies = seed % 3 != 0;
         source = hasGtids ? servers.source() : Server.start(Topology.SOURCE_SERIES, Server.GTIDS_OFF);
         spare = servers.nativeReplica().server();
-        target = targetOf.apply(servers);
         String writer = WRITERS.get((int) (hasGtids ? (seed - 1) % 4 : seed / 4 % 2));
         preservesGtids = writer.equals("--preserve-gtids");
+        // A series takes no more writers while baton reads ahead, so it gets the ordinary buffer pool.
+        target = preservesGtids ? servers.target() : targetOf.apply(servers);
         hasShards = seed % 5 == 0;
         options = new ArrayList<>(List.of(
                 writer,
