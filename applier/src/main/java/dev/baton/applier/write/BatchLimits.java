@@ -17,6 +17,11 @@ public final class BatchLimits implements AutoCloseable {
     /** A writer's batch must leave room for the buffers of its connection. */
     private static final long MEMORY_PER_WRITER = 7 << 20;
 
+    /** What a channel takes without any batch, and what its batches get however many channels there are. */
+    private static final long MEMORY_PER_CHANNEL = 3 << 19;
+
+    private static final long LEAST_MEMORY = 96 << 10;
+
     private static final int SHRINK = 4;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
@@ -77,7 +82,7 @@ public final class BatchLimits implements AutoCloseable {
 
     /** @param weight about the memory that the batch takes, in bytes */
     boolean isFull(int transactions, long weight, long nanosOpen, int batchesUnderWay) {
-        long enough = Math.min(loggableWeight, batchesUnderWay == 0 ? SMALL : maxWeight());
+        long enough = Math.min(loggableWeight, batchesUnderWay == 0 ? Math.min(SMALL, maxWeight()) : maxWeight());
         return transactions >= maxTransactions || weight >= enough || nanosOpen >= LONGEST_WAIT.toNanos();
     }
 
@@ -98,7 +103,10 @@ public final class BatchLimits implements AutoCloseable {
     }
 
     private long memory() {
-        return Math.min(MOST_MEMORY, heap / 2 / CHANNELS.get());
+        long share = heap / CHANNELS.get();
+        // Small batches also keep the writers' buffers small, which take several times as much.
+        long besideBuffers = Math.max((share - MEMORY_PER_CHANNEL) / 6, share - MEMORY_PER_CHANNEL - MEMORY_PER_WRITER);
+        return Math.min(Math.min(MOST_MEMORY, share / 2), Math.max(LEAST_MEMORY, besideBuffers));
     }
 
     @Override
