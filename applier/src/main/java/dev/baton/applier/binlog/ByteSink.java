@@ -6,11 +6,13 @@ import java.util.Arrays;
 
 /** A growing byte array, for events, row images and SQL text. */
 public final class ByteSink {
+    private static final int FIRST_CAPACITY = 64;
+
     private byte[] bytes;
     private int size;
 
     public ByteSink() {
-        this(64);
+        this(FIRST_CAPACITY);
     }
 
     public ByteSink(int capacity) {
@@ -32,6 +34,14 @@ public final class ByteSink {
 
     public void truncate(int newSize) {
         size = newSize;
+    }
+
+    /** Empties it, and gives up its array if that has grown beyond {@code keptCapacity}. */
+    public void clear(int keptCapacity) {
+        size = 0;
+        if (bytes.length > keptCapacity) {
+            bytes = new byte[FIRST_CAPACITY];
+        }
     }
 
     /** Adds {@code count} bytes for the caller to fill, and returns where they start. */

@@ -1,7 +1,6 @@
 package dev.baton.applier.write;
 
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * How much goes into one batch. After a failure fewer transactions do, and fewer again, until the one at fault is
@@ -25,13 +24,10 @@ public final class BatchLimits implements AutoCloseable {
     private static final int SHRINK = 4;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
-    /** Channels of one process share its heap. */
-    private static final AtomicInteger CHANNELS = new AtomicInteger();
-
     /** A batch has one value, and ends where another is needed. */
     final TimestampDefaults timestampDefaults = new TimestampDefaults();
 
-    private final long heap;
+    private final HeapShares.Share heap;
     private final WriterCount writerCount = new WriterCount();
     private int maxTransactions = Integer.MAX_VALUE;
     private long loggableWeight = Long.MAX_VALUE;
@@ -41,15 +37,14 @@ public final class BatchLimits implements AutoCloseable {
 
     /** @param maxBinlogCacheSize the target's, which no commit may exceed */
     public static BatchLimits forTarget(long maxBinlogCacheSize) {
-        BatchLimits limits = new BatchLimits(Runtime.getRuntime().maxMemory());
+        BatchLimits limits = new BatchLimits(HeapShares.OF_PROCESS);
         // The target may log fuller rows than the source, and a batch's last transaction goes beyond its limit.
         limits.loggableWeight = maxBinlogCacheSize / 2;
         return limits;
     }
 
-    BatchLimits(long heap) {
-        this.heap = heap;
-        CHANNELS.incrementAndGet();
+    BatchLimits(HeapShares shares) {
+        heap = shares.join();
     }
 
     WriterCount writerCount() {
@@ -75,6 +70,11 @@ public final class BatchLimits implements AutoCloseable {
         }
     }
 
+    /** Says that the channel holds no changes. */
+    void onEmpty() {
+        heap.shrink();
+    }
+
     /** Whether the next transaction is to be applied event by event. */
     boolean isStepByStep() {
         return maxTransactions == 0;
@@ -82,6 +82,9 @@ public final class BatchLimits implements AutoCloseable {
 
     /** @param weight about the memory that the batch takes, in bytes */
     boolean isFull(int transactions, long weight, long nanosOpen, int batchesUnderWay) {
+        if (weight >= maxWeight()) {
+            heap.tryToGrow();
+        }
         long enough = Math.min(loggableWeight, batchesUnderWay == 0 ? Math.min(SMALL, maxWeight()) : maxWeight());
         return transactions >= maxTransactions || weight >= enough || nanosOpen >= LONGEST_WAIT.toNanos();
     }
@@ -91,8 +94,15 @@ public final class BatchLimits implements AutoCloseable {
         return weight <= memory();
     }
 
-    /** A transaction that is heavier than this goes to the target in parts. */
-    long partWeight() {
+    /** Whether a transaction of this weight is too heavy to be held whole. */
+    boolean goesInParts(long weight) {
+        if (weight > partWeight()) {
+            heap.tryToGrow();
+        }
+        return weight > partWeight();
+    }
+
+    private long partWeight() {
         return memory() / (WriterCount.LEAST + 1) / 4;
     }
 
@@ -103,7 +113,7 @@ public final class BatchLimits implements AutoCloseable {
     }
 
     private long memory() {
-        long share = heap / CHANNELS.get();
+        long share = heap.bytes();
         // Small batches also keep the writers' buffers small, which take several times as much.
         long besideBuffers = Math.max((share - MEMORY_PER_CHANNEL) / 6, share - MEMORY_PER_CHANNEL - MEMORY_PER_WRITER);
         return Math.min(Math.min(MOST_MEMORY, share / 2), Math.max(LEAST_MEMORY, besideBuffers));
@@ -111,6 +121,6 @@ public final class BatchLimits implements AutoCloseable {
 
     @Override
     public void close() {
-        CHANNELS.decrementAndGet();
+        heap.close();
     }
 }

@@ -117,7 +117,7 @@ public final class Committer implements AutoCloseable {
         }
         transaction.held.add(step);
         transaction.heldWeight += step.weight();
-        if (transaction.heldWeight > limits.partWeight()) {
+        if (limits.goesInParts(transaction.heldWeight)) {
             sendPart();
         }
     }
@@ -258,6 +258,9 @@ public final class Committer implements AutoCloseable {
     /** Commits all whole transactions that are worth it, and waits for that. */
     public void settle() {
         batcher.settle();
+        if (isEmpty()) {
+            limits.onEmpty();
+        }
     }
 
     /** Settles, and now and then looks at the checkpoint: no write will show that the target was restored or taken over. */

@@ -41,7 +41,7 @@ class CommitterTest {
 
     private final ManualClock clock = new ManualClock();
     private MemoryWriters target = new MemoryWriters();
-    private BatchLimits limits = new BatchLimits(HEAP);
+    private BatchLimits limits = new BatchLimits(new HeapShares(HEAP));
     private AppliedCounts counts = new AppliedCounts();
     private boolean preservesGtids;
 
@@ -179,7 +179,7 @@ class CommitterTest {
     private Random reset(int seed) {
         preservesGtids = seed % 3 == 0;
         limits.close();
-        limits = new BatchLimits(seed % 4 == 0 ? SMALL_HEAP : HEAP);
+        limits = new BatchLimits(new HeapShares(seed % 4 == 0 ? SMALL_HEAP : HEAP));
         target = new MemoryWriters();
         counts = new AppliedCounts();
         Random random = new Random(seed);

@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * set, which a String cannot carry; and a JDBC statement would scan and copy each large text several times.
  */
 public final class RawQuery {
-    private static final int KEPT_PACKET_SIZE = 2 << 20;
+    private static final int KEPT_PACKET_SIZE = 3 << 20;
     private static final String COMMUNICATION_FAILURE = "08S01";
 
     private final NativeSession session;
@@ -76,7 +76,14 @@ public final class RawQuery {
         } finally {
             lastActiveNanos = Clock.SYSTEM.nanos();
             busy.unlock();
-            packet = length > KEPT_PACKET_SIZE ? new NativePacketPayload(0) : packet;
+            trimBuffer(KEPT_PACKET_SIZE);
+        }
+    }
+
+    /** Gives up the buffer for sending if it has grown beyond this size. */
+    public void trimBuffer(int keptSize) {
+        if (packet.getCapacity() > keptSize) {
+            packet = new NativePacketPayload(0);
         }
     }
 

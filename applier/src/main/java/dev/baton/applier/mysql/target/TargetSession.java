@@ -26,6 +26,7 @@ public final class TargetSession {
     public static final long ANY_COUNT = -1;
 
     private static final int FLUSH_SIZE = 512 << 10;
+    private static final int KEPT_BUFFER_SIZE = 6 * FLUSH_SIZE;
     private static final int PACKET_OVERHEAD = 1024;
     private static final int NO_OPEN_SET = -1;
     private static final int SET_ROOM = 100;
@@ -45,7 +46,7 @@ public final class TargetSession {
     private final Map<String, String> variables = new HashMap<>();
     private final List<Long> expectedCounts = new ArrayList<>();
     private final Map<Integer, Queries.RowHandler> handlers = new HashMap<>();
-    private ByteSink queue = new ByteSink();
+    private final ByteSink queue = new ByteSink();
     private int statementStart;
 
     /** Where the queue ended after the last SET, to which further assignments can be added. */
@@ -287,9 +288,12 @@ public final class TargetSession {
         handlers.clear();
         statementStart = 0;
         openSetEnd = NO_OPEN_SET;
-        if (queue.size() > 4 * FLUSH_SIZE) {
-            queue = new ByteSink();
-        }
-        queue.truncate(0);
+        queue.clear(KEPT_BUFFER_SIZE);
+    }
+
+    /** While nothing is queued, gives up the buffers that have grown beyond this size. */
+    public void trimBuffers(int keptSize) {
+        queue.clear(keptSize);
+        raw.trimBuffer(keptSize);
     }
 }

@@ -25,6 +25,9 @@ public final class WriterConnection implements AutoCloseable {
 
     private static final int COMMIT_WAIT_SECONDS = 1;
 
+    /** Hundreds of channels cannot each keep the buffers of their largest batch. */
+    private static final int IDLE_BUFFER_SIZE = 64 << 10;
+
     /** How the connections write rows. */
     public record Style(boolean rowImages, boolean idempotent) {}
 
@@ -199,6 +202,8 @@ public final class WriterConnection implements AutoCloseable {
         definitions.clear();
         flush();
         session.execute("COMMIT");
+        writer.trimBuffer(IDLE_BUFFER_SIZE);
+        session.trimBuffers(IDLE_BUFFER_SIZE);
         useGtid(null);
     }
 

@@ -35,7 +35,7 @@ public final class BinlogWriter implements RowWriter {
     private final IdentityHashMap<TargetTable, RowEncoder> encoders = new IdentityHashMap<>();
     private final byte[] plain = new byte[3 * BASE64_GROUPS];
     private final byte[] encoded = new byte[4 * BASE64_GROUPS];
-    private ByteSink events = new ByteSink();
+    private final ByteSink events = new ByteSink();
     private boolean hasGeneratedKey;
     private String zone = RowRun.TARGETS_ZONE;
 
@@ -129,14 +129,18 @@ public final class BinlogWriter implements RowWriter {
             hasGeneratedKey = false;
         }
         appendBase64(session.begin().text("BINLOG '")).u8('\'');
-        events = events.size() > 2 * SCAN_SIZE ? new ByteSink() : events;
-        events.truncate(0);
+        trimBuffer(3 * SCAN_SIZE);
         session.end(TargetSession.ANY_COUNT);
         // Nothing may follow in the same packet: applying rows makes the server forget that more results are to come.
         session.flush();
         session.forget("timestamp");
         session.forget("foreign_key_checks");
         session.forget("unique_checks");
+    }
+
+    @Override
+    public void trimBuffer(int keptSize) {
+        events.clear(keptSize);
     }
 
     /** In pieces, since the encoder takes only whole arrays and would allocate one for each statement. */

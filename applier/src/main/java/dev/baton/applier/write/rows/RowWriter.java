@@ -10,4 +10,7 @@ public interface RowWriter {
 
     /** Hands the session whatever is still held back. */
     void finish() throws SQLException;
+
+    /** After {@link #finish}, gives up a buffer that has grown beyond this size. */
+    void trimBuffer(int keptSize);
 }

@@ -30,7 +30,7 @@ public final class SqlWriter implements RowWriter {
     private final boolean idempotent;
     private final Zones zones;
     private final IdentityHashMap<TargetTable, TableSql> tables = new IdentityHashMap<>();
-    private ByteSink buffer = new ByteSink();
+    private final ByteSink buffer = new ByteSink();
 
     public SqlWriter(TargetSession session, boolean idempotent) {
         this.session = session;
@@ -52,7 +52,7 @@ public final class SqlWriter implements RowWriter {
             case UPDATE -> new Updates(statements, table, run).write();
             case DELETE -> new Deletes(statements, table, run).write();
         }
-        buffer = buffer.array().length > KEPT_BUFFER_SIZE ? new ByteSink() : buffer;
+        trimBuffer(KEPT_BUFFER_SIZE);
     }
 
     private static TableSql prepare(TargetTable table) {
@@ -63,6 +63,11 @@ public final class SqlWriter implements RowWriter {
     @Override
     public void finish() {
         // Each run is in the session by the time write returns.
+    }
+
+    @Override
+    public void trimBuffer(int keptSize) {
+        buffer.clear(keptSize);
     }
 
     private void prepareSession(RowRun run, Statements statements) throws SQLException {
