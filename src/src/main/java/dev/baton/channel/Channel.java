@@ -251,9 +251,9 @@ public final class Channel {
         }
     }
 
-    private ChannelLock.Chore lockWork(ApplyPlan apply) {
+    private ChannelLock.PeriodicTask lockWork(ApplyPlan apply) {
         ControlExchange controls = plan.relayDir() == null ? null : new ControlExchange(apply, plan.folder());
-        return new ChannelLock.Chore() {
+        return new ChannelLock.PeriodicTask() {
             @Override
             public void run(Connection target) {
                 if (controls == null) {

@@ -94,7 +94,7 @@ final class ApplyLoop implements Closeable {
                 target.writerConnections().main());
         TargetGtids targetGtids = new TargetGtids(target.target(), options.preserveGtids(), source);
         context.schema().forget();
-        context.schema().filter().narrowings().readInherited(target.target(), options.channel());
+        context.schema().filter().rowAndColumnRules().readInherited(target.target(), options.channel());
 
         SchemaHistory history =
                 context.history().resume(checkpoint, target, context.schema().filter());

@@ -153,14 +153,14 @@ public class LiveTargetSchema implements TargetSchema {
                 return name;
             }
             indirect |= table == null ? !temporary.contains(name) : table.hasTriggers();
-            if (table != null && !filter().narrowings().isEmpty() && !grants().has("TRIGGER", name)) {
+            if (table != null && !filter().rowAndColumnRules().isEmpty() && !grants().has("TRIGGER", name)) {
                 throw new StopException(
                         "baton's account cannot see whether " + name
                                 + " has triggers, through which a statement could write what --ignore-column, --keep-rows or --ignore-events leaves out.",
                         "Grant it TRIGGER on the table.");
             }
         }
-        if (indirect && !filter().narrowings().isEmpty()) {
+        if (indirect && !filter().rowAndColumnRules().isEmpty()) {
             throw new StopException(
                     "A statement goes through a trigger, a view or a function, so it may write to a table for which --ignore-column, --keep-rows or --ignore-events can be kept only for rows.",
                     "Use binlog_format=ROW on the source. Make the same change on the target by hand, then skip this transaction.");

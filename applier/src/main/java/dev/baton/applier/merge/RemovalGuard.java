@@ -185,7 +185,7 @@ record RemovalGuard(
     }
 
     private void requireDeletesReplicated(SharedTable table) {
-        if (registry.filter.narrowings().ignoresDeletes(table.feed().source()) && table.definition() != null) {
+        if (registry.filter.rowAndColumnRules().ignoresDeletes(table.feed().source()) && table.definition() != null) {
             StopException refusal = new StopException(
                     "A statement would drop " + table.name() + ", whose deletes --ignore-events leaves out.",
                     "Keep on the target what you need. Then go on with --in-doubt=applied, which drops it.");

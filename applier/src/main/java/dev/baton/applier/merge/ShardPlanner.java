@@ -123,7 +123,7 @@ record ShardPlanner(ShardRegistry registry, TablePlanning planning) {
                     && (feed.seen().isEmpty() || feed.seen().contains(column))
                     && !planning.allowedLoss().covers(table.name(), column)
                     && !registry.filter
-                            .narrowings()
+                            .rowAndColumnRules()
                             .ruleFor(feed.source(), column)
                             .isLeftOut()) {
                 return column;

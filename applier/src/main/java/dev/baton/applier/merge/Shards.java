@@ -90,7 +90,7 @@ public final class Shards implements MappedTable.Planning {
         return planner.plan(source, sourceVersion, target);
     }
 
-    public CopiedShards arrivals() {
+    public CopiedShards copiedShards() {
         return new CopiedShards(registry);
     }
 

@@ -1,7 +1,7 @@
 package dev.baton.applier.merge;
 
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.write.InDoubtAnswer;
 import dev.baton.filters.TableName;
@@ -50,7 +50,7 @@ record SharedCreate(ShardRegistry registry, InDoubtAnswer answer) {
             return TableHistory.place(table.feed(), stages);
         }
         if (!answer.saysApplied()) {
-            Narrowings rules = registry.filter.narrowings();
+            RowAndColumnRules rules = registry.filter.rowAndColumnRules();
             List<String> available = registry.columnsOf(table);
             TableName source = table.feed().source();
             if (!columns.stream()

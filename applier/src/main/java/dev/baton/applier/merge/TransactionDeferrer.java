@@ -11,7 +11,7 @@ import dev.baton.applier.binlog.TableMap;
 import dev.baton.applier.error.RetryException;
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rows.EventNarrower;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.statements.Clause;
 import dev.baton.applier.plan.statements.TableEffects;
 import dev.baton.applier.schema.TableDefinition;
@@ -81,7 +81,7 @@ final class TransactionDeferrer implements Closeable {
     /** Returns false if the rows are to be applied. */
     boolean takes(Event tableMap, RowsEvent rows, String zone) throws SQLException, IOException {
         TableName source = TableMap.parseName(tableMap);
-        Narrowings rules = registry.filter.narrowings();
+        RowAndColumnRules rules = registry.filter.rowAndColumnRules();
         List<Event> left = rules.narrows(source)
                 ? new EventNarrower(TableMap.parse(tableMap), null, rules, registry.channelTarget.charsets())
                         .narrow(rows)

@@ -10,7 +10,7 @@ import dev.baton.applier.binlog.RowsEvent;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.history.SchemaHistory;
 import dev.baton.applier.plan.options.ApplierOptions;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.schema.source.SchemaChange;
 import dev.baton.applier.support.TempFolder;
 import dev.baton.filters.TableName;
@@ -28,7 +28,7 @@ public final class Planner implements Closeable {
     private final Origins origins;
     private final EventFilter eventFilter;
     private final SchemaHistory history;
-    private final Narrowings narrowings;
+    private final RowAndColumnRules rowAndColumnRules;
     private final Sink sink;
     private final RowsPlanner rows;
     private final QueryPlanner queries;
@@ -56,7 +56,7 @@ public final class Planner implements Closeable {
         this.sink = sink;
         eventFilter = start.eventFilter;
         history = start.history;
-        narrowings = target.filter().narrowings();
+        rowAndColumnRules = target.filter().rowAndColumnRules();
         origins = new Origins(start.sourceUuid, start.targetUuid, options.preserveGtids(), start.sessions.claims());
         origin = origins.origin();
         rows = new RowsPlanner(options, target, sink);
@@ -199,7 +199,7 @@ public final class Planner implements Closeable {
     private void follow(SchemaChange change) throws SQLException, IOException {
         history.apply(change);
         for (Map.Entry<TableName, Set<TableName>> entry :
-                narrowings.follow(change).entrySet()) {
+                rowAndColumnRules.follow(change).entrySet()) {
             sink.accept(new Step.Inheritance(entry.getKey(), entry.getValue()));
         }
     }

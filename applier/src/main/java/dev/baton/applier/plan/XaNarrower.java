@@ -81,11 +81,11 @@ final class XaNarrower {
         if (applies) {
             keptTables.put(
                     TableMap.tableId(event),
-                    filter.narrowings().narrows(table)
+                    filter.rowAndColumnRules().narrows(table)
                             ? new EventNarrower(
                                     TableMap.parse(event),
                                     target.definitionOf(filter.destinationOf(table)),
-                                    filter.narrowings(),
+                                    filter.rowAndColumnRules(),
                                     target.charsets())::narrow
                             : rows -> List.of(rows.event()));
         } else {

@@ -9,7 +9,7 @@ import dev.baton.applier.binlog.TransactionReader;
 import dev.baton.applier.binlog.files.LogFiles;
 import dev.baton.applier.plan.rows.MappedTable;
 import dev.baton.applier.plan.rows.TableMaps;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.filters.Filter;
@@ -27,7 +27,7 @@ final class Decoding {
             new Filter(new FilterRules(Map.of(FilterRules.Kind.WILD_IGNORE_TABLE, List.of("other.%"))), false),
             Semantics.SAFE,
             false,
-            Narrowings.NONE);
+            RowAndColumnRules.NONE);
     private final Map<MappedTable, RowLayout> layouts = new HashMap<>();
 
     Decoding(List<Path> files) {

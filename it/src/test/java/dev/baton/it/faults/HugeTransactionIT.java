@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HugeTransactionIT {
     private static final long MIB = 1 << 20;
     private static final int SIZE_MIB = Integer.getInteger("baton.hugeMiB", 0);
-    private static final Duration PATIENCE = Duration.ofMinutes(30);
+    private static final Duration TIMEOUT = Duration.ofMinutes(30);
     private static final String CONTENT =
             "SELECT n, CRC32(v), (SELECT COUNT(*) FROM app.steps), (SELECT SUM(n) FROM app.steps) FROM app.t";
 
@@ -45,7 +45,7 @@ class HugeTransactionIT {
             Link link = new Link(source, target, relayDir.resolve("whole"));
             try (BatonProcess baton =
                     link.start("--until-caught-up", "--source-ssl-mode=DISABLED", "--relay-log-space-limit=64M")) {
-                Await.until("baton exits", PATIENCE, () -> {
+                Await.until("baton exits", TIMEOUT, () -> {
                     requireNoPartOfIt(target);
                     return !baton.process().isAlive();
                 });

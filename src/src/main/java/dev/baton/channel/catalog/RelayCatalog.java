@@ -27,7 +27,7 @@ public class RelayCatalog implements SourceCatalog {
     private static final Logger LOG = LoggerFactory.getLogger(RelayCatalog.class);
 
     final RelayLog relay;
-    private final Duration patience;
+    private final Duration timeout;
     private final BooleanSupplier ending;
     private final Clock clock;
     private final CatalogFile latest;
@@ -38,13 +38,13 @@ public class RelayCatalog implements SourceCatalog {
     }
 
     /**
-     * @param patience how long to wait for an IO stage to add to the relay log
+     * @param timeout how long to wait for an IO stage to add to the relay log
      * @param ending whether the channel is ending, which cancels a scan
      */
-    public RelayCatalog(RelayLog relay, Duration patience, BooleanSupplier ending, Clock clock) {
+    public RelayCatalog(RelayLog relay, Duration timeout, BooleanSupplier ending, Clock clock) {
         this.ending = ending;
         this.relay = relay;
-        this.patience = patience;
+        this.timeout = timeout;
         this.clock = clock;
         latest = CatalogFile.latest(relay.folder());
     }
@@ -76,7 +76,7 @@ public class RelayCatalog implements SourceCatalog {
                         return cursor.poll();
                     },
                     ddl.position());
-            Deadline deadline = new Deadline(clock, patience);
+            Deadline deadline = new Deadline(clock, timeout);
             while (true) {
                 Position received = relay.received();
                 // The goal may lie behind the last transaction, among events that the relay log does not keep.
@@ -86,7 +86,7 @@ public class RelayCatalog implements SourceCatalog {
                     return false;
                 }
                 cursor.await(Duration.ofNanos(Math.max(1, deadline.nanosLeft())));
-                deadline = received.equals(relay.received()) ? deadline : new Deadline(clock, patience);
+                deadline = received.equals(relay.received()) ? deadline : new Deadline(clock, timeout);
             }
         } catch (IOException | StopException e) {
             LOG.debug("The applier reports damage in the relay log when it gets there", e);

@@ -10,7 +10,7 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.ColumnRule;
 import dev.baton.applier.plan.rules.ColumnSelection;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ForeignKey;
@@ -36,13 +36,13 @@ final class MaskChecks {
     private final Target target;
     private final ScannedServer source;
     private final TablePlanning planning;
-    private final Narrowings narrowings;
+    private final RowAndColumnRules rowAndColumnRules;
 
     private MaskChecks(ScannedServer source, Target target, ApplierOptions options) {
         this.source = source;
         this.target = target;
         planning = new TablePlanning(options, target, new ServerCharsets(target.pool()));
-        narrowings = planning.filter().narrowings();
+        rowAndColumnRules = planning.filter().rowAndColumnRules();
     }
 
     /** @param tables those that are about to be replicated for the first time under these rules */
@@ -69,12 +69,12 @@ final class MaskChecks {
     }
 
     private void check(TableName name) throws SQLException {
-        TableDefinition table = narrowings.hasColumnRules(name) ? source.definition(name) : null;
+        TableDefinition table = rowAndColumnRules.hasColumnRules(name) ? source.definition(name) : null;
         if (table == null) {
             return;
         }
         TableMap map = RowMetadata.FULL.logged(table);
-        ColumnSelection hidden = new ColumnSelection(map, narrowings, null);
+        ColumnSelection hidden = new ColumnSelection(map, rowAndColumnRules, null);
         TableMasks.requireNoRevealingDefault(name, table, hidden);
         TableDefinition own = planning.findTarget(name);
         if (own != null && own.hasChecks()) {
@@ -84,13 +84,13 @@ final class MaskChecks {
         int[] sources = stored.columns().stream()
                 .mapToInt(column -> table.indexOf(column.name()))
                 .toArray();
-        TableMasks.plan(map, stored, sources, narrowings, planning.charsets());
+        TableMasks.plan(map, stored, sources, rowAndColumnRules, planning.charsets());
         for (ForeignKey key : table.foreignKeys()) {
             TableDefinition child = source.definition(key.child());
             TableDefinition parent = source.definition(key.parent());
             if (child != null && parent != null && isReplicated(key)) {
-                TableMasks.requireForeignKey(key, key.child(), key.parent(), narrowings);
-                TableMasks.requireSameHashes(key, child, parent, narrowings);
+                TableMasks.requireForeignKey(key, key.child(), key.parent(), rowAndColumnRules);
+                TableMasks.requireSameHashes(key, child, parent, rowAndColumnRules);
             }
         }
     }
@@ -98,7 +98,7 @@ final class MaskChecks {
     /** Only the rows can show whether masked values pass. */
     private void warnOfChecks(TableName name, TableDefinition own) throws SQLException {
         for (ColumnDefinition column : own.columns()) {
-            if (narrowings.ruleFor(name, column.name()) instanceof ColumnRule.Masked) {
+            if (rowAndColumnRules.ruleFor(name, column.name()) instanceof ColumnRule.Masked) {
                 for (String check : Queries.strings(
                         target.pool(), CHECKS, own.name().database(), own.name().table(), Sql.name(column.name()))) {
                     findings.add(Finding.warning(

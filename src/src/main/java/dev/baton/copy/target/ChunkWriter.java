@@ -12,7 +12,7 @@ import dev.baton.applier.plan.rows.RowRun;
 import dev.baton.applier.plan.rows.TablePlan;
 import dev.baton.applier.plan.rows.TablePlanning;
 import dev.baton.applier.plan.rules.ColumnSelection;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.applier.support.Clock;
@@ -262,7 +262,7 @@ public final class ChunkWriter implements AutoCloseable {
      * target keeps their bounds, so no rule may hide those.
      */
     public boolean mayCut(TableCopy copy, TableDefinition table) {
-        Narrowings rules = planning.filter().narrowings();
+        RowAndColumnRules rules = planning.filter().rowAndColumnRules();
         return isTransactional(table.name())
                 && (copy.state() != TableCopy.State.REPAIRING
                         || ChunkRepair.mayCut(ComparedColumns.Input.of(table, planOf(table), planning.allowedLoss())))
@@ -278,7 +278,11 @@ public final class ChunkWriter implements AutoCloseable {
 
     /** The test for the rows that {@code --keep-rows} lets through, or null if all pass. */
     public @Nullable Predicate<Row> keptRows(TableDefinition table) {
-        if (planning.filter().narrowings().rowsOf(table.name()).conditions().isEmpty()) {
+        if (planning.filter()
+                .rowAndColumnRules()
+                .rowsOf(table.name())
+                .conditions()
+                .isEmpty()) {
             return null;
         }
         RowConverter converter = new RowConverter(planOf(table));

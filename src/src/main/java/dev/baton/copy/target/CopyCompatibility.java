@@ -30,9 +30,9 @@ public final class CopyCompatibility {
     /** For tables without copied rows. Returns whether a change that waited for one of these shards may now be due. */
     public boolean placeShards(Collection<TableDefinition> tables) throws SQLException {
         for (TableDefinition table : tables) {
-            shards.arrivals().place(table);
+            shards.copiedShards().place(table);
         }
-        return shards.arrivals().anyChangeIsPending();
+        return shards.copiedShards().anyChangeIsPending();
     }
 
     /** Stops with all that do not fit, before a round copies any row. */

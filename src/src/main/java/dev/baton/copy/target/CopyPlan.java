@@ -8,7 +8,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.merge.Shards;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.rows.TablePlanning;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.statements.DdlAdapter;
 import dev.baton.applier.plan.statements.EditedText;
 import dev.baton.applier.plan.statements.SourceTables;
@@ -82,7 +82,7 @@ public final class CopyPlan {
         List<TableDefinition> definitions =
                 tables.values().stream().map(Table::definition).toList();
         refusals.collect(null, () -> new RowOwnership(target).refuseForeignRows(tables.keySet()));
-        refusals.collect(null, () -> new Shards(target, planning).arrivals().requireAlike(definitions));
+        refusals.collect(null, () -> new Shards(target, planning).copiedShards().requireAlike(definitions));
         DdlAdapter ddl = new DdlAdapter(planning.filter(), target.objects(), new LiveTables());
         CreateTableAdapter adapter = new CreateTableAdapter(scope, ddl, source, this::omit);
         StatementPlanner planner = new StatementPlanner(planning.filter(), Semantics.SAFE, target.objects());
@@ -109,7 +109,7 @@ public final class CopyPlan {
                         if (isTable) {
                             dropDefaults(
                                     requireNonNull(tables.get(object.name())),
-                                    planning.filter().narrowings());
+                                    planning.filter().rowAndColumnRules());
                         }
                     }
                 });
@@ -118,7 +118,7 @@ public final class CopyPlan {
         objects.addAll(0, serverWide.toCreate());
     }
 
-    private void dropDefaults(Table table, Narrowings rules) {
+    private void dropDefaults(Table table, RowAndColumnRules rules) {
         TableName name = table.definition().name();
         String clauses = DroppedDefaults.of(source, table.definition()).stream()
                 .filter(column -> !rules.ruleFor(name, column).isLeftOut())
@@ -238,7 +238,7 @@ public final class CopyPlan {
         public @Nullable TableState table(TableName name) {
             if (schema == null) {
                 try (Connection connection = source.connect()) {
-                    schema = new SourceSchemaReader(connection).read(scope.narrowings()::hasColumnRules);
+                    schema = new SourceSchemaReader(connection).read(scope.rowAndColumnRules()::hasColumnRules);
                 } catch (SQLException e) {
                     throw LiveSource.failure("Reading the definition of " + name, e);
                 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.applier.mysql.target.Target;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rows.TablePlanning;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementObjects;
@@ -57,7 +57,7 @@ public final class CopyScope {
     static CopyScope of(ApplierOptions options, Target target, RuleHistory history) {
         boolean ignoreCase = target.facts().ignoresCase();
         TableFilter wanted = TablePlanning.filterOf(options, ignoreCase);
-        wanted.narrowings().readInherited(target, options.channel());
+        wanted.rowAndColumnRules().readInherited(target, options.channel());
         return new CopyScope(
                 wanted,
                 history.all().stream()
@@ -97,11 +97,11 @@ public final class CopyScope {
     }
 
     RowRules.OfTable rowRules(TableName table) {
-        return wanted.narrowings().rowsOf(table);
+        return wanted.rowAndColumnRules().rowsOf(table);
     }
 
-    Narrowings narrowings() {
-        return wanted.narrowings();
+    RowAndColumnRules rowAndColumnRules() {
+        return wanted.rowAndColumnRules();
     }
 
     public boolean wants(TableName table) {
@@ -119,7 +119,7 @@ public final class CopyScope {
         return missing.contains(table)
                 || (lacks(filter -> filter.decide(table).applies()
                                 && filter.destinationOf(table).equals(target(table))
-                                && wanted.narrowings().followOn(filter.narrowings(), table)
+                                && wanted.rowAndColumnRules().followOn(filter.rowAndColumnRules(), table)
                                 && keepsSourceColumn(filter.rules().routing(), table))
                         && wants(table));
     }

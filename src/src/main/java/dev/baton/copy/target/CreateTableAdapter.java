@@ -31,8 +31,9 @@ record CreateTableAdapter(CopyScope scope, DdlAdapter adapter, LiveSource source
     /** @param large whether it pays to add its indexes after its rows */
     Fitted fit(SchemaObject table, TableDefinition definition, boolean large) {
         definition.columns().stream()
-                .filter(column ->
-                        !scope.narrowings().ruleFor(table.name(), column.name()).isLeftOut())
+                .filter(column -> !scope.rowAndColumnRules()
+                        .ruleFor(table.name(), column.name())
+                        .isLeftOut())
                 .forEach(column -> requireExactMembers(table.name(), column));
         EditedText text = requireNonNull(
                 adapter.adapt(table.asLogged(Instant.EPOCH), source.version(), other -> false, onOmission));

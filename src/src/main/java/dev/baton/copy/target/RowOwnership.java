@@ -124,7 +124,7 @@ public final class RowOwnership {
 
     void removeRowsOf(WriterConnection writer, TableName source) throws SQLException {
         TableName target = planning.filter().destinationOf(source);
-        for (String sql : new Shards(channelTarget, planning).arrivals().restarting(source)) {
+        for (String sql : new Shards(channelTarget, planning).copiedShards().restarting(source)) {
             writer.session().execute(sql);
         }
         if (!hasRows(target, "TRUE")) {

@@ -68,7 +68,7 @@ public final class SchemaCreator {
         planner = new StatementPlanner(channelTarget.newPlanning().filter(), Semantics.SAFE, channelTarget.objects());
         existing = new ExistingObjects(channelTarget.objects(), copy.scope());
         collations = new DatabaseCollations(writer);
-        shards = new Shards(channelTarget, channelTarget.newPlanning()).arrivals();
+        shards = new Shards(channelTarget, channelTarget.newPlanning()).copiedShards();
     }
 
     /** Puts the objects on record, as they are at the checkpoint, and then creates them. */

@@ -150,7 +150,7 @@ public final class Checker {
         RowMetadata metadata = RowMetadata.of(
                 source,
                 setup.options().semantics() == Semantics.SAFE
-                        || planning.filter().narrowings().narrows(actual.name()));
+                        || planning.filter().rowAndColumnRules().narrows(actual.name()));
         TableCheck table = new TableCheck(setup.options(), planning, metadata, from, to);
         table.pairColumns(source.version(), there == null);
         List<ColumnCheck> columns = new ArrayList<>();
@@ -170,7 +170,7 @@ public final class Checker {
         ColumnSelection selection;
         try {
             selection = new ColumnSelection(
-                    RowMetadata.FULL.logged(from), planning.filter().narrowings(), to);
+                    RowMetadata.FULL.logged(from), planning.filter().rowAndColumnRules(), to);
         } catch (StopException e) {
             return without(actual.name(), Finding.of(Level.PROBLEM, Topic.TABLE, e));
         }

@@ -9,7 +9,7 @@ import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.QueryEvent;
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.NoTarget;
@@ -49,19 +49,19 @@ public record FilterExplanation(
         return new FilterExplanation(
                 table.toString(),
                 verdict.applies() ? Outcome.APPLIED : Outcome.FILTERED,
-                verdict.reason() + (verdict.applies() ? limits(filter.narrowings(), table) : renamed),
+                verdict.reason() + (verdict.applies() ? limits(filter.rowAndColumnRules(), table) : renamed),
                 verdict.applies() ? List.of(target) : List.of(),
                 List.of());
     }
 
-    private static String limits(Narrowings narrowings, TableName table) {
-        RowRules.OfTable rows = narrowings.rowsOf(table);
+    private static String limits(RowAndColumnRules rowAndColumnRules, TableName table) {
+        RowRules.OfTable rows = rowAndColumnRules.rowsOf(table);
         StringBuilder limits = new StringBuilder(rows.conditions().isEmpty() ? "" : "; --keep-rows tests each row");
         for (RowKind kind : rows.ignored()) {
             limits.append("; --ignore-events leaves out each ")
                     .append(kind.name().toLowerCase(Locale.ROOT));
         }
-        narrowings
+        rowAndColumnRules
                 .describeColumnRules(table)
                 .forEach(rule -> limits.append("; ").append(rule));
         return limits.toString();

@@ -1,13 +1,13 @@
 package dev.baton.applier.plan.history;
 
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.source.TableState;
 import dev.baton.filters.TableName;
 import java.util.stream.IntStream;
 
 /** Keeps the members of an ENUM or SET that a rule leaves out from being stored on the target. Only their count is. */
-record HiddenMembers(Narrowings narrowings) {
+record HiddenMembers(RowAndColumnRules rowAndColumnRules) {
     /** With a ?, a member fits whatever a table map has. */
     private static final String PLACEHOLDER = "?hidden ";
 
@@ -16,7 +16,7 @@ record HiddenMembers(Narrowings narrowings) {
     }
 
     String toStore(TableName name, String text) {
-        if (!narrowings.hasColumnRules(name) || !(TableState.fromText(text) instanceof SourceTable table)) {
+        if (!rowAndColumnRules.hasColumnRules(name) || !(TableState.fromText(text) instanceof SourceTable table)) {
             return text;
         }
         return table.withColumns(table.columns().stream()
@@ -42,8 +42,8 @@ record HiddenMembers(Narrowings narrowings) {
     /** A condition on rows may name a member of a column that is left out. */
     private boolean hides(TableName name, SourceTable.Column column) {
         return !column.type().members().isEmpty()
-                && narrowings.ruleFor(name, column.name()).isLeftOut()
-                && narrowings.rowsOf(name).conditions().stream()
+                && rowAndColumnRules.ruleFor(name, column.name()).isLeftOut()
+                && rowAndColumnRules.rowsOf(name).conditions().stream()
                         .noneMatch(condition -> condition.columns().anyMatch(column.name()::equalsIgnoreCase));
     }
 }

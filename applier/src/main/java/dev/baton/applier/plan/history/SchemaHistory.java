@@ -225,7 +225,8 @@ public final class SchemaHistory implements SourceTables {
 
     private boolean wantsNames(TableName table) {
         return record.isReplicated(table)
-                && (options.semantics() == Semantics.SAFE || filter.narrowings().narrows(table));
+                && (options.semantics() == Semantics.SAFE
+                        || filter.rowAndColumnRules().narrows(table));
     }
 
     /** Ends a transaction. Returns the rows that must commit with it, with null for those to delete. */
@@ -294,7 +295,7 @@ public final class SchemaHistory implements SourceTables {
             requireNoNames(table);
         }
         // No source logs what its generated columns are computed from, which the rules on columns must know.
-        boolean lacksSomething = !map.hasNames() || filter.narrowings().hasColumnRules(table);
+        boolean lacksSomething = !map.hasNames() || filter.rowAndColumnRules().hasColumnRules(table);
         // An answer holds for one table id.
         return maps.put(
                 table,
@@ -389,7 +390,7 @@ public final class SchemaHistory implements SourceTables {
                 : new TableState.Unknown("baton has not seen it created");
         if (unknown.needsNames()) {
             throw needsNames(table, unknown.reason());
-        } else if (!filter.narrowings().narrows(table) && warned.add(table)) {
+        } else if (!filter.rowAndColumnRules().narrows(table) && warned.add(table)) {
             log.info(
                     "Channel {} pairs the columns of {} by position, since the log has no names and {}.",
                     options.channel(),

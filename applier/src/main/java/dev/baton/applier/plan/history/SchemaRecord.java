@@ -47,7 +47,7 @@ final class SchemaRecord {
 
     SchemaRecord(TableFilter filter, String rules, Map<TableName, String> rows) {
         this.filter = filter;
-        hidden = new HiddenMembers(filter.narrowings());
+        hidden = new HiddenMembers(filter.rowAndColumnRules());
         filters = " filters=" + Digests.of(rules);
         header = rows.get(SchemaRows.HEADER);
         hasRead = header != null && header.contains(filters + READ);

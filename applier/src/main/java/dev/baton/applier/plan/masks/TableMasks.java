@@ -5,7 +5,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.ColumnRule;
 import dev.baton.applier.plan.rules.ColumnSelection;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.schema.ColumnDefinition;
 import dev.baton.applier.schema.ForeignKey;
 import dev.baton.applier.schema.TableDefinition;
@@ -27,18 +27,22 @@ public final class TableMasks {
      *     table computes from hidden columns, which it then computes anew
      */
     public static @Nullable RowMasker plan(
-            TableMap source, TableDefinition table, int[] sources, Narrowings narrowings, Charsets charsets) {
-        if (!narrowings.hasColumnRules(source.name())) {
+            TableMap source,
+            TableDefinition table,
+            int[] sources,
+            RowAndColumnRules rowAndColumnRules,
+            Charsets charsets) {
+        if (!rowAndColumnRules.hasColumnRules(source.name())) {
             return null;
         }
-        ColumnSelection hidden = new ColumnSelection(source, narrowings, table);
+        ColumnSelection hidden = new ColumnSelection(source, rowAndColumnRules, table);
         for (int index = 0; index < sources.length; index++) {
             if (hidden.isRecomputed(table.columns().get(index))) {
                 sources[index] = -1;
             }
         }
         requireNoRevealingDefault(source.name(), table, hidden);
-        RowMasker masker = RowMasker.of(source, hidden, narrowings.maskKey(), charsets);
+        RowMasker masker = RowMasker.of(source, hidden, rowAndColumnRules.maskKey(), charsets);
         if (masker != null) {
             requireStorable(masker, table, sources);
         }
@@ -103,12 +107,13 @@ public final class TableMasks {
      *
      * @param child the source's table whose rows the key's child holds; likewise {@code parent}
      */
-    public static void requireForeignKey(ForeignKey key, TableName child, TableName parent, Narrowings narrowings) {
+    public static void requireForeignKey(
+            ForeignKey key, TableName child, TableName parent, RowAndColumnRules rowAndColumnRules) {
         for (int i = 0; i < key.childColumns().size(); i++) {
             String childColumn = key.childColumns().get(i);
             String parentColumn = key.parentColumns().get(i);
-            ColumnRule from = narrowings.ruleFor(child, childColumn);
-            ColumnRule to = narrowings.ruleFor(parent, parentColumn);
+            ColumnRule from = rowAndColumnRules.ruleFor(child, childColumn);
+            ColumnRule to = rowAndColumnRules.ruleFor(parent, parentColumn);
             // Without its parent's values, a child would miss the cascades that the source does not log.
             boolean holds = from instanceof ColumnRule.Null
                     ? !key.cascadesDelete()
@@ -129,14 +134,14 @@ public final class TableMasks {
 
     /** Stops unless a hashed column of a foreign key gets the same hashes as the one that it refers to. */
     public static void requireSameHashes(
-            ForeignKey key, TableDefinition child, TableDefinition parent, Narrowings narrowings) {
+            ForeignKey key, TableDefinition child, TableDefinition parent, RowAndColumnRules rowAndColumnRules) {
         for (int i = 0; i < key.childColumns().size(); i++) {
             ColumnDefinition from =
                     child.columns().get(child.indexOf(key.childColumns().get(i)));
             ColumnDefinition to =
                     parent.columns().get(parent.indexOf(key.parentColumns().get(i)));
-            if (narrowings.ruleFor(child.name(), from.name()) instanceof ColumnRule.Hash
-                    && narrowings.ruleFor(parent.name(), to.name()) instanceof ColumnRule.Hash
+            if (rowAndColumnRules.ruleFor(child.name(), from.name()) instanceof ColumnRule.Hash
+                    && rowAndColumnRules.ruleFor(parent.name(), to.name()) instanceof ColumnRule.Hash
                     && !ColumnMask.hashesAlike(from, to)) {
                 throw new StopException(
                         "--mask-column would break the foreign key from " + child.name() + "." + from.name() + " to "

@@ -11,7 +11,7 @@ import dev.baton.applier.plan.masks.TableMasks;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.ColumnPairs;
 import dev.baton.applier.plan.rules.ColumnPatterns;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.types.ColumnPlan;
 import dev.baton.applier.plan.types.ConversionRules;
 import dev.baton.applier.plan.types.Semantics;
@@ -30,17 +30,18 @@ final class ColumnMappingPlanner {
     private final ConversionRules rules;
     private final ConversionRules exactRules;
     private final Charsets charsets;
-    private final Narrowings narrowings;
+    private final RowAndColumnRules rowAndColumnRules;
     private final ColumnPairing pairing;
     private final ColumnPatterns allowedLoss;
 
-    ColumnMappingPlanner(ApplierOptions options, Charsets charsets, Narrowings narrowings, boolean ignoreCase) {
+    ColumnMappingPlanner(
+            ApplierOptions options, Charsets charsets, RowAndColumnRules rowAndColumnRules, boolean ignoreCase) {
         this.charsets = charsets;
-        this.narrowings = narrowings;
+        this.rowAndColumnRules = rowAndColumnRules;
         semantics = options.semantics();
         rules = new ConversionRules(semantics, options.conversions(), charsets);
         exactRules = ConversionRules.exact(charsets);
-        pairing = new ColumnPairing(semantics, narrowings, new ColumnPairs(options.pairedColumns(), ignoreCase));
+        pairing = new ColumnPairing(semantics, rowAndColumnRules, new ColumnPairs(options.pairedColumns(), ignoreCase));
         allowedLoss = new ColumnPatterns(options.allowedLoss(), ignoreCase);
     }
 
@@ -53,7 +54,7 @@ final class ColumnMappingPlanner {
         int[] sources = pairing.pair(source, sourceVersion, target, origin, alignment, stop -> {
             throw stop;
         });
-        RowMasker masker = TableMasks.plan(source, target, sources, narrowings, charsets);
+        RowMasker masker = TableMasks.plan(source, target, sources, rowAndColumnRules, charsets);
         Map<Integer, ColumnMapping> mappings = new HashMap<>();
         for (int column = 0; column < sources.length; column++) {
             if (sources[column] != ColumnPairing.UNPAIRED) {

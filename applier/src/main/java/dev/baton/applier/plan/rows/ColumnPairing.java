@@ -5,7 +5,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnPairs;
 import dev.baton.applier.plan.rules.ColumnPatterns;
 import dev.baton.applier.plan.rules.ColumnSelection;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.applier.schema.TableDefinition;
 import dev.baton.filters.Shell;
@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which source column feeds which target column. */
-record ColumnPairing(Semantics semantics, Narrowings narrowings, ColumnPairs pairs) {
+record ColumnPairing(Semantics semantics, RowAndColumnRules rowAndColumnRules, ColumnPairs pairs) {
     static final int UNPAIRED = -1;
 
     /** Table maps tell of a generated invisible key from this version on. */
@@ -33,7 +33,7 @@ record ColumnPairing(Semantics semantics, Narrowings narrowings, ColumnPairs pai
             @Nullable SourceValue origin,
             @Nullable Alignment alignment,
             Consumer<StopException> onLeftOver) {
-        ColumnSelection hidden = new ColumnSelection(source, narrowings, target);
+        ColumnSelection hidden = new ColumnSelection(source, rowAndColumnRules, target);
         if (semantics == Semantics.SAFE && pairs.coversAnyOf(source.name())) {
             source.requireNames("--pair-column");
         }

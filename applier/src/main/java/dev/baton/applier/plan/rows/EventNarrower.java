@@ -15,7 +15,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.masks.RowMasker;
 import dev.baton.applier.plan.rules.ColumnSelection;
 import dev.baton.applier.plan.rules.Condition;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.RowSelection;
 import dev.baton.applier.schema.TableDefinition;
@@ -48,14 +48,17 @@ public final class EventNarrower {
 
     /** @param target null if the target lacks the table, or has it at another stage of a change */
     public EventNarrower(
-            TableMap source, @Nullable TableDefinition target, Narrowings narrowings, ServerCharsets charsets) {
+            TableMap source,
+            @Nullable TableDefinition target,
+            RowAndColumnRules rowAndColumnRules,
+            ServerCharsets charsets) {
         name = source.name();
         layout = source.layout();
         cells = new Cells(layout);
-        ColumnSelection hidden = new ColumnSelection(source, narrowings, target);
+        ColumnSelection hidden = new ColumnSelection(source, rowAndColumnRules, target);
         kept = hidden.replicated();
-        masker = RowMasker.of(source, hidden, narrowings.maskKey(), charsets);
-        RowRules.OfTable rules = narrowings.rowsOf(name);
+        masker = RowMasker.of(source, hidden, rowAndColumnRules.maskKey(), charsets);
+        RowRules.OfTable rules = rowAndColumnRules.rowsOf(name);
         // The target's foreign keys are checked when the rows are applied. Until then it may lack the table.
 
         selection = rules.isEmpty() ? null : new RowSelection(source, rules, null, charsets);

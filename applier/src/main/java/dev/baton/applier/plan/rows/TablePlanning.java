@@ -7,7 +7,7 @@ import dev.baton.applier.plan.masks.TableMasks;
 import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.ColumnPairs;
 import dev.baton.applier.plan.rules.ColumnPatterns;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.RowSelection;
 import dev.baton.applier.plan.rules.TableFilter;
@@ -40,10 +40,10 @@ public final class TablePlanning implements MappedTable.Planning {
         channel = options.channel();
         boolean ignoreCase = target.facts().ignoresCase();
         filter = filterOf(options, ignoreCase);
-        filter.narrowings().readInherited(target, channel);
+        filter.rowAndColumnRules().readInherited(target, channel);
         catalog = new Catalog(target.pool(), charsets::collation, ignoreCase);
 
-        planner = new ColumnMappingPlanner(options, charsets, filter.narrowings(), ignoreCase);
+        planner = new ColumnMappingPlanner(options, charsets, filter.rowAndColumnRules(), ignoreCase);
     }
 
     /** The filter alone needs no target. */
@@ -52,7 +52,7 @@ public final class TablePlanning implements MappedTable.Planning {
                 new Filter(options.filters(), ignoreCase),
                 options.semantics(),
                 options.replicateAccounts(),
-                new Narrowings(options.rowRules(), options.columnRules(), ignoreCase));
+                new RowAndColumnRules(options.rowRules(), options.columnRules(), ignoreCase));
     }
 
     public TableFilter filter() {
@@ -120,10 +120,10 @@ public final class TablePlanning implements MappedTable.Planning {
             TableMap source, int sourceVersion, TableDefinition definition, @Nullable Alignment alignment) {
         TablePlan plan =
                 planner.plan(source, sourceVersion, definition, sourceValueOf(source.name(), definition), alignment);
-        if (filter.narrowings().hasColumnRules(source.name())) {
+        if (filter.rowAndColumnRules().hasColumnRules(source.name())) {
             definition.foreignKeys().forEach(key -> requireMasksKeep(key, source.name(), definition.name()));
         }
-        RowRules.OfTable rules = filter.narrowings().rowsOf(source.name());
+        RowRules.OfTable rules = filter.rowAndColumnRules().rowsOf(source.name());
         return rules.isEmpty() ? plan : plan.selecting(new RowSelection(source, rules, definition, charsets));
     }
 
@@ -134,7 +134,7 @@ public final class TablePlanning implements MappedTable.Planning {
         ColumnPairs pairs = planner.pairing().pairs();
         // The rules go by the source's names, which a key over renamed columns does not tell.
         if (child != null && parent != null && !pairs.coversAnyOf(child) && !pairs.coversAnyOf(parent)) {
-            TableMasks.requireForeignKey(key, child, parent, filter.narrowings());
+            TableMasks.requireForeignKey(key, child, parent, filter.rowAndColumnRules());
         }
     }
 

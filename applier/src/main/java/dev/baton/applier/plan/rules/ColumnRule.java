@@ -1,6 +1,6 @@
 package dev.baton.applier.plan.rules;
 
-/** What happens to one column of the source. {@link Narrowings#ruleFor} finds it. */
+/** What happens to one column of the source. {@link RowAndColumnRules#ruleFor} finds it. */
 public sealed interface ColumnRule {
 
     /** The option that decided, for messages. It is empty for a column that is kept. */

@@ -24,13 +24,13 @@ public final class ColumnSelection {
     private final TableMap source;
 
     /** @param target tells of generated columns where the map does not; null if there is no such table yet */
-    public ColumnSelection(TableMap source, Narrowings narrowings, @Nullable TableDefinition target) {
+    public ColumnSelection(TableMap source, RowAndColumnRules rowAndColumnRules, @Nullable TableDefinition target) {
         this.source = source;
-        narrowings.requireNames(source);
+        rowAndColumnRules.requireNames(source);
         rules = new ArrayList<>(Collections.nCopies(source.columns().size(), new ColumnRule.Kept()));
-        boolean ruled = narrowings.hasColumnRules(source.name());
+        boolean ruled = rowAndColumnRules.hasColumnRules(source.name());
         for (int i = 0; ruled && i < rules.size(); i++) {
-            set(i, narrowings.ruleFor(source.name(), nameOf(i)));
+            set(i, rowAndColumnRules.ruleFor(source.name(), nameOf(i)));
         }
         // One pass will do: of the generated columns, one can use only those before it.
         for (int i = 0; ruled && i < rules.size(); i++) {

@@ -21,10 +21,11 @@ public final class TableFilter {
 
     private final Filter filter;
     private final boolean leavesAccountsOut;
-    private final Narrowings narrowings;
+    private final RowAndColumnRules rowAndColumnRules;
 
-    public TableFilter(Filter filter, Semantics semantics, boolean replicateAccounts, Narrowings narrowings) {
-        this.narrowings = narrowings;
+    public TableFilter(
+            Filter filter, Semantics semantics, boolean replicateAccounts, RowAndColumnRules rowAndColumnRules) {
+        this.rowAndColumnRules = rowAndColumnRules;
         this.filter = semantics == Semantics.SAFE ? filter.followingWorkTables() : filter;
         this.leavesAccountsOut = semantics == Semantics.SAFE && !replicateAccounts;
     }
@@ -46,8 +47,8 @@ public final class TableFilter {
         return refusal != null ? refusal : filter.decideAnyTableOf(target);
     }
 
-    public Narrowings narrowings() {
-        return narrowings;
+    public RowAndColumnRules rowAndColumnRules() {
+        return rowAndColumnRules;
     }
 
     public Filter rules() {

@@ -2,7 +2,7 @@ package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnPatterns;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.sql.Element;
@@ -23,7 +23,7 @@ record CreateSelectGuard(TableFilter filter, TargetObjects target, SourceTables 
         Set<String> databases =
                 Set.copyOf(List.of(table.database(), filter.rules().fold(draft.sourceDatabase)));
         for (TableName other : candidates(databases)) {
-            if (!other.equals(table) && filter.narrowings().narrows(other)) {
+            if (!other.equals(table) && filter.rowAndColumnRules().narrows(other)) {
                 compare(table, columns, other, databases.contains(other.database()));
             }
         }
@@ -45,7 +45,7 @@ record CreateSelectGuard(TableFilter filter, TargetObjects target, SourceTables 
 
     /** @param near whether the other table is in the new one's database, or in the session's */
     private void compare(TableName table, List<String> columns, TableName other, boolean near) {
-        Narrowings rules = filter.narrowings();
+        RowAndColumnRules rules = filter.rowAndColumnRules();
         SourceTable definition = source.definition(other);
         boolean hasAll = definition != null && columns.stream().allMatch(column -> definition.indexOf(column) >= 0);
         HiddenColumns hidden = HiddenColumns.of(rules, other, definition);

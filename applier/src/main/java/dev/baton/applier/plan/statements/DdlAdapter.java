@@ -74,7 +74,7 @@ public final class DdlAdapter {
     }
 
     private boolean hasRules() {
-        return filter.rules().leavesAnyOut() || !filter.narrowings().isEmpty();
+        return filter.rules().leavesAnyOut() || !filter.rowAndColumnRules().isEmpty();
     }
 
     /** A copied index that a foreign key seemed to have made may have given way on the target alone. */
@@ -134,7 +134,8 @@ public final class DdlAdapter {
         draft.applyEdits();
         TargetTableItems items =
                 new TargetTableItems(creates ? null : target.definitionOf(filter.destinationOf(table)));
-        boolean kept = new TableAdapter(new TableStatement(draft, source, filter.narrowings()), filter, items).adapt();
+        boolean kept =
+                new TableAdapter(new TableStatement(draft, source, filter.rowAndColumnRules()), filter, items).adapt();
         if (kept) {
             draft.applyEdits();
         }
@@ -174,13 +175,14 @@ public final class DdlAdapter {
         Cursor in = draft.text.cursor();
         in.skipTo(Set.of("HISTOGRAM"));
         TableName table = draft.subject();
-        if (!in.accept("HISTOGRAM", "ON") || !filter.narrowings().narrows(table)) {
+        if (!in.accept("HISTOGRAM", "ON") || !filter.rowAndColumnRules().narrows(table)) {
             return true;
         }
-        HiddenColumns hidden = HiddenColumns.of(filter.narrowings(), table, source.definition(table));
+        HiddenColumns hidden = HiddenColumns.of(filter.rowAndColumnRules(), table, source.definition(table));
         boolean reveals = in.names().stream().anyMatch(column -> hidden.isHidden(Names.lower(column.object())));
         if (reveals
-                || (in.at("USING", "DATA") && !filter.narrowings().rowsOf(table).isEmpty())) {
+                || (in.at("USING", "DATA")
+                        && !filter.rowAndColumnRules().rowsOf(table).isEmpty())) {
             draft.omissions.add("a histogram of " + table + ": it is of values that the rules hide");
             return false;
         }

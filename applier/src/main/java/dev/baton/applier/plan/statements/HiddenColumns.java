@@ -1,7 +1,7 @@
 package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.plan.rules.ColumnRule;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.sql.Element;
 import dev.baton.filters.TableName;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which columns of one table the rules leave out or mask. A generated column shares the fate of those it is made from. */
 final class HiddenColumns {
-    private final Narrowings rules;
+    private final RowAndColumnRules rules;
     private final TableName table;
 
     /** Each column in lower case, with the names in its expression. */
@@ -23,7 +23,8 @@ final class HiddenColumns {
 
     private final boolean listsAll;
 
-    private HiddenColumns(Narrowings rules, TableName table, Map<String, List<String>> references, boolean listsAll) {
+    private HiddenColumns(
+            RowAndColumnRules rules, TableName table, Map<String, List<String>> references, boolean listsAll) {
         this.rules = rules;
         this.table = table;
         this.references = references;
@@ -31,7 +32,7 @@ final class HiddenColumns {
     }
 
     /** @param definition null if it is not known; any word may then be a column */
-    static HiddenColumns of(Narrowings rules, TableName table, @Nullable SourceTable definition) {
+    static HiddenColumns of(RowAndColumnRules rules, TableName table, @Nullable SourceTable definition) {
         Map<String, List<String>> references = new HashMap<>();
         if (definition != null) {
             definition.columns().forEach(column -> references.put(column.lowerCaseName(), column.references()));

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.applier.binlog.RowKind;
 import dev.baton.applier.mysql.Sql;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.source.SourceTable;
@@ -148,7 +148,7 @@ final class KeyAdapter {
         if (why == null) {
             return true;
         }
-        boolean getsDeletes = !filter.narrowings().ignoresDeletes(table);
+        boolean getsDeletes = !filter.rowAndColumnRules().ignoresDeletes(table);
         boolean deletes = reference.onDelete().equals("CASCADE") && getsDeletes;
         boolean updates =
                 (!reference.onUpdate().isEmpty() || (reference.onDelete().startsWith("SET") && getsDeletes))
@@ -169,7 +169,7 @@ final class KeyAdapter {
 
     private @Nullable String whyLeftOut(
             HiddenColumns hidden, List<String> columns, TableName parent, List<String> parentColumns) {
-        Narrowings rules = filter.narrowings();
+        RowAndColumnRules rules = filter.rowAndColumnRules();
         RowRules.OfTable parentRules = rules.rowsOf(parent);
         if (columns.stream().anyMatch(hidden::isLeftOut)
                 || parentColumns.stream()
@@ -199,7 +199,9 @@ final class KeyAdapter {
         boolean excused = !filter.rules().routing().isShard(table)
                 || indexes.wasLeftOut(name)
                 || oldForeignKeys.stream().anyMatch(key -> key.name().equals(name) && wasLeftOut(key))
-                || (kind.equals("CHECK") && filter.narrowings().hasColumnRules(table) && !name.contains(CHECK_MARK));
+                || (kind.equals("CHECK")
+                        && filter.rowAndColumnRules().hasColumnRules(table)
+                        && !name.contains(CHECK_MARK));
         return !excused
                 || !target.lacksKey(kind, name)
                 || leaveOut("the " + element.verb() + " of key " + name, "the target does not have it");

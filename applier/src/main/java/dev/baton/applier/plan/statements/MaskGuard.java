@@ -6,7 +6,7 @@ import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.Sql;
 import dev.baton.applier.plan.masks.ColumnMask;
 import dev.baton.applier.plan.rules.ColumnRule;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.schema.source.SourceTable;
 import dev.baton.applier.schema.sql.ColumnSyntax;
 import dev.baton.applier.schema.sql.Element;
@@ -18,7 +18,7 @@ import java.util.function.BooleanSupplier;
  * Keeps an ALTER TABLE from leaving the rows on the target with other values than the masks would give them. The server
  * converts and fills columns itself then, and no row image passes the masks.
  */
-record MaskGuard(Narrowings rules, TableStatement statement, BooleanSupplier hasRows) {
+record MaskGuard(RowAndColumnRules rules, TableStatement statement, BooleanSupplier hasRows) {
     private static final String COPY_AGAIN = "Have the table copied again: drop it on the target, catch up once with"
             + " --replicate-ignore-table for it, and then run without that option.";
 

@@ -2,7 +2,7 @@ package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnRule;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.statements.StatementPlan.Kind;
 import dev.baton.applier.plan.statements.StatementPlan.Skip;
@@ -22,13 +22,13 @@ final class NarrowingGuard {
     private static final String RULES =
             "--ignore-column, --keep-columns, --mask-column, --keep-rows or --ignore-events";
 
-    private final Narrowings narrowings;
+    private final RowAndColumnRules rowAndColumnRules;
     private final TargetObjects target;
     private final SourceTables source;
     private final CreateSelectGuard createSelect;
 
     NarrowingGuard(TableFilter filter, TargetObjects target, SourceTables source) {
-        this.narrowings = filter.narrowings();
+        this.rowAndColumnRules = filter.rowAndColumnRules();
         this.target = target;
         this.source = source;
         createSelect = new CreateSelectGuard(filter, target, source);
@@ -41,7 +41,7 @@ final class NarrowingGuard {
      */
     @Nullable
     Skip check(StatementDraft draft, boolean inTransaction) {
-        if (narrowings.isEmpty() || draft.kind == Kind.TEMPORARY) {
+        if (rowAndColumnRules.isEmpty() || draft.kind == Kind.TEMPORARY) {
             return null;
         }
         switch (draft.statement.form()) {
@@ -73,7 +73,10 @@ final class NarrowingGuard {
         } else if (template != null && draft.repeatable && source.table(table) instanceof TableState.Unknown) {
             // The source logs IF NOT EXISTS also where the table was there, and then it inherits nothing.
 
-            requireSameRules(template, table, !narrowings.narrows(template) || narrowings.treatsAlike(template, table));
+            requireSameRules(
+                    template,
+                    table,
+                    !rowAndColumnRules.narrows(template) || rowAndColumnRules.treatsAlike(template, table));
         }
     }
 
@@ -82,20 +85,20 @@ final class NarrowingGuard {
         moves.forEach((from, to) -> {
             if (WorkTable.isOne(from)
                     && !WorkTable.isOne(to)
-                    && !narrowings.rowsOf(to).ignored().isEmpty()) {
+                    && !rowAndColumnRules.rowsOf(to).ignored().isEmpty()) {
                 throw new StopException(
                         "An online schema change replaces " + to + " with " + from
                                 + ", a copy of the source's rows, but"
                                 + " --ignore-events has given the target other rows.",
                         "On the target, give " + from + " the rows that you want to keep. " + StatementAdvice.BY_HAND);
             }
-            requireSameRules(from, to, narrowings.keepsRules(from, to, moves.containsValue(from)));
+            requireSameRules(from, to, rowAndColumnRules.keepsRules(from, to, moves.containsValue(from)));
         });
     }
 
     private @Nullable Skip alter(StatementDraft draft, TableName table) {
         boolean truncates = draft.text.cursor().at("TRUNCATE") || draft.text.has(in -> in.at("TRUNCATE", "PARTITION"));
-        if (truncates && narrowings.ignoresDeletes(table)) {
+        if (truncates && rowAndColumnRules.ignoresDeletes(table)) {
             return new Skip("--ignore-events leaves out a TRUNCATE of " + table, true);
         } else if (draft.text.has(in -> in.at("DROP", "PARTITION"))) {
             refuseLoss(table);
@@ -103,7 +106,7 @@ final class NarrowingGuard {
             rename(Map.of(table, draft.sources.get(1)));
         } else if (draft.sources.size() > 1) {
             // It exchanges a partition.
-            requireSameRules(table, draft.sources.get(1), narrowings.treatsAlike(table, draft.sources.get(1)));
+            requireSameRules(table, draft.sources.get(1), rowAndColumnRules.treatsAlike(table, draft.sources.get(1)));
             refuseLoss(table);
         }
         for (Element element : draft.elements()) {
@@ -111,21 +114,21 @@ final class NarrowingGuard {
                 requireSameRule(table, element.columnName(), element.speltNewName());
             }
         }
-        if (narrowings.narrows(table)) {
-            TableStatement statement = new TableStatement(draft, source, narrowings);
+        if (rowAndColumnRules.narrows(table)) {
+            TableStatement statement = new TableStatement(draft, source, rowAndColumnRules);
             BooleanSupplier hasRows = () -> !target.isEmpty(draft.changed.get(0));
-            if (!narrowings.rowsOf(table).isEmpty()) {
-                KeptRowsGuard.check(statement, narrowings.rowsOf(table), hasRows);
+            if (!rowAndColumnRules.rowsOf(table).isEmpty()) {
+                KeptRowsGuard.check(statement, rowAndColumnRules.rowsOf(table), hasRows);
             }
-            if (narrowings.hasMasks(table)) {
-                new MaskGuard(narrowings, statement, hasRows).check();
+            if (rowAndColumnRules.hasMasks(table)) {
+                new MaskGuard(rowAndColumnRules, statement, hasRows).check();
             }
         }
         return null;
     }
 
     private void refuseWrite(TableName table) {
-        if (narrowings.narrows(table)) {
+        if (rowAndColumnRules.narrows(table)) {
             throw new StopException(
                     "A statement writes to " + table + ", and " + RULES + " can be kept only for rows.",
                     "Use binlog_format=ROW on the source. " + StatementAdvice.BY_HAND);
@@ -134,7 +137,7 @@ final class NarrowingGuard {
 
     private void refuseLoss(TableName table) {
         // A work table holds no rows to keep, since the swap stops for them.
-        if (narrowings.ignoresDeletes(table) && !WorkTable.isOne(table)) {
+        if (rowAndColumnRules.ignoresDeletes(table) && !WorkTable.isOne(table)) {
             throw new StopException(
                     "A statement would remove rows of " + table + ", whose deletes --ignore-events leaves out.",
                     "Keep on the target what you need. " + StatementAdvice.BY_HAND);
@@ -150,8 +153,8 @@ final class NarrowingGuard {
     }
 
     private void requireSameRule(TableName table, String from, String to) {
-        ColumnRule before = narrowings.ruleFor(table, from);
-        ColumnRule after = narrowings.ruleFor(table, to);
+        ColumnRule before = rowAndColumnRules.ruleFor(table, from);
+        ColumnRule after = rowAndColumnRules.ruleFor(table, to);
         if (!before.equals(after) && !(before.isLeftOut() && after.isLeftOut())) {
             throw new StopException(
                     "A statement renames column " + from + " of " + table + " to " + to + ", and "

@@ -64,9 +64,9 @@ final class ProgramAdapter {
             hidden.computeIfAbsent(
                     table,
                     unused -> HiddenColumns.of(
-                            filter.narrowings(),
+                            filter.rowAndColumnRules(),
                             table,
-                            filter.narrowings().hasColumnRules(table) ? source.definition(table) : null));
+                            filter.rowAndColumnRules().hasColumnRules(table) ? source.definition(table) : null));
             Cursor in = text.cursorAfter(name);
             in.accept("AS");
             for (String label : List.of(Names.lower(name.object()), text.lowerCaseNameOf(in.current()))) {
@@ -120,7 +120,7 @@ final class ProgramAdapter {
                 }
             }
         } else if (isOfOnlineChange(statement)
-                && (filter.narrowings().narrows(ownTable())
+                && (filter.rowAndColumnRules().narrows(ownTable())
                         || filter.rules().routing().isRouted(ownTable()))) {
             return "it fills the work table of pt-online-schema-change, whose rows are in the log";
         }
@@ -134,12 +134,14 @@ final class ProgramAdapter {
     /** With {@code --new-table-name}, only its triggers tell that a table is pt-online-schema-change's copy. */
     void requireSameRulesForCopy() {
         Cursor in = text.cursorAt(bodyStart());
-        if (isView || !isOfOnlineChange(statement) || !filter.narrowings().narrows(ownTable())) {
+        if (isView
+                || !isOfOnlineChange(statement)
+                || !filter.rowAndColumnRules().narrows(ownTable())) {
             return;
         }
         in.skipTo(Set.of("INTO"));
         TableName copy = in.accept("INTO") ? in.name().in(database) : ownTable();
-        if (filter.decide(copy).applies() && !filter.narrowings().treatsAlike(ownTable(), copy)) {
+        if (filter.decide(copy).applies() && !filter.rowAndColumnRules().treatsAlike(ownTable(), copy)) {
             throw new StopException(
                     "pt-online-schema-change is about to copy the rows of " + ownTable() + " to " + copy
                             + ", which has other rules on columns and rows.",
@@ -198,7 +200,7 @@ final class ProgramAdapter {
      * rules on that table stop such a change anyway, the trigger stays with a body that fails. Returns whether it does.
      */
     boolean replaceBody() {
-        if (isView || filter.narrowings().narrows(ownTable()) || isOfOnlineChange(statement)) {
+        if (isView || filter.rowAndColumnRules().narrows(ownTable()) || isOfOnlineChange(statement)) {
             return false;
         }
         Cursor in = afterHead();

@@ -2,7 +2,7 @@ package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.mysql.target.TargetErrors;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.schema.StoredObjects;
 import dev.baton.applier.schema.sql.Name;
@@ -40,7 +40,7 @@ public final class ReachGuard {
         this.filter = filter;
         this.pool = pool;
         rewrittenDatabases = rules.rewrittenDatabases();
-        hasRules = !filter.narrowings().isEmpty()
+        hasRules = !filter.rowAndColumnRules().isEmpty()
                 || rules.values().values().stream().anyMatch(values -> !values.isEmpty());
     }
 
@@ -78,7 +78,7 @@ public final class ReachGuard {
         if (database.tables().contains(target.table())) {
             if (!filter.decide(source).applies()) {
                 throw refusal(target, "which the filters leave out");
-            } else if (!filter.narrowings().rowsOf(source).isEmpty() || mayUseIgnoredColumn(source, text)) {
+            } else if (!filter.rowAndColumnRules().rowsOf(source).isEmpty() || mayUseIgnoredColumn(source, text)) {
                 throw refusal(target, "of which the target has only some rows or columns");
             }
         }
@@ -89,10 +89,10 @@ public final class ReachGuard {
     }
 
     private boolean mayUseIgnoredColumn(TableName source, EditedText text) {
-        if (!filter.narrowings().hasColumnRules(source)) {
+        if (!filter.rowAndColumnRules().hasColumnRules(source)) {
             return false;
         }
-        Narrowings rules = filter.narrowings();
+        RowAndColumnRules rules = filter.rowAndColumnRules();
         return text.has(in -> (in.at("*") && !in.following().is(")"))
                 || in.at("NATURAL")
                 || in.at("TABLE")
@@ -130,7 +130,7 @@ public final class ReachGuard {
     /** A body on the target has the target's names, and the rules have the source's. */
     private List<TableName> sourcesOf(TableName target) {
         // Any table may yet match a route, so it is not known which rules hold for what it feeds.
-        if (!filter.narrowings().isEmpty()
+        if (!filter.rowAndColumnRules().isEmpty()
                 && filter.rules().routing().routes().stream().anyMatch(route -> route.leadsTo(target))
                 && database(target.database()).tables().contains(target.table())) {
             throw refusal(target, "which a route feeds, perhaps with only some rows or columns");

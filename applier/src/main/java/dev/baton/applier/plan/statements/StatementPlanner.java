@@ -43,7 +43,7 @@ public final class StatementPlanner {
     private final TargetObjects target;
     private final StatementFilter filter;
     private final DatabasePlanner databases;
-    private final NarrowingGuard narrowings;
+    private final NarrowingGuard rowAndColumnRules;
 
     private final DdlAdapter adapter;
 
@@ -58,7 +58,7 @@ public final class StatementPlanner {
         safe = semantics == Semantics.SAFE;
         filter = new StatementFilter(tables, safe);
         databases = new DatabasePlanner(rules, filter, target, safe);
-        narrowings = new NarrowingGuard(tables, target, source);
+        rowAndColumnRules = new NarrowingGuard(tables, target, source);
         adapter = new DdlAdapter(tables, target, source);
     }
 
@@ -93,7 +93,7 @@ public final class StatementPlanner {
                             + " on the target equal to the source, then go on with --in-doubt=applied.");
         }
         classify(draft, temporaryTables);
-        Skip narrowed = narrowings.check(draft, origin == Origin.TRANSACTION);
+        Skip narrowed = rowAndColumnRules.check(draft, origin == Origin.TRANSACTION);
         if (narrowed == null && safe && origin != Origin.ADAPTED) {
             narrowed = adapter.adapt(draft);
         }

@@ -1,7 +1,7 @@
 package dev.baton.applier.plan.statements;
 
 import dev.baton.applier.error.StopException;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.schema.Collation;
 import dev.baton.applier.schema.source.SchemaChange;
 import dev.baton.applier.schema.source.SourceSchema;
@@ -34,7 +34,7 @@ final class TableStatement {
     private final StatementDraft draft;
     private final SourceTables source;
 
-    TableStatement(StatementDraft draft, SourceTables source, Narrowings rules) {
+    TableStatement(StatementDraft draft, SourceTables source, RowAndColumnRules rules) {
         this.draft = draft;
         this.source = source;
         text = draft.text;

@@ -31,8 +31,8 @@ public final class ChannelLock implements AutoCloseable {
     /** Lets an owner that has only lost its connection take the lock again first. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
-    /** Other work for the lease's connection. It reports its own failures, and its queries keep the connection open. */
-    public interface Chore {
+    /** Other work for the lock's connection. It reports its own failures, and its queries keep the connection open. */
+    public interface PeriodicTask {
         void run(Connection connection);
 
         /** For each try that finds no connection. */
@@ -44,7 +44,7 @@ public final class ChannelLock implements AutoCloseable {
         }
     }
 
-    private final Chore chore;
+    private final PeriodicTask task;
     private final Clock clock;
     private final ServerAddress target;
     private final String channel;
@@ -53,16 +53,16 @@ public final class ChannelLock implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private String lastFailure = "";
 
-    private ChannelLock(ServerAddress target, String channel, Chore chore, Clock clock) {
+    private ChannelLock(ServerAddress target, String channel, PeriodicTask task, Clock clock) {
         this.clock = clock;
-        this.chore = chore;
+        this.task = task;
         this.target = target;
         this.channel = channel;
         lock = lockName(channel);
     }
 
     public static String lockName(String channel) {
-        return CheckpointStore.lockName("baton.lease.", channel);
+        return CheckpointStore.lockName("baton.lock.", channel);
     }
 
     /** The SQL condition that some process runs the channel. */
@@ -71,16 +71,17 @@ public final class ChannelLock implements AutoCloseable {
     }
 
     /** Holds the lock from now on whenever it can be had. A standby first waits until nobody has held it for a while. */
-    public static ChannelLock start(ServerAddress target, String channel, boolean standby, Chore chore, Clock clock) {
-        ChannelLock lease = new ChannelLock(target, channel, chore, clock);
+    public static ChannelLock start(
+            ServerAddress target, String channel, boolean standby, PeriodicTask task, Clock clock) {
+        ChannelLock lock = new ChannelLock(target, channel, task, clock);
         if (!standby) {
-            lease.turn.complete(true);
+            lock.turn.complete(true);
         }
-        Threads.startDaemon(channel + "-lease", lease::keep);
-        return lease;
+        Threads.startDaemon(channel + "-lock", lock::keep);
+        return lock;
     }
 
-    /** Blocks until this process is to run the channel. Returns false if the lease was closed first. */
+    /** Blocks until this process is to run the channel. Returns false if the lock was closed first. */
     public boolean awaitTurn() {
         try {
             return turn.join();
@@ -103,18 +104,18 @@ public final class ChannelLock implements AutoCloseable {
         try (Connection connection = Pools.cheapest(target).connect(target.readTimeout());
                 Statement statement = connection.createStatement()) {
             statement.execute(target.dropWhenSilent());
-            // A chore that waited for longer than the timeout would cost the connection, and with it the lock.
+            // A task that waited for longer than the timeout would cost the connection, and with it the lock.
             statement.execute("SET innodb_lock_wait_timeout = 1, lock_wait_timeout = 1");
             lastFailure = "";
             if (turn.isDone() || awaitVacancy(connection)) {
                 boolean held = false;
                 do {
                     held = held || ask(connection, "GET_LOCK(" + lock + ", 0)");
-                    runChore(connection);
+                    runTask(connection);
                 } while (!connection.isClosed() && pause());
             }
         } catch (SQLException e) {
-            chore.miss(e);
+            task.miss(e);
             report(e);
         } catch (StopException refusedTls) {
             if (!turn.isDone()) {
@@ -126,7 +127,7 @@ public final class ChannelLock implements AutoCloseable {
     private boolean awaitVacancy(Connection connection) throws SQLException, InterruptedException {
         long heldNanos = clock.nanos();
         while (pause()) {
-            runChore(connection);
+            runTask(connection);
             if (!ask(connection, "IS_FREE_LOCK(" + lock + ")")) {
                 heldNanos = clock.nanos();
             } else if (clock.nanos() - heldNanos > GRACE.toNanos() && ask(connection, "GET_LOCK(" + lock + ", 0)")) {
@@ -137,9 +138,9 @@ public final class ChannelLock implements AutoCloseable {
         return false;
     }
 
-    private void runChore(Connection connection) {
+    private void runTask(Connection connection) {
         if (closed.getCount() > 0) {
-            chore.run(connection);
+            task.run(connection);
         }
     }
 
@@ -162,10 +163,10 @@ public final class ChannelLock implements AutoCloseable {
     /** The server drops a connection that is silent for the timeout. */
     private boolean pause() throws InterruptedException {
         return pause(
-                Collections.min(List.of(chore.interval(), target.netTimeout().dividedBy(4))));
+                Collections.min(List.of(task.interval(), target.netTimeout().dividedBy(4))));
     }
 
-    /** Returns false once the lease is closed. */
+    /** Returns false once the lock is closed. */
     private boolean pause(Duration time) throws InterruptedException {
         return !closed.await(time.toMillis(), TimeUnit.MILLISECONDS);
     }

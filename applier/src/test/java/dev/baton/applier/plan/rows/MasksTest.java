@@ -11,7 +11,7 @@ import dev.baton.applier.plan.options.ApplierOptions;
 import dev.baton.applier.plan.rules.ColumnRule;
 import dev.baton.applier.plan.rules.ColumnRules;
 import dev.baton.applier.plan.rules.MaskKey;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.schema.types.ServerCharsets;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -104,10 +104,11 @@ class MasksTest {
         mask("pin:hash", "pay:null");
         TestTable table = table("id INT PRIMARY KEY, pin INT, pay INT");
         RowsEvent rows = table.update("1, 1111, 2222", "1, 3333, 4444");
-        Narrowings narrowings = new TestPlanning(options.build()).filter().narrowings();
+        RowAndColumnRules rowAndColumnRules =
+                new TestPlanning(options.build()).filter().rowAndColumnRules();
         // Integers need nothing from a server.
         ServerCharsets unconnected = new ServerCharsets(new HikariDataSource());
-        RowsEvent stored = RowsEvent.parse(new EventNarrower(table.map(), null, narrowings, unconnected)
+        RowsEvent stored = RowsEvent.parse(new EventNarrower(table.map(), null, rowAndColumnRules, unconnected)
                 .narrow(rows)
                 .get(0));
         assertThat(stored.images(table.map().layout()))

@@ -26,7 +26,7 @@ public final class TestPlanning implements MappedTable.Planning {
 
     public TestPlanning(ApplierOptions options, TestTable... tables) {
         filter = TablePlanning.filterOf(options, false);
-        planner = new ColumnMappingPlanner(options, BuiltInCharsets.INSTANCE, filter.narrowings(), false);
+        planner = new ColumnMappingPlanner(options, BuiltInCharsets.INSTANCE, filter.rowAndColumnRules(), false);
         Stream.of(tables).forEach(table -> target.put(table.name(), table.definition()));
     }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnRules;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.schema.source.SourceSchema;
 import dev.baton.applier.schema.source.TableState;
@@ -41,7 +41,7 @@ class DdlAdapterTest {
 
     static Scene scene() {
         Scene scene = new Scene("ignore-table=shop.hidden").sqlMode(STRICT);
-        scene.narrowings = new Narrowings(
+        scene.rowAndColumnRules = new RowAndColumnRules(
                 new RowRules(
                         List.of(RowRules.Keep.parse("shop.o: region = 'eu' AND twice > 0")),
                         List.of(RowRules.Ignore.parse("shop.log:delete"))),

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.applier.error.StopException;
 import dev.baton.applier.plan.rules.ColumnRules;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.RowRules;
 import dev.baton.applier.schema.source.TableState;
 import dev.baton.filters.TableName;
@@ -57,7 +57,8 @@ class MaskGuardTest {
         List<ColumnRules.Mask> masks = Stream.of("shop.t.h\\_%:hash", "shop.t.n\\_%:null", "shop.t.c\\_%:'x'")
                 .map(ColumnRules.Mask::parse)
                 .toList();
-        scene.narrowings = new Narrowings(RowRules.NONE, new ColumnRules(List.of(), List.of(), masks, null), false);
+        scene.rowAndColumnRules =
+                new RowAndColumnRules(RowRules.NONE, new ColumnRules(List.of(), List.of(), masks, null), false);
         TableState table = TableState.fromText("""
                 (h_id INT, a CHAR(2), h_mail VARCHAR(40), h_pin CHAR(4), n_age INT, c_note CHAR(5),
                 head CHAR(2) AS (LEFT(h_mail, 2)) STORED, PRIMARY KEY (h_id)) COLLATE utf8mb4_bin""");

@@ -7,7 +7,7 @@ import dev.baton.applier.binlog.Event;
 import dev.baton.applier.binlog.EventType;
 import dev.baton.applier.binlog.FormatDescription;
 import dev.baton.applier.binlog.QueryEvent;
-import dev.baton.applier.plan.rules.Narrowings;
+import dev.baton.applier.plan.rules.RowAndColumnRules;
 import dev.baton.applier.plan.rules.TableFilter;
 import dev.baton.applier.plan.types.Semantics;
 import dev.baton.filters.Filter;
@@ -37,7 +37,7 @@ final class Scene implements TargetObjects {
     int errorNumber;
     Set<TableName> temporaryTables = Set.of();
     QueryEvent.@Nullable Load load;
-    Narrowings narrowings = Narrowings.NONE;
+    RowAndColumnRules rowAndColumnRules = RowAndColumnRules.NONE;
     SourceTables source = SourceTables.UNKNOWN;
     StatementPlanner.Origin origin = StatementPlanner.Origin.LOG;
 
@@ -83,7 +83,7 @@ final class Scene implements TargetObjects {
         Event event = event(EventType.QUERY, new byte[0]);
         QueryEvent query = new QueryEvent(event, 1, errorNumber, status.toArray(), database, sql, load);
         TableFilter filter =
-                new TableFilter(new Filter(new FilterRules(rules), false), semantics, accounts, narrowings);
+                new TableFilter(new Filter(new FilterRules(rules), false), semantics, accounts, rowAndColumnRules);
         return new StatementPlanner(filter, semantics, this, source)
                 .plan(query, sourceVersion, temporaryTables, "it's", origin);
     }

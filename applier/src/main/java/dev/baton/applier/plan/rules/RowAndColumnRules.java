@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a channel's rules on columns and rows say about each of the source's tables. Thread-safe. */
-public final class Narrowings {
-    public static final Narrowings NONE = new Narrowings(RowRules.NONE, ColumnRules.NONE, false);
+public final class RowAndColumnRules {
+    public static final RowAndColumnRules NONE = new RowAndColumnRules(RowRules.NONE, ColumnRules.NONE, false);
 
     private static final ColumnRule KEPT = new ColumnRule.Kept();
     private static final ColumnRule IGNORED = new ColumnRule.LeftOut("--ignore-column");
@@ -64,7 +64,7 @@ public final class Narrowings {
     private final List<Keep> keeps;
     private final List<Mask> masks;
 
-    public Narrowings(RowRules rows, ColumnRules columns, boolean ignoreCase) {
+    public RowAndColumnRules(RowRules rows, ColumnRules columns, boolean ignoreCase) {
         inherited = new InheritedRules(ignoreCase);
         this.rows = rows;
         this.columns = columns;
@@ -261,7 +261,7 @@ public final class Narrowings {
     }
 
     /** Whether a table that has followed the earlier rules holds the rows and values that these want. */
-    public boolean followOn(Narrowings earlier, TableName table) {
+    public boolean followOn(RowAndColumnRules earlier, TableName table) {
         Summary now = summary(namesOf(table));
         Summary before = earlier.summary(namesOf(table));
         return Set.copyOf(now.rows.conditions()).equals(Set.copyOf(before.rows.conditions()))
