@@ -1,5 +1,7 @@
 package dev.baton.it.chaos;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.it.harness.Proxy;
 import dev.baton.it.harness.Proxy.Wire;
 import dev.baton.it.harness.Server;
@@ -7,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Faults during the first copy. Each strikes while a chunk is under way, so that the copy cannot end before it. */
 enum CopyFault implements Fault.Strike {
@@ -32,8 +35,20 @@ enum CopyFault implements Fault.Strike {
         if (this == TARGET_RESTORED) {
             return restore(rig);
         }
+        Machine standby = this == STANDBY_AFTER_HANG ? Rivals.startStandby(rig) : null;
+        try {
+            return strike(rig, standby);
+        } catch (CopyEnded e) {
+            if (standby != null) {
+                // It would take the channel over during a later fault.
+                standby.kill();
+            }
+            throw e;
+        }
+    }
+
+    private String strike(Rig rig, @Nullable Machine standby) throws IOException {
         Machine baton = rig.baton();
-        Machine standby = this == STANDBY_AFTER_HANG ? Rivals.startStandby(rig) : baton;
         boolean atSource = this == CUT_SOURCE || this == HANG_SOURCE || rig.random.nextInt(3) == 0;
         boolean atCommit = !atSource && rig.random.nextBoolean();
         Wire wire = awaitChunk(rig, atSource ? baton.toSource : baton.toTarget, atSource ? LOCK_ON_SOURCE : RECORD);
@@ -68,7 +83,7 @@ enum CopyFault implements Fault.Strike {
             case STANDBY_AFTER_HANG -> {
                 baton.toSource.unplug();
                 baton.toTarget.unplug();
-                rig.moveTo(standby);
+                rig.moveTo(requireNonNull(standby));
                 awaitWork(rig);
                 Rivals.bringBack(rig, baton);
             }

@@ -201,10 +201,13 @@ final class Rig implements AutoCloseable {
         AtomicInteger polls = new AtomicInteger();
         Await.until(what, () -> {
             bank.arrived();
+            if (condition.getAsBoolean()) {
+                return true;
+            }
             if (polls.getAndIncrement() % POLLS_PER_LOG_CHECK == 0 && (newLog().contains(STOP) || baton.hasExited())) {
                 throw new AssertionError("baton has stopped, before " + what);
             }
-            return condition.getAsBoolean();
+            return false;
         });
     }
 
