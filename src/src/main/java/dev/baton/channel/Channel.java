@@ -49,27 +49,41 @@ public final class Channel {
     private volatile @Nullable Job job;
     private volatile @Nullable RuntimeException failure;
     private volatile long refreshedNanos;
+    private volatile boolean waitsForLock;
     private @Nullable ChannelLock lock;
 
-    private Channel(ChannelPlan plan, StageOutcomes outcomes, Clock clock, Function<Channel, Job> newJob) {
+    private Channel(
+            ChannelPlan plan, StageOutcomes outcomes, Clock clock, Function<Channel, Job> newJob, boolean wasRunning) {
         this.plan = plan;
         this.outcomes = outcomes;
         this.clock = clock;
         this.newJob = newJob;
         refreshedNanos = clock.nanos();
         standby = plan.apply() != null && plan.apply().standby();
-        machine = new StateMachine(standby ? ChannelState.STANDING_BY : ChannelState.STARTING);
+        waitsForLock = standby && !wasRunning;
+        machine = new StateMachine(waitsForLock ? ChannelState.STANDING_BY : ChannelState.STARTING);
     }
 
     public static Channel start(ChannelPlan plan, StageOutcomes outcomes, Clock clock) {
         return start(plan, outcomes, clock, plan.relayDir() == null ? FilesJob::new : RelayJob::new);
     }
 
+    /**
+     * Starts a channel that this process has just run with other options. It does not stand by first, since another
+     * standby would then take it over with the old ones.
+     */
+    public static Channel restart(ChannelPlan plan, StageOutcomes outcomes, Clock clock) {
+        return new Channel(plan, outcomes, clock, RelayJob::new, true).startThreads();
+    }
+
     static Channel start(ChannelPlan plan, StageOutcomes outcomes, Clock clock, Function<Channel, Job> newJob) {
-        Channel channel = new Channel(plan, outcomes, clock, newJob);
-        new Thread(channel::work, plan.name()).start();
-        Threads.startDaemon(plan.name() + "-status", channel::refreshUntilEnded);
-        return channel;
+        return new Channel(plan, outcomes, clock, newJob, false).startThreads();
+    }
+
+    private Channel startThreads() {
+        new Thread(this::work, plan.name()).start();
+        Threads.startDaemon(plan.name() + "-status", this::refreshUntilEnded);
+        return this;
     }
 
     public ChannelPlan plan() {
@@ -152,7 +166,7 @@ public final class Channel {
 
     private void runOnce() throws IOException, InterruptedException {
         try {
-            if (standby) {
+            if (waitsForLock) {
                 LOG.info("Channel {} stands by until no other baton runs it.", plan.name());
             }
             ChannelLock taken = lock();
@@ -170,6 +184,7 @@ public final class Channel {
         } finally {
             unlock();
             job = null;
+            waitsForLock = standby;
         }
     }
 
@@ -239,7 +254,7 @@ public final class Channel {
     synchronized @Nullable ChannelLock lock() {
         ApplyPlan apply = plan.apply();
         if (lock == null && apply != null) {
-            lock = ChannelLock.start(apply.target(), plan.name(), standby, lockWork(apply), clock);
+            lock = ChannelLock.start(apply.target(), plan.name(), waitsForLock, lockWork(apply), clock);
         }
         return lock;
     }

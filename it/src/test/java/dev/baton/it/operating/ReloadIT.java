@@ -233,6 +233,26 @@ class ReloadIT {
         }
     }
 
+    @Test
+    void aChangedChannelDoesNotGoToAStandbyThatHasItsOldOptions() throws IOException {
+        configure(channel(1));
+        try (BatonProcess active = BatonProcess.start("run", "--config=" + config, "--standby")) {
+            awaitRows(active, 3);
+            try (BatonProcess standby = BatonProcess.start(
+                    "run", "--config=" + config, "--relay-dir=" + servers.newFolder(), "--standby")) {
+                Await.until("it stands by", () -> standby.log().contains("stands by"));
+                configure(channel(1) + "ignore-events = shard_1.t:delete\n");
+
+                assertThat(reload().assertSuccess().out()).contains("Channel c1: restarted.");
+                source.run("DELETE FROM shard_1.t WHERE id = 11");
+                insert(1, 14);
+
+                target.awaitValue("SELECT GROUP_CONCAT(id ORDER BY id) FROM shop.t", "11,12,13,14");
+                assertThat(standby.terminate().assertSuccess().err()).doesNotContain("takes it over");
+            }
+        }
+    }
+
     private String channel(int shard) {
         return "[channel.c%1$d]\nsource = %2$s\nreplicate-do-db = shard_%1$d\n".formatted(shard, source.url());
     }

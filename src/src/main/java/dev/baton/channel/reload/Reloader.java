@@ -1,6 +1,9 @@
 package dev.baton.channel.reload;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.applier.error.StopException;
+import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.support.Clock;
 import dev.baton.applier.support.Deadline;
 import dev.baton.channel.Channel;
@@ -20,6 +23,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -104,29 +108,28 @@ public final class Reloader {
                 firstGroup.next(change.starting().keySet(), change.channels().size(), clock);
         change.starting().replaceAll((name, plan) -> plan.inGroup(group));
         Map<String, String> verbs = new TreeMap<>();
-        List<Channel> ending = new ArrayList<>();
-        Set<Channel> standbys = new HashSet<>();
+        // Each with the state that it was in.
+        Map<Channel, ChannelState> ending = new LinkedHashMap<>();
         supervisor.channels().forEach((name, channel) -> {
             if (change.starting().containsKey(name) || !change.channels().contains(name)) {
                 verbs.put(name, change.channels().contains(name) ? "restarted" : "ended");
-                if (channel.state() == ChannelState.STANDING_BY) {
-                    standbys.add(channel);
-                }
-                ending.add(channel);
+                ending.put(channel, channel.state());
                 channel.end();
             }
         });
         change.starting().forEach((name, plan) -> {
             if (verbs.putIfAbsent(name, "started") == null) {
-                start(plan);
+                add(Channel.start(plan, outcomes, clock));
             }
         });
         // Each is replaced as soon as it has ended, so one that is in a long statement holds up no other.
         while (!ending.isEmpty()) {
-            for (Channel old : List.copyOf(ending)) {
+            for (Channel old : List.copyOf(ending.keySet())) {
                 if (old.ended().isDone()) {
-                    ending.remove(old);
-                    replace(old, change.starting().get(old.plan().name()), standbys.contains(old));
+                    replace(
+                            old,
+                            requireNonNull(ending.remove(old)),
+                            change.starting().get(old.plan().name()));
                 }
             }
             if (supervisor.isEnding() || !(ending.isEmpty() || new Deadline(clock, START_WAIT).pause())) {
@@ -136,9 +139,10 @@ public final class Reloader {
         return report(verbs, change.channels().size() - change.starting().size());
     }
 
-    private void replace(Channel old, @Nullable ChannelPlan plan, boolean stoodBy) {
+    private void replace(Channel old, ChannelState before, @Nullable ChannelPlan plan) {
         String name = old.plan().name();
-        if (!stoodBy && (plan == null || plan.apply() == null || plan.apply().heartbeatTable() == null)) {
+        if (before != ChannelState.STANDING_BY
+                && (plan == null || plan.apply() == null || plan.apply().heartbeatTable() == null)) {
             try {
                 old.leaveHeartbeatTable();
             } catch (SQLException | StopException e) {
@@ -147,16 +151,24 @@ public final class Reloader {
         }
         if (plan == null) {
             supervisor.remove(name);
+        } else if (before.holdsLock() && targetOf(plan).equals(targetOf(old.plan()))) {
+            add(Channel.restart(plan, outcomes, clock));
         } else {
-            start(plan);
+            add(Channel.start(plan, outcomes, clock));
         }
     }
 
-    private void start(ChannelPlan plan) {
+    private static String targetOf(ChannelPlan plan) {
+        ServerAddress target = requireNonNull(plan.apply()).target();
+        return target.host() + ":" + target.port();
+    }
+
+    private void add(Channel channel) {
         supervisor.add(
-                Channel.start(plan, outcomes, clock),
+                channel,
                 wrong -> outcomes.refused(new StopException(
-                        "Channel " + plan.name() + " cannot start: " + wrong.getMessage(), "Then reload again.")));
+                        "Channel " + channel.plan().name() + " cannot start: " + wrong.getMessage(),
+                        "Then reload again.")));
     }
 
     private ReloadResult report(Map<String, String> verbs, int unchanged) {

@@ -37,6 +37,11 @@ public enum ChannelState {
         return stages.min(Comparator.naturalOrder()).orElse(STARTING);
     }
 
+    /** Whether no standby may take it over. */
+    public boolean holdsLock() {
+        return this != STANDING_BY && this != ENDING && this != ENDED;
+    }
+
     /** Whether it goes on by itself. */
     public boolean isMoving() {
         return this == STARTING || this == RETRYING || this == COPYING || this == RUNNING;
