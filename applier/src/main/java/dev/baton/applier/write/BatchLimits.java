@@ -21,6 +21,9 @@ public final class BatchLimits implements AutoCloseable {
 
     private static final long LEAST_MEMORY = 96 << 10;
 
+    /** Each commit opens its tables and checks their definitions. It takes so many bytes of rows to outweigh that. */
+    private static final long WEIGHT_PER_TABLE = 16 << 10;
+
     private static final int SHRINK = 4;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
@@ -81,12 +84,14 @@ public final class BatchLimits implements AutoCloseable {
     }
 
     /** @param weight about the memory that the batch takes, in bytes */
-    boolean isFull(int transactions, long weight, long nanosOpen, int batchesUnderWay) {
+    boolean isFull(int transactions, long weight, int tables, long nanosOpen, int batchesUnderWay) {
         if (weight >= maxWeight()) {
             heap.tryToGrow();
         }
-        long enough = Math.min(loggableWeight, batchesUnderWay == 0 ? Math.min(SMALL, maxWeight()) : maxWeight());
-        return transactions >= maxTransactions || weight >= enough || nanosOpen >= LONGEST_WAIT.toNanos();
+        long wanted = Math.max(tables * WEIGHT_PER_TABLE, batchesUnderWay == 0 ? SMALL : weightForBusyWriters());
+        return transactions >= maxTransactions
+                || weight >= Math.min(wanted, Math.min(loggableWeight, maxWeight()))
+                || nanosOpen >= LONGEST_WAIT.toNanos();
     }
 
     /** Whether batches of this weight can be written while one more is filled. */
@@ -107,9 +112,12 @@ public final class BatchLimits implements AutoCloseable {
     }
 
     /** A slow writer gets a second's work, so that there are batches for others too. */
+    private long weightForBusyWriters() {
+        return speed <= WriterCount.SLOW ? Math.max(SMALL, (long) speed) : Long.MAX_VALUE;
+    }
+
     private long maxWeight() {
-        long share = memory() / (writerCount.get() + 1);
-        return speed <= WriterCount.SLOW ? Math.min(share, Math.max(SMALL, (long) speed)) : share;
+        return memory() / (writerCount.get() + 1);
     }
 
     private long memory() {

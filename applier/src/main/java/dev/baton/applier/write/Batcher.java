@@ -89,6 +89,7 @@ final class Batcher {
                         && limits.isFull(
                                 alone + transactions,
                                 series.weight() + batch.weight(),
+                                batch.tableCount(),
                                 clock.nanos() - startNanos,
                                 pipeline.load()));
     }

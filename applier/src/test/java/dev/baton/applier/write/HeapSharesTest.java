@@ -59,7 +59,7 @@ class HeapSharesTest {
         try (BatchLimits limits = new BatchLimits(heap)) {
             assertThat(limits.fits(1 << 20)).isFalse();
             assertThat(limits.goesInParts(100 << 10)).isFalse();
-            assertThat(limits.isFull(10, 200 << 10, 0, 1)).isFalse();
+            assertThat(limits.isFull(10, 200 << 10, 1, 0, 1)).isFalse();
             limits.onEmpty();
             assertThat(limits.fits(1 << 20)).isFalse();
         }

@@ -1,7 +1,10 @@
 package dev.baton.applier.write.batch;
 
 import dev.baton.applier.binlog.RowKind;
+import dev.baton.applier.plan.rows.TargetTable;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +23,7 @@ public final class Batch {
     private final Style style;
     private final List<Write> settled = new ArrayList<>();
     private final Set<Write> checks = new LinkedHashSet<>();
+    private final Set<TargetTable> tables = Collections.newSetFromMap(new IdentityHashMap<>());
     private Schedule rows;
     private long settledWeight;
     private boolean empty = true;
@@ -41,6 +45,7 @@ public final class Batch {
             }
             belowHiddenTable = apart;
             rows.add(change.run());
+            tables.add(change.run().table());
             changes += change.run().changes().size();
             onlyInserts &= change.run().kind() == RowKind.INSERT;
         } else if (step instanceof Write.Check) {
@@ -67,6 +72,11 @@ public final class Batch {
     /** About the memory that it takes, in bytes. */
     public long weight() {
         return settledWeight + rows.weight();
+    }
+
+    /** How many tables it writes rows to. */
+    public int tableCount() {
+        return tables.size();
     }
 
     public boolean isEmpty() {
