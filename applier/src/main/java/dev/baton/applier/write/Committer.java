@@ -276,8 +276,8 @@ public final class Committer implements AutoCloseable {
 
     /** Drops the open transaction, and commits all before it. */
     public void abandon() {
-        pipeline.drain();
         if (transaction.mode != Mode.COLLECTED) {
+            pipeline.drain();
             writers.abort(MAIN);
             writers.abort(SIDE);
             // Its checkpoint may be the very thing that failed.
