@@ -36,7 +36,9 @@ public final class BatchLimits implements AutoCloseable {
     private long loggableWeight = Long.MAX_VALUE;
 
     /** In bytes a second, of the last large batch. */
-    private double speed = WriterCount.SLOW;
+    private double speed;
+
+    private boolean readsAhead;
 
     /** @param maxBinlogCacheSize the target's, which no commit may exceed */
     public static BatchLimits forTarget(long maxBinlogCacheSize) {
@@ -67,7 +69,8 @@ public final class BatchLimits implements AutoCloseable {
     }
 
     /** @param nanos from the batch's start to its commit */
-    void onCommit(long weight, long nanos) {
+    void onCommit(long weight, long nanos, boolean withReadAhead) {
+        readsAhead = withReadAhead;
         if (weight >= SMALL) {
             speed = 1e9 * weight / Math.max(1, nanos);
         }
@@ -88,7 +91,7 @@ public final class BatchLimits implements AutoCloseable {
         if (weight >= maxWeight()) {
             heap.tryToGrow();
         }
-        long wanted = Math.max(tables * WEIGHT_PER_TABLE, batchesUnderWay == 0 ? SMALL : weightForBusyWriters());
+        long wanted = Math.max(tables * WEIGHT_PER_TABLE, wantedWeight(batchesUnderWay));
         return transactions >= maxTransactions
                 || weight >= Math.min(wanted, Math.min(loggableWeight, maxWeight()))
                 || nanosOpen >= LONGEST_WAIT.toNanos();
@@ -111,8 +114,14 @@ public final class BatchLimits implements AutoCloseable {
         return memory() / (WriterCount.LEAST + 1) / 4;
     }
 
-    /** A slow writer gets a second's work, so that there are batches for others too. */
-    private long weightForBusyWriters() {
+    private long wantedWeight(int batchesUnderWay) {
+        if (readsAhead) {
+            // Sorted keys read each page once.
+            return Long.MAX_VALUE;
+        } else if (batchesUnderWay == 0) {
+            return SMALL;
+        }
+        // A slow writer gets a second's work, so that there are batches for others too.
         return speed <= WriterCount.SLOW ? Math.max(SMALL, (long) speed) : Long.MAX_VALUE;
     }
 

@@ -77,9 +77,17 @@ final class Batcher {
         } else if (transaction.gtid != null) {
             series.add(endBatch(transaction.gtid), transaction.held);
         }
-        if (isFull()) {
+        if (isFull() && (!series.transactions().isEmpty() || isFullOnceAWriterIsFree())) {
             submit();
         }
+    }
+
+    /** The commit that frees the writer may show that larger batches pay. */
+    private boolean isFullOnceAWriterIsFree() {
+        long start = clock.nanos();
+        pipeline.awaitWriter(batch);
+        startNanos += clock.nanos() - start;
+        return isFull();
     }
 
     private boolean isFull() {

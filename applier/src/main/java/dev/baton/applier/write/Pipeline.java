@@ -78,11 +78,7 @@ final class Pipeline implements AutoCloseable {
     /** Starts to write whole transactions, as soon as a writer is free. */
     void submit(Submission next) {
         Batch batch = next.batch();
-        adjustWriters();
-        while (load() > 0 && !hasRoomFor(batch)) {
-            waitedNanos = clock.nanos();
-            awaitOldest();
-        }
+        awaitWriter(batch);
         int writer = freeWriter();
         List<CompletableFuture<Long>> ahead = jobs.stream().map(Job::done).toList();
         List<Batch> batchesAhead = new ArrayList<>();
@@ -102,6 +98,15 @@ final class Pipeline implements AutoCloseable {
             writers.write(writer, steps.late());
             commit(writer, next.commit());
         });
+    }
+
+    /** Waits until the batch could start. */
+    void awaitWriter(Batch batch) {
+        adjustWriters();
+        while (load() > 0 && !hasRoomFor(batch)) {
+            waitedNanos = clock.nanos();
+            awaitOldest();
+        }
     }
 
     private boolean hasRoomFor(Batch batch) {
@@ -222,12 +227,12 @@ final class Pipeline implements AutoCloseable {
             }
             throw e.getCause() instanceof RuntimeException failure ? failure : e;
         }
-        // Sorted keys read each page once, so large batches on few writers serve a cold target best.
-        if (writers.readsAhead()) {
-            limits.onCommit(job.weight, 0);
+        boolean readsAhead = writers.readsAhead();
+        limits.onCommit(job.weight, nanos, readsAhead);
+        if (readsAhead) {
+            // Large batches on few writers serve a cold target best.
             return;
         }
-        limits.onCommit(job.weight, nanos);
         WriterCount count = limits.writerCount();
         // A series had all the writers.
         int shares = job.batch == null ? job.count : 1;

@@ -21,11 +21,11 @@ class BatchLimitsTest {
 
     @Test
     void aSlowWriterGetsASecondsWorkAndAFastOneMore() {
-        limits.onCommit(512 << 10, SECOND);
+        limits.onCommit(512 << 10, SECOND, false);
         assertThat(limits.isFull(10, 511 << 10, 1, 0, 1)).isFalse();
         assertThat(limits.isFull(10, 512 << 10, 1, 0, 1)).isTrue();
 
-        limits.onCommit(4 << 20, SECOND);
+        limits.onCommit(4 << 20, SECOND, false);
         assertThat(limits.isFull(10, 16 << 20, 1, 0, 1)).isFalse();
     }
 
@@ -33,10 +33,18 @@ class BatchLimitsTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
     void aBatchOverManyTablesWaitsForMoreRows(int batchesUnderWay) {
-        limits.onCommit(512 << 10, SECOND);
+        limits.onCommit(512 << 10, SECOND, false);
 
         assertThat(limits.isFull(10, 8 << 20, 4, 0, batchesUnderWay)).isTrue();
         assertThat(limits.isFull(10, 8 << 20, 2000, 0, batchesUnderWay)).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aColdTargetGetsLargeBatchesHoweverSlowItIs(int batchesUnderWay) {
+        limits.onCommit(256 << 10, SECOND, true);
+
+        assertThat(limits.isFull(10, 16 << 20, 1, 0, batchesUnderWay)).isFalse();
     }
 
     @Test
