@@ -76,6 +76,10 @@ public final class BatchLimits implements AutoCloseable {
         }
     }
 
+    boolean knowsSpeed() {
+        return speed > 0;
+    }
+
     /** Says that the channel holds no changes. */
     void onEmpty() {
         heap.shrink();

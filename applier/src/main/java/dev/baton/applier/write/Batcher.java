@@ -43,7 +43,7 @@ final class Batcher {
         this.pipeline = pipeline;
         this.clock = clock;
         this.beforeWriting = beforeWriting;
-        batch = new Batch(style.get());
+        batch = new Batch(style());
     }
 
     boolean isEmpty() {
@@ -82,12 +82,17 @@ final class Batcher {
         }
     }
 
-    /** The commit that frees the writer may show that larger batches pay. */
+    /** The commit that frees the writer may show that larger batches pay, or that they need another style. */
     private boolean isFullOnceAWriterIsFree() {
         long start = clock.nanos();
         pipeline.awaitWriter(batch);
         startNanos += clock.nanos() - start;
-        return isFull();
+        return isFull() || !batch.style().equals(style());
+    }
+
+    /** Until the target's speed is known, read-ahead may yet need the whole before images. */
+    private Batch.Style style() {
+        return limits.knowsSpeed() ? style.get() : new Batch.Style(style.get().keepsOrder(), false);
     }
 
     private boolean isFull() {
@@ -109,7 +114,7 @@ final class Batcher {
                 transactions,
                 new Begin(gtid, origin, 0, commit.checkpoint().sequence()),
                 commit);
-        batch = new Batch(style.get());
+        batch = new Batch(style());
         transactions = 0;
         worthCommitting = false;
         return ended;
@@ -142,7 +147,7 @@ final class Batcher {
 
     /** Hands over a part of a transaction that is open on the main writer. */
     void submitPart(List<Write> steps) {
-        Batch part = new Batch(style.get());
+        Batch part = new Batch(style());
         steps.forEach(part::add);
         pipeline.submitPart(part);
     }

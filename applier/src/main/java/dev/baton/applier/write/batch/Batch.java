@@ -74,6 +74,10 @@ public final class Batch {
         return settledWeight + rows.weight();
     }
 
+    public Style style() {
+        return style;
+    }
+
     /** How many tables it writes rows to. */
     public int tableCount() {
         return tables.size();
