@@ -30,7 +30,7 @@ final class TablePages {
     /** @param entries how many index entries it reads */
     record Query(byte[] sql, int entries) {}
 
-    /** A visible B-tree index on whole columns. */
+    /** A visible B-tree index on columns or their prefixes. */
     record Index(String name, boolean unique, List<Integer> columns) {}
 
     /** Which of a change's images name the entries to read. */
@@ -90,7 +90,7 @@ final class TablePages {
     }
 
     static TablePages read(DataSource pool, TableDefinition table) throws SQLException {
-        String sql = "SELECT INDEX_NAME, NON_UNIQUE, IF(SUB_PART IS NULL, COLUMN_NAME, NULL)"
+        String sql = "SELECT INDEX_NAME, NON_UNIQUE, COLUMN_NAME"
                 + " FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?"
                 + " AND IS_VISIBLE = 'YES' AND INDEX_TYPE = 'BTREE' ORDER BY SEQ_IN_INDEX";
         Map<String, Index> indexes = new LinkedHashMap<>();

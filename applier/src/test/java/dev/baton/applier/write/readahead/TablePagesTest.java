@@ -53,6 +53,21 @@ class TablePagesTest {
                 .containsExactly("items PRIMARY (id) IN ((1))", "items kind (kind,id) IN ((5,1))");
     }
 
+    @Test
+    void aLongValueOfAPrefixIndexIsNotSent() {
+        TestTable notes = TestTable.of("shop.notes", "id INT PRIMARY KEY, body VARCHAR(5000)");
+        TablePages pages = new TablePages(notes.definition(), List.of(new TablePages.Index("body", false, List.of(1))));
+        List<RowChange> changes = List.of(
+                new RowChange(Row.NONE, notes.row("1, '" + "a".repeat(4000) + "'")),
+                new RowChange(Row.NONE, notes.row("2, 'b'")));
+
+        assertThat(pages.queries(RowKind.INSERT, changes))
+                .map(query -> new String(query.sql(), StandardCharsets.UTF_8))
+                .singleElement()
+                .asString()
+                .endsWith(" IN ((_binary'b',2))");
+    }
+
     private static List<String> reads(RowKind kind, String before, String after) {
         RowChange change = new RowChange(
                 before == null ? Row.NONE : ITEMS.row(before), after == null ? Row.NONE : ITEMS.row(after));

@@ -14,6 +14,9 @@ public final class IndexLookup {
     /** A bound for when the optimizer scans, or DDL waits for the table. */
     private static final String SELECT = "SELECT /*+ MAX_EXECUTION_TIME(2000) */ COUNT(*) FROM ";
 
+    /** No index holds more of a value. A longer one is in a prefix index, and is not worth sending twice. */
+    private static final int LONGEST_VALUE = 3 << 10;
+
     private final List<ColumnSql> columns;
     private final String head;
 
@@ -45,7 +48,7 @@ public final class IndexLookup {
     }
 
     /**
-     * Adds an entry to the query, unless one of its values is unknown or NULL.
+     * Adds an entry to the query, unless one of its values is unknown, NULL or long.
      *
      * @param rest has the values that {@code image} lacks
      */
@@ -55,7 +58,9 @@ public final class IndexLookup {
         for (int i = 0; i < columns.size(); i++) {
             ColumnSql column = columns.get(i);
             Cells cells = image.has(column.index()) ? image : rest;
-            if (!cells.has(column.index()) || cells.isNull(column.index())) {
+            if (!cells.has(column.index())
+                    || cells.isNull(column.index())
+                    || cells.end(column.index()) - cells.start(column.index()) > LONGEST_VALUE) {
                 query.truncate(start);
                 return false;
             }
