@@ -16,7 +16,7 @@ final class BacklogFaults {
     private static final Duration DISTANCE = Duration.ofMillis(16);
 
     /** baton chooses its path by timing, so one backlog may pass without it. */
-    private static final int BACKLOGS = 3;
+    private static final int BACKLOGS = 8;
 
     private BacklogFaults() {}
 

@@ -82,7 +82,15 @@ final class Commands {
     /** A value must outlast another fault. */
     static String set(Rig rig) throws IOException, InterruptedException {
         String variant = rig.hasGtids && rig.random.nextInt(3) == 0 ? setStoppingPoint(rig) : setPace(rig);
-        rig.baton().command("set", "--clear").assertSuccess();
+        // The other fault may have just cut the connection that stores it. The command then says to repeat it.
+        rig.await("the target has the change", () -> {
+            Baton.Result result = rig.baton().command("set", "--clear");
+            boolean stored = !result.err().contains("is not on the target");
+            if (stored) {
+                result.assertSuccess();
+            }
+            return stored;
+        });
         return variant;
     }
 
