@@ -85,7 +85,7 @@ final class Commands {
         // The other fault may have just cut the connection that stores it. The command then says to repeat it.
         rig.await("the target has the change", () -> {
             Baton.Result result = rig.baton().command("set", "--clear");
-            boolean stored = !result.err().contains("is not on the target");
+            boolean stored = !result.out().contains("is not on the target");
             if (stored) {
                 result.assertSuccess();
             }
