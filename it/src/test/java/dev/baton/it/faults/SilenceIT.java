@@ -7,6 +7,8 @@ import dev.baton.applier.mysql.Pools;
 import dev.baton.applier.mysql.ServerAddress;
 import dev.baton.applier.mysql.driver.RawQuery;
 import dev.baton.applier.mysql.target.TargetErrors;
+import dev.baton.applier.support.Clock;
+import dev.baton.applier.write.checkpoint.ChannelLock;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
@@ -16,6 +18,7 @@ import dev.baton.lab.sandbox.Sandbox;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,6 +54,22 @@ class SilenceIT extends OnSharedServers {
             }
         }
         link.assertEqual();
+    }
+
+    /** The Connect connector's lock has no other work on its connection. */
+    @Test
+    void aLockWhoseTaskSendsNothingOutlastsTheTimeout() {
+        ServerAddress address =
+                new ServerAddress("127.0.0.1", target.port(), "root", "").withNetTimeout(Duration.ofSeconds(2));
+        String holder = "SELECT IFNULL(IS_USED_LOCK(" + ChannelLock.lockName("idle") + "), 0)";
+        try (ChannelLock lock = ChannelLock.start(address, "idle", false, connection -> {}, Clock.SYSTEM)) {
+            Await.until("the lock is taken", () -> !target.value(holder).equals("0"));
+            String first = target.value(holder);
+
+            target.run("DO SLEEP(3)");
+
+            assertThat(target.value(holder)).isEqualTo(first);
+        }
     }
 
     /** No read timeout would end this: the row is larger than all buffers on the way, so baton hangs in a write. */

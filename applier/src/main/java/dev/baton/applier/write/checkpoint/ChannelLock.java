@@ -31,7 +31,7 @@ public final class ChannelLock implements AutoCloseable {
     /** Lets an owner that has only lost its connection take the lock again first. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
-    /** Other work for the lock's connection. It reports its own failures, and its queries keep the connection open. */
+    /** Other work for the lock's connection. It reports its own failures. */
     public interface PeriodicTask {
         void run(Connection connection);
 
@@ -108,11 +108,7 @@ public final class ChannelLock implements AutoCloseable {
             statement.execute("SET innodb_lock_wait_timeout = 1, lock_wait_timeout = 1");
             lastFailure = "";
             if (turn.isDone() || awaitVacancy(connection)) {
-                boolean held = false;
-                do {
-                    held = held || ask(connection, "GET_LOCK(" + lock + ", 0)");
-                    runTask(connection);
-                } while (!connection.isClosed() && pause());
+                hold(connection);
             }
         } catch (SQLException e) {
             task.miss(e);
@@ -122,6 +118,19 @@ public final class ChannelLock implements AutoCloseable {
                 throw refusedTls;
             }
         }
+    }
+
+    private void hold(Connection connection) throws SQLException, InterruptedException {
+        boolean held = false;
+        long askedNanos = clock.nanos();
+        do {
+            // The task may send nothing, and the server drops a connection that is silent for the timeout.
+            if (!held || clock.nanos() - askedNanos >= longestPause().toNanos()) {
+                askedNanos = clock.nanos();
+                held = ask(connection, held ? "TRUE" : "GET_LOCK(" + lock + ", 0)");
+            }
+            runTask(connection);
+        } while (!connection.isClosed() && pause());
     }
 
     private boolean awaitVacancy(Connection connection) throws SQLException, InterruptedException {
@@ -160,10 +169,12 @@ public final class ChannelLock implements AutoCloseable {
         return Queries.strings(connection, "SELECT " + condition).contains("1");
     }
 
-    /** The server drops a connection that is silent for the timeout. */
+    private Duration longestPause() {
+        return target.netTimeout().dividedBy(4);
+    }
+
     private boolean pause() throws InterruptedException {
-        return pause(
-                Collections.min(List.of(task.interval(), target.netTimeout().dividedBy(4))));
+        return pause(Collections.min(List.of(task.interval(), longestPause())));
     }
 
     /** Returns false once the lock is closed. */
