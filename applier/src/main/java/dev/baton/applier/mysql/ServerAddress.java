@@ -74,8 +74,7 @@ public record ServerAddress(String host, int port, String user, String password,
         properties.setProperty("user", user);
         properties.setProperty("password", password);
         properties.setProperty("characterEncoding", "UTF-8");
-        // The driver's own first query needs its row.
-        properties.setProperty("sessionVariables", SessionSettings.NO_SELECT_LIMIT);
+        properties.setProperty("sessionVariables", SessionSettings.NO_SELECT_LIMITS);
         properties.setProperty("connectTimeout", "10000");
         properties.setProperty("connectionAttributes", "program_name:baton");
         properties.setProperty("disabledAuthenticationPlugins", REFUSED_PLUGINS);

@@ -8,14 +8,16 @@ import java.util.List;
  * those in a comment for a later version.
  */
 public final class SessionSettings {
-    static final String NO_SELECT_LIMIT = "sql_select_limit = 18446744073709551615";
+    /** The driver's own first query, which comes before the statements, needs these already. */
+    static final String NO_SELECT_LIMITS =
+            "sql_select_limit = 18446744073709551615 /*!50708 , max_execution_time = 0 */";
 
     private static final String TRANSACTIONS = "autocommit = 1, completion_type = NO_CHAIN"
             + " /*!50720 , transaction_isolation = 'REPEATABLE-READ', transaction_read_only = OFF */";
 
     private static final String QUERIES = "sql_mode = '', time_zone = '+00:00', timestamp = DEFAULT,"
-            + " sql_auto_is_null = OFF, sql_safe_updates = OFF, " + NO_SELECT_LIMIT + ","
-            + " max_join_size = 18446744073709551615, sql_big_selects = ON /*!50708 , max_execution_time = 0 */"
+            + " sql_auto_is_null = OFF, sql_safe_updates = OFF, " + NO_SELECT_LIMITS + ","
+            + " max_join_size = 18446744073709551615, sql_big_selects = ON"
             + " /*!50712 , range_optimizer_max_mem_size = 8388608 */";
 
     private static final String WRITES = "foreign_key_checks = ON, unique_checks = ON"

@@ -56,6 +56,20 @@ class DriverIT {
     }
 
     @Test
+    void serverAddressLiftsTheLimitsBeforeTheDriversOwnQuery() throws SQLException {
+        SERVER.runUnlogged("SET GLOBAL log_output = 'TABLE', GLOBAL general_log = ON");
+        try (Connection logged = address.connect()) {
+            String id = Queries.string(logged, "SELECT CONNECTION_ID()");
+
+            assertThat(SERVER.value(
+                            "SELECT CONVERT(argument USING ascii) FROM mysql.general_log WHERE thread_id = " + id))
+                    .containsSubsequence("sql_select_limit", "max_execution_time = 0", "@@session.auto_increment");
+        } finally {
+            SERVER.runUnlogged("SET GLOBAL general_log = OFF; TRUNCATE mysql.general_log");
+        }
+    }
+
+    @Test
     void rawQuerySendsExactlyTheGivenBytes() throws SQLException {
         byte[] sql = "SELECT HEX(_binary'ÿ{d ?}') and more".getBytes(ISO_8859_1);
 
