@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.applier.mysql.Sql;
 import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
 import java.util.List;
@@ -34,7 +35,7 @@ class OddSchemaIT {
         INSERT INTO archive VALUES (1, 'a'), (5, 'b');
         CREATE TABLE words (id INT PRIMARY KEY, FTS_DOC_ID BIGINT UNSIGNED NOT NULL, body TEXT, title TEXT);
         INSERT INTO words SELECT n, (101 - n) * 70000, CONCAT('word', n), 'x' FROM %1$s;
-        ALTER TABLE words ADD FULLTEXT (body); ALTER TABLE words ADD FULLTEXT other (title) WITH PARSER ngram""".formatted(Channel.numbers(100), wide));
+        ALTER TABLE words ADD FULLTEXT (body); ALTER TABLE words ADD FULLTEXT other (title) WITH PARSER ngram""".formatted(Numbers.upTo(100), wide));
 
         channel.catchUp("--copy-chunk-rows=7").assertSuccess();
 
@@ -87,8 +88,12 @@ class OddSchemaIT {
             target.run(system.formatted(90001, 6000));
             channel.catchUp().assertStopped("app.a uses spatial reference system 90001, but the target defines it");
             target.run("DROP SPATIAL REFERENCE SYSTEM 90001");
+            // One that no table uses, and whose name the target has given to another id.
+            source.run(system.formatted(90002, 5000));
+            target.run(system.formatted(90002, 5000).replaceFirst("90002", "90003"));
 
-            channel.catchUp().assertSuccess();
+            assertThat(channel.catchUp().assertSuccess().toString())
+                    .contains("spatial reference system 90002: another system on the target has its name");
             source.run("CREATE TABLE app.c (id INT PRIMARY KEY) TABLESPACE spare");
             channel.catchUp().assertSuccess();
 
@@ -96,7 +101,10 @@ class OddSchemaIT {
             assertThat(target.value("SELECT ST_AsText(place) FROM app.a")).isEqualTo("POINT(1 2)");
         } finally {
             for (Server server : List.of(source, target)) {
-                server.run("DROP DATABASE IF EXISTS app; DROP SPATIAL REFERENCE SYSTEM IF EXISTS 90001");
+                server.run("DROP DATABASE IF EXISTS app");
+                for (int id = 90001; id <= 90003; id++) {
+                    server.run("DROP SPATIAL REFERENCE SYSTEM IF EXISTS " + id);
+                }
                 for (String name : server.value(
                                 "SELECT NAME FROM information_schema.INNODB_TABLESPACES WHERE SPACE_TYPE = 'General'")
                         .split("; ", -1)) {
@@ -114,7 +122,7 @@ class OddSchemaIT {
         CREATE DATABASE app; USE app;
         CREATE TABLE t (id INT PRIMARY KEY, twice INT AS (id * 2), body VARCHAR(20), last INT, KEY (twice));
         INSERT INTO t (id, body, last) SELECT n, IF(n = 90, 'no json', '{}'), n FROM %s;
-        ALTER TABLE t ADD doc JSON AS (body) COMMENT 'a,' AFTER body; ALTER TABLE t ADD later INT AS (id)""".formatted(Channel.numbers(100)));
+        ALTER TABLE t ADD doc JSON AS (body) COMMENT 'a,' AFTER body; ALTER TABLE t ADD later INT AS (id)""".formatted(Numbers.upTo(100)));
 
         channel.catchUp("--copy-chunk-rows=10").assertSuccess();
         source.run("INSERT INTO app.t (id, body) VALUES (101, '[1]')");

@@ -34,6 +34,11 @@ final class ServerWideObjects {
     private static final String SYSTEMS = """
         SELECT SRS_ID, SRS_NAME, DEFINITION, ORGANIZATION, ORGANIZATION_COORDSYS_ID, DESCRIPTION
         FROM information_schema.ST_SPATIAL_REFERENCE_SYSTEMS WHERE NOT ORGANIZATION <=> 'EPSG' OR SRS_ID NOT IN (%s)""";
+    private static final String SAME_ID =
+            "SELECT DEFINITION FROM information_schema.ST_SPATIAL_REFERENCE_SYSTEMS WHERE SRS_ID = ?";
+    private static final String SAME_NAME = """
+        SELECT SRS_ID FROM information_schema.ST_SPATIAL_REFERENCE_SYSTEMS
+        WHERE SRS_NAME = ? OR ORGANIZATION = ? AND ORGANIZATION_COORDSYS_ID = ?""";
     private static final String TABLESPACES = """
         SELECT NAME, IF(ZIP_PAGE_SIZE, ZIP_PAGE_SIZE, PAGE_SIZE) FROM information_schema.INNODB_TABLESPACES
         WHERE SPACE_TYPE = 'General' AND NAME <> 'mysql'""";
@@ -77,11 +82,18 @@ final class ServerWideObjects {
 
     private void addSystem(List<String> row) throws SQLException {
         String id = row.get(0);
-        List<String> there = Queries.strings(
-                target.pool(),
-                "SELECT DEFINITION FROM information_schema.ST_SPATIAL_REFERENCE_SYSTEMS WHERE SRS_ID = ?",
-                id);
-        if (there.isEmpty() && grants.hasAny("SUPER", "CREATE_SPATIAL_REFERENCE_SYSTEM")) {
+        List<String> there = Queries.strings(target.pool(), SAME_ID, id);
+        if (!there.isEmpty()) {
+            if (!there.contains(row.get(2))) {
+                leaveOutSystem(id, "the target defines it in another way");
+            }
+        } else if (!grants.hasAny("SUPER", "CREATE_SPATIAL_REFERENCE_SYSTEM")) {
+            leaveOutSystem(id, "the target's account lacks CREATE_SPATIAL_REFERENCE_SYSTEM");
+        } else if (!Queries.strings(target.pool(), SAME_NAME, row.get(1), row.get(3), row.get(4))
+                .isEmpty()) {
+            // Later versions give the names of some built-in systems to new ids.
+            leaveOutSystem(id, "another system on the target has its name, or its organization's id");
+        } else {
             Dialect sql = Dialect.typed();
             systems.add(object(
                     SchemaObject.Type.SRS,
@@ -92,14 +104,12 @@ final class ServerWideObjects {
                                     ? ""
                                     : " ORGANIZATION " + sql.string(row.get(3)) + " IDENTIFIED BY " + row.get(4))
                             + (row.get(5).isEmpty() ? "" : " DESCRIPTION " + sql.string(row.get(5)))));
-        } else if (!there.contains(row.get(2))) {
-            unusable.put(
-                    id,
-                    there.isEmpty()
-                            ? "the target's account lacks CREATE_SPATIAL_REFERENCE_SYSTEM"
-                            : "the target defines it in another way");
-            onOmission.accept("spatial reference system " + id + ": " + unusable.get(id));
         }
+    }
+
+    private void leaveOutSystem(String id, String reason) {
+        unusable.put(id, reason);
+        onOmission.accept("spatial reference system " + id + ": " + reason);
     }
 
     private void addTablespace(String name, String options) {
