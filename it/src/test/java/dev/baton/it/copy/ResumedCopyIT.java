@@ -1,7 +1,12 @@
 package dev.baton.it.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.baton.it.harness.Await;
+import dev.baton.it.harness.BatonProcess;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
 import java.util.List;
@@ -52,11 +57,14 @@ class ResumedCopyIT {
             VARCHAR(9)      | CONCAT(IF(n < 10, 'a', IF(n < 15, 'É', IF(n < 30, 'e', 'Z'))), 100 + n)
             """)
     void finishedChunksFollowTheLogByTheirKeysOrder(String type, String key) {
-        assertKeeps(Channel.on(servers), type, key, CHANGES + MOVE_IN + "DELETE FROM t WHERE n IN (6, 36)", ALL_KEPT);
+        // An older source does not log the cascade into the child.
+        String kept = servers.source().isAtLeast("9.7") ? ALL_KEPT : "b_keyless t";
+        assertKeeps(Channel.on(servers), type, key, CHANGES + MOVE_IN + "DELETE FROM t WHERE n IN (6, 36)", kept);
     }
 
     @Test
     void partialImagesCompressionAndXaKeepTheWork() {
+        assumeTrue(servers.source().isAtLeast("8.0"), "5.7 logs no partial JSON and compresses nothing");
         String session =
                 "SET binlog_row_image = MINIMAL, binlog_row_value_options = PARTIAL_JSON, binlog_transaction_compression = ON;";
         assertKeeps(session + "XA START 'x';" + CHANGES + "XA END 'x'; XA PREPARE 'x'; XA COMMIT 'x'", ALL_KEPT);
@@ -74,6 +82,7 @@ class ResumedCopyIT {
 
     @Test
     void aStatementThatReadsAnUnfinishedTableRedoesWhatItFills() {
+        assumeTrue(servers.source().isAtLeast("8.0"), "5.7 refuses CREATE TABLE ... SELECT under GTIDs");
         assertKeeps(
                 "SET binlog_format = STATEMENT; INSERT INTO b_keyless SELECT n FROM t; CREATE TABLE c SELECT n FROM t",
                 "a_child t");
@@ -87,10 +96,24 @@ class ResumedCopyIT {
 
     @Test
     void anXaTransactionThatIsPreparedAcrossTheSnapshotArrivesAtItsCommit() {
+        assumeTrue(servers.source().isAtLeast("8.0"), "The copy from an older source waits for its end");
         Channel channel = stopped(Channel.on(servers), "INT", "n");
         channel.source().run("XA START 'x'; UPDATE app.t SET v = -v; XA END 'x'; XA PREPARE 'x'");
         channel.catchUp().assertSuccess();
         channel.source().run("XA COMMIT 'x'");
+        assertKept(channel, ALL_KEPT);
+    }
+
+    @Test
+    void theCopyFromAnOlderSourceWaitsForAPreparedXaTransaction() {
+        assumeFalse(servers.source().isAtLeast("8.0"), "From 8.0.30 on, it need not wait");
+        Channel channel = stopped(Channel.on(servers), "INT", "n");
+        channel.source().run("XA START 'x'; UPDATE app.t SET v = -v; XA END 'x'; XA PREPARE 'x'");
+        try (BatonProcess baton = BatonProcess.start(channel.command("--until-caught-up"))) {
+            Await.until("baton names the cause", () -> baton.log().contains("prepared XA transactions to end"));
+            channel.source().run("XA COMMIT 'x'");
+            channel.target().awaitValue("SELECT COUNT(*) FROM app.z_last", "40");
+        }
         assertKept(channel, ALL_KEPT);
     }
 
@@ -140,7 +163,7 @@ class ResumedCopyIT {
                 INSERT INTO t SELECT %s, n, n, '{"a": 1}' FROM %s;
                 INSERT INTO a_child SELECT n, n FROM t;
                 INSERT INTO b_keyless SELECT n %% 3 FROM t;
-                INSERT INTO z_last SELECT n FROM t""".formatted(key, Channel.numbers(40)));
+                INSERT INTO z_last SELECT n FROM t""".formatted(key, Numbers.upTo(40)));
         Server target = channel.target();
         target.run(schema + "; ALTER TABLE t ADD CONSTRAINT barrier CHECK (n <> 25)");
         STAMPED.forEach(table -> target.run("ALTER TABLE app." + table + " ADD stamp INT DEFAULT 0"));

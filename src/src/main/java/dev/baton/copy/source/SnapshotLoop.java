@@ -81,7 +81,8 @@ final class SnapshotLoop implements Closeable {
     void run() throws SQLException, IOException, InterruptedException {
         creator.createPending();
         if (copy.scope().isFirst()) {
-            xa.awaitEarlierOnes(control);
+            // One that was prepared before the relay log starts is neither in that log nor in a snapshot.
+            xa.awaitPrepared(control);
         }
         followTo(source.logEnd());
         while (!copy.scope().isSettled() || !copy.incomplete().isEmpty()) {
@@ -211,6 +212,7 @@ final class SnapshotLoop implements Closeable {
     /** Tables without transactions have no snapshot, so they are read while they are locked. */
     private @Nullable Snapshot snapshot(RemainingWork remaining, SpooledTables spooled) throws IOException {
         progress.show(() -> "is taking a snapshot");
+        snapshots.awaitXaThatHidesItsCommit();
         Map<TableName, TableDefinition> nonTransactional = remaining.tables(false);
         Snapshot snapshot = null;
         boolean taken = false;

@@ -140,6 +140,13 @@ final class Snapshots {
                 && before.offset() == after.position().offset();
     }
 
+    /** No snapshot can be placed before they end, so locks would hold the source up in vain. */
+    void awaitXaThatHidesItsCommit() {
+        if (mayHideXaCommit()) {
+            xa.awaitPrepared(control);
+        }
+    }
+
     private boolean mayHideXaCommit() {
         return source.version() < FIRST_WITH_ORDERED_XA && xa.anyPrepared();
     }

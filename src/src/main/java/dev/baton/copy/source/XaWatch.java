@@ -21,8 +21,8 @@ record XaWatch(LiveSource source) {
         return !prepared().isEmpty();
     }
 
-    /** One that was prepared before the relay log starts is neither in that log nor in a snapshot. */
-    void awaitEarlierOnes(CopyControl control) {
+    /** Waits until those that are prepared now have ended. */
+    void awaitPrepared(CopyControl control) {
         Set<String> earlier = prepared();
         if (!earlier.isEmpty()) {
             LoggerFactory.getLogger(XaWatch.class)
@@ -32,7 +32,7 @@ record XaWatch(LiveSource source) {
         while (!earlier.isEmpty()) {
             if (deadline.nanosLeft() < 0) {
                 throw new StopException(
-                        "The source has XA transactions that stay prepared, so no copy would have their changes: "
+                        "The copy cannot take a snapshot while these XA transactions stay prepared on the source: "
                                 + earlier + ".",
                         "Commit them or roll them back there.");
             }
