@@ -1,4 +1,6 @@
 -- A generated NOT NULL column stores zero where its expression is NULL and the source lets that pass.
+-- The replicas of 8.0 and 8.4 stop at such a row with error 1048.
+-- @since 9.7
 SET explicit_defaults_for_timestamp = 0;
 CREATE TABLE t (id INT PRIMARY KEY, d DATETIME, n INT, stored_at TIMESTAMP AS (d) STORED, virtual_at TIMESTAMP AS (d),
   twice INT AS (n * 2) STORED NOT NULL);

@@ -90,7 +90,7 @@ class CheckIT {
 
         check(lossy, "--scan").assertStopped("Of 4 rows today, 2 are affected: k='\\u001b', n=3; k='a', n=2.");
         check(lossy, "--scan", "--allow-loss=app.t.v").assertSuccess();
-        source.run("SET GLOBAL binlog_row_metadata = FULL");
+        source.logRowMetadata("FULL");
         assertThat(check(lossy, "--scan", "--keep-rows=app.t:n = 1")
                         .assertSuccess()
                         .out())
@@ -130,7 +130,8 @@ class CheckIT {
                 CREATE DATABASE s1; CREATE TABLE s1.t (id INT PRIMARY KEY, v INT);
                 CREATE DATABASE s2; CREATE TABLE s2.t (id INT PRIMARY KEY, v BIGINT)""");
         String[] options = {"--route=s_.t->app.t", "--source-column=shard"};
-        check(options).assertStopped("Column v is BIGINT on the source but INT on the target");
+        assertThat(check(options).assertStopped("error 13146").out())
+                .containsPattern("Column v is BIGINT on the source but INT(\\(11\\))? on the target");
 
         target.run(
                 "CREATE DATABASE app; CREATE TABLE app.t (shard VARCHAR(40), id INT, v INT, PRIMARY KEY (shard, id))");

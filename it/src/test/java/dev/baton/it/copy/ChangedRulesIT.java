@@ -21,8 +21,9 @@ class ChangedRulesIT {
     private final Server target = channel.target();
 
     ChangedRulesIT() {
+        source.logRowMetadata("FULL");
         source.run("""
-                SET GLOBAL binlog_row_metadata = FULL; CREATE DATABASE app; USE app;
+                CREATE DATABASE app; USE app;
                 CREATE TABLE t (id INT PRIMARY KEY, v INT); CREATE TABLE u (id INT);
                 INSERT INTO t VALUES (1, 1), (2, 2); INSERT INTO u VALUES (1)""");
     }

@@ -10,22 +10,11 @@ import dev.baton.it.harness.Topology;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** A channel that starts with a copy, and keeps its relay folder from one run to the next. */
 record Channel(Server source, Server target, Path relayDir) {
     static Channel on(Topology servers) {
         return new Channel(servers.source(), servers.target(), servers.newFolder());
-    }
-
-    /** A derived table whose column {@code n} counts from 1 up to at most 10,000. */
-    static String numbers(int count) {
-        String digits = IntStream.range(0, 10)
-                .mapToObj(digit -> "SELECT " + digit + " d")
-                .collect(Collectors.joining(" UNION ", "(", ")"));
-        return "(SELECT 1 + a.d + 10 * b.d + 100 * c.d + 1000 * e.d n FROM %1$s a, %1$s b, %1$s c, %1$s e HAVING n <= %2$d) numbers"
-                .formatted(digits, count);
     }
 
     List<String> command(String... options) {

@@ -3,6 +3,7 @@ package dev.baton.it.copy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
 import java.util.List;
@@ -43,7 +44,7 @@ class CopiedSchemaIT {
                 CREATE TRIGGER first BEFORE INSERT ON child FOR EACH ROW PRECEDES second SET NEW.id = NEW.id * 2;
                 SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES', character_set_client = latin1;
                 CREATE PROCEDURE "say"() SELECT 'é\\\\'
-                """.formatted(Channel.numbers(2500)));
+                """.formatted(Numbers.upTo(2500)));
         assertThat(channel.catchUp().assertSuccess().out())
                 .contains("copied 6 tables with 2,510 rows")
                 .doesNotContain("Not copied");
@@ -54,7 +55,8 @@ class CopiedSchemaIT {
 
     @Test
     void filtersShapeTheSchemaAndAllThatFallsOutIsNamed() {
-        source.run("SET GLOBAL binlog_row_metadata = FULL;" + TWO_TABLES + """
+        source.logRowMetadata("FULL");
+        source.run(TWO_TABLES + """
                 CREATE TABLE hidden (id INT PRIMARY KEY);
                 ALTER TABLE child ADD other INT, ADD CONSTRAINT loose FOREIGN KEY (other) REFERENCES hidden (id);
                 CREATE VIEW blind AS SELECT * FROM hidden;
@@ -141,8 +143,9 @@ class CopiedSchemaIT {
 
     @Test
     void membersBeyondTheBasicPlaneArriveAsTheyAre() {
+        source.logRowMetadata("FULL");
         source.run("""
-                SET GLOBAL binlog_row_metadata = FULL; CREATE DATABASE app; USE app;
+                CREATE DATABASE app; USE app;
                 CREATE TABLE made (e ENUM('?', '😀', 'it''s\\\\😎') DEFAULT '😀', s SET('😎', '😀') DEFAULT '😀');
                 INSERT INTO made VALUES (3, 3), (1, 1);
                 CREATE TABLE swapped (e ENUM('😀', '😎')); INSERT INTO swapped VALUES (1)""");

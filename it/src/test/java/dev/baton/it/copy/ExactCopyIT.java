@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
 import java.io.IOException;
@@ -182,7 +183,7 @@ class ExactCopyIT {
         for (int i = 0; i < shapes.size(); i++) {
             source.run(
                     "USE app; CREATE TABLE app.t%1$d (a INT NOT NULL, b VARCHAR(9) NOT NULL, %2$s; INSERT INTO app.t%1$d (a, b) SELECT n, '' FROM %3$s ORDER BY CRC32(n); ANALYZE TABLE app.t%1$d"
-                            .formatted(i, shapes.get(i), Channel.numbers(1500)));
+                            .formatted(i, shapes.get(i), Numbers.upTo(1500)));
         }
         channel.catchUp(writer, "--copy-chunk-rows=100").assertSuccess();
         for (int i = 0; i < shapes.size(); i++) {
@@ -194,9 +195,10 @@ class ExactCopyIT {
 
     @Test
     void theRecordOfACopyHoldsNothingThatARuleLeavesOut() {
-        source.run("SET GLOBAL binlog_row_metadata = FULL;" + APP + """
+        source.logRowMetadata("FULL");
+        source.run(APP + """
                 CREATE TABLE kept (id INT PRIMARY KEY, shown INT); INSERT INTO kept SELECT n, n %% 10 = 7 FROM %1$s;
-                CREATE TABLE narrow (secret INT NOT NULL DEFAULT 4711 UNIQUE, v INT); INSERT INTO narrow SELECT n, 0 FROM %1$s""".formatted(Channel.numbers(60)));
+                CREATE TABLE narrow (secret INT NOT NULL DEFAULT 4711 UNIQUE, v INT); INSERT INTO narrow SELECT n, 0 FROM %1$s""".formatted(Numbers.upTo(60)));
         target.run(APP + "CREATE TABLE narrow (v INT)");
         channel.catchUp("--keep-rows=app.kept: shown = 1", "--ignore-column=app.narrow.secret", "--copy-chunk-rows=12")
                 .assertSuccess();

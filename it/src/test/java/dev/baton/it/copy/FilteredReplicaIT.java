@@ -6,6 +6,7 @@ import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.DocPage;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
@@ -42,8 +43,8 @@ class FilteredReplicaIT {
 
         try (Shop load = new Shop(source, 1, Duration.ofMillis(5))) {
             try (Session blocker = target.session()) {
-                blocker.run("BEGIN; INSERT INTO shop.customers (id, balance) SELECT n, 0 FROM "
-                        + Channel.numbers(Shop.ROWS));
+                blocker.run(
+                        "BEGIN; INSERT INTO shop.customers (id, balance) SELECT n, 0 FROM " + Numbers.upTo(Shop.ROWS));
                 try (BatonProcess baton = BatonProcess.start(commands.get(0))) {
                     channel.awaitBlocked(baton);
                     target.awaitValue("SELECT COUNT(*) FROM baton.copy_chunk", "3");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Topology;
 import java.time.Duration;
@@ -27,7 +28,7 @@ class LargeCopyIT {
     void theRecordOfAChunkDoesNotGrowWithTheGtidSet() {
         source.runUnlogged(
                 "CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY); INSERT INTO app.t SELECT n FROM "
-                        + Channel.numbers(400));
+                        + Numbers.upTo(400));
         String gtids =
                 IntStream.range(0, 3000).mapToObj(i -> new UUID(1, i) + ":1-5").collect(Collectors.joining(","));
         source.run("SET GLOBAL gtid_purged = '" + gtids + "'");
@@ -44,7 +45,7 @@ class LargeCopyIT {
         source.run("""
         CREATE DATABASE app; CREATE TABLE app.t (a VARCHAR(2), b INT, c INT, v INT, PRIMARY KEY (a, b DESC, c));
         INSERT INTO app.t SELECT IF(n <= 6000, ELT(1 + n %% 2, 'x', 'X'), n %% 90), IF(n <= 3000, 7, n DIV 3), n, 1 FROM %s
-        """.formatted(Channel.numbers(rows)));
+        """.formatted(Numbers.upTo(rows)));
         long before = rowsRead();
 
         channel.catchUp("--copy-chunk-rows=100").assertSuccess();
@@ -58,7 +59,7 @@ class LargeCopyIT {
         int rows = 400_000;
         String table = "CREATE DATABASE app; CREATE TABLE app.t (a INT, b INT, v %s, PRIMARY KEY (a, b DESC));";
         String fill = "INSERT INTO app.t SELECT 1, 100 * n + m, 1 FROM %1$s, (SELECT n m FROM %2$s) hundred"
-                .formatted(Channel.numbers(rows / 100), Channel.numbers(100));
+                .formatted(Numbers.upTo(rows / 100), Numbers.upTo(100));
         source.runUnlogged(table.formatted("INT"));
         target.runUnlogged(table.formatted("SMALLINT"));
         channel.catchUp("--start=latest").assertSuccess();
@@ -109,7 +110,7 @@ class LargeCopyIT {
     void theCopyYieldsUntilSetLiftsItsLimits() {
         source.runUnlogged(
                 "CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY); INSERT INTO app.t SELECT n FROM "
-                        + Channel.numbers(10_000));
+                        + Numbers.upTo(10_000));
         String folder = "--relay-dir=" + channel.relayDir();
         Supplier<String> status = () -> Baton.run("status", folder).out();
         // The connection that sends the log, and the one that asks, are running.

@@ -1,11 +1,13 @@
 package dev.baton.it.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
@@ -33,8 +35,8 @@ class LiveCopyIT {
         target.run(Shop.CUSTOMERS_AND_ORDERS + "ALTER TABLE shop.customers ADD stamp INT DEFAULT 0");
         try (Shop load = new Shop(source, 2, Duration.ofMillis(5))) {
             try (Session blocker = target.session()) {
-                blocker.run("BEGIN; INSERT INTO shop.customers (id, balance) SELECT 440 + n, 0 FROM "
-                        + Channel.numbers(20));
+                blocker.run(
+                        "BEGIN; INSERT INTO shop.customers (id, balance) SELECT 440 + n, 0 FROM " + Numbers.upTo(20));
                 try (BatonProcess baton = BatonProcess.start(channel.command(writer, SMALL_CHUNKS))) {
                     channel.awaitBlocked(baton);
                     target.awaitValue("SELECT COUNT(*) > 0 FROM shop.customers WHERE id > 950", "1");
@@ -75,11 +77,12 @@ class LiveCopyIT {
 
     @Test
     void ddlBetweenTheSnapshotAndTheReadingEndsRight() {
+        assumeTrue(source.isAtLeast("8.0"), "5.7 refuses CREATE TABLE ... SELECT under GTIDs");
         source.run("CREATE DATABASE app; USE app");
         for (String table : List.of("a_first", "altered", "dropped", "emptied", "swap_1", "swap_2", "untouched")) {
             source.run(
                     "CREATE TABLE app.%1$s (id INT PRIMARY KEY, v CHAR(9)); INSERT INTO app.%1$s SELECT n + CRC32('%1$s') %% 9999, '%1$s' FROM %2$s"
-                            .formatted(table, Channel.numbers(20)));
+                            .formatted(table, Numbers.upTo(20)));
         }
         target.run("CREATE DATABASE app; CREATE TABLE app.a_first (id INT PRIMARY KEY, v CHAR(9))");
         try (Session blocker = target.session()) {

@@ -1,6 +1,7 @@
 package dev.baton.it.copy;
 
 import dev.baton.it.harness.Background;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.SqlFailure;
@@ -49,7 +50,7 @@ final class Shop implements AutoCloseable {
                 INSERT INTO tags SELECT CONCAT(ELT(n %% 3 + 1, 'a', 'É', 'z'), n), 0 FROM %1$s;
                 INSERT INTO ledger SELECT n %% 7, 1 FROM %1$s;
                 INSERT INTO sessions SELECT n, 0 FROM %1$s
-                """.formatted(Channel.numbers(ROWS)));
+                """.formatted(Numbers.upTo(ROWS)));
     }
 
     private void write(Session session, Random random, IntSupplier id, Duration pace) {

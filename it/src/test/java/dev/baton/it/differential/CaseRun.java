@@ -20,7 +20,6 @@ final class CaseRun {
     private static final String USE_DATABASE = "USE app;";
     private static final String READ_ONLY_OPTION = "--replica-skip-errors=";
 
-    private static final String TYPED_JSON = "json-scalars-keep-their-types";
     private static final Set<Kind> PLAIN = Set.of(Kind.SETUP, Kind.EXPECT, Kind.SINCE, Kind.FAILS);
 
     private final Case testCase;
@@ -43,7 +42,7 @@ final class CaseRun {
             }
         }
         if (!testCase.has(Kind.UNLIKE_SOURCE, LIKE_MYSQL) && !testCase.has(Kind.ERROR, LIKE_MYSQL)) {
-            compareWithSource();
+            nativeDump.assertEqualTo(servers.source().dump(), "The native replica differs from the source");
         }
     }
 
@@ -79,12 +78,7 @@ final class CaseRun {
         List<String> command =
                 servers.runCommand(servers.newFolder(), variant.options().toArray(String[]::new));
         command.addAll(List.of("--start=copy", "--until-caught-up"));
-        Baton.Result copy = Baton.run(command);
-        if (!servers.source().isAtLeast("8.0") && testCase.name().equals(TYPED_JSON)) {
-            copy.assertStopped("whose types MySQL 5.7 does not show");
-            return;
-        }
-        copy.assertSuccess();
+        Baton.run(command).assertSuccess();
         target.dump().assertEqualTo(nativeDump, "baton's copy differs from the native replica");
         command.set(0, "verify");
         assertThat(Baton.run(command).toString()).containsAnyOf("exit status 0", "nothing to compare");
@@ -111,17 +105,6 @@ final class CaseRun {
                 .isEqualTo(expectedError(LIKE_MYSQL));
         checkValues(replica.server(), LIKE_MYSQL, "the native replica");
         return replica.server().dump();
-    }
-
-    /** Other series print definitions differently, and 5.7 cannot list the types inside a JSON document. */
-    private void compareWithSource() {
-        String complaint = "The native replica differs from the source";
-        Server source = servers.source();
-        if (source.series().equals(servers.target().series())) {
-            nativeDump.assertEqualTo(source.dump(), complaint);
-        } else if (source.isAtLeast("8.0")) {
-            nativeDump.rowsOnly().assertEqualTo(source.dump().rowsOnly(), complaint);
-        }
     }
 
     private Optional<Integer> expectedError(Variant variant) {

@@ -20,7 +20,8 @@ class UnmatchedRulesIT extends OnSharedServers {
 
     @BeforeEach
     void fill() {
-        source.run("SET GLOBAL binlog_row_metadata = FULL;" + USERS + "INSERT INTO d.users VALUES (1, 'SECRET')");
+        source.logRowMetadata("FULL");
+        source.run(USERS + "INSERT INTO d.users VALUES (1, 'SECRET')");
     }
 
     private static Baton.Result catchUp(List<String> command, String... more) {
@@ -74,7 +75,8 @@ class UnmatchedRulesIT extends OnSharedServers {
     @Test
     void aSharedRuleNeedMatchInOneChannel() {
         Server other = servers.nativeReplica().server();
-        other.run("SET GLOBAL binlog_row_metadata = FULL; CREATE DATABASE e; CREATE TABLE e.t (id INT PRIMARY KEY)");
+        other.logRowMetadata("FULL");
+        other.run("CREATE DATABASE e; CREATE TABLE e.t (id INT PRIMARY KEY)");
         link.catchUp("--source=other=" + other.url(), "--ignore-events=other:d.users:delete")
                 .assertStopped("matches no table");
         link.catchUp("--source=other=" + other.url(), RULE).assertSuccess();

@@ -102,7 +102,7 @@ class MasksIT {
     @ParameterizedTest
     @CsvSource({"rows, FULL, MINIMAL", "rows, MINIMAL, FULL", "sql, NOBLOB, FULL", "sql, MINIMAL, MINIMAL"})
     void noSecretReachesTheTargetAndJoinsHold(String writer, String image, String metadata) throws IOException {
-        source.run("SET GLOBAL binlog_row_metadata = " + metadata);
+        source.logRowMetadata(metadata);
         options.add("--writer=" + writer);
         options.addAll(List.of(RULES));
         source.run(SHOP + changes(1));
@@ -112,7 +112,7 @@ class MasksIT {
         run().assertSuccess();
 
         String logging = "SET binlog_row_image = " + image
-                + ", binlog_row_value_options = PARTIAL_JSON, binlog_rows_query_log_events = ON;";
+                + " /*!80003 , binlog_row_value_options = PARTIAL_JSON */, binlog_rows_query_log_events = ON;";
         source.run(logging + changes(2));
         source.run(logging + "XA START 'x';" + changes(3) + "XA END 'x'; XA PREPARE 'x'");
         run().assertSuccess();

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Session;
 import java.io.File;
 import java.io.IOException;
@@ -19,8 +20,7 @@ class SecondTableIT {
     private static final String[] RULES = {"--ignore-column=d.c.email", "--keep-rows=d.c:region='eu'"};
     private static final String TABLE = """
             CREATE TABLE c (id INT PRIMARY KEY, region CHAR(2), email VARCHAR(40) NOT NULL UNIQUE, name VARCHAR(40));
-            INSERT INTO c WITH RECURSIVE s (n) AS (SELECT 1 UNION SELECT n + 1 FROM s WHERE n < 900)
-              SELECT n, IF(n % 2, 'eu', 'us'), CONCAT('SECRET', n), IF(n % 2, 'open', 'SECRET') FROM s""";
+            INSERT INTO c SELECT n, IF(n % 2, 'eu', 'us'), CONCAT('SECRET', n), IF(n % 2, 'open', 'SECRET') FROM\s""" + Numbers.upTo(900);
     private static final String KEPT = "SELECT id, name, note FROM d.c WHERE region = 'eu' ORDER BY id";
 
     /** The statements that gh-ost runs, in its order. */

@@ -15,16 +15,32 @@ import java.util.TreeSet;
  * @param sections lines under a title such as {@code table shop.orders} or {@code rows shop.orders}. Rows are sorted, so
  *     they compare as a multiset.
  */
-public record Dump(SortedMap<String, List<String>> sections) {
+public record Dump(String series, SortedMap<String, List<String>> sections) {
     static final String ROWS = "rows ";
 
     private static final int LINES_SHOWN = 8;
 
-    /** The rows without the definitions, which servers of different series print differently. */
+    /** What follows the type of a JSON document. */
+    private static final String INNER_TYPES = "(?<=/'[A-Z ]{4,16});[A-Z ,;]*(?=')";
+
+    /** The rows without the definitions. */
     public Dump rowsOnly() {
         SortedMap<String, List<String>> rows = new TreeMap<>(sections);
         rows.keySet().removeIf(title -> !title.startsWith(ROWS));
-        return new Dump(rows);
+        return new Dump(series, rows);
+    }
+
+    /** Other series print definitions differently, and 5.7 cannot list the types inside a JSON document. */
+    private Dump comparableTo(Dump other) {
+        if (series.equals(other.series)) {
+            return this;
+        }
+        Dump rows = rowsOnly();
+        if (other.series.equals("5.7")) {
+            rows.sections.replaceAll((title, lines) ->
+                    lines.stream().map(line -> line.replaceAll(INNER_TYPES, "")).toList());
+        }
+        return rows;
     }
 
     /** Fails the test with a list of the differences, if there are any. */
@@ -33,8 +49,9 @@ public record Dump(SortedMap<String, List<String>> sections) {
     }
 
     public void assertEqualTo(Dump expected, String complaint) {
-        if (!equals(expected)) {
-            throw new AssertionError(complaint + " (- expected, + found):\n" + differencesFrom(expected));
+        String differences = comparableTo(expected).differencesFrom(expected.comparableTo(this));
+        if (!differences.isEmpty()) {
+            throw new AssertionError(complaint + " (- expected, + found):\n" + differences);
         }
     }
 

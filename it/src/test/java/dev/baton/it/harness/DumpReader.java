@@ -31,12 +31,12 @@ final class DumpReader {
             SELECT 'EVENT', event_name, '' FROM information_schema.events WHERE event_schema = %1$s""";
 
     private final Session session;
-    private final boolean hasJsonTable;
+    private final String series;
     private final SortedMap<String, List<String>> sections = new TreeMap<>();
 
-    DumpReader(Session session, boolean hasJsonTable) {
+    DumpReader(Session session, String series) {
         this.session = session;
-        this.hasJsonTable = hasJsonTable;
+        this.series = series;
     }
 
     Dump read() {
@@ -46,7 +46,7 @@ final class DumpReader {
                 readDatabase(database);
             }
         }
-        return new Dump(sections);
+        return new Dump(series, sections);
     }
 
     private void readDatabase(String database) {
@@ -126,8 +126,8 @@ final class DumpReader {
 
     /** The text of a document does not tell a DECIMAL from a DOUBLE, or a date from a string. */
     private String jsonTypes(String column) {
-        if (!hasJsonTable) {
-            return "JSON_TYPE(" + column + ")";
+        if (series.equals("5.7")) {
+            return "IFNULL(JSON_TYPE(" + column + "), '')";
         }
         String typesAt = "(SELECT GROUP_CONCAT(JSON_TYPE(part) ORDER BY n) FROM JSON_TABLE(%s, '%s'"
                 + " COLUMNS (n FOR ORDINALITY, part JSON PATH '$')) AS parts)";

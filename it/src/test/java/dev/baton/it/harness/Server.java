@@ -110,6 +110,13 @@ public final class Server implements AutoCloseable {
         run("SET sql_log_bin = 0;" + script);
     }
 
+    /** Sets {@code binlog_row_metadata}. 5.7 has none, and logs even less than under MINIMAL. */
+    public void logRowMetadata(String value) {
+        if (isAtLeast("8.0")) {
+            run("SET GLOBAL binlog_row_metadata = " + value);
+        }
+    }
+
     /** See {@link Session#value}. */
     public String value(String query) {
         return withShared(session -> session.value(query));
@@ -122,7 +129,7 @@ public final class Server implements AutoCloseable {
 
     public Dump dump() {
         try (Session session = session()) {
-            return new DumpReader(session, isAtLeast("8.0")).read();
+            return new DumpReader(session, series()).read();
         }
     }
 

@@ -66,8 +66,8 @@ class SourceSchemaIT {
     @ParameterizedTest
     @MethodSource("seeds")
     void equalsTheCatalogAfterEveryStatement(long seed) throws SQLException, IOException {
-        source.run((source.isAtLeast("8.0") ? "SET GLOBAL binlog_row_metadata = FULL;" : "")
-                + "CREATE DATABASE d1; CREATE DATABASE marks; CREATE TABLE marks.step (id INT)");
+        source.logRowMetadata("FULL");
+        source.run("CREATE DATABASE d1; CREATE DATABASE marks; CREATE TABLE marks.step (id INT)");
         List<Step> steps = run(new RandomDdl(seed));
         Path relay = servers.newFolder();
         Baton.fetchAll(source, relay);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,12 +29,8 @@ class DeleteRowsIT extends OnShards {
     }
 
     private void fill() {
-        on(
-                1,
-                "SET cte_max_recursion_depth = " + ROWS
-                        + "; INSERT INTO t WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < "
-                        + ROWS + ") TABLE n");
-        on(2, "INSERT INTO t TABLE shard_1.t");
+        on(1, "INSERT INTO t SELECT n FROM " + Numbers.upTo(ROWS));
+        on(2, "INSERT INTO t SELECT * FROM shard_1.t");
     }
 
     @ParameterizedTest

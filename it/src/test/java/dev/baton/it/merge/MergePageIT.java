@@ -7,6 +7,7 @@ import dev.baton.it.harness.Background;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.DocPage;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
@@ -34,7 +35,7 @@ class MergePageIT {
                 .replacing("--relay-dir relay", "--relay-dir " + servers.newFolder());
         onEveryShard("""
                 CREATE TABLE orders (id INT PRIMARY KEY, total INT NOT NULL, legacy INT);
-                INSERT INTO orders WITH RECURSIVE s (n) AS (SELECT 1 UNION SELECT n + 1 FROM s WHERE n < %d) SELECT n, 0, n FROM s""".formatted(ROWS));
+                INSERT INTO orders SELECT n, 0, n FROM %s""".formatted(Numbers.upTo(ROWS)));
         List<CompletableFuture<Void>> writers = sources.stream()
                 .map(source -> Background.run(() -> write(source)))
                 .toList();

@@ -46,7 +46,7 @@ class ShardDdlIT extends OnShards {
     @ParameterizedTest
     @CsvSource({"all, rows, FULL, MINIMAL", "all, sql, MINIMAL, FULL", "c1 c2 c3, rows, MINIMAL, MINIMAL"})
     void eachChangeRunsOnceWithRowsOnEitherSide(String channels, String writer, String image, String metadata) {
-        source.run("SET GLOBAL binlog_row_metadata = " + metadata);
+        source.logRowMetadata(metadata);
         migrate(image);
 
         catchUp(channels, "--writer=" + writer).assertSuccess();

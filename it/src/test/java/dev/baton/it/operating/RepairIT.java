@@ -6,6 +6,7 @@ import dev.baton.channel.status.ChannelState;
 import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Session;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,11 +29,11 @@ class RepairIT extends OnAReplica {
             CREATE TABLE plain (id INT PRIMARY KEY, n INT);
             CREATE TABLE old (id INT PRIMARY KEY, n INT) ENGINE = MyISAM;
             CREATE TRIGGER noted AFTER UPDATE ON plain FOR EACH ROW INSERT INTO line VALUES (NEW.id, 'update');
-            INSERT INTO plain WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 900) SELECT i, i FROM n;
+            INSERT INTO plain SELECT n, n FROM NUMBERS;
             INSERT INTO person SELECT id, CONCAT('m', id), CONCAT('s', id), 0 FROM plain WHERE id <= 50;
             INSERT INTO visit (id, person, n) SELECT id, 1 + id % 50, id FROM plain WHERE id <= 200;
             INSERT INTO line SELECT id % 5, 'same' FROM plain WHERE id <= 20;
-            INSERT INTO old SELECT * FROM plain WHERE id <= 5""";
+            INSERT INTO old SELECT * FROM plain WHERE id <= 5""".replace("NUMBERS", Numbers.upTo(900));
     private static final String DAMAGE = """
             USE app; SET foreign_key_checks = 0;
             UPDATE person SET mail = NULL WHERE id = 1; UPDATE person SET mail = 'm1' WHERE id = 2;

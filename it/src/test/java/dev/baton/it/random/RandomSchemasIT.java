@@ -140,6 +140,6 @@ class RandomSchemasIT {
         dump.sections()
                 .forEach((title, lines) ->
                         sections.put(edit.apply(title), lines.stream().map(edit).toList()));
-        return new Dump(sections);
+        return new Dump(dump.series(), sections);
     }
 }

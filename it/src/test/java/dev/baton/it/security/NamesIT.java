@@ -129,7 +129,7 @@ class NamesIT {
     @ParameterizedTest
     @ValueSource(strings = {"copy", "earliest"})
     void optionsNameThem(String start) {
-        servers.source().run("SET GLOBAL binlog_row_metadata = FULL");
+        servers.source().logRowMetadata("FULL");
         forEachName(
                 servers.source(),
                 "CREATE DATABASE §",

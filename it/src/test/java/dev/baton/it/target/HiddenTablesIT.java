@@ -1,6 +1,7 @@
 package dev.baton.it.target;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Server;
@@ -27,7 +28,7 @@ class HiddenTablesIT {
         run.add("--writer=" + writer);
         source.run("CREATE DATABASE app; USE app;" + onSource);
         Baton.catchUp(run).assertSuccess();
-        target.run("SET restrict_fk_on_non_standard_key = OFF; CREATE DATABASE own; USE own;" + onTarget);
+        target.run("/*!80400 SET restrict_fk_on_non_standard_key = OFF */; CREATE DATABASE own; USE own;" + onTarget);
     }
 
     private Baton.Result apply(String transaction) {
@@ -88,6 +89,7 @@ class HiddenTablesIT {
     @ParameterizedTest
     @CsvSource({"rows, ON, 1", "sql, ON, 1", "rows, OFF, 2", "sql, OFF, 2"})
     void aReplacedParentKeepsTheColumnsThatTheImageLacks(String writer, String nativeForeignKeys, String children) {
+        assumeTrue(nativeForeignKeys.equals("ON") || source.isAtLeast("9.7"), "An older source logs no cascades");
         try (Server other =
                 nativeForeignKeys.equals("ON") ? Server.start("--loose-innodb-native-foreign-keys=ON") : null) {
             Server from = other == null ? source : other;

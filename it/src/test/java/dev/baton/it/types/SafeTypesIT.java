@@ -32,7 +32,7 @@ class SafeTypesIT {
         assumeTrue(servers.source().isAtLeast("8.0"), "older sources log no signedness or charsets");
         List<Case> cases = read(file);
         List<TypePair> pairs = cases.stream().map(Case::pair).toList();
-        servers.source().run("SET GLOBAL binlog_row_metadata = " + metadata);
+        servers.source().logRowMetadata(metadata);
         PairTables.create(servers.source(), pairs, TypePair::sourceType).fill();
         PairTables target = PairTables.create(servers.target(), pairs, TypePair::targetType);
 

@@ -55,7 +55,8 @@ class RowFiltersIT {
 
     @BeforeEach
     void logNames() {
-        source.run("SET GLOBAL binlog_row_metadata = FULL; CREATE DATABASE app");
+        source.logRowMetadata("FULL");
+        source.run("CREATE DATABASE app");
     }
 
     @ParameterizedTest

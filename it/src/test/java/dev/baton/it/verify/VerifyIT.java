@@ -6,6 +6,7 @@ import dev.baton.it.harness.Await;
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.BatonProcess;
 import dev.baton.it.harness.DocPage;
+import dev.baton.it.harness.Numbers;
 import dev.baton.it.harness.Server;
 import dev.baton.it.harness.Session;
 import dev.baton.it.harness.Topology;
@@ -20,9 +21,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VerifyIT {
-    private static final String NUMBERS =
-            "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) ";
-
     private final Topology servers = Topology.fresh();
     private final Server source = servers.source();
     private final Server target = servers.target();
@@ -37,8 +35,7 @@ class VerifyIT {
     void findsOneChangedByteAmongManyChunks() {
         int rows = Integer.getInteger("baton.rows", 120_000);
         source.run("CREATE DATABASE app; CREATE TABLE app.t (id INT PRIMARY KEY, text CHAR(32));"
-                + "SET cte_max_recursion_depth = 100000000; INSERT INTO app.t " + NUMBERS.formatted(rows)
-                + "SELECT i, LPAD(i, 32, 'x') FROM n");
+                + "INSERT INTO app.t SELECT n, LPAD(n, 32, 'x') FROM " + Numbers.upTo(rows));
         servers.catchUp().assertSuccess();
         assertThat(verify().assertSuccess().out()).contains("app.t: " + rows + " rows, equal");
 
@@ -102,8 +99,8 @@ class VerifyIT {
 
     @Test
     void comparesUnderTheFiltersAndConversions() {
+        source.logRowMetadata("FULL");
         source.run("""
-                SET GLOBAL binlog_row_metadata = FULL;
                 CREATE DATABASE app; CREATE TABLE app.other (id INT);
                 CREATE TABLE app.t (id TINYINT PRIMARY KEY, name VARCHAR(5) CHARSET latin1, secret INT)""");
         String start = "--start=gtids:" + source.position().gtids();
@@ -194,8 +191,9 @@ class VerifyIT {
 
     @Test
     void decidesOnAChannelThatStandsStillByItsRelayLog() {
-        source.run("CREATE DATABASE app; USE app; CREATE TABLE t (id INT PRIMARY KEY, n INT); CREATE TABLE u LIKE t;"
-                + " CREATE TABLE s LIKE t; INSERT INTO t VALUES (1, 0), (2, 0), (3, 0), (4, 0); INSERT INTO u TABLE t");
+        source.run(
+                "CREATE DATABASE app; USE app; CREATE TABLE t (id INT PRIMARY KEY, n INT); CREATE TABLE u LIKE t;"
+                        + " CREATE TABLE s LIKE t; INSERT INTO t VALUES (1, 0), (2, 0), (3, 0), (4, 0); INSERT INTO u SELECT * FROM t");
         Path relayDir = servers.newFolder();
         Baton.catchUp(servers.runCommand(relayDir)).assertSuccess();
         target.run("UPDATE app.t SET n = 9 WHERE id IN (1, 4)");
@@ -244,7 +242,7 @@ class VerifyIT {
     void tellsADifferenceFromHotRowsUnderLoad() {
         source.run(
                 "CREATE DATABASE app; USE app; CREATE TABLE hot (id INT PRIMARY KEY, n INT); CREATE TABLE log (n INT);"
-                        + "INSERT INTO hot " + NUMBERS.formatted(100) + "SELECT i, 0 FROM n");
+                        + "INSERT INTO hot SELECT n, 0 FROM " + Numbers.upTo(100));
         AtomicBoolean loading = new AtomicBoolean(true);
         CompletableFuture<Void> load = CompletableFuture.runAsync(() -> {
             try (Session session = source.session()) {
