@@ -105,7 +105,7 @@
     <profile>
       <id>old-servers</id>
       <properties>
-        <it.test>SeriesIT,DifferentialIT</it.test>
+        <it.test>SeriesIT,ResumedCopyIT,DifferentialIT</it.test>
         <baton.variant>safe</baton.variant>
         <baton.case>^(ddl-runs|decimals|enums|foreign|generated-col|json-scalars|keyless-rows|partial|statements|temporary|times-|triggers|xa)</baton.case>
       </properties>
