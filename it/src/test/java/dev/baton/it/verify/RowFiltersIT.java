@@ -1,6 +1,7 @@
 package dev.baton.it.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Server;
@@ -116,6 +117,7 @@ class RowFiltersIT {
 
     @Test
     void aRowThatLeavesTheConditionTakesNoChildrenAlong() {
+        assumeTrue(source.isAtLeast("9.7"), "An older source logs no cascades, so the foreign key is refused");
         source.run("""
                 USE app; CREATE TABLE parent (id INT PRIMARY KEY, live BOOL);
                 CREATE TABLE child (id INT, FOREIGN KEY (id) REFERENCES parent (id) ON DELETE CASCADE);
