@@ -239,6 +239,39 @@ class WorkersIT extends OnTwoWorkers {
 
     @Test
     @Order(13)
+    void aCutoverEndsOneChannelForGood() {
+        int task = channelsOf(0).contains("elm") ? 0 : 1;
+        source.run("INSERT INTO elm.t VALUES (5, 'before'); SET GLOBAL super_read_only = ON");
+        try {
+            Baton.Result cutover = command(
+                    "cutover",
+                    "--source=elm=" + source.url(),
+                    "--replicate-do-db=elm:elm",
+                    "--replicate-do-db=elm:elm_archive",
+                    "--relay-dir=" + kafka.folder.resolve("any"),
+                    "--yes");
+            assertThat(cutover.assertSuccess().out()).contains("Channel elm has ended");
+        } finally {
+            source.run("SET GLOBAL read_only = OFF");
+        }
+        awaitMetric(workerOf(task), "elm", "state", "ended"::equals);
+        awaitRunningOn(workers);
+
+        source.run("INSERT INTO elm.t VALUES (6, 'after')");
+        rest("POST", CONNECTOR + "/tasks/" + task + "/restart");
+        awaitTasks("the task refuses it", tasks -> tasks.get(task).trace().contains("has been cut over"));
+        for (String other : FIRST) {
+            source.run("INSERT INTO " + other + ".t VALUES (6, 'after')");
+            target.awaitValue("SELECT note FROM " + other + ".t WHERE id = 6", "after");
+        }
+        assertThat(target.value("SELECT note FROM elm.t WHERE id > 4")).isEqualTo("before");
+
+        rest("PUT", CONNECTOR + "/config", config(FIRST));
+        awaitRunningOn(workers);
+    }
+
+    @Test
+    @Order(14)
     void noPasswordIsShownOrStored() throws IOException {
         Map<String, String> config = config(FIRST);
         config.put("target-password", config.get("target-password").replace(":target}", ":source}"));
