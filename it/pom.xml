@@ -107,7 +107,7 @@
       <properties>
         <it.test>SeriesIT,ResumedCopyIT,DifferentialIT</it.test>
         <baton.variant>safe</baton.variant>
-        <baton.case>^(ddl-runs|decimals|enums|foreign|generated-col|json-scalars|keyless-rows|partial|statements|temporary|times-|triggers|xa)</baton.case>
+        <baton.case>^(ddl-runs|decimals|enums|foreign|generated-col|json-scalars|keyless-rows|members-|partial|statements|temporary|times-|triggers|xa)</baton.case>
       </properties>
       <build>
         <plugins>

@@ -1,5 +1,5 @@
 -- The dictionary shows each of these members as a question mark.
--- @since 9.7
+-- @since 8.0
 -- @setup SET GLOBAL binlog_row_metadata = FULL
 -- @source CREATE TABLE t (id INT PRIMARY KEY, e ENUM('😀', '😁', '?'), s SET('😀', '😁'))
 -- @replicas CREATE TABLE t (id INT PRIMARY KEY, e ENUM('?', '😀', '😁'), s SET('😁', '😀'))

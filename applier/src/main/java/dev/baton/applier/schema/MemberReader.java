@@ -15,10 +15,14 @@ import java.util.Set;
 
 /** Reads the members of an ENUM or SET that the dictionary shows with a ? for a character beyond U+FFFF. */
 public final class MemberReader {
-    /** A recursive query's column takes its type from the first part, so each number stored in it becomes a member. */
+    /**
+     * A recursive query's column takes its type from the parts that do not recur, so each number stored in it becomes a
+     * member. In 8.0 and 8.4 that type would be a string, but for the NULL before it.
+     */
     private static final String MEMBERS = """
             WITH RECURSIVE m (label, n) AS (
-              SELECT t.%1$s, 0 FROM (SELECT 1) AS one LEFT JOIN %2$s AS t ON FALSE
+              SELECT NULL, NULL
+              UNION ALL SELECT t.%1$s, 0 FROM (SELECT 1) AS one LEFT JOIN %2$s AS t ON FALSE
               UNION ALL SELECT %3$s, n + 1 FROM m WHERE n < %4$s)
             SELECT /*+ SET_VAR(cte_max_recursion_depth = 65536) */ HEX(%5$s)
               FROM m WHERE n > 0 ORDER BY n""";
@@ -41,7 +45,7 @@ public final class MemberReader {
             List<String> exact = Queries.strings(connection, sql).stream()
                     .map(hex -> new String(HexFormat.of().parseHex(hex), UTF_8))
                     .toList();
-            // 8.0 makes the column a string, and so gives back the numbers.
+            // A version that makes the column a string gives back the numbers.
             boolean fits = exact.stream().map(MemberReader::asShown).toList().equals(shown);
             return column.withExactMembers(fits ? exact : null);
         } catch (SQLException e) {

@@ -1,6 +1,7 @@
 package dev.baton.it.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.it.harness.Baton;
 import dev.baton.it.harness.Numbers;
@@ -143,6 +144,7 @@ class CopiedSchemaIT {
 
     @Test
     void membersBeyondTheBasicPlaneArriveAsTheyAre() {
+        assumeTrue(source.isAtLeast("8.0"), "5.7 does not tell them");
         source.logRowMetadata("FULL");
         source.run("""
                 CREATE DATABASE app; USE app;

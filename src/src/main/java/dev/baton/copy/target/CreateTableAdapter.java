@@ -50,11 +50,11 @@ record CreateTableAdapter(CopyScope scope, DdlAdapter adapter, LiveSource source
                         .collect(Collectors.joining(", ")));
     }
 
-    /** MySQL 5.7 prints a member's characters beyond U+FFFF as question marks. Only a row shows the real ones. */
+    /** Where the source shows a member's characters beyond U+FFFF only as question marks, a row must show the real ones. */
     private void requireExactMembers(TableName table, ColumnDefinition column) {
         for (int index = 0; index < column.members().size(); index++) {
             String member = column.members().get(index);
-            if (source.version() < 80000
+            if ((source.version() < 80000 || column.hidesMembers())
                     && column.collation().maxCharacterBytes() == 4
                     && member.contains("?")
                     && !source.confirmsMember(table, column, index)) {
