@@ -1,4 +1,5 @@
 -- No CREATE TABLE makes such a column, so a copy has to drop the default afterwards.
+-- @since 8.0
 CREATE TABLE t (id INT PRIMARY KEY, n INT DEFAULT 1, kept INT, `a``é` JSON, at TIMESTAMP NULL DEFAULT NOW(), e INT DEFAULT (1));
 ALTER TABLE t ALTER n DROP DEFAULT, ALTER `a``é` DROP DEFAULT, ALTER at DROP DEFAULT, ALTER e DROP DEFAULT;
 INSERT INTO t VALUES (1, NULL, NULL, NULL, NULL, NULL);

@@ -37,7 +37,7 @@ class FilteredReplicaIT {
                 CREATE TRIGGER billed AFTER UPDATE ON orders FOR EACH ROW INSERT INTO ledger VALUES (NEW.customer, 2);
                 CREATE EVENT nightly ON SCHEDULE EVERY 1 DAY STARTS '2037-01-01' DO DELETE FROM ledger""");
         source.run(page.blocks("sql").get(0));
-        target.run(page.blocks("sql").get(1));
+        target.run(target.adaptGrants(page.blocks("sql").get(1)));
         target.run(Shop.CUSTOMERS_AND_ORDERS);
         List<List<String>> commands = page.commands();
 
@@ -59,7 +59,10 @@ class FilteredReplicaIT {
             try (BatonProcess baton = BatonProcess.start(commands.get(0))) {
                 awaitCopied(baton);
                 Baton.run(commands.get(1)).assertSuccess();
-                assertThat(baton.terminate().assertSuccess().err()).doesNotContain("again");
+                // An older source does not log its cascades, for which a table may be copied again.
+                assertThat(baton.terminate().assertSuccess().err().lines())
+                        .filteredOn(line -> source.isAtLeast("9.7") || !line.contains("cascaded"))
+                        .noneMatch(line -> line.contains("again"));
             }
             assertThat(target.value("SHOW TABLES FROM shop")).isEqualTo("customers; ledger; orders; rich; tags");
             try (BatonProcess baton = BatonProcess.start(commands.get(2))) {

@@ -41,7 +41,10 @@ final class CaseRun {
                 nativeDump = replicateNatively(new NativeReplica(own));
             }
         }
-        if (!testCase.has(Kind.UNLIKE_SOURCE, LIKE_MYSQL) && !testCase.has(Kind.ERROR, LIKE_MYSQL)) {
+        // 5.7 prints some JSON numbers differently.
+        if (!testCase.has(Kind.UNLIKE_SOURCE, LIKE_MYSQL)
+                && !testCase.has(Kind.ERROR, LIKE_MYSQL)
+                && servers.source().isAtLeast("8.0")) {
             nativeDump.assertEqualTo(servers.source().dump(), "The native replica differs from the source");
         }
     }

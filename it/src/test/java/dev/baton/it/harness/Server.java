@@ -110,6 +110,11 @@ public final class Server implements AutoCloseable {
         run("SET sql_log_bin = 0;" + script);
     }
 
+    /** The manual's grants, changed as it says for this version. */
+    public String adaptGrants(String script) {
+        return isAtLeast("8.2") ? script : script.replace("SET_ANY_DEFINER, ALLOW_NONEXISTENT_DEFINER", "SET_USER_ID");
+    }
+
     /** Sets {@code binlog_row_metadata}. 5.7 has none, and logs even less than under MINIMAL. */
     public void logRowMetadata(String value) {
         if (isAtLeast("8.0")) {

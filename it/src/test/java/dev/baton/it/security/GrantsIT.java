@@ -53,7 +53,7 @@ class GrantsIT {
         for (String heading : headings) {
             assertThat(page).contains("### " + heading + "\n");
             int start = page.indexOf("```sql\n", page.indexOf("### " + heading + "\n")) + "```sql".length();
-            server.runUnlogged(page.substring(start, page.indexOf("```", start)));
+            server.runUnlogged(server.adaptGrants(page.substring(start, page.indexOf("```", start))));
         }
     }
 
