@@ -65,7 +65,7 @@ final class Backlog implements AutoCloseable {
         fillRelayDir();
         try (Sandbox process = startTarget();
                 Server target = Server.of(process);
-                DelayingProxy proxy = new DelayingProxy(target.port())) {
+                DelayingProxy proxy = new DelayingProxy(target.port(), Duration.ofMillis(settings.roundTrip))) {
             String url = workload.distant() ? proxy.url() : target.url();
             List<String> command =
                     settings.baton("apply", "--target=" + url, "--relay-dir=" + relayDir(), "--until-caught-up");

@@ -14,8 +14,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Makes a local server seem far away. Like a long cable, it delays bytes without limiting how many are under way. */
 final class DelayingProxy implements AutoCloseable {
-    static final Duration ROUND_TRIP = Duration.ofMillis(2);
-
     private static final int CHUNK_BYTES = 1 << 16;
     private static final int CHUNKS_UNDER_WAY = 256;
 
@@ -24,13 +22,13 @@ final class DelayingProxy implements AutoCloseable {
 
     private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
 
-    DelayingProxy(int serverPort) throws IOException {
+    DelayingProxy(int serverPort, Duration roundTrip) throws IOException {
         Background.untilClosed(() -> {
             while (true) {
                 Socket client = listener.accept();
                 Socket server = new Socket(Sandbox.HOST, serverPort);
-                forward(client, server);
-                forward(server, client);
+                forward(client, server, roundTrip);
+                forward(server, client, roundTrip);
             }
         });
     }
@@ -44,14 +42,14 @@ final class DelayingProxy implements AutoCloseable {
         listener.close();
     }
 
-    private static void forward(Socket from, Socket to) throws IOException {
+    private static void forward(Socket from, Socket to, Duration roundTrip) throws IOException {
         to.setTcpNoDelay(true);
         BlockingQueue<Chunk> cable = new ArrayBlockingQueue<>(CHUNKS_UNDER_WAY);
         Background.untilClosed(() -> {
             byte[] buffer = new byte[CHUNK_BYTES];
             try {
                 for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
-                    cable.put(new Chunk(System.nanoTime() + ROUND_TRIP.toNanos() / 2, Arrays.copyOf(buffer, length)));
+                    cable.put(new Chunk(System.nanoTime() + roundTrip.toNanos() / 2, Arrays.copyOf(buffer, length)));
                 }
             } finally {
                 cable.put(new Chunk(0, new byte[0]));

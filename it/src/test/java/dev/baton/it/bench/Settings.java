@@ -42,6 +42,12 @@ final class Settings {
     @Option(names = "--page-delay", paramLabel = "MS", description = "What each page read waits in the cold workloads")
     double pageDelay = 1;
 
+    @Option(
+            names = "--round-trip",
+            paramLabel = "MS",
+            description = "What each round trip takes longer in the distant workload")
+    int roundTrip = 2;
+
     @Option(names = "--record-only", description = "Record the workloads for later runs, and time nothing")
     boolean recordOnly;
 
