@@ -13,6 +13,9 @@ import java.util.regex.Pattern;
 final class BacklogFaults {
     private static final Pattern READ_AHEAD = Pattern.compile("FROM `depot`\\.`stock` FORCE INDEX");
     private static final Pattern WAIT_FOR_GTID = Pattern.compile("WAIT_FOR_EXECUTED_GTID_SET");
+    private static final String RESIZING = """
+            SELECT ABS(@@innodb_buffer_pool_size / @@innodb_page_size - VARIABLE_VALUE) > 100
+            FROM performance_schema.global_status WHERE VARIABLE_NAME = 'Innodb_buffer_pool_pages_total'""";
     private static final Duration DISTANCE = Duration.ofMillis(16);
 
     /** baton chooses its path by timing, so one backlog may pass without it. */
@@ -22,10 +25,19 @@ final class BacklogFaults {
 
     /** A distant target makes baton take more writers than it starts with: 2, or for a series 3. */
     static String manyWriters(Rig rig) {
+        // With the small pool, the reader's scans turn read-ahead on, under which baton takes no more writers.
+        resizeBufferPool(rig, 16 * Depot.BUFFER_POOL);
         Depot depot = new Depot(rig);
-        return rig.preservesGtids
+        String interruption = rig.preservesGtids
                 ? strike(rig, depot, () -> depot.move(700, 2), DISTANCE, WAIT_FOR_GTID, 4)
                 : strike(rig, depot, () -> depot.move(400, 60), DISTANCE, NetworkFaults.CHECKPOINT, 3);
+        resizeBufferPool(rig, Depot.BUFFER_POOL);
+        return interruption;
+    }
+
+    private static void resizeBufferPool(Rig rig, int bytes) {
+        rig.target.run("SET GLOBAL innodb_buffer_pool_size = " + bytes);
+        rig.target.awaitValue(RESIZING, "0");
     }
 
     static String readAhead(Rig rig) {

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  * Each moves some of the stock and writes a numbered receipt.
  */
 final class Depot {
-    static final String BUFFER_POOL = "8M";
+    static final int BUFFER_POOL = 8 << 20;
 
     private static final int STOCK = 16_000;
     private static final String AUDIT = "SELECT COUNT(*), COALESCE(MAX(id), 0), COALESCE(SUM(moves), 0),"
