@@ -28,7 +28,7 @@ final class DiskWaits {
     private long reads = UNKNOWN;
     private long rowsSinceReads;
     private long rows;
-    private volatile boolean fast;
+    private volatile boolean judged;
     private volatile boolean waiting;
 
     DiskWaits(PageReads pageReads, Clock clock) {
@@ -40,9 +40,9 @@ final class DiskWaits {
         return waiting;
     }
 
-    /** Whether the last rows were written too fast to have waited. */
-    boolean isFast() {
-        return fast;
+    /** Also true until it can tell. Slow rows alone do not count, since a distant target makes them too. */
+    boolean mayBeWaiting() {
+        return waiting || !judged;
     }
 
     /** Takes note of rows that have been handed to a writer. Returns whether it has judged anew. */
@@ -57,13 +57,13 @@ final class DiskWaits {
             return false;
         }
         rowsSinceReads += rows;
-        fast = nanos < rows * FAST_NANOS_PER_ROW;
-        if (waiting || !fast) {
+        if (waiting || nanos >= rows * FAST_NANOS_PER_ROW) {
             long now = pageReads.count();
             waiting = (now - reads) * (waiting ? ROWS_PER_READ_TO_END : ROWS_PER_READ_TO_START) >= rowsSinceReads;
             reads = now;
             rowsSinceReads = 0;
         }
+        judged = true;
         rows = 0;
         sinceNanos += nanos;
         return true;

@@ -96,7 +96,7 @@ public final class ReadAhead implements AutoCloseable {
                 Piece next = ahead.getFirst();
                 await(next.reads);
                 writer.write(next.step);
-                unsent += next.entries > 0 || !waits.isFast() ? Math.max(next.entries, next.rows) : 0;
+                unsent += next.entries > 0 || waits.mayBeWaiting() ? Math.max(next.entries, next.rows) : 0;
                 if (unsent >= ROWS_PER_PIECE) {
                     // The writer would gather more rows than their pages stay for, and wait for them all unseen.
                     writer.flush();

@@ -34,6 +34,16 @@ class DiskWaitsTest {
     }
 
     @Test
+    void aDistantTargetIsClearedAtTheFirstLookAndAColdOneIsNot() throws SQLException {
+        waits.count(100);
+        assertThat(waits.mayBeWaiting()).isTrue();
+        waitsAfter(500, 0);
+        assertThat(waits.mayBeWaiting()).isFalse();
+        waitsAfter(250, 240);
+        assertThat(waits.mayBeWaiting()).isTrue();
+    }
+
+    @Test
     void itStaysOnWhileReadAheadMakesRowsFastAndEndsWithTheReads() throws SQLException {
         waits.count(100);
         assertThat(waitsAfter(250, 240)).isTrue();
