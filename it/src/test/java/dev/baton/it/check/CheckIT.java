@@ -130,8 +130,8 @@ class CheckIT {
                 CREATE DATABASE s1; CREATE TABLE s1.t (id INT PRIMARY KEY, v INT);
                 CREATE DATABASE s2; CREATE TABLE s2.t (id INT PRIMARY KEY, v BIGINT)""");
         String[] options = {"--route=s_.t->app.t", "--source-column=shard"};
-        assertThat(check(options).assertStopped("error 13146").out())
-                .containsPattern("Column v is BIGINT on the source but INT(\\(11\\))? on the target");
+        String created = source.isAtLeast("8.0") ? "INT" : "INT(11)";
+        check(options).assertStopped("Column v is BIGINT on the source but " + created + " on the target");
 
         target.run(
                 "CREATE DATABASE app; CREATE TABLE app.t (shard VARCHAR(40), id INT, v INT, PRIMARY KEY (shard, id))");

@@ -22,7 +22,8 @@ class RandomMigrationsIT {
     private static final int STATEMENTS_PER_TABLE = 10;
     private static final List<String> NAMES = List.of("a", "b", "c", "d", "s1", "s2", "s3");
     private static final List<String> FACTS = List.of(
-            "SELECT TABLE_NAME, GROUP_CONCAT(COLUMN_NAME, ' ', DATA_TYPE ORDER BY ORDINAL_POSITION) FROM information_schema.COLUMNS"
+            "SELECT TABLE_NAME, GROUP_CONCAT(COLUMN_NAME, ' ', IF(@@version LIKE '5.%', DATA_TYPE, COLUMN_TYPE)"
+                    + " ORDER BY ORDINAL_POSITION) FROM information_schema.COLUMNS"
                     + " WHERE TABLE_SCHEMA = 'd' AND TABLE_NAME LIKE 't%' AND (@target OR COLUMN_NAME NOT LIKE 's%') GROUP BY 1 ORDER BY 1",
             "SELECT TABLE_NAME, INDEX_NAME, GROUP_CONCAT(COLUMN_NAME ORDER BY SEQ_IN_INDEX) parts FROM information_schema.STATISTICS"
                     + " WHERE TABLE_SCHEMA = 'd' AND TABLE_NAME LIKE 't%' AND NOT NON_UNIQUE GROUP BY 1, 2 HAVING @target OR parts NOT LIKE '%s%' ORDER BY 1, 2",

@@ -30,7 +30,8 @@ public final class CatalogFacts {
         read(session, keyNames, """
                 INDEX_NAME, LOWER(CONCAT_WS(' ', 'key', INDEX_NAME, SEQ_IN_INDEX, IFNULL(COLUMN_NAME, '()'),
                   IF(INDEX_TYPE IN ('SPATIAL', 'FULLTEXT'), CONCAT(INDEX_TYPE, ' 0'), CONCAT(IF(INDEX_NAME = 'PRIMARY', 'PRIMARY',
-                  IF(NON_UNIQUE, 'KEY', 'UNIQUE')), ' ', IFNULL(NULLIF(SUB_PART, 25), 0))))) FROM information_schema.STATISTICS WHERE""");
+                  IF(NON_UNIQUE, 'KEY', 'UNIQUE')), ' ', IF(@@version LIKE '5.%' AND SUB_PART = 25, 0, IFNULL(SUB_PART, 0))))))
+                  FROM information_schema.STATISTICS WHERE""");
         read(session, foreignKeyNames, """
                 CONSTRAINT_NAME, LOWER(CONCAT_WS(' ', 'foreign', CONSTRAINT_NAME, COLUMN_NAME,
                   CONCAT(REFERENCED_TABLE_SCHEMA, '.', REFERENCED_TABLE_NAME), REFERENCED_COLUMN_NAME))
